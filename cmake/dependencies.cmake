@@ -1,0 +1,9 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options context)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+find_package(Threads REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy>=1.0)

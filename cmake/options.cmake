@@ -1,0 +1,29 @@
+# What a user can choose, and the compiler flags that every back end shares.
+
+set(WINNOW_BACKEND cpu CACHE STRING "Where kernels run: cpu, emulated, cuda or hip")
+set(WINNOW_CPU_ARCHITECTURE native CACHE STRING "The -march of host code, which sets the width of the lanes")
+option(WINNOW_ONE_LANE "Use lanes of one value on the CPU, as a GPU does" OFF)
+option(WINNOW_CHECKED "Check the range of every access that a kernel makes" OFF)
+option(WINNOW_WERROR "Treat warnings as errors" OFF)
+option(WINNOW_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${WINNOW_WERROR})
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+# A fused multiply-add rounds differently, so it happens only where the source says fma.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-march=${WINNOW_CPU_ARCHITECTURE};-ffp-contract=off;-fno-math-errno>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
+if(WINNOW_CHECKED)
+  add_compile_definitions(WINNOW_CHECKED _GLIBCXX_ASSERTIONS)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # With relative paths, the presets share the objects of code that does not depend on the back end.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()

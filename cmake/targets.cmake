@@ -1,0 +1,38 @@
+# One target for each folder.
+
+# winnow_library(NAME [SOURCES file...] [KERNELS file...] [USES target...])
+#
+# Makes the current folder the library winnow_NAME. Its include path holds a link to this folder and to nothing else,
+# so an #include of a folder that USES does not reach fails to compile.
+function(winnow_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;USES")
+  set(scope INTERFACE)
+  if(arg_SOURCES OR arg_KERNELS)
+    set(scope PUBLIC)
+    add_library(winnow_${name} STATIC ${arg_SOURCES} ${arg_KERNELS})
+    winnow_compile_as_kernels(${arg_KERNELS})
+  else()
+    add_library(winnow_${name} INTERFACE)
+  endif()
+
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  set(root ${PROJECT_BINARY_DIR}/include/${name})
+  get_filename_component(parent ${root}/${folder} DIRECTORY)
+  file(MAKE_DIRECTORY ${parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${folder} SYMBOLIC)
+  target_include_directories(winnow_${name} ${scope} ${root})
+  target_link_libraries(winnow_${name} ${scope} ${arg_USES})
+endfunction()
+
+# winnow_stage(NAME algorithm...)
+#
+# A folder of algorithms. The algorithm find_things is the struct FindThings, in find_things.h and find_things.cpp.
+function(winnow_stage name)
+  list(TRANSFORM ARGN APPEND .cpp OUTPUT_VARIABLE kernels)
+  winnow_library(${name} KERNELS ${kernels} USES winnow_kernel winnow_primitives)
+
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0.h" OUTPUT_VARIABLE headers)
+  set_property(GLOBAL APPEND PROPERTY WINNOW_ALGORITHM_HEADERS ${headers})
+  set_property(GLOBAL APPEND PROPERTY WINNOW_STAGES winnow_${name})
+endfunction()

@@ -1,0 +1,6 @@
+winnow_library(backend SOURCES runtime_cpu.cpp USES fmt::fmt)
+target_compile_definitions(winnow_backend PUBLIC WINNOW_BACKEND_CPU)
+if(NOT WINNOW_ONE_LANE)
+  target_compile_definitions(winnow_backend PUBLIC WINNOW_SIMD_LANES)
+  target_link_libraries(winnow_backend PUBLIC PkgConfig::highway)
+endif()

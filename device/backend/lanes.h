@@ -1,0 +1,58 @@
+// Lanes: `Floats`, `Ints` and `Mask` hold one value for each of `lane_count` items. They are SIMD registers on a CPU,
+// and plain float, int and bool on a GPU. A lane's result must never depend on its neighbours: `any`, `all`, `lowest`
+// and `highest` are for skipping work that no lane needs.
+#pragma once
+
+#include "device/backend/scalar_math.h"
+
+#if defined(WINNOW_SIMD_LANES)
+#include "device/backend/lanes_simd.h"
+#else
+#include "device/backend/lanes_single.h"
+#endif
+
+namespace winnow {
+
+/// Up to `lane_count` consecutive items: those from `first` that lie before `end`.
+///
+/// A column is anything with `data()` and `size()`. Its memory must reach a whole vector past the last item, as that
+/// of a table's columns does.
+struct Lanes {
+  int first;
+  int end;
+
+  WINNOW_DEVICE Ints index() const { return lane_numbers() + first; }
+  WINNOW_DEVICE Mask active() const { return lane_numbers() < end - first; }
+
+  /// Lanes past the end read as 0, which is a safe index for `gather`.
+  template <class Column>
+  WINNOW_DEVICE auto load(const Column& column) const {
+    WINNOW_ASSERT(first >= 0 && first < end && end <= static_cast<int>(column.size()));
+    const auto values = load_lanes(column.data() + first);
+    return select(active(), values, decltype(values){});
+  }
+
+  template <class Column, class Values>
+  WINNOW_DEVICE void store(Column&& column, Values values) const {
+    WINNOW_ASSERT(first >= 0 && first < end && end <= static_cast<int>(column.size()));
+    auto* const place = column.data() + first;
+    using Stored = decltype(load_lanes(place));
+    const bool whole = lane_count == 1 || end - first >= lane_count;
+    store_lanes(place, whole ? Stored{values} : select(active(), Stored{values}, load_lanes(place)));
+  }
+};
+
+/// `column[index]` in each lane. Every lane's index must be valid, active or not.
+template <class Column>
+WINNOW_DEVICE auto gather(const Column& column, Ints index) {
+  WINNOW_ASSERT(all(index >= 0 && index < static_cast<int>(column.size())));
+  return gather_lanes(column.data(), index);
+}
+
+/// Calls `body(Lanes)` over the items from `begin` to `end`, within one member of a team.
+template <class Body>
+WINNOW_DEVICE void sweep(int begin, int end, Body&& body) {
+  for (int first = begin; first < end; first += lane_count) body(Lanes{first, end});
+}
+
+}  // namespace winnow

@@ -1,0 +1,174 @@
+// Lanes in a SIMD register, on Highway. Include lanes.h instead.
+#pragma once
+
+// Vectors of unknown size cannot be members of a struct, so those targets fall back to NEON or to plain arrays.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#include <hwy/highway.h>
+
+#include <array>
+#include <bit>
+
+#include "device/backend/scalar_math.h"
+
+namespace winnow {
+namespace simd {
+
+namespace hn = hwy::HWY_NAMESPACE;
+inline constexpr hn::ScalableTag<float> float_tag;
+inline constexpr hn::ScalableTag<int> int_tag;
+
+struct Mask {
+  hn::Mask<hn::ScalableTag<float>> raw;
+
+  Mask() : Mask(false) {}
+  template <std::same_as<bool> Bool>
+  Mask(Bool value) : raw(hn::RebindMask(float_tag, hn::Set(int_tag, value ? 1 : 0) == hn::Set(int_tag, 1))) {}
+  explicit Mask(decltype(raw) mask) : raw(mask) {}
+
+  friend Mask operator&&(Mask a, Mask b) { return Mask{hn::And(a.raw, b.raw)}; }
+  friend Mask operator||(Mask a, Mask b) { return Mask{hn::Or(a.raw, b.raw)}; }
+  friend Mask operator!(Mask a) { return Mask{hn::Not(a.raw)}; }
+};
+
+/// What `Floats` and `Ints` share. A scalar converts only from exactly `T`, so a stray double does not compile.
+template <class T>
+struct Vector {
+  static constexpr hn::ScalableTag<T> tag{};
+  hn::Vec<hn::ScalableTag<T>> raw;
+
+  Vector() : raw(hn::Zero(tag)) {}
+  template <std::same_as<T> Scalar>
+  Vector(Scalar value) : raw(hn::Set(tag, value)) {}
+  explicit Vector(decltype(raw) vector) : raw(vector) {}
+
+  friend Vector operator+(Vector a, Vector b) { return Vector{hn::Add(a.raw, b.raw)}; }
+  friend Vector operator-(Vector a, Vector b) { return Vector{hn::Sub(a.raw, b.raw)}; }
+  friend Vector operator*(Vector a, Vector b) { return Vector{hn::Mul(a.raw, b.raw)}; }
+  friend Vector operator-(Vector a) { return Vector{hn::Neg(a.raw)}; }
+  Vector& operator+=(Vector other) { return *this = *this + other; }
+  Vector& operator-=(Vector other) { return *this = *this - other; }
+  Vector& operator*=(Vector other) { return *this = *this * other; }
+
+  friend Mask operator==(Vector a, Vector b) { return Mask{hn::RebindMask(float_tag, hn::Eq(a.raw, b.raw))}; }
+  friend Mask operator<(Vector a, Vector b) { return Mask{hn::RebindMask(float_tag, hn::Lt(a.raw, b.raw))}; }
+  friend Mask operator!=(Vector a, Vector b) { return !(a == b); }
+  friend Mask operator>(Vector a, Vector b) { return b < a; }
+  friend Mask operator>=(Vector a, Vector b) { return b <= a; }
+  friend Mask operator<=(Vector a, Vector b) {
+    if constexpr (std::same_as<T, float>) {
+      return Mask{hn::Le(a.raw, b.raw)};
+    } else {
+      return !(b < a);
+    }
+  }
+};
+
+using Floats = Vector<float>;
+using Ints = Vector<int>;
+
+inline Floats operator/(Floats a, Floats b) { return Floats{hn::Div(a.raw, b.raw)}; }
+inline Ints operator&(Ints a, Ints b) { return Ints{hn::And(a.raw, b.raw)}; }
+inline Ints operator|(Ints a, Ints b) { return Ints{hn::Or(a.raw, b.raw)}; }
+inline Ints operator<<(Ints a, int bits) { return Ints{hn::ShiftLeftSame(a.raw, bits)}; }
+inline Ints operator>>(Ints a, int bits) { return Ints{hn::ShiftRightSame(a.raw, bits)}; }
+
+}  // namespace simd
+
+using simd::Floats;
+using simd::Ints;
+using simd::Mask;
+
+inline constexpr int lane_count = sizeof(Floats) / sizeof(float);
+
+inline Ints lane_numbers() { return Ints{simd::hn::Iota(simd::int_tag, 0)}; }
+
+inline Floats load_lanes(const float* place) { return Floats{simd::hn::LoadU(simd::float_tag, place)}; }
+inline Ints load_lanes(const int* place) { return Ints{simd::hn::LoadU(simd::int_tag, place)}; }
+
+template <class T>
+void store_lanes(T* place, simd::Vector<T> values) {
+  simd::hn::StoreU(values.raw, values.tag, place);
+}
+
+template <class T>
+simd::Vector<T> gather_lanes(const T* base, Ints index) {
+  return simd::Vector<T>{simd::hn::GatherIndex(simd::Vector<T>::tag, base, index.raw)};
+}
+
+/// Stores the lanes of the mask side by side and returns their number. It may overwrite a whole vector.
+inline int compress_lanes(int* place, Mask keep, Ints values) {
+  return static_cast<int>(
+      simd::hn::CompressStore(values.raw, simd::hn::RebindMask(simd::int_tag, keep.raw), simd::int_tag, place));
+}
+
+inline bool any(Mask mask) { return !simd::hn::AllFalse(simd::float_tag, mask.raw); }
+inline bool all(Mask mask) { return simd::hn::AllTrue(simd::float_tag, mask.raw); }
+
+/// The smallest and the largest of the lanes, none of which may be NaN.
+template <class T>
+T lowest(simd::Vector<T> values) {
+  return simd::hn::GetLane(simd::hn::MinOfLanes(values.tag, values.raw));
+}
+
+template <class T>
+T highest(simd::Vector<T> values) {
+  return simd::hn::GetLane(simd::hn::MaxOfLanes(values.tag, values.raw));
+}
+
+/// Calls `body` with the value that each argument has in each lane of the mask.
+template <class Body, class... T>
+void for_lanes_in(Mask mask, Body&& body, simd::Vector<T>... values) {
+  std::array<std::uint8_t, sizeof(std::uint64_t)> bytes{};
+  simd::hn::StoreMaskBits(simd::float_tag, mask.raw, bytes.data());
+  [&](const std::array<T, lane_count>&... arrays) {
+    for (auto bits = std::bit_cast<std::uint64_t>(bytes); bits != 0; bits &= bits - 1) {
+      body(arrays[std::countr_zero(bits)]...);
+    }
+  }(std::bit_cast<std::array<T, lane_count>>(values)...);
+}
+
+inline Floats select(Mask condition, Floats if_true, Floats if_false) {
+  return Floats{simd::hn::IfThenElse(condition.raw, if_true.raw, if_false.raw)};
+}
+
+inline Ints select(Mask condition, Ints if_true, Ints if_false) {
+  return Ints{simd::hn::IfThenElse(simd::hn::RebindMask(simd::int_tag, condition.raw), if_true.raw, if_false.raw)};
+}
+
+// Only on x86 do the instructions treat NaN and the two zeros as the scalar functions do.
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+inline Floats min(Floats a, Floats b) { return Floats{simd::hn::Min(a.raw, b.raw)}; }
+inline Floats max(Floats a, Floats b) { return Floats{simd::hn::Max(a.raw, b.raw)}; }
+#else
+inline Floats min(Floats a, Floats b) { return select(a < b, a, b); }
+inline Floats max(Floats a, Floats b) { return select(a > b, a, b); }
+#endif
+inline Ints min(Ints a, Ints b) { return Ints{simd::hn::Min(a.raw, b.raw)}; }
+inline Ints max(Ints a, Ints b) { return Ints{simd::hn::Max(a.raw, b.raw)}; }
+
+inline Floats abs(Floats x) { return Floats{simd::hn::Abs(x.raw)}; }
+inline Ints abs(Ints x) { return Ints{simd::hn::Abs(x.raw)}; }
+inline Floats sqrt(Floats x) { return Floats{simd::hn::Sqrt(x.raw)}; }
+inline Floats floor(Floats x) { return Floats{simd::hn::Floor(x.raw)}; }
+
+inline Floats fma(Floats a, Floats b, Floats c) {
+#if HWY_NATIVE_FMA
+  return Floats{simd::hn::MulAdd(a.raw, b.raw, c.raw)};
+#else
+  // Without the instruction, Highway's MulAdd rounds twice.
+  std::array<float, lane_count> result{};
+  float* next = result.data();
+  for_lanes_in(
+      true, [&](float x, float y, float z) { *next++ = fma(x, y, z); }, a, b, c);
+  return load_lanes(result.data());
+#endif
+}
+
+inline Ints to_int(Floats x) {
+  return Ints{simd::hn::ConvertTo(simd::int_tag, min(max(x, -largest_int_as_float), largest_int_as_float).raw)};
+}
+inline Floats to_float(Ints x) { return Floats{simd::hn::ConvertTo(simd::float_tag, x.raw)}; }
+inline Ints bits_of(Floats x) { return Ints{simd::hn::BitCast(simd::int_tag, x.raw)}; }
+inline Floats float_from_bits(Ints bits) { return Floats{simd::hn::BitCast(simd::float_tag, bits.raw)}; }
+
+}  // namespace winnow

@@ -1,0 +1,29 @@
+// The portability macros: all of them.
+#pragma once
+
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#endif
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define WINNOW_DEVICE __device__
+#define WINNOW_HOST_DEVICE __host__ __device__
+#else
+#define WINNOW_DEVICE
+#define WINNOW_HOST_DEVICE
+#endif
+
+// Unrolls the loop that follows, so that a small array indexed by it stays in registers.
+#if defined(__CUDACC__) || defined(__clang__)
+#define WINNOW_UNROLL _Pragma("unroll")
+#else
+#define WINNOW_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+// States an invariant, which the emulated and sanitized builds check.
+#if defined(WINNOW_CHECKED)
+#include <cassert>
+#define WINNOW_ASSERT(condition) assert(condition)
+#else
+#define WINNOW_ASSERT(condition) static_cast<void>(sizeof(condition))
+#endif

@@ -1,0 +1,74 @@
+// On the CPU the device is the calling thread, and queued work happens at once.
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <stdexcept>
+#include <vector>
+
+#include "device/backend/lanes.h"
+#include "device/backend/runtime.h"
+
+namespace winnow {
+namespace {
+
+std::string processor_name() {
+  std::ifstream cpuinfo("/proc/cpuinfo");
+  for (std::string line; std::getline(cpuinfo, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "unknown processor";
+}
+
+/// The cores that this process may use, which in a batch job are fewer than the machine has.
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+}  // namespace
+
+DeviceInfo open_device(int index) {
+  if (index != 0) throw std::runtime_error(fmt::format("there is no device {}: this is the CPU build", index));
+  return {.backend = "cpu",
+          .hardware = fmt::format("{}, {} {}", processor_name(), lane_count, lane_count == 1 ? "lane" : "lanes"),
+          .runs_events_side_by_side = false,
+          .default_streams = usable_cores(),
+          .default_events_per_batch = 64,
+          .default_pool_megabytes = 128};
+}
+
+Memory allocate_on_device(std::size_t bytes) {
+  void* const memory = std::aligned_alloc(memory_alignment, (bytes / memory_alignment + 1) * memory_alignment);
+  if (memory == nullptr) throw std::runtime_error(fmt::format("cannot allocate {} MB of memory", bytes >> 20));
+  return {static_cast<std::byte*>(memory), [](std::byte* allocated) { std::free(allocated); }};
+}
+
+Memory allocate_pinned(std::size_t bytes) { return allocate_on_device(bytes); }
+
+struct Queue::State {
+  std::vector<std::chrono::steady_clock::time_point> marks;
+};
+
+Queue::Queue() : state_(std::make_unique<State>()) {}
+Queue::~Queue() = default;
+
+void Queue::upload(void* device, const void* pinned, std::size_t bytes) { std::memcpy(device, pinned, bytes); }
+void Queue::download(void* pinned, const void* device, std::size_t bytes) { std::memcpy(pinned, device, bytes); }
+void Queue::discard(void* /*device*/, std::size_t /*bytes*/) {}
+void Queue::wait() {}
+
+void Queue::mark(int number) {
+  if (number >= std::ssize(state_->marks)) state_->marks.resize(number + 1);
+  state_->marks[number] = std::chrono::steady_clock::now();
+}
+
+double Queue::seconds_between(int first_mark, int second_mark) const {
+  return std::chrono::duration<double>(state_->marks.at(second_mark) - state_->marks.at(first_mark)).count();
+}
+
+}  // namespace winnow

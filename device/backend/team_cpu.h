@@ -1,0 +1,110 @@
+// The team as one CPU thread. Include team.h instead.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <utility>
+
+#include "device/backend/lanes.h"
+#include "device/backend/runtime.h"
+
+namespace winnow {
+
+class Team {
+ public:
+  /// Calls `body(i)` for each i below `n`, in no particular order.
+  template <class Body>
+  void for_each(int n, Body&& body) const {
+    for (int i = 0; i < n; ++i) body(i);
+  }
+
+  /// The same, with `body(Lanes)`.
+  template <class Body>
+  void for_each_lanes(int n, Body&& body) const {
+    sweep(0, n, body);
+  }
+
+  /// Calls `body()` on one member.
+  template <class Body>
+  void once(Body&& body) const {
+    body();
+  }
+
+  /// Folds `value(i)` into `identity`. The order is not defined, so `combine` must be exact: integers only.
+  template <std::integral T, class Value, class Combine>
+  T reduce(int n, T identity, Value&& value, Combine&& combine) const {
+    T result = identity;
+    for (int i = 0; i < n; ++i) result = combine(result, value(i));
+    return result;
+  }
+
+  /// Sets `offsets[i]`, for i up to and including `n`, to the sum of `count(j)` over j < i, and returns the last.
+  /// Counts are not negative, and sums saturate. `count(i)` is called once, and may read `offsets[i]`.
+  template <class Count, class Offsets>
+  int scan(int n, Count&& count, Offsets&& offsets) const {
+    const auto saturated = [](std::int64_t sum) { return static_cast<int>(std::min(sum, largest_sum)); };
+    std::int64_t sum = 0;
+    for (int i = 0; i < n; ++i) {
+      const int counted = count(i);
+      offsets[i] = saturated(sum);
+      sum += counted;
+    }
+    return offsets[n] = saturated(sum);
+  }
+
+  /// Lists in `kept`, in order, each i for which `keep(i)` holds, and returns their number. `keep(i)` is called once.
+  /// `kept` needs room for `n`.
+  template <class Keep, class Kept>
+  int compact(int n, Keep&& keep, Kept&& kept) const {
+    int size = 0;
+    for (int i = 0; i < n; ++i) {
+      const bool wanted = keep(i);
+      kept[size] = i;
+      size += wanted ? 1 : 0;
+    }
+    return size;
+  }
+
+  /// The same, with `keep(Lanes)` giving a `Mask`.
+  template <class Keep, class Kept>
+  int compact_lanes(int n, Keep&& keep, Kept&& kept) const {
+    WINNOW_ASSERT(n <= static_cast<int>(kept.size()));
+    int size = 0;
+    sweep(0, n, [&](Lanes lanes) {
+      const Mask wanted = keep(lanes);
+      size += compress_lanes(kept.data() + size, wanted && lanes.active(), lanes.index());
+    });
+    return size;
+  }
+
+  /// Sorts `n` items stably by `keys[i]`, which is below `key_count`. Item i goes to `places[i]`, and the items with
+  /// key k take the places from `begins[k]` to `begins[k + 1]`. `spare` is working room for `n`.
+  template <class Keys, class Begins, class Places, class Spare>
+  void sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places, Spare&& /*spare*/) const {
+    for (int key = 0; key < key_count; ++key) begins[key] = 0;
+    for (int i = 0; i < n; ++i) places[i] = begins[keys[i]]++;
+    int sum = 0;
+    for (int key = 0; key < key_count; ++key) sum += std::exchange(begins[key], sum);
+    begins[key_count] = n;
+    for (int i = 0; i < n; ++i) places[i] += begins[keys[i]];
+  }
+
+ private:
+  static constexpr std::int64_t largest_sum = std::numeric_limits<int>::max();
+};
+
+// For items of one collective that write to the same place. None returns the old value, which would depend on order.
+inline void atomic_add(int& place, int value) { place += value; }
+inline void atomic_or(std::uint32_t& place, std::uint32_t bits) { place |= bits; }
+inline void atomic_min(std::uint64_t& place, std::uint64_t value) { place = value < place ? value : place; }
+
+/// Queues `body(team, index, scratch)` for each index below `team_count`. `Scratch` is a trivial type that the
+/// members of a team share, and starts undefined. `team_size` is the number of threads in a GPU block.
+template <class Scratch, class Body>
+[[gnu::flatten]] void launch_teams(Queue& /*queue*/, int team_count, int /*team_size*/, const Body& body) {
+  Scratch scratch;
+  for (int index = 0; index < team_count; ++index) body(Team{}, index, scratch);
+}
+
+}  // namespace winnow

@@ -1,0 +1,1 @@
+winnow_library(event_model USES winnow_backend)

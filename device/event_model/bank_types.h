@@ -1,0 +1,17 @@
+// LHCb's numbers for the bank types that winnow reads or writes.
+#pragma once
+
+namespace winnow::bank_type {
+
+inline constexpr int velo_legacy = 8;
+inline constexpr int muon = 13;
+inline constexpr int odin = 16;
+inline constexpr int decision_reports = 17;
+inline constexpr int truth_particles = 32;
+inline constexpr int truth_vertices = 33;
+inline constexpr int velo_superpixels = 63;
+inline constexpr int scifi = 64;
+inline constexpr int ut = 66;
+inline constexpr int velo_retina = 73;
+
+}  // namespace winnow::bank_type

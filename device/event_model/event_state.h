@@ -1,0 +1,59 @@
+// The small record that follows an event through the sequence and comes back to the host.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "device/backend/portability.h"
+#include "device/event_model/detector.h"
+
+namespace winnow {
+
+/// How an algorithm ended for one event. Anything after `rejected` flags the event.
+enum class Outcome : int {
+  done,
+  rejected,  // by a filter
+  overflow,
+  damaged_bank,
+  unknown_bank_version,
+  missing_banks,
+};
+
+/// One bit for each detector, set if the event has its banks, then one for each step, set once it is `done`.
+using StepMask = std::uint64_t;
+
+inline constexpr int max_steps = 64 - detector_count;
+inline constexpr int max_lines = 256;
+
+WINNOW_HOST_DEVICE constexpr StepMask bit_of(Detector detector) { return StepMask{1} << static_cast<int>(detector); }
+WINNOW_HOST_DEVICE constexpr StepMask bit_of_step(int step) { return StepMask{1} << (detector_count + step); }
+
+/// From ODIN; all zero in an event without it.
+struct EventId {
+  std::uint64_t event;
+  std::uint64_t gps_time;
+  std::uint32_t run;
+  std::uint32_t orbit;
+  std::uint32_t bunch;
+};
+
+struct EventState {
+  static constexpr int lines_per_word = 32;
+
+  EventId id;
+  StepMask done;
+  /// The steps that ended in a fault, and one bit for each `Outcome` that was a fault.
+  StepMask failed;
+  std::uint32_t faults;
+  /// One bit for each line of the menu.
+  std::array<std::uint32_t, max_lines / lines_per_word> decisions;
+
+  WINNOW_HOST_DEVICE bool has(StepMask steps) const { return (done & steps) == steps; }
+  WINNOW_HOST_DEVICE bool has_fault(Outcome fault) const { return (faults >> static_cast<int>(fault) & 1U) != 0; }
+  WINNOW_HOST_DEVICE void add_fault(Outcome fault) { faults |= 1U << static_cast<int>(fault); }
+  WINNOW_HOST_DEVICE bool fired(int line) const {
+    return (decisions[line / lines_per_word] >> line % lines_per_word & 1U) != 0;
+  }
+};
+
+}  // namespace winnow

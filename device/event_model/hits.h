@@ -1,0 +1,69 @@
+// The decoded hits of each detector.
+#pragma once
+
+#include "device/event_model/axis.h"
+#include "device/event_model/table.h"
+
+namespace winnow {
+
+/// A plane is a pair of modules, one on each side of the beam.
+inline constexpr int velo_planes = 26;
+inline constexpr int ut_layers = 4;
+inline constexpr int scifi_layers = 12;
+/// A zone is half a layer: 2·layer for the lower half, and one more for the upper.
+inline constexpr int scifi_zones = 2 * scifi_layers;
+inline constexpr int muon_stations = 4;
+inline constexpr int muon_regions = 4;
+
+/// Sorted by plane, then by bin of `turn`.
+struct VeloHits : Table {
+  using TurnAxis = Axis<0, 4, 128>;
+
+  WINNOW_TABLE(VeloHits, Capacity{.fixed = 64, .per_velo_byte = 0.25F});
+  WINNOW_COLUMN(int, id);
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, y);
+  WINNOW_COLUMN(float, z);
+  WINNOW_COLUMN(float, turn);  // a cheap stand-in for the azimuth, from 0 to 4
+  WINNOW_ARRAY(int, bin_begin, velo_planes* TurnAxis::bins + 1);
+};
+
+/// Sorted by layer, then by bin of `x0`. A strip follows x = x0 + dxdy·y, with the dxdy of its layer.
+struct UtHits : Table {
+  using XAxis = Axis<-1024, 1024, 512>;
+
+  WINNOW_TABLE(UtHits, Capacity{.fixed = 64, .per_ut_byte = 0.5F});
+  WINNOW_COLUMN(int, id);
+  WINNOW_COLUMN(float, x0);
+  WINNOW_COLUMN(float, z0);
+  WINNOW_COLUMN(float, y_begin);
+  WINNOW_COLUMN(float, y_end);  // not always above y_begin
+  WINNOW_ARRAY(int, bin_begin, ut_layers* XAxis::bins + 1);
+};
+
+/// Sorted by zone, then by bin of `x0`. A fibre follows x = x0 + dxdy·y and z = z0 + dzdy·y, with its layer's slopes.
+struct ScifiHits : Table {
+  using XAxis = Axis<-3072, 3072, 384>;
+
+  WINNOW_TABLE(ScifiHits, Capacity{.fixed = 64, .per_scifi_byte = 0.5F});
+  WINNOW_COLUMN(int, id);
+  WINNOW_COLUMN(float, x0);
+  WINNOW_COLUMN(float, z0);
+  WINNOW_ARRAY(int, bin_begin, scifi_zones* XAxis::bins + 1);
+};
+
+/// Sorted by station, then by region. `dx` and `dy` are half-sizes.
+struct MuonHits : Table {
+  WINNOW_TABLE(MuonHits, Capacity{.fixed = 256, .per_muon_byte = 1.F});
+  WINNOW_COLUMN(int, tile);
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, dx);
+  WINNOW_COLUMN(float, y);
+  WINNOW_COLUMN(float, dy);
+  WINNOW_COLUMN(float, z);
+  WINNOW_COLUMN(int, time);
+  WINNOW_COLUMN(int, uncrossed);
+  WINNOW_ARRAY(int, region_begin, muon_stations* muon_regions + 1);
+};
+
+}  // namespace winnow

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace winnow {
+
+struct MuonGeometry {};
+
+}  // namespace winnow

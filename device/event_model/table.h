@@ -1,0 +1,154 @@
+// Tables: what algorithms exchange. A table is a view of one event's columns in the pool.
+//
+//     struct Points : Table {
+//       WINNOW_TABLE(Points, Capacity{.fixed = 16, .per_velo_byte = 0.25F});
+//       WINNOW_COLUMN(float, x);
+//     };
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "device/event_model/fields.h"
+
+namespace winnow {
+
+/// The index that stands for "no such row".
+inline constexpr int none = -1;
+
+/// The rows that a table gets in an event, from the bytes in that event's bank bodies. An event that needs more is
+/// run again with more room, so this should be generous for ordinary events but need not be a bound.
+struct Capacity {
+  int fixed = 0;
+  float per_velo_byte = 0;
+  float per_ut_byte = 0;
+  float per_scifi_byte = 0;
+  float per_muon_byte = 0;
+};
+
+/// One value for each row. A const column is read-only.
+template <class T>
+class Column {
+ public:
+  Column() = default;
+  WINNOW_HOST_DEVICE constexpr Column(T* data, int size) : data_(data), size_(size) {}
+
+  WINNOW_HOST_DEVICE T& operator[](int row) { return data_[checked(row)]; }
+  WINNOW_HOST_DEVICE const T& operator[](int row) const { return data_[checked(row)]; }
+  WINNOW_HOST_DEVICE T* data() { return data_; }
+  WINNOW_HOST_DEVICE const T* data() const { return data_; }
+  /// The rows that may be touched: the table's capacity, and one more for the total of a scan.
+  WINNOW_HOST_DEVICE int size() const { return size_; }
+
+ private:
+  WINNOW_HOST_DEVICE int checked(int row) const {
+    WINNOW_ASSERT(row >= 0 && row < size_);
+    return row;
+  }
+
+  T* data_ = nullptr;
+  int size_ = 0;
+};
+
+/// The rows of memory behind a column, so that a whole vector can be loaded from any row and columns stay aligned.
+WINNOW_HOST_DEVICE constexpr std::size_t padded_rows(int capacity) {
+  constexpr std::size_t widest_vector = 16;
+  return (capacity / widest_vector + 2) * widest_vector;
+}
+
+/// `Count` columns of one kind, such as a track's hit in each layer.
+template <class T, int Count>
+class Columns {
+ public:
+  Columns() = default;
+  WINNOW_HOST_DEVICE constexpr Columns(T* data, int capacity) : data_(data), capacity_(capacity) {}
+
+  WINNOW_HOST_DEVICE Column<T> operator[](int index) { return {start(index), capacity_ + 1}; }
+  WINNOW_HOST_DEVICE Column<const T> operator[](int index) const { return {start(index), capacity_ + 1}; }
+
+ private:
+  WINNOW_HOST_DEVICE T* start(int index) const {
+    WINNOW_ASSERT(index >= 0 && index < Count);
+    return data_ + index * padded_rows(capacity_);
+  }
+
+  T* data_ = nullptr;
+  int capacity_ = 0;
+};
+
+class Table {
+ public:
+  Table() = default;
+  WINNOW_HOST_DEVICE constexpr Table(int capacity, int size) : size_(size), capacity_(capacity) {}
+
+  WINNOW_HOST_DEVICE int size() const { return size_; }
+  WINNOW_HOST_DEVICE int capacity() const { return capacity_; }
+
+  /// Sets the number of rows, or returns false if they do not fit. Every member of a team calls it.
+  [[nodiscard]] WINNOW_HOST_DEVICE bool resize(int rows) {
+    if (rows > capacity_) return false;
+    size_ = rows;
+    return true;
+  }
+
+ private:
+  int size_ = 0;
+  int capacity_ = 0;
+};
+
+/// Opens a table's list of columns. After its name comes its `Capacity`.
+#define WINNOW_TABLE(Name, ...)                             \
+  static constexpr const char* type_name = #Name;           \
+  static constexpr Capacity planned_capacity = __VA_ARGS__; \
+  WINNOW_FIELDS
+
+#define WINNOW_COLUMN(T, name) \
+  Column<T> name;              \
+  WINNOW_VISIT(visitor.column(name))
+
+#define WINNOW_COLUMNS(T, name, count) \
+  Columns<T, count> name;              \
+  WINNOW_VISIT(visitor.columns(name))
+
+/// A column whose length does not depend on the event, such as the first hit of each bin.
+#define WINNOW_ARRAY(T, name, length) \
+  Column<T> name;                     \
+  WINNOW_VISIT(visitor.array(name, length))
+
+namespace detail {
+
+struct ColumnBinder {
+  std::byte* next;
+  int capacity;
+
+  template <class T>
+  WINNOW_HOST_DEVICE T* take(std::size_t rows) {
+    T* const taken = reinterpret_cast<T*>(next);
+    next += rows * sizeof(T);
+    return taken;
+  }
+  template <class T>
+  WINNOW_HOST_DEVICE void column(Column<T>& field) {
+    field = {take<T>(padded_rows(capacity)), capacity + 1};
+  }
+  template <class T, int Count>
+  WINNOW_HOST_DEVICE void columns(Columns<T, Count>& field) {
+    field = {take<T>(Count * padded_rows(capacity)), capacity};
+  }
+  template <class T>
+  WINNOW_HOST_DEVICE void array(Column<T>& field, int length) {
+    field = {take<T>(padded_rows(length)), length};
+  }
+};
+
+}  // namespace detail
+
+/// Points the columns of a table into `memory`, one after another.
+template <class SomeTable>
+WINNOW_HOST_DEVICE void attach(SomeTable& table, std::byte* memory, int capacity, int size) {
+  static_cast<Table&>(table) = Table{capacity, size};
+  detail::ColumnBinder binder{memory, capacity};
+  visit_fields(table, binder);
+}
+
+}  // namespace winnow

@@ -1,0 +1,92 @@
+// Tracks, and what is known about them. A state is a point (x, y, z) and the slopes tx = dx/dz and ty = dy/dz.
+#pragma once
+
+#include "device/event_model/hits.h"
+
+namespace winnow {
+
+// An ordinary event has one Velo track for every 45 bytes of Velo banks, and one long track for every 170.
+inline constexpr Capacity velo_track_capacity{.fixed = 64, .per_velo_byte = 0.05F};
+inline constexpr Capacity long_track_capacity{.fixed = 64, .per_velo_byte = 0.02F};
+
+struct VeloTracks : Table {
+  WINNOW_TABLE(VeloTracks, velo_track_capacity);
+  WINNOW_COLUMN(int, hit_count);
+  WINNOW_COLUMNS(int, hit, velo_planes);  // in order of rising z, then `none`
+};
+
+/// One row for each Velo track: its state nearest the beam. x and y have the same covariance.
+struct VeloStates : Table {
+  WINNOW_TABLE(VeloStates, velo_track_capacity);
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, y);
+  WINNOW_COLUMN(float, z);
+  WINNOW_COLUMN(float, tx);
+  WINNOW_COLUMN(float, ty);
+  WINNOW_COLUMN(float, var_position);
+  WINNOW_COLUMN(float, cov_position_slope);
+  WINNOW_COLUMN(float, var_slope);
+};
+
+/// One row for each Velo track that flies towards the magnet: the line x = x0 + tx·z, y = y0 + ty·z on which it leaves.
+struct VeloExits : Table {
+  WINNOW_TABLE(VeloExits, velo_track_capacity);
+  WINNOW_COLUMN(int, velo_track);
+  WINNOW_COLUMN(float, x0);
+  WINNOW_COLUMN(float, y0);
+  WINNOW_COLUMN(float, tx);
+  WINNOW_COLUMN(float, ty);
+};
+
+/// Velo tracks with hits in the UT.
+struct UpstreamTracks : Table {
+  WINNOW_TABLE(UpstreamTracks, velo_track_capacity);
+  WINNOW_COLUMN(int, velo_track);
+  WINNOW_COLUMN(int, velo_exit);
+  WINNOW_COLUMNS(int, ut_hit, ut_layers);  // or `none`
+  WINNOW_COLUMN(float, qop);               // charge over momentum, 1/MeV
+  WINNOW_COLUMN(float, offset);            // in x from the Velo line, in the middle of the UT
+  WINNOW_COLUMN(float, chi2);
+};
+
+/// Tracks from the Velo to the SciFi.
+struct LongTracks : Table {
+  WINNOW_TABLE(LongTracks, long_track_capacity);
+  WINNOW_COLUMN(int, velo_track);
+  WINNOW_COLUMNS(int, ut_hit, ut_layers);        // or `none`
+  WINNOW_COLUMNS(int, scifi_hit, scifi_layers);  // or `none`
+  WINNOW_COLUMN(float, qop);
+  // The state at the last SciFi layer.
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, y);
+  WINNOW_COLUMN(float, z);
+  WINNOW_COLUMN(float, tx);
+  WINNOW_COLUMN(float, ty);
+};
+
+/// One row for each long track: its state nearest the beam. The x and y projections are uncorrelated.
+struct FittedTracks : Table {
+  WINNOW_TABLE(FittedTracks, long_track_capacity);
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, y);
+  WINNOW_COLUMN(float, z);
+  WINNOW_COLUMN(float, tx);
+  WINNOW_COLUMN(float, ty);
+  WINNOW_COLUMN(float, qop);
+  WINNOW_COLUMN(float, var_x);
+  WINNOW_COLUMN(float, cov_x_tx);
+  WINNOW_COLUMN(float, var_tx);
+  WINNOW_COLUMN(float, var_y);
+  WINNOW_COLUMN(float, cov_y_ty);
+  WINNOW_COLUMN(float, var_ty);
+  WINNOW_COLUMN(float, chi2);
+  WINNOW_COLUMN(int, ndf);
+};
+
+/// One row for each long track.
+struct MuonIds : Table {
+  WINNOW_TABLE(MuonIds, long_track_capacity);
+  WINNOW_COLUMN(int, is_muon);
+};
+
+}  // namespace winnow

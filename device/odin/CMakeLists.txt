@@ -1,0 +1,1 @@
+winnow_stage(odin decode_odin)

@@ -1,0 +1,31 @@
+#include "device/odin/decode_odin.h"
+
+#include "device/event_model/odin_bank.h"
+#include "device/kernel/kernel.h"
+
+namespace winnow {
+namespace {
+
+struct OdinDecoder : Kernel<DecodeOdin> {
+  static constexpr int team_size = 64;
+
+  WINNOW_DEVICE Outcome run() const {
+    if (banks.size() != 1) return Outcome::damaged_bank;
+    OdinBank bank{};
+    if (const Outcome outcome = read_odin(banks[0], bank); outcome != Outcome::done) return outcome;
+    if (!odin.resize(1)) return Outcome::overflow;
+
+    team.once([&] {
+      event.id = bank.id;
+      odin.event_type[0] = bank.event_type;
+      odin.crossing_type[0] = bank.crossing_type;
+    });
+    return Outcome::done;
+  }
+};
+
+}  // namespace
+
+void DecodeOdin::launch(const Launch& where) const { launch_kernel<OdinDecoder>(*this, where); }
+
+}  // namespace winnow

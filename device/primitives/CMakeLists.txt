@@ -1,0 +1,1 @@
+winnow_library(primitives USES winnow_backend)

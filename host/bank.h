@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace winnow {
+
+/// A raw bank on the host. The body belongs to the record that it came from.
+struct Bank {
+  int type;
+  int version;
+  int source;
+  std::span<const std::byte> body;
+};
+
+}  // namespace winnow

@@ -1,0 +1,20 @@
+// Puts one detector's banks into the form that kernels read: see RawBanks.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "device/event_model/detector.h"
+#include "host/bank.h"
+
+namespace winnow {
+
+/// The banks of one detector, sorted by type and source ID.
+std::vector<Bank> banks_of(Detector detector, std::span<const Bank> event);
+
+/// The bytes that `pack_banks` writes: a multiple of `memory_alignment`.
+std::size_t packed_bytes(std::span<const Bank> banks);
+
+void pack_banks(std::span<const Bank> banks, std::byte* destination);
+
+}  // namespace winnow

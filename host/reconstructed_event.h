@@ -1,0 +1,39 @@
+// What the trigger made of one event, as plain values for the checker and the dumps.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace winnow {
+
+enum class TrackType { velo, upstream, long_track };
+
+/// The state is the one nearest the beam.
+struct ReconstructedTrack {
+  TrackType type;
+  float qop;  // 1/MeV; 0 for a Velo track
+  float x;
+  float y;
+  float z;
+  float tx;
+  float ty;
+  bool is_muon;
+  std::vector<std::uint32_t> lhcb_ids;
+};
+
+struct ReconstructedVertex {
+  float x;
+  float y;
+  float z;
+  float sigma_x;
+  float sigma_y;
+  float sigma_z;
+  int track_count;
+};
+
+struct ReconstructedEvent {
+  std::vector<ReconstructedTrack> tracks;
+  std::vector<ReconstructedVertex> primary_vertices;
+};
+
+}  // namespace winnow

@@ -1,0 +1,117 @@
+// A compiled sequence: its steps in order, the buffers that connect them, and its lines. The generator in
+// configuration/ writes one function for each sequence that fills this in.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "device/event_model/raw_banks.h"
+#include "device/event_model/table_layout.h"
+#include "device/kernel/algorithm.h"
+#include "device/kernel/launch.h"
+
+namespace winnow {
+
+/// The memory of one table, or of one detector's banks.
+struct Buffer {
+  enum class Kind { banks, output, workspace };
+
+  std::string name;
+  Kind kind;
+  /// The step that writes it and the last that reads it. Banks are there from the start.
+  int first_step;
+  int last_step;
+
+  Detector detector;  // of banks
+
+  std::string_view type_name;  // of a table, like the two below
+  TableLayout layout;
+  Capacity capacity;
+};
+
+inline Buffer banks_buffer(std::string name, Detector detector, int last_step) {
+  return {.name = std::move(name), .kind = Buffer::Kind::banks, .last_step = last_step, .detector = detector};
+}
+
+template <class SomeTable>
+Buffer table_buffer(std::string name, Buffer::Kind kind, int first_step, int last_step) {
+  return {.name = std::move(name),
+          .kind = kind,
+          .first_step = first_step,
+          .last_step = last_step,
+          .type_name = SomeTable::type_name,
+          .layout = layout_of<SomeTable>(),
+          .capacity = SomeTable::planned_capacity};
+}
+
+struct Property {
+  std::string name;  // ALGORITHM.PROPERTY, or LINE.PROPERTY
+  std::string_view unit;
+  std::string_view help;
+  Range range;
+  std::variant<float*, int*, bool*> value;
+};
+
+struct Step {
+  std::string name;
+  std::string_view type_name;
+  std::string_view help;
+  Wiring wiring;
+  std::function<void(const Launch&)> launch;
+  std::vector<Property> properties;
+};
+
+namespace detail {
+
+struct PropertyLister {
+  Step& step;
+
+  template <class SomeTable>
+  void table(const char* /*name*/, SomeTable& /*field*/, Role /*role*/) {}
+  template <class T>
+  void property(std::string_view name, T& field, const char* unit, const char* help, Range range) {
+    // The thresholds in a kernel of lines come with their line's name.
+    const std::string prefix = name.find('.') == std::string_view::npos ? step.name + "." : "";
+    step.properties.push_back({prefix + std::string(name), unit, help, range, &field});
+  }
+};
+
+}  // namespace detail
+
+template <class Algorithm>
+Step make_step(std::string name, Wiring wiring) {
+  const auto algorithm = std::make_shared<Algorithm>();
+  Step step{.name = std::move(name),
+            .type_name = Algorithm::type_name,
+            .help = Algorithm::help,
+            .wiring = wiring,
+            .launch = [algorithm](const Launch& where) { algorithm->launch(where); }};
+  detail::PropertyLister lister{step};
+  visit_fields(*algorithm, lister);
+  return step;
+}
+
+struct Sequence {
+  /// Line 0 of every menu. The host sets it in each flagged event.
+  static constexpr int error_line = 0;
+
+  std::string name;
+  std::string help;
+  std::vector<Buffer> buffers;
+  std::vector<Step> steps;
+  std::vector<std::string> lines;
+  /// The filters that an event must pass to count in the physics tables.
+  StepMask event_cut;
+  /// The values that the sequence gives its properties: {"format_version": 1, "properties": {"a.b": 1.5, …}}.
+  std::string_view properties_json;
+};
+
+/// Every compiled sequence. Their properties have the algorithms' defaults until `properties_json` is applied.
+std::vector<Sequence> compiled_sequences();
+
+}  // namespace winnow

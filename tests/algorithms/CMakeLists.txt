@@ -1,0 +1,2 @@
+get_property(stages GLOBAL PROPERTY WINNOW_STAGES)
+winnow_tests(algorithms USES ${stages})
