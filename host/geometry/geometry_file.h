@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace winnow {
+
+/// No detector reaches further than this, in mm. It keeps the squares of lengths far from overflow.
+inline constexpr float largest_length = 1e5F;
+
+/// One file of a geometry folder, read from front to back. Every error names the file.
+class GeometryFile {
+ public:
+  GeometryFile(const std::string& folder, std::string_view name);
+
+  std::size_t size() const { return bytes_.size(); }
+
+  /// The next word, which stays unread.
+  template <class Word>
+  Word peek() const {
+    require_left(1, sizeof(Word));
+    Word word{};
+    std::memcpy(&word, bytes_.data() + next_, sizeof word);
+    return word;
+  }
+
+  template <class Word>
+  Word read() {
+    const Word word = peek<Word>();
+    next_ += sizeof word;
+    return word;
+  }
+
+  std::vector<std::uint32_t> read_words(std::size_t count);
+  /// Numbers that must be finite and no larger in magnitude than `limit`.
+  std::vector<float> read_floats(std::size_t count, std::string_view what, float limit = largest_length);
+  void skip_words(std::size_t count);
+
+  /// Reads a count that has only one right value.
+  template <class Word>
+  void expect_count(std::uint64_t expected, std::string_view what) {
+    check_count(read<Word>(), expected, what);
+  }
+  void expect_end() const;
+
+  [[noreturn]] void fail(std::string_view cause) const;
+  /// Fails with "`what` `number` `fault`", such as "sensor 7 is not flat".
+  [[noreturn]] void fail(std::string_view what, std::uint64_t number, std::string_view fault) const;
+
+ private:
+  void require_left(std::size_t count, std::size_t word_bytes) const;
+  void check_count(std::uint64_t found, std::uint64_t expected, std::string_view what) const;
+
+  std::string path_;
+  std::vector<char> bytes_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace winnow

@@ -1,0 +1,27 @@
+#include "host/geometry/read_geometry.h"
+
+#include "device/event_model/conditions.h"
+#include "host/geometry/read_velo.h"
+
+namespace winnow {
+namespace {
+
+float read_polarity(GeometryFile file) {
+  const auto polarity = file.read<float>();
+  file.expect_end();
+  if (polarity != -1 && polarity != 1) file.fail("the polarity is neither -1 nor +1");
+  return polarity;
+}
+
+}  // namespace
+
+void read_geometry(const std::string& folder, DetectorSet detectors, Conditions& conditions) {
+  const auto wanted = [&](Detector detector) { return detectors.test(static_cast<std::size_t>(detector)); };
+  if (wanted(Detector::velo)) {
+    read_velo({folder, "velo_geometry.bin"}, conditions.velo);
+    conditions.beamline = read_beamline({folder, "beamline.bin"});
+  }
+  if (wanted(Detector::ut) || wanted(Detector::scifi)) conditions.polarity = read_polarity({folder, "polarity.bin"});
+}
+
+}  // namespace winnow

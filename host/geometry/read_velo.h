@@ -1,0 +1,12 @@
+#pragma once
+
+#include "device/event_model/velo_geometry.h"
+#include "host/geometry/geometry_file.h"
+
+namespace winnow {
+
+void read_velo(GeometryFile file, VeloGeometry& velo);
+
+Beamline read_beamline(GeometryFile file);
+
+}  // namespace winnow
