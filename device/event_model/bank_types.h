@@ -9,6 +9,7 @@ inline constexpr int odin = 16;
 inline constexpr int decision_reports = 17;
 inline constexpr int truth_particles = 32;
 inline constexpr int truth_vertices = 33;
+inline constexpr int time_alignment = 48;
 inline constexpr int velo_superpixels = 63;
 inline constexpr int scifi = 64;
 inline constexpr int ut = 66;

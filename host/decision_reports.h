@@ -1,0 +1,44 @@
+// The HltDecReports bank, which says which lines fired, and the table that gives the lines their names.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/event_model/event_state.h"
+#include "host/bank.h"
+
+namespace winnow {
+
+/// Stands for the names and their order, in each bank and in the table.
+std::uint32_t line_key(std::span<const std::string> line_names);
+
+/// The body of the bank. A line's ID is its place in the menu, from 1.
+std::vector<std::uint32_t> encode_decisions(const EventState& event, std::span<const std::string> line_names);
+
+/// `body` must outlive the result.
+Bank decision_bank(std::span<const std::uint32_t> body);
+
+struct Decisions {
+  std::uint32_t key;
+  std::vector<int> fired_ids;
+};
+
+/// Throws if the bank is cut short or has another version than 3.
+Decisions decode_decisions(const Bank& bank);
+
+struct LineTable {
+  std::uint32_t key;
+  std::map<int, std::string> names;  // by ID
+};
+
+/// Writes MDF_PATH.lines.json.
+void write_line_table(const std::string& mdf_path, std::span<const std::string> line_names);
+
+/// Nothing if the file has no table beside it. Throws if it has a bad one.
+std::optional<LineTable> read_line_table(const std::string& mdf_path);
+
+}  // namespace winnow

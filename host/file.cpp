@@ -1,0 +1,88 @@
+#include "host/file.h"
+
+#include <sys/stat.h>
+
+#include <array>
+#include <cerrno>
+#include <stdexcept>
+#include <system_error>
+
+namespace winnow {
+namespace {
+
+[[noreturn]] void fail(const char* action, const std::string& name) {
+  const int cause = errno;
+  throw std::runtime_error(std::string("cannot ") + action + " " + name + ": " +
+                           std::generic_category().message(cause));
+}
+
+}  // namespace
+
+void File::Closer::operator()(std::FILE* stream) const {
+  if (stream != stdin) static_cast<void>(std::fclose(stream));
+}
+
+File File::open(const std::string& path) {
+  if (path == standard_input) return {stdin, "standard input"};
+  if (path_kind(path) == PathKind::folder) throw std::runtime_error(path + " is a folder, not a file");
+  std::FILE* stream = std::fopen(path.c_str(), "rb");
+  if (stream == nullptr) fail("open", path);
+  return {stream, path};
+}
+
+File File::create(const std::string& path) {
+  std::FILE* stream = std::fopen(path.c_str(), "wb");
+  if (stream == nullptr) fail("create", path);
+  return {stream, path};
+}
+
+std::size_t File::read(std::span<std::byte> bytes) {
+  if (bytes.empty()) return 0;
+  const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), stream_.get());
+  if (std::ferror(stream_.get()) != 0) fail("read", name_);
+  return count;
+}
+
+void File::write(std::span<const std::byte> bytes) {
+  if (bytes.empty()) return;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) fail("write", name_);
+}
+
+void File::close() {
+  if (stream_ && std::fclose(stream_.release()) != 0) fail("write", name_);
+}
+
+std::optional<std::uint64_t> File::size() const {
+  struct stat status = {};
+  if (fstat(fileno(stream_.get()), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return status.st_size;
+}
+
+PathKind path_kind(const std::string& path) {
+  if (path == File::standard_input) return PathKind::pipe_or_device;
+  struct stat status = {};
+  if (stat(path.c_str(), &status) != 0) return PathKind::missing;
+  if (S_ISDIR(status.st_mode)) return PathKind::folder;
+  return S_ISREG(status.st_mode) ? PathKind::file : PathKind::pipe_or_device;
+}
+
+std::string read_text(const std::string& path, std::size_t max_bytes) {
+  File file = File::open(path);
+  std::string text;
+  std::array<char, BUFSIZ> piece{};
+  while (const std::size_t count = file.read(std::as_writable_bytes(std::span(piece)))) {
+    if (text.size() + count > max_bytes) {
+      throw std::runtime_error(file.name() + " is larger than the limit of " + std::to_string(max_bytes) + " bytes");
+    }
+    text.append(piece.data(), count);
+  }
+  return text;
+}
+
+void write_text(const std::string& path, std::string_view text) {
+  File file = File::create(path);
+  file.write(std::as_bytes(std::span(text)));
+  file.close();
+}
+
+}  // namespace winnow

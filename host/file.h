@@ -1,0 +1,53 @@
+// A file whose every failure is a std::runtime_error of one line, with the path and the system's reason.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace winnow {
+
+class File {
+ public:
+  /// In place of a path to read.
+  static constexpr std::string_view standard_input = "-";
+
+  static File open(const std::string& path);
+  static File create(const std::string& path);
+
+  /// Fills `bytes`, unless the file ends first. Returns how many were read.
+  std::size_t read(std::span<std::byte> bytes);
+  void write(std::span<const std::byte> bytes);
+  /// A write may fail as late as this. The destructor closes too, but in silence.
+  void close();
+
+  const std::string& name() const { return name_; }
+  /// Nothing for a pipe or a device.
+  std::optional<std::uint64_t> size() const;
+
+ private:
+  struct Closer {
+    void operator()(std::FILE* stream) const;
+  };
+
+  File(std::FILE* stream, std::string name) : stream_(stream), name_(std::move(name)) {}
+
+  std::unique_ptr<std::FILE, Closer> stream_;
+  std::string name_;
+};
+
+enum class PathKind { missing, file, folder, pipe_or_device };
+
+PathKind path_kind(const std::string& path);
+
+/// Refuses a file of more than `max_bytes`.
+std::string read_text(const std::string& path, std::size_t max_bytes);
+
+void write_text(const std::string& path, std::string_view text);
+
+}  // namespace winnow

@@ -1,0 +1,51 @@
+#include "host/mdf_format.h"
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+
+namespace winnow::mdf {
+
+std::uint32_t hash(std::span<const std::byte> bytes) {
+  std::uint32_t state = 0;
+  for (const std::byte byte : bytes) {
+    state = (state + static_cast<std::uint32_t>(static_cast<std::int8_t>(byte))) * 1025;
+    state ^= state >> 6;
+  }
+  state *= 9;
+  state ^= state >> 11;
+  return state * 32769;
+}
+
+std::uint32_t checksum(std::span<const std::byte> record) {
+  return hash(record.subspan(offsetof(RecordHeader, compression)));
+}
+
+void append_record(std::vector<std::byte>& out, RecordHeader header, std::span<const Bank> banks) {
+  std::size_t bytes = sizeof header;
+  for (const Bank& bank : banks) {
+    const std::size_t bank_bytes = sizeof(BankHeader) + bank.body.size();
+    if (bank_bytes > std::numeric_limits<std::uint16_t>::max()) throw std::length_error("a bank is too large for MDF");
+    bytes += padded(bank_bytes);
+  }
+  out.resize(out.size() + bytes);
+  const std::span<std::byte> record = std::span(out).last(bytes);
+
+  std::byte* next = record.data() + sizeof header;
+  for (const Bank& bank : banks) {
+    const BankHeader bank_header{.bytes = static_cast<std::uint16_t>(sizeof(BankHeader) + bank.body.size()),
+                                 .type = static_cast<std::uint8_t>(bank.type),
+                                 .version = static_cast<std::uint8_t>(bank.version),
+                                 .source = static_cast<std::uint16_t>(bank.source)};
+    std::memcpy(next, &bank_header, sizeof bank_header);
+    std::copy(bank.body.begin(), bank.body.end(), next + sizeof bank_header);
+    next += padded(bank_header.bytes);
+  }
+
+  header.bytes.fill(static_cast<std::uint32_t>(bytes));
+  std::memcpy(record.data(), &header, sizeof header);
+  header.checksum = checksum(record);
+  std::memcpy(record.data(), &header, sizeof header);
+}
+
+}  // namespace winnow::mdf

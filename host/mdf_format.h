@@ -1,0 +1,74 @@
+// The layout of MDF, LHCb's format for raw events: a plain sequence of records, each a header and then banks.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "host/bank.h"
+
+namespace winnow::mdf {
+
+static_assert(std::endian::native == std::endian::little);
+
+/// A hundred times a busy simulated event with its truth.
+inline constexpr std::uint32_t max_record_bytes = 64U << 20;
+
+inline constexpr int header_version = 3;
+inline constexpr int subheader_words = 7;
+inline constexpr int raw_banks_payload = 1;
+inline constexpr int multi_event_payload = 2;
+
+struct RecordHeader {
+  std::array<std::uint32_t, 3> bytes;  // of the record as stored, three times
+  std::uint32_t checksum;              // of all that follows it; 0 for none
+  std::uint8_t compression;            // the low four bits are 0 for none
+  std::uint8_t layout = header_version << 4 | subheader_words;
+  std::uint8_t payload = raw_banks_payload;
+  std::uint8_t spare;
+  std::array<std::uint32_t, 4> trigger_mask = {~0U, ~0U, ~0U, ~0U};
+  std::uint32_t run;
+  std::uint32_t orbit;
+  std::uint32_t bunch;
+
+  int version() const { return layout >> 4; }
+  bool is_compressed() const { return (compression & 0xF) != 0; }
+};
+static_assert(sizeof(RecordHeader) == 48);
+
+struct BankHeader {
+  static constexpr std::uint16_t expected_magic = 0xCBCB;
+
+  std::uint16_t magic = expected_magic;
+  std::uint16_t bytes;  // with this header, without the padding
+  std::uint8_t type;
+  std::uint8_t version;
+  std::uint16_t source;
+};
+static_assert(sizeof(BankHeader) == 8);
+
+/// Banks start at multiples of four bytes.
+constexpr std::size_t padded(std::size_t bytes) { return (bytes + 3) / 4 * 4; }
+
+/// The value at the start of `bytes`, which must be long enough but need not be aligned.
+template <class T>
+T load(std::span<const std::byte> bytes) {
+  T value;
+  std::memcpy(&value, bytes.first(sizeof value).data(), sizeof value);
+  return value;
+}
+
+/// Bob Jenkins's one-at-a-time hash, over signed bytes.
+std::uint32_t hash(std::span<const std::byte> bytes);
+
+/// What belongs in the checksum field of a whole record.
+std::uint32_t checksum(std::span<const std::byte> record);
+
+/// Appends an uncompressed record. Fills in the header's size and checksum.
+void append_record(std::vector<std::byte>& out, RecordHeader header, std::span<const Bank> banks);
+
+}  // namespace winnow::mdf

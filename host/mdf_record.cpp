@@ -1,0 +1,98 @@
+#include "host/mdf_record.h"
+
+#include <fmt/core.h>
+#include <libdeflate.h>
+
+#include <memory>
+
+#include "device/event_model/bank_types.h"
+#include "host/mdf_format.h"
+
+namespace winnow {
+namespace {
+
+/// A compressed payload is one frame of the kind that ROOT writes.
+struct FrameHeader {
+  using Size = std::array<std::uint8_t, 3>;
+
+  std::array<char, 2> codec;
+  std::uint8_t method;
+  Size compressed;
+  Size expanded;
+};
+
+std::size_t bytes_of(FrameHeader::Size size) { return size[0] | size[1] << 8 | size[2] << 16; }
+
+std::string_view codec_name(std::string_view tag) {
+  if (tag == "XZ") return "xz";
+  if (tag == "ZS") return "Zstandard";
+  if (tag == "L4") return "LZ4";
+  return "an unknown codec";
+}
+
+libdeflate_decompressor* decompressor() {
+  thread_local const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> own(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (!own) throw std::bad_alloc();
+  return own.get();
+}
+
+}  // namespace
+
+std::span<std::byte> MdfRecord::reset(const std::string& file, std::uint64_t offset, std::size_t bytes) {
+  file_ = file;
+  offset_ = offset;
+  banks_.clear();
+  stored_.resize(bytes);
+  return stored_;
+}
+
+bool MdfRecord::is_compressed() const { return mdf::load<mdf::RecordHeader>(stored_).is_compressed(); }
+
+std::string MdfRecord::origin() const { return fmt::format("{}, record at byte {}", file_, offset_); }
+
+void MdfRecord::unpack() {
+  const auto header = mdf::load<mdf::RecordHeader>(stored_);
+  if (header.checksum != 0 && header.checksum != mdf::checksum(stored_)) fail("wrong checksum");
+  const std::span<const std::byte> payload = stored().subspan(sizeof header);
+  split(header.is_compressed() ? decompress(payload) : payload);
+}
+
+std::span<const std::byte> MdfRecord::decompress(std::span<const std::byte> frame) {
+  if (frame.size() < sizeof(FrameHeader)) fail("too short to be compressed");
+  const auto header = mdf::load<FrameHeader>(frame);
+  const std::string_view codec(header.codec.data(), header.codec.size());
+  if (codec != "ZL") fail(fmt::format("compressed with {}; winnow reads zlib only", codec_name(codec)));
+
+  const std::span<const std::byte> stream = frame.subspan(sizeof header);
+  if (bytes_of(header.compressed) != stream.size()) fail("the compressed data do not fill the record");
+  expanded_.resize(bytes_of(header.expanded));
+  if (libdeflate_zlib_decompress(decompressor(), stream.data(), stream.size(), expanded_.data(), expanded_.size(),
+                                 nullptr) != LIBDEFLATE_SUCCESS) {
+    fail("broken zlib data");
+  }
+  return expanded_;
+}
+
+void MdfRecord::split(std::span<const std::byte> payload) {
+  banks_.clear();
+  for (std::size_t offset = 0; offset < payload.size();) {
+    const std::span<const std::byte> rest = payload.subspan(offset);
+    const auto fail_bank = [&](const char* cause) { fail(fmt::format("bank {} {}", banks_.size() + 1, cause)); };
+    if (rest.size() < sizeof(mdf::BankHeader)) fail_bank("is cut short");
+    const auto header = mdf::load<mdf::BankHeader>(rest);
+    if (header.magic != mdf::BankHeader::expected_magic || header.bytes < sizeof header) fail_bank("has a bad header");
+    if (header.bytes > rest.size()) fail_bank("is cut short");
+    if (header.type == bank_type::time_alignment) fail("it holds several crossings (TAE), which winnow does not read");
+
+    banks_.push_back({header.type, header.version, header.source, rest.first(header.bytes).subspan(sizeof header)});
+    offset += mdf::padded(header.bytes);
+  }
+}
+
+void MdfRecord::fail(const std::string& cause) {
+  banks_.clear();
+  throw DamagedRecord(origin() + ": " + cause);
+}
+
+}  // namespace winnow
