@@ -8,6 +8,8 @@ include(cmake/targets.cmake)
 
 add_subdirectory(device)
 add_subdirectory(host)
+add_subdirectory(stream)
+add_subdirectory(configuration)
 
 if(WINNOW_TESTS)
   enable_testing()

@@ -1,0 +1,62 @@
+# Algorithm headers → catalogue.json → the generator, with each sequence's Python file → the library winnow_sequences.
+
+set(WINNOW_USER_SEQUENCES "" CACHE STRING "Further sequence files to compile, as a list of paths")
+
+# The catalogue needs declarations alone, so it links no kernel and runs on a machine without a GPU.
+get_property(headers GLOBAL PROPERTY WINNOW_ALGORITHM_HEADERS)
+set(includes "")
+set(entries "")
+foreach(header IN LISTS headers)
+  get_filename_component(stem ${header} NAME_WE)
+  string(REPLACE _ ";" words ${stem})
+  set(type "")
+  foreach(word IN LISTS words)
+    string(SUBSTRING ${word} 0 1 initial)
+    string(SUBSTRING ${word} 1 -1 rest)
+    string(TOUPPER ${initial} initial)
+    string(APPEND type ${initial}${rest})
+  endforeach()
+  string(APPEND includes "#include \"${header}\"\n")
+  string(APPEND entries "  visitor(${type}{}, \"${header}\");\n")
+endforeach()
+configure_file(all_algorithms.h.in all_algorithms.h @ONLY)
+
+add_executable(winnow_catalogue catalogue.cpp)
+target_include_directories(winnow_catalogue PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(winnow_catalogue PRIVATE -O0)
+set(catalogue ${CMAKE_CURRENT_BINARY_DIR}/catalogue.json)
+add_custom_command(OUTPUT ${catalogue} COMMAND winnow_catalogue > ${catalogue} DEPENDS winnow_catalogue VERBATIM)
+
+file(GLOB sequences CONFIGURE_DEPENDS sequences/*.py)
+foreach(file IN LISTS WINNOW_USER_SEQUENCES)
+  get_filename_component(file ${file} ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
+  list(APPEND sequences ${file})
+endforeach()
+
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated/sequences)
+set(sources "")
+set(others "")
+foreach(file IN LISTS sequences)
+  get_filename_component(name ${file} NAME_WLE)
+  list(APPEND sources ${folder}/${name}.cpp)
+  list(APPEND others ${folder}/${name}.h ${folder}/${name}.json)
+endforeach()
+set(registry ${CMAKE_CURRENT_BINARY_DIR}/generated/compiled_sequences.cpp)
+
+# The generator lists the modules that it imported, so a change to any of them runs it again.
+set(depfile ${CMAKE_CURRENT_BINARY_DIR}/generated.d)
+add_custom_command(
+  OUTPUT ${registry} ${sources} ${others}
+  COMMAND Python3::Interpreter -B -m winnow_config --catalogue ${catalogue} --depfile ${depfile}
+          --output ${CMAKE_CURRENT_BINARY_DIR}/generated ${sequences}
+  DEPENDS ${catalogue} ${sequences}
+  DEPFILE ${depfile}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMENT "Generating the sequences"
+  VERBATIM)
+
+get_property(stages GLOBAL PROPERTY WINNOW_STAGES)
+add_library(winnow_sequences STATIC ${registry} ${sources})
+winnow_compile_as_kernels(${sources})
+target_include_directories(winnow_sequences PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(winnow_sequences PUBLIC winnow_stream ${stages})

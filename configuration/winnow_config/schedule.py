@@ -1,0 +1,68 @@
+"""Orders the steps that a sequence needs, and finds the filters that gate each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from . import algorithms
+from .dataflow import Step
+from .errors import ConfigurationError
+from .sequence import Sequence
+
+# As in device/event_model/event_state.h and device/kernel/launch.h. The generated code asserts that they agree.
+MAX_STEPS = 59
+MAX_TABLES = 16
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: list[Step]
+    gates: dict[Step, list[Step]]
+
+
+def _with_ancestors(steps: Iterable[Step]) -> list[Step]:
+    """The steps and all that they read from, each once and after its producers."""
+    ordered: dict[Step, None] = {}
+
+    def visit(step: Step) -> None:
+        if step not in ordered:
+            for _, table in step.inputs:
+                visit(table.producer)
+            ordered[step] = None
+
+    for step in steps:
+        visit(step)
+    return list(ordered)
+
+
+def _check(steps: list[Step]) -> None:
+    named: dict[str, Step] = {}
+    for step in steps:
+        if (other := named.setdefault(step.name, step)) != step:
+            raise ConfigurationError(
+                f"two different steps, of {other.algorithm.name} and {step.algorithm.name}, are named {step.name};"
+                " give one of them name=..."
+            )
+        if len(step.algorithm.tables) > MAX_TABLES:
+            raise ConfigurationError(f"{step.algorithm.name} has more than {MAX_TABLES} tables")
+    if len(steps) > MAX_STEPS:
+        raise ConfigurationError(f"a sequence has at most {MAX_STEPS} steps; {steps[MAX_STEPS]!r} is one too many")
+
+
+def schedule(sequence: Sequence) -> Schedule:
+    # Each demand is a list of steps, and the filters that an event must pass for them to be wanted.
+    demands: list[tuple[list[Step], tuple[Step, ...]]] = [
+        ([algorithms.DecodeOdin()], ()),
+        ([table.producer for table in sequence.keep], sequence.event_cut),
+    ]
+
+    # A filter runs as soon as its inputs exist, and the one that needs least goes first.
+    filters = sorted((step for _, wanted in demands for step in wanted), key=lambda step: len(_with_ancestors([step])))
+    steps = _with_ancestors([algorithms.DecodeOdin(), *filters, *(step for needed, _ in demands for step in needed)])
+    _check(steps)
+
+    shared: dict[Step, set[Step]] = {}
+    for needed, its_filters in demands:
+        for step in _with_ancestors([*its_filters, *needed]):
+            shared.setdefault(step, set(its_filters)).intersection_update(its_filters)
+    gates = {step: [earlier for earlier in steps[:i] if earlier in shared[step]] for i, step in enumerate(steps)}
+    return Schedule(steps, gates)

@@ -1,0 +1,1 @@
+winnow_library(stream USES winnow_kernel)
