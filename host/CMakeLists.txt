@@ -4,8 +4,13 @@ winnow_library(host
     decision_reports.cpp
     file.cpp
     geometry/geometry_file.cpp
+    geometry/muon_tables.cpp
     geometry/read_geometry.cpp
+    geometry/read_muon.cpp
+    geometry/read_scifi.cpp
+    geometry/read_ut.cpp
     geometry/read_velo.cpp
+    hit_dumps.cpp
     input_files.cpp
     mdf_format.cpp
     mdf_output.cpp

@@ -135,6 +135,28 @@ inline Ints select(Mask condition, Ints if_true, Ints if_false) {
   return Ints{simd::hn::IfThenElse(simd::hn::RebindMask(simd::int_tag, condition.raw), if_true.raw, if_false.raw)};
 }
 
+/// Gives each lane `total` plus the values in the lanes before it, then adds all the values to every lane of `total`.
+inline Ints running_sums(Ints values, Ints& total) {
+  namespace hn = simd::hn;
+  const auto from_lanes = [](Ints source, Ints lanes) {
+    return Ints{hn::TableLookupLanes(source.raw, hn::IndicesFromVec(simd::int_tag, lanes.raw))};
+  };
+  Ints sums = values;
+#if HWY_TARGET != HWY_SCALAR
+  // Shifts are cheap, but stay within blocks of four lanes.
+  sums += Ints{hn::ShiftLeftLanes<1>(simd::int_tag, sums.raw)};
+  sums += Ints{hn::ShiftLeftLanes<2>(simd::int_tag, sums.raw)};
+  WINNOW_UNROLL
+  for (int step = 4; step < lane_count; step *= 2) {
+    const Ints earlier_block_end = (lane_numbers() | 3) - step;
+    sums += select(earlier_block_end > 0, from_lanes(sums, earlier_block_end & (lane_count - 1)), 0);
+  }
+#endif
+  const Ints before = total + (sums - values);
+  total += from_lanes(sums, lane_count - 1);
+  return before;
+}
+
 // Only on x86 do the instructions treat NaN and the two zeros as the scalar functions do.
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
 inline Floats min(Floats a, Floats b) { return Floats{simd::hn::Min(a.raw, b.raw)}; }

@@ -46,6 +46,11 @@ WINNOW_DEVICE constexpr int compress_lanes(int* place, Mask keep, Ints values) {
   return keep ? 1 : 0;
 }
 
+WINNOW_DEVICE constexpr Ints running_sums(Ints values, Ints& total) {
+  total += values;
+  return total - values;
+}
+
 /// Calls `body` with the value that each argument has in each lane of the mask.
 template <class Body, class... Values>
 WINNOW_DEVICE void for_lanes_in(Mask mask, Body&& body, Values... values) {

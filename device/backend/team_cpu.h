@@ -84,8 +84,12 @@ class Team {
   void sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places, Spare&& /*spare*/) const {
     for (int key = 0; key < key_count; ++key) begins[key] = 0;
     for (int i = 0; i < n; ++i) places[i] = begins[keys[i]]++;
-    int sum = 0;
-    for (int key = 0; key < key_count; ++key) sum += std::exchange(begins[key], sum);
+    Ints sums = 0;
+    int key = 0;
+    for (; key + lane_count <= key_count; key += lane_count) {
+      store_lanes(&begins[key], running_sums(load_lanes(&begins[key]), sums));
+    }
+    for (int sum = lowest(sums); key < key_count; ++key) sum += std::exchange(begins[key], sum);
     begins[key_count] = n;
     for (int i = 0; i < n; ++i) places[i] += begins[keys[i]];
   }

@@ -6,7 +6,22 @@
 
 namespace winnow {
 
+/// From its top, a channel number holds the zone, the side, the module, the mat, the SiPM and the cell.
+namespace scifi_channel {
+inline constexpr int sipm_shift = 7;
+inline constexpr int mat_shift = 9;
+inline constexpr int zone_shift = 15;
+/// Stations count from 1.
+inline constexpr int first = 1 << 18;
+}  // namespace scifi_channel
+
 struct ScifiGeometry {
+  static constexpr int max_boards = 240;
+  static constexpr int max_links = 24;
+  static constexpr int half_cells_per_mat = 2 << scifi_channel::mat_shift;
+  /// With the gaps in the numbering. The mat of a channel is (channel − first) >> mat_shift.
+  static constexpr int mats = scifi_zones << (scifi_channel::zone_shift - scifi_channel::mat_shift);
+
   /// Means over a layer. `z` is at y = 0.
   struct Layer {
     float z;
@@ -14,7 +29,33 @@ struct ScifiGeometry {
     float dzdy;
   };
 
+  /// A board's links read consecutive SiPMs.
+  struct Board {
+    int first_channel;
+    int links;
+  };
+
+  /// The fibre at u across a mat meets y = 0 at (x0 + u·x0_per_u, z0 + u·z0_per_u).
+  struct Mat {
+    float x0;
+    float x0_per_u;
+    float z0;
+    float z0_per_u;
+  };
+
+  /// That fibre starts at y = mirror_y + u·mirror_y_per_u.
+  struct Fibres {
+    float mirror_y;
+    float mirror_y_per_u;
+    float length;  // in y, with a sign
+    float dxdy;
+  };
+
   std::array<Layer, scifi_layers> layer;
+  std::array<Board, max_boards> board;
+  std::array<float, half_cells_per_mat> half_cell_u;
+  std::array<Mat, mats> mat;
+  std::array<Fibres, mats> fibres;
 };
 
 }  // namespace winnow

@@ -1,42 +1,26 @@
 #include "host/geometry/geometry_file.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
-#include <cerrno>
 #include <cmath>
-#include <cstdio>
-#include <memory>
 #include <stdexcept>
-#include <system_error>
+
+#include "host/file.h"
 
 namespace winnow {
-namespace {
-
-constexpr long largest_file_bytes = 16 << 20;
-
-std::string last_error() { return std::generic_category().message(errno); }
-
-}  // namespace
 
 GeometryFile::GeometryFile(const std::string& folder, std::string_view name)
     : path_(fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", name)) {
-  struct stat status {};
-  if (::stat(folder.c_str(), &status) != 0) {
-    throw std::runtime_error(fmt::format("cannot open the geometry folder {}: {}", folder, last_error()));
+  constexpr std::size_t max_bytes = 16 << 20;
+  if (const PathKind kind = path_kind(folder); kind != PathKind::folder) {
+    const char* const fault = kind == PathKind::missing ? "does not exist" : "is not a folder";
+    throw std::runtime_error(fmt::format("the geometry folder {} {}", folder, fault));
   }
-  if (!S_ISDIR(status.st_mode)) throw std::runtime_error(fmt::format("the geometry {} is not a folder", folder));
-
-  if (::stat(path_.c_str(), &status) != 0) fail(last_error());
-  if (!S_ISREG(status.st_mode)) fail("not a plain file");
-  if (status.st_size == 0) fail("empty");
-  if (status.st_size > largest_file_bytes) fail(fmt::format("too long, at {} bytes", status.st_size));
-
-  const auto close = [](std::FILE* open) { static_cast<void>(std::fclose(open)); };
-  const std::unique_ptr<std::FILE, decltype(close)> file{std::fopen(path_.c_str(), "rb")};
-  if (!file) fail(last_error());
-  bytes_.resize(status.st_size);
-  if (std::fread(bytes_.data(), 1, size(), file.get()) != size()) fail("cannot be read to its end");
+  if (const PathKind kind = path_kind(path_); kind != PathKind::file) {
+    fail(kind == PathKind::missing ? "missing" : "not a plain file");
+  }
+  bytes_ = read_text(path_, max_bytes);
+  if (bytes_.empty()) fail("empty");
 }
 
 std::vector<std::uint32_t> GeometryFile::read_words(std::size_t count) {

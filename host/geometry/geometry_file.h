@@ -45,6 +45,12 @@ class GeometryFile {
   void expect_count(std::uint64_t expected, std::string_view what) {
     check_count(read<Word>(), expected, what);
   }
+  /// Reads the count in front of a list, which keeps a damaged one from asking for memory.
+  std::size_t read_length(std::size_t item_bytes) {
+    const auto length = read<std::uint64_t>();
+    require_left(length, item_bytes);
+    return length;
+  }
   void expect_end() const;
 
   [[noreturn]] void fail(std::string_view cause) const;
@@ -56,7 +62,7 @@ class GeometryFile {
   void check_count(std::uint64_t found, std::uint64_t expected, std::string_view what) const;
 
   std::string path_;
-  std::vector<char> bytes_;
+  std::string bytes_;
   std::size_t next_ = 0;
 };
 

@@ -1,0 +1,1 @@
+winnow_stage(filters global_event_cut)

@@ -1,0 +1,1 @@
+winnow_stage(muon decode_muon identify_muons)

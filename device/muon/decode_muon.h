@@ -1,0 +1,26 @@
+#pragma once
+
+#include "device/event_model/hits.h"
+#include "device/event_model/raw_banks.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// The channels that fired, in the order of the banks.
+struct MuonDigits : Table {
+  WINNOW_TABLE(MuonDigits, Capacity{.fixed = 16, .per_muon_byte = 0.5F});
+  WINNOW_COLUMN(int, channel);
+  WINNOW_COLUMN(int, time);
+  WINNOW_COLUMN(int, region);
+  WINNOW_COLUMN(int, place);
+  WINNOW_COLUMN(int, hit_begin);  // by place
+};
+
+struct DecodeMuon {
+  WINNOW_ALGORITHM(DecodeMuon, "Turns the muon system's pads and crossing strips into hits");
+  WINNOW_INPUT(MuonBanks, banks);
+  WINNOW_OUTPUT(MuonHits, muon_hits);
+  WINNOW_WORKSPACE(MuonDigits, digits);
+};
+
+}  // namespace winnow

@@ -1,0 +1,97 @@
+#include "device/muon/identify_muons.h"
+
+#include "device/kernel/kernel.h"
+#include "device/primitives/loops.h"
+#include "device/primitives/math.h"
+
+namespace winnow {
+namespace {
+
+// The stations, by their usual names.
+constexpr int m2 = 0;
+constexpr int m3 = 1;
+constexpr int m4 = 2;
+constexpr int m5 = 3;
+
+/// Behind the magnet a track is the line x = x0 + tx·z, y = y0 + ty·z.
+struct Path {
+  Floats x0;
+  Floats y0;
+  Floats tx;
+  Floats ty;
+  Floats p;
+};
+
+struct MuonIdentifier : Kernel<IdentifyMuons> {
+  static constexpr int team_size = 64;
+
+  WINNOW_DEVICE Outcome run() const {
+    if (!muon_ids.resize(tracks.size()) || !candidates.resize(tracks.size())) return Outcome::overflow;
+    fill(team, tracks.size(), muon_ids.is_muon, 0);
+
+    // Every muon needs M3, which has far fewer hits than M2, so few tracks are left for the other stations.
+    const auto reaches_m3 = [&](Lanes lanes) {
+      const Path path = path_of([&](const auto& column) { return lanes.load(column); });
+      return has_hit(m3, path, lanes.active() && path.p >= two_stations_p);
+    };
+    const int count = team.compact_lanes(tracks.size(), reaches_m3, candidates.track);
+
+    team.for_each_lanes(count, [&](Lanes lanes) {
+      const Ints track = lanes.load(candidates.track);
+      const Path path = path_of([&](const auto& column) { return gather(column, track); });
+      const Mask is_muon = has_hit(m2, path, goes_deep_enough(path, lanes.active()));
+      for_lanes_in(
+          is_muon, [&](int muon) { muon_ids.is_muon[muon] = 1; }, track);
+    });
+    return Outcome::done;
+  }
+
+  template <class Read>
+  WINNOW_DEVICE Path path_of(Read&& read) const {
+    const Floats z = read(tracks.z);
+    const Floats tx = read(tracks.tx);
+    const Floats ty = read(tracks.ty);
+    return {fma(-z, tx, read(tracks.x)), fma(-z, ty, read(tracks.y)), tx, ty, 1.F / abs(read(tracks.qop))};
+  }
+
+  WINNOW_DEVICE Mask goes_deep_enough(const Path& path, Mask wanted) const {
+    const Mask needs_one = wanted && path.p >= three_stations_p;
+    const Mask needs_both = wanted && path.p >= four_stations_p;
+    const Mask in_m4 = has_hit(m4, path, needs_one || needs_both);
+    const Mask in_m5 = has_hit(m5, path, needs_one || needs_both);
+    return wanted && (!needs_one || in_m4 || in_m5) && (!needs_both || (in_m4 && in_m5));
+  }
+
+  /// Those of the wanted lanes that have a hit in their field of interest.
+  WINNOW_DEVICE Mask has_hit(int station, const Path& path, Mask wanted) const {
+    if (!any(wanted)) return wanted;
+    Mask found = false;
+    for (int region = 0; region < muon_regions; ++region) {
+      const int begin = hits.region_begin[station * muon_regions + region];
+      const int end = hits.region_begin[station * muon_regions + region + 1];
+      if (begin == end) continue;
+
+      const Floats x_scale = window_scale(conditions.muon_windows.x[station][region], path.p);
+      const Floats y_scale = window_scale(conditions.muon_windows.y[station][region], path.p);
+      for (int hit = begin; hit < end; ++hit) {
+        const Floats z = hits.z[hit];
+        const Mask near_in_x = abs(fma(path.tx, z, path.x0) - hits.x[hit]) < x_scale * hits.dx[hit];
+        const Mask near_in_y = abs(fma(path.ty, z, path.y0) - hits.y[hit]) < y_scale * hits.dy[hit];
+        found = found || (near_in_x && near_in_y);
+      }
+    }
+    return found && wanted;
+  }
+
+  /// The half-width of a window, in half-sizes of the hit.
+  WINNOW_DEVICE Floats window_scale(const MuonWindows::Width& width, Floats p) const {
+    const Floats decay = exp(p * (-width.decay_per_gev / GeV));
+    return conditions.muon_windows.safety_factor * (width.floor + width.amplitude * decay);
+  }
+};
+
+}  // namespace
+
+void IdentifyMuons::launch(const Launch& where) const { launch_kernel<MuonIdentifier>(*this, where); }
+
+}  // namespace winnow

@@ -1,0 +1,1 @@
+winnow_stage(scifi decode_scifi)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "device/event_model/hits.h"
+#include "device/event_model/raw_banks.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// The banks' words, and after them those added for very wide clusters. The other columns are lists of words.
+struct ScifiWords : Table {
+  WINNOW_TABLE(ScifiWords, ScifiHits::planned_capacity);
+  WINNOW_COLUMN(int, word);
+  WINNOW_COLUMN(int, listed);
+  WINNOW_COLUMN(int, pair);
+  WINNOW_COLUMN(int, added_begin);  // for each pair
+};
+
+/// The hits before sorting.
+struct ScifiClusters : Table {
+  WINNOW_TABLE(ScifiClusters, ScifiHits::planned_capacity);
+  WINNOW_COLUMN(int, word);
+  WINNOW_COLUMN(float, x0);
+  WINNOW_COLUMN(int, bin);
+  WINNOW_COLUMN(int, place);
+};
+
+struct DecodeScifi {
+  WINNOW_ALGORITHM(DecodeScifi, "Turns the SciFi's clusters into sorted hits");
+  WINNOW_INPUT(ScifiBanks, banks);
+  WINNOW_OUTPUT(ScifiHits, scifi_hits);
+  WINNOW_WORKSPACE(ScifiWords, words);
+  WINNOW_WORKSPACE(ScifiClusters, clusters);
+  WINNOW_PROPERTY(bool, merge_clusters, true, "", "Read the two words of a wide cluster together, not as a hit each");
+};
+
+}  // namespace winnow

@@ -1,0 +1,1 @@
+winnow_stage(ut decode_ut)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "device/event_model/scifi_geometry.h"
+#include "host/geometry/geometry_file.h"
+
+namespace winnow {
+
+void read_scifi(GeometryFile file, ScifiGeometry& scifi);
+
+}  // namespace winnow
