@@ -8,6 +8,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(device)
 add_subdirectory(host)
+add_subdirectory(checker)
 add_subdirectory(stream)
 add_subdirectory(configuration)
 

@@ -16,4 +16,5 @@ winnow_library(host
     mdf_output.cpp
     mdf_reader.cpp
     mdf_record.cpp
+    track_dumps.cpp
   USES winnow_event_model fmt::fmt nlohmann_json::nlohmann_json PkgConfig::deflate)

@@ -1,9 +1,7 @@
-// A bank is a 32-bit header and 16-bit words, each with a link, a position in half cells, and a flag for clusters
-// wider than four cells. Think of those as cut into pieces of four. Version 4 has a word for every piece, and version 5
-// a pair of words, for the first piece and the last.
 #include "device/scifi/decode_scifi.h"
 
 #include "device/event_model/lhcb_id.h"
+#include "device/event_model/scifi_bank.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/bins.h"
@@ -12,27 +10,12 @@
 namespace winnow {
 namespace {
 
+using namespace scifi_bank;
 using XAxis = ScifiHits::XAxis;
 
-constexpr int version_with_pieces = 4;
-constexpr int version_with_pairs = 5;
-constexpr int header_words = 2;
-
-// Unpacking adds the board's first channel, so that a word holds a whole channel above the half cell and the flag.
-constexpr int wide_flag = 1;
-constexpr int half_cell_shift = 1;
-constexpr int cell_shift = 2;
-constexpr int link_shift = cell_shift + scifi_channel::sipm_shift;
 constexpr int cells_per_piece = 4;
 constexpr int piece_step = cells_per_piece << cell_shift;
 constexpr int no_hit = -1;
-
-WINNOW_DEVICE int word_count(const RawBank& bank) {
-  const int end = bank.count<std::uint16_t>();
-  if (end <= header_words) return 0;
-  const bool has_filler = bank.word<std::uint16_t>(end - 1) == 0;
-  return end - header_words - (has_filler ? 1 : 0);
-}
 
 WINNOW_DEVICE Outcome check(const RawBank& bank) {
   if (bank.version() != version_with_pieces && bank.version() != version_with_pairs) {
@@ -81,7 +64,8 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     return Outcome::done;
   }
 
-  /// Lists a bank's words, and tells whether all their links exist.
+  /// Lists a bank's words, and tells whether all their links exist. It adds the board's first channel, so that a word
+  /// holds a whole channel above the half cell and the flag.
   WINNOW_DEVICE bool unpack(int index) const {
     const RawBank bank = banks[index];
     const int begin = scratch.bank_begin[index];

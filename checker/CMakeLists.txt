@@ -1,0 +1,13 @@
+winnow_library(checker
+  SOURCES
+    categories.cpp
+    checker.cpp
+    figures.cpp
+    large_clusters.cpp
+    matching.cpp
+    momentum_tally.cpp
+    muon_tally.cpp
+    track_tally.cpp
+    truth.cpp
+    vertex_tally.cpp
+  USES winnow_host)

@@ -1,0 +1,68 @@
+#include "checker/checker.h"
+
+#include <algorithm>
+
+#include "device/event_model/bank_types.h"
+#include "device/event_model/conditions.h"
+
+namespace winnow {
+namespace {
+
+bool has_bank(std::span<const Bank> banks, int type) {
+  return std::any_of(banks.begin(), banks.end(), [&](const Bank& bank) { return bank.type == type; });
+}
+
+/// The truth of a Velo-only file still calls particles long, but nothing could find them as long tracks.
+bool can_judge(TrackType type, std::span<const Bank> banks) {
+  return type == TrackType::velo || has_bank(banks, type == TrackType::upstream ? bank_type::ut : bank_type::scifi);
+}
+
+}  // namespace
+
+Checker::Checker(SequenceProducts products, const Conditions& conditions)
+    : products_(products), conditions_(&conditions) {
+  if (products.velo_tracks) tracks_.emplace_back(TrackType::velo);
+  if (products.upstream_tracks) tracks_.emplace_back(TrackType::upstream);
+  if (products.long_tracks) tracks_.emplace_back(TrackType::long_track);
+}
+
+void Checker::add(std::span<const Bank> banks, const ReconstructedEvent& event) {
+  const std::vector<checker::TrueParticle> particles = checker::read_true_particles(banks);
+  if (products_.primary_vertices) vertices_.add(event.primary_vertices, checker::read_true_vertices(banks));
+
+  std::vector<checker::LargeCluster> large_clusters;
+  if (products_.long_tracks) large_clusters = checker::find_large_clusters(banks, conditions_->scifi);
+  const checker::Matcher matcher(particles, large_clusters);
+
+  for (checker::TrackTally& tally : tracks_) {
+    if (!can_judge(tally.type(), banks)) continue;
+    const checker::Matching matching = matcher.match(event.tracks, tally.type());
+    tally.add(matching);
+    if (tally.type() != TrackType::long_track) continue;
+    momentum_.add(matching);
+    if (has_bank(banks, bank_type::muon)) muons_.add(matching);
+  }
+}
+
+void Checker::merge(const Checker& other) {
+  for (std::size_t i = 0; i < tracks_.size(); ++i) tracks_[i].merge(other.tracks_.at(i));
+  momentum_.merge(other.momentum_);
+  muons_.merge(other.muons_);
+  vertices_.merge(other.vertices_);
+}
+
+checker::Summary Checker::summary() const {
+  checker::Summary summary;
+  checker::Ratio malformed;
+  for (const checker::TrackTally& tally : tracks_) {
+    tally.summarise(summary);
+    malformed.merge(tally.malformed());
+  }
+  if (products_.long_tracks) momentum_.summarise(summary);
+  if (products_.muon_ids) muons_.summarise(summary);
+  if (products_.primary_vertices) vertices_.summarise(summary);
+  summary.headlines.emplace_back("malformed_tracks", malformed.figure());
+  return summary;
+}
+
+}  // namespace winnow

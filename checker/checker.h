@@ -1,0 +1,55 @@
+// Compares what the trigger reconstructed with the truth of a simulation. docs/checker.md explains the tables.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "checker/momentum_tally.h"
+#include "checker/muon_tally.h"
+#include "checker/track_tally.h"
+#include "checker/vertex_tally.h"
+#include "host/bank.h"
+#include "host/reconstructed_event.h"
+
+namespace winnow {
+
+struct Conditions;
+
+/// What a sequence makes, and so what there is to check.
+struct SequenceProducts {
+  bool velo_tracks = false;
+  bool upstream_tracks = false;
+  bool long_tracks = false;
+  bool primary_vertices = false;
+  bool muon_ids = false;
+};
+
+class Checker {
+ public:
+  /// `conditions` must outlive the checker.
+  Checker(SequenceProducts products, const Conditions& conditions);
+
+  /// Throws std::runtime_error, and counts nothing, if the event's truth is absent or bad.
+  void add(std::span<const Bank> banks, const ReconstructedEvent& event);
+
+  /// Both must be for the same products. The result does not depend on how the events were shared out.
+  void merge(const Checker& other);
+
+  std::string tables() const { return summary().text(); }
+
+  /// An object of the headline figures and, under "tables", of every row.
+  std::string json() const { return summary().json(); }
+
+ private:
+  checker::Summary summary() const;
+
+  SequenceProducts products_;
+  const Conditions* conditions_;
+  std::vector<checker::TrackTally> tracks_;
+  checker::MomentumTally momentum_;
+  checker::MuonTally muons_;
+  checker::VertexTally vertices_;
+};
+
+}  // namespace winnow

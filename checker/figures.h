@@ -1,0 +1,85 @@
+// Numbers that grow with each event, and the tables that they end in. No number depends on how the events were
+// grouped before a merge.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace winnow::checker {
+
+/// Only a ratio has a numerator. For the others, the denominator is the number of entries.
+struct Figure {
+  std::optional<double> value;
+  std::optional<std::int64_t> numerator;
+  std::int64_t denominator;
+};
+
+struct Ratio {
+  std::int64_t numerator = 0;
+  std::int64_t denominator = 0;
+
+  void count(bool passes) { merge({passes ? 1 : 0, 1}); }
+  void merge(Ratio other) {
+    numerator += other.numerator;
+    denominator += other.denominator;
+  }
+  Figure figure() const;
+};
+
+/// Of fractions. The sum is in fixed point, so that its order does not matter.
+class Mean {
+ public:
+  void add(double fraction);
+  void merge(const Mean& other) { sum_.merge(other.sum_); }
+  Figure figure() const;
+
+ private:
+  Ratio sum_;
+};
+
+/// Keeps four bytes for each entry.
+class Distribution {
+ public:
+  void add(double entry);
+  void merge(const Distribution& other);
+
+  Figure median() const;
+  /// Half the central 68% interval: the σ of a Gaussian, but blind to tails.
+  Figure width() const;
+
+ private:
+  std::vector<float> entries_;
+};
+
+/// How a figure is printed. The JSON always has fractions and mm.
+enum class Style { counts_and_percent, percent, micrometres, number };
+
+struct FigureTable {
+  struct Column {
+    std::string name;
+    Style style;
+  };
+  struct Row {
+    std::string name;
+    std::vector<Figure> figures;
+  };
+
+  std::string name;
+  std::string title;
+  std::vector<Column> columns;
+  std::vector<Row> rows;
+};
+
+struct Summary {
+  std::vector<std::pair<std::string, Figure>> headlines;
+  std::vector<FigureTable> tables;
+
+  /// Leaves out the rows, and the tables, in which nothing was counted.
+  std::string text() const;
+  std::string json() const;
+};
+
+}  // namespace winnow::checker

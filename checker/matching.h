@@ -1,0 +1,66 @@
+// Which particles a track stands for.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "checker/large_clusters.h"
+#include "checker/truth.h"
+#include "host/reconstructed_event.h"
+
+namespace winnow::checker {
+
+using HitCounts = std::array<int, tracker_count>;
+
+struct Match {
+  const ReconstructedTrack* track;
+  double purity;
+  HitCounts shared_hits;
+};
+
+/// The tracks of one type in one event, against its particles.
+struct Matching {
+  struct Track {
+    const ReconstructedTrack* track;
+    bool is_malformed;
+    bool is_ghost;  // it matches no particle; a malformed track never does
+  };
+  struct Particle {
+    const TrueParticle* truth;
+    HitCounts hits;              // each large cluster once
+    std::vector<Match> matches;  // all but one are clones
+  };
+
+  std::vector<Track> tracks;
+  std::vector<Particle> particles;
+};
+
+class Matcher {
+ public:
+  /// Keeps a view of `particles`.
+  Matcher(std::span<const TrueParticle> particles, std::span<const LargeCluster> large_clusters);
+
+  /// Passes over tracks of other types. The result points into `tracks` and the particles.
+  Matching match(std::span<const ReconstructedTrack> tracks, TrackType type) const;
+
+ private:
+  /// By the particle's index.
+  using SharedHits = std::map<int, HitCounts>;
+
+  void share_owners(LargeCluster cluster);
+  SharedHits matched_particles(const ReconstructedTrack& track, HitCounts hits) const;
+  void join_decays_in_flight(SharedHits& shared, HitCounts hits) const;
+
+  std::span<const TrueParticle> particles_;
+  std::vector<HitCounts> particle_hits_;
+  std::unordered_map<std::uint32_t, std::vector<int>> owners_;  // the particles that made each hit
+};
+
+double momentum(const ReconstructedTrack& track);
+double transverse_momentum(const ReconstructedTrack& track);
+
+}  // namespace winnow::checker

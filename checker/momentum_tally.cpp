@@ -1,0 +1,58 @@
+#include "checker/momentum_tally.h"
+
+#include <algorithm>
+
+#include "checker/categories.h"
+#include "device/event_model/units.h"
+
+namespace winnow::checker {
+
+void MomentumTally::add(const Matching& long_tracks) {
+  const Category& category = main_category(TrackType::long_track);
+  const auto is_less_pure = [](const Match& a, const Match& b) { return a.purity < b.purity; };
+  for (const auto& [truth, hits, matches] : long_tracks.particles) {
+    if (matches.empty() || !category.holds(traits_of(*truth))) continue;
+    const ReconstructedTrack& track = *std::max_element(matches.begin(), matches.end(), is_less_pure)->track;
+    const auto* next_start = std::upper_bound(bin_starts_gev.begin() + 1, bin_starts_gev.end(), double{truth->p} / GeV);
+    Bin& bin = bins_[next_start - bin_starts_gev.begin() - 1];
+    bin.relative_error.add(momentum(track) / truth->p - 1);
+    bin.wrong_charge.count(track.qop * truth->charge < 0);
+  }
+}
+
+void MomentumTally::Bin::merge(const Bin& other) {
+  relative_error.merge(other.relative_error);
+  wrong_charge.merge(other.wrong_charge);
+}
+
+void MomentumTally::merge(const MomentumTally& other) {
+  for (std::size_t i = 0; i < bins_.size(); ++i) bins_[i].merge(other.bins_[i]);
+}
+
+void MomentumTally::summarise(Summary& summary) const {
+  FigureTable table{
+      .name = "long_momentum",
+      .title = "long momentum, dp/p",
+      .columns = {
+          {"resolution", Style::percent}, {"median", Style::percent}, {"wrong_charge", Style::counts_and_percent}}};
+  const auto add_row = [&](const std::string& name, const Bin& bin) {
+    table.rows.push_back({name, {bin.relative_error.width(), bin.relative_error.median(), bin.wrong_charge.figure()}});
+  };
+
+  Bin all;
+  for (const Bin& bin : bins_) all.merge(bin);
+  add_row("all", all);
+  for (std::size_t i = 0; i < bins_.size(); ++i) {
+    const std::string start = std::to_string(bin_starts_gev[i]);
+    const bool is_last = i + 1 == bins_.size();
+    add_row((is_last ? "P>" + start : start + "<P<" + std::to_string(bin_starts_gev[i + 1])) + "GeV", bins_[i]);
+  }
+
+  const std::vector<Figure>& overall = table.rows[0].figures;
+  summary.headlines.emplace_back("long_dp_over_p_resolution", overall[0]);
+  summary.headlines.emplace_back("long_dp_over_p_median", overall[1]);
+  summary.headlines.emplace_back("long_wrong_charge", overall[2]);
+  summary.tables.push_back(table);
+}
+
+}  // namespace winnow::checker

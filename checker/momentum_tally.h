@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+
+#include "checker/figures.h"
+#include "checker/matching.h"
+
+namespace winnow::checker {
+
+/// How well long tracks measure momentum and charge. Each long particle that is found counts once, by its purest track.
+class MomentumTally {
+ public:
+  void add(const Matching& long_tracks);
+  void merge(const MomentumTally& other);
+  void summarise(Summary& summary) const;
+
+ private:
+  /// Of the true momentum. The last bin has no end.
+  static constexpr std::array bin_starts_gev{0, 5, 10, 20, 50};
+
+  struct Bin {
+    Distribution relative_error;
+    Ratio wrong_charge;
+
+    void merge(const Bin& other);
+  };
+
+  std::array<Bin, bin_starts_gev.size()> bins_;
+};
+
+}  // namespace winnow::checker

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+
+#include "checker/figures.h"
+#include "checker/matching.h"
+
+namespace winnow::checker {
+
+/// How well long tracks are identified as muons, with no cut on the particles.
+class MuonTally {
+ public:
+  void add(const Matching& long_tracks);
+  void merge(const MuonTally& other);
+  void summarise(Summary& summary) const;
+
+ private:
+  enum Row { among_all, among_found, efficiency, from_strange, from_b, misidentification, ghosts, row_count };
+
+  std::array<Ratio, row_count> rows_;
+};
+
+}  // namespace winnow::checker

@@ -1,0 +1,114 @@
+#include "checker/track_tally.h"
+
+#include <cmath>
+
+#include "checker/categories.h"
+#include "device/event_model/units.h"
+#include "host/track_dumps.h"
+
+namespace winnow::checker {
+namespace {
+
+/// The tracks that most selections start from.
+bool is_fast(const ReconstructedTrack& track) {
+  return std::isfinite(momentum(track)) && momentum(track) > 3 * GeV && transverse_momentum(track) > 500 * MeV;
+}
+
+/// The hit efficiency is for the detector that a type of track adds.
+Tracker last_tracker(TrackType type) {
+  if (type == TrackType::velo) return velo;
+  return type == TrackType::upstream ? ut : scifi;
+}
+
+std::string prefixed(TrackType type, std::string_view rest) { return std::string(name_of(type)).append(rest); }
+
+}  // namespace
+
+TrackTally::TrackTally(TrackType type) : type_(type), rows_(categories(type).size()) {}
+
+void TrackTally::add(const Matching& event) {
+  for (const auto& [track, is_malformed, is_ghost] : event.tracks) {
+    malformed_.count(is_malformed);
+    ghosts_.count(is_ghost);
+    if (is_fast(*track)) fast_ghosts_.count(is_ghost);
+  }
+  add_particles(event);
+}
+
+void TrackTally::add_particles(const Matching& event) {
+  const Tracker tracker = last_tracker(type_);
+  std::vector<Traits> traits;
+  traits.reserve(event.particles.size());
+  for (const Matching::Particle& particle : event.particles) traits.push_back(traits_of(*particle.truth));
+
+  for (auto row = rows_.begin(); const Category& category : categories(type_)) {
+    Ratio found;
+    for (std::size_t i = 0; i < traits.size(); ++i) {
+      if (!category.holds(traits[i])) continue;
+      const auto& [truth, hits, matches] = event.particles[i];
+      found.count(!matches.empty());
+      for (const Match& match : matches) {
+        row->clones.count(&match != matches.data());
+        row->purity.add(match.purity);
+        if (hits[tracker] > 0) row->hit_efficiency.add(static_cast<double>(match.shared_hits[tracker]) / hits[tracker]);
+      }
+    }
+    row->efficiency.merge(found);
+    if (const auto efficiency = found.figure().value) row->event_efficiency.add(*efficiency);
+    ++row;
+  }
+}
+
+void TrackTally::merge(const TrackTally& other) {
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    rows_[i].efficiency.merge(other.rows_[i].efficiency);
+    rows_[i].event_efficiency.merge(other.rows_[i].event_efficiency);
+    rows_[i].clones.merge(other.rows_[i].clones);
+    rows_[i].purity.merge(other.rows_[i].purity);
+    rows_[i].hit_efficiency.merge(other.rows_[i].hit_efficiency);
+  }
+  ghosts_.merge(other.ghosts_);
+  fast_ghosts_.merge(other.fast_ghosts_);
+  malformed_.merge(other.malformed_);
+}
+
+void TrackTally::summarise(Summary& summary) const {
+  summarise_efficiencies(summary);
+  summarise_ghosts(summary);
+}
+
+void TrackTally::summarise_efficiencies(Summary& summary) const {
+  FigureTable table{.name = prefixed(type_, "_tracks"),
+                    .title = prefixed(type_, " tracks"),
+                    .columns = {{"efficiency", Style::counts_and_percent},
+                                {"per_event", Style::percent},
+                                {"clones", Style::counts_and_percent},
+                                {"purity", Style::percent},
+                                {"hit_efficiency", Style::percent}}};
+  const std::string prefix = prefixed(type_, "_");
+  for (auto row = rows_.begin(); const auto& [name, required, headline] : categories(type_)) {
+    table.rows.push_back({std::string(name),
+                          {row->efficiency.figure(), row->event_efficiency.figure(), row->clones.figure(),
+                           row->purity.figure(), row->hit_efficiency.figure()}});
+    if (!headline.empty()) summary.headlines.emplace_back(prefix + std::string(headline), row->efficiency.figure());
+    if (headline == main_headline) summary.headlines.emplace_back(prefix + "clone_rate", row->clones.figure());
+    ++row;
+  }
+  summary.tables.push_back(table);
+}
+
+void TrackTally::summarise_ghosts(Summary& summary) const {
+  FigureTable table{.name = prefixed(type_, "_ghosts"),
+                    .title = prefixed(type_, " ghosts"),
+                    .columns = {{"rate", Style::counts_and_percent}},
+                    .rows = {{"all", {ghosts_.figure()}}}};
+  summary.headlines.emplace_back(prefixed(type_, "_ghost_rate"), ghosts_.figure());
+  if (type_ == TrackType::long_track) {
+    table.rows.push_back({"P>3GeV_AND_Pt>500MeV", {fast_ghosts_.figure()}});
+    summary.headlines.emplace_back(prefixed(type_, "_ghost_rate_p3_pt05"), fast_ghosts_.figure());
+  }
+  table.rows.push_back({"malformed", {malformed_.figure()}});
+  summary.tables.push_back(table);
+}
+
+}  // namespace winnow::checker

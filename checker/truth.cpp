@@ -1,0 +1,138 @@
+#include "checker/truth.h"
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+#include <string>
+
+#include "device/event_model/bank_types.h"
+#include "device/event_model/lhcb_id.h"
+
+namespace winnow::checker {
+namespace {
+
+/// The banks of one type are pieces of one stream of bytes, in which nothing is aligned.
+class TruthStream {
+ public:
+  TruthStream(std::span<const Bank> banks, int type, int newest_version, const char* content) : content_(content) {
+    std::vector<Bank> pieces(banks.begin(), banks.end());
+    std::erase_if(pieces, [&](const Bank& bank) { return bank.type != type; });
+    std::sort(pieces.begin(), pieces.end(), [](const Bank& a, const Bank& b) { return a.source < b.source; });
+    for (int source = 0; const Bank& piece : pieces) {
+      if (piece.source != source++) fail("have a bank missing or repeated");
+      if (piece.version != pieces[0].version) fail("have banks of different versions");
+      version_ = piece.version;
+      if (version_ < 1 || version_ > newest_version) fail("have the unknown version " + std::to_string(version_));
+      bytes_.insert(bytes_.end(), piece.body.begin(), piece.body.end());
+    }
+  }
+
+  bool is_absent() const { return version_ == 0; }
+  int version() const { return version_; }
+
+  template <class T>
+  T read() {
+    T value;
+    std::memcpy(&value, take(sizeof value), sizeof value);
+    return value;
+  }
+  bool read_flag() { return read<std::uint8_t>() != 0; }
+
+  template <class... T>
+  void skip() {
+    take((sizeof(T) + ...));
+  }
+
+  /// The length of a list, checked before anything is allocated for it.
+  std::size_t read_count(std::size_t least_entry_bytes) {
+    const std::size_t count = read<std::uint32_t>();
+    require(count * least_entry_bytes);
+    return count;
+  }
+
+  void expect_end() const {
+    if (next_ != bytes_.size()) fail("are followed by spare bytes");
+  }
+
+ private:
+  const std::byte* take(std::size_t bytes) {
+    require(bytes);
+    next_ += bytes;
+    return bytes_.data() + next_ - bytes;
+  }
+
+  void require(std::size_t bytes) const {
+    if (bytes > bytes_.size() - next_) fail("are cut short");
+  }
+
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw std::runtime_error(std::string("the true ") + content_ + " " + cause);
+  }
+
+  const char* content_;
+  int version_ = 0;
+  std::vector<std::byte> bytes_;
+  std::size_t next_ = 0;
+};
+
+/// Nothing in a file says whether its tags are old or new, so each list gets the tag of its detector.
+std::vector<std::uint32_t> read_hits(TruthStream& stream, std::uint32_t tag) {
+  std::vector<std::uint32_t> ids(stream.read_count(sizeof(std::uint32_t)));
+  for (std::uint32_t& id : ids) id = tag | (stream.read<std::uint32_t>() & lhcb_id::channel_mask);
+  return ids;
+}
+
+TrueParticle read_particle(TruthStream& stream) {
+  TrueParticle particle{};
+  particle.key = stream.read<std::int32_t>();
+  particle.pid = stream.read<std::int32_t>();
+  particle.p = stream.read<float>();
+  particle.pt = stream.read<float>();
+  particle.eta = stream.read<float>();
+  stream.skip<float, float, float, float>();  // phi; where it was produced
+  particle.is_long = stream.read_flag();
+  stream.skip<std::uint8_t>();  // downstream
+  particle.has_velo = stream.read_flag();
+  particle.has_ut = stream.read_flag();
+  particle.has_scifi = stream.read_flag();
+  particle.from_b = stream.read_flag();
+  stream.skip<std::uint8_t>();  // from charm
+  particle.from_strange = stream.read_flag();
+  particle.from_signal = stream.version() >= 2 && stream.read_flag();
+  particle.mother_key = stream.read<std::int32_t>();
+  stream.skip<std::int32_t>();                              // the mother's pid
+  stream.skip<std::int32_t, std::int32_t, float, float>();  // the heavy ancestor's key, pid, pt and decay time
+  particle.charge = stream.read<float>();
+  stream.skip<std::uint32_t>();  // the number of primary vertices
+  particle.lhcb_ids = {read_hits(stream, lhcb_id::velo_tag), read_hits(stream, lhcb_id::ut_tag),
+                       read_hits(stream, lhcb_id::scifi_tag)};
+  return particle;
+}
+
+}  // namespace
+
+std::vector<TrueParticle> read_true_particles(std::span<const Bank> banks) {
+  constexpr int newest_version = 2;
+  constexpr std::size_t least_particle_bytes = 88;
+  TruthStream stream(banks, bank_type::truth_particles, newest_version, "particles");
+  if (stream.is_absent()) throw std::runtime_error("the event has no truth banks to check against");
+  std::vector<TrueParticle> particles(stream.read_count(least_particle_bytes));
+  for (TrueParticle& particle : particles) particle = read_particle(stream);
+  stream.expect_end();
+  return particles;
+}
+
+std::vector<TrueVertex> read_true_vertices(std::span<const Bank> banks) {
+  constexpr int newest_version = 1;
+  constexpr std::size_t vertex_bytes = 28;
+  TruthStream stream(banks, bank_type::truth_vertices, newest_version, "vertices");
+  if (stream.is_absent()) return {};
+  std::vector<TrueVertex> vertices(stream.read_count(vertex_bytes));
+  for (TrueVertex& vertex : vertices) {
+    vertex = {stream.read<std::int32_t>(), stream.read<double>(), stream.read<double>(), stream.read<double>()};
+  }
+  stream.expect_end();
+  return vertices;
+}
+
+}  // namespace winnow::checker

@@ -1,0 +1,1 @@
+winnow_tests(host USES winnow_checker)
