@@ -2,8 +2,11 @@
 
 set(WINNOW_BACKEND cpu CACHE STRING "Where kernels run: cpu, emulated, cuda or hip")
 set(WINNOW_CPU_ARCHITECTURE native CACHE STRING "The -march of host code, which sets the width of the lanes")
+set(WINNOW_CUDA_ARCHITECTURES 90 CACHE STRING "The NVIDIA GPUs to compile for, such as 80;90")
+set(WINNOW_HIP_ARCHITECTURES gfx908 CACHE STRING "The AMD GPUs to compile for, such as gfx908;gfx1030")
 option(WINNOW_ONE_LANE "Use lanes of one value on the CPU, as a GPU does" OFF)
 option(WINNOW_CHECKED "Check the range of every access that a kernel makes" OFF)
+option(WINNOW_SANITIZE "Stop at the first finding of AddressSanitizer or UndefinedBehaviorSanitizer" OFF)
 option(WINNOW_WERROR "Treat warnings as errors" OFF)
 option(WINNOW_TESTS "Build the tests" ON)
 
@@ -21,9 +24,18 @@ add_compile_options(
 if(WINNOW_CHECKED)
   add_compile_definitions(WINNOW_CHECKED _GLIBCXX_ASSERTIONS)
 endif()
+if(WINNOW_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  # GCC takes the instrumented code of its own library for reads of uninitialised values.
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  add_link_options(${sanitizers})
+endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)
   # With relative paths, the presets share the objects of code that does not depend on the back end.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  foreach(language CXX CUDA HIP)
+    set(CMAKE_${language}_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  endforeach()
 endif()

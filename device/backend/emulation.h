@@ -1,0 +1,23 @@
+// The settings of the emulated back end. None of them may change a result.
+#pragma once
+
+#include <cstddef>
+
+namespace winnow {
+
+struct Emulation {
+  int warp_size = 32;
+  /// Chooses the order in which blocks and threads run.
+  int seed = 1;
+  /// Replaces every kernel's own team size, unless it is 0.
+  int team_size = 0;
+};
+
+/// The settings that a new `Queue` takes. They start as WINNOW_EMULATED_WARP, WINNOW_EMULATED_SEED and
+/// WINNOW_EMULATED_TEAM_SIZE say, and a test may change them while no other thread runs.
+Emulation& emulation();
+
+/// What undefined memory is filled with. Four of them make an int and a float that are both huge.
+inline constexpr std::byte poison{0x7F};
+
+}  // namespace winnow

@@ -1,0 +1,217 @@
+#include "device/backend/fibers.h"
+
+#include <alloca.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/context/fiber.hpp>
+#include <boost/context/protected_fixedsize_stack.hpp>
+#include <cstring>
+#include <map>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "device/backend/emulation.h"
+
+namespace winnow::gpu {
+namespace {
+
+using boost::context::fiber;
+
+constexpr std::size_t stack_bytes = 512 << 10;
+constexpr const char* in_ballot = "a ballot";
+constexpr const char* in_shuffle = "a shuffle";
+constexpr const char* at_end = "the kernel's end";
+
+/// A linear congruential generator: the schedule needs one number for each switch, and little quality.
+struct Dice {
+  std::uint64_t state;
+
+  std::size_t below(std::size_t limit) {
+    state = state * 6364136223846793005 + 1442695040888963407;
+    return (state >> 32) * limit >> 32;
+  }
+
+  /// Adds an item at a random place from `first` on.
+  void insert(std::vector<int>& items, std::size_t first, int item) {
+    items.push_back(item);
+    std::swap(items.back(), items[first + below(items.size() - first)]);
+  }
+};
+
+/// One block at a time. A thread runs until it must wait, and then hands over to a random one that need not.
+class Scheduler {
+ public:
+  void run(const Grid& grid, int warp_size, std::uint64_t seed) {
+    grid_ = &grid;
+    warp_size_ = warp_size;
+    dice_ = {seed};
+    std::vector<int> blocks;
+    for (int block = 0; block < grid.block_count; ++block) dice_.insert(blocks, 0, block);
+    for (const int block : blocks) run_block(block);
+  }
+
+  int warp_size() const { return warp_size_; }
+
+  void barrier(const char* function) {
+    fibers_[current_].waits_in = function;
+    if (++at_barrier_ == grid_->block_size) {
+      require_same_place(0, grid_->block_size);
+      at_barrier_ = 0;
+      if (function == at_end) return switch_to(host);
+      wake(0, grid_->block_size);
+    }
+    yield();
+  }
+
+  /// A ballot or a shuffle. The last lane to arrive works out the answers of all.
+  std::uint64_t exchange(const char* operation, LaneSet members, std::uint64_t word, int source) {
+    Fiber& self = fibers_[current_];
+    const int first = current_ & -warp_size_;
+    const int size = std::min(warp_size_, grid_->block_size - first);
+    if (members != (LaneSet{2} << (size - 1)) - 1 || source < 0 || source >= size) {
+      abandon(fmt::format("{} names other lanes than the {} of its warp", operation, size));
+    }
+    self.waits_in = operation;
+    self.word = word;
+    self.source = source;
+    if (int& arrived = at_exchange_[first / smallest_warp]; ++arrived == size) {
+      require_same_place(first, size);
+      arrived = 0;
+      answer(operation, std::span{fibers_}.subspan(first, size));
+      wake(first, size);
+    }
+    yield();
+    return self.answer;
+  }
+
+ private:
+  /// The context that called `run` is kept after those of the threads.
+  static constexpr int host = largest_block;
+
+  struct Fiber {
+    fiber context;
+    const char* waits_in = nullptr;
+    std::uint64_t word = 0;
+    std::uint64_t answer = 0;
+    int source = 0;
+  };
+
+  void run_block(int block) {
+    block_ = block;
+    std::fill_n(shared_.begin(), grid_->shared_bytes, poison);
+    for (int rank = 0; rank < grid_->block_size; ++rank) {
+      if (!fibers_[rank].context) fibers_[rank].context = start_fiber(rank);
+    }
+    wake(0, grid_->block_size);
+    yield();
+    if (fault_.empty()) return;
+
+    for (Fiber& abandoned : fibers_) abandoned = {};
+    ready_.clear();
+    at_barrier_ = 0;
+    at_exchange_ = {};
+    throw std::runtime_error(fmt::format("in block {} of a kernel, {}", block, std::exchange(fault_, {})));
+  }
+
+  /// A fiber serves its rank in block after block, which spares making stacks.
+  fiber start_fiber(int rank) {
+    return {std::allocator_arg, boost::context::protected_fixedsize_stack{stack_bytes}, [this, rank](fiber&& caller) {
+              fibers_[previous_].context = std::move(caller);
+              // Stacks that all start at a page's edge would compete for the same few cache sets.
+              *static_cast<volatile char*>(alloca(1 + rank % 64 * memory_alignment)) = 0;
+              while (true) {
+                grid_->body({block_, grid_->block_size, rank}, shared_.data());
+                barrier(at_end);
+              }
+              return fiber{};
+            }};
+  }
+
+  static void answer(const char* operation, std::span<Fiber> lanes) {
+    LaneSet votes = 0;
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) votes |= lanes[lane].word << lane;
+    for (Fiber& lane : lanes) lane.answer = operation == in_ballot ? votes : lanes[lane.source].word;
+  }
+
+  /// Half the time the woken threads go before all others, so that one warp can get far ahead.
+  void wake(int first, int count) {
+    const std::size_t first_place = dice_.below(2) == 0 ? ready_.size() : 0;
+    for (int rank = first; rank < first + count; ++rank) dice_.insert(ready_, first_place, rank);
+  }
+
+  void yield() {
+    if (ready_.empty()) abandon_diverged();
+    const int next = ready_.back();
+    ready_.pop_back();
+    fibers_[next].waits_in = nullptr;
+    if (next != current_) switch_to(next);
+  }
+
+  void switch_to(int next) {
+    previous_ = std::exchange(current_, next);
+    fiber caller = std::move(fibers_[next].context).resume();
+    fibers_[previous_].context = std::move(caller);
+  }
+
+  void require_same_place(int first, int count) {
+    const char* const place = fibers_[first].waits_in;
+    for (const Fiber& other : std::span{fibers_}.subspan(first, count)) {
+      if (other.waits_in != place && std::strcmp(other.waits_in, place) != 0) abandon_diverged();
+    }
+  }
+
+  [[gnu::cold]] void abandon_diverged() {
+    std::map<std::string_view, int> counts;
+    for (const Fiber& thread : std::span{fibers_}.first(grid_->block_size)) {
+      ++counts[thread.waits_in != nullptr ? thread.waits_in : "no barrier yet"];
+    }
+    std::string places;
+    for (const auto& [place, count] : counts) places += fmt::format("; {} at {}", count, place);
+    abandon("not all threads reach the same barrier" + places);
+  }
+
+  /// An exception cannot leave a fiber, so the host throws it. This fiber is never resumed.
+  [[gnu::cold]] void abandon(std::string fault) {
+    fault_ = std::move(fault);
+    switch_to(host);
+  }
+
+  alignas(memory_alignment) std::array<std::byte, largest_shared_bytes> shared_;
+  std::array<Fiber, largest_block + 1> fibers_;
+  std::vector<int> ready_;  // the last runs next
+  std::array<int, largest_block / smallest_warp> at_exchange_{};
+  int at_barrier_ = 0;
+  int current_ = host;
+  int previous_ = host;
+
+  const Grid* grid_ = nullptr;
+  int block_ = 0;
+  int warp_size_ = smallest_warp;
+  Dice dice_{};
+  std::string fault_;
+};
+
+// A plain pointer is quicker to reach than a thread-local object with a destructor.
+thread_local Scheduler* scheduler = nullptr;
+
+}  // namespace
+
+void run_on_fibers(const Grid& grid, int warp_size, std::uint64_t seed) {
+  thread_local const auto owned = std::make_unique<Scheduler>();
+  scheduler = owned.get();
+  scheduler->run(grid, warp_size, seed);
+}
+
+int warp_size() { return scheduler->warp_size(); }
+void barrier(const char* function) { scheduler->barrier(function); }
+LaneSet ballot(LaneSet members, bool vote) { return scheduler->exchange(in_ballot, members, vote ? 1 : 0, 0); }
+std::uint64_t shuffle(LaneSet members, std::uint64_t word, int lane) {
+  return scheduler->exchange(in_shuffle, members, word, lane);
+}
+
+}  // namespace winnow::gpu

@@ -1,0 +1,41 @@
+// The few operations of a GPU that team_gpu.h is written in. Each of the two headers below gives, in winnow::gpu:
+//
+//     warp_size()                        32 or 64
+//     barrier()                          waits for every thread of the block, and makes their writes visible
+//     ballot(members, vote)              the lanes of this warp whose vote is true
+//     shuffle(members, word, lane)       the word of another lane of this warp
+//     count_lanes(set), first_lane(set)
+//     atomic_add, atomic_or, atomic_min
+//     launch<Shared>(queue, block_count, block_size, body), which queues body(Thread, Shared&) on every thread
+//
+// `members` names all the lanes of the warp, which are fewer in a block's last warp. All of them must make the call.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace winnow::gpu {
+
+/// One bit for each lane of a warp.
+using LaneSet = std::uint64_t;
+
+struct Thread {
+  int block;
+  int block_size;
+  int rank;  // within the block
+};
+
+// What every supported GPU allows.
+inline constexpr int smallest_warp = 32;
+inline constexpr int largest_block = 1024;
+inline constexpr std::size_t largest_shared_bytes = 48 << 10;
+inline constexpr std::size_t largest_argument_bytes = 4 << 10;
+
+}  // namespace winnow::gpu
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#include "device/backend/gpu_hardware.h"
+#else
+// Host code of a CUDA or HIP build gets here too. It compiles, but does not link if it launches a kernel.
+#include "device/backend/gpu_emulated.h"
+#endif

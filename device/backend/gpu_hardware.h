@@ -1,0 +1,56 @@
+// The operations of gpu.h under CUDA and HIP. Include gpu.h instead.
+#pragma once
+
+#include "device/backend/portability.h"
+#include "device/backend/runtime.h"
+
+namespace winnow::gpu {
+
+#if defined(__HIP__)
+// The lanes of an AMD warp run in lockstep, so they need not be named.
+__device__ inline int warp_size() { return warpSize; }
+__device__ inline LaneSet ballot(LaneSet /*members*/, bool vote) { return __ballot(vote); }
+
+template <class Word>
+__device__ Word shuffle(LaneSet /*members*/, Word word, int lane) {
+  return __shfl(word, lane);
+}
+#else
+__device__ inline int warp_size() { return smallest_warp; }
+__device__ inline LaneSet ballot(LaneSet members, bool vote) { return __ballot_sync(members, vote); }
+
+template <class Word>
+__device__ Word shuffle(LaneSet members, Word word, int lane) {
+  return __shfl_sync(members, word, lane);
+}
+#endif
+
+__device__ inline void barrier() { __syncthreads(); }
+__device__ inline int count_lanes(LaneSet set) { return __popcll(set); }
+__device__ inline int first_lane(LaneSet set) { return __ffsll(static_cast<long long>(set)) - 1; }
+
+__device__ inline void atomic_add(int& place, int value) { atomicAdd(&place, value); }
+__device__ inline void atomic_or(std::uint32_t& place, std::uint32_t bits) { atomicOr(&place, bits); }
+__device__ inline void atomic_min(std::uint64_t& place, std::uint64_t value) {
+  atomicMin(reinterpret_cast<unsigned long long*>(&place), static_cast<unsigned long long>(value));
+}
+
+/// Blocks are cut to this size, at which each thread may still use all the registers that it can address.
+inline constexpr int launch_bound = 256;
+
+template <class Shared, class Body>
+__global__ void __launch_bounds__(launch_bound) run_block(const Body body) {
+  __shared__ Shared shared;
+  body(Thread{static_cast<int>(blockIdx.x), static_cast<int>(blockDim.x), static_cast<int>(threadIdx.x)}, shared);
+}
+
+/// Queues a __global__ function of one argument, which is copied at once.
+void launch_function(Queue& queue, const void* function, int block_count, int block_size, void* argument);
+
+template <class Shared, class Body>
+void launch(Queue& queue, int block_count, int block_size, Body body) {
+  launch_function(queue, reinterpret_cast<const void*>(&run_block<Shared, Body>), block_count,
+                  block_size < launch_bound ? block_size : launch_bound, &body);
+}
+
+}  // namespace winnow::gpu

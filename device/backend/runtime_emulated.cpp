@@ -1,0 +1,165 @@
+// A device that is as strict as a GPU may be: nothing happens before `wait`, and every copy is checked.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "device/backend/emulation.h"
+#include "device/backend/fibers.h"
+#include "device/backend/runtime.h"
+
+namespace winnow {
+namespace {
+
+thread_local bool device_is_open = false;
+
+void require_open_device() {
+  if (!device_is_open) throw std::runtime_error("a thread uses the device without having opened it");
+}
+
+/// The live allocations on one side of the bus.
+class AddressSpace {
+ public:
+  explicit AddressSpace(const char* name) : name_(name) {}
+
+  std::byte* allocate(std::size_t bytes) {
+    require_open_device();
+    auto* const memory = static_cast<std::byte*>(
+        std::aligned_alloc(memory_alignment, (bytes / memory_alignment + 1) * memory_alignment));
+    if (memory == nullptr) throw std::runtime_error(fmt::format("cannot allocate {} MB of {}", bytes >> 20, name_));
+    std::fill_n(memory, bytes, poison);
+    const std::scoped_lock lock(mutex_);
+    sizes_[reinterpret_cast<std::uintptr_t>(memory)] = bytes;
+    return memory;
+  }
+
+  void release(std::byte* memory) {
+    const std::scoped_lock lock(mutex_);
+    sizes_.erase(reinterpret_cast<std::uintptr_t>(memory));
+    std::free(memory);
+  }
+
+  void require(const char* what, const void* memory, std::size_t bytes) {
+    const auto address = reinterpret_cast<std::uintptr_t>(memory);
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = sizes_.lower_bound(address); found != sizes_.end()) {
+      const auto [start, size] = *found;
+      if (bytes <= size && address - start <= size - bytes) return;
+    }
+    throw std::runtime_error(fmt::format("{} ({} bytes) is not within one allocation of {}", what, bytes, name_));
+  }
+
+ private:
+  const char* name_;
+  std::mutex mutex_;
+  std::map<std::uintptr_t, std::size_t, std::greater<>> sizes_;
+};
+
+AddressSpace device_memory{"device memory"};
+AddressSpace pinned_memory{"pinned memory"};
+
+}  // namespace
+
+DeviceInfo open_device(int index) {
+  if (index != 0) throw std::runtime_error(fmt::format("there is no device {}: this is the emulated build", index));
+  const Emulation& settings = emulation();
+  device_is_open = true;
+  return {.backend = "emulated",
+          .hardware = fmt::format("emulated GPU, warps of {}, schedule {}", settings.warp_size, settings.seed),
+          .runs_events_side_by_side = true,
+          .default_streams = 2,
+          .default_events_per_batch = 16,
+          .default_pool_megabytes = 128};
+}
+
+Memory allocate_on_device(std::size_t bytes) {
+  return {device_memory.allocate(bytes), [](std::byte* memory) { device_memory.release(memory); }};
+}
+
+Memory allocate_pinned(std::size_t bytes) {
+  return {pinned_memory.allocate(bytes), [](std::byte* memory) { pinned_memory.release(memory); }};
+}
+
+struct Queue::State {
+  Emulation settings = emulation();
+  std::uint32_t kernels_launched = 0;
+  std::vector<std::function<void()>> pending;
+  std::map<int, std::chrono::steady_clock::time_point> marks;
+
+  void defer(std::function<void()> work) {
+    require_open_device();
+    pending.push_back(std::move(work));
+  }
+
+  /// Checks now, to fail where the mistake is, and again later, to catch memory that was freed too early.
+  template <class Check, class Work>
+  void defer_checked(std::size_t bytes, Check check, Work work) {
+    if (bytes == 0) return;
+    check();
+    defer([check, work] {
+      check();
+      work();
+    });
+  }
+};
+
+Queue::Queue() : state_(std::make_unique<State>()) { require_open_device(); }
+Queue::~Queue() = default;
+
+void Queue::upload(void* device, const void* pinned, std::size_t bytes) {
+  const auto check = [=] {
+    pinned_memory.require("the source of an upload", pinned, bytes);
+    device_memory.require("the destination of an upload", device, bytes);
+  };
+  state_->defer_checked(bytes, check, [=] { std::memcpy(device, pinned, bytes); });
+}
+
+void Queue::download(void* pinned, const void* device, std::size_t bytes) {
+  const auto check = [=] {
+    device_memory.require("the source of a download", device, bytes);
+    pinned_memory.require("the destination of a download", pinned, bytes);
+  };
+  state_->defer_checked(bytes, check, [=] { std::memcpy(pinned, device, bytes); });
+}
+
+void Queue::discard(void* device, std::size_t bytes) {
+  const auto check = [=] { device_memory.require("a discarded range", device, bytes); };
+  state_->defer_checked(bytes, check, [=] { std::fill_n(static_cast<std::byte*>(device), bytes, poison); });
+}
+
+void Queue::wait() {
+  for (const auto& work : std::exchange(state_->pending, {})) work();
+}
+
+void Queue::mark(int number) {
+  state_->marks.erase(number);
+  state_->defer([this, number] { state_->marks[number] = std::chrono::steady_clock::now(); });
+}
+
+double Queue::seconds_between(int first_mark, int second_mark) const {
+  const auto& marks = state_->marks;
+  if (!marks.contains(first_mark) || !marks.contains(second_mark)) {
+    throw std::runtime_error("the time of a mark is read before the queue has reached it");
+  }
+  return std::chrono::duration<double>(marks.at(second_mark) - marks.at(first_mark)).count();
+}
+
+void gpu::launch_emulated(Queue& queue, Grid grid) {
+  Queue::State& state = queue.state();
+  if (state.settings.team_size != 0) grid.block_size = state.settings.team_size;
+  if (grid.block_size < 1 || grid.block_size > largest_block || grid.shared_bytes > largest_shared_bytes) {
+    throw std::runtime_error(
+        fmt::format("no GPU has blocks of {} threads with {} shared bytes", grid.block_size, grid.shared_bytes));
+  }
+  const std::uint64_t seed = static_cast<std::uint64_t>(state.settings.seed) << 32 | state.kernels_launched++;
+  state.defer([grid = std::move(grid), warp = state.settings.warp_size, seed] { run_on_fibers(grid, warp, seed); });
+}
+
+}  // namespace winnow
