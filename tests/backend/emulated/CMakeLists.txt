@@ -1,0 +1,1 @@
+winnow_tests(emulation USES winnow_primitives Threads::Threads)
