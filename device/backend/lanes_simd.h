@@ -72,6 +72,11 @@ inline Ints operator|(Ints a, Ints b) { return Ints{hn::Or(a.raw, b.raw)}; }
 inline Ints operator<<(Ints a, int bits) { return Ints{hn::ShiftLeftSame(a.raw, bits)}; }
 inline Ints operator>>(Ints a, int bits) { return Ints{hn::ShiftRightSame(a.raw, bits)}; }
 
+/// In each lane, the value of the lane that `lanes` names.
+inline Ints from_lanes(Ints values, Ints lanes) {
+  return Ints{hn::TableLookupLanes(values.raw, hn::IndicesFromVec(int_tag, lanes.raw))};
+}
+
 }  // namespace simd
 
 using simd::Floats;
@@ -95,10 +100,38 @@ simd::Vector<T> gather_lanes(const T* base, Ints index) {
   return simd::Vector<T>{simd::hn::GatherIndex(simd::Vector<T>::tag, base, index.raw)};
 }
 
+namespace simd {
+
+inline constexpr int bits_per_lane_number = 4;
+
+/// For each mask of up to eight lanes, the numbers of its lanes side by side.
+inline constexpr auto lanes_of_mask = [] {
+  std::array<int, 256> table{};
+  for (int mask = 0; mask < std::ssize(table); ++mask) {
+    for (int lane = 7; lane >= 0; --lane) {
+      if ((mask >> lane & 1) != 0) table[mask] = table[mask] << bits_per_lane_number | lane;
+    }
+  }
+  return table;
+}();
+
+}  // namespace simd
+
 /// Stores the lanes of the mask side by side and returns their number. It may overwrite a whole vector.
 inline int compress_lanes(int* place, Mask keep, Ints values) {
-  return static_cast<int>(
-      simd::hn::CompressStore(values.raw, simd::hn::RebindMask(simd::int_tag, keep.raw), simd::int_tag, place));
+  namespace hn = simd::hn;
+  if constexpr (lane_count > 8) {
+    return static_cast<int>(
+        hn::CompressStore(values.raw, hn::RebindMask(simd::int_tag, keep.raw), simd::int_tag, place));
+  } else {
+    // Highway has a table like ours, but GCC copies it to the stack on every call.
+    std::array<std::uint8_t, sizeof(std::uint64_t)> mask{};
+    hn::StoreMaskBits(simd::float_tag, keep.raw, mask.data());
+    const Ints packed = simd::lanes_of_mask[mask[0]];
+    const Ints lanes{hn::Shr(packed.raw, (lane_numbers() * simd::bits_per_lane_number).raw)};
+    store_lanes(place, from_lanes(values, lanes & (lane_count - 1)));
+    return std::popcount(mask[0]);
+  }
 }
 
 inline bool any(Mask mask) { return !simd::hn::AllFalse(simd::float_tag, mask.raw); }
@@ -138,9 +171,6 @@ inline Ints select(Mask condition, Ints if_true, Ints if_false) {
 /// Gives each lane `total` plus the values in the lanes before it, then adds all the values to every lane of `total`.
 inline Ints running_sums(Ints values, Ints& total) {
   namespace hn = simd::hn;
-  const auto from_lanes = [](Ints source, Ints lanes) {
-    return Ints{hn::TableLookupLanes(source.raw, hn::IndicesFromVec(simd::int_tag, lanes.raw))};
-  };
   Ints sums = values;
 #if HWY_TARGET != HWY_SCALAR
   // Shifts are cheap, but stay within blocks of four lanes.

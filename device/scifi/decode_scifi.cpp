@@ -58,7 +58,8 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
         words.size(), [&](Lanes lanes) { return lanes.load(words.word) != no_hit; }, words.listed);
     if (!clusters.resize(count) || !scifi_hits.resize(count)) return Outcome::overflow;
 
-    find_bins();
+    team.for_each(count, [&](int cluster) { locate(cluster); });
+    team.for_each_lanes(count, [&](Lanes lanes) { name_and_bin(lanes); });
     team.sort(count, clusters.bin, scifi_zones * XAxis::bins, scifi_hits.bin_begin, clusters.place, words.listed);
     team.for_each(count, [&](int cluster) { write_hit(cluster); });
     return Outcome::done;
@@ -129,36 +130,31 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     for (int piece = 2; piece <= middle; ++piece) words.word[added++] = first_piece + piece * piece_step;
   }
 
-  WINNOW_DEVICE const ScifiGeometry::Mat& mat_of(int word) const {
+  /// Leaves the word in place of the ID.
+  WINNOW_DEVICE void locate(int cluster) const {
     using namespace scifi_channel;
-    return conditions.scifi.mat[(word >> (cell_shift + mat_shift)) - (first >> mat_shift)];
+    const int word = words.word[words.listed[cluster]];
+    const std::size_t half_cell = static_cast<std::size_t>(word) >> half_cell_shift;
+    const ScifiGeometry::Mat& mat =
+        conditions.scifi.mat[half_cell / ScifiGeometry::half_cells_per_mat - (first >> mat_shift)];
+    const float u = conditions.scifi.half_cell_u[half_cell % ScifiGeometry::half_cells_per_mat];
+    clusters.id[cluster] = word;
+    clusters.x0[cluster] = fma(u, mat.x0_per_u, mat.x0);
+    clusters.z0[cluster] = fma(u, mat.z0_per_u, mat.z0);
   }
 
-  WINNOW_DEVICE float u_of(int word) const {
-    return conditions.scifi.half_cell_u[word >> half_cell_shift & (ScifiGeometry::half_cells_per_mat - 1)];
-  }
-
-  WINNOW_DEVICE void find_bins() const {
-    team.for_each(clusters.size(), [&](int cluster) {
-      const int word = words.word[words.listed[cluster]];
-      const ScifiGeometry::Mat& mat = mat_of(word);
-      clusters.word[cluster] = word;
-      clusters.x0[cluster] = fma(u_of(word), mat.x0_per_u, mat.x0);
-    });
-    team.for_each_lanes(clusters.size(), [&](Lanes lanes) {
-      const Ints channel = lanes.load(clusters.word) >> cell_shift;
-      const Ints zone = (channel - scifi_channel::first) >> scifi_channel::zone_shift;
-      lanes.store(clusters.bin, zone * XAxis::bins + bin_of<XAxis>(lanes.load(clusters.x0)));
-    });
+  WINNOW_DEVICE void name_and_bin(Lanes lanes) const {
+    const Ints channel = lanes.load(clusters.id) >> cell_shift;
+    const Ints zone = (channel - scifi_channel::first) >> scifi_channel::zone_shift;
+    lanes.store(clusters.id, channel | lhcb_id::scifi_tag);
+    lanes.store(clusters.bin, zone * XAxis::bins + bin_of<XAxis>(lanes.load(clusters.x0)));
   }
 
   WINNOW_DEVICE void write_hit(int cluster) const {
-    const int word = clusters.word[cluster];
-    const ScifiGeometry::Mat& mat = mat_of(word);
     const int hit = clusters.place[cluster];
-    scifi_hits.id[hit] = lhcb_id::scifi_tag | word >> cell_shift;
+    scifi_hits.id[hit] = clusters.id[cluster];
     scifi_hits.x0[hit] = clusters.x0[cluster];
-    scifi_hits.z0[hit] = fma(u_of(word), mat.z0_per_u, mat.z0);
+    scifi_hits.z0[hit] = clusters.z0[cluster];
   }
 };
 

@@ -18,8 +18,9 @@ struct ScifiWords : Table {
 /// The hits before sorting.
 struct ScifiClusters : Table {
   WINNOW_TABLE(ScifiClusters, ScifiHits::planned_capacity);
-  WINNOW_COLUMN(int, word);
+  WINNOW_COLUMN(int, id);
   WINNOW_COLUMN(float, x0);
+  WINNOW_COLUMN(float, z0);
   WINNOW_COLUMN(int, bin);
   WINNOW_COLUMN(int, place);
 };
