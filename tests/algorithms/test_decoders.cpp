@@ -1,0 +1,258 @@
+#include <map>
+#include <random>
+
+#include "device/event_model/bank_types.h"
+#include "device/event_model/lhcb_id.h"
+#include "device/filters/global_event_cut.h"
+#include "device/scifi/decode_scifi.h"
+#include "device/ut/decode_ut.h"
+#include "tests/support/catch.h"
+#include "tests/support/harness.h"
+
+namespace winnow::testing {
+namespace {
+
+using Words = std::vector<std::uint16_t>;
+using Bytes = std::vector<std::uint8_t>;
+
+template <class Algorithm>
+Outcome run_on(Harness<Algorithm>& test, const std::vector<TestBank>& banks) {
+  test.set_banks(banks);
+  return test.run();
+}
+
+/// Whether every hit lies in the bin that `group_of(hit)` and its x0 call for.
+template <class Hits, class Group>
+bool is_binned(const Hits& hits, int groups, Group group_of) {
+  using XAxis = typename Hits::XAxis;
+  bool right = hits.bin_begin[0] == 0 && hits.bin_begin[groups * XAxis::bins] == hits.size();
+  for (int hit = 0; hit < hits.size(); ++hit) {
+    const int x_bin = std::clamp(static_cast<int>((hits.x0[hit] - XAxis::low) / XAxis::width), 0, XAxis::bins - 1);
+    const int bin = group_of(hit) * XAxis::bins + x_bin;
+    right = right && hits.bin_begin[bin] <= hit && hit < hits.bin_begin[bin + 1];
+  }
+  return right;
+}
+
+Words random_words(std::mt19937& random, unsigned mask) {
+  Words words(random() % 40);
+  for (std::uint16_t& word : words) word = random() & mask;
+  return words;
+}
+
+/// Board 2 has four sectors, one in each layer, with IDs from 1000·layer. The last is read on input 5.
+struct UtTest : Harness<DecodeUt> {
+  UtTest() {
+    UtGeometry& ut = conditions().ut;
+    for (int layer = 0; layer < ut_layers; ++layer) {
+      const int input = layer == 3 ? 5 : layer;
+      const int slot = 2 * UtGeometry::sectors_per_board + input;
+      ut.connected_inputs[2] |= 1 << input;
+      ut.layer_of_slot.at(slot) = layer;
+      ut.sector.at(slot) = {1000 * layer, -50, 0.25F, 2300, 0.5F, 10, -0.125F, 100};
+    }
+  }
+};
+
+std::uint16_t ut_word(int input, int strip, int quarters = 0) { return input << 11 | strip << 2 | quarters; }
+
+TestBank ut_bank(int source, Words clusters, int version = 3) {
+  clusters.insert(clusters.begin(), {static_cast<std::uint16_t>(clusters.size()), 0x80});
+  return {bank_type::ut, version, source, clusters};
+}
+
+TEST_CASE("UT clusters become hits, sorted by layer and x") {
+  constexpr int board_2_with_system_bits = 5 << 11 | 2;
+  constexpr int size_and_charge_flags = 0xC000;
+  Words clusters{ut_word(5, 511), ut_word(1, 400), ut_word(1, 8, 2)};
+  clusters[2] |= size_and_charge_flags;
+  TestBank bank = ut_bank(GENERATE_COPY(2, board_2_with_system_bits), clusters);
+  const int charge_bytes = GENERATE(0, 9);
+  bank.body.resize(bank.body.size() + charge_bytes, std::byte{0xFF});
+
+  UtTest test;
+  REQUIRE(run_on(test, {bank, ut_bank(3, {}), {bank_type::ut, 3, 999, Bytes{}}}) == Outcome::done);
+  const UtHits& hits = test.algorithm.ut_hits;
+  REQUIRE(hits.size() == 3);
+  CHECK(hits.id[0] == 1008);
+  CHECK(hits.x0[0] == -47.875F);
+  CHECK(hits.z0[0] == 2304.25F);
+  CHECK(hits.y_begin[0] == 8.9375F);
+  CHECK(hits.y_end[0] == 108.9375F);
+  CHECK(hits.id[1] == 1400);
+  CHECK(hits.id[2] == 3511);
+  CHECK(is_binned(hits, ut_layers, [&](int hit) { return hits.id[hit] / 1000; }));
+}
+
+TEST_CASE("UT banks that cannot be decoded are faults") {
+  UtTest test;
+  const TestBank good = ut_bank(2, {ut_word(0, 1), ut_word(0, 2)});
+  TestBank cut = good;
+  cut.body.pop_back();
+  CHECK(run_on(test, {cut}) == Outcome::damaged_bank);
+  CHECK(run_on(test, {{bank_type::ut, 3, 2, Bytes{0}}}) == Outcome::damaged_bank);
+  CHECK(run_on(test, {good, good}) == Outcome::damaged_bank);
+  for (const int input : {3, 6, 7}) CHECK(run_on(test, {ut_bank(2, {ut_word(input, 1)})}) == Outcome::damaged_bank);
+  for (const int source : {3, 256, 5 << 11}) {
+    CHECK(run_on(test, {ut_bank(source, {ut_word(0, 1)})}) == Outcome::damaged_bank);
+  }
+  CHECK(run_on(test, {ut_bank(2, {}, 4)}) == Outcome::unknown_bank_version);
+
+  test.limit(test.algorithm.ut_hits, 2);
+  CHECK(run_on(test, {good}) == Outcome::done);
+  test.limit(test.algorithm.ut_hits, 1);
+  CHECK(run_on(test, {good}) == Outcome::overflow);
+}
+
+TEST_CASE("the UT decoder survives random banks") {
+  std::mt19937 random{1};
+  UtTest test;
+  const UtHits& hits = test.algorithm.ut_hits;
+  std::map<Outcome, int> outcomes;
+  for (int trial = 0; trial < 60; ++trial) {
+    const Words words = random_words(random, trial % 2 == 0 ? 0xFFFF : 0xCFFF);
+    const Outcome outcome = run_on(test, {trial % 3 == 0 ? TestBank{bank_type::ut, 3, 2, words} : ut_bank(2, words)});
+    if (outcome == Outcome::done) CHECK(is_binned(hits, ut_layers, [&](int hit) { return hits.id[hit] / 1000; }));
+    ++outcomes[outcome];
+  }
+  CHECK(outcomes[Outcome::done] >= 10);
+  CHECK(outcomes[Outcome::damaged_bank] >= 10);
+}
+
+/// Boards 0 and 1 read two mats each, in zones 0 and 5. x0 counts half cells in a mat, backwards in zone 5.
+struct ScifiTest : Harness<DecodeScifi> {
+  static constexpr int zone_5 = scifi_channel::first + (5 << scifi_channel::zone_shift);
+
+  ScifiTest() {
+    ScifiGeometry& scifi = conditions().scifi;
+    scifi.board[0] = {scifi_channel::first, 8};
+    scifi.board[1] = {zone_5, 8};
+    for (int i = 0; i < ScifiGeometry::half_cells_per_mat; ++i) scifi.half_cell_u.at(i) = static_cast<float>(i);
+    scifi.mat[0] = {0, 1, 7800, 0.25F};
+    scifi.mat[1] = {1024, 1, 7800, 0};
+    scifi.mat[320] = {0, -1, 7900, 0};
+    scifi.mat[321] = {-1024, -1, 7900, 0};
+  }
+
+  /// The positions, in half cells, of the hits that board 0 gives.
+  std::vector<int> half_cells(const Words& words, int version = 5);
+};
+
+std::uint16_t narrow(int half_cell) { return half_cell << 1; }
+std::uint16_t wide(int half_cell) { return half_cell << 1 | 1; }
+
+TestBank scifi_bank(int source, Words words, int version = 5) {
+  words.insert(words.begin(), {0, 0});
+  if (words.size() % 2 != 0) words.push_back(0);
+  return {bank_type::scifi, version, source, words};
+}
+
+std::vector<int> ScifiTest::half_cells(const Words& words, int version) {
+  REQUIRE(run_on(*this, {scifi_bank(0, words, version)}) == Outcome::done);
+  const ScifiHits& hits = algorithm.scifi_hits;
+  std::vector<int> found(hits.size());
+  for (int hit = 0; hit < hits.size(); ++hit) found[hit] = static_cast<int>(hits.x0[hit]);
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+bool is_binned(const ScifiHits& hits) {
+  return is_binned(hits, scifi_zones, [&](int hit) {
+    return ((hits.id[hit] & lhcb_id::channel_mask) - scifi_channel::first) >> scifi_channel::zone_shift;
+  });
+}
+
+TEST_CASE("SciFi words become hits, sorted by zone and x") {
+  ScifiTest test;
+  const std::vector<TestBank> banks{scifi_bank(1, {narrow(10), narrow(1100)}),
+                                    scifi_bank(0, {narrow(301)}),
+                                    scifi_bank(2, {}),
+                                    {bank_type::scifi, 5, 999, Bytes{1, 2, 3}}};
+  REQUIRE(run_on(test, banks) == Outcome::done);
+  const ScifiHits& hits = test.algorithm.scifi_hits;
+  REQUIRE(hits.size() == 3);
+  CHECK(hits.id[0] == (lhcb_id::scifi_tag | (scifi_channel::first + 150)));
+  CHECK(hits.x0[0] == 301);
+  CHECK(hits.z0[0] == 7875.25F);
+  CHECK(hits.id[1] == (lhcb_id::scifi_tag | (ScifiTest::zone_5 + 550)));
+  CHECK(hits.x0[1] == -1100);
+  CHECK(hits.x0[2] == -10);
+  CHECK(is_binned(hits));
+}
+
+TEST_CASE("pairs of SciFi words are merged") {
+  using Found = std::vector<int>;
+  ScifiTest test;
+  CHECK(test.half_cells({wide(193), wide(198)}) == Found{194});  // cells 95 to 99
+  CHECK(test.half_cells({wide(23), wide(31)}) == Found{27});     // cells 10 to 17
+  CHECK(test.half_cells({wide(23), wide(36)}) == Found{31, 36});
+  CHECK(test.half_cells({wide(23), wide(52)}) == Found{31, 39, 47, 52});
+  CHECK(test.half_cells({wide(23), wide(28), wide(43), wide(48), wide(63)}) == Found{24, 44, 63});
+
+  // No pair spans two links, has a narrow word, or runs backwards.
+  CHECK(test.half_cells({wide(251), wide(259)}) == Found{251, 259});
+  CHECK(test.half_cells({wide(23), narrow(40), wide(63)}) == Found{23, 40, 63});
+  CHECK(test.half_cells({wide(23), wide(1), wide(2)}) == Found{1, 2, 23});
+
+  // Only one word of zero is filler.
+  CHECK(test.half_cells({narrow(0)}) == Found{0});
+
+  CHECK(test.half_cells({wide(193), wide(198)}, 4) == Found{193, 198});
+  test.algorithm.merge_clusters = false;
+  CHECK(test.half_cells({wide(193), wide(198)}) == Found{193, 198});
+}
+
+TEST_CASE("SciFi banks that cannot be decoded are faults") {
+  ScifiTest test;
+  const TestBank good = scifi_bank(0, {wide(23), wide(52)});
+  TestBank cut = good;
+  cut.body.pop_back();
+  CHECK(run_on(test, {cut}) == Outcome::damaged_bank);
+  CHECK(run_on(test, {good, good}) == Outcome::damaged_bank);
+  CHECK(run_on(test, {scifi_bank(0, {narrow(8 * 256), narrow(1)})}) == Outcome::damaged_bank);
+  CHECK(run_on(test, {scifi_bank(240, {narrow(1)})}) == Outcome::damaged_bank);
+  for (const int version : {3, 6}) CHECK(run_on(test, {scifi_bank(0, {}, version)}) == Outcome::unknown_bank_version);
+
+  // Its two words make four hits.
+  const std::array<const Table*, 3> tables{&test.algorithm.words, &test.algorithm.clusters, &test.algorithm.scifi_hits};
+  for (const Table* table : tables) {
+    for (const int capacity : {1, 3, 4}) {
+      test.limit(*table, capacity);
+      CHECK(run_on(test, {good}) == (capacity == 4 ? Outcome::done : Outcome::overflow));
+    }
+  }
+}
+
+TEST_CASE("the SciFi decoder survives random banks") {
+  std::mt19937 random{2};
+  ScifiTest test;
+  std::map<Outcome, int> outcomes;
+  for (int trial = 0; trial < 60; ++trial) {
+    const unsigned mask = std::array{0xFFFFU, 0x0FFFU, 0x01FFU}.at(trial % 3);
+    const Outcome outcome = run_on(test, {{bank_type::scifi, 5, 0, random_words(random, mask)},
+                                          {bank_type::scifi, 5, 1, random_words(random, mask)}});
+    if (outcome == Outcome::done) CHECK(is_binned(test.algorithm.scifi_hits));
+    ++outcomes[outcome];
+  }
+  CHECK(outcomes[Outcome::done] >= 40);
+  CHECK(outcomes[Outcome::damaged_bank] >= 10);
+}
+
+TEST_CASE("the global event cut keeps events between its limits") {
+  Harness<GlobalEventCut> test;
+  const auto cut = [&](int ut_clusters, int scifi_words) {
+    return run_on(test, {ut_bank(0, Words(ut_clusters)), scifi_bank(0, Words(scifi_words))});
+  };
+  CHECK(cut(0, 0) == Outcome::rejected);
+  CHECK(cut(1, 0) == Outcome::done);
+  CHECK(cut(1749, 8000) == Outcome::done);
+  CHECK(cut(1750, 8000) == Outcome::rejected);
+  test.algorithm.max_clusters = 9751;
+  CHECK(cut(1750, 8000) == Outcome::done);
+
+  CHECK(run_on(test, {{bank_type::ut, 3, 0, Words{60000, 0}}}) == Outcome::damaged_bank);
+  CHECK(run_on(test, {ut_bank(0, {}, 4)}) == Outcome::unknown_bank_version);
+}
+
+}  // namespace
+}  // namespace winnow::testing
