@@ -12,6 +12,17 @@
 #include "tests/support/catch.h"
 
 namespace winnow::testing {
+
+struct Samples : Table {
+  static constexpr int length = 3;
+
+  WINNOW_TABLE(Samples, Capacity{});
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(std::uint64_t, wide);
+  WINNOW_COLUMNS(int, hits, 2);
+  WINNOW_ARRAY(int, begins, length);
+};
+
 namespace {
 
 constexpr int prize_count = TeamTrial::prize_count;
@@ -226,16 +237,6 @@ TEST_CASE("infinite and denormal scores compete like any other") {
 TEST_CASE("a launch without teams does nothing") { CHECK_NOTHROW(run_trials(Collective::once, 32, {})); }
 
 TEST_CASE("a device that does not exist is refused") { CHECK_THROWS_AS(open_device(1000), std::runtime_error); }
-
-struct Samples : Table {
-  static constexpr int length = 3;
-
-  WINNOW_TABLE(Samples, Capacity{});
-  WINNOW_COLUMN(float, x);
-  WINNOW_COLUMN(std::uint64_t, wide);
-  WINNOW_COLUMNS(int, hits, 2);
-  WINNOW_ARRAY(int, begins, length);
-};
 
 /// The digest of a table with fixed values in its rows, and junk around them, after `change(table)`.
 template <class Change>

@@ -83,7 +83,7 @@ TEST_CASE("so does a write between collectives") {
 TEST_CASE("the seed decides the schedule") {
   const auto order_under = [](int seed) {
     emulation() = {.seed = seed};
-    return run_block([](int rank, Numbers&, Numbers& output) { output[rank] = rank == 0 ? output[0] : output[0]++; });
+    return run_block([](int rank, Numbers&, Numbers& output) { output[rank] = ++output[0]; });
   };
   CHECK(order_under(1) == order_under(1));
   CHECK(std::set{order_under(1), order_under(2), order_under(3)}.size() == 3);
