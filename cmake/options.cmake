@@ -27,7 +27,7 @@ endif()
 if(WINNOW_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
-  # GCC takes the instrumented code of its own library for reads of uninitialised values.
+  # Instrumented code sets off false warnings of this kind, which the other presets still check.
   add_compile_options(${sanitizers} -fno-omit-frame-pointer $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_link_options(${sanitizers})
 endif()
