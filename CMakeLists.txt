@@ -11,6 +11,8 @@ add_subdirectory(host)
 add_subdirectory(checker)
 add_subdirectory(stream)
 add_subdirectory(configuration)
+add_subdirectory(input)
+add_subdirectory(main)
 
 if(WINNOW_TESTS)
   enable_testing()

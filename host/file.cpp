@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cerrno>
+#include <filesystem>
 #include <stdexcept>
 #include <system_error>
 
@@ -83,6 +84,12 @@ void write_text(const std::string& path, std::string_view text) {
   File file = File::create(path);
   file.write(std::as_bytes(std::span(text)));
   file.close();
+}
+
+void create_folder(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) throw std::system_error(error, "cannot create the folder " + path);
 }
 
 }  // namespace winnow

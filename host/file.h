@@ -50,4 +50,7 @@ std::string read_text(const std::string& path, std::size_t max_bytes);
 
 void write_text(const std::string& path, std::string_view text);
 
+/// With any parents that are missing. It may exist already.
+void create_folder(const std::string& path);
+
 }  // namespace winnow

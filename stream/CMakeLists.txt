@@ -1,1 +1,10 @@
-winnow_library(stream USES winnow_kernel)
+winnow_library(stream
+  SOURCES
+    conveyor.cpp
+    memory_plan.cpp
+    properties.cpp
+    reconstruction.cpp
+    staging.cpp
+    stream.cpp
+    tally.cpp
+  USES winnow_host winnow_kernel Threads::Threads)

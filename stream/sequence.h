@@ -109,6 +109,19 @@ struct Sequence {
   StepMask event_cut;
   /// The values that the sequence gives its properties: {"format_version": 1, "properties": {"a.b": 1.5, …}}.
   std::string_view properties_json;
+
+  /// The last buffer that holds an output of this type, or `none`.
+  int find_output(std::string_view type_name) const {
+    for (int index = static_cast<int>(buffers.size()) - 1; index >= 0; --index) {
+      if (buffers[index].kind == Buffer::Kind::output && buffers[index].type_name == type_name) return index;
+    }
+    return none;
+  }
+
+  template <class SomeTable>
+  bool makes() const {
+    return find_output(SomeTable::type_name) != none;
+  }
 };
 
 /// Every compiled sequence. Their properties have the algorithms' defaults until `properties_json` is applied.

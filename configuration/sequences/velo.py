@@ -1,6 +1,6 @@
 """Velo tracks and primary vertices."""
 
 from winnow_config import Sequence
-from winnow_config.algorithms import DecodeOdin
+from winnow_config.blocks.reconstruction import reconstruct_velo
 
-sequence = Sequence(keep=[DecodeOdin().odin])
+sequence = Sequence(keep=[reconstruct_velo().primary_vertices])

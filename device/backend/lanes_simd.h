@@ -11,7 +11,8 @@
 #include "device/backend/scalar_math.h"
 
 namespace winnow {
-namespace simd {
+// Inline, so that templates find the functions below by their arguments, wherever they were declared.
+inline namespace simd {
 
 namespace hn = hwy::HWY_NAMESPACE;
 inline constexpr hn::ScalableTag<float> float_tag;
@@ -79,10 +80,6 @@ inline Ints from_lanes(Ints values, Ints lanes) {
 
 }  // namespace simd
 
-using simd::Floats;
-using simd::Ints;
-using simd::Mask;
-
 inline constexpr int lane_count = sizeof(Floats) / sizeof(float);
 
 inline Ints lane_numbers() { return Ints{simd::hn::Iota(simd::int_tag, 0)}; }
@@ -100,7 +97,7 @@ simd::Vector<T> gather_lanes(const T* base, Ints index) {
   return simd::Vector<T>{simd::hn::GatherIndex(simd::Vector<T>::tag, base, index.raw)};
 }
 
-namespace simd {
+inline namespace simd {
 
 inline constexpr int bits_per_lane_number = 4;
 

@@ -38,6 +38,14 @@ WINNOW_HOST_DEVICE constexpr int to_int(float x) {
 }
 WINNOW_HOST_DEVICE constexpr float to_float(int x) { return static_cast<float>(x); }
 
+WINNOW_HOST_DEVICE inline int count_bits(int x) {
+#if defined(__CUDA_ARCH__)
+  return __popc(x);
+#else
+  return __builtin_popcount(x);
+#endif
+}
+
 WINNOW_HOST_DEVICE inline int bits_of(float x) {
   int bits = 0;
   ::memcpy(&bits, &x, sizeof bits);

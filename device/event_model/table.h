@@ -66,6 +66,10 @@ class Columns {
   WINNOW_HOST_DEVICE Column<T> operator[](int index) { return {start(index), capacity_ + 1}; }
   WINNOW_HOST_DEVICE Column<const T> operator[](int index) const { return {start(index), capacity_ + 1}; }
 
+  /// All the columns as one, in which column i starts at row i·stride.
+  WINNOW_HOST_DEVICE Column<const T> all() const { return {data_, Count * stride()}; }
+  WINNOW_HOST_DEVICE int stride() const { return static_cast<int>(padded_rows(capacity_)); }
+
  private:
   WINNOW_HOST_DEVICE T* start(int index) const {
     WINNOW_ASSERT(index >= 0 && index < Count);

@@ -1,0 +1,1 @@
+winnow_stage(pv find_primary_vertices)

@@ -1,0 +1,261 @@
+#include "device/pv/find_primary_vertices.h"
+
+#include "device/kernel/kernel.h"
+#include "device/primitives/bins.h"
+#include "device/primitives/loops.h"
+#include "device/primitives/symmetric3.h"
+
+namespace winnow {
+namespace {
+
+using SortAxis = BeamTracks::SortAxis;
+using DensityAxis = BeamTracks::DensityAxis;
+
+/// The density is in fixed point, so that its sums do not depend on their order.
+constexpr float counts_per_track = 4096;
+/// A track's bump is a parabola whose half-width is this many times its error in z, plus one bin.
+constexpr float bump_sigmas = 2;
+/// A track can belong to the seeds within this distance of its closest approach to the beam.
+constexpr float seed_reach = 12 * mm;
+/// Two vertices that are closer than this many of their errors are one.
+constexpr float least_separation_sigmas = 3;
+
+/// What each track adds to a vertex's normal equations.
+enum Sum { weight, weight_tx, weight_ty, weight_slope2, pull_x, pull_y, pull_z, share };
+static_assert(share + 1 == VertexSeeds::sums && VertexSeeds::parts % lane_count == 0);
+
+struct VertexFinder : Kernel<FindPrimaryVertices> {
+  WINNOW_DEVICE Outcome run() const {
+    if (!select_tracks()) return Outcome::overflow;
+    fill_density();
+    if (!find_seeds()) return Outcome::overflow;
+    for (int iteration = 0; iteration < iterations; ++iteration) {
+      weigh_competition();
+      sum_tracks();
+      team.for_each(seeds.size(), [&](int seed) { move_vertex(seed); });
+    }
+    return keep_good_vertices();
+  }
+
+  WINNOW_DEVICE bool select_tracks() const {
+    const auto is_from_beam = [&](Lanes track) {
+      const Floats z = track.load(states.z);
+      const Floats distance2 =
+          square(track.load(states.x) - conditions.beamline.x) + square(track.load(states.y) - conditions.beamline.y);
+      return z > DensityAxis::low && z < DensityAxis::high &&
+             distance2 < max_beam_chi2 * (track.load(states.var_position) + square(beam_width));
+    };
+    if (!tracks.resize(states.size())) return false;
+    if (!tracks.resize(team.compact_lanes(states.size(), is_from_beam, tracks.velo_track))) return false;
+
+    team.for_each(tracks.size(), [&](int i) { tracks.bin[i] = bin_of<SortAxis>(states.z[tracks.velo_track[i]]); });
+    team.sort(tracks.size(), tracks.bin, SortAxis::bins, tracks.bin_begin, tracks.place, tracks.spare);
+    team.for_each(tracks.size(), [&](int i) {
+      const int state = tracks.velo_track[i];
+      const int track = tracks.place[i];
+      tracks.x[track] = states.x[state];
+      tracks.y[track] = states.y[state];
+      tracks.z[track] = states.z[state];
+      tracks.tx[track] = states.tx[state];
+      tracks.ty[track] = states.ty[state];
+      tracks.inverse_variance[track] = 1 / states.var_position[state];
+    });
+    return true;
+  }
+
+  /// Each track adds a bump of unit area and of its own width.
+  WINNOW_DEVICE void fill_density() const {
+    fill(team, DensityAxis::bins, tracks.density, 0);
+    team.for_each(tracks.size(), [&](int track) {
+      const float slope2 = square(tracks.tx[track]) + square(tracks.ty[track]);
+      const float z_error = sqrt((1 / tracks.inverse_variance[track] + square(beam_width)) / slope2);
+      if (!(z_error < max_z_error)) return;
+
+      const float z = tracks.z[track];
+      const float half_width = bump_sigmas * z_error + DensityAxis::width;
+      const float height = 0.75F * counts_per_track * DensityAxis::width / half_width;
+      const float curvature = height / square(half_width);
+      for (int bin = bin_of<DensityAxis>(z - half_width), last = bin_of<DensityAxis>(z + half_width); bin <= last;
+           ++bin) {
+        atomic_add(tracks.density[bin], to_int(max(height - curvature * square(centre_of(bin) - z), 0.F)));
+      }
+    });
+  }
+
+  WINNOW_DEVICE bool find_seeds() const {
+    // Counted from the second bin, since a summit has a neighbour on each side.
+    const auto is_summit = [&](Lanes below) {
+      const Ints density = Lanes{below.first + 1, below.end + 1}.load(tracks.density);
+      return density > below.load(tracks.density) &&
+             density >= Lanes{below.first + 2, below.end + 2}.load(tracks.density);
+    };
+    const int summits = team.compact_lanes(DensityAxis::bins - 2, is_summit, tracks.summit);
+    if (!seeds.resize(summits)) return false;
+    const auto is_seed = [&](int summit) { return is_peak(tracks.summit[summit] + 1); };
+    if (!seeds.resize(team.compact(summits, is_seed, seeds.summit))) return false;
+
+    team.for_each(seeds.size(), [&](int seed) {
+      seeds.x[seed] = conditions.beamline.x;
+      seeds.y[seed] = conditions.beamline.y;
+      seeds.z[seed] = seeds.seed_z[seed] = centre_of(tracks.summit[seeds.summit[seed]] + 1);
+    });
+    return true;
+  }
+
+  /// Whether a summit has a deep valley on both sides, before any higher ground, and enough area between them.
+  WINNOW_DEVICE bool is_peak(int summit) const {
+    const int height = tracks.density[summit];
+    const int deep = to_int(max_valley * to_float(height));
+    int area = height;
+    for (int step = -1; step <= 1; step += 2) {
+      int lowest_so_far = height;
+      for (int bin = summit + step; bin >= 0 && bin < DensityAxis::bins && lowest_so_far > 0; bin += step) {
+        const int density = tracks.density[bin];
+        if (lowest_so_far <= deep && density > lowest_so_far) break;
+        // Of two equal summits, the one at lower z wins.
+        if (density > height || (density == height && step < 0)) return false;
+        lowest_so_far = min(lowest_so_far, density);
+        area += density;
+      }
+    }
+    return to_float(area) >= min_seed_tracks * counts_per_track;
+  }
+
+  /// How well some tracks point to a vertex.
+  struct Approach {
+    Floats tx;
+    Floats ty;
+    Floats dx;
+    Floats dy;
+    Floats inverse_variance;
+    Floats affinity;
+  };
+
+  WINNOW_DEVICE Approach approach(Lanes track, int seed) const {
+    const Floats z = track.load(tracks.z);
+    Approach to{.tx = track.load(tracks.tx), .ty = track.load(tracks.ty)};
+    to.dx = fma(to.tx, seeds.z[seed] - z, track.load(tracks.x) - seeds.x[seed]);
+    to.dy = fma(to.ty, seeds.z[seed] - z, track.load(tracks.y) - seeds.y[seed]);
+    to.inverse_variance = track.load(tracks.inverse_variance);
+    // The limit keeps the products of affinities away from denormal numbers, which are slow.
+    constexpr float hopeless_chi2 = 60;
+    const Floats chi2 = fma(to.dx, to.dx, to.dy * to.dy) * to.inverse_variance;
+    const Mask is_near = track.active() && abs(z - seeds.seed_z[seed]) < seed_reach && chi2 < hopeless_chi2;
+    to.affinity = select(is_near, exp(-0.5F * chi2), Floats{0.F});
+    return to;
+  }
+
+  /// A track is shared among the vertices, and "none of them", in proportion to its affinities.
+  WINNOW_DEVICE void weigh_competition() const {
+    const float affinity_to_none = exp(-0.5F * half_weight_chi2);
+    team.for_each_lanes(tracks.size(), [&](Lanes track) {
+      const Floats z = track.load(tracks.z);
+      Floats competition = affinity_to_none;
+      for (int seed = 0; seed < seeds.size(); ++seed) {
+        if (any(abs(z - seeds.seed_z[seed]) < seed_reach)) competition += approach(track, seed).affinity;
+      }
+      track.store(tracks.competition, competition);
+    });
+  }
+
+  WINNOW_DEVICE void sum_tracks() const {
+    team.for_each_lanes(seeds.size() * VertexSeeds::parts, [&](Lanes item) {
+      const int seed = item.first / VertexSeeds::parts;
+      const float z = seeds.seed_z[seed];
+      const auto [begin, end] = window<SortAxis>(tracks.bin_begin, 0, z - seed_reach, z + seed_reach);
+
+      std::array<Floats, VertexSeeds::sums> sums{};
+      for (int first = begin + item.first % VertexSeeds::parts; first < end; first += VertexSeeds::parts) {
+        const Lanes track{first, end};
+        const Approach to = approach(track, seed);
+        const Floats own_share = to.affinity / select(track.active(), track.load(tracks.competition), Floats{1.F});
+        const Floats w = own_share * to.inverse_variance;
+        sums[weight] += w;
+        sums[weight_tx] += w * to.tx;
+        sums[weight_ty] += w * to.ty;
+        sums[weight_slope2] += w * fma(to.tx, to.tx, to.ty * to.ty);
+        sums[pull_x] += w * to.dx;
+        sums[pull_y] += w * to.dy;
+        sums[pull_z] -= w * fma(to.tx, to.dx, to.ty * to.dy);
+        sums[share] += own_share;
+      }
+      WINNOW_UNROLL
+      for (int sum = 0; sum < VertexSeeds::sums; ++sum) item.store(partial_sums(sum), sums[sum]);
+    });
+  }
+
+  /// One Newton step.
+  WINNOW_DEVICE void move_vertex(int seed) const {
+    const auto total = [&](Sum sum) {
+      float result = 0;
+      for (int part = 0; part < VertexSeeds::parts; ++part)
+        result += partial_sums(sum)[seed * VertexSeeds::parts + part];
+      return result;
+    };
+    const float transverse = total(weight);
+    const Symmetric3<float> matrix{transverse,          0, transverse, -total(weight_tx), -total(weight_ty),
+                                   total(weight_slope2)};
+    seeds.weight[seed] = total(share);
+    if (!(seeds.weight[seed] > 1 && matrix.determinant() > 0)) {
+      seeds.weight[seed] = 0;
+      return;
+    }
+
+    const Symmetric3<float> covariance = matrix.inverse();
+    const Triple<float> step = covariance * Triple<float>{total(pull_x), total(pull_y), total(pull_z)};
+    seeds.x[seed] += step[0];
+    seeds.y[seed] += step[1];
+    seeds.z[seed] += step[2];
+    seeds.covariance[seed] = covariance;
+  }
+
+  WINNOW_DEVICE Outcome keep_good_vertices() const {
+    const auto is_good = [&](int seed) {
+      const float radius2 =
+          square(seeds.x[seed] - conditions.beamline.x) + square(seeds.y[seed] - conditions.beamline.y);
+      return seeds.weight[seed] >= min_tracks && radius2 < square(max_radius);
+    };
+    const auto is_shadow_of = [&](int seed, int other) {
+      if (other < 0 || other >= seeds.size() || !is_good(other)) return false;
+      const bool is_lighter =
+          seeds.weight[seed] < seeds.weight[other] || (seeds.weight[seed] == seeds.weight[other] && other < seed);
+      const float variance = seeds.covariance[seed].zz + seeds.covariance[other].zz;
+      return is_lighter && square(seeds.z[seed] - seeds.z[other]) < square(least_separation_sigmas) * variance;
+    };
+    const auto is_kept = [&](int seed) {
+      return is_good(seed) && !is_shadow_of(seed, seed - 1) && !is_shadow_of(seed, seed + 1);
+    };
+    if (!primary_vertices.resize(team.compact(seeds.size(), is_kept, seeds.kept))) return Outcome::overflow;
+
+    team.for_each(primary_vertices.size(), [&](int vertex) {
+      const int seed = seeds.kept[vertex];
+      const Symmetric3<float>& covariance = seeds.covariance[seed];
+      primary_vertices.x[vertex] = seeds.x[seed];
+      primary_vertices.y[vertex] = seeds.y[seed];
+      primary_vertices.z[vertex] = seeds.z[seed];
+      primary_vertices.var_x[vertex] = covariance.xx;
+      primary_vertices.cov_xy[vertex] = covariance.xy;
+      primary_vertices.var_y[vertex] = covariance.yy;
+      primary_vertices.cov_xz[vertex] = covariance.xz;
+      primary_vertices.cov_yz[vertex] = covariance.yz;
+      primary_vertices.var_z[vertex] = covariance.zz;
+      primary_vertices.track_count[vertex] = to_int(seeds.weight[seed] + 0.5F);
+    });
+    return Outcome::done;
+  }
+
+  /// `parts` values for each seed.
+  WINNOW_DEVICE Column<float> partial_sums(int sum) const {
+    return {seeds.partial_sum[sum].data()->data(), seeds.size() * VertexSeeds::parts};
+  }
+
+  WINNOW_DEVICE static float centre_of(int bin) {
+    return DensityAxis::low + (to_float(bin) + 0.5F) * DensityAxis::width;
+  }
+};
+
+}  // namespace
+
+void FindPrimaryVertices::launch(const Launch& where) const { launch_kernel<VertexFinder>(*this, where); }
+
+}  // namespace winnow

@@ -1,0 +1,227 @@
+#include "device/velo/decode_velo.h"
+
+#include "device/event_model/bank_types.h"
+#include "device/event_model/lhcb_id.h"
+#include "device/kernel/bank_checks.h"
+#include "device/kernel/kernel.h"
+#include "device/primitives/bins.h"
+#include "device/primitives/loops.h"
+#include "device/primitives/serial_sort.h"
+#include "device/velo/superpixel.h"
+#include "device/velo/turn.h"
+
+namespace winnow {
+namespace {
+
+using TurnAxis = VeloHits::TurnAxis;
+
+constexpr int sensors_per_plane = VeloGeometry::sensors / velo_planes;
+/// What a bank gives in place of its number of clusters.
+constexpr int undecodable = -1;
+
+// The fields of a channel ID.
+constexpr int id_column_shift = 8;
+constexpr int id_sensor_shift = 18;
+constexpr int id_row_fraction_flag = 1 << 26;
+constexpr int id_column_fraction_flag = 1 << 27;
+
+/// A bank is one sensor: a count, and then that many words.
+WINNOW_DEVICE int word_count(const RawBank& bank) { return bank.count<int>() == 0 ? 0 : bank.word<int>(0); }
+
+WINNOW_DEVICE Outcome check(const RawBank& bank) {
+  if (bank.version() != 2 && bank.version() != 3) return Outcome::unknown_bank_version;
+  const int words = word_count(bank);
+  const bool holds_its_words = bank.bytes() == 0 || (words >= 0 && words < bank.count<int>());
+  return holds_its_words && bank.source() < VeloGeometry::sensors ? Outcome::done : Outcome::damaged_bank;
+}
+
+struct VeloDecoder : Kernel<DecodeVelo> {
+  /// The banks of the kind that is decoded.
+  struct Chosen {
+    const VeloBanks& banks;
+    int first;
+    int count;
+    bool is_retina;
+
+    WINNOW_DEVICE int size() const { return count; }
+    WINNOW_DEVICE RawBank operator[](int index) const { return banks[first + index]; }
+  };
+
+  WINNOW_DEVICE Outcome run() const {
+    const Chosen chosen = choose_banks();
+    const Outcome framing = check_banks(team, chosen, VeloGeometry::sensors, [&](int i) { return check(chosen[i]); });
+    if (framing != Outcome::done) return framing;
+
+    if (!clusters.resize(chosen.count)) return Outcome::overflow;
+    const int rows = team.scan(
+        chosen.count, [&](int i) { return 2 * word_count(chosen[i]); }, clusters.first_row);
+    if (!clusters.resize(rows)) return Outcome::overflow;
+
+    const bool is_damaged = any_of(team, chosen.count, [&](int i) {
+      const int row = clusters.first_row[i];
+      clusters.first_hit[i] = chosen.is_retina ? read_retina(chosen[i], row) : cluster_superpixels(chosen[i], row);
+      return clusters.first_hit[i] == undecodable;
+    });
+    if (is_damaged) return Outcome::damaged_bank;
+
+    const int hit_count = team.scan(
+        chosen.count, [&](int i) { return clusters.first_hit[i]; }, clusters.first_hit);
+    if (!unsorted.resize(hit_count) || !velo_hits.resize(hit_count)) return Outcome::overflow;
+    team.for_each(chosen.count, [&](int i) { place_clusters(chosen[i], i); });
+    sort_hits();
+    return Outcome::done;
+  }
+
+  WINNOW_DEVICE Chosen choose_banks() const {
+    // The banks are sorted by type, and the Retina's is the highest.
+    const int retina = sum_of(team, banks.size(), [&](int i) { return banks[i].type() == bank_type::velo_retina; });
+    const int superpixel = banks.size() - retina;
+    if (retina > 0 && (prefer_retina || superpixel == 0)) return {banks, superpixel, retina, true};
+    return {banks, 0, superpixel, false};
+  }
+
+  /// Each word is a centre in fixed point, with the row below the column. Returns the number of clusters.
+  WINNOW_DEVICE int read_retina(const RawBank& bank, int first_row) const {
+    constexpr int whole_row_bits = 8;
+    constexpr int whole_column_bits = 10;
+    const int fraction_bits = bank.version() == 2 ? 3 : 2;
+    const int row_bits = whole_row_bits + fraction_bits;
+    int row = first_row;
+    for (int index = 1, words = word_count(bank); index <= words; ++index) {
+      const int word = bank.word<int>(index);
+      const int column = word >> row_bits & ((1 << (whole_column_bits + fraction_bits)) - 1);
+      if (column >> fraction_bits >= VeloGeometry::columns) return undecodable;
+      clusters.column_sum[row] = column;
+      clusters.row_sum[row] = word & ((1 << row_bits) - 1);
+      clusters.weight[row] = 1 << fraction_bits;
+      row += word != 0 ? 1 : 0;  // 0 is padding
+    }
+    return row - first_row;
+  }
+
+  /// Joins all pixels that touch, by union-find over the pieces of the super-pixels. Returns the number of clusters.
+  WINNOW_DEVICE int cluster_superpixels(const RawBank& bank, int first_row) const {
+    const int end_word = first_row + copy_in_order(bank, first_row);
+    if (end_word == first_row) return 0;
+    if (2 * superpixel::column(clusters.superpixel[end_word - 1]) >= VeloGeometry::columns) return undecodable;
+
+    int end_piece = first_row;
+    for (int index = first_row; index < end_word; ++index) {
+      const int word = clusters.superpixel[index];
+      const int first_piece = superpixel::first_piece(word);
+      if (first_piece != 0) add_piece(superpixel::position(word) | first_piece, end_piece++, first_row);
+      if (first_piece != superpixel::pattern(word)) add_piece(word ^ first_piece, end_piece++, first_row);
+    }
+
+    int row = first_row;
+    for (int piece = first_row; piece < end_piece; ++piece) {
+      clusters.column_sum[row] = clusters.column_sum[piece];
+      clusters.row_sum[row] = clusters.row_sum[piece];
+      clusters.weight[row] = clusters.weight[piece];
+      row += clusters.parent[piece] == piece ? 1 : 0;
+    }
+    return row - first_row;
+  }
+
+  /// Copies the super-pixels so that each comes once and in order, as they usually do already. Returns their number.
+  WINNOW_DEVICE int copy_in_order(const RawBank& bank, int first_row) const {
+    int* const words = &clusters.superpixel[first_row];
+    const int count = word_count(bank);
+    bool is_ordered = true;
+    for (int index = 0, previous = -1; index < count; ++index) {
+      words[index] = bank.word<int>(index + 1) & superpixel::word_mask;
+      is_ordered &= superpixel::position(words[index]) > previous;
+      previous = superpixel::position(words[index]);
+    }
+    if (is_ordered) return count;
+
+    serial_sort(words, count);
+    int last = 0;
+    for (int index = 1; index < count; ++index) {
+      if (superpixel::position(words[index]) != superpixel::position(words[last])) words[++last] = words[index];
+      words[last] |= words[index];
+    }
+    return last + 1;
+  }
+
+  /// The new piece becomes the root of every earlier cluster that it touches, and takes over its sums.
+  WINNOW_DEVICE void add_piece(int piece, int row, int first_row) const {
+    superpixel::Sums sums = superpixel::sums(piece);
+    clusters.piece[row] = piece;
+    clusters.parent[row] = row;
+    const int first_neighbour = superpixel::position(piece) - superpixel::column_step - superpixel::row_step;
+    for (int earlier = row - 1; earlier >= first_row && clusters.piece[earlier] >= first_neighbour; --earlier) {
+      if (!superpixel::touch(clusters.piece[earlier], piece)) continue;
+      const int root = root_of(earlier);
+      if (root == row) continue;
+      clusters.parent[root] = row;
+      sums.pixels += clusters.weight[root];
+      sums.columns += clusters.column_sum[root];
+      sums.rows += clusters.row_sum[root];
+    }
+    clusters.weight[row] = sums.pixels;
+    clusters.column_sum[row] = sums.columns;
+    clusters.row_sum[row] = sums.rows;
+  }
+
+  WINNOW_DEVICE int root_of(int row) const {
+    while (clusters.parent[row] != row) row = clusters.parent[row] = clusters.parent[clusters.parent[row]];
+    return row;
+  }
+
+  /// Gives one bank's clusters their IDs and positions.
+  WINNOW_DEVICE void place_clusters(const RawBank& bank, int index) const {
+    const VeloGeometry& velo = conditions.velo;
+    const VeloGeometry::Sensor& sensor = velo.sensor[bank.source()];
+    const bool flags_fractions = bank.type() == bank_type::velo_retina && bank.version() > 2;
+    const int shift = clusters.first_row[index] - clusters.first_hit[index];
+
+    sweep(clusters.first_hit[index], clusters.first_hit[index + 1], [&](Lanes hit) {
+      const Lanes cluster{hit.first + shift, hit.end + shift};
+      const Floats weight = to_float(max(cluster.load(clusters.weight), 1));
+      const Floats column = to_float(cluster.load(clusters.column_sum)) / weight;
+      const Floats row = to_float(cluster.load(clusters.row_sum)) / weight;
+      const Ints whole_column = to_int(column);
+      const Ints whole_row = to_int(row);
+
+      Ints id = lhcb_id::velo_tag | bank.source() << id_sensor_shift | whole_column << id_column_shift | whole_row;
+      if (flags_fractions) {
+        id = select(column != to_float(whole_column), id | id_column_fraction_flag, id);
+        id = select(row != to_float(whole_row), id | id_row_fraction_flag, id);
+      }
+
+      const Floats u = fma(column - to_float(whole_column), gather(velo.column_pitch, whole_column),
+                           gather(velo.column_u, whole_column));
+      const Floats v = (row + 0.5F) * VeloGeometry::row_pitch;
+      const auto global = [&](int axis) {
+        return fma(u, sensor.along_u[axis], fma(v, sensor.along_v[axis], sensor.origin[axis]));
+      };
+      const Floats turn = turn_of(global(0) - conditions.beamline.x, global(1) - conditions.beamline.y);
+      hit.store(unsorted.id, id);
+      hit.store(unsorted.x, global(0));
+      hit.store(unsorted.y, global(1));
+      hit.store(unsorted.z, global(2));
+      hit.store(unsorted.turn, turn);
+      hit.store(unsorted.bin, bank.source() / sensors_per_plane * TurnAxis::bins + bin_of<TurnAxis>(turn));
+    });
+  }
+
+  WINNOW_DEVICE void sort_hits() const {
+    team.sort(unsorted.size(), unsorted.bin, velo_planes * TurnAxis::bins, velo_hits.bin_begin, unsorted.place,
+              unsorted.spare);
+    team.for_each(unsorted.size(), [&](int hit) {
+      const int place = unsorted.place[hit];
+      velo_hits.id[place] = unsorted.id[hit];
+      velo_hits.x[place] = unsorted.x[hit];
+      velo_hits.y[place] = unsorted.y[hit];
+      velo_hits.z[place] = unsorted.z[hit];
+      velo_hits.turn[place] = unsorted.turn[hit];
+    });
+  }
+};
+
+}  // namespace
+
+void DecodeVelo::launch(const Launch& where) const { launch_kernel<VeloDecoder>(*this, where); }
+
+}  // namespace winnow

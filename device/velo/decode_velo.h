@@ -1,0 +1,44 @@
+#pragma once
+
+#include "device/event_model/hits.h"
+#include "device/event_model/raw_banks.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// Each bank has a stretch of rows, two for each word, since a super-pixel can hold two clusters.
+struct VeloClusters : Table {
+  WINNOW_TABLE(VeloClusters, Capacity{.fixed = 256, .per_velo_byte = 0.5F});
+  WINNOW_COLUMN(int, first_row);  // of each bank, like the next
+  WINNOW_COLUMN(int, first_hit);
+  WINNOW_COLUMN(int, superpixel);
+  WINNOW_COLUMN(int, piece);
+  WINNOW_COLUMN(int, parent);
+  // A cluster's centre is at column_sum / weight and row_sum / weight.
+  WINNOW_COLUMN(int, column_sum);
+  WINNOW_COLUMN(int, row_sum);
+  WINNOW_COLUMN(int, weight);
+};
+
+struct UnsortedVeloHits : Table {
+  WINNOW_TABLE(UnsortedVeloHits, VeloHits::planned_capacity);
+  WINNOW_COLUMN(int, id);
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, y);
+  WINNOW_COLUMN(float, z);
+  WINNOW_COLUMN(float, turn);
+  WINNOW_COLUMN(int, bin);
+  WINNOW_COLUMN(int, place);
+  WINNOW_COLUMN(int, spare);
+};
+
+struct DecodeVelo {
+  WINNOW_ALGORITHM(DecodeVelo, "Makes Velo hits from Retina clusters, or by clustering super-pixels");
+  WINNOW_INPUT(VeloBanks, banks);
+  WINNOW_OUTPUT(VeloHits, velo_hits);
+  WINNOW_WORKSPACE(VeloClusters, clusters);
+  WINNOW_WORKSPACE(UnsortedVeloHits, unsorted);
+  WINNOW_PROPERTY(bool, prefer_retina, true, "", "Use the Retina clusters of an event that has both kinds of bank");
+};
+
+}  // namespace winnow

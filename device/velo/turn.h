@@ -1,0 +1,17 @@
+#pragma once
+
+#include "device/event_model/hits.h"
+#include "device/primitives/math.h"
+
+namespace winnow {
+
+inline constexpr float full_turn = VeloHits::TurnAxis::high;
+
+/// Rises with the azimuth of (x, y), from 0 to 4, and never faster than the azimuth itself. It costs one division.
+template <class T>
+WINNOW_DEVICE T turn_of(T x, T y) {
+  const T sine_like = clamp(y / (abs(x) + abs(y)), -1.F, 1.F);
+  return select(x < 0.F, 3.F - sine_like, 1.F + sine_like);
+}
+
+}  // namespace winnow

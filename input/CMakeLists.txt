@@ -1,0 +1,17 @@
+# The parameter files are compiled in, so that the program runs from anywhere.
+foreach(name magnet muon_windows)
+  file(READ parameters/${name}.json ${name}_json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS parameters/${name}.json)
+endforeach()
+configure_file(built_in_parameters.cpp.in built_in_parameters.cpp @ONLY)
+
+winnow_library(input
+  SOURCES
+    ${CMAKE_CURRENT_BINARY_DIR}/built_in_parameters.cpp
+    field_grid.cpp
+    least_squares.cpp
+    magnet_tuning.cpp
+    parameters.cpp
+    propagation.cpp
+    toy_tracks.cpp
+  USES winnow_host)

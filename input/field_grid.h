@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "input/vector3d.h"
+
+namespace winnow {
+
+/// A magnetic field on a regular grid. docs/tuning.md describes the file.
+class FieldGrid {
+ public:
+  explicit FieldGrid(const std::string& path);
+
+  /// In tesla, interpolated linearly. Outside the grid there is no field.
+  Vector3d operator()(const Vector3d& point) const;
+
+ private:
+  std::array<int, 3> nodes_{};
+  std::array<float, 3> origin_{};
+  std::array<float, 3> spacing_{};
+  std::vector<Vector3d> field_;
+};
+
+}  // namespace winnow

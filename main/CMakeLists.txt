@@ -1,0 +1,19 @@
+winnow_library(commands
+  SOURCES
+    bench.cpp
+    check.cpp
+    dump.cpp
+    options.cpp
+    report.cpp
+    run.cpp
+    run_settings.cpp
+    sequences.cpp
+    trigger.cpp
+    trigger_run.cpp
+    tune.cpp
+  USES winnow_checker winnow_input winnow_sequences Boost::program_options)
+
+add_executable(winnow main.cpp)
+target_link_libraries(winnow PRIVATE winnow_commands)
+target_compile_definitions(winnow PRIVATE WINNOW_VERSION="${PROJECT_VERSION}")
+set_target_properties(winnow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <chrono>
+#include <future>
+#include <utility>
+
+#include "main/commands.h"
+#include "main/trigger_run.h"
+
+namespace winnow {
+namespace {
+
+/// Without -r, the input is repeated until each stream has done about this many batches' worth of events.
+constexpr std::int64_t default_batches_per_stream = 64;
+
+/// Runs one stream's share of the batches and their repetitions.
+void run_share(Stream& stream, int index, const Trigger& trigger, std::span<const RawEvent> events, int repetitions) {
+  const int streams = trigger.stream_count;
+  const std::size_t batch_size = trigger.stream_settings.events_per_batch;
+  // Runs are dealt out like cards: all of the first batch, then all of the second, and so on.
+  const auto runs_dealt_to_us = [&](std::int64_t runs) { return (runs + streams - 1 - index) / streams; };
+  for (std::int64_t batch = 0; batch * batch_size < events.size(); ++batch) {
+    const std::int64_t ours = runs_dealt_to_us((batch + 1) * repetitions) - runs_dealt_to_us(batch * repetitions);
+    if (ours == 0) continue;
+    const auto rest = events.subspan(batch * batch_size);
+    stream.process(rest.first(std::min(batch_size, rest.size())), static_cast<int>(ours), [](int, const auto&) {});
+  }
+}
+
+Throughput measure(const Trigger& trigger, int device, std::span<const RawEvent> events, int repetitions) {
+  StreamSettings settings = trigger.stream_settings;
+  settings.time_steps = true;
+  std::vector<std::unique_ptr<Stream>> streams(trigger.stream_count);
+  for (auto& stream : streams) stream = std::make_unique<Stream>(trigger.sequence, trigger.device_conditions, settings);
+
+  const auto start = std::chrono::steady_clock::now();
+  std::vector<std::future<void>> threads(streams.size());
+  for (int index = 0; index < trigger.stream_count; ++index) {
+    threads[index] = std::async(std::launch::async, [&, index] {
+      open_device(device);
+      run_share(*streams[index], index, trigger, events, repetitions);
+    });
+  }
+  for (std::future<void>& thread : threads) thread.get();
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+
+  std::vector<double> step_seconds(trigger.sequence.steps.size());
+  for (const auto& stream : streams) {
+    for (std::size_t step = 0; step < step_seconds.size(); ++step) step_seconds[step] += stream->step_seconds()[step];
+  }
+  return {std::ssize(events) * repetitions, elapsed.count(), trigger.stream_count, step_seconds};
+}
+
+}  // namespace
+
+int bench_command(const Arguments& arguments) {
+  auto settings = parse_run_settings("bench", arguments);
+  if (!settings) return exit_status::done;
+
+  // An ordinary run, which is not timed, loads the input and gives the rates, the digests and the files.
+  std::int64_t repetitions = std::exchange(settings->repetitions, 1);
+  TriggerRun run(*settings, Truth::ignore);
+  std::vector<MdfRecord> records;
+  Throughput throughput = run.process_input(&records);
+  if (records.empty()) return run.finish(throughput);
+
+  std::vector<RawEvent> events(records.size());
+  std::transform(records.begin(), records.end(), events.begin(), [](const MdfRecord& kept) { return kept.banks(); });
+  const Trigger& trigger = run.trigger();
+  if (repetitions == 0) {
+    const std::int64_t wanted =
+        default_batches_per_stream * trigger.stream_count * trigger.device.default_events_per_batch;
+    repetitions = (wanted + std::ssize(events) - 1) / std::ssize(events);
+  }
+  throughput = measure(trigger, static_cast<int>(settings->device), events, static_cast<int>(repetitions));
+  return run.finish(throughput);
+}
+
+}  // namespace winnow

@@ -1,0 +1,28 @@
+// The commands. Each takes the arguments after its name and returns the exit status, or throws.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace winnow {
+
+using Arguments = std::vector<std::string>;
+
+namespace exit_status {
+inline constexpr int done = 0;
+inline constexpr int failed = 1;
+inline constexpr int wrong_usage = 2;
+inline constexpr int done_with_damage = 3;
+}  // namespace exit_status
+
+/// Writes one line to standard error.
+void print_problem(std::string_view message);
+
+int run_command(const Arguments& arguments);
+int check_command(const Arguments& arguments);
+int bench_command(const Arguments& arguments);
+int sequences_command(const Arguments& arguments);
+int tune_command(const Arguments& arguments);
+
+}  // namespace winnow

@@ -1,0 +1,69 @@
+#include "main/dump.h"
+
+#include <fmt/core.h>
+
+#include "device/event_model/primary_vertices.h"
+#include "device/event_model/tracks.h"
+#include "host/hit_dumps.h"
+#include "host/track_dumps.h"
+#include "stream/tally.h"
+
+namespace winnow {
+namespace {
+
+void append_decisions(std::string& csv, const EventResult& result, const ReconstructedEvent& /*event*/) {
+  const EventState state = with_error_line(result.state);
+  for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {
+    if (state.fired(line)) csv += fmt::format("{},{},{}\n", state.id.run, state.id.event, result.sequence.lines[line]);
+  }
+}
+
+}  // namespace
+
+Dump::Dump(const std::string& folder, const Sequence& sequence, const Conditions& conditions) : folder_(folder) {
+  create_folder(folder);
+  add_hits_file<VeloHits>(sequence, conditions);
+  add_hits_file<UtHits>(sequence, conditions);
+  add_hits_file<ScifiHits>(sequence, conditions);
+  add_hits_file<MuonHits>(sequence, conditions);
+  add_file(sequence.makes<VeloStates>(), tracks_file, tracks_header,
+           [](std::string& csv, const EventResult& result, const ReconstructedEvent& event) {
+             append_track_rows(csv, result.state.id, event);
+           });
+  add_file(sequence.makes<PrimaryVertices>(), vertices_file, vertices_header,
+           [](std::string& csv, const EventResult& result, const ReconstructedEvent& event) {
+             append_vertex_rows(csv, result.state.id, event);
+           });
+  add_file(true, "decisions.csv", "run,event,line\n", append_decisions);
+}
+
+template <class Hits>
+void Dump::add_hits_file(const Sequence& sequence, const Conditions& conditions) {
+  add_file(sequence.makes<Hits>(), hit_dump<Hits>.name, hit_dump<Hits>.header,
+           [&conditions](std::string& csv, const EventResult& result, const ReconstructedEvent& /*event*/) {
+             if (const auto hits = result.table<Hits>()) append_rows(csv, result.state.id, *hits, conditions);
+           });
+}
+
+void Dump::add_file(bool is_made, std::string_view name, std::string_view header, RowMaker make_rows) {
+  if (!is_made) return;
+  files_.push_back(File::create(fmt::format("{}/{}", folder_, name)));
+  files_.back().write(std::as_bytes(std::span{header}));
+  row_makers_.push_back(std::move(make_rows));
+}
+
+DumpRows Dump::rows(const EventResult& result, const ReconstructedEvent& event) const {
+  DumpRows rows(files_.size());
+  for (std::size_t file = 0; file < files_.size(); ++file) row_makers_[file](rows[file], result, event);
+  return rows;
+}
+
+void Dump::write(const DumpRows& rows) {
+  for (std::size_t file = 0; file < rows.size(); ++file) files_[file].write(std::as_bytes(std::span{rows[file]}));
+}
+
+void Dump::close() {
+  for (File& file : files_) file.close();
+}
+
+}  // namespace winnow

@@ -1,0 +1,38 @@
+// The CSV files of --dump.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/file.h"
+#include "host/reconstructed_event.h"
+#include "stream/event_result.h"
+
+namespace winnow {
+
+/// One event's text for each file of a `Dump`.
+using DumpRows = std::vector<std::string>;
+
+class Dump {
+ public:
+  /// Creates the folder, and in it the files whose content the sequence makes.
+  Dump(const std::string& folder, const Sequence& sequence, const Conditions& conditions);
+
+  /// May be called from any thread.
+  DumpRows rows(const EventResult& result, const ReconstructedEvent& event) const;
+  void write(const DumpRows& rows);
+  void close();
+
+ private:
+  using RowMaker = std::function<void(std::string& csv, const EventResult&, const ReconstructedEvent&)>;
+
+  void add_file(bool is_made, std::string_view name, std::string_view header, RowMaker make_rows);
+  template <class Hits>
+  void add_hits_file(const Sequence& sequence, const Conditions& conditions);
+
+  std::string folder_;
+  std::vector<File> files_;
+  std::vector<RowMaker> row_makers_;
+};
+
+}  // namespace winnow

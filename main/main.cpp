@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "host/usage_error.h"
+#include "main/commands.h"
+
+namespace winnow {
+namespace {
+
+struct Command {
+  std::string_view name;
+  int (*run)(const Arguments&);
+  std::string_view help;
+};
+
+constexpr std::array commands{
+    Command{"run", run_command, "run a sequence over events, and print rates and throughput"},
+    Command{"check", check_command, "the same, then compare with the truth and print the physics tables"},
+    Command{"bench", bench_command, "measure throughput with the input in memory, and the time of each algorithm"},
+    Command{"sequences", sequences_command, "list the sequences, or show one's algorithms, properties and memory"},
+    Command{"tune", tune_command, "fit the model of the magnet to a field map"},
+};
+
+void print_help() {
+  fmt::print("winnow: a first-level software trigger\n\nusage: winnow COMMAND [OPTION]...\n\n");
+  for (const Command& command : commands) fmt::print("  {:<11}{}\n", command.name, command.help);
+  fmt::print("\n`winnow COMMAND --help` lists the options. Options without a command mean `run`.\n");
+}
+
+int dispatch(const Arguments& arguments) {
+  if (arguments.empty()) throw UsageError("no command given; `winnow --help` lists them");
+  const std::string& first = arguments.front();
+  if (first == "--help" || first == "-h") {
+    print_help();
+    return exit_status::done;
+  }
+  if (first == "--version") {
+    fmt::print("winnow {}\n", WINNOW_VERSION);
+    return exit_status::done;
+  }
+  if (first.starts_with('-')) return run_command(arguments);
+  for (const Command& command : commands) {
+    if (command.name == first) return command.run({arguments.begin() + 1, arguments.end()});
+  }
+  throw UsageError(fmt::format("there is no command '{}'; `winnow --help` lists them", first));
+}
+
+}  // namespace
+
+void print_problem(std::string_view message) {
+  // Messages quote names and file contents, which must neither break the line nor drive the terminal.
+  std::string line(message);
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char letter) { return letter < ' '; }, '?');
+  std::fflush(stdout);
+  std::fprintf(stderr, "winnow: %s\n", line.c_str());
+}
+
+}  // namespace winnow
+
+int main(int argc, char** argv) {
+  try {
+    const int status = winnow::dispatch({argv + 1, argv + argc});
+    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    return status;
+  } catch (const winnow::UsageError& error) {
+    winnow::print_problem(error.what());
+    return winnow::exit_status::wrong_usage;
+  } catch (const std::exception& error) {
+    winnow::print_problem(error.what());
+    return winnow::exit_status::failed;
+  }
+}

@@ -1,0 +1,102 @@
+#include "main/options.h"
+
+#include <fmt/core.h>
+
+#include <boost/program_options.hpp>
+#include <charconv>
+#include <iostream>
+
+#include "host/usage_error.h"
+
+namespace winnow {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr unsigned help_columns = 120;
+
+/// "-t" for "threads,t", and "--device" for "device".
+std::string as_typed(std::string_view name) {
+  const std::size_t comma = name.find(',');
+  return comma == std::string_view::npos ? fmt::format("--{}", name) : fmt::format("-{}", name.substr(comma + 1));
+}
+
+}  // namespace
+
+struct Options::Parser {
+  std::string usage;
+  po::options_description options{"options", help_columns};
+  std::vector<std::string>* operands = nullptr;
+  int fewest_operands = 0;
+  int most_operands = 0;
+};
+
+Options::Options(std::string usage) : parser_(std::make_unique<Parser>()) {
+  parser_->usage = std::move(usage);
+  parser_->options.add_options()("help,h", "print this help");
+}
+
+Options::~Options() = default;
+
+void Options::flag(const char* name, bool& variable, const char* help) {
+  parser_->options.add_options()(name, po::bool_switch(&variable), help);
+}
+
+void Options::text(const char* name, const char* placeholder, std::string& variable, const char* help) {
+  const auto refuse_empty = [name](const std::string& value) {
+    if (value.empty()) throw UsageError(fmt::format("the value of {} is empty", as_typed(name)));
+  };
+  parser_->options.add_options()(name, po::value(&variable)->value_name(placeholder)->notifier(refuse_empty), help);
+}
+
+void Options::texts(const char* name, const char* placeholder, std::vector<std::string>& variable, const char* help) {
+  parser_->options.add_options()(name, po::value(&variable)->value_name(placeholder), help);
+}
+
+void Options::number(const char* name, const char* placeholder, std::int64_t& variable, std::int64_t lowest,
+                     std::int64_t highest, const char* help) {
+  const auto store = [=, &variable](const std::string& value) {
+    const char* const end = value.data() + value.size();
+    const auto [stop, error] = std::from_chars(value.data(), end, variable);
+    if (error != std::errc{} || stop != end || variable < lowest || variable > highest) {
+      throw UsageError(
+          fmt::format("{} takes a whole number from {} to {}, not '{}'", as_typed(name), lowest, highest, value));
+    }
+  };
+  parser_->options.add_options()(name, po::value<std::string>()->value_name(placeholder)->notifier(store), help);
+}
+
+void Options::operands(std::vector<std::string>& variable, int fewest, int most) {
+  parser_->operands = &variable;
+  parser_->fewest_operands = fewest;
+  parser_->most_operands = most;
+}
+
+bool Options::parse(const Arguments& arguments) {
+  std::vector<std::string> given;
+  try {
+    // An abbreviation that works today could become ambiguous in a later release.
+    const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+    const po::parsed_options parsed = po::command_line_parser(arguments).options(parser_->options).style(style).run();
+    po::variables_map values;
+    po::store(parsed, values);
+    if (values.count("help") != 0) {
+      std::cout << "usage: " << parser_->usage << "\n\n" << parser_->options;
+      return false;
+    }
+    po::notify(values);
+    given = po::collect_unrecognized(parsed.options, po::include_positional);
+  } catch (const po::error& error) {
+    throw UsageError(error.what());
+  }
+
+  const std::string usage = parser_->usage.substr(0, parser_->usage.find('\n'));
+  if (std::ssize(given) > parser_->most_operands) {
+    throw UsageError(fmt::format("unexpected argument '{}'; usage: {}", given[parser_->most_operands], usage));
+  }
+  if (std::ssize(given) < parser_->fewest_operands) throw UsageError("an argument is missing; usage: " + usage);
+  if (parser_->operands != nullptr) *parser_->operands = std::move(given);
+  return true;
+}
+
+}  // namespace winnow

@@ -1,0 +1,93 @@
+#include "main/report.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+namespace winnow {
+namespace {
+
+constexpr int report_format_version = 1;
+
+double rate_khz(double events, const Tally& tally) {
+  return tally.events == 0 ? 0 : crossing_rate_hz / 1e3 * events / static_cast<double>(tally.events);
+}
+
+double microseconds_per_event(double seconds, const Throughput& throughput) {
+  return throughput.events == 0 ? 0 : 1e6 * seconds / static_cast<double>(throughput.events);
+}
+
+void print_rates(const Sequence& sequence, const Tally& tally) {
+  const auto print_row = [&](std::string_view name, std::int64_t events) {
+    const auto fired = static_cast<double>(events);
+    const double error = std::sqrt(fired * (1 - fired / static_cast<double>(std::max<std::int64_t>(tally.events, 1))));
+    fmt::print("  {:<28}{:>10}{:>12.1f} ± {:.1f}\n", name, events, rate_khz(fired, tally), rate_khz(error, tally));
+  };
+  fmt::print("\n{:<30}{:>10}{:>12}\n", "Rates at 30 MHz", "events", "kHz");
+  for (std::size_t line = 0; line < sequence.lines.size(); ++line) {
+    print_row(sequence.lines[line], tally.line_events[line]);
+  }
+  print_row("any line", tally.accepted);
+}
+
+void print_step_times(const Sequence& sequence, const Throughput& throughput) {
+  const std::vector<double>& seconds = throughput.step_seconds;
+  const double total = std::accumulate(seconds.begin(), seconds.end(), 0.);
+  const auto print_row = [&](std::string_view name, double step) {
+    fmt::print("  {:<28}{:>10.2f}{:>11.1f}%\n", name, microseconds_per_event(step, throughput), 100 * step / total);
+  };
+  fmt::print("\n{:<30}{:>10}{:>12}\n", "Time in one stream", "µs/event", "share");
+  for (std::size_t step = 0; step < seconds.size(); ++step) print_row(sequence.steps[step].name, seconds[step]);
+  print_row("all algorithms", total);
+}
+
+std::string hexadecimal(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
+
+}  // namespace
+
+void Report::print() const {
+  fmt::print("{} on {} ({})\n", sequence.name, device.backend, device.hardware);
+  fmt::print("{} events read", tally.events);
+  if (sequence.event_cut != 0) fmt::print(", {} passed the event cut", tally.passed_event_cut);
+  fmt::print(", {} accepted, {} flagged\n", tally.accepted, tally.flagged);
+  print_rates(sequence, tally);
+  if (!throughput.step_seconds.empty()) print_step_times(sequence, throughput);
+  fmt::print("\nThroughput: {:.0f} events/s ({} events in {:.3f} s with -t {})\n", throughput.hertz(),
+             throughput.events, throughput.seconds, throughput.streams);
+}
+
+std::string Report::json(const std::string& physics) const {
+  nlohmann::ordered_json report{{"format_version", report_format_version},
+                                {"backend", device.backend},
+                                {"hardware", device.hardware},
+                                {"sequence", sequence.name},
+                                {"events",
+                                 {{"read", tally.events},
+                                  {"passed_event_cut", tally.passed_event_cut},
+                                  {"accepted", tally.accepted},
+                                  {"flagged", tally.flagged},
+                                  {"processed_with_repetitions", throughput.events}}},
+                                {"throughput_hz", throughput.hertz()},
+                                {"digest", hexadecimal(tally.digest)}};
+  for (std::size_t index = 0; index < sequence.buffers.size(); ++index) {
+    const Buffer& buffer = sequence.buffers[index];
+    if (buffer.kind != Buffer::Kind::output) continue;
+    report["stage_digests"][buffer.name] = hexadecimal(tally.buffer_digests[index]);
+  }
+  report["stage_digests"]["decisions"] = hexadecimal(tally.decisions_digest);
+  for (std::size_t line = 0; line < sequence.lines.size(); ++line) {
+    const std::int64_t events = tally.line_events[line];
+    report["lines"][sequence.lines[line]] = {{"events", events},
+                                             {"rate_khz", rate_khz(static_cast<double>(events), tally)}};
+  }
+  for (std::size_t step = 0; step < throughput.step_seconds.size(); ++step) {
+    report["algorithm_microseconds"][sequence.steps[step].name] =
+        microseconds_per_event(throughput.step_seconds[step], throughput);
+  }
+  if (!physics.empty()) report["physics"] = nlohmann::ordered_json::parse(physics);
+  return report.dump(2) + '\n';
+}
+
+}  // namespace winnow

@@ -1,0 +1,36 @@
+// What a run tells its user: on the terminal, and as JSON.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "device/backend/runtime.h"
+#include "stream/tally.h"
+
+namespace winnow {
+
+/// The rate of bunch crossings, which a trigger has to keep up with.
+inline constexpr double crossing_rate_hz = 30e6;
+
+struct Throughput {
+  std::int64_t events;  // with repetitions
+  double seconds;
+  int streams;
+  /// The time in each step, summed over the streams. Only `bench` measures it.
+  std::vector<double> step_seconds;
+
+  double hertz() const { return seconds > 0 ? static_cast<double>(events) / seconds : 0; }
+};
+
+struct Report {
+  const DeviceInfo& device;
+  const Sequence& sequence;
+  const Tally& tally;
+  const Throughput& throughput;
+
+  void print() const;
+  /// `physics` is the checker's JSON, or empty.
+  std::string json(const std::string& physics) const;
+};
+
+}  // namespace winnow

@@ -1,0 +1,14 @@
+#include "main/commands.h"
+#include "main/trigger_run.h"
+
+namespace winnow {
+
+int run_command(const Arguments& arguments) {
+  const auto settings = parse_run_settings("run", arguments);
+  if (!settings) return exit_status::done;
+
+  TriggerRun run(*settings, Truth::ignore);
+  return run.finish(run.process_input());
+}
+
+}  // namespace winnow

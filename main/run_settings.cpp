@@ -1,0 +1,47 @@
+#include "main/run_settings.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "host/usage_error.h"
+#include "main/options.h"
+
+namespace winnow {
+namespace {
+
+constexpr std::int64_t most_streams = 1024;
+constexpr std::int64_t most_repetitions = 1'000'000'000;
+constexpr std::int64_t most_events_per_batch = 100'000;
+/// A slot's 32-bit block number reaches this far.
+constexpr std::int64_t most_pool_megabytes = 256 * 1024 - 1;
+constexpr std::int64_t most_devices = 1024;
+
+}  // namespace
+
+std::optional<RunSettings> parse_run_settings(std::string_view command, const Arguments& arguments) {
+  RunSettings run;
+  Options options(fmt::format("winnow {} --mdf FILES -g DIR [OPTION]...", command));
+  options.text("mdf", "A,B", run.input, "input files, one text file that lists them, or - for a pipe");
+  options.text("geometry,g", "DIR", run.geometry_folder, "folder of geometry dumps");
+  options.text("sequence", "NAME", run.sequence, "the sequence to run (default hlt1_2020)");
+  options.number("number-of-events,n", "N", run.most_events, 0, std::numeric_limits<std::int64_t>::max(),
+                 "events to read; 0 is all");
+  options.number("threads,t", "N", run.streams, 1, most_streams, "threads (CPU; default all cores) or streams (GPU)");
+  options.number("repetitions,r", "N", run.repetitions, 1, most_repetitions, "run the sequence N times on each batch");
+  options.number("events-per-slice", "N", run.events_per_batch, 1, most_events_per_batch, "events in a batch");
+  options.number("memory,m", "MB", run.pool_megabytes, 1, most_pool_megabytes, "size of each stream's memory pool");
+  options.text("output-file", "F", run.output_file, "write the accepted events, as MDF");
+  options.number("device", "N", run.device, 0, most_devices - 1, "which GPU");
+  options.texts("set", "A.P=VALUE", run.property_settings, "change property P of algorithm or line A; may be repeated");
+  options.text("parameters", "DIR", run.parameter_folder, "parameter files that replace the built-in ones");
+  options.text("report", "F.json", run.report_file, "write counts, rates and digests");
+  options.text("dump", "DIR", run.dump_folder, "write hits, tracks, vertices and decisions as CSV files");
+  if (!options.parse(arguments)) return std::nullopt;
+
+  if (run.input.empty()) throw UsageError("no input: give --mdf FILES");
+  if (run.geometry_folder.empty()) throw UsageError("no geometry: give -g DIR, the folder that goes with the input");
+  return run;
+}
+
+}  // namespace winnow

@@ -1,0 +1,34 @@
+// The options that `run`, `check` and `bench` share.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "main/commands.h"
+
+namespace winnow {
+
+/// A number that is 0 was not given, and is left to the back end or the command.
+struct RunSettings {
+  std::string input;
+  std::string geometry_folder;
+  std::string parameter_folder;
+  std::string sequence = "hlt1_2020";
+  std::vector<std::string> property_settings;
+  std::int64_t most_events = 0;
+  std::int64_t streams = 0;
+  std::int64_t repetitions = 0;
+  std::int64_t events_per_batch = 0;
+  std::int64_t pool_megabytes = 0;
+  std::int64_t device = 0;
+  std::string output_file;
+  std::string report_file;
+  std::string dump_folder;
+};
+
+/// Nothing, if the user asked for help.
+std::optional<RunSettings> parse_run_settings(std::string_view command, const Arguments& arguments);
+
+}  // namespace winnow

@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include "main/commands.h"
+#include "main/options.h"
+#include "stream/memory_plan.h"
+#include "stream/properties.h"
+
+namespace winnow {
+namespace {
+
+/// The bank bodies of an average minimum-bias event: ODIN, Velo super-pixels, UT, SciFi and muon.
+constexpr RawSizes typical_event_bytes{40, 11'600, 6'650, 10'350, 1'130};
+
+void print_steps(const Sequence& sequence) {
+  fmt::print("\nAlgorithms\n");
+  for (const Step& step : sequence.steps) {
+    std::string needs;
+    for (const Step& earlier : sequence.steps) {
+      if ((step.wiring.needs & bit_of_step(earlier.wiring.step)) != 0) needs += " " + earlier.name;
+    }
+    fmt::print("{:3}  {}: {}\n", step.wiring.step, step.name, step.help);
+    if (!needs.empty()) fmt::print("       runs after:{}\n", needs);
+    for (const Property& property : step.properties) {
+      const std::string setting = fmt::format("{} = {} {}", property.name, value_as_text(property), property.unit);
+      fmt::print("       {:<58} {}\n", setting, property.help);
+    }
+  }
+}
+
+void print_memory_plan(const Sequence& sequence) {
+  constexpr double bytes_per_kb = 1024;
+  std::vector<std::size_t> bytes;
+  for (const Buffer& buffer : sequence.buffers) {
+    bytes.push_back(buffer.layout.bytes(planned_rows(buffer.capacity, typical_event_bytes, 1)));
+  }
+  MemoryPlan plan(sequence);
+  const auto kb = [](std::size_t count) { return static_cast<double>(count) / bytes_per_kb; };
+  const double shared_kb = kb(plan.place(bytes));
+
+  fmt::print("\nMemory plan of an average minimum-bias event\n");
+  fmt::print("  {:<44}{:>8}{:>8}{:>11}{:>9}\n", "table", "steps", "rows", "offset kB", "size kB");
+  double separate_kb = 0;
+  for (int index = 0; index < std::ssize(sequence.buffers); ++index) {
+    const Buffer& buffer = sequence.buffers[index];
+    if (buffer.kind == Buffer::Kind::banks) continue;
+    fmt::print("  {:<44}{:>8}{:>8}{:>11.1f}{:>9.1f}\n", buffer.name,
+               fmt::format("{}-{}", buffer.first_step, buffer.last_step),
+               planned_rows(buffer.capacity, typical_event_bytes, 1), kb(plan.offset(index)), kb(bytes[index]));
+    separate_kb += kb(bytes[index]);
+  }
+  fmt::print("  {:.0f} kB besides the raw banks; {:.0f} kB if no memory were shared\n", shared_kb, separate_kb);
+}
+
+}  // namespace
+
+int sequences_command(const Arguments& arguments) {
+  std::vector<std::string> names;
+  std::vector<std::string> settings;
+  Options options("winnow sequences [NAME]");
+  options.operands(names, 0, 1);
+  options.texts("set", "A.P=VALUE", settings, "show the sequence with this property changed");
+  if (!options.parse(arguments)) return exit_status::done;
+
+  if (names.empty()) {
+    for (const Sequence& sequence : compiled_sequences()) fmt::print("{:<12}{}\n", sequence.name, sequence.help);
+    return exit_status::done;
+  }
+  const Sequence sequence = configure_sequence(names.front(), settings);
+  fmt::print("{}: {}\n", sequence.name, sequence.help);
+  print_steps(sequence);
+  fmt::print("\nLines\n");
+  for (const std::string& line : sequence.lines) fmt::print("  {}\n", line);
+  print_memory_plan(sequence);
+  return exit_status::done;
+}
+
+}  // namespace winnow

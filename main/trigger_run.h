@@ -1,0 +1,57 @@
+// One pass over the input, with everything that the user asked to get from it.
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "checker/checker.h"
+#include "host/mdf_output.h"
+#include "host/mdf_reader.h"
+#include "main/dump.h"
+#include "main/report.h"
+#include "main/trigger.h"
+#include "stream/stream.h"
+
+namespace winnow {
+
+enum class Truth { ignore, compare };
+
+class TriggerRun {
+ public:
+  /// Opens every file, so that a mistake shows before any work is done.
+  TriggerRun(const RunSettings& settings, Truth truth);
+
+  const Trigger& trigger() const { return trigger_; }
+
+  /// Runs the trigger over all the input. With `kept`, the undamaged records end up there.
+  Throughput process_input(std::vector<MdfRecord>* kept = nullptr);
+
+  /// Closes the files, prints the results, and returns the exit status.
+  int finish(const Throughput& throughput);
+
+ private:
+  struct Batch;
+
+  bool read(Batch& batch);
+  void process(Stream& stream, Batch& batch) const;
+  void collect(Batch& batch);
+  std::optional<Checker> make_checker() const;
+  void report_damage(const std::string& message);
+
+  RunSettings settings_;
+  Truth truth_;
+  int repetitions_;
+  Trigger trigger_;
+  std::atomic<bool> input_was_damaged_ = false;
+  std::vector<std::string> input_paths_;
+  MdfReader reader_;
+  std::int64_t records_read_ = 0;
+
+  Tally tally_;
+  std::optional<Checker> checker_;
+  std::optional<MdfWriter> output_;
+  std::optional<Dump> dump_;
+  std::optional<File> report_;
+};
+
+}  // namespace winnow

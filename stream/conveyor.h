@@ -1,0 +1,26 @@
+// Moves jobs from one reading thread, through several working threads, back to the caller in their first order.
+#pragma once
+
+#include <functional>
+
+namespace winnow {
+
+/// Jobs are numbers below `jobs_in_flight(workers)`: places that the caller owns and that are used again and again,
+/// so memory does not grow with the input.
+struct Conveyor {
+  using Work = std::function<void(int job)>;
+
+  /// Fills a job, or returns false at the end of the input.
+  std::function<bool(int job)> read;
+  /// Called once on each working thread.
+  std::function<Work()> make_worker;
+  Work collect;
+
+  /// One for each worker, one being read and one being collected.
+  static int jobs_in_flight(int workers) { return workers + 2; }
+
+  /// Returns when all jobs are collected. An exception on any thread stops them all, and is thrown from here.
+  void run(int workers) const;
+};
+
+}  // namespace winnow

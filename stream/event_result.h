@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "stream/sequence.h"
+
+namespace winnow {
+
+/// What came back from the device for one event. It is valid until the stream goes on.
+struct EventResult {
+  const Sequence& sequence;
+  const EventState& state;
+  /// These two have an entry for each buffer. A table that was not downloaded has no memory.
+  std::span<const Slot> slots;
+  std::span<std::byte* const> memory;
+
+  /// The sequence's last table of this type, if it was made in this event and downloaded.
+  template <class SomeTable>
+  std::optional<SomeTable> table() const {
+    const int index = sequence.find_output(SomeTable::type_name);
+    if (index == none || memory[index] == nullptr) return std::nullopt;
+    if (!state.has(bit_of_step(sequence.buffers[index].first_step))) return std::nullopt;
+    SomeTable view;
+    attach(view, memory[index], slots[index].capacity, slots[index].size);
+    return view;
+  }
+};
+
+}  // namespace winnow

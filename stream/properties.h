@@ -1,0 +1,18 @@
+// Gives a sequence's properties their values.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "stream/sequence.h"
+
+namespace winnow {
+
+/// The compiled sequence of that name, with its own property values and then each ALGORITHM.PROPERTY=VALUE of
+/// `settings`. Throws UsageError.
+Sequence configure_sequence(std::string_view name, const std::vector<std::string>& settings);
+
+std::string value_as_text(const Property& property);
+
+}  // namespace winnow

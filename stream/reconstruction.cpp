@@ -1,0 +1,87 @@
+#include "stream/reconstruction.h"
+
+#include <cmath>
+
+#include "device/event_model/primary_vertices.h"
+#include "device/event_model/tracks.h"
+
+namespace winnow {
+namespace {
+
+template <int Layers, class Hits>
+void add_ids(ReconstructedTrack& track, const Columns<int, Layers>& hit, int row, const std::optional<Hits>& hits) {
+  for (int layer = 0; layer < Layers; ++layer) {
+    if (hits && hit[layer][row] != none) track.lhcb_ids.push_back(hits->id[hit[layer][row]]);
+  }
+}
+
+template <class States>
+void set_state(ReconstructedTrack& track, const States& states, int row) {
+  track.x = states.x[row];
+  track.y = states.y[row];
+  track.z = states.z[row];
+  track.tx = states.tx[row];
+  track.ty = states.ty[row];
+}
+
+std::vector<ReconstructedTrack> collect_tracks(const EventResult& result) {
+  const auto velo = result.table<VeloTracks>();
+  const auto velo_states = result.table<VeloStates>();
+  if (!velo || !velo_states) return {};
+
+  // The Velo tracks come first, so that the others can start as copies of theirs.
+  std::vector<ReconstructedTrack> tracks;
+  const auto velo_hits = result.table<VeloHits>();
+  for (int row = 0; row < velo->size(); ++row) {
+    ReconstructedTrack track{.type = TrackType::velo};
+    set_state(track, *velo_states, row);
+    add_ids(track, velo->hit, row, velo_hits);
+    tracks.push_back(std::move(track));
+  }
+
+  const auto ut_hits = result.table<UtHits>();
+  const auto extended = [&](const auto& table, int row, TrackType type) {
+    ReconstructedTrack track = tracks[table.velo_track[row]];
+    track.type = type;
+    track.qop = table.qop[row];
+    add_ids(track, table.ut_hit, row, ut_hits);
+    return track;
+  };
+
+  const auto upstream = result.table<UpstreamTracks>();
+  for (int row = 0; upstream && row < upstream->size(); ++row) {
+    tracks.push_back(extended(*upstream, row, TrackType::upstream));
+  }
+
+  const auto long_tracks = result.table<LongTracks>();
+  const auto scifi_hits = result.table<ScifiHits>();
+  const auto fitted = result.table<FittedTracks>();
+  const auto muon_ids = result.table<MuonIds>();
+  for (int row = 0; long_tracks && row < long_tracks->size(); ++row) {
+    ReconstructedTrack track = extended(*long_tracks, row, TrackType::long_track);
+    add_ids(track, long_tracks->scifi_hit, row, scifi_hits);
+    if (fitted) set_state(track, *fitted, row);
+    track.is_muon = muon_ids && muon_ids->is_muon[row] != 0;
+    tracks.push_back(std::move(track));
+  }
+  return tracks;
+}
+
+}  // namespace
+
+ReconstructedEvent collect_reconstruction(const EventResult& result) {
+  ReconstructedEvent event{.tracks = collect_tracks(result)};
+  const auto vertices = result.table<PrimaryVertices>();
+  for (int row = 0; vertices && row < vertices->size(); ++row) {
+    event.primary_vertices.push_back({.x = vertices->x[row],
+                                      .y = vertices->y[row],
+                                      .z = vertices->z[row],
+                                      .sigma_x = std::sqrt(vertices->var_x[row]),
+                                      .sigma_y = std::sqrt(vertices->var_y[row]),
+                                      .sigma_z = std::sqrt(vertices->var_z[row]),
+                                      .track_count = vertices->track_count[row]});
+  }
+  return event;
+}
+
+}  // namespace winnow

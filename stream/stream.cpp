@@ -1,0 +1,138 @@
+#include "stream/stream.h"
+
+#include <cstring>
+#include <stdexcept>
+
+#include "device/event_model/conditions.h"
+#include "device/kernel/digest.h"
+#include "host/bank_packing.h"
+
+namespace winnow {
+namespace {
+
+/// Each new try of an event multiplies its capacities by this, up to `most_room` or until the pool is full.
+constexpr int room_growth = 4;
+constexpr int most_room = 1024;
+
+}  // namespace
+
+Memory upload_conditions(const Conditions& conditions) {
+  const Memory pinned = allocate_pinned(sizeof conditions);
+  std::memcpy(pinned.get(), &conditions, sizeof conditions);
+  Memory device = allocate_on_device(sizeof conditions);
+  Queue queue;
+  queue.upload(device.get(), pinned.get(), sizeof conditions);
+  queue.wait();
+  return device;
+}
+
+Stream::Stream(const Sequence& sequence, const Memory& device_conditions, const StreamSettings& settings)
+    : sequence_(sequence),
+      conditions_(reinterpret_cast<const Conditions*>(device_conditions.get())),
+      settings_(settings),
+      staging_(sequence, settings),
+      pool_(allocate_on_device(settings.pool_bytes)),
+      step_seconds_(sequence.steps.size()) {}
+
+void Stream::process(std::span<const RawEvent> events, int repetitions, const Receiver& receive) {
+  for (int first = 0; first < std::ssize(events);) {
+    const int loaded = staging_.load(events.subspan(first), 1);
+    if (loaded == 0) {
+      refuse(events[first], [&](const EventResult& result) { receive(first, result); });
+      ++first;
+      continue;
+    }
+    run_staged(repetitions);
+
+    std::vector<int> overflowed;
+    for (int index = 0; index < loaded; ++index) {
+      const EventResult result = staging_.result(index);
+      if (result.state.has_fault(Outcome::overflow)) {
+        overflowed.push_back(first + index);
+      } else {
+        receive(first + index, result);
+      }
+    }
+    for (const int event : overflowed) receive(event, retry_alone(events[event], repetitions));
+    first += loaded;
+  }
+}
+
+EventResult Stream::retry_alone(RawEvent event, int repetitions) {
+  // If the pool has no more room to give, the usual room brings back the results that need no more.
+  if (staging_.load({&event, 1}, room_growth) == 0) staging_.load({&event, 1}, 1);
+  run_staged(repetitions);
+  for (int room = room_growth * room_growth; room <= most_room; room *= room_growth) {
+    if (!staging_.result(0).state.has_fault(Outcome::overflow) || staging_.load({&event, 1}, room) == 0) break;
+    run_staged(repetitions);
+  }
+  return staging_.result(0);
+}
+
+/// An event that does not fit even alone keeps its identity and is flagged.
+void Stream::refuse(RawEvent event, const std::function<void(const EventResult&)>& receive) {
+  const std::vector<Bank> odin = banks_of(Detector::odin, event);
+  const std::array<RawEvent, 1> only_odin{odin};
+  const std::array<RawEvent, 1> nothing{};
+  if (staging_.load(only_odin, 1) == 0 && staging_.load(nothing, 1) == 0) {
+    throw std::runtime_error("the memory pool cannot hold even an empty event; raise -m");
+  }
+  run_staged(1);
+
+  const EventResult result = staging_.result(0);
+  EventState state = result.state;
+  state.faults = 0;
+  state.add_fault(Outcome::overflow);
+  receive({sequence_, state, result.slots, result.memory});
+}
+
+void Stream::run_staged(int repetitions) {
+  const int steps = static_cast<int>(sequence_.steps.size());
+  const int passes = static_cast<int>(staging_.passes().size());
+  const int marks_per_pass = 2 * steps;
+  for (int repetition = 1; repetition <= repetitions; ++repetition) {
+    for (int pass = 0; pass < passes; ++pass) {
+      enqueue(staging_.passes()[pass], pass * marks_per_pass, repetition == repetitions);
+    }
+    queue_.wait();
+    ++waits_;
+
+    if (!settings_.time_steps) continue;
+    for (int mark = 0; mark < passes * marks_per_pass; mark += 2) {
+      step_seconds_[mark / 2 % steps] += queue_.seconds_between(mark, mark + 1);
+    }
+  }
+}
+
+void Stream::enqueue(const PlannedPass& planned, int first_mark, bool is_last_repetition) {
+  std::byte* const pool = pool_.get();
+  const Pass pass{.pool = pool,
+                  .conditions = conditions_,
+                  .events = reinterpret_cast<EventState*>(pool),
+                  .slots = reinterpret_cast<Slot*>(pool + planned.slots_offset),
+                  .event_count = planned.event_count,
+                  .buffer_count = static_cast<int>(sequence_.buffers.size())};
+  queue_.discard(pool, planned.pool_bytes);
+  queue_.upload(pool, planned.upload.data(), planned.upload.size());
+
+  for (const Step& step : sequence_.steps) {
+    const int number = step.wiring.step;
+    if (settings_.time_steps) queue_.mark(first_mark + 2 * number);
+    step.launch({queue_, pass, step.wiring});
+    if (settings_.time_steps) queue_.mark(first_mark + 2 * number + 1);
+    if (!is_last_repetition) continue;
+
+    // Outputs are hashed and fetched at once, since later steps may reuse their memory.
+    for (int index = 0; settings_.make_digests && index < pass.buffer_count; ++index) {
+      const Buffer& buffer = sequence_.buffers[index];
+      if (buffer.kind != Buffer::Kind::output || buffer.first_step != number) continue;
+      launch_digest(queue_, pass, index, bit_of_step(number), buffer.layout);
+    }
+    for (const PlannedPass::Download& table : planned.downloads) {
+      if (table.after_step == number) queue_.download(table.destination, pool + table.pool_offset, table.bytes);
+    }
+  }
+  queue_.download(planned.returned.data(), pool, planned.returned.size());
+}
+
+}  // namespace winnow

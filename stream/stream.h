@@ -1,0 +1,47 @@
+// A stream takes batches through the sequence, with a pool and a queue of its own.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "stream/staging.h"
+
+namespace winnow {
+
+/// Copies the conditions to the device, for all streams to share.
+Memory upload_conditions(const Conditions& conditions);
+
+class Stream {
+ public:
+  using Receiver = std::function<void(int event, const EventResult& result)>;
+
+  /// Takes all the memory that kernels and copies will use.
+  Stream(const Sequence& sequence, const Memory& device_conditions, const StreamSettings& settings);
+
+  /// Runs the sequence `repetitions` times over the events, and gives `receive` the last result of each, once.
+  /// An event that overflows is run again alone with more room, so its result comes late.
+  void process(std::span<const RawEvent> events, int repetitions, const Receiver& receive);
+
+  /// The time spent in each step so far, with `time_steps`.
+  const std::vector<double>& step_seconds() const { return step_seconds_; }
+  /// How often the host has waited for the device.
+  int waits() const { return waits_; }
+
+ private:
+  EventResult retry_alone(RawEvent event, int repetitions);
+  void refuse(RawEvent event, const std::function<void(const EventResult&)>& receive);
+  void run_staged(int repetitions);
+  void enqueue(const PlannedPass& planned, int first_mark, bool is_last_repetition);
+
+  const Sequence& sequence_;
+  const Conditions* conditions_;
+  StreamSettings settings_;
+  Staging staging_;
+  Memory pool_;
+  Queue queue_;
+  std::vector<double> step_seconds_;
+  int waits_ = 0;
+};
+
+}  // namespace winnow

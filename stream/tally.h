@@ -1,0 +1,37 @@
+// The counts and digests of a run. Tallies of parts of a sample add up to that of the whole.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "stream/event_result.h"
+
+namespace winnow {
+
+/// The event's state with the error line set if it has a fault.
+EventState with_error_line(EventState state);
+
+bool is_accepted(const EventState& state);
+
+struct Tally {
+  explicit Tally(const Sequence& sequence);
+
+  void add(const EventResult& result);
+  void merge(const Tally& other);
+
+  std::int64_t events = 0;
+  std::int64_t passed_event_cut = 0;
+  std::int64_t accepted = 0;
+  std::int64_t flagged = 0;
+  std::map<std::string, std::int64_t> flagged_by_cause;
+  std::vector<std::int64_t> line_events;
+
+  /// Wrapping sums of one hash for each event, keyed by its run and event number.
+  std::uint64_t digest = 0;
+  std::uint64_t decisions_digest = 0;
+  std::vector<std::uint64_t> buffer_digests;
+};
+
+}  // namespace winnow

@@ -1,0 +1,89 @@
+"""What the tests of the command line share: the programs, the real samples, and a way to run one on the other."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PRESETS = os.environ.get("WINNOW_PRESETS", "cpu").split()
+GPU_PRESETS = ["cuda", "hip"]
+SECONDS_BEFORE_A_HANG = 300
+
+
+class Winnow:
+    """One build of the program."""
+
+    def __init__(self, preset):
+        self.preset = preset
+        self.path = ROOT / "build" / preset / "bin" / "winnow"
+
+    def __call__(self, *arguments, status=0, env=None, stdin=None):
+        """Runs it and checks the exit status, unless that is None. `stdin` is bytes for a pipe."""
+        process = subprocess.run(
+            [self.path, *map(str, arguments)],
+            input=stdin or b"",
+            capture_output=True,
+            env=os.environ | (env or {}),
+            timeout=SECONDS_BEFORE_A_HANG,
+            check=False,
+        )
+        process.stdout, process.stderr = (text.decode(errors="replace") for text in (process.stdout, process.stderr))
+        assert status in (None, process.returncode), process.stderr
+        return process
+
+    def problem(self, *arguments, status, **keywords):
+        """The one line that a failing call prints."""
+        lines = self(*arguments, status=status, **keywords).stderr.splitlines()
+        assert len(lines) == 1, lines
+        assert lines[0].startswith("winnow: ")
+        return lines[0]
+
+    def report(self, folder, *arguments, **keywords):
+        """The report of a call."""
+        path = Path(folder) / "report.json"
+        self(*arguments, "--report", path, **keywords)
+        return json.loads(path.read_text())
+
+
+def built(preset):
+    if preset not in PRESETS:
+        pytest.skip(f"the preset {preset} is not among WINNOW_PRESETS")
+    return Winnow(preset)
+
+
+@pytest.fixture(scope="session")
+def build():
+    """Gives the program of a preset, or skips the test."""
+    return built
+
+
+@pytest.fixture(scope="session", params=[preset for preset in PRESETS if preset in ("cpu", "sanitize")])
+def winnow(request):
+    """The CPU program, and again under the sanitizers."""
+    return Winnow(request.param)
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """The folder of real samples."""
+    folder = Path(os.environ.get("WINNOW_SAMPLES", ROOT.parent / "shared" / "data")).resolve()
+    if not folder.is_dir():
+        complain = pytest.fail if os.environ.get("WINNOW_REQUIRE_SAMPLES") else pytest.skip
+        complain(f"no real samples at {folder}; set WINNOW_SAMPLES")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample(samples):
+    """Gives the options --mdf and -g for a sample."""
+
+    def options(name):
+        geometry = samples / name / "geometry"
+        if not geometry.is_dir():
+            geometry = samples / ("minbias-2021" if name == "minbias-2018-compressed" else "minbias-2023") / "geometry"
+        return ["--mdf", samples / name / "events.mdf", "-g", geometry]
+
+    return options
