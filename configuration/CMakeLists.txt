@@ -26,37 +26,42 @@ target_include_directories(winnow_catalogue PRIVATE ${PROJECT_SOURCE_DIR} ${CMAK
 target_compile_options(winnow_catalogue PRIVATE -O0)
 set(catalogue ${CMAKE_CURRENT_BINARY_DIR}/catalogue.json)
 add_custom_command(OUTPUT ${catalogue} COMMAND winnow_catalogue > ${catalogue} DEPENDS winnow_catalogue VERBATIM)
+add_custom_target(winnow_catalogue_json DEPENDS ${catalogue})
+
+# winnow_sequence_library(TARGET file...)
+#
+# A library that defines compiled_sequences() with the sequences of these Python files. At most one for each folder.
+function(winnow_sequence_library target)
+  set(root ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  set(sources "")
+  set(others "")
+  foreach(file IN LISTS ARGN)
+    get_filename_component(name ${file} NAME_WLE)
+    list(APPEND sources ${root}/sequences/${name}.cpp)
+    list(APPEND others ${root}/sequences/${name}.h ${root}/sequences/${name}.json)
+  endforeach()
+
+  # The generator lists the modules that it imported, so a change to any of them runs it again.
+  set(catalogue ${PROJECT_BINARY_DIR}/configuration/catalogue.json)
+  add_custom_command(
+    OUTPUT ${root}/compiled_sequences.cpp ${sources} ${others}
+    COMMAND Python3::Interpreter -B -m winnow_config --catalogue ${catalogue} --output ${root} --depfile ${root}.d ${ARGN}
+    DEPENDS winnow_catalogue_json ${catalogue} ${ARGN}
+    DEPFILE ${root}.d
+    WORKING_DIRECTORY ${CMAKE_CURRENT_FUNCTION_LIST_DIR}
+    COMMENT "Generating ${target}"
+    VERBATIM)
+
+  get_property(stages GLOBAL PROPERTY WINNOW_STAGES)
+  add_library(${target} STATIC ${root}/compiled_sequences.cpp ${sources})
+  winnow_compile_as_kernels(${sources})
+  target_include_directories(${target} PUBLIC ${root})
+  target_link_libraries(${target} PUBLIC winnow_stream winnow_selections ${stages})
+endfunction()
 
 file(GLOB sequences CONFIGURE_DEPENDS sequences/*.py)
 foreach(file IN LISTS WINNOW_USER_SEQUENCES)
   get_filename_component(file ${file} ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
   list(APPEND sequences ${file})
 endforeach()
-
-set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated/sequences)
-set(sources "")
-set(others "")
-foreach(file IN LISTS sequences)
-  get_filename_component(name ${file} NAME_WLE)
-  list(APPEND sources ${folder}/${name}.cpp)
-  list(APPEND others ${folder}/${name}.h ${folder}/${name}.json)
-endforeach()
-set(registry ${CMAKE_CURRENT_BINARY_DIR}/generated/compiled_sequences.cpp)
-
-# The generator lists the modules that it imported, so a change to any of them runs it again.
-set(depfile ${CMAKE_CURRENT_BINARY_DIR}/generated.d)
-add_custom_command(
-  OUTPUT ${registry} ${sources} ${others}
-  COMMAND Python3::Interpreter -B -m winnow_config --catalogue ${catalogue} --depfile ${depfile}
-          --output ${CMAKE_CURRENT_BINARY_DIR}/generated ${sequences}
-  DEPENDS ${catalogue} ${sequences}
-  DEPFILE ${depfile}
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  COMMENT "Generating the sequences"
-  VERBATIM)
-
-get_property(stages GLOBAL PROPERTY WINNOW_STAGES)
-add_library(winnow_sequences STATIC ${registry} ${sources})
-winnow_compile_as_kernels(${sources})
-target_include_directories(winnow_sequences PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(winnow_sequences PUBLIC winnow_stream ${stages})
+winnow_sequence_library(winnow_sequences ${sequences})

@@ -53,19 +53,35 @@ class List {
   std::string items_;
 };
 
+/// Lists the columns that hold one number in each row, which are those that a line can read.
+struct ColumnLister {
+  List names;
+
+  template <class T>
+  void column(const char* name, Column<T>& /*field*/) {
+    if (std::is_same_v<T, float> || std::is_same_v<T, int>) names.add(json(name));
+  }
+  template <class... Arguments>
+  void columns(const Arguments&... /*arguments*/) {}
+  template <class... Arguments>
+  void array(const Arguments&... /*arguments*/) {}
+};
+
 struct FieldLister {
   List tables;
   List properties;
 
   template <class SomeTable>
-  void table(const char* name, SomeTable& /*field*/, Role role) {
+  void table(const char* name, [[maybe_unused]] SomeTable& field, Role role) {
     constexpr std::array roles{"input", "optional_input", "output", "workspace"};
     const std::string use = member("name", name) + ", " + member("role", roles.at(static_cast<int>(role)));
     if constexpr (IsRawBanks<SomeTable>) {
       const std::string detector{detector_names.at(static_cast<int>(SomeTable::detector))};
       tables.add(object(use, member("type", "RawBanks"), member("detector", detector.c_str())));
     } else {
-      tables.add(object(use, member("type", SomeTable::type_name)));
+      ColumnLister columns;
+      visit_fields(field, columns);
+      tables.add(object(use, member("type", SomeTable::type_name), columns.names.as_member("columns")));
     }
   }
 

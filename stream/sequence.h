@@ -76,8 +76,9 @@ struct PropertyLister {
   template <class T>
   void property(std::string_view name, T& field, const char* unit, const char* help, Range range) {
     // The thresholds in a kernel of lines come with their line's name.
-    const std::string prefix = name.find('.') == std::string_view::npos ? step.name + "." : "";
-    step.properties.push_back({prefix + std::string(name), unit, help, range, &field});
+    std::string full_name;
+    if (name.find('.') == std::string_view::npos) full_name.append(step.name).append(".");
+    step.properties.push_back({full_name.append(name), unit, help, range, &field});
   }
 };
 

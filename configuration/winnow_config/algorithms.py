@@ -17,7 +17,9 @@ def load_catalogue(path: Path) -> None:
         raise ConfigurationError(f"{path} is not a catalogue of format version 1")
     _catalogue.clear()
     for entry in catalogue["algorithms"]:
-        entry["tables"] = tuple(TableField(**field) for field in entry["tables"])
+        entry["tables"] = tuple(
+            TableField(columns=tuple(field.pop("columns", ())), **field) for field in entry["tables"]
+        )
         entry["properties"] = tuple(PropertyField(**field) for field in entry["properties"])
         _catalogue[entry["name"]] = Algorithm(**entry)
 

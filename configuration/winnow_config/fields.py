@@ -18,6 +18,7 @@ class TableField:
     role: Literal["input", "optional_input", "output", "workspace"]
     type: str
     detector: str | None = None  # of raw banks
+    columns: tuple[str, ...] = ()
 
     @property
     def is_input(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from . import algorithms
 from .dataflow import Step
 from .errors import ConfigurationError
+from .line_kernels import LineKernel, line_kernels
 from .sequence import Sequence
 
 # As in device/event_model/event_state.h and device/kernel/launch.h. The generated code asserts that they agree.
@@ -17,6 +18,7 @@ MAX_TABLES = 16
 class Schedule:
     steps: list[Step]
     gates: dict[Step, list[Step]]
+    kernels: list[LineKernel]
 
 
 def _with_ancestors(steps: Iterable[Step]) -> list[Step]:
@@ -34,7 +36,7 @@ def _with_ancestors(steps: Iterable[Step]) -> list[Step]:
     return list(ordered)
 
 
-def _check(steps: list[Step]) -> None:
+def _check(steps: list[Step], sequence: Sequence) -> None:
     named: dict[str, Step] = {}
     for step in steps:
         if (other := named.setdefault(step.name, step)) != step:
@@ -44,6 +46,9 @@ def _check(steps: list[Step]) -> None:
             )
         if len(step.algorithm.tables) > MAX_TABLES:
             raise ConfigurationError(f"{step.algorithm.name} has more than {MAX_TABLES} tables")
+    for line in sequence.lines:
+        if line.name in named:
+            raise ConfigurationError(f"the line {line.name} has the name of {named[line.name]!r}")
     if len(steps) > MAX_STEPS:
         raise ConfigurationError(f"a sequence has at most {MAX_STEPS} steps; {steps[MAX_STEPS]!r} is one too many")
 
@@ -53,16 +58,21 @@ def schedule(sequence: Sequence) -> Schedule:
     demands: list[tuple[list[Step], tuple[Step, ...]]] = [
         ([algorithms.DecodeOdin()], ()),
         ([table.producer for table in sequence.keep], sequence.event_cut),
+        *(([table.producer for table in line.tables], line.filters) for line in sequence.lines),
     ]
+    kernels = line_kernels(sequence.lines)
 
     # A filter runs as soon as its inputs exist, and the one that needs least goes first.
     filters = sorted((step for _, wanted in demands for step in wanted), key=lambda step: len(_with_ancestors([step])))
     steps = _with_ancestors([algorithms.DecodeOdin(), *filters, *(step for needed, _ in demands for step in needed)])
-    _check(steps)
+    steps += [kernel.step for kernel in kernels]
+    _check(steps, sequence)
 
     shared: dict[Step, set[Step]] = {}
     for needed, its_filters in demands:
         for step in _with_ancestors([*its_filters, *needed]):
             shared.setdefault(step, set(its_filters)).intersection_update(its_filters)
+    for kernel in kernels:
+        shared[kernel.step] = set.intersection(*(set(line.filters) for line in kernel.lines.values()))
     gates = {step: [earlier for earlier in steps[:i] if earlier in shared[step]] for i, step in enumerate(steps)}
-    return Schedule(steps, gates)
+    return Schedule(steps, gates, kernels)

@@ -108,16 +108,16 @@ class Table {
 
 #define WINNOW_COLUMN(T, name) \
   Column<T> name;              \
-  WINNOW_VISIT(visitor.column(name))
+  WINNOW_VISIT(visitor.column(#name, name))
 
 #define WINNOW_COLUMNS(T, name, count) \
   Columns<T, count> name;              \
-  WINNOW_VISIT(visitor.columns(name))
+  WINNOW_VISIT(visitor.columns(#name, name))
 
 /// A column whose length does not depend on the event, such as the first hit of each bin.
 #define WINNOW_ARRAY(T, name, length) \
   Column<T> name;                     \
-  WINNOW_VISIT(visitor.array(name, length))
+  WINNOW_VISIT(visitor.array(#name, name, length))
 
 namespace detail {
 
@@ -132,15 +132,15 @@ struct ColumnBinder {
     return taken;
   }
   template <class T>
-  WINNOW_HOST_DEVICE void column(Column<T>& field) {
+  WINNOW_HOST_DEVICE void column(const char* /*name*/, Column<T>& field) {
     field = {take<T>(padded_rows(capacity)), capacity + 1};
   }
   template <class T, int Count>
-  WINNOW_HOST_DEVICE void columns(Columns<T, Count>& field) {
+  WINNOW_HOST_DEVICE void columns(const char* /*name*/, Columns<T, Count>& field) {
     field = {take<T>(Count * padded_rows(capacity)), capacity};
   }
   template <class T>
-  WINNOW_HOST_DEVICE void array(Column<T>& field, int length) {
+  WINNOW_HOST_DEVICE void array(const char* /*name*/, Column<T>& field, int length) {
     field = {take<T>(padded_rows(length)), length};
   }
 };

@@ -26,15 +26,15 @@ struct TableLayout {
   constexpr std::size_t bytes(int capacity) const { return array_bytes + bytes_per_row * padded_rows(capacity); }
 
   template <class T>
-  WINNOW_HOST_DEVICE constexpr void column(Column<T>& /*field*/) {
+  WINNOW_HOST_DEVICE constexpr void column(const char* /*name*/, Column<T>& /*field*/) {
     add<T>(1, 0);
   }
   template <class T, int Count>
-  WINNOW_HOST_DEVICE constexpr void columns(Columns<T, Count>& /*field*/) {
+  WINNOW_HOST_DEVICE constexpr void columns(const char* /*name*/, Columns<T, Count>& /*field*/) {
     add<T>(Count, 0);
   }
   template <class T>
-  WINNOW_HOST_DEVICE constexpr void array(Column<T>& /*field*/, int length) {
+  WINNOW_HOST_DEVICE constexpr void array(const char* /*name*/, Column<T>& /*field*/, int length) {
     add<T>(1, length);
   }
 

@@ -44,6 +44,8 @@ class DeviceImage {
   EventState& event() { return image().event; }
 
  protected:
+  /// The last, so that a test can say which earlier steps are done.
+  static constexpr int tested_step = max_steps - 1;
   static constexpr std::size_t bank_bytes = 1 << 20;
 
   struct alignas(memory_alignment) Header {
@@ -70,10 +72,10 @@ class DeviceImage {
 
   template <class Algorithm>
   Outcome launch(const Algorithm& algorithm) {
-    event().done &= ~bit_of_step(0);
+    event().done &= ~bit_of_step(tested_step);
     event().faults = 0;
     const Memory device = allocate_on_device(bytes_);
-    Wiring wiring{};
+    Wiring wiring{.step = tested_step};
     for (int i = 0; i < Wiring::max_tables; ++i) wiring.buffers.at(i) = i;
     const Pass pass{.pool = device.get(),
                     .conditions = reinterpret_cast<Conditions*>(device.get() + offsetof(Header, conditions)),
@@ -90,7 +92,7 @@ class DeviceImage {
     for (const Outcome fault : {Outcome::overflow, Outcome::damaged_bank, Outcome::unknown_bank_version}) {
       if (event().has_fault(fault)) return fault;
     }
-    return event().has(bit_of_step(0)) ? Outcome::done : Outcome::rejected;
+    return event().has(bit_of_step(tested_step)) ? Outcome::done : Outcome::rejected;
   }
 
  private:

@@ -1,0 +1,49 @@
+"""Trigger lines."""
+
+from __future__ import annotations
+
+import copy
+from dataclasses import replace
+
+from .candidates import Candidates
+from .dataflow import Step, checked_filter
+from .errors import ConfigurationError, check_name
+from .expressions import Cut
+from .fields import PropertyField
+from .scope import Scope
+
+_PRESCALE = PropertyField("prescale", "float", 1.0, "", "The share of events in which the line may fire", 0, 1)
+
+
+class Line:
+    """Fires in an event if a candidate passes the cut, and the event is among the share `prescale` of all events."""
+
+    def __init__(self, name: str, candidates: Candidates, cut: Cut, *, prescale: float = 1.0) -> None:
+        check_name(name, "a line")
+        if not isinstance(candidates, Candidates):
+            raise ConfigurationError(f"{name}: the second argument must be Candidates, not {candidates!r}")
+        if not isinstance(cut, Cut):
+            raise ConfigurationError(f"{name}: the third argument must be a cut, not {cut!r}")
+
+        scope = Scope(candidates, candidates.kind)
+        if candidates.rows:
+            scope.read(candidates.rows)
+        try:
+            self.terms = tuple(term(scope) for term in cut.terms)
+        except ConfigurationError as error:
+            raise ConfigurationError(f"{name}: {error}") from None
+
+        self.name = name
+        self.candidates = candidates
+        self.tables = tuple(scope.tables)
+        self.properties = (replace(_PRESCALE, default=_PRESCALE.checked(prescale, name)), *scope.thresholds)
+        self.filters: tuple[Step, ...] = ()
+
+    def behind(self, *filters: Step) -> Line:
+        """This line, for only the events that pass the filters."""
+        gated = copy.copy(self)
+        gated.filters += tuple(checked_filter(self.name, step) for step in filters)
+        return gated
+
+    def __repr__(self) -> str:
+        return f"the line {self.name}"

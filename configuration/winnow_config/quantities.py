@@ -1,0 +1,142 @@
+"""What a line can ask of a candidate. Each name is a function in device/selections/; docs/sequences.md defines them."""
+
+from . import cpp
+from .candidates import Kind
+from .dataflow import Table
+from .errors import ConfigurationError, suggestion
+from .expressions import Code, Constant, Cut, Value
+from .scope import Scope
+from .units import ENERGY, LENGTH, NUMBER, Dimension, Measure, MeV
+
+D0 = 1864.83 * MeV
+MASSES = {"e": 0.511 * MeV, "mu": 105.658 * MeV, "pi": 139.570 * MeV, "K": 493.677 * MeV, "p": 938.272 * MeV}
+
+_TRACKS = "FittedTracks"
+_IMPACTS = "ImpactParameters"
+_VERTICES = "TwoTrackVertices"
+_PVS = "PrimaryVertices"
+
+
+def _call(function: str, *constants: float, **tables_by_kind: list[str]) -> Code:
+    """A call of `quantity::function(tables..., row, constants...)`, for the kinds of candidate that have it."""
+
+    def code(scope: Scope) -> str:
+        if str(scope.kind) not in tables_by_kind:
+            of_tracks = scope.kind is Kind.TWO_TRACK and "track" in tables_by_kind
+            raise ConfigurationError(
+                f"{function} belongs to {' and '.join(tables_by_kind)} candidates, not to {scope.kind} ones"
+                + ("; put the cut in both(...) or either(...)" if of_tracks else "")
+            )
+        tables = [scope.read_type(table_type, function) for table_type in tables_by_kind[str(scope.kind)]]
+        return f"quantity::{function}({', '.join([*tables, scope.row, *map(cpp.number, constants)])})"
+
+    return code
+
+
+def _value(name: str, dimension: Dimension, **tables_by_kind: list[str]) -> Value:
+    return Value(name, dimension, _call(name, **tables_by_kind))
+
+
+always = Cut()
+
+# Of events.
+crossing_type = _value("crossing_type", NUMBER, event=["Odin"])
+is_no_bias = Cut(_call("is_no_bias", event=["Odin"]))
+is_luminosity = Cut(_call("is_luminosity", event=["Odin"]))
+
+# Of Velo tracks.
+hit_count = _value("hit_count", NUMBER, velo_track=["VeloTracks"])
+
+# Of tracks and of two-track vertices.
+p = _value("p", ENERGY, track=[_TRACKS], two_track=[_VERTICES, _TRACKS])
+pt = _value("pt", ENERGY, track=[_TRACKS], two_track=[_VERTICES, _TRACKS])
+eta = _value("eta", NUMBER, track=[_TRACKS], two_track=[_VERTICES, _TRACKS])
+z = _value("z", LENGTH, track=[_TRACKS], two_track=[_VERTICES])
+ip = _value("ip", LENGTH, track=[_IMPACTS], two_track=[_VERTICES, _TRACKS, _PVS])
+
+# Of tracks.
+chi2_ip = _value("chi2_ip", NUMBER, track=[_IMPACTS])
+chi2_per_ndf = _value("chi2_per_ndf", NUMBER, track=[_TRACKS])
+is_muon = Cut(_call("is_muon", track=["MuonIds"]))
+
+# Of two-track vertices.
+vertex_chi2 = _value("vertex_chi2", NUMBER, two_track=[_VERTICES])
+doca = _value("doca", LENGTH, two_track=[_VERTICES])
+radius = _value("radius", LENGTH, two_track=[_VERTICES])
+sin2_opening_angle = _value("sin2_opening_angle", NUMBER, two_track=[_VERTICES, _TRACKS])
+opposite_charges = Cut(_call("opposite_charges", two_track=[_VERTICES, _TRACKS]))
+flight_z = _value("flight_z", LENGTH, two_track=[_VERTICES, _PVS])
+flight_eta = _value("flight_eta", NUMBER, two_track=[_VERTICES, _PVS])
+flight_chi2 = _value("flight_chi2", NUMBER, two_track=[_VERTICES, _PVS])
+
+
+def _hypotheses(function: str, first: str, second: str, tables: list[str]) -> Value:
+    for particle in (first, second):
+        if particle not in MASSES:
+            raise ConfigurationError(f"{function}: there is no particle {particle!r}; {suggestion('', MASSES)}")
+    code = _call(function, MASSES[first].value, MASSES[second].value, two_track=tables)
+    return Value(f"{function}_{first}_{second}".lower(), ENERGY, code)
+
+
+def mass(first: str, second: str) -> Value:
+    """The invariant mass if the tracks, in the order of their rows, are these particles."""
+    return _hypotheses("mass", first, second, [_VERTICES, _TRACKS])
+
+
+def corrected_mass(first: str, second: str) -> Value:
+    """The least mass that the parent can have, given the momentum that is missing across its flight."""
+    return _hypotheses("corrected_mass", first, second, [_VERTICES, _TRACKS, _PVS])
+
+
+def _of_tracks(word: str, cut: Cut) -> Cut:
+    if not isinstance(cut, Cut):
+        raise ConfigurationError(f"{word} takes a cut, as in {word}(pt > 500 * MeV), not {cut!r}")
+
+    def code(scope: Scope) -> str:
+        if scope.kind is not Kind.TWO_TRACK:
+            raise ConfigurationError(f"{word}(...) belongs to two_track candidates, not to {scope.kind} ones")
+        inner = scope.of_tracks(f"{word}_")
+        test = f"[&]([[maybe_unused]] Ints {inner.row}) {{ return {cut.code(inner)}; }}"
+        return f"quantity::{word}({scope.read_type(_VERTICES, word)}, {scope.row}, {test})"
+
+    return Cut(code)
+
+
+def both(cut: Cut) -> Cut:
+    """Both tracks of the vertex pass."""
+    return _of_tracks("both", cut)
+
+
+def either(cut: Cut) -> Cut:
+    """At least one track of the vertex passes."""
+    return _of_tracks("either", cut)
+
+
+def displaced_track_curve(*, min_pt: Constant, min_chi2_ip: Constant) -> Cut:
+    """The softer a track, the more displaced it must be. The two arguments are the curve's asymptotes."""
+    pt_limit, chi2_limit = pt.bound(min_pt), chi2_ip.bound(min_chi2_ip)
+
+    def code(scope: Scope) -> str:
+        arguments = [
+            pt.code(scope),
+            chi2_ip.code(scope),
+            scope.threshold("min", "curve_pt", pt_limit, "The displaced-track curve passes nothing softer"),
+            scope.threshold("min", "curve_chi2_ip", chi2_limit, "What the curve asks of the hardest tracks"),
+        ]
+        return f"above_displaced_track_curve({', '.join(arguments)})"
+
+    return Cut(code)
+
+
+def column(table: Table, name: str, unit: Measure | None = None) -> Value:
+    """A column of any table that has one row for each candidate. `unit` is what its numbers are in."""
+    if not isinstance(table, Table):
+        raise ConfigurationError(f"column takes the output of a step, not {table!r}")
+    if name not in table.field.columns:
+        raise ConfigurationError(f"{table.field.type} has no column {name}; {suggestion(name, table.field.columns)}")
+
+    def code(scope: Scope) -> str:
+        return f"quantity::column({scope.read(table)}, {scope.read(table)}.{name}, {scope.row})"
+
+    value = Value(name, NUMBER, code)
+    return value if unit is None else (value * unit).named(name)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "device/event_model/table.h"
+
+namespace winnow {
+
+/// Pairs of long tracks, in order of the first track and then of the second, which is in a later row.
+struct TwoTrackVertices : Table {
+  WINNOW_TABLE(TwoTrackVertices, Capacity{.fixed = 256, .per_velo_byte = 0.05F});
+  WINNOW_COLUMNS(int, track, 2);
+  WINNOW_COLUMN(int, primary_vertex);  // that of the less displaced track, or `none`
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, y);
+  WINNOW_COLUMN(float, z);
+  WINNOW_COLUMN(float, var_x);
+  WINNOW_COLUMN(float, cov_xy);
+  WINNOW_COLUMN(float, var_y);
+  WINNOW_COLUMN(float, cov_xz);
+  WINNOW_COLUMN(float, cov_yz);
+  WINNOW_COLUMN(float, var_z);
+  WINNOW_COLUMN(float, chi2);  // with one degree of freedom
+  WINNOW_COLUMN(float, doca);  // the distance of closest approach of the tracks
+};
+
+}  // namespace winnow

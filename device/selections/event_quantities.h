@@ -1,0 +1,18 @@
+// Quantities of an event as a whole.
+#pragma once
+
+#include "device/event_model/odin.h"
+#include "device/selections/quantity.h"
+
+namespace winnow::quantity {
+
+inline constexpr int no_bias_bit = 0x4;
+inline constexpr int luminosity_bit = 0x8;
+
+WINNOW_DEVICE inline Floats crossing_type(const Odin& odin, Ints /*row*/) { return to_float(odin.crossing_type[0]); }
+WINNOW_DEVICE inline Mask is_no_bias(const Odin& odin, Ints /*row*/) { return (odin.event_type[0] & no_bias_bit) != 0; }
+WINNOW_DEVICE inline Mask is_luminosity(const Odin& odin, Ints /*row*/) {
+  return (odin.event_type[0] & luminosity_bit) != 0;
+}
+
+}  // namespace winnow::quantity

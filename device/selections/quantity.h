@@ -1,0 +1,33 @@
+// A quantity is a function of some tables and of a candidate's row in each lane. It gives `Floats`, or a `Mask` if it
+// is a yes or a no. configuration/winnow_config/quantities.py offers each to the lines under the same name.
+#pragma once
+
+#include <type_traits>
+
+#include "device/backend/lanes.h"
+#include "device/event_model/table.h"
+
+namespace winnow::quantity {
+
+/// NaN where the quantity does not exist, which fails every comparison.
+WINNOW_DEVICE inline Floats only_where(Mask exists, Floats value) {
+  constexpr int bits_of_nan = 0x7FC00000;
+  return select(exists, value, Floats{float_from_bits(bits_of_nan)});
+}
+
+/// The smaller, where both exist.
+WINNOW_DEVICE inline Floats minimum(Floats a, Floats b) { return select(a > b, b, only_where(a <= b, a)); }
+
+/// Any column of a table that has a row for each candidate.
+template <class T>
+WINNOW_DEVICE Floats column(const Table& table, const Column<T>& values, Ints row) {
+  const Mask exists = row < table.size();
+  const auto value = gather(values, select(exists, row, Ints{0}));
+  if constexpr (std::is_same_v<T, int>) {
+    return only_where(exists, to_float(value));
+  } else {
+    return only_where(exists, value);
+  }
+}
+
+}  // namespace winnow::quantity

@@ -1,0 +1,46 @@
+// Quantities of Velo tracks and of long tracks.
+#pragma once
+
+#include "device/event_model/impact_parameters.h"
+#include "device/primitives/vector3.h"
+#include "device/selections/quantity.h"
+
+namespace winnow::quantity {
+
+WINNOW_DEVICE inline Floats hit_count(const VeloTracks& tracks, Ints row) {
+  return to_float(gather(tracks.hit_count, row));
+}
+
+WINNOW_DEVICE inline Vector3 direction(const FittedTracks& tracks, Ints row) {
+  return {gather(tracks.tx, row), gather(tracks.ty, row), 1.F};
+}
+
+WINNOW_DEVICE inline Vector3 momentum(const FittedTracks& tracks, Ints row) {
+  const Vector3 along = direction(tracks, row);
+  return 1.F / (abs(gather(tracks.qop, row)) * length(along)) * along;
+}
+
+WINNOW_DEVICE inline Floats p(const FittedTracks& tracks, Ints row) { return 1.F / abs(gather(tracks.qop, row)); }
+WINNOW_DEVICE inline Floats pt(const FittedTracks& tracks, Ints row) {
+  return transverse_length(momentum(tracks, row));
+}
+WINNOW_DEVICE inline Floats eta(const FittedTracks& tracks, Ints row) { return pseudorapidity(direction(tracks, row)); }
+WINNOW_DEVICE inline Floats z(const FittedTracks& tracks, Ints row) { return gather(tracks.z, row); }
+
+WINNOW_DEVICE inline Floats chi2_per_ndf(const FittedTracks& tracks, Ints row) {
+  return gather(tracks.chi2, row) / to_float(gather(tracks.ndf, row));
+}
+
+WINNOW_DEVICE inline Floats ip(const ImpactParameters& impacts, Ints row) {
+  const Floats distance = gather(impacts.distance, row);
+  return only_where(distance >= 0.F, distance);
+}
+
+WINNOW_DEVICE inline Floats chi2_ip(const ImpactParameters& impacts, Ints row) {
+  const Floats chi2 = gather(impacts.chi2, row);
+  return only_where(chi2 >= 0.F, chi2);
+}
+
+WINNOW_DEVICE inline Mask is_muon(const MuonIds& muons, Ints row) { return gather(muons.is_muon, row) != 0; }
+
+}  // namespace winnow::quantity

@@ -1,0 +1,1 @@
+winnow_stage(vertex compute_impact_parameters find_two_track_vertices)

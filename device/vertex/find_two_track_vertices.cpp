@@ -1,0 +1,114 @@
+#include "device/vertex/find_two_track_vertices.h"
+
+#include "device/kernel/kernel.h"
+#include "device/vertex/two_track_fit.h"
+
+namespace winnow {
+namespace {
+
+/// Tracks whose slopes differ by less than this count as parallel. It keeps every number of the fit finite.
+constexpr float min_slope_difference = 1e-4F * mrad;
+
+struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
+  static constexpr int team_size = 64;
+
+  WINNOW_DEVICE bool has_muon_ids() const { return muons.size() != 0; }
+
+  WINNOW_DEVICE Mask worth_pairing(Lanes lanes) const {
+    const Floats slope_squared = square(lanes.load(tracks.tx)) + square(lanes.load(tracks.ty));
+    const Mask hard = slope_squared >= square(min_pt * lanes.load(tracks.qop)) * (1.F + slope_squared);
+    const Floats chi2_per_ndf = lanes.load(tracks.chi2) / to_float(lanes.load(tracks.ndf));
+    const Mask displaced = lanes.load(impacts.chi2) >= min_chi2_ip && chi2_per_ndf <= max_chi2_per_ndf;
+    if (!has_muon_ids()) return hard && displaced;
+    return hard && (displaced || (lanes.load(muons.is_muon) != 0 && chi2_per_ndf <= max_muon_chi2_per_ndf));
+  }
+
+  WINNOW_DEVICE Mask make_a_pair(int a, Ints b) const {
+    const Floats slope_difference = abs(gather(tracks.tx, b) - tracks.tx[a]) + abs(gather(tracks.ty, b) - tracks.ty[a]);
+    const Mask crossing = slope_difference > min_slope_difference;
+    if (impacts.chi2[a] >= max_prompt_chi2_ip) return crossing;
+
+    const Mask related =
+        gather(impacts.chi2, b) >= max_prompt_chi2_ip || gather(impacts.primary_vertex, b) == impacts.primary_vertex[a];
+    if (!has_muon_ids() || muons.is_muon[a] == 0) return crossing && related;
+    return crossing && (related || gather(muons.is_muon, b) != 0);
+  }
+
+  /// Calls `body(track)`, in order, for each partner that follows entry `i` of the `count` in `paired`.
+  template <class Body>
+  WINNOW_DEVICE void for_partners(int i, int count, Body body) const {
+    sweep(i + 1, count, [&](Lanes lanes) {
+      const Ints partner = lanes.load(paired.track);
+      for_lanes_in(lanes.active() && make_a_pair(paired.track[i], partner), body, partner);
+    });
+  }
+
+  /// Lists the pairs, or returns false if they do not fit.
+  WINNOW_DEVICE bool pair_tracks(int count) const {
+    const auto partner_count = [&](int i) {
+      int partners = 0;
+      for_partners(i, count, [&](int /*partner*/) { ++partners; });
+      return partners;
+    };
+    if (!two_track_vertices.resize(team.scan(count, partner_count, paired.first_vertex))) return false;
+
+    team.for_each(count, [&](int i) {
+      int vertex = paired.first_vertex[i];
+      for_partners(i, count, [&](int partner) {
+        two_track_vertices.track[0][vertex] = paired.track[i];
+        two_track_vertices.track[1][vertex++] = partner;
+      });
+    });
+    return true;
+  }
+
+  WINNOW_DEVICE Ints primary_vertex_of(Ints a, Ints b) const {
+    const Floats chi2_a = gather(impacts.chi2, a);
+    const Floats chi2_b = gather(impacts.chi2, b);
+    const Ints own_a = gather(impacts.primary_vertex, a);
+    const Ints own_b = gather(impacts.primary_vertex, b);
+    return select(chi2_a == chi2_b, min(own_a, own_b), select(chi2_a < chi2_b, own_a, own_b));
+  }
+
+  WINNOW_DEVICE StraightTrack track_at(Ints row) const {
+    return straight_track(tracks, [&](const Column<float>& column) { return gather(column, row); });
+  }
+
+  WINNOW_DEVICE void fit_pairs(Lanes lanes) const {
+    TwoTrackVertices& vertices = two_track_vertices;
+    const Ints a = lanes.load(vertices.track[0]);
+    const Ints b = lanes.load(vertices.track[1]);
+    const StraightTrack first = track_at(a);
+    const StraightTrack second = track_at(b);
+    const ClosestApproach approach = closest_approach(first, second);
+    const TwoTrackFit fit = fit_two_tracks(first, second, approach.z);
+
+    lanes.store(vertices.primary_vertex, primary_vertex_of(a, b));
+    lanes.store(vertices.x, fit.position.x);
+    lanes.store(vertices.y, fit.position.y);
+    lanes.store(vertices.z, fit.position.z);
+    lanes.store(vertices.var_x, fit.var_x);
+    lanes.store(vertices.cov_xy, fit.cov_xy);
+    lanes.store(vertices.var_y, fit.var_y);
+    lanes.store(vertices.cov_xz, fit.cov_xz);
+    lanes.store(vertices.cov_yz, fit.cov_yz);
+    lanes.store(vertices.var_z, fit.var_z);
+    lanes.store(vertices.chi2, fit.chi2);
+    lanes.store(vertices.doca, approach.distance);
+  }
+
+  WINNOW_DEVICE Outcome run() const {
+    if (!paired.resize(tracks.size())) return Outcome::overflow;
+    const int count = team.compact_lanes(
+        tracks.size(), [&](Lanes lanes) { return worth_pairing(lanes); }, paired.track);
+    if (!pair_tracks(count)) return Outcome::overflow;
+    team.for_each_lanes(two_track_vertices.size(), [&](Lanes lanes) { fit_pairs(lanes); });
+    return Outcome::done;
+  }
+};
+
+}  // namespace
+
+void FindTwoTrackVertices::launch(const Launch& where) const { launch_kernel<TwoTrackVertexFinder>(*this, where); }
+
+}  // namespace winnow

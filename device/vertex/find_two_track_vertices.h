@@ -1,0 +1,32 @@
+#pragma once
+
+#include "device/event_model/impact_parameters.h"
+#include "device/event_model/two_track_vertices.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// The tracks that are worth pairing.
+struct PairedTracks : Table {
+  WINNOW_TABLE(PairedTracks, long_track_capacity);
+  WINNOW_COLUMN(int, track);
+  WINNOW_COLUMN(int, first_vertex);
+};
+
+struct FindTwoTrackVertices {
+  WINNOW_ALGORITHM(FindTwoTrackVertices, "Fits a vertex to each pair of long tracks that are displaced or muons");
+  WINNOW_INPUT(FittedTracks, tracks);
+  WINNOW_INPUT(ImpactParameters, impacts);
+  WINNOW_OPTIONAL_INPUT(MuonIds, muons);
+  WINNOW_OUTPUT(TwoTrackVertices, two_track_vertices);
+  WINNOW_WORKSPACE(PairedTracks, paired);
+
+  WINNOW_PROPERTY(float, min_pt, 200 * MeV, "MeV", "The least transverse momentum of a track");
+  WINNOW_PROPERTY(float, min_chi2_ip, 9.F, "", "The least displacement of a track that is not a muon");
+  WINNOW_PROPERTY(float, max_chi2_per_ndf, 2.5F, "", "The worst fit of a track that is not a muon");
+  WINNOW_PROPERTY(float, max_muon_chi2_per_ndf, 100.F, "", "The worst fit of a muon");
+  WINNOW_PROPERTY(float, max_prompt_chi2_ip, 16.F, "",
+                  "Two tracks below this are paired only if they share their primary vertex or are both muons");
+};
+
+}  // namespace winnow

@@ -1,0 +1,100 @@
+"""What lines turn into. tests/selections/ runs the kernels."""
+
+import re
+
+import pytest
+
+
+def test_the_error_line_comes_first_and_each_kind_has_one_kernel(generate):
+    source = generate(
+        "lines=[Line('A', track, always), Line('B', events(), always), Line('C', Candidates(tracks), pt > 0)]"
+    ).source
+    assert 'lines = {"Hlt1ErrorEvent", "A", "B", "C"};' in source
+    assert re.findall(r"struct (\w+)Kernel", source) == ["TrackLines", "EventLines"]
+    assert re.findall(r'Line line\{(\d).*"(\w)_pre"', source) == [("1", "A"), ("3", "C"), ("2", "B")]
+
+
+def test_two_tables_of_one_kind_have_a_kernel_each(generate):
+    wide = "Candidates(FindTracks(hits, name='wide').tracks)"
+    source = generate(f"lines=[Line('A', track, always), Line('B', {wide}, always)]").source
+    assert re.findall(r'"(\w+_lines)"', source) == ["find_tracks_tracks_lines", "wide_tracks_lines"]
+
+
+def test_a_line_needs_only_the_tables_that_it_reads(generate):
+    source = generate("lines=[Line('A', track, pt > 0), Line('B', track, is_muon), Line('C', events(), always)]").source
+    needs = re.findall(r"Line line\{\d, (.*), prescale_seed", source)
+    assert needs == ["bit_of_step(2)", "bit_of_step(2) | bit_of_step(3)", "0"]
+    assert "find_muons" not in generate("lines=[Line('A', track, pt > 0)]").source
+
+
+@pytest.mark.parametrize(
+    ("cut", "thresholds"),
+    [
+        ("(pt > 2 * GeV) & (doca <= 50 * um)", {"min_pt": 2000, "max_doca": 0.05}),
+        ("2 * GeV < pt", {"min_pt": 2000}),
+        ("eta.between(2, 5)", {"min_eta": 2, "max_eta": 5}),
+        ("both(pt > 1 * GeV) & either(pt > 2 * GeV)", {"min_both_pt": 1000, "min_either_pt": 2000}),
+        ("(z < 0) | (z < 0)", {"max_z": 0, "max_z_2": 0}),
+        ("abs(mass('K', 'pi') - D0) < 100 * MeV", {"max_abs_mass_k_pi_offset": 100}),
+        ("(pt / p).named('sine') > 0.1", {"min_sine": 0.1}),
+        ("pt * pt / z > 1 * GeV * GeV / mm", {"min_pt_times_pt_over_z": 1e6}),
+        ("column(tracks, 'ndf') == 4", {"required_ndf": 4}),
+        ("both(column(tracks, 'x', mm) > 1 * mm)", {"min_both_x": 1}),
+        ("pt > 0.1 * p", {}),
+    ],
+)
+def test_thresholds_become_properties(generate, cut, thresholds):
+    properties = generate(f"lines=[Line('L', two_track, {cut}, prescale=0.5)]").properties
+    of_line = {name.removeprefix("L."): value for name, value in properties.items() if name.startswith("L.")}
+    assert of_line == {"prescale": 0.5, **thresholds}
+
+
+def test_a_threshold_declares_its_unit(generate):
+    header = generate("lines=[Line('L', track, pt / (z * z) > 1 * GeV / (mm * mm))]").header
+    assert '"MeV/mm^2"' in header
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("'L', track, (pt > 0) and is_muon", "not with and, or and not"),
+        ("'L', track, not is_muon", "not with and, or and not"),
+        ("'L', track, 2 < eta < 5", "x.between(a, b)"),
+        ("'L', track, pt and is_muon", "pt is a quantity, not a cut"),
+        ("'L', track, pt > 2 * GeV & is_muon", "put each comparison in parentheses"),
+        ("'L', track, is_muon & eta > 2", "put each comparison in parentheses"),
+        ("'L', track, eta > 2 & eta < 5", "put each comparison in parentheses"),
+        ("'L', track, pt > 2000", "the units of pt (MeV) and 2000 differ"),
+        ("'L', track, pt > 2 * mm", "the units of pt (MeV) and 2 mm differ"),
+        ("'L', track, pt + z > 0", "the units of pt (MeV) and z (mm) differ"),
+        ("'L', track, minimum(pt, z) > 0", "minimum takes two quantities of one unit"),
+        ("'L', track, eta > '2'", "'2' is neither a quantity nor a number"),
+        ("'L', track, eta > float('inf')", "L: inf does not fit a float"),
+        ("'L', track, doca < 1 * mm", "L: doca belongs to two_track candidates, not to track ones"),
+        ("'L', events(), pt > 0", "L: pt belongs to track and two_track candidates, not to event ones"),
+        ("'L', two_track, is_muon", "put the cut in both(...) or either(...)"),
+        ("'L', track, both(is_muon)", "L: both(...) belongs to two_track candidates"),
+        ("'L', two_track, both(pt)", "both takes a cut"),
+        ("'L', two_track, mass('K', 'kaon') > 0", "there is no particle 'kaon'; there are: e, mu, pi, K, p"),
+        ("'L', track, chi2_ip > 4", "L: chi2_ip needs ImpactParameters"),
+        ("'L', track, column(tracks, 'ndof') > 4", "FittedTracks has no column ndof; did you mean ndf?"),
+        ("'L', track, (z > 0) & (z > 0) & (z.named('z_2') > 0)", "L: two thresholds are named min_z_2"),
+        ("'L', track, pt", "L: the third argument must be a cut"),
+        ("'L', tracks, always", "L: the second argument must be Candidates"),
+        ("'L', Candidates(hits), always", "not of the Hits of DecodeHits"),
+        ("'L', Candidates(pairs, FindTracks(hits, name='wide').tracks), always", "of find_tracks, not those of wide"),
+        ("'L', track, always, prescale=1.5", "L: prescale must be from 0 to 1"),
+        ("'a,b', track, always", "the name of a line must be"),
+        ("'L\\n', track, always", "the name of a line must be"),
+        ("'Hlt1ErrorEvent', track, always", "two lines are named Hlt1ErrorEvent"),
+        ("'find_tracks', track, always", "the line find_tracks has the name of the step"),
+    ],
+)
+def test_misuse_is_explained(refusal, line, message):
+    assert message in refusal(f"lines=[Line({line})]")
+
+
+def test_a_menu_has_room_for_256_lines(generate, refusal):
+    menu = "lines=[Line(f'L{{i}}', events(), always) for i in range({})]"
+    assert "L254.prescale" in generate(menu.format(255)).properties
+    assert "L255 is one too many" in refusal(menu.format(256))
