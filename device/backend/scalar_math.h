@@ -16,9 +16,28 @@ WINNOW_HOST_DEVICE constexpr T select(bool condition, T if_true, T if_false) {
   return condition ? if_true : if_false;
 }
 
+namespace detail {
+
+/// Given a bound that they know, GPU compilers use an instruction to which −0 is less than 0, unlike on a CPU.
+WINNOW_HOST_DEVICE inline void hide_from_gpu_compiler([[maybe_unused]] float& bound) {
+#if defined(__CUDA_ARCH__)
+  asm("" : "+f"(bound));
+#elif defined(__HIP_DEVICE_COMPILE__)
+  asm("" : "+v"(bound));
+#endif
+}
+
+}  // namespace detail
+
 /// Both give `b` if either argument is NaN, so put the bound last.
-WINNOW_HOST_DEVICE constexpr float min(float a, float b) { return a < b ? a : b; }
-WINNOW_HOST_DEVICE constexpr float max(float a, float b) { return a > b ? a : b; }
+WINNOW_HOST_DEVICE constexpr float min(float a, float b) {
+  if (!__builtin_is_constant_evaluated()) detail::hide_from_gpu_compiler(b);
+  return a < b ? a : b;
+}
+WINNOW_HOST_DEVICE constexpr float max(float a, float b) {
+  if (!__builtin_is_constant_evaluated()) detail::hide_from_gpu_compiler(b);
+  return a > b ? a : b;
+}
 WINNOW_HOST_DEVICE constexpr int min(int a, int b) { return a < b ? a : b; }
 WINNOW_HOST_DEVICE constexpr int max(int a, int b) { return a > b ? a : b; }
 
