@@ -198,7 +198,13 @@ inline Ints max(Ints a, Ints b) { return Ints{simd::hn::Max(a.raw, b.raw)}; }
 inline Floats abs(Floats x) { return Floats{simd::hn::Abs(x.raw)}; }
 inline Ints abs(Ints x) { return Ints{simd::hn::Abs(x.raw)}; }
 inline Floats sqrt(Floats x) { return Floats{simd::hn::Sqrt(x.raw)}; }
+
+#if HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4)
 inline Floats floor(Floats x) { return Floats{simd::hn::Floor(x.raw)}; }
+#else
+// Without the instruction, Highway's Floor turns −0 into 0.
+inline Floats floor(Floats x) { return Floats{simd::hn::CopySign(simd::hn::Floor(x.raw), x.raw)}; }
+#endif
 
 inline Floats fma(Floats a, Floats b, Floats c) {
 #if HWY_NATIVE_FMA

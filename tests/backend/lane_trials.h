@@ -20,6 +20,8 @@ enum class Operation {
   fma,
   min,
   max,
+  min_with_zero,
+  max_with_zero,
   abs,
   sqrt,
   floor,
@@ -67,6 +69,8 @@ WINNOW_HOST_DEVICE auto apply(Operation operation, F a, F b, F c) {
     case Operation::fma: return bits_of(fma(a, b, c));
     case Operation::min: return bits_of(min(a, b));
     case Operation::max: return bits_of(max(a, b));
+    case Operation::min_with_zero: return bits_of(min(a, F{0.F}));
+    case Operation::max_with_zero: return bits_of(max(a, F{0.F}));
     case Operation::abs: return bits_of(abs(a));
     case Operation::sqrt: return bits_of(sqrt(a));
     case Operation::floor: return bits_of(floor(a));

@@ -42,7 +42,7 @@ struct TeamTrial {
   using BinAxis = Axis<-8, 8, 32>;
   using Numbers = std::array<int, room>;
 
-  /// What one member saw of `output` before and after the collective, and what the collective returned to it.
+  /// What one member saw of the outputs before and after the collective, and what the collective returned to it.
   struct View {
     std::uint32_t before;
     std::uint32_t after;
@@ -54,7 +54,7 @@ struct TeamTrial {
   /// Reads places that many different members write.
   WINNOW_HOST_DEVICE std::uint32_t glance() const {
     std::uint32_t sum = 0;
-    for (int i = 0; i < n; i += n / 8 + 1) sum = sum * 31 + output[i] + output[n - 1 - i];
+    for (int i = 0; i < n; i += n / 8 + 1) sum = sum * 31 + output[i] + second_output[n - 1 - i];
     return sum;
   }
 

@@ -94,6 +94,8 @@ TEST_CASE("denormals are kept") {
   CHECK(float_from(Operation::floor, -denormal) == -1);
 }
 
+TEST_CASE("floor keeps the sign of zero") { CHECK(std::signbit(float_from(Operation::floor, -0.F))); }
+
 TEST_CASE("conversion to an integer truncates and saturates") {
   constexpr int largest = 2147483520;
   CHECK(int_from(Operation::to_int, 2.9F) == 2);
