@@ -32,7 +32,7 @@ WINNOW_DEVICE Word cells_between(Word first, Word second) {
 
 /// The first and last pieces are never closer than two cells. That also bounds a chain of possible pairs.
 WINNOW_DEVICE Mask could_be_pair(Ints first, Ints second) {
-  return (first & second & wide_flag) == wide_flag && first >> link_shift == second >> link_shift &&
+  return (first & second & wide_flag) == wide_flag && (first >> link_shift) == (second >> link_shift) &&
          cells_between(first, second) > 1;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -19,7 +20,11 @@ GeometryFile::GeometryFile(const std::string& folder, std::string_view name)
   if (const PathKind kind = path_kind(path_); kind != PathKind::file) {
     fail(kind == PathKind::missing ? "missing" : "not a plain file");
   }
-  bytes_ = read_text(path_, max_bytes);
+  File file = File::open(path_);
+  const std::uint64_t bytes = file.size().value_or(0);
+  if (bytes > max_bytes) fail(fmt::format("too long, at {} bytes", bytes));
+  bytes_.resize(bytes);
+  bytes_.resize(file.read(std::as_writable_bytes(std::span{bytes_})));
   if (bytes_.empty()) fail("empty");
 }
 
@@ -35,11 +40,12 @@ std::vector<float> GeometryFile::read_floats(std::size_t count, std::string_view
   const std::size_t first = next_;
   skip_words(count);
   std::vector<float> values(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t byte = first + i * sizeof(float);
-    std::memcpy(&values[i], &bytes_[byte], sizeof(float));
-    if (!std::isfinite(values[i])) fail(fmt::format("{} at byte {} is not finite", what, byte));
-    if (std::abs(values[i]) > limit) fail(fmt::format("{} at byte {} is out of range: {}", what, byte, values[i]));
+  if (count != 0) std::memcpy(values.data(), &bytes_[first], count * sizeof(float));
+
+  const auto bad = std::ranges::find_if_not(values, [limit](float value) { return std::abs(value) <= limit; });
+  if (bad != values.end()) {
+    const std::size_t byte = first + (bad - values.begin()) * sizeof(float);
+    fail(fmt::format("{} at byte {} is {}: {}", what, byte, std::isfinite(*bad) ? "out of range" : "not finite", *bad));
   }
   return values;
 }

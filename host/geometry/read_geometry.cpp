@@ -11,8 +11,8 @@ namespace {
 
 float read_polarity(GeometryFile file) {
   const auto polarity = file.read<float>();
+  if (polarity != -1 && polarity != 1) file.fail("damaged or of another kind: the polarity is neither -1 nor +1");
   file.expect_end();
-  if (polarity != -1 && polarity != 1) file.fail("the polarity is neither -1 nor +1");
   return polarity;
 }
 

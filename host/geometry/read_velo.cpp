@@ -55,7 +55,8 @@ Beamline read_beamline(GeometryFile file) {
   std::size_t unused_words = 0;
   if (file.size() > unversioned_bytes) {
     const auto version = file.read<std::uint32_t>();
-    if (version < 1 || version > further_words.size()) file.fail("too long, or version", version, "is unknown");
+    if (version < 1 || version > further_words.size())
+      file.fail("too long or of another kind: version", version, "is unknown");
     unused_words = further_words.at(version - 1);
   }
   const std::vector<float> position = file.read_floats(2, "the beam's position", largest_offset);
