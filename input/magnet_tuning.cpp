@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "input/least_squares.h"
 
@@ -151,11 +152,14 @@ Width fit_width(const std::vector<Residuals>& tracks, auto residual) {
   return {root(squares[0]), root(squares[1])};
 }
 
-/// The factors by which `causes(i)` best predict `effect(i)`.
-std::vector<double> regress(const std::vector<Residuals>& tracks, auto effect, auto causes) {
-  LeastSquares fit(static_cast<int>(causes(0).size()));
-  for (std::size_t i = 0; i < tracks.size(); ++i) fit.add(causes(i), effect(i), relative_error(tracks[i].true_bend));
-  return fit.solve();
+/// The factor by which `cause(i)` best predicts `effect(i)`, and the width of what it leaves unexplained.
+std::pair<float, Width> regress(const std::vector<Residuals>& tracks, auto effect, auto cause) {
+  LeastSquares fit(1);
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    fit.add(std::array{cause(i)}, effect(i), relative_error(tracks[i].true_bend));
+  }
+  const double factor = fit.solve()[0];
+  return {static_cast<float>(factor), fit_width(tracks, [&](auto i) { return effect(i) - factor * cause(i); })};
 }
 
 std::vector<Residuals> fit_path_model(PathModel& model, std::span<const ToyTrack> tracks, Tracker tracker) {
@@ -167,9 +171,10 @@ std::vector<Residuals> fit_path_model(PathModel& model, std::span<const ToyTrack
   model.slope_width = fit_width(all, [&](auto i) { return all[i].slope; });
   model.hit_width = fit_width(all, [&](auto i) { return all[i].hit; });
   model.y_width = fit_width(all, [&](auto i) { return all[i].y; });
-  model.y_slope_per_y = static_cast<float>(regress(
-      all, [&](auto i) { return all[i].y_slope; }, [&](auto i) { return std::array{all[i].y}; })[0]);
-  model.y_slope_width = fit_width(all, [&](auto i) { return all[i].y_slope - model.y_slope_per_y * all[i].y; });
+  std::tie(model.y_slope_per_y, model.y_slope_width) = regress(
+      all, [&](auto i) { return all[i].y_slope; }, [&](auto i) { return all[i].y; });
+  std::tie(model.bend_per_slope, model.bend_width) = regress(
+      all, [&](auto i) { return all[i].bend; }, [&](auto i) { return all[i].slope; });
   return all;
 }
 
@@ -182,19 +187,8 @@ MagnetModel tune_magnet(std::span<const ToyTrack> tracks) {
 
   // The trigger predicts the offset in the UT from the SciFi's estimate of the bend, not from the true one.
   const auto ut_residual = [&](auto i) { return ut[i].offset + model.ut.typical_offset * scifi[i].bend; };
-  const auto slope_residual = [&](auto i) { return scifi[i].slope; };
-  model.slope_per_ut_residual =
-      static_cast<float>(regress(scifi, slope_residual, [&](auto i) { return std::array{ut_residual(i)}; })[0]);
-  model.slope_width_given_ut =
-      fit_width(scifi, [&](auto i) { return slope_residual(i) - model.slope_per_ut_residual * ut_residual(i); });
-
-  const std::vector<double> corrections = regress(
-      scifi, [&](auto i) { return scifi[i].bend; },
-      [&](auto i) {
-        return std::array{ut_residual(i), slope_residual(i)};
-      });
-  model.bend_per_ut_residual = static_cast<float>(corrections[0]);
-  model.bend_per_slope_residual = static_cast<float>(corrections[1]);
+  std::tie(model.slope_per_ut_residual, model.slope_width_given_ut) = regress(
+      scifi, [&](auto i) { return scifi[i].slope; }, ut_residual);
   return model;
 }
 

@@ -11,10 +11,9 @@ namespace winnow {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Width, constant, scattering)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PathModel, z_reference, offset_per_bend, typical_offset, bend_per_offset, slope,
-                                   curvature, cubic, y_shift, y_slope, offset_width, slope_width, hit_width, y_width,
-                                   y_slope_per_y, y_slope_width)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MagnetModel, ut, scifi, slope_per_ut_residual, slope_width_given_ut,
-                                   bend_per_ut_residual, bend_per_slope_residual, energy_loss)
+                                   curvature, cubic, y_shift, y_slope, offset_width, slope_width, bend_per_slope,
+                                   bend_width, hit_width, y_width, y_slope_per_y, y_slope_width)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MagnetModel, ut, scifi, slope_per_ut_residual, slope_width_given_ut, energy_loss)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows::Width, floor, amplitude, decay_per_gev)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows, safety_factor, x, y)
 

@@ -26,6 +26,7 @@ void print_widths(std::string_view tracker, const PathModel& model) {
   print_width("x for a known momentum", model.offset_width, 1, "mm");
   print_width("dx/dz for a known x", model.slope_width, 1 / mrad, "mrad");
   print_width("a middle layer between the outer two", model.hit_width, 1, "mm");
+  print_width("1/p", model.bend_width, 1, "1/GeV");
   print_width("y", model.y_width, 1, "mm");
 }
 

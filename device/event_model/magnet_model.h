@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "device/backend/portability.h"
+#include "device/backend/scalar_math.h"
 
 namespace winnow {
 
@@ -24,6 +24,18 @@ struct EvenTerms {
     term = {T{1.F}, xx, yy, xb, bb, xx * xx, xx * yy, xx * xb, xx * bb, yy * yy, yy * xb, yy * bb, xb * bb, bb * bb};
   }
 
+  WINNOW_HOST_DEVICE T sum(const std::array<float, count>& coefficients) const {
+    // Two chains, so that the processor can overlap them.
+    T even = coefficients[0];
+    T odd = term[1] * coefficients[1];
+    WINNOW_UNROLL
+    for (int i = 2; i < count; i += 2) {
+      even = fma(term[i], T{coefficients[i]}, even);
+      odd = fma(term[i + 1], T{coefficients[i + 1]}, odd);
+    }
+    return even + odd;
+  }
+
   std::array<T, count> term;
 };
 
@@ -33,6 +45,11 @@ using EvenPolynomial = std::array<float, EvenTerms<float>::count>;
 struct Width {
   float constant;
   float scattering;
+
+  template <class T>
+  WINNOW_HOST_DEVICE T variance(T bend) const {
+    return fma(bend * bend, T{scattering * scattering}, T{constant * constant});
+  }
 };
 
 /// The path through one tracker. With t = z − z_reference, the offset there is
@@ -54,6 +71,9 @@ struct PathModel {
   /// Of the offset for a known bend, and of dx/dz for a known offset.
   Width offset_width;
   Width slope_width;
+  /// A track that is steeper than predicted has bent more, by this much. The width is that of the bend after this.
+  float bend_per_slope;
+  Width bend_width;
   /// Of a layer's x about the path through the first and last layers.
   Width hit_width;
   /// Of y. A track that is higher than predicted is also steeper, by this much for each mm and to this accuracy.
@@ -67,11 +87,9 @@ struct MagnetModel {
   PathModel scifi;
 
   /// Scattering before the UT shows in two residuals: that of the offset in the UT, and that of dx/dz in the SciFi.
-  /// The first predicts the second to this accuracy, and both correct the bend.
+  /// The first predicts the second to this accuracy.
   float slope_per_ut_residual;
   Width slope_width_given_ut;
-  float bend_per_ut_residual;
-  float bend_per_slope_residual;
 
   /// The mean loss before the magnet, in MeV.
   float energy_loss;

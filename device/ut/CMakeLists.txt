@@ -1,1 +1,1 @@
-winnow_stage(ut decode_ut)
+winnow_stage(ut decode_ut find_upstream_tracks)

@@ -1,0 +1,1 @@
+winnow_stage(long find_forward_tracks)

@@ -1,0 +1,399 @@
+// A Velo track and one SciFi hit fix the momentum, and with it the whole path. So each hit in the window that the
+// UT's momentum allows is a seed, and all else is a look-up near a prediction. The steps go from cheap to costly, and
+// the survivors of each are compacted, so that the next has full lanes.
+#include "device/long/find_forward_tracks.h"
+
+#include "device/kernel/kernel.h"
+#include "device/long/scifi_path.h"
+#include "device/primitives/bins.h"
+#include "device/primitives/claim.h"
+#include "device/primitives/loops.h"
+#include "device/primitives/symmetric3.h"
+
+namespace winnow {
+namespace {
+
+using XAxis = ScifiHits::XAxis;
+
+constexpr int x_layers = scifi_layers / 2;
+constexpr int stereo_layers = scifi_layers / 2;
+
+/// A station's layers are x, u, v, x.
+WINNOW_DEVICE constexpr int x_layer(int index) { return 2 * index + index % 2; }
+WINNOW_DEVICE constexpr int stereo_layer(int index) { return 2 * index + 1 - index % 2; }
+
+/// Seeds lie in the last station, and then in the first for tracks that missed a hit there.
+enum class SeedStation { last, first };
+
+/// The x layers in the order in which a seed takes them: its own, its partner's, and on across the SciFi.
+WINNOW_DEVICE constexpr int x_index(SeedStation station, int step) {
+  return station == SeedStation::first ? step : x_layers - 1 - step;
+}
+
+/// The stereo layers are tilted, so their two halves meet within this distance of y = 0.
+constexpr float stereo_seam = 25 * mm;
+/// Of the scattering within the SciFi, a parabola leaves about this share in each hit.
+constexpr float unfitted_scattering = 0.25F;
+
+enum StateColumn { state_x, state_y, state_tx, state_ty, state_qop, state_columns };
+
+struct Nearest {
+  Ints hit;
+  Floats residual;  // 0 without a hit
+};
+
+/// The hits of one candidate in each lane, and its χ² so far.
+struct Hits {
+  std::array<Ints, scifi_layers> hit;
+  Floats chi2;
+};
+
+struct ForwardFinder : Kernel<FindForwardTracks> {
+  WINNOW_DEVICE Outcome run() const {
+    if (!best.resize(upstream.size()) || !searches.resize(2 * upstream.size()) || !claims.resize(hits.size())) {
+      return Outcome::overflow;
+    }
+    team.for_each(best.size(), [&](int track) { best.score[track] = best.chi2[track] = infinity; });
+    if (!search_from(SeedStation::last) || !search_from(SeedStation::first)) return Outcome::overflow;
+    return keep_tracks_with_own_hits();
+  }
+
+  /// Returns false if a workspace overflows.
+  WINNOW_DEVICE bool search_from(SeedStation station) const {
+    team.for_each_lanes(searches.size(), [&](Lanes search) { open_windows(station, search); });
+    const auto window_size = [&](int search) { return searches.first_seed[search]; };
+    if (!seeds.resize(team.scan(searches.size(), window_size, searches.first_seed))) return false;
+    expand(team, searches.size(), searches.first_seed, [&](int search, int, int seed) { seeds.search[seed] = search; });
+
+    const auto has_partner = [&](Lanes seed) { return find_partners(station, seed); };
+    if (!candidates.resize(team.compact_lanes(seeds.size(), has_partner, seeds.paired))) return false;
+    const auto has_x_hits = [&](Lanes candidate) { return collect_x_hits(station, candidate); };
+    const int complete = team.compact_lanes(candidates.size(), has_x_hits, candidates.complete);
+
+    fill(team, best.size(), best.claim, no_claim);
+    team.for_each_lanes(complete, [&](Lanes row) { fit_candidates(row); });
+    team.for_each(best.size(), [&](int track) { keep_if_better(track, winner(best.claim[track])); });
+    return true;
+  }
+
+  /// Finds each search's seed hits, and the line that leads from a seed to its partner in the same station.
+  WINNOW_DEVICE void open_windows(SeedStation station, Lanes search) const {
+    const Ints track = select(search.active(), search.index() >> 1, Ints{0});
+    const Ints half = search.index() & 1;
+    const VeloLine line = velo_line(exits, gather(upstream.velo_exit, track));
+    const Floats bend = ut_bend(track);
+    const Floats spread = momentum_sigmas * sqrt(conditions.magnet.ut.bend_width.variance(bend));
+    const Floats max_bend = GeV / min_p;
+    const ScifiPath left = path_of_bend(line, clamp(bend - spread, -max_bend, max_bend));
+    const ScifiPath right = path_of_bend(line, clamp(bend + spread, -max_bend, max_bend));
+
+    const int layer = x_layer(x_index(station, 0));
+    const Floats low = left.x0_in(geometry(layer));
+    const Floats high = right.x0_in(geometry(layer));
+    const auto [begin, end] = windows<XAxis>(hits.bin_begin, 2 * layer + half, low, high);
+    const Floats depth_in_half = select(half == 1, left.y, -left.y);
+    const Mask is_open =
+        depth_in_half > -sqrt(model().y_width.variance(bend)) && begin < end && gather(best.chi2, track) > settled_chi2;
+    search.store(searches.first_hit, begin);
+    search.store(searches.first_seed, select(is_open, end - begin, Ints{0}));
+
+    const ScifiGeometry::Layer& partner = geometry(x_layer(x_index(station, 1)));
+    const Floats scale = (right.x0_in(partner) - left.x0_in(partner)) / (high - low);
+    const Floats variance = fma(model().slope_width.variance(bend), square(partner.z - geometry(layer).z),
+                                2 * square(model().hit_width.constant));
+    search.store(searches.partner_x0, left.x0_in(partner) - scale * low);
+    search.store(searches.partner_scale, scale);
+    search.store(searches.partner_reach, window_sigmas * sqrt(variance));
+  }
+
+  WINNOW_DEVICE Mask find_partners(SeedStation station, Lanes seed) const {
+    const Ints search = seed.load(seeds.search);
+    const Floats x = gather(hits.x0, seed_hit(select(seed.active(), seed.index(), Ints{none}), search));
+    const Floats expected = fma(gather(searches.partner_scale, search), x, gather(searches.partner_x0, search));
+    const Ints zone = 2 * x_layer(x_index(station, 1)) + (search & 1);
+    const Ints partner = nearest(zone, expected, gather(searches.partner_reach, search), seed.active()).hit;
+    seed.store(seeds.partner, partner);
+    return partner != none;
+  }
+
+  /// Goes across the SciFi, and refits a straight correction to the path after each hit.
+  WINNOW_DEVICE Mask collect_x_hits(SeedStation station, Lanes candidate) const {
+    const Ints seed = select(candidate.active(), candidate.load(seeds.paired), Ints{seeds.paired[candidate.first]});
+    const Ints search = gather(seeds.search, seed);
+    const std::array<Ints, 2> pair{seed_hit(seed, search), gather(seeds.partner, seed)};
+    const VeloLine line = velo_line(exits, gather(upstream.velo_exit, search >> 1));
+    const Floats offset = offset_through(line, geometry(x_layer(x_index(station, 0))), gather(hits.x0, pair[0]));
+    const ScifiPath path(model(), line, offset);
+    const Floats scattering = square(model().hit_width.scattering * path.bend);
+
+    Floats count = 0.F;
+    Floats sum_t = 0.F;
+    Floats sum_tt = 0.F;
+    Floats sum_r = 0.F;
+    Floats sum_tr = 0.F;
+    // The correction at `t`, and its variance in units of a hit's.
+    const auto correction = [&](float t) {
+      const Floats inverse = 1.F / (count * sum_tt - square(sum_t));
+      const Floats of_sum_r = (sum_tt - t * sum_t) * inverse;
+      const Floats of_sum_tr = (t * count - sum_t) * inverse;
+      return std::array<Floats, 2>{fma(of_sum_r, sum_r, of_sum_tr * sum_tr), fma(of_sum_tr, t, of_sum_r)};
+    };
+
+    Mask alive = candidate.active();
+    for (int step = 0; step < x_layers; ++step) {
+      const int layer = x_layer(x_index(station, step));
+      const float t = geometry(layer).z - model().z_reference;
+      const Floats expected = path.x0_in(geometry(layer));
+      Nearest found;
+      if (step < 2) {
+        found.hit = step == 0 ? pair[0] : pair[1];
+        found.residual = gather(hits.x0, found.hit) - expected;
+      } else {
+        const auto [shift, leverage] = correction(t);
+        const Floats variance = fma(leverage + 1.F, square(model().hit_width.constant), 2.F * scattering);
+        found = nearest(2 * layer + (search & 1), expected + shift, window_sigmas * sqrt(variance), alive);
+        found.residual += shift;
+      }
+      const Floats weight = select(found.hit != none, Floats{1.F}, Floats{0.F});
+      count += weight;
+      sum_t += weight * t;
+      sum_tt += weight * (t * t);
+      sum_r += weight * found.residual;
+      sum_tr += weight * t * found.residual;
+      candidate.store(candidates.x_hit[x_index(station, step)], found.hit);
+      alive = alive && count >= to_float(min_x_hits - (x_layers - 1 - step));
+      if (!any(alive)) return alive;
+    }
+    candidate.store(candidates.search, search);
+    candidate.store(candidates.offset, offset + correction(0.F)[0]);
+    return alive;
+  }
+
+  /// Fits x, adds the stereo hits, fits y, compares with the Velo and the UT, and claims the upstream track.
+  WINNOW_DEVICE void fit_candidates(Lanes row) const {
+    const Ints candidate = select(row.active(), row.load(candidates.complete), Ints{candidates.complete[row.first]});
+    const Ints track = gather(candidates.search, candidate) >> 1;
+    const VeloLine line = velo_line(exits, gather(upstream.velo_exit, track));
+    const ScifiPath expected(model(), line, gather(candidates.offset, candidate));
+
+    Hits found{.chi2 = 0.F};
+    ScifiPath path = expected;
+    fit_x(candidate, path, found);
+    fit_y(path, found);
+
+    const Floats slope_residual = path.tx - expected.tx;
+    const Floats bend = expected.bend * (1.F + (path.x - expected.x) / offset_of(line, expected)) +
+                        model().bend_per_slope * slope_residual;
+    Ints hit_count = 0;
+    WINNOW_UNROLL
+    for (int layer = 0; layer < scifi_layers; ++layer) {
+      hit_count += select(found.hit[layer] != none, Ints{1}, Ints{0});
+      row.store(candidates.hit[layer], found.hit[layer]);
+    }
+    const Floats chi2 = found.chi2 + match_chi2(track, line, expected.bend, slope_residual) +
+                        missing_hit_chi2 * to_float(scifi_layers - hit_count);
+    // Wide errors make any χ² small, so candidates are compared by likelihood.
+    const Floats score = chi2 + log(model().y_width.variance(bend) * model().slope_width.variance(bend));
+
+    const Floats t = geometry(scifi_layers - 1).z - model().z_reference;
+    const Floats inverse_p = abs(bend) / fma(abs(bend), conditions.magnet.energy_loss, GeV);
+    row.store(candidates.chi2, chi2);
+    row.store(candidates.score, score);
+    row.store(candidates.state[state_x], path.x_at(t));
+    row.store(candidates.state[state_y], path.y_at(t));
+    row.store(candidates.state[state_tx], path.tx_at(t));
+    row.store(candidates.state[state_ty], path.ty);
+    row.store(candidates.state[state_qop], with_sign_of(inverse_p, -conditions.polarity * bend));
+    for_lanes_in(
+        row.active() && hit_count >= min_hits && chi2 < max_chi2 && inverse_p > 0.F,
+        [&](int claimed, float its_score, int claimant) { claim(best.claim[claimed], its_score, claimant); }, track,
+        score, row.index());
+  }
+
+  /// Corrects the path by a parabola, whose curvature scattering limits.
+  WINNOW_DEVICE void fit_x(Ints candidate, ScifiPath& path, Hits& found) const {
+    const float half_length = (geometry(scifi_layers - 1).z - geometry(0).z) / 2;
+    const Floats weight = 1.F / hit_variance(path.bend);
+    LinearFit3<Floats> fit({0.F, 0.F, 1.F / model().hit_width.variance(path.bend)});
+    // A first guess at the slope keeps the residuals small.
+    std::array<Floats, x_layers> residual;
+    WINNOW_UNROLL
+    for (int index = 0; index < x_layers; ++index) {
+      const ScifiGeometry::Layer& layer = geometry(x_layer(index));
+      const Ints hit = found.hit[x_layer(index)] = gather(candidates.x_hit[index], candidate);
+      const Floats t = path.t_at(layer) + (gather(hits.z0, max(hit, 0)) - layer.z);
+      residual[index] = gather(hits.x0, max(hit, 0)) - fma(path.y_at(t), -layer.dxdy, path.x_at(t));
+      const float u = (layer.z - model().z_reference) / half_length;
+      fit.add(1.F, u, u * u, select(hit != none, residual[index], Floats{0.F}),
+              select(hit != none, weight, Floats{0.F}));
+    }
+    const auto [unknowns, chi2] = fit.solve();
+    path.x += unknowns[0];
+    path.tx += unknowns[1] / half_length;
+    path.curvature += unknowns[2] / square(half_length);
+    found.chi2 += chi2;
+  }
+
+  /// The Velo gives y only roughly. So the nearest stereo hits first vote on it, and then are taken again.
+  WINNOW_DEVICE void fit_y(ScifiPath& path, Hits& found) const {
+    const Floats y_variance = model().y_width.variance(path.bend);
+    const Floats slope_variance = model().y_slope_width.variance(path.bend);
+    const Floats variance = 2.F * hit_variance(path.bend);
+    const auto t_of = [&](int index) { return geometry(stereo_layer(index)).z - model().z_reference; };
+    // What a shift of 1 mm in y does to a layer's x0.
+    const auto effect = [&](int index) {
+      return -geometry(stereo_layer(index)).dxdy * fma(model().y_slope_per_y, t_of(index), 1.F);
+    };
+    const Floats tight_variance = fma(slope_variance, square(t_of(0) * effect(0)), 2.F * variance);
+
+    std::array<Floats, stereo_layers> shift;
+    WINNOW_UNROLL
+    for (int index = 0; index < stereo_layers; ++index) {
+      const Floats reach = window_sigmas * sqrt(fma(y_variance, square(effect(index)), variance));
+      const Nearest first = nearest_stereo(stereo_layer(index), path, 0.F, reach);
+      shift[index] = select(first.hit != none, first.residual / effect(index), Floats{infinity});
+    }
+    const Floats agreed = most_agreed(shift, tight_variance / square(effect(0)), y_variance);
+
+    // The third unknown is not used.
+    LinearFit3<Floats> fit({1.F / y_variance, 1.F / slope_variance, 1.F});
+    WINNOW_UNROLL
+    for (int index = 0; index < stereo_layers; ++index) {
+      const int layer = stereo_layer(index);
+      const Nearest hit = nearest_stereo(layer, path, agreed * effect(index), window_sigmas * sqrt(tight_variance));
+      found.hit[layer] = hit.hit;
+      fit.add(effect(index), -geometry(layer).dxdy * t_of(index), 0.F, fma(agreed, effect(index), hit.residual),
+              select(hit.hit != none, 1.F / variance, Floats{0.F}));
+    }
+    const auto [unknowns, chi2] = fit.solve();
+    path.y += unknowns[0];
+    path.ty += fma(model().y_slope_per_y, unknowns[0], unknowns[1]);
+    found.chi2 += chi2;
+  }
+
+  /// The vote that most others lie near, or 0. An infinite vote is an abstention.
+  WINNOW_DEVICE Floats most_agreed(const std::array<Floats, stereo_layers>& votes, Floats variance,
+                                   Floats prior_variance) const {
+    const Floats weight = 1.F / variance;
+    Floats agreed = 0.F;
+    Floats least_cost = infinity;
+    WINNOW_UNROLL
+    for (const Floats& vote : votes) {
+      Floats cost = square(vote) / prior_variance;
+      WINNOW_UNROLL
+      for (const Floats& other : votes) cost += min(square(other - vote) * weight, missing_hit_chi2);
+      agreed = select(cost < least_cost, vote, agreed);
+      least_cost = min(cost, least_cost);
+    }
+    return agreed;
+  }
+
+  /// How well the SciFi's momentum and slope agree with what the UT saw.
+  WINNOW_DEVICE Floats match_chi2(Ints track, const VeloLine& line, Floats bend, Floats slope_residual) const {
+    const MagnetModel& magnet = conditions.magnet;
+    const Floats ut_offset = bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(magnet.ut.offset_per_bend);
+    const Floats ut_residual = gather(upstream.offset, track) - ut_offset;
+    return square(ut_bend(track) - bend) / magnet.ut.bend_width.variance(bend) +
+           square(slope_residual - magnet.slope_per_ut_residual * ut_residual) /
+               magnet.slope_width_given_ut.variance(bend);
+  }
+
+  WINNOW_DEVICE void keep_if_better(int track, int row) const {
+    if (row == none || candidates.score[row] >= best.score[track]) return;
+    best.score[track] = candidates.score[row];
+    best.chi2[track] = candidates.chi2[row];
+    for (int layer = 0; layer < scifi_layers; ++layer) best.hit[layer][track] = candidates.hit[layer][row];
+    for (int column = 0; column < state_columns; ++column) best.state[column][track] = candidates.state[column][row];
+  }
+
+  /// Each hit goes to the best track that has it, and a track that loses too many is dropped.
+  WINNOW_DEVICE Outcome keep_tracks_with_own_hits() const {
+    const auto for_hits_of = [&](int track, auto&& visit) {
+      if (best.score[track] == infinity) return;
+      for (int layer = 0; layer < scifi_layers; ++layer) {
+        if (const int hit = best.hit[layer][track]; hit != none) visit(claims.claim[hit]);
+      }
+    };
+    fill(team, claims.size(), claims.claim, no_claim);
+    team.for_each(best.size(), [&](int track) {
+      for_hits_of(track, [&](Claim& prize) { claim(prize, best.score[track], track); });
+    });
+    const auto is_kept = [&](int track) {
+      int lost = 0;
+      for_hits_of(track, [&](const Claim& prize) { lost += winner(prize) != track ? 1 : 0; });
+      return best.score[track] != infinity && lost <= max_shared_hits;
+    };
+    if (!long_tracks.resize(team.compact(best.size(), is_kept, best.kept))) return Outcome::overflow;
+
+    team.for_each(long_tracks.size(), [&](int row) {
+      const int track = best.kept[row];
+      long_tracks.velo_track[row] = upstream.velo_track[track];
+      for (int layer = 0; layer < ut_layers; ++layer) long_tracks.ut_hit[layer][row] = upstream.ut_hit[layer][track];
+      for (int layer = 0; layer < scifi_layers; ++layer) long_tracks.scifi_hit[layer][row] = best.hit[layer][track];
+      long_tracks.qop[row] = best.state[state_qop][track];
+      long_tracks.x[row] = best.state[state_x][track];
+      long_tracks.y[row] = best.state[state_y][track];
+      long_tracks.z[row] = geometry(scifi_layers - 1).z;
+      long_tracks.tx[row] = best.state[state_tx][track];
+      long_tracks.ty[row] = best.state[state_ty][track];
+    });
+    return Outcome::done;
+  }
+
+  /// The hit of a zone that is nearest to `x0`, if it is within `reach`.
+  WINNOW_DEVICE Nearest nearest(Ints zone, Floats x0, Floats reach, Mask active) const {
+    auto [hit, end] = windows<XAxis>(hits.bin_begin, zone, x0 - reach, x0 + reach);
+    Nearest found{none, reach};
+    for (Mask more = active && hit < end; any(more); hit += 1, more = more && hit < end) {
+      const Floats residual = gather(hits.x0, min(hit, end)) - x0;
+      const Mask is_nearer = more && abs(residual) < abs(found.residual);
+      found = {select(is_nearer, hit, found.hit), select(is_nearer, residual, found.residual)};
+    }
+    return {found.hit, select(found.hit != none, found.residual, Floats{0.F})};
+  }
+
+  /// The same around the path plus `shift`, in the half that it crosses, or in both near the seam.
+  WINNOW_DEVICE Nearest nearest_stereo(int layer, const ScifiPath& path, Floats shift, Floats reach) const {
+    const Floats x0 = path.x0_in(geometry(layer)) + shift;
+    const Ints half = select(path.y > 0.F, Ints{1}, Ints{0});
+    const Nearest own = nearest(2 * layer + half, x0, reach, true);
+    const Mask tries_other =
+        own.hit == none && square(path.y) < model().y_width.variance(path.bend) + square(stereo_seam);
+    if (!any(tries_other)) return own;
+    const Nearest other = nearest(2 * layer + 1 - half, x0, reach, tries_other);
+    return {select(tries_other, other.hit, own.hit), select(tries_other, other.residual, own.residual)};
+  }
+
+  /// A seed of `none` gives a hit that is safe to read.
+  WINNOW_DEVICE Ints seed_hit(Ints seed, Ints search) const {
+    return select(seed != none, gather(searches.first_hit, search) + seed - gather(searches.first_seed, search),
+                  Ints{0});
+  }
+
+  WINNOW_DEVICE ScifiPath path_of_bend(const VeloLine& line, Floats bend) const {
+    return {model(), line, bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(model().offset_per_bend)};
+  }
+
+  /// The offset of the path through a hit, to about a percent.
+  WINNOW_DEVICE Floats offset_through(const VeloLine& line, const ScifiGeometry::Layer& layer, Floats x0) const {
+    const Floats apart = x0 - fma(line.tx, layer.z, line.x0);
+    return apart / fma(model().slope[0], layer.z - model().z_reference, 1.F);
+  }
+
+  WINNOW_DEVICE Floats offset_of(const VeloLine& line, const ScifiPath& path) const {
+    return path.x - fma(line.tx, model().z_reference, line.x0);
+  }
+
+  WINNOW_DEVICE Floats hit_variance(Floats bend) const {
+    return model().hit_width.variance(unfitted_scattering * bend);
+  }
+  WINNOW_DEVICE Floats ut_bend(Ints track) const { return -conditions.polarity * GeV * gather(upstream.qop, track); }
+  WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
+  WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return conditions.scifi.layer[layer]; }
+};
+
+}  // namespace
+
+void FindForwardTracks::launch(const Launch& where) const { launch_kernel<ForwardFinder>(*this, where); }
+
+}  // namespace winnow

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+
+#include "device/event_model/tracks.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// One row for each upstream track: its best candidate so far.
+struct ForwardResults : Table {
+  WINNOW_TABLE(ForwardResults, velo_track_capacity);
+  WINNOW_COLUMN(std::uint64_t, claim);
+  WINNOW_COLUMN(float, score);
+  WINNOW_COLUMN(float, chi2);
+  WINNOW_COLUMNS(int, hit, scifi_layers);
+  WINNOW_COLUMNS(float, state, 5);  // x, y, tx, ty and qop
+  WINNOW_COLUMN(int, kept);
+};
+
+/// Two rows for each upstream track, one for each half of the SciFi: its window of seed hits.
+struct ForwardSearches : Table {
+  WINNOW_TABLE(ForwardSearches, Capacity{.fixed = 128, .per_velo_byte = 0.1F});
+  WINNOW_COLUMN(int, first_hit);
+  WINNOW_COLUMN(int, first_seed);
+  // A seed at x has its partner near partner_x0 + partner_scale·x.
+  WINNOW_COLUMN(float, partner_x0);
+  WINNOW_COLUMN(float, partner_scale);
+  WINNOW_COLUMN(float, partner_reach);
+};
+
+/// One row for each hit in each window.
+struct ForwardSeeds : Table {
+  WINNOW_TABLE(ForwardSeeds, Capacity{.fixed = 1024, .per_velo_byte = 0.6F});
+  WINNOW_COLUMN(int, search);
+  WINNOW_COLUMN(int, partner);
+  WINNOW_COLUMN(int, paired);  // lists the seeds that have a partner
+};
+
+/// One row for each seed with a partner.
+struct ForwardCandidates : Table {
+  WINNOW_TABLE(ForwardCandidates, Capacity{.fixed = 256, .per_velo_byte = 0.15F});
+  WINNOW_COLUMN(int, search);
+  WINNOW_COLUMN(float, offset);
+  WINNOW_COLUMNS(int, x_hit, scifi_layers / 2);
+  // Only for those with enough x hits, which `complete` lists.
+  WINNOW_COLUMN(int, complete);
+  WINNOW_COLUMNS(int, hit, scifi_layers);
+  WINNOW_COLUMN(float, score);
+  WINNOW_COLUMN(float, chi2);
+  WINNOW_COLUMNS(float, state, 5);
+};
+
+struct ScifiHitClaims : Table {
+  WINNOW_TABLE(ScifiHitClaims, ScifiHits::planned_capacity);
+  WINNOW_COLUMN(std::uint64_t, claim);
+};
+
+struct FindForwardTracks {
+  WINNOW_ALGORITHM(FindForwardTracks, "Follows upstream tracks through the magnet into the SciFi");
+  WINNOW_INPUT(VeloExits, exits);
+  WINNOW_INPUT(UpstreamTracks, upstream);
+  WINNOW_INPUT(ScifiHits, hits);
+  WINNOW_OUTPUT(LongTracks, long_tracks);
+  WINNOW_WORKSPACE(ForwardResults, best);
+  WINNOW_WORKSPACE(ForwardSearches, searches);
+  WINNOW_WORKSPACE(ForwardSeeds, seeds);
+  WINNOW_WORKSPACE(ForwardCandidates, candidates);
+  WINNOW_WORKSPACE(ScifiHitClaims, claims);
+  WINNOW_PROPERTY(float, min_p, 1.8F * GeV, "MeV", "Softer tracks are not searched for", 1 * GeV);
+  WINNOW_PROPERTY(float, momentum_sigmas, 3.5F, "", "Half-width of the window around the UT's momentum", 0, 100);
+  WINNOW_PROPERTY(float, window_sigmas, 4.F, "", "Half-width of the windows around a prediction", 0, 100);
+  WINNOW_PROPERTY(int, min_x_hits, 5, "", "Of six", 4, 6);
+  WINNOW_PROPERTY(int, min_hits, 9, "", "Of twelve", 8, 12);
+  WINNOW_PROPERTY(float, missing_hit_chi2, 8.F, "", "The penalty for a layer without a hit");
+  WINNOW_PROPERTY(float, max_chi2, 50.F, "", "Of the fits and of the match with the Velo and the UT, with penalties");
+  WINNOW_PROPERTY(float, settled_chi2, 20.F, "", "A track with a candidate this good tries no further seeds");
+  WINNOW_PROPERTY(int, max_shared_hits, 2, "", "SciFi hits that a track may share with better ones", 0, 12);
+};
+
+}  // namespace winnow

@@ -1,0 +1,62 @@
+// The path of a Velo track through the SciFi, one track in each lane.
+#pragma once
+
+#include "device/event_model/conditions.h"
+#include "device/event_model/tracks.h"
+#include "device/primitives/math.h"
+
+namespace winnow {
+
+struct VeloLine {
+  Floats x0;
+  Floats y0;
+  Floats tx;
+  Floats ty;
+};
+
+WINNOW_DEVICE inline VeloLine velo_line(const VeloExits& exits, Ints exit) {
+  return {gather(exits.x0, exit), gather(exits.y0, exit), gather(exits.tx, exit), gather(exits.ty, exit)};
+}
+
+/// x is a cubic and y a line in t, the distance in z from the model's reference plane.
+struct ScifiPath {
+  /// The path that the magnet model expects for a given offset.
+  WINNOW_DEVICE ScifiPath(const PathModel& model, const VeloLine& line, Floats offset)
+      : z_reference(model.z_reference) {
+    const EvenTerms<Floats> terms(line.tx, line.ty, offset * (1 / model.typical_offset));
+    bend = offset * terms.sum(model.bend_per_offset);
+    x = fma(line.tx, z_reference, line.x0) + offset;
+    tx = fma(offset, terms.sum(model.slope), line.tx);
+    curvature = offset * terms.sum(model.curvature);
+    cubic = offset * terms.sum(model.cubic);
+    y = fma(line.ty, z_reference + terms.sum(model.y_shift), line.y0);
+    ty = fma(line.ty, terms.sum(model.y_slope), line.ty);
+  }
+
+  /// Where the path crosses a layer, whose fibres lean in z.
+  WINNOW_DEVICE Floats t_at(const ScifiGeometry::Layer& layer) const {
+    const float upright = layer.z - z_reference;
+    return fma(y_at(upright), layer.dzdy, upright);
+  }
+
+  WINNOW_DEVICE Floats x_at(Floats t) const { return fma(fma(fma(cubic, t, curvature), t, tx), t, x); }
+  WINNOW_DEVICE Floats tx_at(Floats t) const { return fma(fma(3.F * cubic, t, 2.F * curvature), t, tx); }
+  WINNOW_DEVICE Floats y_at(Floats t) const { return fma(ty, t, y); }
+
+  /// The x0 of a hit that lies on the path.
+  WINNOW_DEVICE Floats x0_in(const ScifiGeometry::Layer& layer) const {
+    const Floats t = t_at(layer);
+    return fma(y_at(t), -layer.dxdy, x_at(t));
+  }
+
+  float z_reference;
+  Floats bend;
+  Floats x;
+  Floats tx;
+  Floats curvature;
+  Floats cubic;
+  Floats y;
+  Floats ty;
+};
+
+}  // namespace winnow

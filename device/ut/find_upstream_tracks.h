@@ -1,0 +1,30 @@
+#pragma once
+
+#include "device/event_model/tracks.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// One row for each Velo exit: its best set of UT hits.
+struct UpstreamCandidates : Table {
+  WINNOW_TABLE(UpstreamCandidates, velo_track_capacity);
+  WINNOW_COLUMNS(int, hit, ut_layers);
+  WINNOW_COLUMN(float, bend);
+  WINNOW_COLUMN(float, offset);
+  WINNOW_COLUMN(float, chi2);
+};
+
+struct FindUpstreamTracks {
+  WINNOW_ALGORITHM(FindUpstreamTracks, "Adds UT hits to Velo tracks, and estimates their momentum");
+  WINNOW_INPUT(VeloExits, exits);
+  WINNOW_INPUT(UtHits, hits);
+  WINNOW_OUTPUT(UpstreamTracks, upstream_tracks);
+  WINNOW_WORKSPACE(UpstreamCandidates, best);
+  WINNOW_PROPERTY(float, min_p, 1.5F * GeV, "MeV", "Threshold on the UT's estimate, which is good to 20%", 100 * MeV);
+  WINNOW_PROPERTY(float, min_pt, 100 * MeV, "MeV", "Threshold on the UT's estimate, which is good to 20%");
+  WINNOW_PROPERTY(float, window_sigmas, 4.F, "", "Half-width of the windows around a prediction", 0, 100);
+  WINNOW_PROPERTY(float, max_chi2, 25.F, "", "Of the fit, with a penalty for a missing hit");
+  WINNOW_PROPERTY(float, missing_hit_chi2, 12.F, "", "The penalty for a layer without a hit");
+};
+
+}  // namespace winnow
