@@ -2,7 +2,9 @@ winnow_library(commands
   SOURCES
     bench.cpp
     check.cpp
+    compare.cpp
     dump.cpp
+    inspect.cpp
     options.cpp
     report.cpp
     run.cpp

@@ -22,6 +22,8 @@ constexpr std::array commands{
     Command{"run", run_command, "run a sequence over events, and print rates and throughput"},
     Command{"check", check_command, "the same, then compare with the truth and print the physics tables"},
     Command{"bench", bench_command, "measure throughput with the input in memory, and the time of each algorithm"},
+    Command{"compare", compare_command, "tell whether two reports agree, or name the first stage that differs"},
+    Command{"inspect", inspect_command, "show the records, runs and banks of a file, or its trigger decisions"},
     Command{"sequences", sequences_command, "list the sequences, or show one's algorithms, properties and memory"},
     Command{"tune", tune_command, "fit the model of the magnet to a field map"},
 };
