@@ -6,6 +6,14 @@
 
 namespace winnow::mdf {
 
+std::optional<std::string> codec_refusal(const FrameHeader& frame) {
+  const std::string_view tag(frame.codec.data(), frame.codec.size());
+  for (const auto& [known_tag, name] : {std::pair{"XZ", "xz"}, {"ZS", "Zstandard"}, {"L4", "LZ4"}}) {
+    if (tag == known_tag) return std::string("compressed with ") + name + "; winnow reads zlib only";
+  }
+  return std::nullopt;
+}
+
 std::uint32_t hash(std::span<const std::byte> bytes) {
   std::uint32_t state = 0;
   for (const std::byte byte : bytes) {

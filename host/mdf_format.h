@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "host/bank.h"
@@ -39,6 +41,20 @@ struct RecordHeader {
   bool is_compressed() const { return (compression & 0xF) != 0; }
 };
 static_assert(sizeof(RecordHeader) == 48);
+
+/// A compressed payload is one frame of the kind that ROOT writes.
+struct FrameHeader {
+  using Size = std::array<std::uint8_t, 3>;
+  static constexpr std::array zlib{'Z', 'L'};
+
+  std::array<char, 2> codec;
+  std::uint8_t method;
+  Size compressed;
+  Size expanded;
+};
+
+/// Names the codec, if it is one that MDF allows and winnow does not read.
+std::optional<std::string> codec_refusal(const FrameHeader& frame);
 
 struct BankHeader {
   static constexpr std::uint16_t expected_magic = 0xCBCB;

@@ -49,9 +49,17 @@ void MdfReader::Source::read_header() { header_bytes = file.read(std::as_writabl
 MdfReader::MdfReader(std::vector<std::string> paths, std::function<void(const std::string&)> on_damage)
     : paths_(std::move(paths)), on_damage_(std::move(on_damage)) {
   for (const std::string& path : paths_) {
-    if (path_kind(path) != PathKind::pipe_or_device) const Source trial(path);
+    if (path_kind(path) != PathKind::pipe_or_device) try_file(path);
   }
   if (!paths_.empty()) source_.emplace(paths_[next_path_++]);
+}
+
+void MdfReader::try_file(const std::string& path) {
+  Source source(path);
+  if (!source.header.is_compressed()) return;
+  mdf::FrameHeader frame{};
+  source.file.read(std::as_writable_bytes(std::span(&frame, 1)));
+  if (const auto refusal = mdf::codec_refusal(frame)) throw std::runtime_error(path + " is " + *refusal);
 }
 
 bool MdfReader::next(MdfRecord& record) {

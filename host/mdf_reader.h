@@ -37,6 +37,7 @@ class MdfReader {
     std::size_t header_bytes = 0;
   };
 
+  static void try_file(const std::string& path);
   bool read_record(Source& source, MdfRecord& record) const;
   bool skip_rest(const Source& source, const std::string& cause) const;
 

@@ -11,24 +11,9 @@
 namespace winnow {
 namespace {
 
-/// A compressed payload is one frame of the kind that ROOT writes.
-struct FrameHeader {
-  using Size = std::array<std::uint8_t, 3>;
-
-  std::array<char, 2> codec;
-  std::uint8_t method;
-  Size compressed;
-  Size expanded;
-};
+using mdf::FrameHeader;
 
 std::size_t bytes_of(FrameHeader::Size size) { return size[0] | size[1] << 8 | size[2] << 16; }
-
-std::string_view codec_name(std::string_view tag) {
-  if (tag == "XZ") return "xz";
-  if (tag == "ZS") return "Zstandard";
-  if (tag == "L4") return "LZ4";
-  return "an unknown codec";
-}
 
 libdeflate_decompressor* decompressor() {
   thread_local const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> own(
@@ -61,8 +46,8 @@ void MdfRecord::unpack() {
 std::span<const std::byte> MdfRecord::decompress(std::span<const std::byte> frame) {
   if (frame.size() < sizeof(FrameHeader)) fail("too short to be compressed");
   const auto header = mdf::load<FrameHeader>(frame);
-  const std::string_view codec(header.codec.data(), header.codec.size());
-  if (codec != "ZL") fail(fmt::format("compressed with {}; winnow reads zlib only", codec_name(codec)));
+  if (const auto refusal = mdf::codec_refusal(header)) fail(*refusal);
+  if (header.codec != FrameHeader::zlib) fail("compressed with an unknown codec");
 
   const std::span<const std::byte> stream = frame.subspan(sizeof header);
   if (bytes_of(header.compressed) != stream.size()) fail("the compressed data do not fill the record");

@@ -138,6 +138,7 @@ TEST_CASE("A damaged record says where it is and what is wrong") {
   const Bytes frame = zlib_frame(payload());
   check(bytes_of({'Z', 'L'}), {.compression = 1}, "too short to be compressed");
   check(changed(frame, 1, 'S'), {.compression = 1}, "compressed with Zstandard; winnow reads zlib only");
+  check(changed(frame, 1, '?'), {.compression = 1}, "compressed with an unknown codec");
   check(changed(frame, 4, 1), {.compression = 1}, "the compressed data do not fill the record");
   check(changed(frame, 6, 23), {.compression = 1}, "broken zlib data");
   check(changed(frame, 6, 25), {.compression = 1}, "broken zlib data");
@@ -149,7 +150,7 @@ TEST_CASE("Whatever a record holds, its banks lie within it") {
   for (int trial = 0; trial < 500; ++trial) {
     Bytes content = payload() + payload();
     content[random() % content.size()] = static_cast<std::byte>(random());
-    content.resize(content.size() - random() % 2 * (random() % content.size()));
+    if (trial % 2 == 0) content.resize(random() % content.size());
     try {
       const MdfRecord record = unpacked(record_of(content));
       for (const Bank& bank : record.banks()) {
@@ -179,6 +180,8 @@ TEST_CASE("A file that cannot be read at all is refused before any event, wherev
   check_content(Bytes(100), "is not an MDF file");
   check_content(bytes_of({72, 0, 0, 0}), "is not an MDF file");
   check_content(record_of(payload(), {.layout = 0x17}), "starts with MDF header version 1; winnow reads version 3");
+  check_content(record_of(bytes_of({'X', 'Z', 0}), {.compression = 1}),
+                "is compressed with xz; winnow reads zlib only");
   check_content(record_of(payload(), {.payload = 2}),
                 "starts with a multi-event packet (MEP); winnow reads single events");
   check_content(record_of(payload(), {.bytes = {~0U, ~0U, ~0U}}),
