@@ -33,18 +33,20 @@ add_custom_target(winnow_catalogue_json DEPENDS ${catalogue})
 # A library that defines compiled_sequences() with the sequences of these Python files. At most one for each folder.
 function(winnow_sequence_library target)
   set(root ${CMAKE_CURRENT_BINARY_DIR}/generated)
-  set(sources "")
+  set(sources ${root}/compiled_sequences.cpp)
+  set(kernels "")
   set(others "")
   foreach(file IN LISTS ARGN)
     get_filename_component(name ${file} NAME_WLE)
     list(APPEND sources ${root}/sequences/${name}.cpp)
+    list(APPEND kernels ${root}/sequences/${name}.lines.cpp)
     list(APPEND others ${root}/sequences/${name}.h ${root}/sequences/${name}.json)
   endforeach()
 
   # The generator lists the modules that it imported, so a change to any of them runs it again.
   set(catalogue ${PROJECT_BINARY_DIR}/configuration/catalogue.json)
   add_custom_command(
-    OUTPUT ${root}/compiled_sequences.cpp ${sources} ${others}
+    OUTPUT ${sources} ${kernels} ${others}
     COMMAND Python3::Interpreter -B -m winnow_config --catalogue ${catalogue} --output ${root} --depfile ${root}.d ${ARGN}
     DEPENDS winnow_catalogue_json ${catalogue} ${ARGN}
     DEPFILE ${root}.d
@@ -53,8 +55,10 @@ function(winnow_sequence_library target)
     VERBATIM)
 
   get_property(stages GLOBAL PROPERTY WINNOW_STAGES)
-  add_library(${target} STATIC ${root}/compiled_sequences.cpp ${sources})
-  winnow_compile_as_kernels(${sources})
+  add_library(${target} STATIC ${sources} ${kernels})
+  # These run once, and take far longer to optimise than to run.
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+  winnow_compile_as_kernels(${kernels})
   target_include_directories(${target} PUBLIC ${root})
   target_link_libraries(${target} PUBLIC winnow_stream winnow_selections ${stages})
 endfunction()

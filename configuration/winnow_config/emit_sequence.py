@@ -39,31 +39,18 @@ def _statements(target: str, items: Iterable[str]) -> str:
     return "".join(f"  sequence.{target}.push_back({item});\n" for item in items)
 
 
-def sequence_files(name: str, help_text: str, sequence: Sequence) -> dict[str, str]:
-    """The text of each file of one sequence, by its path."""
-    plan = schedule(sequence)
+def _file(name: str, headers: Iterable[str], body: str, preamble: str = "") -> str:
+    scope = f"namespace winnow::{name}_sequence"
+    return f"{BANNER}{preamble}{includes(headers)}\n{scope} {{\n\n{body}}}  // {scope}\n"
+
+
+def _make(name: str, help_text: str, sequence: Sequence, plan: Schedule) -> str:
     buffers, buffers_of = plan_buffers(plan.steps)
-    properties = _properties_json(plan)
-    headers = [step.algorithm.header for step in plan.steps if step.algorithm.header]
-    kernel_headers = KERNEL_HEADERS if plan.kernels else []
     lines = [ERROR_LINE, *(line.name for line in sequence.lines)]
-    header = f"""{BANNER}#pragma once
-
-{includes([*headers, "stream/sequence.h"])}
-namespace winnow::{name}_sequence {{
-
-{"".join(map(declaration, plan.kernels))}Sequence make();
-
-}}  // namespace winnow::{name}_sequence
-"""
-    source = f"""{BANNER}#include "sequences/{name}.h"
-
-{includes(kernel_headers)}
-namespace winnow::{name}_sequence {{
-
+    return f"""\
 static_assert(max_steps == {MAX_STEPS} && Wiring::max_tables == {MAX_TABLES} && max_lines == {MAX_LINES});
 
-{"".join(definition(kernel, plan.steps) for kernel in plan.kernels)}Sequence make() {{
+Sequence make() {{
   Sequence sequence{{}};
   sequence.name = {string(name)};
   sequence.help = {string(help_text)};
@@ -72,13 +59,27 @@ static_assert(max_steps == {MAX_STEPS} && Wiring::max_tables == {MAX_TABLES} && 
 {_statements("steps", (_step(plan, step, buffers_of[step]) for step in plan.steps))}
   sequence.lines = {{{", ".join(map(string, lines))}}};
   sequence.event_cut = {mask(plan.steps, sequence.event_cut)};
-  sequence.properties_json = R"({properties})";
+  sequence.properties_json = R"({_properties_json(plan)})";
   return sequence;
 }}
 
-}}  // namespace winnow::{name}_sequence
 """
-    return {f"sequences/{name}.h": header, f"sequences/{name}.cpp": source, f"sequences/{name}.json": properties}
+
+
+def sequence_files(name: str, help_text: str, sequence: Sequence) -> dict[str, str]:
+    """The text of each file of one sequence, by its path. Only NAME.lines.cpp holds device code."""
+    plan = schedule(sequence)
+    stem = f"sequences/{name}"
+    headers = [step.algorithm.header for step in plan.steps if step.algorithm.header]
+    declarations = "".join(map(declaration, plan.kernels)) + "Sequence make();\n\n"
+    kernels = "".join(definition(kernel, plan.steps) for kernel in plan.kernels)
+    preamble = "#pragma once\n\nnamespace winnow {\nstruct Sequence;\n}\n\n"
+    return {
+        f"{stem}.h": _file(name, headers, declarations, preamble),
+        f"{stem}.cpp": _file(name, [f"{stem}.h", "stream/sequence.h"], _make(name, help_text, sequence, plan)),
+        f"{stem}.lines.cpp": _file(name, [f"{stem}.h", *KERNEL_HEADERS], kernels) if kernels else BANNER,
+        f"{stem}.json": _properties_json(plan),
+    }
 
 
 def registry_file(names: Iterable[str]) -> dict[str, str]:

@@ -107,6 +107,7 @@ def generate(tmp_path, generator):
         return SimpleNamespace(
             header=(folder / "trial.h").read_text(),
             source=(folder / "trial.cpp").read_text(),
+            kernels=(folder / "trial.lines.cpp").read_text(),
             properties=json.loads((folder / "trial.json").read_text())["properties"],
         )
 

@@ -6,12 +6,12 @@ import pytest
 
 
 def test_the_error_line_comes_first_and_each_kind_has_one_kernel(generate):
-    source = generate(
+    generated = generate(
         "lines=[Line('A', track, always), Line('B', events(), always), Line('C', Candidates(tracks), pt > 0)]"
-    ).source
-    assert 'lines = {"Hlt1ErrorEvent", "A", "B", "C"};' in source
-    assert re.findall(r"struct (\w+)Kernel", source) == ["TrackLines", "EventLines"]
-    assert re.findall(r'Line line\{(\d).*"(\w)_pre"', source) == [("1", "A"), ("3", "C"), ("2", "B")]
+    )
+    assert 'lines = {"Hlt1ErrorEvent", "A", "B", "C"};' in generated.source
+    assert re.findall(r"struct (\w+)Kernel", generated.kernels) == ["TrackLines", "EventLines"]
+    assert re.findall(r'Line line\{(\d).*"(\w)_pre"', generated.kernels) == [("1", "A"), ("3", "C"), ("2", "B")]
 
 
 def test_two_tables_of_one_kind_have_a_kernel_each(generate):
@@ -21,8 +21,8 @@ def test_two_tables_of_one_kind_have_a_kernel_each(generate):
 
 
 def test_a_line_needs_only_the_tables_that_it_reads(generate):
-    source = generate("lines=[Line('A', track, pt > 0), Line('B', track, is_muon), Line('C', events(), always)]").source
-    needs = re.findall(r"Line line\{\d, (.*), prescale_seed", source)
+    generated = generate("lines=[Line('A', track, pt > 0), Line('B', track, is_muon), Line('C', events(), always)]")
+    needs = re.findall(r"Line line\{\d, (.*), prescale_seed", generated.kernels)
     assert needs == ["bit_of_step(2)", "bit_of_step(2) | bit_of_step(3)", "0"]
     assert "find_muons" not in generate("lines=[Line('A', track, pt > 0)]").source
 

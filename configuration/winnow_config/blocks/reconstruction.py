@@ -14,7 +14,7 @@ from winnow_config.algorithms import (
     FitVeloTracks,
     RefitVeloTracks,
 )
-from winnow_config.units import MeV
+from winnow_config.units import Measure, MeV
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class LongTracks:
     fitted: Table
 
 
-def reconstruct_long_tracks(velo: Velo, *, min_pt: float = 100 * MeV) -> LongTracks:
+def reconstruct_long_tracks(velo: Velo, *, min_pt: Measure = 100 * MeV) -> LongTracks:
     """`min_pt` applies to the UT's estimate, so the efficiency rises gradually around it."""
     upstream = FindUpstreamTracks(velo.exits, DecodeUt().ut_hits, min_pt=min_pt).upstream_tracks
     tracks = FindForwardTracks(velo.exits, upstream, DecodeScifi().scifi_hits).long_tracks

@@ -1,0 +1,22 @@
+"""The trigger of 2020: the event cut, forward tracking above a pT threshold, and that year's lines."""
+
+from winnow_config import Sequence
+from winnow_config.algorithms import DecodeMuon, GlobalEventCut, IdentifyMuons
+from winnow_config.blocks.menu_2020 import menu_2020
+from winnow_config.blocks.reconstruction import reconstruct_long_tracks, reconstruct_velo
+from winnow_config.units import MeV
+
+event_cut = GlobalEventCut()
+velo = reconstruct_velo()
+long_tracks = reconstruct_long_tracks(velo, min_pt=300 * MeV)
+
+sequence = Sequence(
+    lines=menu_2020(
+        event_cut=event_cut,
+        velo_tracks=velo.tracks,
+        primary_vertices=velo.primary_vertices,
+        fitted_tracks=long_tracks.fitted,
+        muon_ids=IdentifyMuons(long_tracks.tracks, DecodeMuon().muon_hits).muon_ids,
+    ),
+    event_cut=event_cut,
+)

@@ -1,0 +1,49 @@
+"""Follows docs/extending.md in a copy of the source. With ccache, only the page's own code is compiled."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def copy_source(to):
+    to.mkdir()
+    for path in ROOT.iterdir():
+        if path.is_dir() and path.name != "build" and not path.name.startswith("."):
+            shutil.copytree(path, to / path.name)
+    for name in ("CMakeLists.txt", "CMakePresets.json"):
+        shutil.copy2(ROOT / name, to)
+
+
+def test_the_walk_through_makes_a_line_that_fires(build, sample, tmp_path):
+    original_cache = (build("cpu").path.parents[1] / "CMakeCache.txt").read_text()
+    events = sample("minbias-2023")
+    page = (ROOT / "docs" / "extending.md").read_text()
+    source = tmp_path / "winnow"
+    copy_source(source)
+    files = re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    assert len(files) == 4
+    for name, text in files:
+        (source / name).parent.mkdir(exist_ok=True)
+        (source / name).write_text(text)
+
+    def run(*command):
+        process = subprocess.run(command, cwd=source, capture_output=True, text=True, check=False)
+        assert process.returncode == 0, process.stdout + process.stderr
+
+    # The options of the original build, so that ccache recognises its objects.
+    options = re.findall(r"^WINNOW_(?:WERROR|CPU_ARCHITECTURE):.*", original_cache, re.MULTILINE)
+    run("cmake", "--preset", "cpu", "-DWINNOW_TESTS=OFF", *(f"-D{option}" for option in options))
+    run("cmake", "--build", "--preset", "cpu", "--parallel", os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "2"))
+
+    def fired(*settings):
+        run(source / "build/cpu/bin/winnow", "run", *events, "--sequence", "material", "--report", "r.json", *settings)
+        return json.loads((source / "r.json").read_text())["lines"]["Hlt1MaterialTrack"]["events"]
+
+    assert 0 < fired(*re.search(r"^--set .*", page, re.MULTILINE)[0].split()) < fired()
+    assert fired("--set", "Hlt1MaterialTrack.min_distance=1000") == 0
+    assert fired("--set", "measure_axis_distances.min_slope=100") == 0
