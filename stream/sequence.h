@@ -39,8 +39,8 @@ inline Buffer banks_buffer(std::string name, Detector detector, int last_step) {
 }
 
 template <class SomeTable>
-Buffer table_buffer(std::string name, Buffer::Kind kind, int first_step, int last_step) {
-  return {.name = std::move(name),
+Buffer table_buffer(const std::string& name, Buffer::Kind kind, int first_step, int last_step) {
+  return {.name = name,
           .kind = kind,
           .first_step = first_step,
           .last_step = last_step,
@@ -85,9 +85,9 @@ struct PropertyLister {
 }  // namespace detail
 
 template <class Algorithm>
-Step make_step(std::string name, Wiring wiring) {
+Step make_step(const std::string& name, Wiring wiring) {
   const auto algorithm = std::make_shared<Algorithm>();
-  Step step{.name = std::move(name),
+  Step step{.name = name,
             .type_name = Algorithm::type_name,
             .help = Algorithm::help,
             .wiring = wiring,
