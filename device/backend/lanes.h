@@ -32,6 +32,13 @@ struct Lanes {
     return select(active(), values, decltype(values){});
   }
 
+  /// Lanes past the end repeat the first, for lists of indices in which 0 means nothing useful.
+  template <class Column>
+  WINNOW_DEVICE auto load_or_first(const Column& column) const {
+    const auto values = load(column);
+    return select(active(), values, decltype(values){column[first]});
+  }
+
   template <class Column, class Values>
   WINNOW_DEVICE void store(Column&& column, Values values) const {
     WINNOW_ASSERT(first >= 0 && first < end && end <= static_cast<int>(column.size()));

@@ -80,7 +80,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   WINNOW_DEVICE void open_windows(SeedStation station, Lanes search) const {
     const Ints track = select(search.active(), search.index() >> 1, Ints{0});
     const Ints half = search.index() & 1;
-    const VeloLine line = velo_line(exits, gather(upstream.velo_exit, track));
+    const ExitLine line = exit_line(exits, gather(upstream.velo_exit, track));
     const Floats bend = ut_bend(track);
     const Floats spread = momentum_sigmas * sqrt(conditions.magnet.ut.bend_width.variance(bend));
     const Floats max_bend = GeV / min_p;
@@ -118,10 +118,10 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
 
   /// Goes across the SciFi, and refits a straight correction to the path after each hit.
   WINNOW_DEVICE Mask collect_x_hits(SeedStation station, Lanes candidate) const {
-    const Ints seed = select(candidate.active(), candidate.load(seeds.paired), Ints{seeds.paired[candidate.first]});
+    const Ints seed = candidate.load_or_first(seeds.paired);
     const Ints search = gather(seeds.search, seed);
     const std::array<Ints, 2> pair{seed_hit(seed, search), gather(seeds.partner, seed)};
-    const VeloLine line = velo_line(exits, gather(upstream.velo_exit, search >> 1));
+    const ExitLine line = exit_line(exits, gather(upstream.velo_exit, search >> 1));
     const Floats offset = offset_through(line, geometry(x_layer(x_index(station, 0))), gather(hits.x0, pair[0]));
     const ScifiPath path(model(), line, offset);
     const Floats scattering = square(model().hit_width.scattering * path.bend);
@@ -171,9 +171,9 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
 
   /// Fits x, adds the stereo hits, fits y, compares with the Velo and the UT, and claims the upstream track.
   WINNOW_DEVICE void fit_candidates(Lanes row) const {
-    const Ints candidate = select(row.active(), row.load(candidates.complete), Ints{candidates.complete[row.first]});
+    const Ints candidate = row.load_or_first(candidates.complete);
     const Ints track = gather(candidates.search, candidate) >> 1;
-    const VeloLine line = velo_line(exits, gather(upstream.velo_exit, track));
+    const ExitLine line = exit_line(exits, gather(upstream.velo_exit, track));
     const ScifiPath expected(model(), line, gather(candidates.offset, candidate));
 
     Hits found{.chi2 = 0.F};
@@ -289,7 +289,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   }
 
   /// How well the SciFi's momentum and slope agree with what the UT saw.
-  WINNOW_DEVICE Floats match_chi2(Ints track, const VeloLine& line, Floats bend, Floats slope_residual) const {
+  WINNOW_DEVICE Floats match_chi2(Ints track, const ExitLine& line, Floats bend, Floats slope_residual) const {
     const MagnetModel& magnet = conditions.magnet;
     const Floats ut_offset = bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(magnet.ut.offset_per_bend);
     const Floats ut_residual = gather(upstream.offset, track) - ut_offset;
@@ -370,17 +370,17 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
                   Ints{0});
   }
 
-  WINNOW_DEVICE ScifiPath path_of_bend(const VeloLine& line, Floats bend) const {
+  WINNOW_DEVICE ScifiPath path_of_bend(const ExitLine& line, Floats bend) const {
     return {model(), line, bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(model().offset_per_bend)};
   }
 
   /// The offset of the path through a hit, to about a percent.
-  WINNOW_DEVICE Floats offset_through(const VeloLine& line, const ScifiGeometry::Layer& layer, Floats x0) const {
+  WINNOW_DEVICE Floats offset_through(const ExitLine& line, const ScifiGeometry::Layer& layer, Floats x0) const {
     const Floats apart = x0 - fma(line.tx, layer.z, line.x0);
     return apart / fma(model().slope[0], layer.z - model().z_reference, 1.F);
   }
 
-  WINNOW_DEVICE Floats offset_of(const VeloLine& line, const ScifiPath& path) const {
+  WINNOW_DEVICE Floats offset_of(const ExitLine& line, const ScifiPath& path) const {
     return path.x - fma(line.tx, model().z_reference, line.x0);
   }
 

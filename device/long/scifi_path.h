@@ -7,21 +7,21 @@
 
 namespace winnow {
 
-struct VeloLine {
+struct ExitLine {
   Floats x0;
   Floats y0;
   Floats tx;
   Floats ty;
 };
 
-WINNOW_DEVICE inline VeloLine velo_line(const VeloExits& exits, Ints exit) {
+WINNOW_DEVICE inline ExitLine exit_line(const VeloExits& exits, Ints exit) {
   return {gather(exits.x0, exit), gather(exits.y0, exit), gather(exits.tx, exit), gather(exits.ty, exit)};
 }
 
 /// x is a cubic and y a line in t, the distance in z from the model's reference plane.
 struct ScifiPath {
   /// The path that the magnet model expects for a given offset.
-  WINNOW_DEVICE ScifiPath(const PathModel& model, const VeloLine& line, Floats offset)
+  WINNOW_DEVICE ScifiPath(const PathModel& model, const ExitLine& line, Floats offset)
       : z_reference(model.z_reference) {
     const EvenTerms<Floats> terms(line.tx, line.ty, offset * (1 / model.typical_offset));
     bend = offset * terms.sum(model.bend_per_offset);

@@ -13,10 +13,13 @@ using DensityAxis = BeamTracks::DensityAxis;
 
 /// The density is in fixed point, so that its sums do not depend on their order.
 constexpr float counts_per_track = 4096;
-/// A track's bump is a parabola whose half-width is this many times its error in z, plus one bin.
-constexpr float bump_sigmas = 2;
+/// A track's bump is a parabola whose half-width is this many times its error in z, or one bin.
+constexpr float bump_sigmas = 1.5F;
 /// A track can belong to the seeds within this distance of its closest approach to the beam.
 constexpr float seed_reach = 12 * mm;
+/// A track's pT is not known, so its distance from its vertex follows Student's distribution, not a Gaussian. With
+/// four degrees of freedom, the density in two dimensions is the cube of 4 / (4 + χ²).
+constexpr float tail_freedom = 4;
 /// Two vertices that are closer than this many of their errors are one.
 constexpr float least_separation_sigmas = 3;
 
@@ -72,7 +75,7 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
       if (!(z_error < max_z_error)) return;
 
       const float z = tracks.z[track];
-      const float half_width = bump_sigmas * z_error + DensityAxis::width;
+      const float half_width = max(bump_sigmas * z_error, DensityAxis::width);
       const float height = 0.75F * counts_per_track * DensityAxis::width / half_width;
       const float curvature = height / square(half_width);
       for (int bin = bin_of<DensityAxis>(z - half_width), last = bin_of<DensityAxis>(z + half_width); bin <= last;
@@ -91,19 +94,21 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     };
     const int summits = team.compact_lanes(DensityAxis::bins - 2, is_summit, tracks.summit);
     if (!seeds.resize(summits)) return false;
-    const auto is_seed = [&](int summit) { return is_peak(tracks.summit[summit] + 1); };
+    const auto is_seed = [&](int summit) { return peak_area(tracks.summit[summit] + 1) >= min_seed_tracks; };
     if (!seeds.resize(team.compact(summits, is_seed, seeds.summit))) return false;
 
     team.for_each(seeds.size(), [&](int seed) {
       seeds.x[seed] = conditions.beamline.x;
       seeds.y[seed] = conditions.beamline.y;
-      seeds.z[seed] = seeds.seed_z[seed] = centre_of(tracks.summit[seeds.summit[seed]] + 1);
+      const int summit = tracks.summit[seeds.summit[seed]] + 1;
+      seeds.z[seed] = seeds.seed_z[seed] = centre_of(summit);
+      seeds.weight[seed] = peak_area(summit);
     });
     return true;
   }
 
-  /// Whether a summit has a deep valley on both sides, before any higher ground, and enough area between them.
-  WINNOW_DEVICE bool is_peak(int summit) const {
+  /// The number of tracks between the valleys around a summit, or 0 if higher ground comes before a deep valley.
+  WINNOW_DEVICE float peak_area(int summit) const {
     const int height = tracks.density[summit];
     const int deep = to_int(max_valley * to_float(height));
     int area = height;
@@ -113,12 +118,12 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
         const int density = tracks.density[bin];
         if (lowest_so_far <= deep && density > lowest_so_far) break;
         // Of two equal summits, the one at lower z wins.
-        if (density > height || (density == height && step < 0)) return false;
+        if (density > height || (density == height && step < 0)) return 0;
         lowest_so_far = min(lowest_so_far, density);
         area += density;
       }
     }
-    return to_float(area) >= min_seed_tracks * counts_per_track;
+    return to_float(area) / counts_per_track;
   }
 
   /// How well some tracks point to a vertex.
@@ -137,20 +142,19 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     to.dx = fma(to.tx, seeds.z[seed] - z, track.load(tracks.x) - seeds.x[seed]);
     to.dy = fma(to.ty, seeds.z[seed] - z, track.load(tracks.y) - seeds.y[seed]);
     to.inverse_variance = track.load(tracks.inverse_variance);
-    // The limit keeps the products of affinities away from denormal numbers, which are slow.
-    constexpr float hopeless_chi2 = 60;
     const Floats chi2 = fma(to.dx, to.dx, to.dy * to.dy) * to.inverse_variance;
-    const Mask is_near = track.active() && abs(z - seeds.seed_z[seed]) < seed_reach && chi2 < hopeless_chi2;
-    to.affinity = select(is_near, exp(-0.5F * chi2), Floats{0.F});
+    const Floats tail = tail_freedom / (tail_freedom + chi2);
+    const Mask is_near = track.active() && abs(z - seeds.seed_z[seed]) < seed_reach;
+    to.affinity = select(is_near, seeds.weight[seed] * tail * tail * tail, Floats{0.F});
+    to.inverse_variance *= tail * ((tail_freedom + 2) / tail_freedom);
     return to;
   }
 
   /// A track is shared among the vertices, and "none of them", in proportion to its affinities.
   WINNOW_DEVICE void weigh_competition() const {
-    const float affinity_to_none = exp(-0.5F * half_weight_chi2);
     team.for_each_lanes(tracks.size(), [&](Lanes track) {
       const Floats z = track.load(tracks.z);
-      Floats competition = affinity_to_none;
+      Floats competition = stray_affinity;
       for (int seed = 0; seed < seeds.size(); ++seed) {
         if (any(abs(z - seeds.seed_z[seed]) < seed_reach)) competition += approach(track, seed).affinity;
       }

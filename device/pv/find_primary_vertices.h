@@ -54,11 +54,11 @@ struct FindPrimaryVertices {
   WINNOW_WORKSPACE(BeamTracks, tracks);
   WINNOW_WORKSPACE(VertexSeeds, seeds);
   WINNOW_PROPERTY(float, max_z_error, 1.5F * mm, "mm", "Tracks with a vaguer z do not shape the peaks", 0, 10 * mm);
-  WINNOW_PROPERTY(float, beam_width, 40 * um, "mm", "Spread of the collisions in x and in y");
-  WINNOW_PROPERTY(float, max_beam_chi2, 16.F, "", "Of a track's distance from the beam");
+  WINNOW_PROPERTY(float, beam_width, 30 * um, "mm", "Spread of the collisions in x and in y");
+  WINNOW_PROPERTY(float, max_beam_chi2, 25.F, "", "Of a track's distance from the beam");
   WINNOW_PROPERTY(float, min_seed_tracks, 1.8F, "", "Area under a peak", 0.5F, 1000);
-  WINNOW_PROPERTY(float, max_valley, 0.5F, "", "A peak counts if the density falls to this share of it", 0, 1);
-  WINNOW_PROPERTY(float, half_weight_chi2, 12.F, "", "A lone vertex gives a track half its weight here", 0, 100);
+  WINNOW_PROPERTY(float, max_valley, 0.7F, "", "A peak counts if the density falls to this share of it", 0, 1);
+  WINNOW_PROPERTY(float, stray_affinity, 0.05F, "", "Odds that a track has no vertex, against one of one track", 1e-6F);
   WINNOW_PROPERTY(float, min_tracks, 3.F, "", "Sum of a vertex's track weights", 2, 1000);
   WINNOW_PROPERTY(float, max_radius, 0.25F * mm, "mm", "Distance of a vertex from the beam");
   WINNOW_PROPERTY(int, iterations, 5, "", "Steps of the fit", 1, 100);

@@ -14,4 +14,10 @@ WINNOW_DEVICE T turn_of(T x, T y) {
   return select(x < 0.F, 3.F - sine_like, 1.F + sine_like);
 }
 
+/// The shorter way round.
+template <class T>
+WINNOW_DEVICE T turn_between(T a, T b) {
+  return min(abs(a - b), full_turn - abs(a - b));
+}
+
 }  // namespace winnow

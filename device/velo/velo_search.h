@@ -1,0 +1,147 @@
+// Look-ups among the free hits of a Velo plane, for one query in each lane.
+//
+// Hits are sorted by azimuth, and so are the queries, which come from the hits of another plane. The lanes of a
+// vector therefore want nearly the same few hits, and each of those is tried in all lanes at once, without gathers.
+#pragma once
+
+#include <array>
+
+#include "device/event_model/conditions.h"
+#include "device/primitives/bins.h"
+#include "device/velo/turn.h"
+
+namespace winnow {
+
+/// The line through two hits, from the one at lower z.
+struct VeloLine {
+  Floats x;
+  Floats y;
+  Floats z;
+  Floats tx;
+  Floats ty;
+  Floats inverse_lever;  // 1 over the distance in z between them
+};
+
+struct VeloMatch {
+  Ints hit;
+  Floats chi2;
+};
+
+class VeloSearch {
+ public:
+  struct Tolerance {
+    float hit_error;
+    float kink_per_slope;
+    float least_kink;
+    float max_chi2;
+  };
+
+  /// A hit is free where `taken` is 0.
+  WINNOW_DEVICE VeloSearch(const VeloHits& hits, const Column<int>& taken, const Conditions& conditions,
+                           Tolerance tolerance)
+      : hits_(hits), taken_(taken), conditions_(conditions), tolerance_(tolerance) {}
+
+  WINNOW_DEVICE int first_hit_of(int plane) const { return hits_.bin_begin[plane * TurnAxis::bins]; }
+
+  WINNOW_DEVICE VeloLine line_through(Ints outer, Ints inner) const {
+    const Floats x = gather(hits_.x, inner);
+    const Floats y = gather(hits_.y, inner);
+    const Floats z = gather(hits_.z, inner);
+    const Floats inverse_lever = 1.F / (gather(hits_.z, outer) - z);
+    return {x,
+            y,
+            z,
+            (gather(hits_.x, outer) - x) * inverse_lever,
+            (gather(hits_.y, outer) - y) * inverse_lever,
+            inverse_lever};
+  }
+
+  /// The hit that is nearest to the line, or `none` if it is too far.
+  WINNOW_DEVICE VeloMatch nearest_free_hit(int plane, const VeloLine& line, Mask active) const {
+    // A line that passes near the beam has no azimuth to speak of, but no hit to find there either.
+    constexpr float largest_reach = 0.1F;
+    // The two modules of a plane lie at different z, where a line that misses the beam has different azimuths.
+    const float low_z = conditions_.velo.module_z[2 * plane];
+    const float high_z = conditions_.velo.module_z[2 * plane + 1];
+    const Floats plane_dz = (low_z + high_z) / 2 - line.z;
+    const Floats x = fma(line.tx, plane_dz, line.x) - conditions_.beamline.x;
+    const Floats y = fma(line.ty, plane_dz, line.y) - conditions_.beamline.y;
+    const Floats inverse_radius2 = 1.F / fma(x, x, y * y);
+    const Floats drift = abs(x * line.ty - y * line.tx) * inverse_radius2 * ((high_z - low_z) / 2);
+    const Floats reach =
+        min(sqrt(tolerance_.max_chi2 * variance(line, plane_dz) * inverse_radius2), largest_reach) + min(drift, 1.F);
+
+    Ints nearest = none;
+    Floats least_distance2 = infinity;
+    for_free_hits_near(plane, turn_of(x, y), reach, active, [&](int hit, Mask is_near, Floats /*apart*/) {
+      const Floats dz = hits_.z[hit] - line.z;
+      const Floats dx = fma(line.tx, dz, line.x - hits_.x[hit]);
+      const Floats dy = fma(line.ty, dz, line.y - hits_.y[hit]);
+      const Floats distance2 = select(is_near, fma(dx, dx, dy * dy), Floats{infinity});
+      nearest = select(distance2 < least_distance2, Ints{hit}, nearest);
+      least_distance2 = min(distance2, least_distance2);
+    });
+    const Floats chi2 = least_distance2 / variance(line, gather(hits_.z, max(nearest, 0)) - line.z);
+    return {select(active && chi2 < tolerance_.max_chi2, nearest, Ints{none}), chi2};
+  }
+
+  /// The `Count` hits that are nearest in azimuth, within `reach`. `none` fills the rest.
+  template <int Count>
+  WINNOW_DEVICE std::array<Ints, Count> nearest_in_turn(int plane, Floats turn, float reach, Mask active) const {
+    // A key is a hit's place in its plane, below its distance. The banks of a plane cannot hold 2¹⁹ hits.
+    constexpr int place_bits = 19;
+    constexpr int places = (1 << place_bits) - 1;
+    constexpr int no_key = 0x7FFFFFFF;
+    const int first = first_hit_of(plane);
+    std::array<Ints, Count> keys;
+    for (Ints& key : keys) key = no_key;
+    for_free_hits_near(plane, turn, reach, active, [&](int hit, Mask is_near, Floats apart) {
+      Ints key = select(is_near, (bits_of(apart) & ~places) | (hit - first), Ints{no_key});
+      WINNOW_UNROLL
+      for (Ints& kept : keys) {
+        const Ints larger = max(kept, key);
+        kept = min(kept, key);
+        key = larger;
+      }
+    });
+    for (Ints& key : keys) key = select(key != no_key, (key & places) + first, Ints{none});
+    return keys;
+  }
+
+ private:
+  using TurnAxis = VeloHits::TurnAxis;
+
+  /// Of a hit's x or y about the line, at a distance `dz`: the errors of three hits, and one kink.
+  WINNOW_DEVICE Floats variance(const VeloLine& line, Floats dz) const {
+    const Floats ratio = abs(dz) * line.inverse_lever;
+    const Floats slope2 = fma(line.tx, line.tx, line.ty * line.ty);
+    const Floats kink2 = fma(slope2, square(tolerance_.kink_per_slope), square(tolerance_.least_kink));
+    return fma(kink2, dz * dz, 2 * square(tolerance_.hit_error) * fma(ratio, ratio + 1.F, 1.F));
+  }
+
+  /// Calls `visit(hit, is_near, apart)` for at least the free hits that lie within `reach` of `turn` in an active lane.
+  template <class Visit>
+  WINNOW_DEVICE void for_free_hits_near(int plane, Floats turn, Floats reach, Mask active, Visit&& visit) const {
+    constexpr float rounding_margin = 1e-5F;
+    const float low = lowest(select(active, turn - reach, Floats{infinity})) - rounding_margin;
+    const float high = highest(select(active, turn + reach, Floats{-infinity})) + rounding_margin;
+    // A window that passes either end of the axis goes on at the other.
+    for (int lap = low < 0 ? -1 : 0; lap <= (high > full_turn ? 1 : 0); ++lap) {
+      const float shift = to_float(lap) * full_turn;
+      const Floats centre = turn - shift;
+      const auto [begin, end] = window<TurnAxis>(hits_.bin_begin, plane, low - shift, high - shift);
+      for (int hit = begin; hit < end; ++hit) {
+        // A taken hit is moved out of reach, since a branch here would be hard to predict.
+        const Floats apart = abs(fma(to_float(taken_[hit]), 4 * full_turn, hits_.turn[hit]) - centre);
+        visit(hit, apart < reach, apart);
+      }
+    }
+  }
+
+  const VeloHits& hits_;
+  const Column<int>& taken_;
+  const Conditions& conditions_;
+  Tolerance tolerance_;
+};
+
+}  // namespace winnow
