@@ -226,8 +226,16 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
       const float variance = seeds.covariance[seed].zz + seeds.covariance[other].zz;
       return is_lighter && square(seeds.z[seed] - seeds.z[other]) < square(least_separation_sigmas) * variance;
     };
+    // The tails of a large vertex look like a small one beside it.
+    const auto stands_out = [&](int seed) {
+      float nearby = 0;
+      for (int other = 0; other < seeds.size(); ++other) {
+        if (other != seed && abs(seeds.z[other] - seeds.z[seed]) < seed_reach) nearby += seeds.weight[other];
+      }
+      return seeds.weight[seed] >= min_tracks + tail_share * nearby;
+    };
     const auto is_kept = [&](int seed) {
-      return is_good(seed) && !is_shadow_of(seed, seed - 1) && !is_shadow_of(seed, seed + 1);
+      return is_good(seed) && stands_out(seed) && !is_shadow_of(seed, seed - 1) && !is_shadow_of(seed, seed + 1);
     };
     if (!primary_vertices.resize(team.compact(seeds.size(), is_kept, seeds.kept))) return Outcome::overflow;
 
