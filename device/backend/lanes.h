@@ -3,6 +3,8 @@
 // and `highest` are for skipping work that no lane needs.
 #pragma once
 
+#include <utility>
+
 #include "device/backend/scalar_math.h"
 
 #if defined(WINNOW_SIMD_LANES)
@@ -12,6 +14,10 @@
 #endif
 
 namespace winnow {
+
+/// `Floats` or `Ints`. nvcc cannot call a device function that returns `auto` from a constructor's initialisers.
+template <class Column>
+using LanesOf = decltype(load_lanes(std::declval<const Column&>().data()));
 
 /// Up to `lane_count` consecutive items: those from `first` that lie before `end`.
 ///
@@ -26,7 +32,7 @@ struct Lanes {
 
   /// Lanes past the end read as 0, which is a safe index for `gather`.
   template <class Column>
-  WINNOW_DEVICE auto load(const Column& column) const {
+  WINNOW_DEVICE LanesOf<Column> load(const Column& column) const {
     WINNOW_ASSERT(first >= 0 && first < end && end <= static_cast<int>(column.size()));
     const auto values = load_lanes(column.data() + first);
     return select(active(), values, decltype(values){});
@@ -51,7 +57,7 @@ struct Lanes {
 
 /// `column[index]` in each lane. Every lane's index must be valid, active or not.
 template <class Column>
-WINNOW_DEVICE auto gather(const Column& column, Ints index) {
+WINNOW_DEVICE LanesOf<Column> gather(const Column& column, Ints index) {
   WINNOW_ASSERT(all(index >= 0 && index < static_cast<int>(column.size())));
   return gather_lanes(column.data(), index);
 }
