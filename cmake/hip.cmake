@@ -31,3 +31,6 @@ set(WINNOW_KERNEL_OPTIONS
   -ffp-contract=off -fhip-fp32-correctly-rounded-divide-sqrt -fno-gpu-flush-denormals-to-zero
   # WINNOW_UNROLL is a wish: a loop that cannot be unrolled is still right.
   -Wall -Wextra -Wno-missing-field-initializers -Wno-pass-failed)
+
+# CMake names the architectures when it links, too, where they have no use.
+add_link_options($<$<LINK_LANGUAGE:HIP>:-Wno-unused-command-line-argument>)
