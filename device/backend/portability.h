@@ -13,6 +13,13 @@
 #define WINNOW_HOST_DEVICE
 #endif
 
+// Before a template for both sides: lets the host give it arguments that only the host can use.
+#if defined(__NVCC__)
+#define WINNOW_MAY_CALL_HOST _Pragma("nv_exec_check_disable")
+#else
+#define WINNOW_MAY_CALL_HOST
+#endif
+
 // Unrolls the loop that follows, so that a small array indexed by it stays in registers.
 #if defined(__CUDACC__) || defined(__clang__)
 #define WINNOW_UNROLL _Pragma("unroll")

@@ -14,6 +14,7 @@ struct FieldNumber {};
 
 /// Makes the walk run `call`, in which `visitor` is the walker's argument.
 #define WINNOW_VISIT(call)                                                                                      \
+  WINNOW_MAY_CALL_HOST                                                                                          \
   template <class Visitor>                                                                                      \
   WINNOW_HOST_DEVICE constexpr void visit(FieldNumber<__COUNTER__ - counter_before_fields>, Visitor& visitor) { \
     call;                                                                                                       \
