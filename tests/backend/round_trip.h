@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstring>
+#include <algorithm>
 #include <span>
 
 #include "device/backend/runtime.h"
@@ -14,13 +14,13 @@ void round_trip(std::span<T> items, Launch launch) {
   const std::size_t bytes = items.size_bytes();
   const Memory pinned = allocate_pinned(bytes);
   const Memory device = allocate_on_device(bytes);
-  std::memcpy(pinned.get(), items.data(), bytes);
+  std::copy_n(std::as_bytes(items).data(), bytes, pinned.get());
   Queue queue;
   queue.upload(device.get(), pinned.get(), bytes);
   launch(queue, reinterpret_cast<T*>(device.get()));
   queue.download(pinned.get(), device.get(), bytes);
   queue.wait();
-  std::memcpy(static_cast<void*>(items.data()), pinned.get(), bytes);
+  std::copy_n(pinned.get(), bytes, std::as_writable_bytes(items).data());
 }
 
 }  // namespace winnow::testing
