@@ -3,8 +3,6 @@
 // and `highest` are for skipping work that no lane needs.
 #pragma once
 
-#include <utility>
-
 #include "device/backend/scalar_math.h"
 
 #if defined(WINNOW_SIMD_LANES)
@@ -15,9 +13,10 @@
 
 namespace winnow {
 
-/// `Floats` or `Ints`. nvcc cannot call a device function that returns `auto` from a constructor's initialisers.
+/// `Floats` or `Ints`. nvcc cannot call a device function that returns `auto` from a constructor's initialisers, and
+/// HIP has no `std::declval` on the device.
 template <class Column>
-using LanesOf = decltype(load_lanes(std::declval<const Column&>().data()));
+using LanesOf = decltype(load_lanes(static_cast<const Column*>(nullptr)->data()));
 
 /// Up to `lane_count` consecutive items: those from `first` that lie before `end`.
 ///
