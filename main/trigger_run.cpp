@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <chrono>
 
@@ -18,13 +19,21 @@ namespace {
 /// A batch ends early when its records reach this size, so that huge records cannot fill the host's memory.
 constexpr std::size_t most_batch_bytes = std::size_t{1} << 30;
 
-void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output) {
+/// Pipes and devices do not count: writing to them destroys nothing.
+bool is_same_file(const std::string& read_path, const std::string& written_path) {
+  struct stat read {};
   struct stat written {};
-  if (stat(output.c_str(), &written) != 0) return;
-  for (const std::string& input : inputs) {
-    struct stat read {};
-    if (stat(input.c_str(), &read) == 0 && read.st_dev == written.st_dev && read.st_ino == written.st_ino) {
-      throw UsageError(fmt::format("{} is an input, and would be overwritten", output));
+  const int failure = read_path == File::standard_input ? fstat(STDIN_FILENO, &read) : stat(read_path.c_str(), &read);
+  return failure == 0 && stat(written_path.c_str(), &written) == 0 && S_ISREG(written.st_mode) &&
+         read.st_dev == written.st_dev && read.st_ino == written.st_ino;
+}
+
+void refuse_to_overwrite(std::vector<std::string> inputs, const RunSettings& settings) {
+  inputs.push_back(settings.input);  // it may be a list of the others
+  for (const std::string& output : {settings.output_file, settings.report_file}) {
+    for (const std::string& input : inputs) {
+      if (is_same_file(input, output))
+        throw UsageError(fmt::format("{} is an input, and would be overwritten", output));
     }
   }
 }
@@ -54,10 +63,12 @@ TriggerRun::TriggerRun(const RunSettings& settings, Truth truth)
       reader_(input_paths_, [this](const std::string& message) { report_damage(message); }),
       tally_(trigger_.sequence),
       checker_(make_checker()) {
-  refuse_to_overwrite(input_paths_, settings.output_file);
-  refuse_to_overwrite(input_paths_, settings.report_file);
+  refuse_to_overwrite(input_paths_, settings);
   if (!settings.dump_folder.empty()) dump_.emplace(settings.dump_folder, trigger_.sequence, *trigger_.conditions);
   if (!settings.output_file.empty()) output_.emplace(settings.output_file, trigger_.sequence.lines);
+  if (is_same_file(settings.output_file, settings.report_file)) {
+    throw UsageError("--output-file and --report name the same file");
+  }
   if (!settings.report_file.empty()) report_ = File::create(settings.report_file);
 }
 
