@@ -13,6 +13,8 @@ constexpr int seed_length = 3;
 constexpr int max_missed_planes = 1;
 /// What a seed pays in its score for a pair of hits at the edge of the window: most tracks come from the beam.
 constexpr float score_at_window_edge = 8;
+/// A steeper line leaves the sensors before its third plane, unless it crosses the beam to another track's hit.
+constexpr float steepest_seed = 0.9F;
 
 struct Sweep {
   const VeloHits& hits;
@@ -110,10 +112,11 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
       const Ints middle = pair.load_or_first(pairs.middle);
       const VeloLine line = sweep.search.line_through(outer, middle);
       const Floats turned = turn_between(gather(sweep.hits.turn, outer), gather(sweep.hits.turn, middle));
-      VeloMatch match = sweep.search.nearest_free_hit(plane, line, pair.active());
+      const Mask is_seed = pair.active() && fma(line.tx, line.tx, line.ty * line.ty) < square(steepest_seed);
+      VeloMatch match = sweep.search.nearest_free_hit(plane, line, is_seed);
 
       // Where the two sides overlap, a track from the beam can slip between the modules of a plane.
-      const Mask may_skip = pair.active() && match.hit == none && turned < beam_window;
+      const Mask may_skip = is_seed && match.hit == none && turned < beam_window;
       if (sweep.is_second && plane > 0 && any(may_skip)) {
         const VeloMatch beyond = sweep.search.nearest_free_hit(plane - 1, line, may_skip);
         match = {select(may_skip, beyond.hit, match.hit), select(may_skip, beyond.chi2, match.chi2)};
