@@ -1,0 +1,131 @@
+#include "device/long/find_forward_tracks.h"
+#include "device/ut/find_upstream_tracks.h"
+#include "tests/algorithms/toy_spectrometer.h"
+#include "tests/support/harness.h"
+
+namespace winnow::testing {
+namespace {
+
+/// For each layer, the particle whose hit a track has, or `none`.
+template <class Hits, int Layers>
+std::vector<int> ids_of(const Hits& hits, const Columns<int, Layers>& hit, int track) {
+  std::vector<int> ids(Layers, none);
+  for (int layer = 0; layer < Layers; ++layer) {
+    if (hit[layer][track] != none) ids[layer] = hits.id[hit[layer][track]];
+  }
+  return ids;
+}
+
+struct UpstreamTest : Harness<FindUpstreamTracks> {
+  UpstreamTest(const ToySpectrometer& detector, const std::vector<TrackState>& particles) {
+    detector.describe(conditions());
+    fill_exits(algorithm.exits, particles);
+  }
+
+  const UpstreamTracks& find(const std::vector<ToyHit>& hits) {
+    fill_hits(algorithm.hits, hits);
+    REQUIRE(run() == Outcome::done);
+    return algorithm.upstream_tracks;
+  }
+};
+
+TEST_CASE("upstream tracks take their own hits and measure their momentum, in either polarity") {
+  const ToySpectrometer detector{GENERATE(-1.F, 1.F)};
+  const std::vector<TrackState> particles = toy_particles(21);
+  std::vector<ToyHit> hits = detector.ut_hits(particles);
+  add_noise(hits, 100, 800);
+  UpstreamTest test(detector, particles);
+  const UpstreamTracks& tracks = test.find(hits);
+
+  REQUIRE(tracks.size() == 21);
+  for (int track = 0; track < tracks.size(); ++track) {
+    CHECK(tracks.velo_track[track] == track);
+    CHECK(ids_of(test.algorithm.hits, tracks.ut_hit, track) == std::vector(ut_layers, track));
+    CHECK(tracks.qop[track] == Approx(particles[track].qop).epsilon(0.1));
+  }
+}
+
+TEST_CASE("an upstream track may miss any one layer, but not two, and must pass the threshold") {
+  const ToySpectrometer detector{-1};
+  const std::vector<TrackState> particle{{.tx = 0.05, .ty = 0.05, .qop = 1 / (5 * GeV)}};
+  UpstreamTest test(detector, particle);
+  std::vector<ToyHit> hits = detector.ut_hits(particle);
+  hits.erase(hits.begin() + GENERATE(0, 1, 2, 3));
+  CHECK(test.find(hits).size() == 1);
+  CHECK(test.find({hits[0], hits[2]}).size() == 0);
+  CHECK(test.find({}).size() == 0);
+  test.algorithm.min_pt = 500 * MeV;
+  CHECK(test.find(hits).size() == 0);
+}
+
+struct ForwardTest : Harness<FindForwardTracks> {
+  ForwardTest(const ToySpectrometer& detector, const std::vector<TrackState>& particles) {
+    detector.describe(conditions());
+    fill_exits(algorithm.exits, particles);
+    UpstreamTracks& upstream = rows(algorithm.upstream, algorithm.exits.size());
+    for (int track = 0; track < upstream.size(); ++track) {
+      const TrackState& particle = particles[track];
+      const float z = conditions().magnet.ut.z_reference;
+      upstream.velo_track[track] = upstream.velo_exit[track] = track;
+      upstream.qop[track] = static_cast<float>(particle.qop * (track % 3 == 0 ? 1.15 : 0.9));
+      upstream.offset[track] = static_cast<float>(propagate(detector, particle, z).x - particle.tx * z);
+    }
+  }
+
+  const LongTracks& find(const std::vector<ToyHit>& hits) {
+    fill_hits(algorithm.hits, hits);
+    REQUIRE(run() == Outcome::done);
+    return algorithm.long_tracks;
+  }
+};
+
+TEST_CASE("forward tracks take their own hits and measure their momentum, in either polarity") {
+  const ToySpectrometer detector{GENERATE(-1.F, 1.F)};
+  const std::vector<TrackState> particles = toy_particles(21);
+  std::vector<ToyHit> hits = detector.scifi_hits(particles);
+  add_noise(hits, 60, 3000);
+  ForwardTest test(detector, particles);
+  const LongTracks& tracks = test.find(hits);
+
+  REQUIRE(tracks.size() == 21);
+  for (int track = 0; track < tracks.size(); ++track) {
+    const TrackState last = propagate(detector, particles[track], tracks.z[track]);
+    CHECK(tracks.velo_track[track] == track);
+    CHECK(ids_of(test.algorithm.hits, tracks.scifi_hit, track) == std::vector(scifi_layers, track));
+    CHECK(tracks.qop[track] == Approx(last.qop).epsilon(0.003));
+    CHECK(tracks.x[track] == Approx(last.x).margin(0.2));
+    CHECK(tracks.y[track] == Approx(last.y).margin(2));
+    CHECK(tracks.tx[track] == Approx(last.tx).margin(1e-3));
+  }
+  test.limit(test.algorithm.seeds, 1);
+  CHECK(test.run() == Outcome::overflow);
+}
+
+TEST_CASE("a forward track may miss any one layer, but not a station") {
+  const ToySpectrometer detector{-1};
+  const std::vector<TrackState> particle{{.tx = 0.05, .ty = 0.05, .qop = 1 / (10 * GeV)}};
+  const std::vector<ToyHit> hits = detector.scifi_hits(particle);
+  ForwardTest test(detector, particle);
+  for (int layer = 0; layer < scifi_layers; ++layer) {
+    std::vector<ToyHit> fewer = hits;
+    fewer.erase(fewer.begin() + layer);
+    CHECK(test.find(fewer).size() == 1);
+  }
+  CHECK(test.find({hits.begin(), hits.end() - 4}).size() == 0);
+  CHECK(test.find({}).size() == 0);
+}
+
+TEST_CASE("of two Velo tracks that point to the same SciFi hits, the better one keeps them") {
+  const ToySpectrometer detector{-1};
+  std::vector<TrackState> particles(2, {.tx = 0.05, .ty = 0.05, .qop = 1 / (10 * GeV)});
+  const std::vector<ToyHit> hits = detector.scifi_hits({particles[1]});
+  particles[0].ty += 1 * mrad;
+  CHECK(ForwardTest(detector, {particles[0]}).find(hits).size() == 1);
+
+  ForwardTest test(detector, particles);
+  REQUIRE(test.find(hits).size() == 1);
+  CHECK(test.algorithm.long_tracks.velo_track[0] == 1);
+}
+
+}  // namespace
+}  // namespace winnow::testing

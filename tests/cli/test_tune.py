@@ -1,0 +1,53 @@
+"""`winnow tune` and --parameters."""
+
+import json
+
+import pytest
+from conftest import ROOT
+
+SHIPPED = ROOT / "input" / "parameters" / "magnet.json"
+
+
+@pytest.fixture
+def field(samples):
+    return samples / "field" / "field_down_fit.bin"
+
+
+def test_the_shipped_model_is_what_tune_makes(build, field, tmp_path):
+    build("cpu")("tune", "--field", field, "--output", tmp_path)
+    # Maths libraries differ in their last bits, and the toy tracks use them.
+    shipped = json.loads(SHIPPED.read_text(), parse_float=lambda text: pytest.approx(float(text), rel=1e-4))
+    assert json.loads((tmp_path / "magnet.json").read_text()) == shipped
+
+
+def test_a_new_model_changes_the_long_tracks_and_still_finds_them(winnow, field, sample, tmp_path):
+    winnow("tune", "--field", field, "--output", tmp_path, "--tracks", 2000, "--seed", 2)
+    check = ["check", "--sequence", "tracking", *sample("minbias-2023")]
+    usual, tuned = winnow.report(tmp_path, *check), winnow.report(tmp_path, *check, "--parameters", tmp_path)
+    assert tuned["stage_digests"]["long_tracks"] != usual["stage_digests"]["long_tracks"]
+    efficiency = [report["physics"]["long_efficiency"]["value"] for report in (usual, tuned)]
+    assert efficiency[1] == pytest.approx(efficiency[0], abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda grid: b"", "not a field grid"),
+        (lambda grid: grid[:8] + bytes(4) + grid[12:], "does not describe a grid"),
+        (lambda grid: grid[:-2], "ends before the grid does"),
+        (lambda grid: grid[:48] + bytes(len(grid) - 48), "kick along the beam is 0 MeV"),
+    ],
+)
+def test_a_bad_field_is_refused(winnow, field, tmp_path, spoil, cause):
+    (tmp_path / "field.bin").write_bytes(spoil(field.read_bytes()))
+    assert cause in winnow.problem("tune", "--field", tmp_path / "field.bin", "--output", tmp_path, status=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(None, "not a folder with"), ("{", "magnet.json"), ('{"format_version": 99}', "format version is 99")],
+)
+def test_bad_parameters_are_refused(winnow, sample, tmp_path, text, cause):
+    if text is not None:
+        (tmp_path / "magnet.json").write_text(text)
+    assert cause in winnow.problem(*sample("minbias-2021"), "--parameters", tmp_path, status=1)

@@ -1,0 +1,1 @@
+winnow_tests(input USES winnow_input)

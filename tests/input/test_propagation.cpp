@@ -1,0 +1,32 @@
+#include <cmath>
+
+#include "input/least_squares.h"
+#include "input/propagation.h"
+#include "tests/support/catch.h"
+
+namespace winnow::testing {
+namespace {
+
+TEST_CASE("in a uniform field a track follows a circle, there and back") {
+  const Field field = [](const Vector3d&) { return Vector3d{0, -1, 0}; };
+  const double charge = GENERATE(-1., 1.);
+  const double radius = 3000 / 0.299792458;
+  const TrackState end = propagate(field, {.qop = charge / 3000}, 4000);
+  CHECK(end.x == Approx(charge * (radius - std::sqrt(radius * radius - 4000 * 4000))).margin(1e-3));
+  CHECK(end.tx == Approx(charge * std::tan(std::asin(4000 / radius))).margin(1e-7));
+  CHECK(end.y == 0);
+  CHECK(propagate(field, end, 0).x == Approx(0).margin(1e-3));
+}
+
+TEST_CASE("least squares weigh their measurements, and refuse too few") {
+  LeastSquares fit(2);
+  fit.add(std::array{1., 0.}, 1, 1);
+  fit.add(std::array{1., 0.}, 6, 0.5);
+  CHECK_THROWS(fit.solve());
+  fit.add(std::array{1., 2.}, 11, 3);
+  CHECK(fit.solve()[0] == Approx(5));
+  CHECK(fit.solve()[1] == Approx(3));
+}
+
+}  // namespace
+}  // namespace winnow::testing
