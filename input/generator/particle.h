@@ -1,0 +1,29 @@
+// The particles of a simulated crossing. The generator starts the list, and the transport adds to it.
+#pragma once
+
+#include <vector>
+
+#include "input/vector3d.h"
+
+namespace winnow {
+
+struct SimulatedParticle {
+  static constexpr int no_mother = -1;
+
+  int pid;                 // PDG code
+  Vector3d origin;         // mm
+  Vector3d momentum;       // MeV, at the origin
+  int mother = no_mother;  // its place in the list, which is before this one's
+  int collision = 0;
+  /// Part of the decay that the sample was generated for, its head included.
+  bool is_signal = false;
+  /// Its daughters are in the list already, so it is not carried through the detector.
+  bool has_decayed = false;
+};
+
+struct SimulatedCrossing {
+  std::vector<Vector3d> collisions;
+  std::vector<SimulatedParticle> particles;
+};
+
+}  // namespace winnow
