@@ -4,6 +4,7 @@ winnow_library(host
     decision_reports.cpp
     file.cpp
     geometry/geometry_file.cpp
+    geometry/geometry_files.cpp
     geometry/muon_tables.cpp
     geometry/read_geometry.cpp
     geometry/read_muon.cpp

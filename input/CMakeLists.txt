@@ -8,6 +8,9 @@ configure_file(built_in_parameters.cpp.in built_in_parameters.cpp @ONLY)
 winnow_library(input
   SOURCES
     ${CMAKE_CURRENT_BINARY_DIR}/built_in_parameters.cpp
+    detector/built_in_detector.cpp
+    detector/dipole.cpp
+    detector/geometry_record.cpp
     field_grid.cpp
     least_squares.cpp
     magnet_tuning.cpp

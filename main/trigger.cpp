@@ -14,7 +14,7 @@ std::unique_ptr<Conditions> read_conditions(const RunSettings& settings, const S
     if (buffer.kind == Buffer::Kind::banks) detectors.set(static_cast<int>(buffer.detector));
   }
   auto conditions = std::make_unique<Conditions>();
-  read_geometry(settings.geometry_folder, detectors, *conditions);
+  if (detectors.any()) read_geometry(GeometryFiles(settings.geometry_folder), detectors, *conditions);
   read_parameters(settings.parameter_folder, *conditions);
   return conditions;
 }

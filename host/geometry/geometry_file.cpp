@@ -10,13 +10,8 @@
 
 namespace winnow {
 
-GeometryFile::GeometryFile(const std::string& folder, std::string_view name)
-    : path_(fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", name)) {
+GeometryFile::GeometryFile(std::string path) : path_(std::move(path)) {
   constexpr std::size_t max_bytes = 16 << 20;
-  if (const PathKind kind = path_kind(folder); kind != PathKind::folder) {
-    const char* const fault = kind == PathKind::missing ? "does not exist" : "is not a folder";
-    throw std::runtime_error(fmt::format("the geometry folder {} {}", folder, fault));
-  }
   if (const PathKind kind = path_kind(path_); kind != PathKind::file) {
     fail(kind == PathKind::missing ? "missing" : "not a plain file");
   }

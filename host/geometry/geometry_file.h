@@ -15,8 +15,10 @@ inline constexpr float largest_length = 1e5F;
 /// One file of a geometry folder, read from front to back. Every error names the file.
 class GeometryFile {
  public:
-  GeometryFile(const std::string& folder, std::string_view name);
+  explicit GeometryFile(std::string path);
+  GeometryFile(std::string name, std::string bytes) : path_(std::move(name)), bytes_(std::move(bytes)) {}
 
+  const std::string& bytes() const { return bytes_; }
   std::size_t size() const { return bytes_.size(); }
 
   /// The next word, which stays unread.

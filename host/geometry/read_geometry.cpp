@@ -7,34 +7,24 @@
 #include "host/geometry/read_velo.h"
 
 namespace winnow {
-namespace {
 
-float read_polarity(GeometryFile file) {
-  const auto polarity = file.read<float>();
-  if (polarity != -1 && polarity != 1) file.fail("damaged or of another kind: the polarity is neither -1 nor +1");
-  file.expect_end();
-  return polarity;
-}
-
-}  // namespace
-
-void read_geometry(const std::string& folder, DetectorSet detectors, Conditions& conditions) {
+void read_geometry(const GeometryFiles& files, DetectorSet detectors, Conditions& conditions) {
   const auto wanted = [&](Detector detector) { return detectors.test(static_cast<std::size_t>(detector)); };
   if (wanted(Detector::velo)) {
-    read_velo({folder, "velo_geometry.bin"}, conditions.velo);
-    conditions.beamline = read_beamline({folder, "beamline.bin"});
+    read_velo(files.open("velo_geometry.bin"), conditions.velo);
+    conditions.beamline = read_beamline(files.open("beamline.bin"));
   }
   if (wanted(Detector::ut)) {
-    GeometryFile sectors{folder, "ut_geometry.bin"};
-    GeometryFile boards{folder, "ut_boards.bin"};
+    GeometryFile sectors = files.open("ut_geometry.bin");
+    GeometryFile boards = files.open("ut_boards.bin");
     read_ut(sectors, boards, conditions.ut);
   }
-  if (wanted(Detector::scifi)) read_scifi({folder, "scifi_geometry.bin"}, conditions.scifi);
+  if (wanted(Detector::scifi)) read_scifi(files.open("scifi_geometry.bin"), conditions.scifi);
   if (wanted(Detector::muon)) {
-    const MuonTables tables = read_muon_tables({folder, "muon_tables.bin"});
-    read_muon({folder, "muon_geometry.bin"}, tables, conditions.muon);
+    const MuonTables tables = read_muon_tables(files.open("muon_tables.bin"));
+    read_muon(files.open("muon_geometry.bin"), tables, conditions.muon);
   }
-  if (wanted(Detector::ut) || wanted(Detector::scifi)) conditions.polarity = read_polarity({folder, "polarity.bin"});
+  if (wanted(Detector::ut) || wanted(Detector::scifi)) conditions.polarity = files.polarity();
 }
 
 }  // namespace winnow

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "host/geometry/geometry_files.h"
+
+namespace winnow {
+
+/// The detector of docs/detector.md, computed from its design dimensions. `polarity` is −1 for magnet down, or +1.
+GeometryFiles built_in_detector(float polarity);
+
+}  // namespace winnow
