@@ -16,5 +16,6 @@ winnow_library(input
     magnet_tuning.cpp
     parameters.cpp
     propagation.cpp
+    simulation/outer_detectors.cpp
     toy_tracks.cpp
   USES winnow_host)

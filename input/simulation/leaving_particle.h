@@ -1,0 +1,15 @@
+#pragma once
+
+#include "input/vector3d.h"
+
+namespace winnow {
+
+/// A particle, charged or neutral, that has left the trackers behind. From here on it flies straight.
+struct LeavingParticle {
+  int index;  // in the crossing's list of particles; negative if it is not listed
+  int pid;
+  Vector3d position;  // mm, anywhere in front of the ECAL
+  Vector3d momentum;  // MeV, at that position
+};
+
+}  // namespace winnow

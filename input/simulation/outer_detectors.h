@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "host/geometry/geometry_files.h"
+#include "input/random.h"
+#include "input/simulation/leaving_particle.h"
+#include "input/simulation/outer_links.h"
+#include "input/simulation/owned_bank.h"
+
+namespace winnow {
+
+/// All that lies behind the SciFi: RICH2, the calorimeters and the muon system. Threads may share one.
+class OuterDetectors {
+ public:
+  /// A detector whose geometry files are absent makes no banks.
+  explicit OuterDetectors(const GeometryFiles& files);
+  ~OuterDetectors();
+
+  /// Appends the ECAL and muon banks of one crossing. `particles` may hold anything: neutrinos, and those that miss.
+  OuterLinks simulate(std::span<const LeavingParticle> particles, Random& random, std::vector<OwnedBank>& banks) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<const Parts> parts_;
+};
+
+}  // namespace winnow
