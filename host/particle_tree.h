@@ -29,21 +29,21 @@ struct TreeParticle {
   std::array<float, 3> momentum;  // MeV, at the origin
 };
 
-struct EcalLink {
+struct TreeEcalLink {
   std::int32_t key;
   std::uint32_t cell_index;
   float energy;  // MeV that the particle left in the cell
 };
 
-struct MuonLink {
+struct TreeMuonLink {
   std::int32_t key;
   std::uint32_t tile_id;
 };
 
 struct ParticleTree {
   std::vector<TreeParticle> particles;  // by rising key
-  std::vector<EcalLink> ecal_links;
-  std::vector<MuonLink> muon_links;
+  std::vector<TreeEcalLink> ecal_links;
+  std::vector<TreeMuonLink> muon_links;
 
   /// Null if the tree does not hold it.
   const TreeParticle* find(std::int32_t key) const;
