@@ -6,6 +6,7 @@ winnow_library(host
     geometry/geometry_file.cpp
     geometry/geometry_files.cpp
     geometry/muon_tables.cpp
+    geometry/read_ecal.cpp
     geometry/read_geometry.cpp
     geometry/read_muon.cpp
     geometry/read_scifi.cpp
