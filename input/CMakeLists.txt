@@ -10,7 +10,12 @@ winnow_library(input
     ${CMAKE_CURRENT_BINARY_DIR}/built_in_parameters.cpp
     detector/built_in_detector.cpp
     detector/dipole.cpp
+    detector/ecal_design.cpp
     detector/geometry_record.cpp
+    detector/muon_design.cpp
+    detector/scifi_design.cpp
+    detector/ut_design.cpp
+    detector/velo_design.cpp
     field_grid.cpp
     least_squares.cpp
     magnet_tuning.cpp

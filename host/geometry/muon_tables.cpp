@@ -64,15 +64,12 @@ void MuonTable::read_centres(GeometryFile& file) {
 }
 
 MuonGeometry::Tile MuonTable::tile(const MuonTileAddress& address) const {
-  using namespace muon_tile;
   const auto [region, quarter, grid, column, row] = address;
   const MuonGrid sizes = size_grid(grid);
   const int size = first_size_[region] + quarter * sizes.tiles() + sizes.index(sizes.x * column / grid.x, row);
   const std::size_t point = first_centre_[region] + quarter * grid.tiles() + grid.index(column, row);
   const float* const centre = &centres_[region / muon_regions][coordinates * point];
-  const int id = row | column << column_shift | quarter << quarter_shift | region << region_shift |
-                 grid.x << grid_x_shift | grid.y << grid_y_shift;
-  return {id, centre[0], dx_[size], centre[1], dy_[size], centre[2]};
+  return {address.id(), centre[0], dx_[size], centre[1], dy_[size], centre[2]};
 }
 
 MuonTables read_muon_tables(GeometryFile file) {

@@ -29,6 +29,12 @@ struct MuonTileAddress {
   MuonGrid grid;
   int column;
   int row;
+
+  int id() const {
+    using namespace muon_tile;
+    return row | column << column_shift | quarter << quarter_shift | region << region_shift | grid.x << grid_x_shift |
+           grid.y << grid_y_shift;
+  }
 };
 
 /// Where all the tiles of one kind are.

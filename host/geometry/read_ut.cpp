@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "device/event_model/lhcb_id.h"
 #include "device/event_model/ut_bank.h"
@@ -82,19 +81,6 @@ int old_sector(std::uint32_t station, std::uint32_t layer, std::uint32_t region,
   return sector - 1 < size ? region_begin[region - 1] + static_cast<int>(sector - 1) : none;
 }
 
-/// A stave's sectors from the bottom, each as 10·level + sub-sector. Those near the beam are split.
-std::span<const std::uint32_t> sectors_of_stave(std::uint32_t stave) {
-  static constexpr auto innermost = std::to_array<std::uint32_t>(
-      {0, 10, 20, 30, 40, 50, 51, 60, 61, 70, 71, 81, 80, 91, 90, 101, 100, 110, 120, 130, 140, 150});
-  static constexpr auto second =
-      std::to_array<std::uint32_t>({0, 10, 20, 30, 40, 50, 51, 60, 61, 91, 90, 101, 100, 110, 120, 130, 140, 150});
-  static constexpr auto outer =
-      std::to_array<std::uint32_t>({0, 10, 20, 30, 40, 50, 60, 90, 100, 110, 120, 130, 140, 150});
-  if (stave == 0) return innermost;
-  if (stave == 1) return second;
-  return outer;
-}
-
 struct NewAddress {
   std::uint32_t sub_sector;
   std::uint32_t module;
@@ -111,14 +97,14 @@ int new_sector(const NewAddress& address) {
       address.layer >= ut_layers || address.side > 1) {
     return none;
   }
-  const std::span<const std::uint32_t> order = sectors_of_stave(address.stave);
+  const std::span<const std::uint32_t> order = sectors_of_ut_stave(address.stave);
   const std::uint32_t level = 2 * address.module + 1 - address.face;
   const auto found = std::ranges::find(order, 10 * level + address.sub_sector);
   if (found == order.end()) return none;
 
   int further_in = 0;
   for (std::uint32_t stave = 0; stave < address.stave; ++stave) {
-    further_in += static_cast<int>(sectors_of_stave(stave).size());
+    further_in += static_cast<int>(sectors_of_ut_stave(stave).size());
   }
   const int middle = (layer_begin[address.layer] + layer_begin[address.layer + 1]) / 2;
   const int first = address.side == 1 ? middle + further_in : middle - further_in - static_cast<int>(order.size());
@@ -164,6 +150,18 @@ BoardMap read_board_map(GeometryFile& file) {
 }
 
 }  // namespace
+
+std::span<const std::uint32_t> sectors_of_ut_stave(std::uint32_t stave) {
+  static constexpr auto innermost = std::to_array<std::uint32_t>(
+      {0, 10, 20, 30, 40, 50, 51, 60, 61, 70, 71, 81, 80, 91, 90, 101, 100, 110, 120, 130, 140, 150});
+  static constexpr auto second =
+      std::to_array<std::uint32_t>({0, 10, 20, 30, 40, 50, 51, 60, 61, 91, 90, 101, 100, 110, 120, 130, 140, 150});
+  static constexpr auto outer =
+      std::to_array<std::uint32_t>({0, 10, 20, 30, 40, 50, 60, 90, 100, 110, 120, 130, 140, 150});
+  if (stave == 0) return innermost;
+  if (stave == 1) return second;
+  return outer;
+}
 
 void read_ut(GeometryFile& sectors, GeometryFile& boards, UtGeometry& ut) {
   ut = {};

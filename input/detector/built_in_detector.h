@@ -4,7 +4,7 @@
 
 namespace winnow {
 
-/// The detector of docs/detector.md, computed from its design dimensions. `polarity` is −1 for magnet down, or +1.
+/// The detector of docs/geometry.md, computed from its design dimensions. `polarity` is −1 for magnet down, or +1.
 GeometryFiles built_in_detector(float polarity);
 
 }  // namespace winnow

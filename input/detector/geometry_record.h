@@ -1,4 +1,4 @@
-// The bank with which a simulated event records its geometry. docs/detector.md has the layout.
+// The bank with which a simulated event records its geometry. docs/geometry.md has the layout.
 #pragma once
 
 #include "host/geometry/geometry_files.h"
