@@ -63,6 +63,31 @@ void MdfReader::try_file(const std::string& path) {
 }
 
 bool MdfReader::next(MdfRecord& record) {
+  if (read_ahead_.empty()) return read_next(record);
+  record = std::move(read_ahead_.front());
+  read_ahead_.pop_front();
+  return true;
+}
+
+const MdfRecord* MdfReader::peek() {
+  constexpr std::size_t most_records_ahead = 16;
+  for (std::size_t index = 0; index < most_records_ahead; ++index) {
+    if (index == read_ahead_.size()) {
+      MdfRecord record;
+      if (!read_next(record)) break;
+      read_ahead_.push_back(std::move(record));
+    }
+    try {
+      read_ahead_[index].unpack();
+      return &read_ahead_[index];
+    } catch (const DamagedRecord&) {
+      continue;  // whoever takes it from `next` will find the same, and report it
+    }
+  }
+  return nullptr;
+}
+
+bool MdfReader::read_next(MdfRecord& record) {
   while (!source_ || !read_record(*source_, record)) {
     source_.reset();
     if (next_path_ == paths_.size()) return false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -25,6 +26,9 @@ class MdfReader {
   /// Fills `record`, which is not yet unpacked. False when all files have ended.
   bool next(MdfRecord& record);
 
+  /// The next record that is not damaged, unpacked, or null if none comes soon. `next` still gives every record.
+  const MdfRecord* peek();
+
  private:
   /// An open file, and as much as it had of the header at `offset`.
   struct Source {
@@ -38,6 +42,7 @@ class MdfReader {
   };
 
   static void try_file(const std::string& path);
+  bool read_next(MdfRecord& record);
   bool read_record(Source& source, MdfRecord& record) const;
   bool skip_rest(const Source& source, const std::string& cause) const;
 
@@ -45,6 +50,7 @@ class MdfReader {
   std::function<void(const std::string&)> on_damage_;
   std::size_t next_path_ = 0;
   std::optional<Source> source_;
+  std::deque<MdfRecord> read_ahead_;
 };
 
 }  // namespace winnow

@@ -1,5 +1,5 @@
 # The parameter files are compiled in, so that the program runs from anywhere.
-foreach(name magnet muon_windows)
+foreach(name dipole magnet muon_windows)
   file(READ parameters/${name}.json ${name}_json)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS parameters/${name}.json)
 endforeach()
@@ -10,11 +10,13 @@ winnow_library(input
     ${CMAKE_CURRENT_BINARY_DIR}/built_in_parameters.cpp
     detector/built_in_detector.cpp
     detector/dipole.cpp
+    detector/dipole_fit.cpp
     detector/ecal_design.cpp
     detector/geometry_record.cpp
     detector/muon_design.cpp
     detector/scifi_design.cpp
     detector/ut_design.cpp
+    detector/ut_field_tables.cpp
     detector/velo_design.cpp
     field_grid.cpp
     least_squares.cpp

@@ -6,13 +6,14 @@ namespace winnow {
 
 LeastSquares::LeastSquares(int unknowns) : equations_(unknowns, std::vector<double>(unknowns + 1)) {}
 
-void LeastSquares::add(std::span<const double> terms, double value, double sigma) {
-  for (std::size_t row = 0; row < equations_.size(); ++row) {
+void LeastSquares::add(std::span<const double> terms, double value, double sigma, int first_unknown) {
+  for (std::size_t row = 0; row < terms.size(); ++row) {
+    std::vector<double>& equation = equations_[first_unknown + row];
     const double weighted = terms[row] / (sigma * sigma);
-    for (std::size_t column = 0; column < equations_.size(); ++column) {
-      equations_[row][column] += weighted * terms[column];
+    for (std::size_t column = 0; column < terms.size(); ++column) {
+      equation[first_unknown + column] += weighted * terms[column];
     }
-    equations_[row].back() += weighted * value;
+    equation.back() += weighted * value;
   }
 }
 

@@ -10,8 +10,9 @@ class LeastSquares {
  public:
   explicit LeastSquares(int unknowns);
 
-  /// Adds the measurement `value` ± `sigma` of the sum of `terms`, each times its unknown.
-  void add(std::span<const double> terms, double value, double sigma);
+  /// Adds the measurement `value` ± `sigma` of the sum of `terms`, each times its unknown. The terms belong
+  /// to the unknowns from `first_unknown` on.
+  void add(std::span<const double> terms, double value, double sigma, int first_unknown = 0);
 
   /// Throws if the measurements do not fix the unknowns.
   std::vector<double> solve() const;

@@ -16,6 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PathModel, z_reference, offset_per_bend, typi
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MagnetModel, ut, scifi, slope_per_ut_residual, slope_width_given_ut, energy_loss)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows::Width, floor, amplitude, decay_per_gev)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows, safety_factor, x, y)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DipoleModel, potential)
 
 namespace {
 
@@ -33,6 +34,16 @@ Parameters parse(const json& content) {
   return content.get<Parameters>();
 }
 
+template <class Parameters>
+Parameters parse_file(const std::filesystem::path& path) {
+  try {
+    if (std::filesystem::file_size(path) > largest_file_bytes) throw std::runtime_error("it is larger than 1 MB");
+    return parse<Parameters>(json::parse(std::ifstream(path)));
+  } catch (const std::exception& error) {
+    throw std::runtime_error(fmt::format("cannot use the parameter file {}: {}", path.string(), error.what()));
+  }
+}
+
 /// Returns whether the file came from the folder.
 template <class Parameters>
 bool read_file(const std::string& folder, const ParameterFile& file, Parameters& parameters) {
@@ -41,12 +52,7 @@ bool read_file(const std::string& folder, const ParameterFile& file, Parameters&
     parameters = parse<Parameters>(json::parse(file.built_in_text));
     return false;
   }
-  try {
-    if (std::filesystem::file_size(path) > largest_file_bytes) throw std::runtime_error("it is larger than 1 MB");
-    parameters = parse<Parameters>(json::parse(std::ifstream(path)));
-  } catch (const std::exception& error) {
-    throw std::runtime_error(fmt::format("cannot use the parameter file {}: {}", path.string(), error.what()));
-  }
+  parameters = parse_file<Parameters>(path);
   return true;
 }
 
@@ -55,6 +61,13 @@ void shorten_numbers(json& value) {
   if (value.is_number_float()) value = std::stod(fmt::format("{}", value.get<float>()));
   if (!value.is_structured()) return;
   for (json& member : value) shorten_numbers(member);
+}
+
+std::string file_text(json content, std::string_view origin) {
+  shorten_numbers(content);
+  content["format_version"] = format_version;
+  content["origin"] = origin;
+  return content.dump(1, ' ', false, json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace
@@ -69,11 +82,13 @@ void read_parameters(const std::string& folder, Conditions& conditions) {
 }
 
 std::string magnet_file_text(const MagnetModel& model, std::string_view origin) {
-  json content = model;
-  shorten_numbers(content);
-  content["format_version"] = format_version;
-  content["origin"] = origin;
-  return content.dump(1, ' ', false, json::error_handler_t::replace) + '\n';
+  return file_text(model, origin);
 }
+
+DipoleModel built_in_dipole_model() { return parse<DipoleModel>(json::parse(dipole_file.built_in_text)); }
+
+DipoleModel read_dipole_model(const std::string& path) { return parse_file<DipoleModel>(path); }
+
+std::string dipole_file_text(const DipoleModel& model, std::string_view origin) { return file_text(model, origin); }
 
 }  // namespace winnow

@@ -4,10 +4,12 @@ winnow_library(commands
     check.cpp
     compare.cpp
     dump.cpp
+    geometry.cpp
     inspect.cpp
     options.cpp
     report.cpp
     run.cpp
+    run_geometry.cpp
     run_settings.cpp
     sequences.cpp
     trigger.cpp

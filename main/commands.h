@@ -23,6 +23,7 @@ int run_command(const Arguments& arguments);
 int check_command(const Arguments& arguments);
 int bench_command(const Arguments& arguments);
 int compare_command(const Arguments& arguments);
+int geometry_command(const Arguments& arguments);
 int inspect_command(const Arguments& arguments);
 int sequences_command(const Arguments& arguments);
 int tune_command(const Arguments& arguments);

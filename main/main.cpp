@@ -23,6 +23,7 @@ constexpr std::array commands{
     Command{"check", check_command, "the same, then compare with the truth and print the physics tables"},
     Command{"bench", bench_command, "measure throughput with the input in memory, and the time of each algorithm"},
     Command{"compare", compare_command, "tell whether two reports agree, or name the first stage that differs"},
+    Command{"geometry", geometry_command, "write the built-in detector as a folder of geometry dumps"},
     Command{"inspect", inspect_command, "show the records, runs and banks of a file, or its trigger decisions"},
     Command{"sequences", sequences_command, "list the sequences, or show one's algorithms, properties and memory"},
     Command{"tune", tune_command, "fit the model of the magnet to a field map"},

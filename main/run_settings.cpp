@@ -21,9 +21,9 @@ constexpr std::int64_t most_devices = 1024;
 
 std::optional<RunSettings> parse_run_settings(std::string_view command, const Arguments& arguments) {
   RunSettings run;
-  Options options(fmt::format("winnow {} --mdf FILES -g DIR [OPTION]...", command));
+  Options options(fmt::format("winnow {} --mdf FILES [OPTION]...", command));
   options.text("mdf", "A,B", run.input, "input files, one text file that lists them, or - for a pipe");
-  options.text("geometry,g", "DIR", run.geometry_folder, "folder of geometry dumps");
+  options.text("geometry,g", "DIR", run.geometry_folder, "folder of geometry dumps (default the built-in detector)");
   options.text("sequence", "NAME", run.sequence, "the sequence to run (default hlt1_2020)");
   options.number("number-of-events,n", "N", run.most_events, 0, std::numeric_limits<std::int64_t>::max(),
                  "events to read; 0 is all");
@@ -40,7 +40,6 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
   if (!options.parse(arguments)) return std::nullopt;
 
   if (run.input.empty()) throw UsageError("no input: give --mdf FILES");
-  if (run.geometry_folder.empty()) throw UsageError("no geometry: give -g DIR, the folder that goes with the input");
   return run;
 }
 

@@ -8,13 +8,13 @@
 namespace winnow {
 namespace {
 
-std::unique_ptr<Conditions> read_conditions(const RunSettings& settings, const Sequence& sequence) {
+std::unique_ptr<Conditions> read_conditions(const RunSettings& settings, const GeometryFiles& geometry, const Sequence& sequence) {
   DetectorSet detectors;
   for (const Buffer& buffer : sequence.buffers) {
     if (buffer.kind == Buffer::Kind::banks) detectors.set(static_cast<int>(buffer.detector));
   }
   auto conditions = std::make_unique<Conditions>();
-  if (detectors.any()) read_geometry(GeometryFiles(settings.geometry_folder), detectors, *conditions);
+  read_geometry(geometry, detectors, *conditions);
   read_parameters(settings.parameter_folder, *conditions);
   return conditions;
 }
@@ -31,10 +31,10 @@ StreamSettings stream_settings_of(const RunSettings& settings, const DeviceInfo&
 
 }  // namespace
 
-Trigger::Trigger(const RunSettings& settings)
+Trigger::Trigger(const RunSettings& settings, const GeometryFiles& geometry)
     : sequence(configure_sequence(settings.sequence, settings.property_settings)),
       device(open_device(static_cast<int>(settings.device))),
-      conditions(read_conditions(settings, sequence)),
+      conditions(read_conditions(settings, geometry, sequence)),
       device_conditions(upload_conditions(*conditions)),
       stream_count(given_or(settings.streams, device.default_streams)),
       stream_settings(stream_settings_of(settings, device)) {}

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "device/event_model/conditions.h"
+#include "host/geometry/geometry_files.h"
 #include "main/run_settings.h"
 #include "stream/staging.h"
 
@@ -10,7 +11,7 @@ namespace winnow {
 
 /// A configured sequence with its conditions on the device: all that the streams of a run share.
 struct Trigger {
-  explicit Trigger(const RunSettings& settings);
+  Trigger(const RunSettings& settings, const GeometryFiles& geometry);
 
   Sequence sequence;
   DeviceInfo device;

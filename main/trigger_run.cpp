@@ -58,9 +58,10 @@ TriggerRun::TriggerRun(const RunSettings& settings, Truth truth)
     : settings_(settings),
       truth_(truth),
       repetitions_(std::max(static_cast<int>(settings.repetitions), 1)),
-      trigger_(settings),
       input_paths_(input_files(settings.input)),
       reader_(input_paths_, [this](const std::string& message) { report_damage(message); }),
+      geometry_(settings.geometry_folder, reader_),
+      trigger_(settings, geometry_.files()),
       tally_(trigger_.sequence),
       checker_(make_checker()) {
   refuse_to_overwrite(input_paths_, settings);
@@ -115,6 +116,7 @@ void TriggerRun::process(Stream& stream, Batch& batch) const {
   for (MdfRecord& record : batch.records) {
     try {
       record.unpack();
+      geometry_.check(record);
       std::swap(record, batch.records[events.size()]);
       events.push_back(batch.records[events.size()].banks());
     } catch (const DamagedRecord& damage) {

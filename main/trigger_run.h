@@ -9,6 +9,7 @@
 #include "host/mdf_reader.h"
 #include "main/dump.h"
 #include "main/report.h"
+#include "main/run_geometry.h"
 #include "main/trigger.h"
 #include "stream/stream.h"
 
@@ -41,11 +42,12 @@ class TriggerRun {
   RunSettings settings_;
   Truth truth_;
   int repetitions_;
-  Trigger trigger_;
   std::atomic<bool> input_was_damaged_ = false;
   std::vector<std::string> input_paths_;
   MdfReader reader_;
   std::int64_t records_read_ = 0;
+  RunGeometry geometry_;
+  Trigger trigger_;
 
   Tally tally_;
   std::optional<Checker> checker_;

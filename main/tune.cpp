@@ -4,11 +4,13 @@
 
 #include "host/file.h"
 #include "host/usage_error.h"
-#include "input/field_grid.h"
+#include "input/detector/dipole.h"
+#include "input/detector/dipole_fit.h"
 #include "input/magnet_tuning.h"
 #include "input/parameters.h"
 #include "main/commands.h"
 #include "main/options.h"
+#include "main/polarity.h"
 
 namespace winnow {
 namespace {
@@ -37,27 +39,26 @@ int tune_command(const Arguments& arguments) {
   std::string folder;
   std::int64_t track_count = 20'000;
   std::int64_t seed = 1;
-  Options options("winnow tune --field FILE --output DIR [OPTION]...");
-  options.text("field", "FILE", field_file, "the magnetic field on a grid, for either polarity");
-  options.text("output", "DIR", folder, "where to write magnet.json, for use with --parameters DIR");
+  Options options("winnow tune --output DIR [OPTION]...");
+  options.text("field", "FILE", field_file, "the magnetic field, for either polarity (default the built-in dipole)");
+  options.text("output", "DIR", folder, "where to write magnet.json, for --parameters DIR, and dipole.json, for --field");
   options.number("tracks", "N", track_count, fewest_tracks, most_tracks, "tracks to fit to (default 20000)");
   options.number("seed", "S", seed, 0, std::numeric_limits<std::int64_t>::max(), "random seed (default 1)");
   if (!options.parse(arguments)) return exit_status::done;
-  if (field_file.empty()) throw UsageError("no field: give --field FILE");
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
-  const FieldGrid field(field_file);
-  const MagnetModel model = tune_magnet(make_toy_tracks(std::cref(field), static_cast<int>(track_count), seed));
+  const Field field = field_file.empty() ? built_in_field(magnet_down) : read_field(field_file, magnet_down);
+  const MagnetModel model = tune_magnet(make_toy_tracks(field, static_cast<int>(track_count), seed));
 
   const std::string path = fmt::format("{}/{}", folder, magnet_file.name);
-  const std::string origin = fmt::format("winnow tune --field {} --tracks {} --seed {}",
-                                         field_file.substr(field_file.rfind('/') + 1), track_count, seed);
+  const std::string command = field_file.empty() ? "winnow tune" : "winnow tune --field " + field_file.substr(field_file.rfind('/') + 1);
   create_folder(folder);
-  write_text(path, magnet_file_text(model, origin));
+  write_text(path, magnet_file_text(model, fmt::format("{} --tracks {} --seed {}", command, track_count, seed)));
+  write_text(fmt::format("{}/{}", folder, dipole_file.name), dipole_file_text(fit_dipole(field), command));
 
   print_widths("UT", model.ut);
   print_widths("SciFi", model.scifi);
-  fmt::print("Widths are for p in GeV. Wrote {}\n", path);
+  fmt::print("Widths are for p in GeV. Wrote {} and {} beside it\n", path, dipole_file.name);
   return exit_status::done;
 }
 

@@ -1,7 +1,60 @@
 #include "input/detector/geometry_record.h"
 
-namespace winnow {
+#include <fmt/core.h>
+#include <libdeflate.h>
 
-OwnedBank geometry_record(const GeometryFiles& files) { return {201, 1, 0, std::vector<float>{files.polarity()}}; }
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+
+#include "device/event_model/bank_types.h"
+
+namespace winnow {
+namespace {
+
+constexpr int record_version = 1;
+constexpr std::uint32_t no_file = 0;
+
+std::uint32_t checksum(const GeometryFiles& files, std::string_view name) {
+  try {
+    const GeometryFile file = files.open(name);
+    return std::max(libdeflate_crc32(0, file.bytes().data(), file.size()), no_file + 1);
+  } catch (const std::runtime_error&) {
+    return no_file;  // if the file is needed, its reader will say what is wrong
+  }
+}
+
+}  // namespace
+
+GeometryChecksums geometry_checksums(const GeometryFiles& files) {
+  GeometryChecksums checksums{};
+  std::ranges::transform(geometry_file_names, checksums.begin(), [&](auto name) { return checksum(files, name); });
+  return checksums;
+}
+
+std::optional<std::string_view> first_difference(const GeometryChecksums& a, const GeometryChecksums& b) {
+  for (std::size_t file = 0; file < a.size(); ++file) {
+    if (a[file] != b[file] && a[file] != no_file && b[file] != no_file) return geometry_file_names[file];
+  }
+  return std::nullopt;
+}
+
+OwnedBank geometry_record(const GeometryFiles& files) {
+  const GeometryRecord record{files.polarity(), geometry_checksums(files)};
+  return {bank_type::geometry_record, record_version, 0, std::vector{record}};
+}
+
+std::optional<GeometryRecord> find_geometry_record(std::span<const Bank> banks) {
+  const auto bank = std::ranges::find(banks, bank_type::geometry_record, &Bank::type);
+  if (bank == banks.end()) return std::nullopt;
+  if (bank->version != record_version) {
+    throw std::runtime_error(fmt::format("its geometry record has version {}, and this release reads version {}",
+                                         bank->version, record_version));
+  }
+  GeometryRecord record{};
+  if (bank->body.size() == sizeof record) std::memcpy(&record, bank->body.data(), sizeof record);
+  if (record.polarity != -1 && record.polarity != 1) throw std::runtime_error("its geometry record is damaged");
+  return record;
+}
 
 }  // namespace winnow

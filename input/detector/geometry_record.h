@@ -1,12 +1,37 @@
 // The bank with which a simulated event records its geometry. docs/geometry.md has the layout.
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <optional>
+
 #include "host/geometry/geometry_files.h"
 #include "input/simulation/owned_bank.h"
 
 namespace winnow {
 
+/// The dumps that a record covers, in its order.
+inline constexpr std::array<std::string_view, 9> geometry_file_names{
+    "velo_geometry.bin", "beamline.bin",    "ut_geometry.bin",   "ut_boards.bin", "scifi_geometry.bin",
+    "muon_geometry.bin", "muon_tables.bin", "ecal_geometry.bin", "polarity.bin"};
+
+using GeometryChecksums = std::array<std::uint32_t, geometry_file_names.size()>;
+
+/// 0 for a file that is missing or cannot be read.
+GeometryChecksums geometry_checksums(const GeometryFiles& files);
+
+/// The name of the first file that both have, with other content.
+std::optional<std::string_view> first_difference(const GeometryChecksums& a, const GeometryChecksums& b);
+
+struct GeometryRecord {
+  float polarity;
+  GeometryChecksums checksums;
+};
+
 /// Make it once, and put it in every event. To simulate the other polarity, call `files.set_polarity` first.
 OwnedBank geometry_record(const GeometryFiles& files);
+
+/// Nothing for a real event. Throws std::runtime_error if the bank cannot be read.
+std::optional<GeometryRecord> find_geometry_record(std::span<const Bank> banks);
 
 }  // namespace winnow
