@@ -1,0 +1,25 @@
+// The momenta of daughters in the rest frame of their parent. Each function fills `daughters`, which is as long as
+// `masses`. The masses must add up to less than the parent's.
+#pragma once
+
+#include <span>
+
+#include "input/generator/four_vector.h"
+#include "input/random.h"
+
+namespace winnow {
+
+inline constexpr int most_daughters = 10;
+
+void share_by_phase_space(double parent_mass, std::span<const double> masses, std::span<FourVector> daughters,
+                          Random& random);
+
+/// By the V − A matrix element of a free quark. The last two are the charged lepton and the neutrino.
+void share_semileptonically(double parent_mass, bool is_charm_decay, std::span<const double> masses,
+                            std::span<FourVector> daughters, Random& random);
+
+/// By the Kroll-Wada spectrum. Of the three, the last two are the leptons.
+void share_as_dalitz_decay(double parent_mass, std::span<const double> masses, std::span<FourVector> daughters,
+                           Random& random);
+
+}  // namespace winnow

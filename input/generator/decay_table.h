@@ -1,0 +1,32 @@
+// The decay channels in a form to draw from, and the masses of resonances.
+#pragma once
+
+#include <vector>
+
+#include "input/generator/weighted_choice.h"
+#include "input/random.h"
+
+namespace winnow {
+
+/// How a decay shares out its energy.
+enum class Dynamics {
+  phase_space,
+  /// V − A. The last two daughters are the charged lepton and the neutrino.
+  semileptonic,
+  /// The last two daughters are a pair of leptons from a virtual photon.
+  dalitz,
+};
+
+struct DecayChannel {
+  std::vector<int> daughters;
+  Dynamics dynamics;
+  double lightest_parent;  // MeV; the sum of the lowest masses that the daughters can have
+};
+
+/// Those of the particle, whichever sign `pid` has. Throws if it is stable.
+const WeightedChoice<DecayChannel>& channels_of(int pid);
+
+/// From a Breit-Wigner shape, if it has a width. Some channel is always open at that mass.
+double draw_mass(int pid, Random& random);
+
+}  // namespace winnow
