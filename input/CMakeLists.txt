@@ -23,6 +23,13 @@ winnow_library(input
     magnet_tuning.cpp
     parameters.cpp
     propagation.cpp
+    simulation/absorbers.cpp
+    simulation/ecal_cells.cpp
+    simulation/ecal_encoder.cpp
+    simulation/ecal_response.cpp
+    simulation/muon_encoder.cpp
+    simulation/muon_pads.cpp
+    simulation/muon_response.cpp
     simulation/outer_detectors.cpp
     toy_tracks.cpp
   USES winnow_host)

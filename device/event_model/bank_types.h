@@ -7,6 +7,7 @@ inline constexpr int velo_legacy = 8;
 inline constexpr int muon = 13;
 inline constexpr int odin = 16;
 inline constexpr int decision_reports = 17;
+inline constexpr int ecal_packed = 21;
 inline constexpr int truth_particles = 32;
 inline constexpr int truth_vertices = 33;
 inline constexpr int time_alignment = 48;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "input/vector3d.h"
 
 namespace winnow {
@@ -10,6 +12,10 @@ struct LeavingParticle {
   int pid;
   Vector3d position;  // mm, anywhere in front of the ECAL
   Vector3d momentum;  // MeV, at that position
+
+  /// Where its straight line meets the plane at `z`.
+  Vector3d point_at(double z) const { return position + (z - position.z) / momentum.z * momentum; }
+  double p() const { return std::sqrt(momentum.x * momentum.x + momentum.y * momentum.y + momentum.z * momentum.z); }
 };
 
 }  // namespace winnow

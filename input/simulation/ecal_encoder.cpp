@@ -1,0 +1,64 @@
+#include "input/simulation/ecal_encoder.h"
+
+#include <algorithm>
+
+#include "device/event_model/bank_types.h"
+
+namespace winnow {
+namespace {
+
+constexpr int bank_version = 2;
+/// Decoders ignore the grouping. This one gives nearly LHCb's number of banks.
+constexpr int cards_per_bank = 7;
+constexpr int length_shift = 7;
+constexpr int code_shift = 14;
+constexpr int word_bits = 32;
+constexpr int short_bits = 4;
+constexpr int long_bits = 12;
+constexpr int least_short_adc = -8;
+
+/// A header, a mask of the long values, and a stream of bits with all the values.
+void append_card(std::vector<std::uint32_t>& words, int card, std::span<const int> adc, const EcalGeometry& geometry) {
+  const std::size_t header = words.size();
+  words.resize(header + 2);
+  std::uint32_t long_channels = 0;
+  std::uint64_t pending = 0;
+  int pending_bits = 0;
+  for (int channel = 0; channel < EcalGeometry::channels_per_card; ++channel) {
+    const int cell = geometry.cell_of_channel[card][channel];
+    const int value = cell == none ? 0 : adc[cell];
+    const bool is_long = value < least_short_adc || value >= least_short_adc + (1 << short_bits);
+    long_channels |= std::uint32_t{is_long} << channel;
+    pending |= static_cast<std::uint64_t>(value - (is_long ? least_ecal_adc : least_short_adc)) << pending_bits;
+    pending_bits += is_long ? long_bits : short_bits;
+    if (pending_bits < word_bits) continue;
+    words.push_back(static_cast<std::uint32_t>(pending));
+    pending >>= word_bits;
+    pending_bits -= word_bits;
+  }
+  if (pending_bits > 0) words.push_back(static_cast<std::uint32_t>(pending));
+
+  const auto bytes = static_cast<std::uint32_t>((words.size() - header - 1) * sizeof(std::uint32_t));
+  words[header] = bytes << length_shift | (geometry.first_card_code + card) << code_shift;
+  words[header + 1] = long_channels;
+}
+
+}  // namespace
+
+void encode_ecal(std::span<const int> adc, const EcalGeometry& geometry, std::vector<OwnedBank>& banks) {
+  std::vector<std::uint32_t> words;
+  int cards = 0;
+  int source = 0;
+  const auto close_bank = [&] {
+    if (!words.empty()) banks.emplace_back(bank_type::ecal_packed, bank_version, source++, words);
+    words.clear();
+  };
+  for (int card = 0; card < EcalGeometry::max_cards; ++card) {
+    if (std::ranges::all_of(geometry.cell_of_channel[card], [](int cell) { return cell == none; })) continue;
+    append_card(words, card, adc, geometry);
+    if (++cards % cards_per_bank == 0) close_bank();
+  }
+  close_bank();
+}
+
+}  // namespace winnow

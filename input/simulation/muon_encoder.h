@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "device/event_model/muon_geometry.h"
+#include "input/simulation/owned_bank.h"
+
+namespace winnow {
+
+struct MuonDigit {
+  static constexpr int time_steps = 16;  // in one crossing
+
+  int channel;  // as MuonGeometry numbers them
+  int time;
+
+  auto operator<=>(const MuonDigit&) const = default;
+};
+
+/// One bank of version 2 for each board. The digits must be in order of their channels.
+void encode_muon(std::span<const MuonDigit> digits, const MuonGeometry& geometry, std::vector<OwnedBank>& banks);
+
+}  // namespace winnow
