@@ -4,9 +4,11 @@ winnow_library(checker
     checker.cpp
     figures.cpp
     large_clusters.cpp
+    mass_tally.cpp
     matching.cpp
     momentum_tally.cpp
     muon_tally.cpp
+    signal_tally.cpp
     track_tally.cpp
     truth.cpp
     vertex_tally.cpp

@@ -89,10 +89,12 @@ constexpr auto long_categories = std::to_array<Category>({
 
 }  // namespace
 
+bool is_in_acceptance(const TrueParticle& particle) { return particle.eta > 2 && particle.eta < 5; }
+
 Traits traits_of(const TrueParticle& particle) {
   Traits traits = 0;
   const auto set = [&](Trait trait, bool has) { traits |= has ? trait : Traits{}; };
-  set(in_acceptance, particle.eta > 2 && particle.eta < 5);
+  set(in_acceptance, is_in_acceptance(particle));
   set(electron, particle.is_electron());
   set(no_electron, !particle.is_electron());
   set(has_velo, particle.has_velo);

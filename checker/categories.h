@@ -12,6 +12,9 @@ namespace winnow::checker {
 /// A set of the cuts that categories are made of.
 using Traits = unsigned;
 
+/// 2 < η < 5.
+bool is_in_acceptance(const TrueParticle& particle);
+
 Traits traits_of(const TrueParticle& particle);
 
 struct Category {

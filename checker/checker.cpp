@@ -20,28 +20,39 @@ bool can_judge(TrackType type, std::span<const Bank> banks) {
 }  // namespace
 
 Checker::Checker(SequenceProducts products, const Conditions& conditions)
-    : products_(products), conditions_(&conditions) {
+    : products_(products), conditions_(&conditions), signal_(products.lines) {
   if (products.velo_tracks) tracks_.emplace_back(TrackType::velo);
   if (products.upstream_tracks) tracks_.emplace_back(TrackType::upstream);
   if (products.long_tracks) tracks_.emplace_back(TrackType::long_track);
 }
 
-void Checker::add(std::span<const Bank> banks, const ReconstructedEvent& event) {
+void Checker::add(std::span<const Bank> banks, const ReconstructedEvent& event, bool passed_event_cut) {
+  const std::vector<TreeParticle> signal = has_menu() ? checker::read_signal(banks) : std::vector<TreeParticle>{};
+  if (!passed_event_cut && signal.empty()) return;
   const std::vector<checker::TrueParticle> particles = checker::read_true_particles(banks);
-  if (products_.primary_vertices) vertices_.add(event.primary_vertices, checker::read_true_vertices(banks));
+  if (passed_event_cut && products_.primary_vertices) {
+    vertices_.add(event.primary_vertices, checker::read_true_vertices(banks));
+  }
 
   std::vector<checker::LargeCluster> large_clusters;
   if (products_.long_tracks) large_clusters = checker::find_large_clusters(banks, conditions_->scifi);
   const checker::Matcher matcher(particles, large_clusters);
 
+  std::vector<checker::Matching> matchings;
   for (checker::TrackTally& tally : tracks_) {
     if (!can_judge(tally.type(), banks)) continue;
-    const checker::Matching matching = matcher.match(event.tracks, tally.type());
-    tally.add(matching);
-    if (tally.type() != TrackType::long_track) continue;
-    momentum_.add(matching);
-    if (has_bank(banks, bank_type::muon)) muons_.add(matching);
+    matchings.push_back(matcher.match(event.tracks, tally.type()));
+    if (passed_event_cut) add_tracks(tally, matchings.back(), banks);
   }
+  if (!signal.empty()) signal_.add(signal, particles, matchings, event);
+}
+
+void Checker::add_tracks(checker::TrackTally& tally, const checker::Matching& matching, std::span<const Bank> banks) {
+  tally.add(matching);
+  if (tally.type() != TrackType::long_track) return;
+  momentum_.add(matching);
+  masses_.add(matching);
+  if (has_bank(banks, bank_type::muon)) muons_.add(matching);
 }
 
 void Checker::merge(const Checker& other) {
@@ -49,6 +60,8 @@ void Checker::merge(const Checker& other) {
   momentum_.merge(other.momentum_);
   muons_.merge(other.muons_);
   vertices_.merge(other.vertices_);
+  masses_.merge(other.masses_);
+  signal_.merge(other.signal_);
 }
 
 checker::Summary Checker::summary() const {
@@ -61,6 +74,8 @@ checker::Summary Checker::summary() const {
   if (products_.long_tracks) momentum_.summarise(summary);
   if (products_.muon_ids) muons_.summarise(summary);
   if (products_.primary_vertices) vertices_.summarise(summary);
+  if (products_.long_tracks) masses_.summarise(summary);
+  if (has_menu()) signal_.summarise(summary);
   summary.headlines.emplace_back("malformed_tracks", malformed.figure());
   return summary;
 }

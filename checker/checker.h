@@ -5,8 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "checker/mass_tally.h"
 #include "checker/momentum_tally.h"
 #include "checker/muon_tally.h"
+#include "checker/signal_tally.h"
 #include "checker/track_tally.h"
 #include "checker/vertex_tally.h"
 #include "host/bank.h"
@@ -23,15 +25,18 @@ struct SequenceProducts {
   bool long_tracks = false;
   bool primary_vertices = false;
   bool muon_ids = false;
+  /// The names of its lines, the error line included.
+  std::span<const std::string> lines;
 };
 
 class Checker {
  public:
-  /// `conditions` must outlive the checker.
+  /// `conditions` and the names of the lines must outlive the checker.
   Checker(SequenceProducts products, const Conditions& conditions);
 
-  /// Throws std::runtime_error, and counts nothing, if the event's truth is absent or bad.
-  void add(std::span<const Bank> banks, const ReconstructedEvent& event);
+  /// Throws std::runtime_error, and counts nothing, if the event's truth is absent or bad. An event that failed the
+  /// event cut counts only for the lines' efficiencies.
+  void add(std::span<const Bank> banks, const ReconstructedEvent& event, bool passed_event_cut = true);
 
   /// Both must be for the same products. The result does not depend on how the events were shared out.
   void merge(const Checker& other);
@@ -42,6 +47,8 @@ class Checker {
   std::string json() const { return summary().json(); }
 
  private:
+  void add_tracks(checker::TrackTally& tally, const checker::Matching& matching, std::span<const Bank> banks);
+  bool has_menu() const { return products_.lines.size() > 1; }
   checker::Summary summary() const;
 
   SequenceProducts products_;
@@ -50,6 +57,8 @@ class Checker {
   checker::MomentumTally momentum_;
   checker::MuonTally muons_;
   checker::VertexTally vertices_;
+  checker::MassTally masses_;
+  checker::SignalTally signal_;
 };
 
 }  // namespace winnow

@@ -39,6 +39,8 @@ std::string cell_text(const Figure& figure, Style style) {
       return fmt::format("{:.2f}%", 100 * value);
     case Style::micrometres:
       return fmt::format("{:.1f} um", 1000 * value);
+    case Style::mev:
+      return fmt::format("{:.1f} MeV", value);
     case Style::number:
       return fmt::format("{:.2f}", value);
   }

@@ -54,8 +54,8 @@ class Distribution {
   std::vector<float> entries_;
 };
 
-/// How a figure is printed. The JSON always has fractions and mm.
-enum class Style { counts_and_percent, percent, micrometres, number };
+/// How a figure is printed. The JSON always has fractions, mm and MeV.
+enum class Style { counts_and_percent, percent, micrometres, mev, number };
 
 struct FigureTable {
   struct Column {

@@ -56,6 +56,10 @@ bool is_match(HitCounts shared, HitCounts hits) {
 
 }  // namespace
 
+const ReconstructedTrack& Matching::Particle::purest_track() const {
+  return *std::ranges::max_element(matches, {}, &Match::purity)->track;
+}
+
 double momentum(const ReconstructedTrack& track) { return 1 / std::abs(double{track.qop}); }
 
 double transverse_momentum(const ReconstructedTrack& track) {

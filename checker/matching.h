@@ -33,6 +33,9 @@ struct Matching {
     const TrueParticle* truth;
     HitCounts hits;              // each large cluster once
     std::vector<Match> matches;  // all but one are clones
+
+    /// There must be a match.
+    const ReconstructedTrack& purest_track() const;
   };
 
   std::vector<Track> tracks;

@@ -9,10 +9,10 @@ namespace winnow::checker {
 
 void MomentumTally::add(const Matching& long_tracks) {
   const Category& category = main_category(TrackType::long_track);
-  const auto is_less_pure = [](const Match& a, const Match& b) { return a.purity < b.purity; };
-  for (const auto& [truth, hits, matches] : long_tracks.particles) {
+  for (const Matching::Particle& particle : long_tracks.particles) {
+    const auto& [truth, hits, matches] = particle;
     if (matches.empty() || !category.holds(traits_of(*truth))) continue;
-    const ReconstructedTrack& track = *std::max_element(matches.begin(), matches.end(), is_less_pure)->track;
+    const ReconstructedTrack& track = particle.purest_track();
     const auto* next_start = std::upper_bound(bin_starts_gev.begin() + 1, bin_starts_gev.end(), double{truth->p} / GeV);
     Bin& bin = bins_[next_start - bin_starts_gev.begin() - 1];
     bin.relative_error.add(momentum(track) / truth->p - 1);

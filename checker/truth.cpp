@@ -89,7 +89,8 @@ TrueParticle read_particle(TruthStream& stream) {
   particle.p = stream.read<float>();
   particle.pt = stream.read<float>();
   particle.eta = stream.read<float>();
-  stream.skip<float, float, float, float>();  // phi; where it was produced
+  particle.phi = stream.read<float>();
+  stream.skip<float, float, float>();  // where it was produced
   particle.is_long = stream.read_flag();
   stream.skip<std::uint8_t>();  // downstream
   particle.has_velo = stream.read_flag();
@@ -100,7 +101,7 @@ TrueParticle read_particle(TruthStream& stream) {
   particle.from_strange = stream.read_flag();
   particle.from_signal = stream.version() >= 2 && stream.read_flag();
   particle.mother_key = stream.read<std::int32_t>();
-  stream.skip<std::int32_t>();                              // the mother's pid
+  particle.mother_pid = stream.read<std::int32_t>();
   stream.skip<std::int32_t, std::int32_t, float, float>();  // the heavy ancestor's key, pid, pt and decay time
   particle.charge = stream.read<float>();
   stream.skip<std::uint32_t>();  // the number of primary vertices

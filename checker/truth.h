@@ -17,9 +17,11 @@ struct TrueParticle {
   std::int32_t key;
   std::int32_t mother_key;  // its own, if it has no mother
   std::int32_t pid;
+  std::int32_t mother_pid;
   float p;
   float pt;
   float eta;
+  float phi;
   float charge;
   // Whether it left enough hits to be reconstructed. Long means in the Velo and the SciFi.
   bool is_long;

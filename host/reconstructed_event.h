@@ -31,9 +31,17 @@ struct ReconstructedVertex {
   int track_count;
 };
 
+/// A candidate that fired a line.
+struct SelectedCandidate {
+  int line;
+  /// Places in the event's tracks. A line that looks at the event as a whole selects none.
+  std::vector<int> tracks;
+};
+
 struct ReconstructedEvent {
   std::vector<ReconstructedTrack> tracks;
   std::vector<ReconstructedVertex> primary_vertices;
+  std::vector<SelectedCandidate> selected;
 };
 
 }  // namespace winnow

@@ -139,9 +139,9 @@ void TriggerRun::process(Stream& stream, Batch& batch) const {
 
     const ReconstructedEvent reconstructed = collect_reconstruction(result);
     if (dump_) products.dump_rows = dump_->rows(result, reconstructed);
-    if (checker_ && state.has(trigger_.sequence.event_cut)) {
+    if (checker_) {
       try {
-        batch.checker->add(events[event], reconstructed);
+        batch.checker->add(events[event], reconstructed, state.has(trigger_.sequence.event_cut));
       } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("{}: {}", batch.records[event].origin(), error.what()));
       }
@@ -184,7 +184,8 @@ std::optional<Checker> TriggerRun::make_checker() const {
                   .upstream_tracks = sequence.makes<UpstreamTracks>(),
                   .long_tracks = sequence.makes<LongTracks>(),
                   .primary_vertices = sequence.makes<PrimaryVertices>(),
-                  .muon_ids = sequence.makes<MuonIds>()},
+                  .muon_ids = sequence.makes<MuonIds>(),
+.lines = sequence.lines},
                  *trigger_.conditions);
 }
 

@@ -18,8 +18,14 @@ struct EventResult {
   /// The sequence's last table of this type, if it was made in this event and downloaded.
   template <class SomeTable>
   std::optional<SomeTable> table() const {
-    const int index = sequence.find_output(SomeTable::type_name);
-    if (index == none || memory[index] == nullptr) return std::nullopt;
+    return table<SomeTable>(sequence.find_output(SomeTable::type_name));
+  }
+
+  /// The same for the buffer at `index`, if it holds this type.
+  template <class SomeTable>
+  std::optional<SomeTable> table(int index) const {
+    if (index == none || sequence.buffers[index].type_name != SomeTable::type_name) return std::nullopt;
+    if (memory[index] == nullptr) return std::nullopt;
     if (!state.has(bit_of_step(sequence.buffers[index].first_step))) return std::nullopt;
     SomeTable view;
     attach(view, memory[index], slots[index].capacity, slots[index].size);

@@ -1,9 +1,12 @@
 #include "stream/reconstruction.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "device/event_model/primary_vertices.h"
+#include "device/event_model/selections.h"
 #include "device/event_model/tracks.h"
+#include "device/event_model/two_track_vertices.h"
 
 namespace winnow {
 namespace {
@@ -67,6 +70,39 @@ std::vector<ReconstructedTrack> collect_tracks(const EventResult& result) {
   return tracks;
 }
 
+/// Where the rows of a table of tracks start in the event's list, or `none` if it was not collected.
+int first_track(const EventResult& result, int buffer, const std::vector<ReconstructedTrack>& tracks) {
+  const auto first_of = [&](TrackType type) {
+    const auto first = std::ranges::find(tracks, type, &ReconstructedTrack::type);
+    return first == tracks.end() ? none : static_cast<int>(first - tracks.begin());
+  };
+  if (buffer == none) return none;
+  if (buffer == result.sequence.find_output(VeloTracks::type_name)) return first_of(TrackType::velo);
+  if (buffer == result.sequence.find_output(FittedTracks::type_name)) return first_of(TrackType::long_track);
+  return none;
+}
+
+void add_selected(ReconstructedEvent& event, const EventResult& result, const LineGroup& group) {
+  const auto selections = result.table<Selections>(group.selections);
+  if (!selections) return;
+  const int first = first_track(result, group.tracks, event.tracks);
+  const auto pairs = result.table<TwoTrackVertices>(group.candidates);
+  const auto tracks_of = [&](int candidate) -> std::vector<int> {
+    if (first == none) return {};
+    if (pairs) return {first + pairs->track[0][candidate], first + pairs->track[1][candidate]};
+    return {first + candidate};
+  };
+
+  const int line_count = static_cast<int>(group.lines.size());
+  for (LinePlace place{0, line_count}; place.index < line_count; ++place.index) {
+    const int line = group.lines[place.index];
+    if (!result.state.fired(line)) continue;
+    for (int candidate = 0; place.row(candidate) < selections->size(); ++candidate) {
+      if ((selections->bits[place.row(candidate)] & place.bit()) != 0) event.selected.push_back({line, tracks_of(candidate)});
+    }
+  }
+}
+
 }  // namespace
 
 ReconstructedEvent collect_reconstruction(const EventResult& result) {
@@ -81,6 +117,7 @@ ReconstructedEvent collect_reconstruction(const EventResult& result) {
                                       .sigma_z = std::sqrt(vertices->var_z[row]),
                                       .track_count = vertices->track_count[row]});
   }
+  for (const LineGroup& group : result.sequence.line_groups) add_selected(event, result, group);
   return event;
 }
 

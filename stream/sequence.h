@@ -97,6 +97,16 @@ Step make_step(const std::string& name, Wiring wiring) {
   return step;
 }
 
+/// The lines that one kernel decides, and the buffers that tell which candidates fired them.
+struct LineGroup {
+  std::vector<int> lines;
+  int selections;
+  /// `none` if the candidate is the event itself.
+  int candidates;
+  /// The tracks that the candidates are, or are made of.
+  int tracks;
+};
+
 struct Sequence {
   /// Line 0 of every menu. The host sets it in each flagged event.
   static constexpr int error_line = 0;
@@ -106,6 +116,7 @@ struct Sequence {
   std::vector<Buffer> buffers;
   std::vector<Step> steps;
   std::vector<std::string> lines;
+  std::vector<LineGroup> line_groups;
   /// The filters that an event must pass to count in the physics tables.
   StepMask event_cut;
   /// The values that the sequence gives its properties: {"format_version": 1, "properties": {"a.b": 1.5, …}}.

@@ -27,22 +27,24 @@ def _settings(index: int, line: Line) -> str:
 
 def declaration(kernel: LineKernel) -> str:
     algorithm = kernel.step.algorithm
-    inputs = "".join(f"  WINNOW_{field.role.upper()}({field.type}, {field.name});\n" for field in algorithm.tables)
+    tables = "".join(f"  WINNOW_{field.role.upper()}({field.type}, {field.name});\n" for field in algorithm.tables)
     settings = "".join(_settings(index, line) for index, line in kernel.lines.items())
     return f"""struct {algorithm.name} {{
   WINNOW_ALGORITHM({algorithm.name}, {string(algorithm.help)});
-{inputs}{settings}}};
+{tables}{settings}}};
 
 """
 
 
-def _decision(index: int, line: Line, candidate_count: str, order: list[Step]) -> str:
+def _decision(index: int, kernel: LineKernel, order: list[Step]) -> str:
+    line = kernel.lines[index]
+    place = f"{{{list(kernel.lines).index(index)}, line_count}}"
     needs = mask(order, [*line.filters, *(table.producer for table in line.tables)])
     terms = "".join(f",\n             [&]([[maybe_unused]] Ints row) {{ return {term}; }}" for term in line.terms)
     return f"""    {{
-      constexpr Line line{{{index}, {needs}, prescale_seed({string(line.name + "_pre")})}};
+      constexpr Line line{{{index}, {place}, {needs}, prescale_seed({string(line.name + "_pre")})}};
       const auto& settings = line_{index};
-      decide(team, event, line, settings.prescale, {candidate_count}{terms});
+      decide(team, event, selections, line, settings.prescale, candidate_count{terms});
     }}
 """
 
@@ -50,11 +52,14 @@ def _decision(index: int, line: Line, candidate_count: str, order: list[Step]) -
 def definition(kernel: LineKernel, order: list[Step]) -> str:
     name = kernel.step.algorithm.name
     candidate_count = f"{member(kernel.rows)}.size()" if kernel.rows else "1"
-    decisions = "".join(_decision(index, line, candidate_count, order) for index, line in kernel.lines.items())
+    decisions = "".join(_decision(index, kernel, order) for index in kernel.lines)
     return f"""struct {name}Kernel : Kernel<{name}> {{
   static constexpr int team_size = 64;
 
   WINNOW_DEVICE Outcome run() const {{
+    constexpr int line_count = {len(kernel.lines)};
+    const int candidate_count = {candidate_count};
+    if (!clear(team, selections, candidate_count, line_count)) return Outcome::overflow;
 {decisions}    return Outcome::done;
   }}
 }};

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from .buffers import Buffer, plan_buffers
 from .cpp import BANNER, includes, mask, string
-from .dataflow import Step
+from .dataflow import Step, Table
 from .emit_lines import KERNEL_HEADERS, declaration, definition
+from .line_kernels import LineKernel
 from .schedule import MAX_STEPS, MAX_TABLES, Schedule, schedule
 from .sequence import ERROR_LINE, MAX_LINES, Sequence
 
@@ -26,6 +27,18 @@ def _step(plan: Schedule, step: Step, buffers: list[Buffer]) -> str:
     indices = ", ".join(str(buffer.index) for buffer in buffers)
     wiring = f"{{.step = {plan.steps.index(step)}, .needs = {needs}, .buffers = {{{indices}}}}}"
     return f"make_step<{step.algorithm.name}>({string(step.name)}, {wiring})"
+
+
+def _line_group(kernel: LineKernel, buffers_of: dict[Step, list[Buffer]]) -> str:
+    def index(table: Table | None) -> str:
+        if table is None:
+            return "none"
+        return str(buffers_of[table.producer][table.producer.algorithm.tables.index(table.field)].index)
+
+    return (
+        f"{{.lines = {{{', '.join(map(str, kernel.lines))}}}, .selections = {index(kernel.step.selections)},"
+        f" .candidates = {index(kernel.rows)}, .tracks = {index(kernel.tracks)}}}"
+    )
 
 
 def _properties_json(plan: Schedule) -> str:
@@ -57,6 +70,7 @@ Sequence make() {{
 
 {_statements("buffers", map(_buffer, buffers))}
 {_statements("steps", (_step(plan, step, buffers_of[step]) for step in plan.steps))}
+{_statements("line_groups", (_line_group(kernel, buffers_of) for kernel in plan.kernels))}
   sequence.lines = {{{", ".join(map(string, lines))}}};
   sequence.event_cut = {mask(plan.steps, sequence.event_cut)};
   sequence.properties_json = R"({_properties_json(plan)})";
@@ -70,7 +84,7 @@ def sequence_files(name: str, help_text: str, sequence: Sequence) -> dict[str, s
     """The text of each file of one sequence, by its path. Only NAME.lines.cpp holds device code."""
     plan = schedule(sequence)
     stem = f"sequences/{name}"
-    headers = [step.algorithm.header for step in plan.steps if step.algorithm.header]
+    headers = [step.algorithm.header for step in plan.steps]
     declarations = "".join(map(declaration, plan.kernels)) + "Sequence make();\n\n"
     kernels = "".join(definition(kernel, plan.steps) for kernel in plan.kernels)
     preamble = "#pragma once\n\nnamespace winnow {\nstruct Sequence;\n}\n\n"

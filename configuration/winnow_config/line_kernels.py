@@ -10,12 +10,22 @@ from .dataflow import Algorithm, Step, Table
 from .fields import TableField
 from .lines import Line
 
+SELECTIONS = TableField("selections", "output", "Selections")
+SELECTIONS_HEADER = "device/event_model/selections.h"
+
 
 @dataclass(frozen=True)
 class LineKernel:
     step: Step
     rows: Table | None  # the candidates, or None for the event itself
     lines: dict[int, Line]  # by number in the menu
+
+    @property
+    def tracks(self) -> Table | None:
+        """The table of the tracks that the candidates are, or are made of."""
+        if self.rows and self.rows.field.type == Kind.TWO_TRACK.value:
+            return next((table for _, table in self.rows.producer.inputs if table.field.type == Kind.TRACK.value), None)
+        return self.rows
 
 
 def _step(name: str, kind: Kind, rows: Table | None, lines: Iterable[Line]) -> Step:
@@ -27,10 +37,10 @@ def _step(name: str, kind: Kind, rows: Table | None, lines: Iterable[Line]) -> S
     )
     algorithm = Algorithm(
         name=name.title().replace("_", ""),
-        header="",
+        header=SELECTIONS_HEADER,
         help=f"Decides the lines over {kind} candidates",
         is_filter=False,
-        tables=tuple(field for field, _ in inputs),
+        tables=(*(field for field, _ in inputs), SELECTIONS),
         properties=(),
     )
     return Step(algorithm, name, inputs, values=())

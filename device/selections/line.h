@@ -1,32 +1,43 @@
-// How a line is decided. A generated kernel is one call of `decide` for each of its lines.
+// How a line is decided. A generated kernel is `clear`, and then one call of `decide` for each of its lines.
 #pragma once
 
 #include "device/backend/team.h"
+#include "device/event_model/selections.h"
+#include "device/primitives/loops.h"
 #include "device/selections/prescale.h"
 
 namespace winnow {
 
 struct Line {
   int number;
+  LinePlace place;
   /// Its filters, and the producers of the tables that its cuts read.
   StepMask needs;
   std::uint32_t seed;
 };
 
-/// Fires the line if one of the candidates passes all the cuts. `cut(Ints row)` gives a `Mask`.
+/// Returns false if there is no room for the candidates.
+[[nodiscard]] WINNOW_DEVICE inline bool clear(const Team& team, Selections& selections, int candidate_count, int line_count) {
+  if (!selections.resize(candidate_count * LinePlace::rows_per_candidate(line_count))) return false;
+  fill(team, selections.size(), selections.bits, 0U);
+  return true;
+}
+
+/// Marks the candidates that pass all the cuts, and fires the line if there is one. `cut(Ints row)` gives a `Mask`.
 template <class... Cuts>
-WINNOW_DEVICE void decide(const Team& team, EventState& event, Line line, float prescale, int candidate_count,
+WINNOW_DEVICE void decide(const Team& team, EventState& event, Selections& selections, Line line, float prescale, int candidate_count,
                           Cuts... cuts) {
   if (!event.has(line.needs) || prescale == 0.F || !passes_prescale(line.seed, event.id, prescale)) return;
 
   team.for_each_lanes(candidate_count, [&](Lanes lanes) {
     // Lanes past the end repeat the last candidate, so every row can be read.
-    [[maybe_unused]] const Ints row = min(lanes.index(), Ints{candidate_count - 1});
-    [[maybe_unused]] Mask passed = true;
+    const Ints row = min(lanes.index(), Ints{candidate_count - 1});
+    Mask passed = lanes.active();
     // A cut is computed only while some lane is left.
     if ((any(passed = passed && cuts(row)) && ...)) {
       atomic_or(event.decisions[line.number / EventState::lines_per_word],
                 1U << line.number % EventState::lines_per_word);
+      for_lanes_in(passed, [&](int candidate) { selections.bits[line.place.row(candidate)] |= line.place.bit(); }, row);
     }
   });
 }

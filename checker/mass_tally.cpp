@@ -1,0 +1,108 @@
+#include "checker/mass_tally.h"
+
+#include <cmath>
+
+#include "checker/categories.h"
+
+namespace winnow::checker {
+namespace {
+
+struct Kind {
+  int pid;
+  double mass;  // MeV
+};
+
+constexpr Kind muon{13, 105.658};
+constexpr Kind pion{211, 139.570};
+constexpr Kind kaon{321, 493.677};
+constexpr Kind proton{2212, 938.272};
+
+struct Decay {
+  const char* name;
+  Kind mother;
+  Kind first;
+  Kind second;
+};
+
+constexpr std::array<Decay, MassTally::peak_count> decays{{{"Jpsi", {443, 3096.9}, muon, muon},
+                                                           {"D0", {421, 1864.84}, kaon, pion},
+                                                           {"Ks", {310, 497.611}, pion, pion},
+                                                           {"Lambda", {3122, 1115.683}, proton, pion}}};
+
+/// A pair whose true mass is further than this share from its mother's is not the whole decay.
+constexpr double true_mass_tolerance = 1e-3;
+
+using Momentum = std::array<double, 3>;
+
+Momentum true_momentum(const TrueParticle& particle) {
+  const double pt = particle.pt;
+  return {pt * std::cos(double{particle.phi}), pt * std::sin(double{particle.phi}), pt * std::sinh(double{particle.eta})};
+}
+
+Momentum track_momentum(const ReconstructedTrack& track) {
+  const double pz = momentum(track) / std::hypot(double{track.tx}, double{track.ty}, 1.);
+  return {pz * track.tx, pz * track.ty, pz};
+}
+
+double mass_of(const Decay& decay, const Momentum& a, const Momentum& b) {
+  const auto energy = [](const Momentum& p, Kind kind) { return std::hypot(std::hypot(p[0], p[1], p[2]), kind.mass); };
+  const double total = energy(a, decay.first) + energy(b, decay.second);
+  const double p = std::hypot(a[0] + b[0], a[1] + b[1], a[2] + b[2]);
+  return std::sqrt((total - p) * (total + p));
+}
+
+bool is_daughter(const TrueParticle& particle, const Decay& decay, Kind kind) {
+  return std::abs(particle.mother_pid) == decay.mother.pid && std::abs(particle.pid) == kind.pid && particle.is_long &&
+         is_in_acceptance(particle);
+}
+
+bool is_whole_decay(const Decay& decay, const TrueParticle& first, const TrueParticle& second) {
+  const bool is_repeat = decay.first.pid == decay.second.pid && first.key >= second.key;
+  if (is_repeat || first.mother_key != second.mother_key || !is_daughter(second, decay, decay.second)) return false;
+  const double mass = mass_of(decay, true_momentum(first), true_momentum(second));
+  return std::abs(mass / decay.mother.mass - 1) < true_mass_tolerance;
+}
+
+}  // namespace
+
+void MassTally::add(const Matching& long_tracks) {
+  for (int index = 0; index < peak_count; ++index) {
+    const Decay& decay = decays[index];
+    for (const Matching::Particle& first : long_tracks.particles) {
+      if (!is_daughter(*first.truth, decay, decay.first)) continue;
+      for (const Matching::Particle& second : long_tracks.particles) {
+        if (!is_whole_decay(decay, *first.truth, *second.truth)) continue;
+        const bool is_found = !first.matches.empty() && !second.matches.empty();
+        peaks_[index].found.count(is_found);
+        if (!is_found) continue;
+        peaks_[index].mass.add(mass_of(decay, track_momentum(first.purest_track()), track_momentum(second.purest_track())));
+      }
+    }
+  }
+}
+
+void MassTally::merge(const MassTally& other) {
+  for (int index = 0; index < peak_count; ++index) {
+    peaks_[index].found.merge(other.peaks_[index].found);
+    peaks_[index].mass.merge(other.peaks_[index].mass);
+  }
+}
+
+void MassTally::summarise(Summary& summary) const {
+  FigureTable table{.name = "mass_peaks",
+                    .title = "mass peaks",
+                    .columns = {{"found", Style::counts_and_percent},
+                                {"median", Style::mev},
+                                {"offset", Style::percent},
+                                {"resolution", Style::mev}}};
+  for (int index = 0; index < peak_count; ++index) {
+    const Peak& peak = peaks_[index];
+    const Figure median = peak.mass.median();
+    Figure offset = median;
+    if (median.value) offset.value = *median.value / decays[index].mother.mass - 1;
+    table.rows.push_back({decays[index].name, {peak.found.figure(), median, offset, peak.mass.width()}});
+  }
+  summary.tables.push_back(table);
+}
+
+}  // namespace winnow::checker

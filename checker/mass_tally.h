@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+
+#include "checker/figures.h"
+#include "checker/matching.h"
+
+namespace winnow::checker {
+
+/// The masses of J/ψ → μμ, D⁰ → Kπ, Ks → ππ and Λ → pπ, from the long tracks of true pairs of daughters.
+class MassTally {
+ public:
+  static constexpr int peak_count = 4;
+
+  void add(const Matching& long_tracks);
+  void merge(const MassTally& other);
+  void summarise(Summary& summary) const;
+
+ private:
+  struct Peak {
+    Ratio found;
+    Distribution mass;
+  };
+
+  std::array<Peak, peak_count> peaks_;
+};
+
+}  // namespace winnow::checker

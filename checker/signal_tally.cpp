@@ -1,0 +1,91 @@
+#include "checker/signal_tally.h"
+
+#include <algorithm>
+
+#include "checker/categories.h"
+
+namespace winnow::checker {
+namespace {
+
+/// Line 0 is that of flagged events, and selects nothing.
+constexpr std::size_t first_selection_line = 1;
+
+bool is_charged_daughter(const TreeParticle& member) { return !member.has_decayed && member.charge != 0; }
+
+/// Each charged daughter, as a long or a downstream track. One without hits is not among the `particles`.
+bool is_reconstructible(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles) {
+  return std::ranges::all_of(signal, [&](const TreeParticle& member) {
+    if (!is_charged_daughter(member)) return true;
+    const auto it = std::ranges::find(particles, member.key, &TrueParticle::key);
+    return it != particles.end() && it->has_scifi && (it->has_velo || it->has_ut) && is_in_acceptance(*it);
+  });
+}
+
+/// For each track, whether it matches a charged daughter.
+std::vector<bool> find_signal_tracks(std::span<const TreeParticle> signal, std::span<const Matching> matchings,
+                                     std::span<const ReconstructedTrack> tracks) {
+  std::vector<bool> is_signal(tracks.size());
+  for (const Matching& matching : matchings) {
+    for (const Matching::Particle& particle : matching.particles) {
+      const auto member = std::ranges::find(signal, particle.truth->key, &TreeParticle::key);
+      if (member == signal.end() || !is_charged_daughter(*member)) continue;
+      for (const Match& match : particle.matches) is_signal[match.track - tracks.data()] = true;
+    }
+  }
+  return is_signal;
+}
+
+}  // namespace
+
+std::vector<TreeParticle> read_signal(std::span<const Bank> banks) {
+  std::vector<TreeParticle> signal = read_particle_tree(banks).value_or(ParticleTree{}).particles;
+  std::erase_if(signal, [](const TreeParticle& particle) { return !particle.is_signal; });
+  return signal;
+}
+
+SignalTally::SignalTally(std::span<const std::string> lines) : lines_(lines), rows_(lines.size() + 1) {}
+
+void SignalTally::add(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles, std::span<const Matching> matchings,
+                      const ReconstructedEvent& event) {
+  const std::vector<bool> is_signal = find_signal_tracks(signal, matchings, event.tracks);
+  std::vector<bool> fired(rows_.size());
+  std::vector<bool> fired_on_signal(rows_.size());
+  for (const auto& [line, tracks] : event.selected) {
+    fired.at(line) = fired.back() = true;
+    if (!tracks.empty() && std::ranges::all_of(tracks, [&](int track) { return is_signal.at(track); })) {
+      fired_on_signal[line] = fired_on_signal.back() = true;
+    }
+  }
+  const bool reconstructible = is_reconstructible(signal, particles);
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    rows_[row].all_events.count(fired[row]);
+    if (!reconstructible) continue;
+    rows_[row].reconstructible.count(fired[row]);
+    rows_[row].on_signal.count(fired_on_signal[row]);
+  }
+}
+
+void SignalTally::merge(const SignalTally& other) {
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    rows_[row].all_events.merge(other.rows_.at(row).all_events);
+    rows_[row].reconstructible.merge(other.rows_[row].reconstructible);
+    rows_[row].on_signal.merge(other.rows_[row].on_signal);
+  }
+}
+
+void SignalTally::summarise(Summary& summary) const {
+  FigureTable table{.name = "line_efficiency",
+                    .title = "line efficiency",
+                    .columns = {{"all_events", Style::counts_and_percent},
+                                {"reconstructible", Style::counts_and_percent},
+                                {"on_signal", Style::counts_and_percent}}};
+  for (std::size_t line = first_selection_line; line < rows_.size(); ++line) {
+    const Row& row = rows_[line];
+    table.rows.push_back({line < lines_.size() ? lines_[line] : "any line",
+                          {row.all_events.figure(), row.reconstructible.figure(), row.on_signal.figure()}});
+  }
+  summary.headlines.emplace_back("signal_efficiency", rows_.back().on_signal.figure());
+  summary.tables.push_back(table);
+}
+
+}  // namespace winnow::checker
