@@ -8,7 +8,9 @@ winnow_library(checker
     matching.cpp
     momentum_tally.cpp
     muon_tally.cpp
+    residuals.cpp
     signal_tally.cpp
+    survey.cpp
     track_tally.cpp
     truth.cpp
     vertex_tally.cpp

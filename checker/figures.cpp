@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 namespace winnow::checker {
 namespace {
@@ -15,7 +16,7 @@ using Json = nlohmann::ordered_json;
 constexpr double fixed_point_one = 1 << 24;
 
 /// Interpolates between neighbours, as NumPy does.
-double quantile(const std::vector<float>& sorted, double fraction) {
+double value_at(const std::vector<float>& sorted, double fraction) {
   const double position = fraction * static_cast<double>(sorted.size() - 1);
   const double below = std::floor(position);
   return std::lerp(double{sorted[static_cast<std::size_t>(below)]},
@@ -107,12 +108,21 @@ void Distribution::merge(const Distribution& other) {
   entries_.insert(entries_.end(), other.entries_.begin(), other.entries_.end());
 }
 
-Figure Distribution::median() const {
-  return of_sorted(entries_, [](const auto& sorted) { return quantile(sorted, 0.5); });
+Figure Distribution::quantile(double level) const {
+  return of_sorted(entries_, [&](const auto& sorted) { return value_at(sorted, level); });
+}
+
+Figure Distribution::trimmed_rms(double share) const {
+  std::vector<float> squares(entries_.size());
+  std::ranges::transform(entries_, squares.begin(), [](float entry) { return entry * entry; });
+  return of_sorted(squares, [&](const auto& sorted) {
+    const double kept = std::ceil((1 - share) * static_cast<double>(sorted.size()));
+    return std::sqrt(std::accumulate(sorted.begin(), sorted.begin() + std::lround(kept), 0.) / kept);
+  });
 }
 
 Figure Distribution::width() const {
-  return of_sorted(entries_, [](const auto& sorted) { return (quantile(sorted, 0.84) - quantile(sorted, 0.16)) / 2; });
+  return of_sorted(entries_, [](const auto& sorted) { return (value_at(sorted, 0.84) - value_at(sorted, 0.16)) / 2; });
 }
 
 std::string Summary::text() const {

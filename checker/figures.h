@@ -46,7 +46,10 @@ class Distribution {
   void add(double entry);
   void merge(const Distribution& other);
 
-  Figure median() const;
+  Figure quantile(double level) const;
+  Figure median() const { return quantile(0.5); }
+  /// Around 0, without this share of the largest entries.
+  Figure trimmed_rms(double share) const;
   /// Half the central 68% interval: the σ of a Gaussian, but blind to tails.
   Figure width() const;
 

@@ -36,7 +36,8 @@ using Momentum = std::array<double, 3>;
 
 Momentum true_momentum(const TrueParticle& particle) {
   const double pt = particle.pt;
-  return {pt * std::cos(double{particle.phi}), pt * std::sin(double{particle.phi}), pt * std::sinh(double{particle.eta})};
+  return {pt * std::cos(double{particle.phi}), pt * std::sin(double{particle.phi}),
+          pt * std::sinh(double{particle.eta})};
 }
 
 Momentum track_momentum(const ReconstructedTrack& track) {
@@ -75,7 +76,8 @@ void MassTally::add(const Matching& long_tracks) {
         const bool is_found = !first.matches.empty() && !second.matches.empty();
         peaks_[index].found.count(is_found);
         if (!is_found) continue;
-        peaks_[index].mass.add(mass_of(decay, track_momentum(first.purest_track()), track_momentum(second.purest_track())));
+        peaks_[index].mass.add(
+            mass_of(decay, track_momentum(first.purest_track()), track_momentum(second.purest_track())));
       }
     }
   }

@@ -45,8 +45,8 @@ std::vector<TreeParticle> read_signal(std::span<const Bank> banks) {
 
 SignalTally::SignalTally(std::span<const std::string> lines) : lines_(lines), rows_(lines.size() + 1) {}
 
-void SignalTally::add(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles, std::span<const Matching> matchings,
-                      const ReconstructedEvent& event) {
+void SignalTally::add(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles,
+                      std::span<const Matching> matchings, const ReconstructedEvent& event) {
   const std::vector<bool> is_signal = find_signal_tracks(signal, matchings, event.tracks);
   std::vector<bool> fired(rows_.size());
   std::vector<bool> fired_on_signal(rows_.size());

@@ -17,7 +17,8 @@ class SignalTally {
   explicit SignalTally(std::span<const std::string> lines);
 
   /// `signal` is not empty. `matchings` are of `event`'s tracks, one for each type.
-  void add(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles, std::span<const Matching> matchings, const ReconstructedEvent& event);
+  void add(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles,
+           std::span<const Matching> matchings, const ReconstructedEvent& event);
   void merge(const SignalTally& other);
   void summarise(Summary& summary) const;
 

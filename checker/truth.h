@@ -22,6 +22,7 @@ struct TrueParticle {
   float pt;
   float eta;
   float phi;
+  std::array<float, 3> origin;
   float charge;
   // Whether it left enough hits to be reconstructed. Long means in the Velo and the SciFi.
   bool is_long;

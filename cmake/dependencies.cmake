@@ -7,3 +7,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy>=1.0)
+
+# Optional. Its own CMake file asks for libraries that Debian packages apart.
+find_library(HEPMC_LIBRARY HepMC3)
+find_path(HEPMC_HEADERS HepMC3/GenEvent.h)

@@ -8,6 +8,7 @@ option(WINNOW_ONE_LANE "Use lanes of one value on the CPU, as a GPU does" OFF)
 option(WINNOW_CHECKED "Check the range of every access that a kernel makes" OFF)
 option(WINNOW_SANITIZE "Stop at the first finding of AddressSanitizer or UndefinedBehaviorSanitizer" OFF)
 option(WINNOW_WERROR "Treat warnings as errors" OFF)
+option(WINNOW_HEPMC "Read HepMC3 files, if the library is installed" ON)
 option(WINNOW_TESTS "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -14,9 +14,11 @@ winnow_library(host
     geometry/read_velo.cpp
     hit_dumps.cpp
     input_files.cpp
+    least_squares.cpp
     mdf_format.cpp
     mdf_output.cpp
     mdf_reader.cpp
     mdf_record.cpp
+    particle_tree.cpp
     track_dumps.cpp
   USES winnow_event_model fmt::fmt nlohmann_json::nlohmann_json PkgConfig::deflate)

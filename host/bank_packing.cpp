@@ -30,6 +30,8 @@ std::optional<Detector> detector_of(int type) {
       return Detector::scifi;
     case bank_type::muon:
       return Detector::muon;
+    case bank_type::ecal_packed:
+      return Detector::ecal;
     default:
       return std::nullopt;
   }

@@ -20,7 +20,7 @@ namespace {
 }  // namespace
 
 void File::Closer::operator()(std::FILE* stream) const {
-  if (stream != stdin) static_cast<void>(std::fclose(stream));
+  if (stream != stdin && stream != stdout) static_cast<void>(std::fclose(stream));
 }
 
 File File::open(const std::string& path) {
@@ -50,7 +50,8 @@ void File::write(std::span<const std::byte> bytes) {
 }
 
 void File::close() {
-  if (stream_ && std::fclose(stream_.release()) != 0) fail("write", name_);
+  std::FILE* const stream = stream_.release();
+  if (stream != nullptr && (stream == stdout ? std::fflush(stream) : std::fclose(stream)) != 0) fail("write", name_);
 }
 
 std::optional<std::uint64_t> File::size() const {

@@ -19,6 +19,7 @@ class File {
 
   static File open(const std::string& path);
   static File create(const std::string& path);
+  static File standard_output() { return {stdout, "standard output"}; }
 
   /// Fills `bytes`, unless the file ends first. Returns how many were read.
   std::size_t read(std::span<std::byte> bytes);

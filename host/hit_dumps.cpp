@@ -57,4 +57,11 @@ void append_rows(std::string& csv, const EventId& id, const MuonHits& hits, cons
   });
 }
 
+void append_rows(std::string& csv, const EventId& id, const EcalDigits& digits, const Conditions& /*conditions*/) {
+  for (int cell = 0; cell < EcalGeometry::cells; ++cell) {
+    if (digits.adc[cell] == EcalDigits::absent) continue;
+    fmt::format_to(std::back_inserter(csv), "{},{},{},{}\n", id.run, id.event, cell, digits.adc[cell]);
+  }
+}
+
 }  // namespace winnow

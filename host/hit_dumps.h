@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "device/event_model/ecal_digits.h"
 #include "device/event_model/event_state.h"
 #include "device/event_model/hits.h"
 
@@ -29,10 +30,13 @@ inline constexpr DumpFile hit_dump<ScifiHits>{"scifi_hits.csv", "run,event,lhcbi
 template <>
 inline constexpr DumpFile hit_dump<MuonHits>{"muon_hits.csv",
                                              "run,event,tile_id,station,region,x,dx,y,dy,z,time,uncrossed\n"};
+template <>
+inline constexpr DumpFile hit_dump<EcalDigits>{"ecal_digits.csv", "run,event,cell_index,adc\n"};
 
 void append_rows(std::string& csv, const EventId& id, const VeloHits& hits, const Conditions& conditions);
 void append_rows(std::string& csv, const EventId& id, const UtHits& hits, const Conditions& conditions);
 void append_rows(std::string& csv, const EventId& id, const ScifiHits& hits, const Conditions& conditions);
 void append_rows(std::string& csv, const EventId& id, const MuonHits& hits, const Conditions& conditions);
+void append_rows(std::string& csv, const EventId& id, const EcalDigits& digits, const Conditions& conditions);
 
 }  // namespace winnow

@@ -1,5 +1,5 @@
 // Our own truth banks. LHCb's hold only particles with tracker hits; these add neutrals, decay trees, and links to ECAL
-// cells and muon hits. docs/generator.md has the layout.
+// cells and muon hits. docs/simulation.md has the layout.
 #pragma once
 
 #include <array>
@@ -44,9 +44,6 @@ struct ParticleTree {
   std::vector<TreeParticle> particles;  // by rising key
   std::vector<TreeEcalLink> ecal_links;
   std::vector<TreeMuonLink> muon_links;
-
-  /// Null if the tree does not hold it.
-  const TreeParticle* find(std::int32_t key) const;
 };
 
 inline constexpr int particle_tree_version = 1;

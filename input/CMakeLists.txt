@@ -19,7 +19,17 @@ winnow_library(input
     detector/ut_field_tables.cpp
     detector/velo_design.cpp
     field_grid.cpp
-    least_squares.cpp
+    generator/collisions.cpp
+    generator/decay_channels.cpp
+    generator/decay_kinematics.cpp
+    generator/decay_table.cpp
+    generator/decays.cpp
+    generator/generator.cpp
+    generator/gun.cpp
+    generator/hepmc_reader.cpp
+    generator/particle_data.cpp
+    generator/production.cpp
+    generator/signals.cpp
     magnet_tuning.cpp
     parameters.cpp
     propagation.cpp
@@ -27,9 +37,25 @@ winnow_library(input
     simulation/ecal_cells.cpp
     simulation/ecal_encoder.cpp
     simulation/ecal_response.cpp
+    simulation/interactions.cpp
+    simulation/material.cpp
     simulation/muon_encoder.cpp
     simulation/muon_pads.cpp
     simulation/muon_response.cpp
     simulation/outer_detectors.cpp
+    simulation/scifi_encoder.cpp
+    simulation/scifi_response.cpp
+    simulation/simulator.cpp
+    simulation/strips.cpp
+    simulation/transport.cpp
+    simulation/truth_banks.cpp
+    simulation/ut_response.cpp
+    simulation/velo_response.cpp
     toy_tracks.cpp
   USES winnow_host)
+
+if(WINNOW_HEPMC AND HEPMC_LIBRARY AND HEPMC_HEADERS)
+  set_source_files_properties(generator/hepmc_reader.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_HEPMC)
+  target_include_directories(winnow_input SYSTEM PRIVATE ${HEPMC_HEADERS})
+  target_link_libraries(winnow_input PRIVATE ${HEPMC_LIBRARY})
+endif()

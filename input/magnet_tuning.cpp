@@ -5,7 +5,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "input/least_squares.h"
+#include "host/least_squares.h"
 
 namespace winnow {
 namespace {

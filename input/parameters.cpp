@@ -81,9 +81,7 @@ void read_parameters(const std::string& folder, Conditions& conditions) {
   }
 }
 
-std::string magnet_file_text(const MagnetModel& model, std::string_view origin) {
-  return file_text(model, origin);
-}
+std::string magnet_file_text(const MagnetModel& model, std::string_view origin) { return file_text(model, origin); }
 
 DipoleModel built_in_dipole_model() { return parse<DipoleModel>(json::parse(dipole_file.built_in_text)); }
 

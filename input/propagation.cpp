@@ -5,7 +5,6 @@
 namespace winnow {
 namespace {
 
-constexpr double mev_per_tesla_mm = 0.299792458;
 constexpr double longest_step_mm = 100;
 
 /// The change of each member of the state with z.

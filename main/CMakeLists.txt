@@ -7,11 +7,14 @@ winnow_library(commands
     geometry.cpp
     inspect.cpp
     options.cpp
+    overwriting.cpp
     report.cpp
     run.cpp
     run_geometry.cpp
     run_settings.cpp
     sequences.cpp
+    simulate.cpp
+    survey.cpp
     trigger.cpp
     trigger_run.cpp
     tune.cpp

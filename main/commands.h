@@ -26,6 +26,8 @@ int compare_command(const Arguments& arguments);
 int geometry_command(const Arguments& arguments);
 int inspect_command(const Arguments& arguments);
 int sequences_command(const Arguments& arguments);
+int simulate_command(const Arguments& arguments);
+int survey_command(const Arguments& arguments);
 int tune_command(const Arguments& arguments);
 
 }  // namespace winnow

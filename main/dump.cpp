@@ -26,6 +26,7 @@ Dump::Dump(const std::string& folder, const Sequence& sequence, const Conditions
   add_hits_file<UtHits>(sequence, conditions);
   add_hits_file<ScifiHits>(sequence, conditions);
   add_hits_file<MuonHits>(sequence, conditions);
+  add_hits_file<EcalDigits>(sequence, conditions);
   add_file(sequence.makes<VeloStates>(), tracks_file, tracks_header,
            [](std::string& csv, const EventResult& result, const ReconstructedEvent& event) {
              append_track_rows(csv, result.state.id, event);

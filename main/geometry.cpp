@@ -3,13 +3,10 @@
 #include <map>
 
 #include "host/file.h"
-#include "input/detector/built_in_detector.h"
-#include "input/detector/dipole.h"
 #include "input/detector/geometry_record.h"
 #include "input/detector/ut_field_tables.h"
 #include "main/commands.h"
-#include "main/options.h"
-#include "main/polarity.h"
+#include "main/detector_options.h"
 
 namespace winnow {
 namespace {
@@ -31,30 +28,22 @@ void refuse_to_replace(const std::string& folder, const Dumps& dumps) {
 
 int geometry_command(const Arguments& arguments) {
   std::string folder;
-  std::string source_folder;
-  std::string polarity;
-  std::string field_file;
+  DetectorOptions detector;
   Options options("winnow geometry --output DIR [OPTION]...");
   options.text("output", "DIR", folder, "where to write the geometry dumps, for use with -g DIR");
-  options.text("geometry,g", "DIR", source_folder, "copy this folder's dumps, instead of the built-in detector");
-  options.text("polarity", "P", polarity, "of the magnet: down or up (default down, or that of -g)");
-  options.text("field", "FILE", field_file, "the field for ut_tables.bin, instead of the built-in dipole");
+  detector.declare(options);
   if (!options.parse(arguments)) return exit_status::done;
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
-  GeometryFiles files = source_folder.empty() ? built_in_detector(magnet_down) : GeometryFiles(source_folder);
-  if (!polarity.empty()) files.set_polarity(parse_polarity(polarity));
-  const float sign = files.polarity();
-  const Field field = field_file.empty() ? built_in_field(sign) : read_field(field_file, sign);
-
-  Dumps dumps{{"ut_tables.bin", ut_field_tables(files, field)}};
+  const GeometryFiles files = detector.files();
+  Dumps dumps{{"ut_tables.bin", ut_field_tables(files, detector.field(files))}};
   for (const std::string_view name : geometry_file_names) {
     if (files.has(name)) dumps[name] = files.open(name).bytes();
   }
   refuse_to_replace(folder, dumps);
   create_folder(folder);
   for (const auto& [name, bytes] : dumps) write_text(fmt::format("{}/{}", folder, name), bytes);
-  fmt::print("Wrote {} files for magnet {} to {}\n", dumps.size(), polarity_name(sign), folder);
+  fmt::print("Wrote {} files for magnet {} to {}\n", dumps.size(), polarity_name(files.polarity()), folder);
   return exit_status::done;
 }
 

@@ -21,6 +21,17 @@ std::string as_typed(std::string_view name) {
   return comma == std::string_view::npos ? fmt::format("--{}", name) : fmt::format("-{}", name.substr(comma + 1));
 }
 
+template <class Number>
+Number parse_number(const char* name, const char* kind, const std::string& text, Number lowest, Number highest) {
+  Number number{};
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc{} || stop != end || !(number >= lowest && number <= highest)) {
+    throw UsageError(fmt::format("{} takes a {} from {} to {}, not '{}'", as_typed(name), kind, lowest, highest, text));
+  }
+  return number;
+}
+
 }  // namespace
 
 struct Options::Parser {
@@ -56,12 +67,15 @@ void Options::texts(const char* name, const char* placeholder, std::vector<std::
 void Options::number(const char* name, const char* placeholder, std::int64_t& variable, std::int64_t lowest,
                      std::int64_t highest, const char* help) {
   const auto store = [=, &variable](const std::string& value) {
-    const char* const end = value.data() + value.size();
-    const auto [stop, error] = std::from_chars(value.data(), end, variable);
-    if (error != std::errc{} || stop != end || variable < lowest || variable > highest) {
-      throw UsageError(
-          fmt::format("{} takes a whole number from {} to {}, not '{}'", as_typed(name), lowest, highest, value));
-    }
+    variable = parse_number(name, "whole number", value, lowest, highest);
+  };
+  parser_->options.add_options()(name, po::value<std::string>()->value_name(placeholder)->notifier(store), help);
+}
+
+void Options::real(const char* name, const char* placeholder, std::optional<double>& variable, double lowest,
+                   double highest, const char* help) {
+  const auto store = [=, &variable](const std::string& value) {
+    variable = parse_number(name, "number", value, lowest, highest);
   };
   parser_->options.add_options()(name, po::value<std::string>()->value_name(placeholder)->notifier(store), help);
 }

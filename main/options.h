@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "main/commands.h"
@@ -20,6 +21,8 @@ class Options {
   void texts(const char* name, const char* placeholder, std::vector<std::string>& variable, const char* help);
   void number(const char* name, const char* placeholder, std::int64_t& variable, std::int64_t lowest,
               std::int64_t highest, const char* help);
+  void real(const char* name, const char* placeholder, std::optional<double>& variable, double lowest, double highest,
+            const char* help);
   /// Arguments without a dash, of which there must be from `fewest` to `most`.
   void operands(std::vector<std::string>& variable, int fewest, int most);
 

@@ -4,7 +4,7 @@
 
 #include "host/usage_error.h"
 #include "input/detector/built_in_detector.h"
-#include "main/polarity.h"
+#include "input/detector/dipole.h"
 
 namespace winnow {
 namespace {
@@ -37,13 +37,15 @@ void RunGeometry::check(const MdfRecord& record) const {
   const std::optional<GeometryRecord> simulated = geometry_of(record);
   if (!simulated) {
     if (!is_built_in) return;
-    throw UsageError(fmt::format("{}: not an event of winnow simulate; give -g DIR, the geometry folder that goes with it",
-                                 record.origin()));
+    throw UsageError(fmt::format(
+        "{}: not an event of winnow simulate; give -g DIR, the geometry folder that goes with it", record.origin()));
   }
 
   const std::optional<std::string_view> other_file = first_difference(simulated->checksums, checksums_);
   if (!other_file) return;
-  const auto refusal = [&](std::string_view cause) { return fmt::format("{}: simulated with {}", record.origin(), cause); };
+  const auto refusal = [&](std::string_view cause) {
+    return fmt::format("{}: simulated with {}", record.origin(), cause);
+  };
   if (other_file == "polarity.bin") {
     const std::string_view polarity = polarity_name(simulated->polarity);
     throw std::runtime_error(refusal(
@@ -53,7 +55,8 @@ void RunGeometry::check(const MdfRecord& record) const {
                                   polarity, folder_)));
   }
   if (is_built_in) {
-    throw UsageError(refusal("another geometry than the built-in detector; give the same -g DIR as to winnow simulate"));
+    throw UsageError(
+        refusal("another geometry than the built-in detector; give the same -g DIR as to winnow simulate"));
   }
   if (simulated->checksums == geometry_checksums(built_in_detector(simulated->polarity))) {
     throw std::runtime_error(refusal(fmt::format("the built-in detector, not with {}; leave out -g", folder_)));

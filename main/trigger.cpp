@@ -8,7 +8,8 @@
 namespace winnow {
 namespace {
 
-std::unique_ptr<Conditions> read_conditions(const RunSettings& settings, const GeometryFiles& geometry, const Sequence& sequence) {
+std::unique_ptr<Conditions> read_conditions(const RunSettings& settings, const GeometryFiles& geometry,
+                                            const Sequence& sequence) {
   DetectorSet detectors;
   for (const Buffer& buffer : sequence.buffers) {
     if (buffer.kind == Buffer::Kind::banks) detectors.set(static_cast<int>(buffer.detector));

@@ -1,8 +1,6 @@
 #include "main/trigger_run.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <chrono>
 
@@ -10,6 +8,7 @@
 #include "device/event_model/tracks.h"
 #include "host/input_files.h"
 #include "host/usage_error.h"
+#include "main/overwriting.h"
 #include "stream/conveyor.h"
 #include "stream/reconstruction.h"
 
@@ -18,25 +17,6 @@ namespace {
 
 /// A batch ends early when its records reach this size, so that huge records cannot fill the host's memory.
 constexpr std::size_t most_batch_bytes = std::size_t{1} << 30;
-
-/// Pipes and devices do not count: writing to them destroys nothing.
-bool is_same_file(const std::string& read_path, const std::string& written_path) {
-  struct stat read {};
-  struct stat written {};
-  const int failure = read_path == File::standard_input ? fstat(STDIN_FILENO, &read) : stat(read_path.c_str(), &read);
-  return failure == 0 && stat(written_path.c_str(), &written) == 0 && S_ISREG(written.st_mode) &&
-         read.st_dev == written.st_dev && read.st_ino == written.st_ino;
-}
-
-void refuse_to_overwrite(std::vector<std::string> inputs, const RunSettings& settings) {
-  inputs.push_back(settings.input);  // it may be a list of the others
-  for (const std::string& output : {settings.output_file, settings.report_file}) {
-    for (const std::string& input : inputs) {
-      if (is_same_file(input, output))
-        throw UsageError(fmt::format("{} is an input, and would be overwritten", output));
-    }
-  }
-}
 
 }  // namespace
 
@@ -64,7 +44,10 @@ TriggerRun::TriggerRun(const RunSettings& settings, Truth truth)
       trigger_(settings, geometry_.files()),
       tally_(trigger_.sequence),
       checker_(make_checker()) {
-  refuse_to_overwrite(input_paths_, settings);
+  for (const std::string& output : {settings.output_file, settings.report_file}) {
+    refuse_to_overwrite(input_paths_, output);
+    refuse_to_overwrite({settings.input}, output);  // it may be a list of the others
+  }
   if (!settings.dump_folder.empty()) dump_.emplace(settings.dump_folder, trigger_.sequence, *trigger_.conditions);
   if (!settings.output_file.empty()) output_.emplace(settings.output_file, trigger_.sequence.lines);
   if (is_same_file(settings.output_file, settings.report_file)) {
@@ -185,7 +168,7 @@ std::optional<Checker> TriggerRun::make_checker() const {
                   .long_tracks = sequence.makes<LongTracks>(),
                   .primary_vertices = sequence.makes<PrimaryVertices>(),
                   .muon_ids = sequence.makes<MuonIds>(),
-.lines = sequence.lines},
+                  .lines = sequence.lines},
                  *trigger_.conditions);
 }
 

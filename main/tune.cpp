@@ -10,7 +10,6 @@
 #include "input/parameters.h"
 #include "main/commands.h"
 #include "main/options.h"
-#include "main/polarity.h"
 
 namespace winnow {
 namespace {
@@ -41,7 +40,8 @@ int tune_command(const Arguments& arguments) {
   std::int64_t seed = 1;
   Options options("winnow tune --output DIR [OPTION]...");
   options.text("field", "FILE", field_file, "the magnetic field, for either polarity (default the built-in dipole)");
-  options.text("output", "DIR", folder, "where to write magnet.json, for --parameters DIR, and dipole.json, for --field");
+  options.text("output", "DIR", folder,
+               "where to write magnet.json, for --parameters DIR, and dipole.json, for --field");
   options.number("tracks", "N", track_count, fewest_tracks, most_tracks, "tracks to fit to (default 20000)");
   options.number("seed", "S", seed, 0, std::numeric_limits<std::int64_t>::max(), "random seed (default 1)");
   if (!options.parse(arguments)) return exit_status::done;
@@ -51,7 +51,8 @@ int tune_command(const Arguments& arguments) {
   const MagnetModel model = tune_magnet(make_toy_tracks(field, static_cast<int>(track_count), seed));
 
   const std::string path = fmt::format("{}/{}", folder, magnet_file.name);
-  const std::string command = field_file.empty() ? "winnow tune" : "winnow tune --field " + field_file.substr(field_file.rfind('/') + 1);
+  const std::string command =
+      field_file.empty() ? "winnow tune" : "winnow tune --field " + field_file.substr(field_file.rfind('/') + 1);
   create_folder(folder);
   write_text(path, magnet_file_text(model, fmt::format("{} --tracks {} --seed {}", command, track_count, seed)));
   write_text(fmt::format("{}/{}", folder, dipole_file.name), dipole_file_text(fit_dipole(field), command));

@@ -98,7 +98,8 @@ void add_selected(ReconstructedEvent& event, const EventResult& result, const Li
     const int line = group.lines[place.index];
     if (!result.state.fired(line)) continue;
     for (int candidate = 0; place.row(candidate) < selections->size(); ++candidate) {
-      if ((selections->bits[place.row(candidate)] & place.bit()) != 0) event.selected.push_back({line, tracks_of(candidate)});
+      if ((selections->bits[place.row(candidate)] & place.bit()) != 0)
+        event.selected.push_back({line, tracks_of(candidate)});
     }
   }
 }

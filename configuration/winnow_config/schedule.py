@@ -10,7 +10,7 @@ from .line_kernels import LineKernel, line_kernels
 from .sequence import Sequence
 
 # As in device/event_model/event_state.h and device/kernel/launch.h. The generated code asserts that they agree.
-MAX_STEPS = 59
+MAX_STEPS = 58
 MAX_TABLES = 16
 
 

@@ -16,4 +16,8 @@ inline constexpr int scifi = 64;
 inline constexpr int ut = 66;
 inline constexpr int velo_retina = 73;
 
+// Our own, which LHCb leaves free.
+inline constexpr int particle_tree = 200;
+inline constexpr int geometry_record = 201;
+
 }  // namespace winnow::bank_type

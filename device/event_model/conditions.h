@@ -1,6 +1,7 @@
 // All the constants that kernels read, as one block without pointers that is copied to the device at start-up.
 #pragma once
 
+#include "device/event_model/ecal_geometry.h"
 #include "device/event_model/magnet_model.h"
 #include "device/event_model/muon_geometry.h"
 #include "device/event_model/muon_windows.h"
@@ -17,6 +18,7 @@ struct Conditions {
   UtGeometry ut;
   ScifiGeometry scifi;
   MuonGeometry muon;
+  EcalGeometry ecal;
   float polarity;  // −1 for magnet down, +1 for magnet up
 
   // From the parameter files.

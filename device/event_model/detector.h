@@ -7,10 +7,11 @@
 namespace winnow {
 
 /// The sources of raw banks.
-enum class Detector { odin, velo, ut, scifi, muon };
+enum class Detector { odin, velo, ut, scifi, muon, ecal };
 
-inline constexpr int detector_count = 5;
-inline constexpr std::array<std::string_view, detector_count> detector_names{"ODIN", "Velo", "UT", "SciFi", "muon"};
+inline constexpr int detector_count = 6;
+inline constexpr std::array<std::string_view, detector_count> detector_names{"ODIN",  "Velo", "UT",
+                                                                             "SciFi", "muon", "ECAL"};
 
 using DetectorSet = std::bitset<detector_count>;
 

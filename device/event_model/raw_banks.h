@@ -74,5 +74,6 @@ using VeloBanks = RawBanks<Detector::velo>;
 using UtBanks = RawBanks<Detector::ut>;
 using ScifiBanks = RawBanks<Detector::scifi>;
 using MuonBanks = RawBanks<Detector::muon>;
+using EcalBanks = RawBanks<Detector::ecal>;
 
 }  // namespace winnow

@@ -17,7 +17,8 @@ struct Line {
 };
 
 /// Returns false if there is no room for the candidates.
-[[nodiscard]] WINNOW_DEVICE inline bool clear(const Team& team, Selections& selections, int candidate_count, int line_count) {
+[[nodiscard]] WINNOW_DEVICE inline bool clear(const Team& team, Selections& selections, int candidate_count,
+                                              int line_count) {
   if (!selections.resize(candidate_count * LinePlace::rows_per_candidate(line_count))) return false;
   fill(team, selections.size(), selections.bits, 0U);
   return true;
@@ -25,8 +26,8 @@ struct Line {
 
 /// Marks the candidates that pass all the cuts, and fires the line if there is one. `cut(Ints row)` gives a `Mask`.
 template <class... Cuts>
-WINNOW_DEVICE void decide(const Team& team, EventState& event, Selections& selections, Line line, float prescale, int candidate_count,
-                          Cuts... cuts) {
+WINNOW_DEVICE void decide(const Team& team, EventState& event, Selections& selections, Line line, float prescale,
+                          int candidate_count, Cuts... cuts) {
   if (!event.has(line.needs) || prescale == 0.F || !passes_prescale(line.seed, event.id, prescale)) return;
 
   team.for_each_lanes(candidate_count, [&](Lanes lanes) {
@@ -37,7 +38,8 @@ WINNOW_DEVICE void decide(const Team& team, EventState& event, Selections& selec
     if ((any(passed = passed && cuts(row)) && ...)) {
       atomic_or(event.decisions[line.number / EventState::lines_per_word],
                 1U << line.number % EventState::lines_per_word);
-      for_lanes_in(passed, [&](int candidate) { selections.bits[line.place.row(candidate)] |= line.place.bit(); }, row);
+      for_lanes_in(
+          passed, [&](int candidate) { selections.bits[line.place.row(candidate)] |= line.place.bit(); }, row);
     }
   });
 }

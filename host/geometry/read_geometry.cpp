@@ -1,6 +1,7 @@
 #include "host/geometry/read_geometry.h"
 
 #include "device/event_model/conditions.h"
+#include "host/geometry/read_ecal.h"
 #include "host/geometry/read_muon.h"
 #include "host/geometry/read_scifi.h"
 #include "host/geometry/read_ut.h"
@@ -24,6 +25,7 @@ void read_geometry(const GeometryFiles& files, DetectorSet detectors, Conditions
     const MuonTables tables = read_muon_tables(files.open("muon_tables.bin"));
     read_muon(files.open("muon_geometry.bin"), tables, conditions.muon);
   }
+  if (wanted(Detector::ecal)) read_ecal(files.open("ecal_geometry.bin"), conditions.ecal);
   if (wanted(Detector::ut) || wanted(Detector::scifi)) conditions.polarity = files.polarity();
 }
 

@@ -7,7 +7,12 @@
 
 namespace winnow {
 
-/// `polarity` is −1 for magnet down, where By is negative, or +1.
+/// The polarities. By is negative for magnet down.
+inline constexpr float magnet_down = -1;
+inline constexpr float magnet_up = 1;
+
+inline const char* polarity_name(float polarity) { return polarity == magnet_down ? "down" : "up"; }
+
 Field dipole_field(const DipoleModel& model, float polarity);
 
 /// That of the model which is compiled in.

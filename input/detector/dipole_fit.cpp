@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "input/least_squares.h"
+#include "host/least_squares.h"
 
 namespace winnow {
 namespace {

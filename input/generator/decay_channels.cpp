@@ -40,8 +40,9 @@ constexpr auto table = std::to_array<DecayChannels>({
     {"a1_0", "50 rho+ pi-; 50 rho- pi+"},
     {"a1+", "50 rho0 pi+; 50 rho+ pi0"},
 
-    {"KL", "20.3 pi- e+ nu_e; 20.3 pi+ e- nu_e~; 13.5 pi- mu+ nu_mu; 13.5 pi+ mu- nu_mu~; 19.5 pi0 pi0 pi0;"
-           "12.5 pi+ pi- pi0"},
+    {"KL",
+     "20.3 pi- e+ nu_e; 20.3 pi+ e- nu_e~; 13.5 pi- mu+ nu_mu; 13.5 pi+ mu- nu_mu~; 19.5 pi0 pi0 pi0;"
+     "12.5 pi+ pi- pi0"},
     {"KS", "69.2 pi+ pi-; 30.7 pi0 pi0"},
     {"K0", "100 <K0>"},
     {"K+", "63.56 mu+ nu_mu; 20.67 pi+ pi0; 5.58 pi+ pi+ pi-; 5.07 pi0 e+ nu_e; 3.35 pi0 mu+ nu_mu; 1.76 pi+ pi0 pi0"},

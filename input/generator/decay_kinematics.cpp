@@ -39,8 +39,8 @@ NestedMasses draw_nested_masses(double parent_mass, std::span<const double> mass
   if (last == 1) return nested;
 
   // A step with the share s of the release has p² ≤ s·release·(s·release + 2m), with m the daughter that it emits.
-  // The shares add up to 1, and the product is largest when they are about equal. Few bodies have a tighter bound: each step at
-  // its own best.
+  // The shares add up to 1, and the product is largest when they are about equal. Few bodies have a tighter bound: each
+  // step at its own best.
   double at_equal_shares = 1;
   double each_at_best = 1;
   for (int k = 1; k <= last; ++k) {
@@ -82,7 +82,8 @@ void share_by_phase_space(double parent_mass, std::span<const double> masses, st
 
 void share_semileptonically(double parent_mass, bool is_charm_decay, std::span<const double> masses,
                             std::span<FourVector> daughters, Random& random) {
-  // The weight is (parent · one lepton) (the other lepton · recoil), which makes a b's charged lepton hard and a c's soft.
+  // The weight is (parent · one lepton) (the other lepton · recoil), which makes a b's charged lepton hard and a c's
+  // soft.
   const std::size_t lepton = masses.size() - 2;
   const std::size_t with_parent = is_charm_decay ? lepton : lepton + 1;
   const std::size_t with_recoil = is_charm_decay ? lepton + 1 : lepton;

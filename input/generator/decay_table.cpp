@@ -36,12 +36,6 @@ FinalStates all_combinations(const FinalStates& heads, const FinalStates& tails)
   return combinations;
 }
 
-int pid_named(std::string_view name) {
-  const std::optional<int> pid = find_pid(name);
-  if (!pid) throw std::logic_error("the decay table names the unknown particle " + std::string(name));
-  return *pid;
-}
-
 /// Writes out the alternatives, and makes the shares add up to 1.
 FinalStates parse(std::string_view channels, const Alternatives& alternatives) {
   FinalStates states;
@@ -126,6 +120,12 @@ const DecayTable& decay_table() {
 }
 
 }  // namespace
+
+int pid_named(std::string_view name) {
+  const std::optional<int> pid = find_pid(name);
+  if (!pid) throw std::logic_error("there is no particle " + std::string(name));
+  return *pid;
+}
 
 const WeightedChoice<DecayChannel>& channels_of(int pid) { return decay_table()[pid].channels; }
 

@@ -1,6 +1,7 @@
 // The decay channels in a form to draw from, and the masses of resonances.
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "input/generator/weighted_choice.h"
@@ -22,6 +23,9 @@ struct DecayChannel {
   Dynamics dynamics;
   double lightest_parent;  // MeV; the sum of the lowest masses that the daughters can have
 };
+
+/// Throws std::logic_error for a name that no particle has.
+int pid_named(std::string_view name);
 
 /// Those of the particle, whichever sign `pid` has. Throws if it is stable.
 const WeightedChoice<DecayChannel>& channels_of(int pid);

@@ -1,49 +1,53 @@
 // Makes the collisions of a bunch crossing, and decays what is short-lived.
 #pragma once
 
-#include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "device/event_model/velo_geometry.h"
+#include "input/generator/gun.h"
 #include "input/generator/particle.h"
-#include "input/random.h"
+#include "input/generator/signals.h"
 
 namespace winnow {
 
 struct GeneratorSettings {
+  /// That of LHCb's samples, for a luminosity of 2·10³³ / cm² / s.
+  static constexpr double nominal_pile_up = 7.6;
+
   std::string process = "minbias";
-  /// The mean number of proton-proton collisions besides the signal's, elastic ones included. If absent, that of LHCb's
-  /// samples, or none for the gun.
+  /// The mean number of proton-proton collisions besides the signal's, elastic ones included. If absent, the nominal
+  /// one, or none for the gun.
   std::optional<double> pile_up;
   /// The mean number of collisions of the beam with the gas in the SMOG2 cell.
   double gas_collisions = 0;
-  /// What the process "gun" fires, such as "particle=mu+,p=5:100".
+  /// What the process "gun" fires.
   std::string gun;
-  /// A file to take the proton-proton collisions from.
-  std::string hepmc;
-  /// Where the beams are, in mm.
-  double beam_x = 0;
-  double beam_y = 0;
-  std::uint64_t seed = 0;
 };
 
-std::vector<std::string> process_names();
+/// With commas between them.
+std::string process_names();
 
+/// Threads may share one.
 class Generator {
  public:
   /// Throws UsageError for settings that make no sense.
-  explicit Generator(const GeneratorSettings& settings);
-  ~Generator();
+  Generator(const GeneratorSettings& settings, Beamline beamline);
 
-  /// Any thread may call this, once for each `index` from 0 on, in roughly rising order. `random` is that event's own
-  /// stream. Throws if the HepMC file is damaged or has run out.
-  SimulatedCrossing generate(std::uint64_t index, Random& random) const;
+  double pile_up() const { return pile_up_; }
+
+  /// Adds the signal and the gas to these proton-proton collisions, and spreads all along the beam.
+  SimulatedCrossing generate(const std::vector<Particles>& pile_up, Random& random) const;
 
  private:
-  struct Sources;
-  std::unique_ptr<Sources> sources_;
+  Vector3d draw_point(double z, Random& random) const;
+
+  const Signal* signal_ = nullptr;
+  std::optional<Gun> gun_;
+  double pile_up_;
+  double gas_collisions_;
+  Beamline beamline_;
 };
 
 }  // namespace winnow

@@ -21,9 +21,11 @@ struct SimulatedParticle {
   bool has_decayed = false;
 };
 
+using Particles = std::vector<SimulatedParticle>;
+
 struct SimulatedCrossing {
   std::vector<Vector3d> collisions;
-  std::vector<SimulatedParticle> particles;
+  Particles particles;
 };
 
 }  // namespace winnow

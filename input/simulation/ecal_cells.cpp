@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "input/simulation/ecal_encoder.h"
+#include "device/event_model/ecal_bank.h"
 
 namespace winnow {
 namespace {
@@ -122,8 +122,10 @@ std::vector<int> EcalCells::digitise(Random& random) const {
   std::uint64_t bits = 0;
   for (int cell = 0; cell < EcalGeometry::cells; ++cell, bits /= noise_values) {
     if (cell % noise_values_per_draw == 0) bits = static_cast<std::uint64_t>(random.uniform() * 0x1p52);
-    const float counts = energy_[cell] / geometry_.cell[cell].gain + geometry_.pedestal + noise_table[bits % noise_values];
-    adc[cell] = static_cast<int>(std::floor(std::clamp<float>(counts, least_ecal_adc, largest_ecal_adc) + 0.5F));
+    const float counts =
+        energy_[cell] / geometry_.cell[cell].gain + geometry_.pedestal + noise_table[bits % noise_values];
+    adc[cell] =
+        static_cast<int>(std::floor(std::clamp<float>(counts, ecal_bank::least_adc, ecal_bank::largest_adc) + 0.5F));
   }
   return adc;
 }

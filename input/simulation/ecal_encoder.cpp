@@ -3,19 +3,15 @@
 #include <algorithm>
 
 #include "device/event_model/bank_types.h"
+#include "device/event_model/ecal_bank.h"
 
 namespace winnow {
 namespace {
 
-constexpr int bank_version = 2;
+using namespace ecal_bank;
+
 /// Decoders ignore the grouping. This one gives nearly LHCb's number of banks.
 constexpr int cards_per_bank = 7;
-constexpr int length_shift = 7;
-constexpr int code_shift = 14;
-constexpr int word_bits = 32;
-constexpr int short_bits = 4;
-constexpr int long_bits = 12;
-constexpr int least_short_adc = -8;
 
 /// A header, a mask of the long values, and a stream of bits with all the values.
 void append_card(std::vector<std::uint32_t>& words, int card, std::span<const int> adc, const EcalGeometry& geometry) {
@@ -29,7 +25,7 @@ void append_card(std::vector<std::uint32_t>& words, int card, std::span<const in
     const int value = cell == none ? 0 : adc[cell];
     const bool is_long = value < least_short_adc || value >= least_short_adc + (1 << short_bits);
     long_channels |= std::uint32_t{is_long} << channel;
-    pending |= static_cast<std::uint64_t>(value - (is_long ? least_ecal_adc : least_short_adc)) << pending_bits;
+    pending |= static_cast<std::uint64_t>(value - (is_long ? least_adc : least_short_adc)) << pending_bits;
     pending_bits += is_long ? long_bits : short_bits;
     if (pending_bits < word_bits) continue;
     words.push_back(static_cast<std::uint32_t>(pending));
@@ -50,7 +46,7 @@ void encode_ecal(std::span<const int> adc, const EcalGeometry& geometry, std::ve
   int cards = 0;
   int source = 0;
   const auto close_bank = [&] {
-    if (!words.empty()) banks.emplace_back(bank_type::ecal_packed, bank_version, source++, words);
+    if (!words.empty()) banks.emplace_back(bank_type::ecal_packed, version, source++, words);
     words.clear();
   };
   for (int card = 0; card < EcalGeometry::max_cards; ++card) {

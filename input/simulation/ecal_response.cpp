@@ -52,7 +52,8 @@ constexpr double stray_spread = 250 * mm;
 
 Vector3d EcalResponse::point_at(const LeavingParticle& particle, double share_of_thickness) const {
   const auto y = static_cast<float>(particle.point_at(geometry_.front.z_at_y0).y);
-  return particle.point_at(std::lerp(geometry_.front.z(y), geometry_.back.z(y), std::clamp(share_of_thickness, 0., 1.)));
+  return particle.point_at(
+      std::lerp(geometry_.front.z(y), geometry_.back.z(y), std::clamp(share_of_thickness, 0., 1.)));
 }
 
 double EcalResponse::sampled(double energy) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include "input/vector3d.h"
 
 namespace winnow {
@@ -15,7 +13,7 @@ struct LeavingParticle {
 
   /// Where its straight line meets the plane at `z`.
   Vector3d point_at(double z) const { return position + (z - position.z) / momentum.z * momentum; }
-  double p() const { return std::sqrt(momentum.x * momentum.x + momentum.y * momentum.y + momentum.z * momentum.z); }
+  double p() const { return momentum.length(); }
 };
 
 }  // namespace winnow

@@ -5,6 +5,7 @@
 #include "device/event_model/units.h"
 #include "input/generator/particle_data.h"
 #include "input/simulation/absorbers.h"
+#include "input/simulation/passage.h"
 
 namespace winnow {
 namespace {
@@ -43,8 +44,6 @@ constexpr ByRegion mean_extra_hits_in_burst{1.2, 0.8, 0.5, 0.4};
 constexpr double burst_spread = 30 * mm;
 constexpr double mean_burst_delay = 3;
 constexpr double share_out_of_time = 0.2;
-
-constexpr int no_particle = -1;
 
 }  // namespace
 

@@ -48,9 +48,10 @@ struct Flight {
   bool reaches_ecal(const LeavingParticle& particle) const { return ecal && particle.position.z < ecal_absorber.z_end; }
 
   void follow_hadron(const LeavingParticle& hadron) {
-    const double depth = depth_at(hadron.position.z) + random.exponential(is_baryon_or_nucleus(hadron.pid) ? 1 : meson_free_path);
-    const double decay_z =
-        hadron.position.z + random.exponential(1) * decay_length_of(hadron.pid) * hadron.momentum.z / mass_of(hadron.pid);
+    const double depth =
+        depth_at(hadron.position.z) + random.exponential(is_baryon_or_nucleus(hadron.pid) ? 1 : meson_free_path);
+    const double decay_z = hadron.position.z + random.exponential(1) * decay_length_of(hadron.pid) * hadron.momentum.z /
+                                                   mass_of(hadron.pid);
     if (decay_z < z_at_depth(depth)) {
       ionise(hadron, depth_at(decay_z), decay_z);
       return follow_daughters(hadron, decay_z);

@@ -12,7 +12,7 @@
 
 namespace winnow {
 
-/// All that lies behind the SciFi: RICH2, the calorimeters and the muon system. Threads may share one.
+/// The calorimeters and the muon system. Threads may share one.
 class OuterDetectors {
  public:
   /// A detector whose geometry files are absent makes no banks.

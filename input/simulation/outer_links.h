@@ -1,4 +1,5 @@
-// Which particle made which signal behind the trackers. What a particle's decay or shower there makes counts as its own.
+// Which particle made which signal behind the trackers. What a particle's decay or shower there makes counts as its
+// own.
 #pragma once
 
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "input/least_squares.h"
+#include "host/least_squares.h"
 #include "input/propagation.h"
 #include "tests/support/catch.h"
 

@@ -1,4 +1,4 @@
-#include "input/least_squares.h"
+#include "host/least_squares.h"
 
 #include <stdexcept>
 

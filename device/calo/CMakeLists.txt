@@ -1,0 +1,1 @@
+winnow_stage(calo decode_ecal)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "device/event_model/ecal_digits.h"
+#include "device/event_model/raw_banks.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+struct DecodeEcal {
+  WINNOW_ALGORITHM(DecodeEcal, "Unpacks the ADC value of each cell of the ECAL");
+  WINNOW_INPUT(EcalBanks, banks);
+  WINNOW_OUTPUT(EcalDigits, ecal_digits);
+};
+
+}  // namespace winnow

@@ -1,0 +1,119 @@
+#include "input/generator/hepmc_reader.h"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#if defined(WINNOW_HEPMC)
+#include <HepMC3/GenEvent.h>
+#include <HepMC3/GenParticle.h>
+#include <HepMC3/GenVertex.h>
+#include <HepMC3/ReaderAscii.h>
+#include <HepMC3/Setup.h>
+
+#include <algorithm>
+#include <fstream>
+#include <set>
+#include <system_error>
+
+#include "input/generator/decays.h"
+#include "input/generator/particle_data.h"
+
+namespace winnow {
+namespace {
+
+enum Status { undecayed = 1, decayed = 2 };
+
+/// A generator's own record of partons and strings has other statuses.
+bool is_physical(const HepMC3::ConstGenParticlePtr& particle) {
+  return particle->status() == undecayed || particle->status() == decayed;
+}
+
+struct Converter {
+  /// Far beyond the beam's energy in MeV, and the cavern in mm.
+  static constexpr double largest_value = 1e9;
+  static constexpr int most_generations = 100;
+
+  Particles particles;
+  std::set<int> seen;
+
+  static Vector3d checked(const HepMC3::FourVector& vector) {
+    const Vector3d result{vector.x(), vector.y(), vector.z()};
+    if (!(result.length() < largest_value)) throw std::runtime_error("a momentum or a position is out of range");
+    return result;
+  }
+
+  void add(const HepMC3::ConstGenParticlePtr& particle, int mother, const Vector3d& origin, int generation) {
+    if (!is_physical(particle) || !seen.insert(particle->id()).second) return;
+    if (generation > most_generations) throw std::runtime_error("a chain of decays has no end");
+    const int index = static_cast<int>(particles.size());
+    const int pid = particle->pid();
+    const bool is_ours_to_decay = find_particle_data(pid) != nullptr && !is_short_lived(pid);
+    const bool has_decayed = particle->status() == decayed && particle->end_vertex() && !is_ours_to_decay;
+    particles.push_back({pid, origin, checked(particle->momentum()), mother, 0, false, has_decayed});
+    if (!has_decayed) return;
+    const HepMC3::FourVector& start = particle->production_vertex()->position();
+    const Vector3d end = origin + checked(particle->end_vertex()->position() - start);
+    for (const auto& daughter : particle->end_vertex()->particles_out()) add(daughter, index, end, generation + 1);
+  }
+};
+
+}  // namespace
+
+struct HepMcReader::Source {
+  std::string path;
+  std::ifstream stream{path};
+  HepMC3::ReaderAscii reader{stream};
+  int collisions = 0;
+};
+
+HepMcReader::HepMcReader(const std::string& path) {
+  HepMC3::Setup::set_print_errors(false);
+  HepMC3::Setup::set_print_warnings(false);
+  HepMC3::Setup::set_debug_level(0);
+  source_ = std::make_unique<Source>(path);
+  if (!source_->stream) throw std::system_error(errno, std::generic_category(), "cannot open " + path);
+  if ((source_->stream >> std::ws).peek() != 'H') throw std::runtime_error(path + " is not a HepMC3 text file");
+}
+
+Particles HepMcReader::next() {
+  const auto fail = [&](std::string_view cause) {
+    throw std::runtime_error(fmt::format("{}: after {} collisions, {}", source_->path, source_->collisions, cause));
+  };
+  HepMC3::GenEvent event;
+  const bool is_read = source_->reader.read_event(event);
+  if (!is_read || event.particles().empty()) {
+    fail(is_read && source_->stream.eof() ? "the file has run out" : "it is damaged or not in HepMC3's text format");
+  }
+  event.set_units(HepMC3::Units::MEV, HepMC3::Units::MM);
+
+  Converter converter;
+  try {
+    for (const HepMC3::ConstGenParticlePtr& particle : std::as_const(event).particles()) {
+      if (!particle->production_vertex() || std::ranges::any_of(particle->parents(), is_physical)) continue;
+      converter.add(particle, SimulatedParticle::no_mother, {}, 0);
+    }
+  } catch (const std::runtime_error& error) {
+    fail(error.what());
+  }
+  ++source_->collisions;
+  return std::move(converter.particles);
+}
+
+#else
+
+namespace winnow {
+
+struct HepMcReader::Source {};
+
+HepMcReader::HepMcReader(const std::string& path) {
+  throw std::runtime_error(fmt::format("cannot read {}: this build lacks HepMC3; install it and build again", path));
+}
+
+Particles HepMcReader::next() { return {}; }
+
+#endif
+
+HepMcReader::~HepMcReader() = default;
+
+}  // namespace winnow

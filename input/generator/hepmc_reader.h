@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "input/generator/particle.h"
+
+namespace winnow {
+
+/// Collisions from another generator, in HepMC3's text format.
+class HepMcReader {
+ public:
+  /// Throws if the file is not of that format, or if winnow was built without the library.
+  explicit HepMcReader(const std::string& path);
+  ~HepMcReader();
+
+  /// The hadrons, leptons and photons of the next collision, around the origin. What lives long enough to meet the
+  /// detector comes undecayed. Throws if the file is damaged or has run out.
+  Particles next();
+
+ private:
+  struct Source;
+  std::unique_ptr<Source> source_;
+};
+
+}  // namespace winnow

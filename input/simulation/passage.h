@@ -1,0 +1,39 @@
+// What the transport hands to the trackers, and what they hand to the truth.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "input/vector3d.h"
+
+namespace winnow {
+
+/// In place of a particle, for noise and for what is left from earlier crossings.
+inline constexpr int no_particle = -1;
+
+/// A charged particle at the mean z of a layer, or of a Velo module.
+struct Passage {
+  int particle;
+  int layer;
+  Vector3d position;
+  Vector3d direction;
+  double ionisation;
+
+  /// Where its straight line meets the plane at `z`.
+  Vector3d point_at(double z) const { return position + (z - position.z) / direction.z * direction; }
+};
+
+using Passages = std::vector<Passage>;
+
+struct HitLink {
+  int particle;
+  std::uint32_t lhcb_id;
+  int layer;
+
+  auto operator<=>(const HitLink&) const = default;
+};
+
+/// A link may come more than once.
+using HitLinks = std::vector<HitLink>;
+
+}  // namespace winnow

@@ -1,0 +1,88 @@
+#include "input/simulation/simulator.h"
+
+#include <algorithm>
+
+#include "device/event_model/bank_types.h"
+#include "host/geometry/read_geometry.h"
+#include "host/mdf_format.h"
+#include "input/detector/geometry_record.h"
+#include "input/generator/collisions.h"
+#include "input/simulation/transport.h"
+#include "input/simulation/truth_banks.h"
+#include "input/simulation/velo_response.h"
+
+namespace winnow {
+namespace {
+
+std::unique_ptr<Conditions> read_trackers(const GeometryFiles& files) {
+  DetectorSet trackers;
+  for (const Detector detector : {Detector::velo, Detector::ut, Detector::scifi})
+    trackers.set(static_cast<int>(detector));
+  auto conditions = std::make_unique<Conditions>();
+  read_geometry(files, trackers, *conditions);
+  return conditions;
+}
+
+/// Version 6, which every release of Allen reads: a physics event with both beams.
+OwnedBank odin_bank(std::uint32_t run, std::uint64_t event) {
+  constexpr int version = 6;
+  constexpr std::uint32_t physics = 1 << 1;
+  constexpr std::uint32_t both_beams = 3 << 22;
+  const auto high = static_cast<std::uint32_t>(event >> 32);
+  const auto low = static_cast<std::uint32_t>(event);
+  return {bank_type::odin, version, 0, std::vector<std::uint32_t>{run, physics, 0, high, low, 0, 0, 0, both_beams, 0}};
+}
+
+}  // namespace
+
+Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t seed)
+    : conditions_(read_trackers(files)),
+      field_(std::move(field)),
+      generator_(settings, conditions_->beamline),
+      planes_(make_planes(*conditions_)),
+      ut_(conditions_->ut),
+      scifi_(conditions_->scifi),
+      outer_(files),
+      geometry_record_(geometry_record(files)),
+      run_(first_run + seed),
+      // Samples of different processes share no collision, even with the same seed.
+      seed_(std::uint64_t{mdf::hash(std::as_bytes(std::span{settings.process}))} << 32 | seed) {}
+
+Random Simulator::random_for(std::uint64_t event, Purpose purpose) const {
+  constexpr int purposes = 3;
+  return {seed_, event * purposes + static_cast<int>(purpose)};
+}
+
+int Simulator::pile_up_of(std::uint64_t event) const {
+  return random_for(event, Purpose::pile_up).poisson(generator_.pile_up());
+}
+
+std::vector<Particles> Simulator::collisions_of(std::uint64_t event) const {
+  Random random = random_for(event, Purpose::collisions);
+  std::vector<Particles> collisions(pile_up_of(event));
+  for (Particles& particles : collisions) particles = minimum_bias_collision(random);
+  return collisions;
+}
+
+void Simulator::append_record(std::uint64_t event, const std::vector<Particles>& collisions,
+                              std::vector<std::byte>& out) const {
+  Random random = random_for(event, Purpose::rest);
+  SimulatedCrossing crossing = generator_.generate(collisions, random);
+  const Traces traces = transport(crossing.particles, planes_, field_, random);
+
+  const double luminosity = generator_.pile_up() / GeneratorSettings::nominal_pile_up;
+  std::vector<OwnedBank> banks{odin_bank(run_, event), geometry_record_};
+  TrackerLinks links{read_out_velo(conditions_->velo, traces.velo, random, banks),
+                     ut_.read_out(traces.ut, luminosity, random, banks),
+                     scifi_.read_out(traces.scifi, luminosity, random, banks)};
+  const OuterLinks outer_links = outer_.simulate(traces.leaving, random, banks);
+  append_lhcb_truth(crossing, std::move(links), banks);
+  append_particle_tree(crossing.particles, outer_links, banks);
+
+  std::vector<Bank> views(banks.size());
+  std::ranges::transform(banks, views.begin(), &OwnedBank::view);
+  std::ranges::stable_sort(views, {}, &Bank::type);
+  mdf::append_record(out, {.run = run_}, views);
+}
+
+}  // namespace winnow

@@ -1,0 +1,47 @@
+// From collisions to a record of raw banks with their truth.
+#pragma once
+
+#include <memory>
+
+#include "input/generator/generator.h"
+#include "input/propagation.h"
+#include "input/simulation/material.h"
+#include "input/simulation/outer_detectors.h"
+#include "input/simulation/scifi_response.h"
+#include "input/simulation/ut_response.h"
+
+namespace winnow {
+
+/// Threads may share one. An event depends on the settings, the seed and its number, and on nothing else.
+class Simulator {
+ public:
+  /// A seed's run is this much higher, so it is never 0.
+  static constexpr std::uint32_t first_run = 1'000'000;
+
+  Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t seed);
+
+  /// The number of proton-proton collisions in an event, besides the signal's.
+  int pile_up_of(std::uint64_t event) const;
+  /// That many, from the built-in model.
+  std::vector<Particles> collisions_of(std::uint64_t event) const;
+
+  void append_record(std::uint64_t event, const std::vector<Particles>& collisions, std::vector<std::byte>& out) const;
+
+ private:
+  enum class Purpose { pile_up, collisions, rest };
+
+  Random random_for(std::uint64_t event, Purpose purpose) const;
+
+  std::unique_ptr<const Conditions> conditions_;
+  Field field_;
+  Generator generator_;
+  std::vector<Plane> planes_;
+  UtResponse ut_;
+  ScifiResponse scifi_;
+  OuterDetectors outer_;
+  OwnedBank geometry_record_;
+  std::uint32_t run_;
+  std::uint64_t seed_;
+};
+
+}  // namespace winnow

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+
+#include "device/event_model/ut_geometry.h"
+#include "input/random.h"
+#include "input/simulation/owned_bank.h"
+#include "input/simulation/passage.h"
+#include "input/simulation/strips.h"
+
+namespace winnow {
+
+/// Threads may share one.
+class UtResponse {
+ public:
+  /// Keeps a reference.
+  explicit UtResponse(const UtGeometry& ut);
+
+  /// Appends a bank for each board. `luminosity` is 1 for the nominal one, and scales the spill-over.
+  HitLinks read_out(const Passages& passages, double luminosity, Random& random, std::vector<OwnedBank>& banks) const;
+
+ private:
+  void add_passage(const Passage& passage, Random& random, Deposits& deposits) const;
+  void add_background(double luminosity, Random& random, Deposits& deposits) const;
+
+  const UtGeometry& ut_;
+  /// For each square of each layer, the slots whose sectors come near it.
+  std::vector<std::vector<int>> slots_near_;
+};
+
+}  // namespace winnow

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "device/event_model/velo_geometry.h"
+#include "input/random.h"
+#include "input/simulation/owned_bank.h"
+#include "input/simulation/passage.h"
+
+namespace winnow {
+
+/// Appends the super-pixel banks and the Retina banks. The links are to the Retina's clusters.
+HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Random& random,
+                       std::vector<OwnedBank>& banks);
+
+}  // namespace winnow

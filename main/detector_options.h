@@ -1,0 +1,39 @@
+// The options that choose a detector and its field.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "host/geometry/geometry_files.h"
+#include "host/usage_error.h"
+#include "input/detector/built_in_detector.h"
+#include "input/detector/dipole.h"
+#include "main/options.h"
+
+namespace winnow {
+
+struct DetectorOptions {
+  void declare(Options& options) {
+    options.text("geometry,g", "DIR", folder, "folder of geometry dumps (default the built-in detector)");
+    options.text("polarity", "P", polarity, "of the magnet: down or up (default down, or that of -g)");
+    options.text("field", "FILE", field_file, "the magnetic field, for either polarity (default the built-in dipole)");
+  }
+
+  GeometryFiles files() const {
+    GeometryFiles chosen = folder.empty() ? built_in_detector(magnet_down) : GeometryFiles(folder);
+    if (polarity.empty()) return chosen;
+    if (polarity != "down" && polarity != "up") throw UsageError("--polarity takes down or up, not '" + polarity + "'");
+    chosen.set_polarity(polarity == "down" ? magnet_down : magnet_up);
+    return chosen;
+  }
+
+  Field field(const GeometryFiles& chosen) const {
+    return field_file.empty() ? built_in_field(chosen.polarity()) : read_field(field_file, chosen.polarity());
+  }
+
+  std::string folder;
+  std::string polarity;
+  std::string field_file;
+};
+
+}  // namespace winnow

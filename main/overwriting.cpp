@@ -1,0 +1,25 @@
+#include "main/overwriting.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/file.h"
+#include "host/usage_error.h"
+
+namespace winnow {
+
+bool is_same_file(const std::string& read_path, const std::string& written_path) {
+  struct stat read {};
+  struct stat written {};
+  const int failure = read_path == File::standard_input ? fstat(STDIN_FILENO, &read) : stat(read_path.c_str(), &read);
+  return failure == 0 && stat(written_path.c_str(), &written) == 0 && S_ISREG(written.st_mode) &&
+         read.st_dev == written.st_dev && read.st_ino == written.st_ino;
+}
+
+void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output) {
+  for (const std::string& input : inputs) {
+    if (is_same_file(input, output)) throw UsageError(output + " is an input, and would be overwritten");
+  }
+}
+
+}  // namespace winnow

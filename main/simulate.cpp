@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <thread>
+
+#include "host/file.h"
+#include "input/generator/hepmc_reader.h"
+#include "input/simulation/simulator.h"
+#include "main/commands.h"
+#include "main/detector_options.h"
+#include "main/overwriting.h"
+#include "stream/conveyor.h"
+
+namespace winnow {
+namespace {
+
+constexpr std::int64_t most_events = 1'000'000'000'000;
+constexpr std::int64_t highest_seed = 4'000'000'000;
+constexpr std::int64_t most_threads = 1024;
+constexpr double most_collisions = 200;
+constexpr std::int64_t events_per_job = 8;
+
+struct Job {
+  std::int64_t first_event;
+  std::vector<std::vector<Particles>> collisions;  // of each event
+  std::vector<std::byte> records;
+};
+
+/// On standard error: a line that is rewritten on a terminal, and a new line now and then elsewhere.
+class Progress {
+ public:
+  explicit Progress(std::int64_t total) : total_(total) {}
+
+  void add(std::int64_t events) {
+    constexpr double terminal_interval = 0.25;
+    constexpr double log_interval = 30;
+    done_ += events;
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    if (done_ < total_ && seconds - last_shown_ < (is_terminal_ ? terminal_interval : log_interval)) return;
+    last_shown_ = seconds;
+    fmt::print(stderr, "Simulated {} of {} events, {:.0f} events/s {}", done_, total_,
+               static_cast<double>(done_) / seconds, is_terminal_ && done_ < total_ ? '\r' : '\n');
+  }
+
+ private:
+  std::int64_t total_;
+  std::int64_t done_ = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double last_shown_ = 0;
+  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+};
+
+void simulate(const Simulator& simulator, HepMcReader* hepmc, std::int64_t events, int threads, File& output) {
+  std::vector<Job> jobs(Conveyor::jobs_in_flight(threads));
+  std::int64_t planned = 0;
+  const auto plan = [&](int index) {
+    Job& job = jobs[index];
+    job.first_event = planned + 1;
+    job.collisions.assign(std::min(events_per_job, events - planned), {});
+    for (std::vector<Particles>& collisions : job.collisions) {
+      ++planned;
+      if (hepmc == nullptr) continue;
+      collisions.resize(simulator.pile_up_of(planned));
+      for (Particles& particles : collisions) particles = hepmc->next();
+    }
+    return !job.collisions.empty();
+  };
+  const Conveyor::Work work = [&](int index) {
+    Job& job = jobs[index];
+    job.records.clear();
+    for (std::int64_t event = job.first_event; std::vector<Particles> & collisions : job.collisions) {
+      if (hepmc == nullptr) collisions = simulator.collisions_of(event);
+      simulator.append_record(event++, collisions, job.records);
+    }
+  };
+  Progress progress(events);
+  const auto write = [&](int index) {
+    output.write(jobs[index].records);
+    progress.add(std::ssize(jobs[index].collisions));
+  };
+  Conveyor{plan, [&] { return Conveyor::Work{work}; }, write}.run(threads);
+  output.close();
+}
+
+}  // namespace
+
+int simulate_command(const Arguments& arguments) {
+  GeneratorSettings generator;
+  DetectorOptions detector;
+  std::int64_t events = 1000;
+  std::int64_t seed = 1;
+  std::int64_t threads = std::max(1U, std::thread::hardware_concurrency());
+  std::optional<double> gas;
+  std::string output_file;
+  std::string hepmc_file;
+  const std::string processes = process_names() + " (default minbias)";
+  Options options("winnow simulate --output-file F [OPTION]...");
+  options.text("output-file", "F", output_file, "where to write the events, as MDF; - for a pipe");
+  options.text("process", "NAME", generator.process, processes.c_str());
+  options.number("number-of-events,n", "N", events, 1, most_events, "events to make (default 1000)");
+  options.number("seed", "S", seed, 0, highest_seed, "random seed; the run number is 1000000 + S (default 1)");
+  options.real("pile-up", "MEAN", generator.pile_up, 0, most_collisions, "collisions per event (default 7.6; gun 0)");
+  options.real("gas", "MEAN", gas, 0, most_collisions, "collisions per event in the SMOG2 gas cell (default 0)");
+  options.text("gun", "LIST", generator.gun, "default particle=mu+,p=5000:100000,eta=2:5,count=1");
+  options.text("hepmc", "FILE", hepmc_file, "take the pile-up from a HepMC3 text file");
+  detector.declare(options);
+  options.number("threads,t", "N", threads, 1, most_threads, "threads (default all cores)");
+  if (!options.parse(arguments)) return exit_status::done;
+  if (output_file.empty()) throw UsageError("no output: give --output-file F, or - for a pipe");
+  const bool is_piped = output_file == "-";
+  if (is_piped && isatty(STDOUT_FILENO) != 0) throw UsageError("events are binary: pipe them, or name a file");
+  refuse_to_overwrite({hepmc_file, detector.field_file}, output_file);
+  generator.gas_collisions = gas.value_or(0);
+
+  const GeometryFiles files = detector.files();
+  const Simulator simulator(files, detector.field(files), generator, static_cast<std::uint32_t>(seed));
+  const auto hepmc = hepmc_file.empty() ? nullptr : std::make_unique<HepMcReader>(hepmc_file);
+  File output = is_piped ? File::standard_output() : File::create(output_file);
+  simulate(simulator, hepmc.get(), events, static_cast<int>(threads), output);
+  return exit_status::done;
+}
+
+}  // namespace winnow
