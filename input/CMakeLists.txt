@@ -33,6 +33,7 @@ winnow_library(input
     magnet_tuning.cpp
     parameters.cpp
     propagation.cpp
+    random.cpp
     simulation/absorbers.cpp
     simulation/ecal_cells.cpp
     simulation/ecal_encoder.cpp
@@ -52,7 +53,7 @@ winnow_library(input
     simulation/ut_response.cpp
     simulation/velo_response.cpp
     toy_tracks.cpp
-  USES winnow_host)
+  USES winnow_host Boost::headers)
 
 if(WINNOW_HEPMC AND HEPMC_LIBRARY AND HEPMC_HEADERS)
   set_source_files_properties(generator/hepmc_reader.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_HEPMC)

@@ -29,7 +29,8 @@ std::vector<double> fit_series(const std::vector<TrackState>& layers, double z_r
   LeastSquares fit(terms);
   for (const TrackState& layer : layers) {
     const double t = layer.z - z_reference;
-    fit.add(std::array{1., t, t * t, t * t * t}, value(layer), 1);
+    const std::array powers{1., t, t * t, t * t * t};
+    fit.add(std::span{powers}.first(terms), value(layer), 1);
   }
   return fit.solve();
 }

@@ -36,8 +36,8 @@ class Dipole {
     Terms c;
     Terms dc_dt;
     for (std::size_t term = 0; term < c.size(); ++term) {
-      c[term] = constant[term] + t * (linear[term] + t * (quadratic[term] + t * cubic[term]));
-      dc_dt[term] = linear[term] + t * (2 * quadratic[term] + 3 * t * cubic[term]);
+      c[term] = std::fma(t, std::fma(t, std::fma(t, cubic[term], quadratic[term]), linear[term]), constant[term]);
+      dc_dt[term] = std::fma(t, std::fma(3 * t, cubic[term], 2 * quadratic[term]), linear[term]);
     }
 
     const float x = within(point.x, DipoleModel::half_width(point.z));
@@ -69,13 +69,13 @@ class Dipole {
 #pragma GCC unroll 4
     for (int i = DipoleModel::degree - 1; i >= 0; --i) {
       float row_slope = c[--term];
-      float row = row_slope * y2 + c[--term];
+      float row = std::fma(row_slope, y2, c[--term]);
 #pragma GCC unroll 4
       for (int j = DipoleModel::degree - i - 2; j >= 0; --j) {
-        row_slope = row_slope * y2 + row;
-        row = row * y2 + c[--term];
+        row_slope = std::fma(row_slope, y2, row);
+        row = std::fma(row, y2, c[--term]);
       }
-      sum = {sum.value * x2 + row, sum.d_dx2 * x2 + sum.value, sum.d_dy2 * x2 + row_slope};
+      sum = {std::fma(sum.value, x2, row), std::fma(sum.d_dx2, x2, sum.value), std::fma(sum.d_dy2, x2, row_slope)};
     }
     return sum;
   }

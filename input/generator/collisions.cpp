@@ -15,7 +15,7 @@ namespace {
 constexpr double inelastic_share = 0.735;
 /// The activity has a mean of 1, and a gamma distribution of this shape.
 constexpr double activity_shape = 1.65;
-constexpr double hadrons_per_collision = 71;
+constexpr double hadrons_per_collision = 81;
 constexpr double hardness_power = 0.1;  // of the activity
 constexpr double hardness_at_mean_activity = 0.97;
 

@@ -15,6 +15,7 @@
 #include <fstream>
 #include <set>
 #include <system_error>
+#include <utility>
 
 #include "input/generator/decays.h"
 #include "input/generator/particle_data.h"

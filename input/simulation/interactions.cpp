@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
 
 #include "input/generator/decays.h"
@@ -24,7 +25,6 @@ constexpr double mean_energy_loss = 1.75 * MeV;
 constexpr double knock_on_scale = 0.077 * MeV;  // over a kinetic energy: the number of electrons above that
 constexpr double compton_chance_at_one_mev = 0.065;
 constexpr double compton_power = -0.62;
-constexpr double largest_ionisation = 25;
 constexpr double softest_knock_on = 1.2 * MeV;
 
 constexpr double softest_photon = 3 * MeV;
@@ -41,8 +41,15 @@ constexpr double pions_per_e_fold = 2.1;
 constexpr double fragment_kick = 230 * MeV;  // in each projection
 constexpr double leading_share = 2;          // of the energy, over that of another fragment
 constexpr double strange_fragment_share = 0.07;
-constexpr double knocked_out_protons = 1.1;
+constexpr double knocked_out_protons = 2;
 constexpr double knocked_out_energy = 130 * MeV;
+
+/// To 0.03, from the bits of a float.
+double rough_log(double x) {
+  constexpr double log_per_bit = std::numbers::ln2 / (1 << 23);
+  constexpr double log_of_zero_bits = -88;
+  return log_of_zero_bits + log_per_bit * std::bit_cast<int>(static_cast<float>(x));
+}
 
 struct Crossing {
   Flight& flight;
@@ -58,9 +65,9 @@ struct Crossing {
     if (flight.charge == 0) return true;
     if (std::abs(flight.pid) == pdg::electron) radiate();
     knock_electrons_out();
-    if (!lose_energy(mean_energy_loss * grammage * flight.ionisation())) return false;
+    if (flight.p < least_momentum) return false;
     scatter();
-    return true;
+    return lose_energy(mean_energy_loss * grammage * flight.ionisation());
   }
 
   bool happens(double mean) { return random.poisson(mean) > 0; }
@@ -77,7 +84,7 @@ struct Crossing {
     return turned_by(tangent * std::cos(phi), tangent * std::sin(phi));
   }
 
-  void emit(int pid, double p, const Vector3d& direction) {
+  [[gnu::noinline]] void emit(int pid, double p, const Vector3d& direction) {
     if (p < least_momentum) return;
     add_particle(particles, {pid, flight.position, p * direction, flight.index, particles[flight.index].collision},
                  random);
@@ -92,9 +99,8 @@ struct Crossing {
   }
 
   void scatter() {
-    const double log_term = 1 + scattering_log_term * std::log(radiation_lengths);
-    const double sigma = scattering_scale * std::abs(flight.charge) * flight.energy() / (flight.p * flight.p) *
-                         std::sqrt(radiation_lengths) * log_term;
+    const double log_term = 1 + scattering_log_term * rough_log(radiation_lengths);
+    const double sigma = scattering_scale * log_term * std::sqrt(radiation_lengths * flight.ionisation()) / flight.p;
     flight.direction = scattered(sigma);
     if (random.chance(wide_scatter_share)) {
       flight.direction = on_cone(least_wide_scatter * sigma / std::sqrt(random.uniform()));
@@ -102,10 +108,9 @@ struct Crossing {
   }
 
   void knock_electrons_out() {
-    const double gamma_beta2 = flight.p * flight.p / (flight.mass * flight.mass);
-    const double hardest = std::min(2 * electron_mass * gamma_beta2, (flight.energy() - flight.mass) / 2);
-    if (hardest < softest_knock_on) return;
-    for (int count = random.poisson(knock_on_scale * grammage / softest_knock_on); count > 0; --count) {
+    for (int count = random.poisson(knock_on_scale / softest_knock_on * grammage); count > 0; --count) {
+      const double gamma_beta2 = flight.p * flight.p / (flight.mass * flight.mass);
+      const double hardest = std::min(2 * electron_mass * gamma_beta2, (flight.energy() - flight.mass) / 2);
       const double kinetic = softest_knock_on / random.uniform();
       if (kinetic > hardest) continue;
       emit(pdg::electron, momentum_of(kinetic, electron_mass), on_cone(std::sqrt(2 * electron_mass / kinetic)));
@@ -116,7 +121,7 @@ struct Crossing {
   /// Bethe and Heitler's spectrum, (4/3)·(1 − y + 3y²/4) / y, in the share y of the energy.
   void radiate() {
     if (flight.p < softest_photon) return;
-    const double e_folds = std::log(flight.p / softest_photon);
+    const double e_folds = std::max(rough_log(flight.p / softest_photon), 0.);
     for (int count = random.poisson(4. / 3 * radiation_lengths * e_folds); count > 0; --count) {
       const double share = std::exp(-e_folds * random.uniform());
       if (!random.chance(1 - share + 0.75 * share * share)) continue;
@@ -170,7 +175,7 @@ struct Crossing {
   }
 
   /// The projectile, or its neutral partner, and some mesons share the energy.
-  void make_fragments(double kinetic) {
+  [[gnu::noinline]] void make_fragments(double kinetic) {
     constexpr int most_fragments = 40;
     const int mesons = random.poisson(pions_per_e_fold * std::log1p(kinetic / energy_per_first_pion));
     std::array<double, most_fragments> room{};
@@ -208,11 +213,7 @@ struct Crossing {
 
 }  // namespace
 
-double Flight::ionisation() const {
-  return std::min(charge * charge * (1 + mass * mass / (p * p)), largest_ionisation);
-}
-
-bool cross_wall(const Wall& wall, Flight& flight, Particles& particles, Random& random) {
+[[gnu::flatten]] bool cross_wall(const Wall& wall, Flight& flight, Particles& particles, Random& random) {
   if (wall.thickness == 0) return true;
   double cosine = std::max(std::abs(dot(wall.normal, flight.direction)), wall.least_cosine);
   if (flight.charge != 0) {

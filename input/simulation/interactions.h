@@ -20,7 +20,10 @@ struct Flight {
 
   double energy() const { return std::sqrt(p * p + mass * mass); }
   /// Its loss of energy, over that of a fast particle of unit charge.
-  double ionisation() const;
+  double ionisation() const {
+    constexpr double largest = 25;
+    return std::min(charge * charge * (1 + mass * mass / (p * p)), largest);
+  }
 };
 
 /// Softer particles are dropped. In MeV.

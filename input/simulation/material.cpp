@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numbers>
 
 namespace winnow {
 namespace {
@@ -19,11 +18,10 @@ constexpr Substance light{40, 85};
 
 constexpr double everywhere = 1e4 * mm;
 
-constexpr Wall velo_module{silicon, 1.1 * percent};
-constexpr double velo_aperture = 4.6 * mm;  // half the side of the square that the modules leave open
+constexpr Wall velo_module{silicon, 1.25 * percent};
 constexpr double velo_module_radius = 90 * mm;
 constexpr double velo_half_depth = 1 * mm;
-constexpr Wall ut_layer{{30, 92}, 1.7 * percent};
+constexpr Wall ut_layer{{30, 92}, 1.8 * percent};
 constexpr double ut_half_depth = 3 * mm;
 constexpr Wall scifi_layer{light, 1.1 * percent};
 constexpr double scifi_half_depth = 20 * mm;
@@ -36,19 +34,20 @@ struct Ring {
 };
 
 constexpr auto rings = std::to_array<Ring>({
-    {840, aluminium, 2.3 * percent},  // the Velo's exit window
+    {840, aluminium, 4.5 * percent},  // the Velo's exit window
     {1150, light, 1.6 * percent},     // RICH1's gas, mirrors and window
     {1650, light, 1.9 * percent},
     {2130, light, 1.5 * percent},
     {2740, light, 0.7 * percent},         // the UT's box
-    {2850, aluminium, 45 * percent, 14},  // a flange and bellows
+    {2420, aluminium, 10 * percent, 12},  // what shields the UT from the pipe
+{2850, aluminium, 90 * percent, 16},  // a flange and bellows
     {3400, light, 0.4 * percent},         // air, like the next three
     {4600, light, 0.4 * percent},
     {5800, light, 0.4 * percent},
     {7000, light, 0.4 * percent},
     {4000, beryllium, 6 * percent, 40},  // the collars and wires that hold the pipe
-    {6900, beryllium, 10 * percent, 70},
-    {7100, aluminium, 60 * percent, 28},  // a flange and bellows
+    {6900, beryllium, 14 * percent, 80},
+    {7100, aluminium, 60 * percent, 30},  // a flange and bellows
     {8270, light, 0.2 * percent},         // air between the stations
     {8950, light, 0.2 * percent},
     {9550, light, 3 * percent},  // RICH2's window, gas and mirrors
@@ -63,7 +62,7 @@ struct PipeKnot {
   Wall wall;
 };
 
-constexpr Wall rf_foil{aluminium, 1.5 * percent, {}, 1};
+constexpr Wall rf_foil{aluminium, 1.9 * percent, {}, 1};
 constexpr Wall no_wall{aluminium, 0};
 constexpr Wall beryllium_wall(double thickness_mm) {
   constexpr double radiation_length_mm = 353;
@@ -86,25 +85,13 @@ constexpr auto pipe = std::to_array<PipeKnot>({
 void add_pipe(Plane& plane) {
   const auto* const after = std::ranges::upper_bound(pipe.begin() + 1, pipe.end() - 1, plane.z, {}, &PipeKnot::z);
   const PipeKnot& before = after[-1];
-  plane.pipe_radius = std::lerp(before.radius, after->radius, (plane.z - before.z) / (after->z - before.z));
+  plane.pipe_slope = (after->radius - before.radius) / (after->z - before.z);
+  plane.pipe_radius = before.radius + plane.pipe_slope * (plane.z - before.z);
+  plane.is_pipe_knot = plane.z == before.z || plane.z == after->z;
   plane.pipe_wall = before.wall;
 }
 
-/// A module is an L around the beam, turned by 45°. Odd modules are on the side x > 0.
-bool is_on_module(int module, const Vector3d& point) {
-  const double scale = (module % 2 == 0 ? 1 : -1) / std::numbers::sqrt2;
-  const double a = scale * (point.x + point.y);
-  const double b = scale * (point.y - point.x);
-  return b > velo_aperture ? a < velo_aperture : a < -velo_aperture;
-}
-
 }  // namespace
-
-const Wall* Plane::wall_at(const Vector3d& point) const {
-  const double radius2 = point.x * point.x + point.y * point.y;
-  const bool is_in_ring = radius2 > inner_radius * inner_radius && radius2 < outer_radius * outer_radius;
-  return is_in_ring && (kind != Kind::velo || is_on_module(layer, point)) ? &wall : nullptr;
-}
 
 std::vector<Plane> make_planes(const Conditions& conditions) {
   std::vector<Plane> planes;
@@ -127,6 +114,14 @@ std::vector<Plane> make_planes(const Conditions& conditions) {
   for (const Ring& ring : rings) add(ring.z, Plane::Kind::passive, 0, {ring.substance, ring.thickness}, ring.width, 0);
   for (const PipeKnot& knot : pipe) add(knot.z, Plane::Kind::passive, 0, no_wall, 0, 0);
   std::ranges::stable_sort(planes, {}, &Plane::z);
+
+  const auto is_sensitive = [](const Plane& plane) { return plane.kind != Plane::Kind::passive; };
+  double behind = -INFINITY;
+  for (auto plane = planes.begin(); plane != planes.end(); ++plane) {
+    const auto ahead = std::find_if(plane + 1, planes.end(), is_sensitive);
+    plane->detector_behind = behind = is_sensitive(*plane) ? plane->z : behind;
+    plane->detector_ahead = ahead != planes.end() ? ahead->z : planes.back().z;
+  }
   return planes;
 }
 

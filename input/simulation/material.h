@@ -37,10 +37,27 @@ struct Plane {
 
   /// The pipe is a cone from here to the next plane, with this wall.
   double pipe_radius;
+  double pipe_slope;
   Wall pipe_wall;
 
-  /// Null where there is none.
-  const Wall* wall_at(const Vector3d& point) const;
+  /// Whether the pipe changes its wall or its slope here.
+  bool is_pipe_knot;
+  /// The z of the nearest sensitive planes on either side of the gap that follows.
+  double detector_behind;
+  double detector_ahead;
+
+  bool has_wall_at(double x, double y) const {
+    const double radius2 = x * x + y * y;
+    const bool is_in_ring = radius2 > inner_radius * inner_radius && radius2 < outer_radius * outer_radius;
+    return is_in_ring && (kind != Kind::velo || is_on_module(x, y));
+  }
+
+  /// A module is an L around the beam, turned by 45°. Odd modules are on the side x > 0.
+  bool is_on_module(double x, double y) const {
+    constexpr double half_diagonal = 6.5 * mm;  // of the square that the modules leave open
+    const double side = layer % 2 == 0 ? 1 : -1;
+    return side * (x + y) < (side * (y - x) > half_diagonal ? half_diagonal : -half_diagonal);
+  }
 };
 
 /// By rising z. The sensitive ones are those of the geometry, and the rest is the same for all.

@@ -30,10 +30,10 @@ struct HitLink {
   std::uint32_t lhcb_id;
   int layer;
 
-  auto operator<=>(const HitLink&) const = default;
+  bool operator==(const HitLink&) const = default;
 };
 
-/// A link may come more than once.
+/// In order of hit. A link may come more than once.
 using HitLinks = std::vector<HitLink>;
 
 }  // namespace winnow

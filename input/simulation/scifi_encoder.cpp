@@ -48,10 +48,11 @@ HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometr
 
   HitLinks links;
   std::vector words_of_board(ScifiGeometry::max_boards, std::vector<std::uint16_t>(header_words));
+  auto* after = by_channel.begin();
   int sipm = 0;
   int sipm_words = 0;
   for (const StripCluster& cluster : clusters) {
-    const auto* const after = std::ranges::upper_bound(by_channel, cluster.first, {}, first_channel);
+    while (after != by_channel.end() && first_channel(*after) <= cluster.first) ++after;
     if (after == by_channel.begin()) continue;
     const ScifiGeometry::Board& board = scifi.board[after[-1]];
     std::vector<std::uint16_t>& words = words_of_board[after[-1]];
@@ -70,7 +71,8 @@ HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometr
     const int layer = (cluster.first - scifi_channel::first) >> (scifi_channel::zone_shift + 1);
     for (const Deposit& deposit : cluster.deposits) {
       const auto id = static_cast<std::uint32_t>(lhcb_id::scifi_tag | merged_channel(cluster, deposit.channel));
-      links.push_back({deposit.particle, id, layer});
+      const HitLink link{deposit.particle, id, layer};
+      if (links.empty() || links.back() != link) links.push_back(link);
     }
   }
 

@@ -13,14 +13,14 @@ constexpr int mats_per_zone = ScifiGeometry::mats / scifi_zones;
 constexpr double mat_thickness = 1.35 * mm;
 /// The light of a track spreads over this width. Its centre wanders, with the fibres that happen to give photons.
 constexpr double light_spread = 0.62 * mm;
-constexpr double light_wander = 82 * um;
+constexpr double light_wander = 55 * um;
 constexpr double light_fluctuation = 0.25;
 constexpr double longest_trail = 10 * mm;
 /// Besides the gaps between dies, SiPMs, mats and modules.
 constexpr double efficiency = 0.983;
 constexpr ClusterRules cluster_rules{.threshold = 0.1, .group_size = cells_per_sipm, .widest = cells_per_sipm};
 
-constexpr double dark_noise_hits = 330;
+constexpr double dark_noise_hits = 310;
 constexpr double nominal_spill_over_hits = 600;
 constexpr double spill_over_reach = 750 * mm;
 
@@ -66,15 +66,15 @@ void ScifiResponse::add_light(const Passage& passage, int mat, Random& random, D
   const double light = passage.ionisation * path / mat_thickness * std::exp(random.normal(light_fluctuation));
   const double u = true_u + random.normal(light_wander);
 
+  const double per_pitch = 1 / (scifi_.half_cell_u[2] - scifi_.half_cell_u[0]);
+  const double reach = (width + 1 / per_pitch) / 2;
   // The gaps move a cell by less than this from where an even pitch would put it.
-  constexpr int gap_cells = 3;
-  const double pitch = scifi_.half_cell_u[2] - scifi_.half_cell_u[0];
-  const auto cell_near = [&](double at) { return static_cast<int>(at / mat_width * cells_per_mat); };
-  const int last = std::min(cell_near(u + width / 2) + gap_cells, cells_per_mat - 1);
-  for (int cell = std::max(cell_near(u - width / 2) - gap_cells, 0); cell <= last; ++cell) {
-    const double share = share_in_channel(scifi_.half_cell_u[2 * cell] / pitch, u / pitch, width / pitch);
-    if (share > 0)
-      deposits.push_back({scifi_channel::first + mat * cells_per_mat + cell, passage.particle, light * share});
+  constexpr int gap_cells = 2;
+  int cell = std::max(static_cast<int>((u - reach) / mat_width * cells_per_mat) - gap_cells, 0);
+  while (cell < cells_per_mat && scifi_.half_cell_u[2 * cell] < u - reach) ++cell;
+  for (; cell < cells_per_mat && scifi_.half_cell_u[2 * cell] < u + reach; ++cell) {
+    const double share = share_in_channel(scifi_.half_cell_u[2 * cell] * per_pitch, u * per_pitch, width * per_pitch);
+    deposits.push_back({scifi_channel::first + mat * cells_per_mat + cell, passage.particle, light * share});
   }
 }
 
@@ -93,7 +93,9 @@ void ScifiResponse::add_background(double luminosity, Random& random, Deposits& 
 
 HitLinks ScifiResponse::read_out(const Passages& passages, double luminosity, Random& random,
                                  std::vector<OwnedBank>& banks) const {
+  constexpr int usual_deposits = 8;
   Deposits deposits;
+  deposits.reserve(usual_deposits * passages.size());
   for (const Passage& passage : passages) add_passage(passage, random, deposits);
   add_background(luminosity, random, deposits);
   return encode_scifi(find_clusters(deposits, cluster_rules), scifi_, banks);

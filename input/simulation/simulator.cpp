@@ -50,7 +50,7 @@ Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSet
 
 Random Simulator::random_for(std::uint64_t event, Purpose purpose) const {
   constexpr int purposes = 3;
-  return {seed_, event * purposes + static_cast<int>(purpose)};
+  return Random(seed_, event * purposes + static_cast<int>(purpose));
 }
 
 int Simulator::pile_up_of(std::uint64_t event) const {

@@ -1,9 +1,12 @@
 #include "input/simulation/strips.h"
 
+#include "input/simulation/radix_sort.h"
+
 namespace winnow {
 
 std::vector<StripCluster> find_clusters(Deposits& deposits, const ClusterRules& rules) {
-  std::ranges::stable_sort(deposits, {}, &Deposit::channel);
+  constexpr int largest_channel = (1 << 20) - 1;
+  radix_sort(deposits, largest_channel, [](const Deposit& deposit) { return deposit.channel; });
   std::vector<StripCluster> clusters;
   double cluster_charge = 0;
   for (auto next = deposits.begin(); next != deposits.end();) {

@@ -8,7 +8,7 @@
 namespace winnow {
 
 struct Deposit {
-  int channel;
+  int channel;  // below 2²⁰
   int particle;
   double charge;  // 1 for a fast particle that crosses at a right angle
 };

@@ -8,6 +8,7 @@
 #include "host/particle_tree.h"
 #include "host/truth_stream.h"
 #include "input/generator/particle_data.h"
+#include "input/simulation/radix_sort.h"
 
 namespace winnow {
 namespace {
@@ -36,8 +37,8 @@ struct Hits {
 };
 
 std::vector<Hits> hits_by_particle(HitLinks& links, std::size_t particles) {
-  links.erase(std::unique(links.begin(), links.end()), links.end());
-  std::ranges::sort(links);
+  // The links come in order of hit, so this brings the repeats together.
+  radix_sort(links, static_cast<int>(particles), [](const HitLink& link) { return link.particle - no_particle; });
   links.erase(std::unique(links.begin(), links.end()), links.end());
   std::vector<Hits> hits(particles);
   for (const HitLink& link : links) {
@@ -68,10 +69,12 @@ struct Ancestry {
     constexpr double mm_per_ps = 0.299792458;
     for (const SimulatedParticle* child = &particles[index]; child->mother != no_mother;) {
       const SimulatedParticle& mother = particles[child->mother];
-      from_b |= has_beauty(mother.pid);
-      from_c |= has_charm(mother.pid);
+      const bool is_b = has_beauty(mother.pid);
+      const bool is_c = has_charm(mother.pid);
+      from_b |= is_b;
+      from_c |= is_c;
       const bool is_boson = std::abs(mother.pid) >= z_boson && std::abs(mother.pid) <= higgs;
-      if (has_beauty(mother.pid) || has_charm(mother.pid) || is_boson) {
+      if (is_b || is_c || is_boson) {
         const double flight = (child->origin - mother.origin).length();
         origin_key = child->mother;
         origin_pid = mother.pid;
@@ -157,7 +160,9 @@ void append_lhcb_truth(const SimulatedCrossing& crossing, TrackerLinks links, st
   for (int key = 0; key < std::ssize(velo); ++key) {
     if ((velo[key].layers | ut[key].layers | scifi[key].layers) != 0) keys.push_back(key);
   }
+  constexpr std::size_t usual_particle_bytes = 160;
   std::vector<std::byte> stream;
+  stream.reserve(usual_particle_bytes * keys.size());
   put(stream, static_cast<std::uint32_t>(keys.size()));
   for (const int key : keys)
     put_particle(stream, crossing.particles, key, {velo[key], ut[key], scifi[key]}, primary_vertices);

@@ -19,6 +19,8 @@ constexpr double share_above_threshold = 0.84;
 constexpr double short_knock_on_share = 0.075;
 constexpr double short_knock_on_range = 80 * um;
 constexpr double longest_trail = 3 * mm;
+/// A track that is further from a sensor at the module's mean z does not reach it.
+constexpr double widest_miss = 2 * mm;
 
 constexpr int superpixel_version = 2;
 constexpr int retina_version = 3;
@@ -37,31 +39,36 @@ using Pixels = std::vector<Pixel>;
 
 Vector3d vector_of(const std::array<float, 3>& values) { return {values[0], values[1], values[2]}; }
 
-/// −1 beside the sensor.
+double sensor_length(const VeloGeometry& velo) { return velo.column_u.back() + velo.column_u.front(); }
+constexpr double sensor_width = VeloGeometry::rows * VeloGeometry::row_pitch;
+
+/// The nearest, like the next.
 int column_at(const VeloGeometry& velo, double u) {
-  const double mean_pitch = (velo.column_u.back() - velo.column_u.front()) / (VeloGeometry::columns - 1);
-  if (!(u >= 0 && u < velo.column_u.back() + velo.column_u.front())) return -1;
-  int column = static_cast<int>(std::clamp(u / mean_pitch, 0., VeloGeometry::columns - 1.));
-  while (column > 0 && 2 * u < velo.column_u[column - 1] + velo.column_u[column]) --column;
-  while (column + 1 < VeloGeometry::columns && 2 * u > velo.column_u[column] + velo.column_u[column + 1]) ++column;
-  return column;
+  // Each chip starts a third of the way along, and has the pitch of the rows but for its end columns.
+  constexpr int chips = 3;
+  constexpr int columns_per_chip = VeloGeometry::columns / chips;
+  const int first = columns_per_chip * ((chips * u > sensor_length(velo) ? 1 : 0) + (chips * u > 2 * sensor_length(velo) ? 1 : 0));
+  const double place = (u - velo.column_u[first + 1]) * (1 / VeloGeometry::row_pitch) + 1.5;
+  return first + static_cast<int>(std::clamp(place, 0., columns_per_chip - 1.));
 }
 
-/// Fires the pixels near the line from (u, v) over (du, dv).
+int row_at(double v) { return static_cast<int>(std::clamp(v * (1 / VeloGeometry::row_pitch), 0., VeloGeometry::rows - 1.)); }
+
+/// Fires the pixels near the line from (u, v) over (du, dv), some of them twice.
 void draw_trail(const VeloGeometry& velo, std::array<double, 4> trail, double reach, int particle, Pixels& pixels) {
-  constexpr double stride = 20 * um;
+  constexpr double stride = 14 * um;
   const auto [u, v, du, dv] = trail;
-  const int strides = 1 + static_cast<int>(std::max(std::abs(du), std::abs(dv)) / stride);
-  const auto row_at = [](double place) { return static_cast<int>(std::floor(place / VeloGeometry::row_pitch)); };
-  const std::size_t first = pixels.size();
-  for (int point = 0; point <= strides; ++point) {
-    const double share = static_cast<double>(point) / strides;
-    for (const double u_side : {-reach, reach}) {
-      const int column = column_at(velo, u + share * du + u_side);
-      for (const double v_side : {-reach, reach}) {
-        const Pixel pixel{column, row_at(v + share * dv + v_side), particle};
-        if (column < 0 || pixel.row < 0 || pixel.row >= VeloGeometry::rows) continue;
-        if (std::ranges::count(std::span{pixels}.subspan(first), pixel) == 0) pixels.push_back(pixel);
+  const int strides = 1 + static_cast<int>(std::min(std::abs(du), std::abs(dv)) * (1 / stride));
+  const double u_reach = reach + std::abs(du) / (2 * strides);
+  const double v_reach = reach + std::abs(dv) / (2 * strides);
+  for (int step = 0; step < strides; ++step) {
+    const double share = (step + 0.5) / strides;
+    const int last_column = column_at(velo, u + share * du + u_reach);
+    const int last_row = row_at(v + share * dv + v_reach);
+    for (int column = column_at(velo, u + share * du - u_reach); column <= last_column; ++column) {
+      for (int row = row_at(v + share * dv - v_reach); row <= last_row; ++row) {
+        const Pixel pixel{column, row, particle};
+        if (pixels.empty() || pixels.back() != pixel) pixels.push_back(pixel);
       }
     }
   }
@@ -71,13 +78,14 @@ void add_passage(const VeloGeometry& velo, const VeloGeometry::Sensor& sensor, c
                  Pixels& pixels) {
   const Vector3d along_u = vector_of(sensor.along_u);
   const Vector3d along_v = vector_of(sensor.along_v);
+  const Vector3d from_origin = passage.position - vector_of(sensor.origin);
+  if (std::abs(dot(from_origin, along_v) - sensor_width / 2) > sensor_width / 2 + widest_miss) return;
   const Vector3d normal = cross(along_u, along_v);
   const double cosine = dot(passage.direction, normal);
-  const Vector3d from_origin = passage.position - vector_of(sensor.origin);
   const Vector3d point = from_origin - dot(from_origin, normal) / cosine * passage.direction;
   const double u = dot(point, along_u);
   const double v = dot(point, along_v);
-  if (!(v > 0 && v < VeloGeometry::rows * VeloGeometry::row_pitch) || column_at(velo, u) < 0) return;
+  if (!(v > 0 && v < sensor_width && u > 0 && u < sensor_length(velo))) return;
 
   const double path = std::min(share_above_threshold * sensor_thickness / std::abs(cosine), longest_trail);
   const double du = path * dot(passage.direction, along_u);
@@ -93,17 +101,18 @@ void add_passage(const VeloGeometry& velo, const VeloGeometry::Sensor& sensor, c
 /// A count, and a word for each block of 2 × 4 pixels. The flag for "isolated" is optional, and stays 0.
 std::vector<std::uint32_t> superpixel_words(const Pixels& pixels) {
   constexpr int pattern_bits = 8;
-  std::vector<std::uint32_t> singles;
-  for (const auto& [column, row, particle] : pixels) {
-    singles.push_back(column / 2 << 14 | row / 4 << pattern_bits | 1U << (column % 2 * 4 + row % 4));
+  std::vector<std::uint32_t> words(pixels.size() + 1);
+  std::ranges::transform(pixels, words.begin() + 1, [](const Pixel& pixel) {
+    return pixel.column / 2 << 14 | pixel.row / 4 << pattern_bits | 1 << (pixel.column % 2 * 4 + pixel.row % 4);
+  });
+  std::ranges::sort(words);
+  std::size_t last = 0;
+  for (std::size_t next = 1; next < words.size(); ++next) {
+    if (last == 0 || words[last] >> pattern_bits != words[next] >> pattern_bits) words[++last] = words[next];
+    words[last] |= words[next];
   }
-  std::ranges::sort(singles);
-  std::vector<std::uint32_t> words{0};
-  for (const std::uint32_t single : singles) {
-    if (words.size() == 1 || words.back() >> pattern_bits != single >> pattern_bits) words.push_back(0);
-    words.back() |= single;
-  }
-  words[0] = words.size() - 1;
+  words.resize(last + 1);
+  words[0] = last;
   return words;
 }
 
@@ -128,6 +137,7 @@ struct Retina {
   std::vector<std::uint32_t> words{0};
 
   void add_cluster(std::span<Pixel> cluster) {
+    if (cluster.size() <= 2) return add_hit(cluster);
     const int first_column = std::ranges::min(cluster, {}, &Pixel::column).column;
     const int first_row = std::ranges::min(cluster, {}, &Pixel::row).row;
     const auto square_of = [&](const Pixel& pixel) {
@@ -168,7 +178,9 @@ struct Retina {
 
 HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Random& random,
                        std::vector<OwnedBank>& banks) {
+  constexpr int usual_pixels = 64;
   std::vector<Pixels> pixels_of_sensor(VeloGeometry::sensors);
+  for (Pixels& pixels : pixels_of_sensor) pixels.reserve(usual_pixels);
   for (const Passage& passage : passages) {
     for (int place = 0; place < VeloGeometry::sensors_per_module; ++place) {
       const int sensor = passage.layer * VeloGeometry::sensors_per_module + place;
@@ -179,8 +191,10 @@ HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Rando
   HitLinks links;
   for (int sensor = 0; Pixels & pixels : pixels_of_sensor) {
     std::ranges::sort(pixels);
+    pixels.erase(std::unique(pixels.begin(), pixels.end()), pixels.end());
     banks.emplace_back(bank_type::velo_superpixels, superpixel_version, sensor, superpixel_words(pixels));
     Retina retina{sensor, links};
+    retina.words.reserve(pixels.size() + 1);
     for (std::span rest{pixels}; !rest.empty();) {
       const std::size_t size = gather_cluster(rest);
       retina.add_cluster(rest.first(size));
