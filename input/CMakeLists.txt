@@ -60,3 +60,10 @@ if(WINNOW_HEPMC AND HEPMC_LIBRARY AND HEPMC_HEADERS)
   target_include_directories(winnow_input SYSTEM PRIVATE ${HEPMC_HEADERS})
   target_link_libraries(winnow_input PRIVATE ${HEPMC_LIBRARY})
 endif()
+
+# Packing a Vector3d into SIMD registers stalls on the stores that made it.
+if(NOT WINNOW_SANITIZE)
+  set_source_files_properties(
+    simulation/interactions.cpp simulation/scifi_response.cpp simulation/transport.cpp simulation/velo_response.cpp
+    PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-slp-vectorize")
+endif()

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "host/geometry/geometry_files.h"
-#include "input/simulation/owned_bank.h"
+#include "host/owned_bank.h"
 
 namespace winnow {
 

@@ -15,7 +15,7 @@ namespace {
 constexpr double inelastic_share = 0.735;
 /// The activity has a mean of 1, and a gamma distribution of this shape.
 constexpr double activity_shape = 1.65;
-constexpr double hadrons_per_collision = 81;
+constexpr double hadrons_per_collision = 85;
 constexpr double hardness_power = 0.1;  // of the activity
 constexpr double hardness_at_mean_activity = 0.97;
 
@@ -42,11 +42,11 @@ WeightedChoice<int> choice_of(std::initializer_list<std::pair<double, std::strin
 /// Before decays. A weight is that of a particle and its antiparticle together.
 int draw_light_hadron(Random& random) {
   static const WeightedChoice<int> hadrons = choice_of(
-      {{23, "pi+"},      {11.5, "pi0"},    {13, "rho+"},    {7, "rho0"},     {6.3, "omega"},   {4.6, "eta"},
-       {0.8, "eta'"},    {0.8, "f2"},      {6.4, "K+"},     {3.1, "KS"},     {3.1, "KL"},      {2.9, "K*+"},
-       {2.9, "K*0"},     {0.6, "phi"},     {4.1, "p"},      {4.1, "n"},      {0.8, "Delta++"}, {0.8, "Delta+"},
-       {0.8, "Delta0"},  {0.8, "Delta-"},  {1.5, "Lambda"}, {0.5, "Sigma+"}, {0.5, "Sigma0"},  {0.5, "Sigma-"},
-       {0.2, "Sigma*+"}, {0.2, "Sigma*-"}, {0.2, "Xi0"},    {0.2, "Xi-"},    {0.015, "Omega-"}});
+      {{23, "pi+"},       {11.5, "pi0"},     {13, "rho+"},  {7, "rho0"},      {6.3, "omega"},   {4.9, "eta"},
+       {0.8, "eta'"},     {0.8, "f2"},       {7.2, "K+"},   {3.6, "KS"},      {3.6, "KL"},      {3.2, "K*+"},
+       {3.2, "K*0"},      {0.7, "phi"},      {5.2, "p"},    {5.2, "n"},       {1, "Delta++"},   {1, "Delta+"},
+       {1, "Delta0"},     {1, "Delta-"},     {2, "Lambda"}, {0.65, "Sigma+"}, {0.65, "Sigma0"}, {0.65, "Sigma-"},
+       {0.25, "Sigma*+"}, {0.25, "Sigma*-"}, {0.25, "Xi0"}, {0.25, "Xi-"},    {0.02, "Omega-"}});
   const int pid = hadrons.draw(random);
   return random.sign() > 0 ? pid : antiparticle_of(pid);
 }

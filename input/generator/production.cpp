@@ -11,12 +11,12 @@ constexpr double beam_energy = 7000 * GeV;
 constexpr double highest_pt = 200 * GeV;
 
 // Light hadrons follow Tsallis's distribution in their transverse kinetic energy.
-constexpr double tail_power = 6.2;
-constexpr double massless_temperature = 122 * MeV;
+constexpr double tail_power = 5.8;
+constexpr double massless_temperature = 124 * MeV;
 constexpr double temperature_per_mass = 0.075;
 /// The temperature falls like a Gaussian of this width in rapidity.
-constexpr double cooling_width = 11;
-constexpr double soft_rapidity_width = 5.3;
+constexpr double cooling_width = 14;
+constexpr double soft_rapidity_width = 5.6;
 /// What lies outside goes down the beam pipe, or leaves the Velo backwards.
 constexpr double lowest_soft_rapidity = -5.2;
 constexpr double highest_soft_rapidity = 7.2;

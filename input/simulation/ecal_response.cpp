@@ -32,7 +32,7 @@ constexpr double position_spread = 4 * mm;  // at 1 GeV
 constexpr double least_shower_energy = 30 * MeV;
 
 // A hadronic shower is a few narrow clumps, from neutral pions and nuclear fragments, in a wide halo.
-constexpr double fully_contained_share = 0.75;
+constexpr double fully_contained_share = 0.85;
 constexpr double containment_length = 0.5;  // interaction lengths
 constexpr double visible_spread = 0.35;
 constexpr double largest_visible_share = 1.05;
@@ -44,7 +44,7 @@ constexpr double clump_pt = 200 * MeV;
 constexpr double widest_clump_spread = 120 * mm;
 constexpr double clump_flight = 150 * mm;
 /// Neutrons and what comes back from the HCAL land far from the axis.
-constexpr double strays_at_one_gev = 1.5;
+constexpr double strays_at_one_gev = 2;
 constexpr double stray_energy = 40 * MeV;
 constexpr double stray_spread = 250 * mm;
 

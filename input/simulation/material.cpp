@@ -18,7 +18,7 @@ constexpr Substance light{40, 85};
 
 constexpr double everywhere = 1e4 * mm;
 
-constexpr Wall velo_module{silicon, 1.25 * percent};
+constexpr Wall velo_module{silicon, 1.2 * percent};
 constexpr double velo_module_radius = 90 * mm;
 constexpr double velo_half_depth = 1 * mm;
 constexpr Wall ut_layer{{30, 92}, 1.8 * percent};
@@ -38,16 +38,17 @@ constexpr auto rings = std::to_array<Ring>({
     {1150, light, 1.6 * percent},     // RICH1's gas, mirrors and window
     {1650, light, 1.9 * percent},
     {2130, light, 1.5 * percent},
-    {2740, light, 0.7 * percent},         // the UT's box
-    {2420, aluminium, 10 * percent, 12},  // what shields the UT from the pipe
-{2850, aluminium, 90 * percent, 16},  // a flange and bellows
-    {3400, light, 0.4 * percent},         // air, like the next three
+    {2290, light, 1.5 * percent},          // the UT's box
+    {2740, light, 0.9 * percent},          // the UT's box
+    {2280, aluminium, 22 * percent, 14},   // what shields the UT from the pipe
+    {2850, aluminium, 110 * percent, 18},  // a flange and bellows
+    {3400, light, 0.4 * percent},          // air, like the next three
     {4600, light, 0.4 * percent},
     {5800, light, 0.4 * percent},
     {7000, light, 0.4 * percent},
     {4000, beryllium, 6 * percent, 40},  // the collars and wires that hold the pipe
     {6900, beryllium, 14 * percent, 80},
-    {7100, aluminium, 60 * percent, 30},  // a flange and bellows
+    {7100, aluminium, 45 * percent, 30},  // a flange and bellows
     {8270, light, 0.2 * percent},         // air between the stations
     {8950, light, 0.2 * percent},
     {9550, light, 3 * percent},  // RICH2's window, gas and mirrors
@@ -62,7 +63,7 @@ struct PipeKnot {
   Wall wall;
 };
 
-constexpr Wall rf_foil{aluminium, 1.9 * percent, {}, 1};
+constexpr Wall rf_foil{aluminium, 2.2 * percent, {}, 1};
 constexpr Wall no_wall{aluminium, 0};
 constexpr Wall beryllium_wall(double thickness_mm) {
   constexpr double radiation_length_mm = 353;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "device/event_model/muon_geometry.h"
-#include "input/simulation/owned_bank.h"
+#include "host/owned_bank.h"
 
 namespace winnow {
 

@@ -37,7 +37,7 @@ constexpr double shower_muon_pt = 300 * MeV;
 using ByRegion = std::array<double, muon_regions>;
 constexpr std::array<ByRegion, muon_stations> bursts_per_usual_event{
     {{9, 7, 3.5, 2.5}, {5.5, 3, 2.5, 2.8}, {4, 1.7, 0.8, 0.6}, {3, 1.7, 1.2, 0.5}}};
-constexpr double usual_shower_energy = 900 * GeV;
+constexpr double usual_shower_energy = 680 * GeV;
 /// From earlier crossings, so it is there in an empty one too.
 constexpr double steady_share = 0.1;
 constexpr ByRegion mean_extra_hits_in_burst{1.2, 0.8, 0.5, 0.4};

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "host/geometry/geometry_files.h"
+#include "host/owned_bank.h"
 #include "input/random.h"
 #include "input/simulation/leaving_particle.h"
 #include "input/simulation/outer_links.h"
-#include "input/simulation/owned_bank.h"
 
 namespace winnow {
 

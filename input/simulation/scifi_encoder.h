@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/event_model/scifi_geometry.h"
-#include "input/simulation/owned_bank.h"
+#include "host/owned_bank.h"
 #include "input/simulation/passage.h"
 #include "input/simulation/strips.h"
 

@@ -13,7 +13,7 @@ constexpr int mats_per_zone = ScifiGeometry::mats / scifi_zones;
 constexpr double mat_thickness = 1.35 * mm;
 /// The light of a track spreads over this width. Its centre wanders, with the fibres that happen to give photons.
 constexpr double light_spread = 0.62 * mm;
-constexpr double light_wander = 55 * um;
+constexpr double light_wander = 35 * um;
 constexpr double light_fluctuation = 0.25;
 constexpr double longest_trail = 10 * mm;
 /// Besides the gaps between dies, SiPMs, mats and modules.

@@ -94,7 +94,8 @@ class Carrier {
     const bool is_forward = flight_.direction.z > 0;
     const int target = find_target(is_forward ? 1 : -1);
     const Plane& plane = planes_[target];
-    const double to_plane = std::abs(plane.z - flight_.position.z) / std::max(std::abs(flight_.direction.z), least_cosine);
+    const double to_plane =
+        std::abs(plane.z - flight_.position.z) / std::max(std::abs(flight_.direction.z), least_cosine);
     const double to_decay = life_ * flight_.p;
     const double to_bend = longest_step_in_field();
     if (to_bend == 0) return false;
@@ -109,6 +110,7 @@ class Carrier {
       const double rest = std::clamp((plane.z - flight_.position.z) / flight_.direction.z, -length, length);
       flight_.position = flight_.position + rest * flight_.direction;
       flight_.position.z = plane.z;
+      flight_.direction = flight_.direction + rest * curvature_per_tesla() * cross(flight_.direction, b_);
     }
 
     if (is_inside_pipe(flight_.position) != is_in_pipe_) {
@@ -149,7 +151,8 @@ class Carrier {
     if (std::isinf(field_z_)) look_up_field(flight_.position);
     const double radius = 1 / std::abs(curvature_per_tesla() * b_.length());
     const Plane& behind = planes_[gap_];
-    const double to_detector = std::min(flight_.position.z - behind.detector_behind, behind.detector_ahead - flight_.position.z);
+    const double to_detector =
+        std::min(flight_.position.z - behind.detector_behind, behind.detector_ahead - flight_.position.z);
     return radii_of_reach * radius < to_detector ? 0 : std::min(longest_step, largest_turn * radius);
   }
 
@@ -219,7 +222,8 @@ class Carrier {
     const std::size_t first_new = particles_.size();
     const bool survives = cross_wall(plane.wall, flight_, particles_, random_);
     if (particles_.size() == first_new) return survives;
-    const Vector3d shift = random_.uniform(-plane.half_depth, plane.half_depth) / std::max(std::abs(heading.z), plane.wall.least_cosine) * heading;
+    const Vector3d shift = random_.uniform(-plane.half_depth, plane.half_depth) /
+                           std::max(std::abs(heading.z), plane.wall.least_cosine) * heading;
     for (SimulatedParticle& made : std::span{particles_}.subspan(first_new)) made.origin = made.origin + shift;
     return survives;
   }
@@ -259,7 +263,8 @@ class Carrier {
 
 }  // namespace
 
-[[gnu::flatten]] Traces transport(Particles& particles, const std::vector<Plane>& planes, const Field& field, Random& random) {
+[[gnu::flatten]] Traces transport(Particles& particles, const std::vector<Plane>& planes, const Field& field,
+                                  Random& random) {
   return Carrier(particles, planes, field, random).run();
 }
 

@@ -1,9 +1,9 @@
 // The truth of a simulated crossing. A particle's key is its place in the crossing's list.
 #pragma once
 
+#include "host/owned_bank.h"
 #include "input/generator/particle.h"
 #include "input/simulation/outer_links.h"
-#include "input/simulation/owned_bank.h"
 #include "input/simulation/passage.h"
 
 namespace winnow {

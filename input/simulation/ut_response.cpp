@@ -18,7 +18,7 @@ constexpr double longest_trail = 12;  // strips
 constexpr ClusterRules cluster_rules{.threshold = 0.17, .group_size = strips, .widest = 4};
 
 constexpr double noise_hits = 12;
-constexpr double nominal_spill_over_hits = 75;
+constexpr double nominal_spill_over_hits = 68;
 constexpr double spill_over_reach = 200 * mm;
 
 // Sectors are looked up by square of x0 and y.

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "device/event_model/ut_geometry.h"
+#include "host/owned_bank.h"
 #include "input/random.h"
-#include "input/simulation/owned_bank.h"
 #include "input/simulation/passage.h"
 #include "input/simulation/strips.h"
 

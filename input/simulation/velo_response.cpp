@@ -47,12 +47,15 @@ int column_at(const VeloGeometry& velo, double u) {
   // Each chip starts a third of the way along, and has the pitch of the rows but for its end columns.
   constexpr int chips = 3;
   constexpr int columns_per_chip = VeloGeometry::columns / chips;
-  const int first = columns_per_chip * ((chips * u > sensor_length(velo) ? 1 : 0) + (chips * u > 2 * sensor_length(velo) ? 1 : 0));
+  const int first =
+      columns_per_chip * ((chips * u > sensor_length(velo) ? 1 : 0) + (chips * u > 2 * sensor_length(velo) ? 1 : 0));
   const double place = (u - velo.column_u[first + 1]) * (1 / VeloGeometry::row_pitch) + 1.5;
   return first + static_cast<int>(std::clamp(place, 0., columns_per_chip - 1.));
 }
 
-int row_at(double v) { return static_cast<int>(std::clamp(v * (1 / VeloGeometry::row_pitch), 0., VeloGeometry::rows - 1.)); }
+int row_at(double v) {
+  return static_cast<int>(std::clamp(v * (1 / VeloGeometry::row_pitch), 0., VeloGeometry::rows - 1.));
+}
 
 /// Fires the pixels near the line from (u, v) over (du, dv), some of them twice.
 void draw_trail(const VeloGeometry& velo, std::array<double, 4> trail, double reach, int particle, Pixels& pixels) {

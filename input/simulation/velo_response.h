@@ -1,8 +1,8 @@
 #pragma once
 
 #include "device/event_model/velo_geometry.h"
+#include "host/owned_bank.h"
 #include "input/random.h"
-#include "input/simulation/owned_bank.h"
 #include "input/simulation/passage.h"
 
 namespace winnow {

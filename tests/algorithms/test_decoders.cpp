@@ -16,7 +16,7 @@ using Words = std::vector<std::uint16_t>;
 using Bytes = std::vector<std::uint8_t>;
 
 template <class Algorithm>
-Outcome run_on(Harness<Algorithm>& test, const std::vector<TestBank>& banks) {
+Outcome run_on(Harness<Algorithm>& test, const std::vector<OwnedBank>& banks) {
   test.set_banks(banks);
   return test.run();
 }
@@ -56,7 +56,7 @@ struct UtTest : Harness<DecodeUt> {
 
 std::uint16_t ut_word(int input, int strip, int quarters = 0) { return input << 11 | strip << 2 | quarters; }
 
-TestBank ut_bank(int source, Words clusters, int version = 3) {
+OwnedBank ut_bank(int source, Words clusters, int version = 3) {
   clusters.insert(clusters.begin(), {static_cast<std::uint16_t>(clusters.size()), 0x80});
   return {bank_type::ut, version, source, clusters};
 }
@@ -66,7 +66,7 @@ TEST_CASE("UT clusters become hits, sorted by layer and x") {
   constexpr int size_and_charge_flags = 0xC000;
   Words clusters{ut_word(5, 511), ut_word(1, 400), ut_word(1, 8, 2)};
   clusters[2] |= size_and_charge_flags;
-  TestBank bank = ut_bank(GENERATE_COPY(2, board_2_with_system_bits), clusters);
+  OwnedBank bank = ut_bank(GENERATE_COPY(2, board_2_with_system_bits), clusters);
   const int charge_bytes = GENERATE(0, 9);
   bank.body.resize(bank.body.size() + charge_bytes, std::byte{0xFF});
 
@@ -86,8 +86,8 @@ TEST_CASE("UT clusters become hits, sorted by layer and x") {
 
 TEST_CASE("UT banks that cannot be decoded are faults") {
   UtTest test;
-  const TestBank good = ut_bank(2, {ut_word(0, 1), ut_word(0, 2)});
-  TestBank cut = good;
+  const OwnedBank good = ut_bank(2, {ut_word(0, 1), ut_word(0, 2)});
+  OwnedBank cut = good;
   cut.body.pop_back();
   CHECK(run_on(test, {cut}) == Outcome::damaged_bank);
   CHECK(run_on(test, {{bank_type::ut, 3, 2, Bytes{0}}}) == Outcome::damaged_bank);
@@ -111,7 +111,7 @@ TEST_CASE("the UT decoder survives random banks") {
   std::map<Outcome, int> outcomes;
   for (int trial = 0; trial < 60; ++trial) {
     const Words words = random_words(random, trial % 2 == 0 ? 0xFFFF : 0xCFFF);
-    const Outcome outcome = run_on(test, {trial % 3 == 0 ? TestBank{bank_type::ut, 3, 2, words} : ut_bank(2, words)});
+    const Outcome outcome = run_on(test, {trial % 3 == 0 ? OwnedBank{bank_type::ut, 3, 2, words} : ut_bank(2, words)});
     if (outcome == Outcome::done) CHECK(is_binned(hits, ut_layers, [&](int hit) { return hits.id[hit] / 1000; }));
     ++outcomes[outcome];
   }
@@ -141,7 +141,7 @@ struct ScifiTest : Harness<DecodeScifi> {
 std::uint16_t narrow(int half_cell) { return half_cell << 1; }
 std::uint16_t wide(int half_cell) { return half_cell << 1 | 1; }
 
-TestBank scifi_bank(int source, Words words, int version = 5) {
+OwnedBank scifi_bank(int source, Words words, int version = 5) {
   words.insert(words.begin(), {0, 0});
   if (words.size() % 2 != 0) words.push_back(0);
   return {bank_type::scifi, version, source, words};
@@ -164,10 +164,10 @@ bool is_binned(const ScifiHits& hits) {
 
 TEST_CASE("SciFi words become hits, sorted by zone and x") {
   ScifiTest test;
-  const std::vector<TestBank> banks{scifi_bank(1, {narrow(10), narrow(1100)}),
-                                    scifi_bank(0, {narrow(301)}),
-                                    scifi_bank(2, {}),
-                                    {bank_type::scifi, 5, 999, Bytes{1, 2, 3}}};
+  const std::vector<OwnedBank> banks{scifi_bank(1, {narrow(10), narrow(1100)}),
+                                     scifi_bank(0, {narrow(301)}),
+                                     scifi_bank(2, {}),
+                                     {bank_type::scifi, 5, 999, Bytes{1, 2, 3}}};
   REQUIRE(run_on(test, banks) == Outcome::done);
   const ScifiHits& hits = test.algorithm.scifi_hits;
   REQUIRE(hits.size() == 3);
@@ -204,8 +204,8 @@ TEST_CASE("pairs of SciFi words are merged") {
 
 TEST_CASE("SciFi banks that cannot be decoded are faults") {
   ScifiTest test;
-  const TestBank good = scifi_bank(0, {wide(23), wide(52)});
-  TestBank cut = good;
+  const OwnedBank good = scifi_bank(0, {wide(23), wide(52)});
+  OwnedBank cut = good;
   cut.body.pop_back();
   CHECK(run_on(test, {cut}) == Outcome::damaged_bank);
   CHECK(run_on(test, {good, good}) == Outcome::damaged_bank);

@@ -15,7 +15,7 @@ using List = std::vector<int>;
 std::uint16_t digit(int address, int time = 0) { return time << 12 | address; }
 
 /// With one ready-made pad, and the digits shared between the first group and the last.
-TestBank muon_bank(int source, const Words& digits, int version = 2) {
+OwnedBank muon_bank(int source, const Words& digits, int version = 2) {
   const auto half = static_cast<std::uint16_t>(digits.size() / 2);
   Words words{1, 0, 0xFFFF, 0, half};
   words.insert(words.end(), digits.begin(), digits.begin() + half);
@@ -44,7 +44,7 @@ struct DecoderTest : Harness<DecodeMuon> {
     for (int i = 0; i < 6; ++i) muon.crossing.at(i).id = 100 + 10 * (i / 3) + i % 3;
   }
 
-  Outcome decode(const std::vector<TestBank>& banks) {
+  Outcome decode(const std::vector<OwnedBank>& banks) {
     set_banks(banks);
     return run();
   }
@@ -70,9 +70,9 @@ TEST_CASE("every crossing of muon strips is a hit, and so is whatever crosses no
 
 TEST_CASE("muon banks that cannot be decoded are faults") {
   DecoderTest test;
-  const TestBank good = muon_bank(0, {digit(0), digit(1), digit(2), digit(3)});
+  const OwnedBank good = muon_bank(0, {digit(0), digit(1), digit(2), digit(3)});
   for (std::size_t bytes = 1; bytes < good.body.size() + 8; ++bytes) {
-    TestBank resized = good;
+    OwnedBank resized = good;
     resized.body.resize(bytes);
     const bool whole = bytes >= good.body.size() && bytes < good.body.size() + 4;
     CHECK(test.decode({resized}) == (whole ? Outcome::done : Outcome::damaged_bank));
@@ -100,7 +100,7 @@ TEST_CASE("the muon decoder survives random banks") {
   for (int trial = 0; trial < 90; ++trial) {
     Words digits(random() % 9);
     for (std::uint16_t& word : digits) word = random() & 0xF007;
-    TestBank bank = muon_bank(0, digits);
+    OwnedBank bank = muon_bank(0, digits);
     for (int i = 0; i < trial % 3; ++i) bank.body[random() % bank.body.size()] = static_cast<std::byte>(random());
 
     const Outcome outcome = test.decode({bank});

@@ -25,7 +25,7 @@ struct VeloTest : Harness<DecodeVelo> {
     }
   }
 
-  Outcome decode(const std::vector<TestBank>& banks) {
+  Outcome decode(const std::vector<OwnedBank>& banks) {
     set_banks(banks);
     return run();
   }
@@ -33,7 +33,7 @@ struct VeloTest : Harness<DecodeVelo> {
   const VeloHits& hits = algorithm.velo_hits;
 };
 
-TestBank bank(int type, int version, int sensor, Words words) {
+OwnedBank bank(int type, int version, int sensor, Words words) {
   words.insert(words.begin(), static_cast<int>(words.size()));
   return {type, version, sensor, words};
 }
@@ -124,7 +124,7 @@ TEST_CASE("Retina clusters are preferred, unless a property says otherwise") {
 TEST_CASE("Velo banks that cannot be decoded are faults") {
   constexpr int type = bank_type::velo_superpixels;
   VeloTest test;
-  const TestBank good = bank(type, 2, 0, {word_of({1, 1}), word_of({9, 9})});
+  const OwnedBank good = bank(type, 2, 0, {word_of({1, 1}), word_of({9, 9})});
   CHECK(test.decode({good, good}) == Outcome::damaged_bank);
   CHECK(test.decode({{type, 2, 0, Words{2, 1}}}) == Outcome::damaged_bank);
   CHECK(test.decode({{type, 2, 0, Words{-1, 1}}}) == Outcome::damaged_bank);

@@ -9,7 +9,7 @@ import pytest
 TOLERANCE_MM = 0.001
 VELO = ["--sequence", "velo"]
 TRACKING = ["--sequence", "tracking"]
-EVERY_EVENT = ["--sequence", "hlt1_2020", "--set", "global_event_cut.max_clusters=1000000"]
+DECODING = ["--sequence", "decoding"]
 
 
 def read_hits(path, columns=None):
@@ -39,8 +39,10 @@ def dumped(winnow, folder, name, *arguments):
         ("minbias-2023", TRACKING, "ut_hits", "ut_hits"),
         ("minbias-2023", TRACKING, "scifi_hits", "scifi_hits_merged"),
         ("minbias-2023", [*TRACKING, "--set", "decode_scifi.merge_clusters=false"], "scifi_hits", "scifi_hits"),
-        ("minbias-2023", EVERY_EVENT, "muon_hits", "muon_hits"),
-        ("minbias-2021", EVERY_EVENT, "muon_hits", "muon_hits"),
+        ("minbias-2023", DECODING, "muon_hits", "muon_hits"),
+        ("minbias-2021", DECODING, "muon_hits", "muon_hits"),
+        ("minbias-2023", DECODING, "ecal_digits", "ecal_digits"),
+        ("minbias-2021", DECODING, "ecal_digits", "ecal_digits"),
     ],
 )
 def test_hits_are_the_expected_ones(winnow, samples, sample, tmp_path, source, options, name, expected_name):

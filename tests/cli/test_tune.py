@@ -1,6 +1,8 @@
 """`winnow tune` and --parameters."""
 
+import gzip
 import json
+import subprocess
 
 import pytest
 from conftest import ROOT
@@ -18,6 +20,12 @@ def test_the_shipped_model_is_what_tune_makes(build, field, tmp_path):
     # Maths libraries differ in their last bits, and the toy tracks use them.
     shipped = json.loads(SHIPPED.read_text(), parse_float=lambda text: pytest.approx(float(text), rel=1e-4))
     assert json.loads((tmp_path / "magnet.json").read_text()) == shipped
+
+
+def test_the_built_in_dipole_bends_as_the_official_map_does(build, samples):
+    text = gzip.decompress((samples / "field" / "official_map_transports.csv.gz").read_bytes())
+    program = build("cpu").path.parents[1] / "tests" / "input" / "input_tests"
+    subprocess.run([program, "[official]"], input=text.split(b"\n", 1)[1].replace(b",", b" "), check=True)
 
 
 def test_a_new_model_changes_the_long_tracks_and_still_finds_them(winnow, field, sample, tmp_path):

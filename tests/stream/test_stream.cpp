@@ -43,7 +43,7 @@ struct StreamTest {
   };
 
   std::vector<Seen> process(const std::vector<int>& cluster_counts) {
-    std::vector<TestBank> banks;
+    std::vector<OwnedBank> banks;
     for (const int count : cluster_counts) {
       std::vector<int> words(count + 1, 1);
       words[0] = count;

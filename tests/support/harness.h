@@ -17,25 +17,9 @@
 #include "device/kernel/algorithm.h"
 #include "device/kernel/launch.h"
 #include "host/bank_packing.h"
+#include "host/owned_bank.h"
 
 namespace winnow::testing {
-
-/// A bank that owns its body.
-struct TestBank {
-  template <class Word>
-  TestBank(int bank_type, int bank_version, int bank_source, const std::vector<Word>& words)
-      : type(bank_type), version(bank_version), source(bank_source) {
-    const auto bytes = std::as_bytes(std::span{words});
-    body.assign(bytes.begin(), bytes.end());
-  }
-
-  Bank view() const { return {type, version, source, body}; }
-
-  int type;
-  int version;
-  int source;
-  std::vector<std::byte> body;
-};
 
 /// The part of `Harness` that does not depend on the algorithm: a host image of everything on the device.
 class DeviceImage {
@@ -132,10 +116,10 @@ class Harness : public DeviceImage {
   }
 
   /// Gives each input of raw banks those that belong to its detector.
-  void set_banks(const std::vector<TestBank>& event_banks) {
+  void set_banks(const std::vector<OwnedBank>& event_banks) {
     std::vector<Bank> views;
     views.reserve(event_banks.size());
-    for (const TestBank& bank : event_banks) views.push_back(bank.view());
+    for (const OwnedBank& bank : event_banks) views.push_back(bank.view());
     for_each_table([&]<class SomeTable>(SomeTable& table, Role, int index) {
       if constexpr (IsRawBanks<SomeTable>) {
         const std::vector<Bank> banks = banks_of(SomeTable::detector, views);

@@ -8,7 +8,7 @@
 
 namespace winnow {
 
-/// A raw bank that an encoder has made.
+/// A raw bank that owns its body.
 struct OwnedBank {
   template <class Word>
   OwnedBank(int bank_type, int bank_version, int bank_source, const std::vector<Word>& words)

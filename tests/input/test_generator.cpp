@@ -1,0 +1,89 @@
+#include <algorithm>
+
+#include "input/generator/decay_channels.h"
+#include "input/generator/decay_table.h"
+#include "input/generator/decays.h"
+#include "input/generator/four_vector.h"
+#include "input/generator/particle_data.h"
+#include "input/generator/signals.h"
+#include "tests/support/catch.h"
+
+namespace winnow::testing {
+namespace {
+
+/// Over the particles that have not decayed.
+std::pair<FourVector, int> total_and_charge(const Particles& particles) {
+  FourVector total{};
+  int charge = 0;
+  for (const SimulatedParticle& particle : particles) {
+    if (particle.has_decayed) continue;
+    total = total + FourVector::on_shell(particle.momentum, mass_of(particle.pid));
+    charge += charge_of(particle.pid);
+  }
+  return {total, charge};
+}
+
+TEST_CASE("every decay channel keeps the charge") {
+  for (const DecayChannels& entry : decay_channels()) {
+    if (entry.parent.starts_with('<')) continue;
+    INFO(entry.parent);
+    const int pid = pid_named(entry.parent);
+    CHECK(std::ranges::all_of(channels_of(pid).items(), [&](const DecayChannel& channel) {
+      int charge = 0;
+      for (const int daughter : channel.daughters) charge += charge_of(daughter);
+      return charge == charge_of(pid);
+    }));
+  }
+}
+
+TEST_CASE("a chain of decays keeps energy, momentum and charge, and a B flies its lifetime") {
+  const int pid = pid_named(GENERATE("B+", "B0~", "Lambda_b0", "Ds+", "tau-"));
+  Random random(1);
+  constexpr int trials = 400;
+  double flight = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    Particles particles;
+    add_particle(particles, {.pid = pid, .momentum = {0, 0, mass_of(pid)}}, random);
+    const auto [total, charge] = total_and_charge(particles);
+    REQUIRE(total.mass() == Approx(mass_of(pid)).epsilon(1e-5));
+    REQUIRE(total.p.z == Approx(mass_of(pid)).epsilon(1e-5));
+    REQUIRE(charge == charge_of(pid));
+    flight += particles[1].origin.z / trials;
+  }
+  CHECK(flight == Approx(decay_length_of(pid)).epsilon(0.2));
+}
+
+TEST_CASE("a signal's final particles add up to its head") {
+  Random random(1);
+  for (const Signal& signal : signals()) {
+    Particles particles = generate_signal(signal, random);
+    std::erase_if(particles, [](const SimulatedParticle& particle) { return !particle.is_signal; });
+    const auto [total, charge] = total_and_charge(particles);
+    CHECK(total.mass() == Approx(mass_of(particles[0].pid)).epsilon(signal.name == "z2mumu" ? 0.12 : 1e-5));
+    CHECK(charge == charge_of(particles[0].pid));
+  }
+}
+
+TEST_CASE("the distributions have their means and variances") {
+  Random random(1);
+  const auto check = [](auto draw, double mean, double variance) {
+    constexpr int draws = 40'000;
+    double sum = 0;
+    double squares = 0;
+    for (int i = 0; i < draws; ++i) {
+      const double apart = draw() - mean;
+      sum += apart;
+      squares += apart * apart;
+    }
+    CHECK(std::abs(sum) < 4 * std::sqrt(variance * draws));
+    CHECK(squares / draws == Approx(variance).epsilon(0.1));
+  };
+  check([&] { return random.uniform(); }, 0.5, 1. / 12);
+  check([&] { return random.normal(2); }, 0, 4);
+  check([&] { return random.exponential(3); }, 3, 9);
+  check([&] { return random.gamma(1.6); }, 1.6, 1.6);
+  for (const double mean : {0.05, 7.6, 300.}) check([&] { return random.poisson(mean); }, mean, mean);
+}
+
+}  // namespace
+}  // namespace winnow::testing
