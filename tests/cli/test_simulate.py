@@ -175,7 +175,7 @@ def test_collisions_come_from_a_hepmc_file(winnow, tmp_path):
     events = simulate(winnow, tmp_path / "a.mdf", "--hepmc", source, "--pile-up", 2, "-n", 15)
     tables = winnow.report(tmp_path, "check", "--mdf", events)["physics"]["tables"]
     assert tables["long_tracks"]["01_long"]["efficiency"]["numerator"] > 25
-    assert tables["muon_identification"]["muons_among_found"]["rate"]["numerator"] < 5
+    assert tables["muon_id"]["muons_among_found"]["rate"]["numerator"] < 5
 
     command = ["simulate", "--output-file", events, "--hepmc", source]
     assert "after 60 collisions, the file has run out" in winnow.problem(*command, "-n", 30, status=1)
