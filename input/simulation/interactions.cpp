@@ -21,7 +21,7 @@ constexpr double wide_scatter_share = 0.03;
 constexpr double least_wide_scatter = 2;  // widths of the core
 
 // For each g/cm².
-constexpr double mean_energy_loss = 1.75 * MeV;
+constexpr double mean_energy_loss = 1.5 * MeV;  // without the knock-on electrons
 constexpr double knock_on_scale = 0.077 * MeV;  // over a kinetic energy: the number of electrons above that
 constexpr double compton_chance_at_one_mev = 0.065;
 constexpr double compton_power = -0.62;
