@@ -11,6 +11,7 @@ winnow_library(checker
     residuals.cpp
     signal_tally.cpp
     survey.cpp
+    threshold_search.cpp
     track_tally.cpp
     truth.cpp
     vertex_tally.cpp

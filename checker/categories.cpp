@@ -26,6 +26,9 @@ enum Trait : Traits {
   pt_500_mev = 1U << 14,
   pt_1_gev = 1U << 15,
   pt_2_gev = 1U << 16,
+  from_ks = 1U << 17,
+  positive = 1U << 18,
+  negative = 1U << 19,
 };
 
 // Electrons radiate, so they have rows of their own.
@@ -85,6 +88,30 @@ constexpr auto long_categories = std::to_array<Category>({
     {"15_long_strange_P>5GeV", long_particle | from_strange | p_5_gev},
     {"16_long_strange_P>5GeV_PT>500MeV", long_particle | from_strange | p_5_gev | pt_500_mev},
     {"17_long_fromSignal", is_long | from_signal},
+    {"long_positive", long_particle | positive},
+    {"long_negative", long_particle | negative},
+});
+
+constexpr Traits downstream_particle = has_ut | has_scifi | no_velo | no_electron;
+
+constexpr auto seed_categories = std::to_array<Category>({
+    {"01_long", long_particle, "efficiency_long"},
+    {"02_long_P>5GeV", long_particle | p_5_gev, "efficiency_long_p5"},
+    {"03_long_P>3GeV", long_particle | p_3_gev},
+    {"06_long_from_B_P>5GeV", long_particle | from_b | p_5_gev},
+    {"08_UT+SciFi", downstream_particle},
+    {"09_UT+SciFi_P>5GeV", downstream_particle | p_5_gev},
+    {"12_UT+SciFi_fromStrange_P>5GeV", downstream_particle | from_strange | p_5_gev},
+    {"14_long_electrons", long_electron},
+});
+
+constexpr auto downstream_categories = std::to_array<Category>({
+    {"01_UT+SciFi", downstream_particle, main_headline},
+    {"02_UT+SciFi_P>5GeV", downstream_particle | p_5_gev, "efficiency_p5"},
+    {"03_fromStrange", downstream_particle | from_strange},
+    {"04_fromStrange_P>5GeV", downstream_particle | from_strange | p_5_gev},
+    {"05_fromKs_P>5GeV_PT>500MeV", downstream_particle | from_ks | p_5_gev | pt_500_mev},
+    {"06_fromSignal", downstream_particle | from_signal},
 });
 
 }  // namespace
@@ -111,6 +138,10 @@ Traits traits_of(const TrueParticle& particle) {
   set(pt_500_mev, particle.pt > 500 * MeV);
   set(pt_1_gev, particle.pt > 1 * GeV);
   set(pt_2_gev, particle.pt > 2 * GeV);
+  constexpr int k_short = 310;
+  set(from_ks, particle.mother_pid == k_short);
+  set(positive, particle.charge > 0);
+  set(negative, particle.charge < 0);
   return traits;
 }
 
@@ -124,6 +155,10 @@ std::span<const Category> categories(TrackType type) {
       return upstream_categories;
     case TrackType::long_track:
       return long_categories;
+    case TrackType::seed:
+      return seed_categories;
+    case TrackType::downstream:
+      return downstream_categories;
   }
   return {};
 }

@@ -23,28 +23,24 @@ Checker::Checker(SequenceProducts products, const Conditions& conditions)
     : products_(products), conditions_(&conditions), signal_(products.lines) {
   if (products.velo_tracks) tracks_.emplace_back(TrackType::velo);
   if (products.upstream_tracks) tracks_.emplace_back(TrackType::upstream);
+  if (products.seeds) tracks_.emplace_back(TrackType::seed);
   if (products.long_tracks) tracks_.emplace_back(TrackType::long_track);
+  if (products.downstream_tracks) tracks_.emplace_back(TrackType::downstream);
 }
 
 void Checker::add(std::span<const Bank> banks, const ReconstructedEvent& event, bool passed_event_cut) {
   const std::vector<TreeParticle> signal = has_menu() ? checker::read_signal(banks) : std::vector<TreeParticle>{};
   if (!passed_event_cut && signal.empty()) return;
-  const std::vector<checker::TrueParticle> particles = checker::read_true_particles(banks);
+  const bool reads_scifi = products_.seeds || products_.long_tracks;
+  const checker::EventTruth truth(banks, reads_scifi ? &conditions_->scifi : nullptr);
   if (passed_event_cut && products_.primary_vertices) {
     vertices_.add(event.primary_vertices, checker::read_true_vertices(banks));
   }
-
-  std::vector<checker::LargeCluster> large_clusters;
-  if (products_.long_tracks) large_clusters = checker::find_large_clusters(banks, conditions_->scifi);
-  const checker::Matcher matcher(particles, large_clusters);
-
-  std::vector<checker::Matching> matchings;
   for (checker::TrackTally& tally : tracks_) {
-    if (!can_judge(tally.type(), banks)) continue;
-    matchings.push_back(matcher.match(event.tracks, tally.type()));
-    if (passed_event_cut) add_tracks(tally, matchings.back(), banks);
+    if (passed_event_cut && can_judge(tally.type(), banks))
+      add_tracks(tally, truth.matcher.match(event.tracks, tally.type()), banks);
   }
-  if (!signal.empty()) signal_.add(signal, particles, matchings, event);
+  if (!signal.empty()) signal_.add(checker::SignalTracks(signal, truth, event.tracks), event);
 }
 
 void Checker::add_tracks(checker::TrackTally& tally, const checker::Matching& matching, std::span<const Bank> banks) {

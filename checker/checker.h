@@ -22,7 +22,9 @@ struct Conditions;
 struct SequenceProducts {
   bool velo_tracks = false;
   bool upstream_tracks = false;
+  bool seeds = false;
   bool long_tracks = false;
+  bool downstream_tracks = false;
   bool primary_vertices = false;
   bool muon_ids = false;
   /// The names of its lines, the error line included.

@@ -25,14 +25,20 @@ Tracker tracker_of(std::uint32_t id) {
 }
 
 bool suits_its_type(const ReconstructedTrack& track, HitCounts hits) {
-  if (hits[velo] < least_velo_hits) return false;
+  const bool has_velo = hits[velo] >= least_velo_hits;
+  const bool has_ut = hits[ut] >= least_ut_hits;
+  const bool has_scifi = hits[scifi] >= least_scifi_hits;
   switch (track.type) {
     case TrackType::velo:
-      return hits[ut] == 0 && hits[scifi] == 0;
+      return has_velo && hits[ut] == 0 && hits[scifi] == 0;
     case TrackType::upstream:
-      return hits[ut] >= least_ut_hits && hits[scifi] == 0;
+      return has_velo && has_ut && hits[scifi] == 0;
+    case TrackType::seed:
+      return hits[velo] == 0 && hits[ut] == 0 && has_scifi;
     case TrackType::long_track:
-      return hits[scifi] >= least_scifi_hits && std::isfinite(track.qop) && std::isfinite(transverse_momentum(track));
+      return has_velo && has_scifi && std::isfinite(track.qop) && std::isfinite(transverse_momentum(track));
+    case TrackType::downstream:
+      return hits[velo] == 0 && has_ut && has_scifi;
   }
   return false;
 }
@@ -48,16 +54,34 @@ std::optional<HitCounts> count_hits(const ReconstructedTrack& track) {
   return suits_its_type(track, hits) ? std::optional(hits) : std::nullopt;
 }
 
-/// The Velo and the SciFi must each agree. The UT has a say only on a track that does not reach the SciFi.
+bool repeats_a_long_track(const ReconstructedTrack& track, std::span<const ReconstructedTrack> tracks) {
+  std::vector<std::uint32_t> own = track.lhcb_ids;
+  std::erase_if(own, [](std::uint32_t id) { return tracker_of(id) != scifi; });
+  return std::ranges::any_of(tracks, [&](const ReconstructedTrack& other) {
+    const auto is_shared = [&](std::uint32_t id) { return std::ranges::count(other.lhcb_ids, id) != 0; };
+    return other.type == TrackType::long_track && 2 * std::ranges::count_if(own, is_shared) > std::ssize(own);
+  });
+}
+
+/// The Velo and the SciFi must each agree. The UT has a say only on a track that lacks one of them.
 bool is_match(HitCounts shared, HitCounts hits) {
   const auto agrees = [&](Tracker tracker) { return 100 * shared[tracker] >= least_shared_percent * hits[tracker]; };
-  return agrees(velo) && agrees(scifi) && (hits[scifi] > 0 || shared[ut] >= hits[ut] - 1);
+  return agrees(velo) && agrees(scifi) && ((hits[velo] > 0 && hits[scifi] > 0) || shared[ut] >= hits[ut] - 1);
 }
 
 }  // namespace
 
 const ReconstructedTrack& Matching::Particle::purest_track() const {
   return *std::ranges::max_element(matches, {}, &Match::purity)->track;
+}
+
+std::array<Miss, 2> misses_of(const ReconstructedTrack& track, const TrueParticle& particle) {
+  const double dz = particle.origin[2] - track.z;
+  const auto miss = [&](double apart, double slope, const std::array<float, 3>& covariance) {
+    return Miss{apart + slope * dz, std::sqrt(covariance[0] + dz * (2 * covariance[1] + dz * covariance[2]))};
+  };
+  return {miss(track.x - particle.origin[0], track.tx, track.x_covariance),
+          miss(track.y - particle.origin[1], track.ty, track.y_covariance)};
 }
 
 double momentum(const ReconstructedTrack& track) { return 1 / std::abs(double{track.qop}); }
@@ -103,7 +127,8 @@ Matching Matcher::match(std::span<const ReconstructedTrack> tracks, TrackType ty
 
   for (const ReconstructedTrack& track : tracks) {
     if (track.type != type) continue;
-    const std::optional<HitCounts> hits = count_hits(track);
+    const bool is_repeat = type == TrackType::downstream && repeats_a_long_track(track, tracks);
+    const std::optional<HitCounts> hits = is_repeat ? std::nullopt : count_hits(track);
     matching.tracks.push_back({.track = &track, .is_malformed = !hits, .is_ghost = true});
     if (!hits) continue;
     for (const auto& [particle, shared] : matched_particles(track, *hits)) {
@@ -122,7 +147,7 @@ Matcher::SharedHits Matcher::matched_particles(const ReconstructedTrack& track, 
     if (owners == owners_.end()) continue;
     for (const int particle : owners->second) ++shared[particle][tracker_of(id)];
   }
-  join_decays_in_flight(shared, hits);
+  if (hits[velo] > 0 && hits[scifi] > 0) join_decays_in_flight(shared, hits);
   std::erase_if(shared, [&](const auto& candidate) { return !is_match(candidate.second, hits); });
   return shared;
 }

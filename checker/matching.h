@@ -63,6 +63,14 @@ class Matcher {
   std::unordered_map<std::uint32_t, std::vector<int>> owners_;  // the particles that made each hit
 };
 
+struct Miss {
+  double distance;
+  double sigma;
+};
+
+/// How far a fitted track passes from where the particle was made, in x and in y.
+std::array<Miss, 2> misses_of(const ReconstructedTrack& track, const TrueParticle& particle);
+
 double momentum(const ReconstructedTrack& track);
 double transverse_momentum(const ReconstructedTrack& track);
 

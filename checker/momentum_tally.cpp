@@ -1,6 +1,7 @@
 #include "checker/momentum_tally.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "checker/categories.h"
 #include "device/event_model/units.h"
@@ -17,12 +18,21 @@ void MomentumTally::add(const Matching& long_tracks) {
     Bin& bin = bins_[next_start - bin_starts_gev.begin() - 1];
     bin.relative_error.add(momentum(track) / truth->p - 1);
     bin.wrong_charge.count(track.qop * truth->charge < 0);
+    if (track.qop_variance == 0) continue;
+    bin.pull.add((std::abs(track.qop) - 1 / truth->p) / std::sqrt(track.qop_variance));
+    for (const auto& [distance, sigma] : misses_of(track, *truth)) {
+      bin.miss.add(distance);
+      bin.miss_pull.add(distance / sigma);
+    }
   }
 }
 
 void MomentumTally::Bin::merge(const Bin& other) {
   relative_error.merge(other.relative_error);
   wrong_charge.merge(other.wrong_charge);
+  pull.merge(other.pull);
+  miss.merge(other.miss);
+  miss_pull.merge(other.miss_pull);
 }
 
 void MomentumTally::merge(const MomentumTally& other) {
@@ -30,13 +40,18 @@ void MomentumTally::merge(const MomentumTally& other) {
 }
 
 void MomentumTally::summarise(Summary& summary) const {
-  FigureTable table{
-      .name = "long_momentum",
-      .title = "long momentum, dp/p",
-      .columns = {
-          {"resolution", Style::percent}, {"median", Style::percent}, {"wrong_charge", Style::counts_and_percent}}};
+  FigureTable table{.name = "long_momentum",
+                    .title = "long momentum, dp/p",
+                    .columns = {{"resolution", Style::percent},
+                                {"median", Style::percent},
+                                {"wrong_charge", Style::counts_and_percent},
+                                {"pull_width", Style::number},
+                                {"ip_resolution", Style::micrometres},
+                                {"ip_pull_width", Style::number}}};
   const auto add_row = [&](const std::string& name, const Bin& bin) {
-    table.rows.push_back({name, {bin.relative_error.width(), bin.relative_error.median(), bin.wrong_charge.figure()}});
+    table.rows.push_back({name,
+                          {bin.relative_error.width(), bin.relative_error.median(), bin.wrong_charge.figure(),
+                           bin.pull.width(), bin.miss.width(), bin.miss_pull.width()}});
   };
 
   Bin all;

@@ -7,7 +7,8 @@
 
 namespace winnow::checker {
 
-/// How well long tracks measure momentum and charge. Each long particle that is found counts once, by its purest track.
+/// How well long tracks measure momentum, charge and impact parameter. Each long particle that is found counts once, by
+/// its purest track.
 class MomentumTally {
  public:
   void add(const Matching& long_tracks);
@@ -21,6 +22,10 @@ class MomentumTally {
   struct Bin {
     Distribution relative_error;
     Ratio wrong_charge;
+    Distribution pull;
+    /// Of x and of y, where the particle was made.
+    Distribution miss;
+    Distribution miss_pull;
 
     void merge(const Bin& other);
   };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "device/event_model/units.h"
+
 namespace winnow::checker {
 
 void MuonTally::add(const Matching& long_tracks) {
@@ -15,6 +17,8 @@ void MuonTally::add(const Matching& long_tracks) {
         std::any_of(matches.begin(), matches.end(), [](const Match& match) { return match.track->is_muon; });
     rows_[truth->is_muon() ? efficiency : misidentification].count(is_tagged);
     if (truth->is_muon() && truth->from_strange) rows_[from_strange].count(is_tagged);
+    if (truth->p > 10 * GeV && truth->is_muon()) rows_[fast_muons].count(is_tagged);
+    if (truth->p > 10 * GeV && truth->is_pion()) rows_[fast_pions].count(is_tagged);
     if (truth->is_muon() && truth->from_b) rows_[from_b].count(is_tagged);
   }
   for (const Matching::Track& judged : long_tracks.tracks) {
@@ -35,7 +39,9 @@ void MuonTally::summarise(Summary& summary) const {
                                      {"efficiency", {rows_[efficiency].figure()}},
                                      {"efficiency_strange", {rows_[from_strange].figure()}},
                                      {"efficiency_fromB", {rows_[from_b].figure()}},
+                                     {"efficiency_P>10GeV", {rows_[fast_muons].figure()}},
                                      {"misidentification", {rows_[misidentification].figure()}},
+                                     {"pions_P>10GeV", {rows_[fast_pions].figure()}},
                                      {"ghosts", {rows_[ghosts].figure()}}}});
 }
 

@@ -15,7 +15,18 @@ class MuonTally {
   void summarise(Summary& summary) const;
 
  private:
-  enum Row { among_all, among_found, efficiency, from_strange, from_b, misidentification, ghosts, row_count };
+  enum Row {
+    among_all,
+    among_found,
+    efficiency,
+    from_strange,
+    from_b,
+    fast_muons,
+    misidentification,
+    fast_pions,
+    ghosts,
+    row_count
+  };
 
   std::array<Ratio, row_count> rows_;
 };

@@ -12,8 +12,8 @@ constexpr std::size_t first_selection_line = 1;
 
 bool is_charged_daughter(const TreeParticle& member) { return !member.has_decayed && member.charge != 0; }
 
-/// Each charged daughter, as a long or a downstream track. One without hits is not among the `particles`.
-bool is_reconstructible(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles) {
+/// A daughter without hits is not among the `particles`.
+bool has_all_daughters(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles) {
   return std::ranges::all_of(signal, [&](const TreeParticle& member) {
     if (!is_charged_daughter(member)) return true;
     const auto it = std::ranges::find(particles, member.key, &TrueParticle::key);
@@ -21,21 +21,23 @@ bool is_reconstructible(std::span<const TreeParticle> signal, std::span<const Tr
   });
 }
 
-/// For each track, whether it matches a charged daughter.
-std::vector<bool> find_signal_tracks(std::span<const TreeParticle> signal, std::span<const Matching> matchings,
-                                     std::span<const ReconstructedTrack> tracks) {
-  std::vector<bool> is_signal(tracks.size());
-  for (const Matching& matching : matchings) {
-    for (const Matching::Particle& particle : matching.particles) {
+}  // namespace
+
+SignalTracks::SignalTracks(std::span<const TreeParticle> signal, const EventTruth& truth,
+                           std::span<const ReconstructedTrack> tracks)
+    : is_reconstructible(has_all_daughters(signal, truth.particles)), is_signal_(tracks.size()) {
+  for (const TrackType type : {TrackType::velo, TrackType::long_track, TrackType::downstream}) {
+    for (const Matching::Particle& particle : truth.matcher.match(tracks, type).particles) {
       const auto member = std::ranges::find(signal, particle.truth->key, &TreeParticle::key);
       if (member == signal.end() || !is_charged_daughter(*member)) continue;
-      for (const Match& match : particle.matches) is_signal[match.track - tracks.data()] = true;
+      for (const Match& match : particle.matches) is_signal_[match.track - tracks.data()] = true;
     }
   }
-  return is_signal;
 }
 
-}  // namespace
+bool SignalTracks::holds(const std::vector<int>& tracks) const {
+  return !tracks.empty() && std::ranges::all_of(tracks, [&](int track) { return is_signal_.at(track); });
+}
 
 std::vector<TreeParticle> read_signal(std::span<const Bank> banks) {
   std::vector<TreeParticle> signal = read_particle_tree(banks).value_or(ParticleTree{}).particles;
@@ -45,21 +47,16 @@ std::vector<TreeParticle> read_signal(std::span<const Bank> banks) {
 
 SignalTally::SignalTally(std::span<const std::string> lines) : lines_(lines), rows_(lines.size() + 1) {}
 
-void SignalTally::add(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles,
-                      std::span<const Matching> matchings, const ReconstructedEvent& event) {
-  const std::vector<bool> is_signal = find_signal_tracks(signal, matchings, event.tracks);
+void SignalTally::add(const SignalTracks& signal, const ReconstructedEvent& event) {
   std::vector<bool> fired(rows_.size());
   std::vector<bool> fired_on_signal(rows_.size());
   for (const auto& [line, tracks] : event.selected) {
     fired.at(line) = fired.back() = true;
-    if (!tracks.empty() && std::ranges::all_of(tracks, [&](int track) { return is_signal.at(track); })) {
-      fired_on_signal[line] = fired_on_signal.back() = true;
-    }
+    if (signal.holds(tracks)) fired_on_signal[line] = fired_on_signal.back() = true;
   }
-  const bool reconstructible = is_reconstructible(signal, particles);
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     rows_[row].all_events.count(fired[row]);
-    if (!reconstructible) continue;
+    if (!signal.is_reconstructible) continue;
     rows_[row].reconstructible.count(fired[row]);
     rows_[row].on_signal.count(fired_on_signal[row]);
   }

@@ -4,11 +4,27 @@
 #include <string>
 #include <vector>
 
+#include "checker/event_truth.h"
 #include "checker/figures.h"
-#include "checker/matching.h"
 #include "host/particle_tree.h"
 
 namespace winnow::checker {
+
+/// Which of an event's tracks are the signal's.
+class SignalTracks {
+ public:
+  SignalTracks(std::span<const TreeParticle> signal, const EventTruth& truth,
+               std::span<const ReconstructedTrack> tracks);
+
+  /// Whether there are some, and each matches a charged daughter.
+  bool holds(const std::vector<int>& tracks) const;
+
+  /// Each charged daughter, as a long or a downstream track with 2 < η < 5.
+  bool is_reconstructible;
+
+ private:
+  std::vector<bool> is_signal_;
+};
 
 /// How often each line keeps the decay that a sample was generated for.
 class SignalTally {
@@ -16,9 +32,7 @@ class SignalTally {
   /// The names of the menu, by the lines' numbers.
   explicit SignalTally(std::span<const std::string> lines);
 
-  /// `signal` is not empty. `matchings` are of `event`'s tracks, one for each type.
-  void add(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles,
-           std::span<const Matching> matchings, const ReconstructedEvent& event);
+  void add(const SignalTracks& signal, const ReconstructedEvent& event);
   void merge(const SignalTally& other);
   void summarise(Summary& summary) const;
 

@@ -118,7 +118,7 @@ void Survey::add(std::span<const Bank> banks, const DecodedEvent& hits) {
   const HitPlaces places = places_of(hits);
   for (const TrueParticle& particle : particles) {
     count_particle(particle);
-    if (!particle.is_electron()) measure_residuals(particle, places);
+    if (!particle.is_electron()) measure_residuals(particle, places, hits.conditions);
   }
 }
 
@@ -171,22 +171,21 @@ void Survey::count_sources(const std::string& detector, int hits, std::span<cons
   sums_[detector + " hits from noise"] += hits - static_cast<double>(owners.size());
 }
 
-void Survey::measure_residuals(const TrueParticle& particle, const HitPlaces& places) {
-  constexpr int pion = 211;
+void Survey::measure_residuals(const TrueParticle& particle, const HitPlaces& places, const Conditions& conditions) {
   const auto add_all = [&](const std::string& name, const std::vector<double>& values, double unit) {
     Distribution& distribution = distributions_[name];
     for (const double value : values) distribution.add(value / unit);
   };
   const std::vector<HitPlace> in_velo = hits_of(particle, velo, places);
   const std::vector<HitPlace> in_scifi = hits_of(particle, scifi, places);
-  if (std::abs(particle.pid) == pion && std::abs(particle.eta) > 2 && std::abs(particle.eta) < 5) {
+  if (particle.is_pion() && std::abs(particle.eta) > 2 && std::abs(particle.eta) < 5) {
     add_all("Velo kink in mrad, " + momentum_range(particle.p, {0.5, 1, 2, 5, 10}), velo_kinks(in_velo), mrad);
   }
   if (particle.p > 10 * GeV) {
     add_all("Velo residual in mm", velo_residuals(in_velo), mm);
-    add_all("SciFi residual in mm", scifi_residuals(in_scifi, conditions_.scifi), mm);
+    add_all("SciFi residual in mm", scifi_residuals(in_scifi, conditions.scifi), mm);
     if (particle.has_velo)
-      add_all("UT residual in mm", ut_residuals(hits_of(particle, ut, places), particle, conditions_.ut), mm);
+      add_all("UT residual in mm", ut_residuals(hits_of(particle, ut, places), particle, conditions.ut), mm);
   }
 
   // The first layer of each station.
@@ -196,7 +195,7 @@ void Survey::measure_residuals(const TrueParticle& particle, const HitPlaces& pl
   const double y = extrapolate_(particle, firsts[0].z)[1];
   std::array<double, 3> apart{};
   for (int i = 0; const HitPlace& hit : firsts) {
-    apart.at(i++) = hit.x - extrapolate_(particle, hit.z + conditions_.scifi.layer.at(hit.layer).dzdy * y)[0];
+    apart.at(i++) = hit.x - extrapolate_(particle, hit.z + conditions.scifi.layer.at(hit.layer).dzdy * y)[0];
   }
   const double share = (firsts[1].z - firsts[0].z) / (firsts[2].z - firsts[0].z);
   const std::string range = momentum_range(particle.p, {3, 5, 10, 20});

@@ -16,12 +16,12 @@ struct DecodedEvent {
   ScifiHits scifi;
   MuonHits muon;
   EcalDigits ecal;
+  const Conditions& conditions;
 };
 
 class Survey {
  public:
-  Survey(const Conditions& conditions, Extrapolator extrapolate)
-      : conditions_(conditions), extrapolate_(std::move(extrapolate)) {}
+  explicit Survey(Extrapolator extrapolate) : extrapolate_(std::move(extrapolate)) {}
 
   /// Throws std::runtime_error if the event's truth is absent or bad.
   void add(std::span<const Bank> banks, const DecodedEvent& hits);
@@ -33,9 +33,8 @@ class Survey {
   void count_hits(const DecodedEvent& hits);
   void count_particle(const TrueParticle& particle);
   void count_sources(const std::string& detector, int hits, std::span<const TrueParticle> particles, Tracker tracker);
-  void measure_residuals(const TrueParticle& particle, const HitPlaces& places);
+  void measure_residuals(const TrueParticle& particle, const HitPlaces& places, const Conditions& conditions);
 
-  const Conditions& conditions_;
   Extrapolator extrapolate_;
   int events_ = 0;
   // By the name of the row.

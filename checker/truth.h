@@ -35,6 +35,7 @@ struct TrueParticle {
   std::array<std::vector<std::uint32_t>, tracker_count> lhcb_ids;  // with the new tags, whatever the file has
 
   bool is_electron() const { return pid == 11 || pid == -11; }
+  bool is_pion() const { return pid == 211 || pid == -211; }
   bool is_muon() const { return pid == 13 || pid == -13; }
 };
 

@@ -29,7 +29,7 @@ endfunction()
 # A folder of algorithms. The algorithm find_things is the struct FindThings, in find_things.h and find_things.cpp.
 function(winnow_stage name)
   list(TRANSFORM ARGN APPEND .cpp OUTPUT_VARIABLE kernels)
-  winnow_library(${name} KERNELS ${kernels} USES winnow_kernel winnow_primitives)
+  winnow_library(${name} KERNELS ${kernels} USES winnow_kernel winnow_primitives winnow_tracking)
 
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0.h" OUTPUT_VARIABLE headers)

@@ -1,14 +1,15 @@
 // What the trigger made of one event, as plain values for the checker and the dumps.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 namespace winnow {
 
-enum class TrackType { velo, upstream, long_track };
+enum class TrackType { velo, upstream, seed, long_track, downstream };
 
-/// The state is the one nearest the beam.
+/// The state is the one nearest the beam: of a downstream track in the UT, and of a seed in the SciFi.
 struct ReconstructedTrack {
   TrackType type;
   float qop;  // 1/MeV; 0 for a Velo track
@@ -19,6 +20,10 @@ struct ReconstructedTrack {
   float ty;
   bool is_muon;
   std::vector<std::uint32_t> lhcb_ids;
+  // Of a fitted track, and else 0. A covariance is of the position, of both, and of the slope.
+  float qop_variance;
+  std::array<float, 3> x_covariance;
+  std::array<float, 3> y_covariance;
 };
 
 struct ReconstructedVertex {

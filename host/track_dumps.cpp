@@ -35,6 +35,10 @@ std::string_view name_of(TrackType type) {
       return "upstream";
     case TrackType::long_track:
       return "long";
+    case TrackType::seed:
+      return "seed";
+    case TrackType::downstream:
+      return "downstream";
   }
   return {};
 }

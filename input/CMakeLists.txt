@@ -1,7 +1,11 @@
 # The parameter files are compiled in, so that the program runs from anywhere.
-foreach(name dipole magnet muon_windows)
-  file(READ parameters/${name}.json ${name}_json)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS parameters/${name}.json)
+file(GLOB files CONFIGURE_DEPENDS parameters/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+set(entries "")
+foreach(file IN LISTS files)
+  get_filename_component(name ${file} NAME)
+  file(READ ${file} text)
+  string(APPEND entries "      {\"${name}\", R\"json(${text})json\"},\n")
 endforeach()
 configure_file(built_in_parameters.cpp.in built_in_parameters.cpp @ONLY)
 
@@ -34,6 +38,7 @@ winnow_library(input
     parameters.cpp
     propagation.cpp
     random.cpp
+    scattering_tuning.cpp
     simulation/absorbers.cpp
     simulation/ecal_cells.cpp
     simulation/ecal_encoder.cpp

@@ -190,6 +190,10 @@ MagnetModel tune_magnet(std::span<const ToyTrack> tracks) {
   const auto ut_residual = [&](auto i) { return ut[i].offset + model.ut.typical_offset * scifi[i].bend; };
   std::tie(model.slope_per_ut_residual, model.slope_width_given_ut) = regress(
       scifi, [&](auto i) { return scifi[i].slope; }, ut_residual);
+  std::tie(model.ut_residual_per_slope, model.ut_width_given_slope) =
+      regress(scifi, ut_residual, [&](auto i) { return scifi[i].slope; });
+  std::tie(model.ut_y_per_scifi_y, model.ut_y_width_given_scifi) = regress(
+      scifi, [&](auto i) { return ut[i].y; }, [&](auto i) { return scifi[i].y; });
   return model;
 }
 

@@ -13,10 +13,28 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Width, constant, scattering)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PathModel, z_reference, offset_per_bend, typical_offset, bend_per_offset, slope,
                                    curvature, cubic, y_shift, y_slope, offset_width, slope_width, bend_per_slope,
                                    bend_width, hit_width, y_width, y_slope_per_y, y_slope_width)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MagnetModel, ut, scifi, slope_per_ut_residual, slope_width_given_ut, energy_loss)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MagnetModel, ut, scifi, slope_per_ut_residual, slope_width_given_ut,
+                                   ut_residual_per_slope, ut_width_given_slope, ut_y_per_scifi_y,
+                                   ut_y_width_given_scifi, energy_loss)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScatteringModel::Lump, angle, z, length)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScatteringModel, velo_foil, velo_module, before_ut, ut_layer, before_scifi,
+                                   scifi_layer, muon_distance)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Thresholds, choices, chosen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows::Width, floor, amplitude, decay_per_gev)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows, safety_factor, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DipoleModel, potential)
+
+template <int Inputs, int Units>
+void from_json(const nlohmann::json& content, Network<Inputs, Units>& network) {
+  // An array would take the first values of a longer list.
+  if (content.at("weights").size() != Units || content.at("weights").at(0).size() != Inputs) {
+    throw std::runtime_error(fmt::format("the network must have {} inputs and {} units", Inputs, Units));
+  }
+  content.at("weights").get_to(network.weights);
+  content.at("biases").get_to(network.biases);
+  content.at("output_weights").get_to(network.output_weights);
+  content.at("output_bias").get_to(network.output_bias);
+}
 
 namespace {
 
@@ -44,16 +62,25 @@ Parameters parse_file(const std::filesystem::path& path) {
   }
 }
 
-/// Returns whether the file came from the folder.
 template <class Parameters>
-bool read_file(const std::string& folder, const ParameterFile& file, Parameters& parameters) {
-  const std::filesystem::path path = std::filesystem::path(folder) / file.name;
-  if (folder.empty() || !std::filesystem::exists(path)) {
-    parameters = parse<Parameters>(json::parse(file.built_in_text));
-    return false;
+void read_file(const std::string& folder, std::string_view name, Parameters& parameters) {
+  const std::filesystem::path path = std::filesystem::path(folder) / name;
+  if (!folder.empty() && std::filesystem::exists(path)) {
+    parameters = parse_file<Parameters>(path);
+  } else if (built_in_parameter_files().contains(name)) {
+    parameters = parse<Parameters>(json::parse(built_in_parameter_files().at(name)));
   }
-  parameters = parse_file<Parameters>(path);
-  return true;
+}
+
+/// A mistyped folder must not pass for one that changes nothing.
+void check_folder(const std::string& folder) {
+  if (folder.empty()) return;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (built_in_parameter_files().contains(name) || name.ends_with(thresholds_file_name(""))) return;
+  }
+  throw std::runtime_error(folder + " is not a folder with parameter files, such as magnet.json");
 }
 
 /// Replaces each float by the double with the same shortest decimal form, which keeps the file short.
@@ -73,20 +100,47 @@ std::string file_text(json content, std::string_view origin) {
 }  // namespace
 
 void read_parameters(const std::string& folder, Conditions& conditions) {
-  const bool has_magnet = read_file(folder, magnet_file, conditions.magnet);
-  const bool has_muon_windows = read_file(folder, muon_windows_file, conditions.muon_windows);
-  if (!folder.empty() && !has_magnet && !has_muon_windows) {
-    throw std::runtime_error(
-        fmt::format("{} is not a folder with {} or {}", folder, magnet_file.name, muon_windows_file.name));
-  }
+  check_folder(folder);
+  read_file(folder, "magnet.json", conditions.magnet);
+  read_file(folder, "scattering.json", conditions.scattering);
+  read_file(folder, "muon_windows.json", conditions.muon_windows);
+  read_file(folder, "network_long_tracks.json", conditions.networks.long_tracks);
+  read_file(folder, "network_long_tracks_without_ut.json", conditions.networks.long_tracks_without_ut);
+  read_file(folder, "network_downstream_tracks.json", conditions.networks.downstream_tracks);
+  read_file(folder, "network_muons.json", conditions.networks.muons);
+  read_file(folder, "network_two_track.json", conditions.networks.two_track);
 }
 
-std::string magnet_file_text(const MagnetModel& model, std::string_view origin) { return file_text(model, origin); }
-
-DipoleModel built_in_dipole_model() { return parse<DipoleModel>(json::parse(dipole_file.built_in_text)); }
+DipoleModel built_in_dipole_model() {
+  DipoleModel model{};
+  read_file("", "dipole.json", model);
+  return model;
+}
 
 DipoleModel read_dipole_model(const std::string& path) { return parse_file<DipoleModel>(path); }
 
-std::string dipole_file_text(const DipoleModel& model, std::string_view origin) { return file_text(model, origin); }
+std::vector<std::string> Thresholds::settings() const {
+  std::vector<std::string> texts;
+  texts.reserve(chosen.size());
+  for (const auto& [property, value] : chosen) texts.push_back(fmt::format("{}={}", property, value));
+  return texts;
+}
+
+std::string thresholds_file_name(std::string_view sequence) { return fmt::format("{}_thresholds.json", sequence); }
+
+Thresholds read_thresholds(const std::string& folder, std::string_view sequence) {
+  Thresholds thresholds;
+  read_file(folder, thresholds_file_name(sequence), thresholds);
+  return thresholds;
+}
+
+std::string parameter_file_text(const MagnetModel& model, std::string_view origin) { return file_text(model, origin); }
+std::string parameter_file_text(const ScatteringModel& model, std::string_view origin) {
+  return file_text(model, origin);
+}
+std::string parameter_file_text(const DipoleModel& model, std::string_view origin) { return file_text(model, origin); }
+std::string parameter_file_text(const Thresholds& thresholds, std::string_view origin) {
+  return file_text(thresholds, origin);
+}
 
 }  // namespace winnow

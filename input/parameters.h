@@ -1,31 +1,43 @@
 // The fitted numbers that kernels and the simulator use, as JSON files with a format version.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "device/event_model/conditions.h"
 #include "input/detector/dipole_model.h"
 
 namespace winnow {
 
-struct ParameterFile {
-  std::string_view name;
-  std::string_view built_in_text;
-};
-
-extern const ParameterFile dipole_file;
-extern const ParameterFile magnet_file;
-extern const ParameterFile muon_windows_file;
+/// The files of input/parameters, by name.
+const std::map<std::string_view, std::string_view>& built_in_parameter_files();
 
 /// Reads each parameter file from `folder` if it is there, and else takes the built-in one. `folder` may be empty.
 void read_parameters(const std::string& folder, Conditions& conditions);
 
-/// The text of a magnet file. `origin` says how it was made.
-std::string magnet_file_text(const MagnetModel& model, std::string_view origin);
-
 DipoleModel built_in_dipole_model();
 DipoleModel read_dipole_model(const std::string& path);
-std::string dipole_file_text(const DipoleModel& model, std::string_view origin);
+
+/// The thresholds of a sequence's lines that `winnow thresholds` may move.
+struct Thresholds {
+  /// By property: the values to choose from, from the loosest to the tightest.
+  std::map<std::string, std::vector<float>> choices;
+  std::map<std::string, float> chosen;
+
+  /// As PROPERTY=VALUE.
+  std::vector<std::string> settings() const;
+};
+
+std::string thresholds_file_name(std::string_view sequence);
+/// Empty for a sequence without such a file.
+Thresholds read_thresholds(const std::string& folder, std::string_view sequence);
+
+// `origin` says how a file was made.
+std::string parameter_file_text(const MagnetModel& model, std::string_view origin);
+std::string parameter_file_text(const ScatteringModel& model, std::string_view origin);
+std::string parameter_file_text(const DipoleModel& model, std::string_view origin);
+std::string parameter_file_text(const Thresholds& thresholds, std::string_view origin);
 
 }  // namespace winnow

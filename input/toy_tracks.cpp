@@ -41,12 +41,8 @@ constexpr Scatterer air_in_magnet{5200, 1.8 * mrad};
 constexpr double ut_layer_angle = 1.8 * mrad;
 constexpr double scifi_layer_angle = 1.3 * mrad;
 
-// The model is a function of z, so these need only be near the layers of a geometry.
-constexpr std::array ut_layer_z{2327., 2372., 2597., 2642.};
-constexpr std::array scifi_layer_z{7826., 7896., 7966., 8036., 8508., 8578., 8648., 8718., 9193., 9263., 9333., 9403.};
-
 /// `noise` is 1 for a measured path and 0 for an ideal one.
-ToyPath follow(const Field& field, TrackState state, Random& random, double noise) {
+ToyPath follow(const Field& field, const Conditions& detector, TrackState state, Random& random, double noise) {
   const auto cross = [&](Scatterer layer) {
     state = propagate(field, state, layer.z);
     const double angle = noise * layer.angle * std::abs(state.qop) * GeV;
@@ -68,9 +64,10 @@ ToyPath follow(const Field& field, TrackState state, Random& random, double nois
   path.velo.y = state.y - path.velo.ty * state.z;
   cross(unseen_in_velo);
   cross(rich1);
-  for (const double z : ut_layer_z) path.ut.push_back(measure({z, ut_layer_angle}, ut_hit_error));
+  for (const auto& layer : detector.ut.layer) path.ut.push_back(measure({layer.z, ut_layer_angle}, ut_hit_error));
   cross(air_in_magnet);
-  for (const double z : scifi_layer_z) path.scifi.push_back(measure({z, scifi_layer_angle}, scifi_hit_error));
+  for (const auto& layer : detector.scifi.layer)
+    path.scifi.push_back(measure({layer.z, scifi_layer_angle}, scifi_hit_error));
   return path;
 }
 
@@ -81,11 +78,11 @@ bool stays_in_scifi(const ToyPath& path) {
 }
 
 /// +1 if the field turns positive particles towards +x, and else −1.
-double handedness(const Field& field) {
+double handedness(const Field& field, double scifi_z) {
   constexpr double p = 100 * GeV;
   constexpr double weakest_kick = 300 * MeV;
   constexpr double strongest_kick = 3 * GeV;
-  const double kick = p * propagate(field, {.qop = 1 / p}, scifi_layer_z.front()).tx;
+  const double kick = p * propagate(field, {.qop = 1 / p}, scifi_z).tx;
   if (!(std::abs(kick) > weakest_kick && std::abs(kick) < strongest_kick)) {
     throw std::runtime_error(fmt::format("the field's kick along the beam is {:.0f} MeV, outside {:.0f} to {:.0f}",
                                          std::abs(kick), weakest_kick, strongest_kick));
@@ -95,8 +92,8 @@ double handedness(const Field& field) {
 
 }  // namespace
 
-std::vector<ToyTrack> make_toy_tracks(const Field& field, int count, std::uint64_t seed) {
-  const double sign = handedness(field);
+std::vector<ToyTrack> make_toy_tracks(const Field& field, const Conditions& detector, int count, std::uint64_t seed) {
+  const double sign = handedness(field, detector.scifi.layer[0].z);
   Random random(seed);
   std::vector<ToyTrack> tracks;
   while (std::ssize(tracks) < count) {
@@ -112,8 +109,8 @@ std::vector<ToyTrack> make_toy_tracks(const Field& field, int count, std::uint64
                            .ty = std::sin(phi) / std::sinh(eta),
                            .qop = charge / p};
     ToyTrack track{.bend = sign * start.qop * GeV,
-                   .ideal = follow(field, start, random, 0),
-                   .measured = follow(field, start, random, 1)};
+                   .ideal = follow(field, detector, start, random, 0),
+                   .measured = follow(field, detector, start, random, 1)};
     if (stays_in_scifi(track.ideal) && stays_in_scifi(track.measured)) tracks.push_back(std::move(track));
   }
   return tracks;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "device/event_model/conditions.h"
 #include "input/propagation.h"
 
 namespace winnow {
@@ -27,7 +28,8 @@ struct ToyTrack {
 /// 3.9 GeV particles by 11 mm and 3.6 mm in the SciFi, as in LHCb's simulation.
 inline constexpr float energy_loss_mev = 15;
 
-/// Tracks that stay inside the SciFi. Throws if the field is not that of a spectrometer like LHCb's.
-std::vector<ToyTrack> make_toy_tracks(const Field& field, int count, std::uint64_t seed);
+/// Tracks that stay inside the SciFi, at the layers of `detector`. Throws if the field is not that of a spectrometer
+/// like LHCb's.
+std::vector<ToyTrack> make_toy_tracks(const Field& field, const Conditions& detector, int count, std::uint64_t seed);
 
 }  // namespace winnow

@@ -4,6 +4,8 @@ winnow_library(commands
     check.cpp
     compare.cpp
     dump.cpp
+    event_loop.cpp
+    examples.cpp
     geometry.cpp
     inspect.cpp
     options.cpp
@@ -15,6 +17,7 @@ winnow_library(commands
     sequences.cpp
     simulate.cpp
     survey.cpp
+    thresholds.cpp
     trigger.cpp
     trigger_run.cpp
     tune.cpp

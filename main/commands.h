@@ -28,6 +28,8 @@ int inspect_command(const Arguments& arguments);
 int sequences_command(const Arguments& arguments);
 int simulate_command(const Arguments& arguments);
 int survey_command(const Arguments& arguments);
+int examples_command(const Arguments& arguments);
+int thresholds_command(const Arguments& arguments);
 int tune_command(const Arguments& arguments);
 
 }  // namespace winnow

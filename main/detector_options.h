@@ -27,9 +27,7 @@ struct DetectorOptions {
     return chosen;
   }
 
-  Field field(const GeometryFiles& chosen) const {
-    return field_file.empty() ? built_in_field(chosen.polarity()) : read_field(field_file, chosen.polarity());
-  }
+  Field field(float sign) const { return field_file.empty() ? built_in_field(sign) : read_field(field_file, sign); }
 
   std::string folder;
   std::string polarity;

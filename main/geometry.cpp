@@ -36,7 +36,7 @@ int geometry_command(const Arguments& arguments) {
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
   const GeometryFiles files = detector.files();
-  Dumps dumps{{"ut_tables.bin", ut_field_tables(files, detector.field(files))}};
+  Dumps dumps{{"ut_tables.bin", ut_field_tables(files, detector.field(files.polarity()))}};
   for (const std::string_view name : geometry_file_names) {
     if (files.has(name)) dumps[name] = files.open(name).bytes();
   }

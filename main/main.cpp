@@ -29,12 +29,14 @@ constexpr std::array commands{
     Command{"geometry", geometry_command, "write the built-in detector as a folder of geometry dumps"},
     Command{"inspect", inspect_command, "show the records, runs and banks of a file, or its trigger decisions"},
     Command{"sequences", sequences_command, "list the sequences, or show one's algorithms, properties and memory"},
-    Command{"tune", tune_command, "fit the model of the magnet to a field map"},
+    Command{"tune", tune_command, "refit the models of the magnet and the material"},
+    Command{"examples", examples_command, "write the networks' inputs with their true labels, for training"},
+    Command{"thresholds", thresholds_command, "set the lines' thresholds for a total rate"},
 };
 
 void print_help() {
   fmt::print("winnow: a first-level software trigger\n\nusage: winnow COMMAND [OPTION]...\n\n");
-  for (const Command& command : commands) fmt::print("  {:<11}{}\n", command.name, command.help);
+  for (const Command& command : commands) fmt::print("  {:<12}{}\n", command.name, command.help);
   fmt::print("\n`winnow COMMAND --help` lists the options. Options without a command mean `run`.\n");
 }
 

@@ -24,7 +24,7 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
   Options options(fmt::format("winnow {} --mdf FILES [OPTION]...", command));
   options.text("mdf", "A,B", run.input, "input files, one text file that lists them, or - for a pipe");
   options.text("geometry,g", "DIR", run.geometry_folder, "folder of geometry dumps (default the built-in detector)");
-  options.text("sequence", "NAME", run.sequence, "the sequence to run (default hlt1_2020)");
+  options.text("sequence", "NAME", run.sequence, "the sequence to run (default hlt1_pp)");
   options.number("number-of-events,n", "N", run.most_events, 0, std::numeric_limits<std::int64_t>::max(),
                  "events to read; 0 is all");
   options.number("threads,t", "N", run.streams, 1, most_streams, "threads (CPU; default all cores) or streams (GPU)");

@@ -15,7 +15,7 @@ struct RunSettings {
   std::string input;
   std::string geometry_folder;
   std::string parameter_folder;
-  std::string sequence = "hlt1_2020";
+  std::string sequence = "hlt1_pp";
   std::vector<std::string> property_settings;
   std::int64_t most_events = 0;
   std::int64_t streams = 0;

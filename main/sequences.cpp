@@ -2,14 +2,15 @@
 
 #include "main/commands.h"
 #include "main/options.h"
+#include "main/trigger.h"
 #include "stream/memory_plan.h"
 #include "stream/properties.h"
 
 namespace winnow {
 namespace {
 
-/// The bank bodies of an average minimum-bias event: ODIN, Velo super-pixels, UT, SciFi and muon.
-constexpr RawSizes typical_event_bytes{40, 11'600, 6'650, 10'350, 1'130};
+/// The bank bodies of an average minimum-bias event: ODIN, Velo super-pixels, UT, SciFi, muon and ECAL.
+constexpr RawSizes typical_event_bytes{40, 11'600, 6'650, 10'350, 1'130, 8'100};
 
 void print_steps(const Sequence& sequence) {
   fmt::print("\nAlgorithms\n");
@@ -65,7 +66,7 @@ int sequences_command(const Arguments& arguments) {
     for (const Sequence& sequence : compiled_sequences()) fmt::print("{:<12}{}\n", sequence.name, sequence.help);
     return exit_status::done;
   }
-  const Sequence sequence = configure_sequence(names.front(), settings);
+  const Sequence sequence = tuned_sequence({.sequence = names.front(), .property_settings = settings});
   fmt::print("{}: {}\n", sequence.name, sequence.help);
   print_steps(sequence);
   fmt::print("\nLines\n");

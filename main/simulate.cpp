@@ -114,7 +114,7 @@ int simulate_command(const Arguments& arguments) {
   generator.gas_collisions = gas.value_or(0);
 
   const GeometryFiles files = detector.files();
-  const Simulator simulator(files, detector.field(files), generator, static_cast<std::uint32_t>(seed));
+  const Simulator simulator(files, detector.field(files.polarity()), generator, static_cast<std::uint32_t>(seed));
   const auto hepmc = hepmc_file.empty() ? nullptr : std::make_unique<HepMcReader>(hepmc_file);
   File output = is_piped ? File::standard_output() : File::create(output_file);
   simulate(simulator, hepmc.get(), events, static_cast<int>(threads), output);

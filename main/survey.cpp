@@ -2,14 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <limits>
-
-#include "host/input_files.h"
 #include "main/commands.h"
 #include "main/detector_options.h"
-#include "main/run_geometry.h"
-#include "main/trigger.h"
-#include "stream/stream.h"
+#include "main/event_loop.h"
 
 namespace winnow {
 namespace {
@@ -48,28 +43,20 @@ int survey_command(const Arguments& arguments) {
   if (!options.parse(arguments)) return exit_status::done;
   if (settings.input.empty()) throw UsageError("no input: give --mdf FILES");
 
-  MdfReader reader(input_files(settings.input), [](const std::string& damage) { throw std::runtime_error(damage); });
-  const RunGeometry geometry(detector.folder, reader);
-  const Trigger trigger(settings, geometry.files());
-  StreamSettings stream_settings = trigger.stream_settings;
-  stream_settings.download_tables = true;
-  Stream stream(trigger.sequence, trigger.device_conditions, stream_settings);
+  settings.geometry_folder = detector.folder;
+  settings.streams = 1;  // so all events can go into one survey
 
-  checker::Survey survey(*trigger.conditions, extrapolator_in(detector.field(geometry.files())));
-  for (MdfRecord record; reader.next(record);) {
-    record.unpack();
-    geometry.check(record);
-    const RawEvent event = record.banks();
-    stream.process({&event, 1}, 1, [&](int, const EventResult& result) {
-      try {
-        survey.add(event, {decoded<VeloHits>(result), decoded<UtHits>(result), decoded<ScifiHits>(result),
-                           decoded<MuonHits>(result), decoded<EcalDigits>(result)});
-      } catch (const std::runtime_error& error) {
-        throw std::runtime_error(fmt::format("{}: {}", record.origin(), error.what()));
-      }
+  std::optional<checker::Survey> survey;
+  study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
+    const Conditions& conditions = *bench.trigger.conditions;
+    if (!survey) survey.emplace(extrapolator_in(detector.field(conditions.polarity)));
+    bench.run(banks, [&](const EventResult& result) {
+      survey->add(banks, {decoded<VeloHits>(result), decoded<UtHits>(result), decoded<ScifiHits>(result),
+                          decoded<MuonHits>(result), decoded<EcalDigits>(result), conditions});
     });
-  }
-  fmt::print("{}", survey.table());
+    return [] {};
+  });
+  if (survey) fmt::print("{}", survey->table());
   return exit_status::done;
 }
 

@@ -32,8 +32,14 @@ StreamSettings stream_settings_of(const RunSettings& settings, const DeviceInfo&
 
 }  // namespace
 
+Sequence tuned_sequence(const RunSettings& settings) {
+  std::vector<std::string> all = read_thresholds(settings.parameter_folder, settings.sequence).settings();
+  all.insert(all.end(), settings.property_settings.begin(), settings.property_settings.end());
+  return configure_sequence(settings.sequence, all);
+}
+
 Trigger::Trigger(const RunSettings& settings, const GeometryFiles& geometry)
-    : sequence(configure_sequence(settings.sequence, settings.property_settings)),
+    : sequence(tuned_sequence(settings)),
       device(open_device(static_cast<int>(settings.device))),
       conditions(read_conditions(settings, geometry, sequence)),
       device_conditions(upload_conditions(*conditions)),

@@ -9,6 +9,9 @@
 
 namespace winnow {
 
+/// With its own property values, then its tuned thresholds, and then the user's settings.
+Sequence tuned_sequence(const RunSettings& settings);
+
 /// A configured sequence with its conditions on the device: all that the streams of a run share.
 struct Trigger {
   Trigger(const RunSettings& settings, const GeometryFiles& geometry);

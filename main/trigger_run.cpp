@@ -5,7 +5,7 @@
 #include <chrono>
 
 #include "device/event_model/primary_vertices.h"
-#include "device/event_model/tracks.h"
+#include "device/event_model/seeds.h"
 #include "host/input_files.h"
 #include "host/usage_error.h"
 #include "main/overwriting.h"
@@ -120,7 +120,7 @@ void TriggerRun::process(Stream& stream, Batch& batch) const {
     }
     if (!dump_ && !checker_) return;
 
-    const ReconstructedEvent reconstructed = collect_reconstruction(result);
+    const ReconstructedEvent reconstructed = collect_reconstruction(result, *trigger_.conditions);
     if (dump_) products.dump_rows = dump_->rows(result, reconstructed);
     if (checker_) {
       try {
@@ -165,7 +165,9 @@ std::optional<Checker> TriggerRun::make_checker() const {
   const Sequence& sequence = trigger_.sequence;
   return Checker({.velo_tracks = sequence.makes<VeloStates>(),
                   .upstream_tracks = sequence.makes<UpstreamTracks>(),
+                  .seeds = sequence.makes<ScifiSeeds>(),
                   .long_tracks = sequence.makes<LongTracks>(),
+                  .downstream_tracks = sequence.makes<DownstreamTracks>(),
                   .primary_vertices = sequence.makes<PrimaryVertices>(),
                   .muon_ids = sequence.makes<MuonIds>(),
                   .lines = sequence.lines},

@@ -3,13 +3,14 @@
 #include <limits>
 
 #include "host/file.h"
-#include "host/usage_error.h"
+#include "host/geometry/read_geometry.h"
 #include "input/detector/dipole.h"
 #include "input/detector/dipole_fit.h"
 #include "input/magnet_tuning.h"
 #include "input/parameters.h"
+#include "input/scattering_tuning.h"
 #include "main/commands.h"
-#include "main/options.h"
+#include "main/detector_options.h"
 
 namespace winnow {
 namespace {
@@ -34,32 +35,36 @@ void print_widths(std::string_view tracker, const PathModel& model) {
 }  // namespace
 
 int tune_command(const Arguments& arguments) {
-  std::string field_file;
+  DetectorOptions detector;
   std::string folder;
   std::int64_t track_count = 20'000;
   std::int64_t seed = 1;
   Options options("winnow tune --output DIR [OPTION]...");
-  options.text("field", "FILE", field_file, "the magnetic field, for either polarity (default the built-in dipole)");
-  options.text("output", "DIR", folder,
-               "where to write magnet.json, for --parameters DIR, and dipole.json, for --field");
+  options.text("output", "DIR", folder, "where to write the files, for --parameters DIR");
+  detector.declare(options);
   options.number("tracks", "N", track_count, fewest_tracks, most_tracks, "tracks to fit to (default 20000)");
   options.number("seed", "S", seed, 0, std::numeric_limits<std::int64_t>::max(), "random seed (default 1)");
   if (!options.parse(arguments)) return exit_status::done;
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
-  const Field field = field_file.empty() ? built_in_field(magnet_down) : read_field(field_file, magnet_down);
-  const MagnetModel model = tune_magnet(make_toy_tracks(field, static_cast<int>(track_count), seed));
+  const auto conditions = std::make_unique<Conditions>();
+  read_geometry(detector.files(), trackers(), *conditions);
+  const Field field = detector.field(magnet_down);
+  const MagnetModel model = tune_magnet(make_toy_tracks(field, *conditions, static_cast<int>(track_count), seed));
 
-  const std::string path = fmt::format("{}/{}", folder, magnet_file.name);
-  const std::string command =
-      field_file.empty() ? "winnow tune" : "winnow tune --field " + field_file.substr(field_file.rfind('/') + 1);
+  const auto option = [](const char* name, const std::string& path) {
+    return path.empty() ? "" : fmt::format(" {} {}", name, path.substr(path.rfind('/') + 1));
+  };
+  const std::string origin = fmt::format("winnow tune{}{} --tracks {} --seed {}", option("-g", detector.folder),
+                                         option("--field", detector.field_file), track_count, seed);
   create_folder(folder);
-  write_text(path, magnet_file_text(model, fmt::format("{} --tracks {} --seed {}", command, track_count, seed)));
-  write_text(fmt::format("{}/{}", folder, dipole_file.name), dipole_file_text(fit_dipole(field), command));
+  write_text(folder + "/magnet.json", parameter_file_text(model, origin));
+  write_text(folder + "/scattering.json", parameter_file_text(tune_scattering(*conditions), origin));
+  write_text(folder + "/dipole.json", parameter_file_text(fit_dipole(field), origin));
 
   print_widths("UT", model.ut);
   print_widths("SciFi", model.scifi);
-  fmt::print("Widths are for p in GeV. Wrote {} and {} beside it\n", path, dipole_file.name);
+  fmt::print("Widths are for p in GeV. Wrote magnet.json, scattering.json and dipole.json to {}\n", folder);
   return exit_status::done;
 }
 

@@ -51,11 +51,6 @@ void parse_value(const Property& property, std::string_view text, Number& value)
   }
 }
 
-void set_property(Sequence& sequence, std::string_view name, std::string_view text) {
-  const Property& property = find_property(sequence, name);
-  std::visit([&](auto* value) { parse_value(property, text, *value); }, property.value);
-}
-
 Sequence find_sequence(std::string_view name) {
   std::string names;
   for (Sequence& sequence : compiled_sequences()) {
@@ -66,6 +61,11 @@ Sequence find_sequence(std::string_view name) {
 }
 
 }  // namespace
+
+void set_property(Sequence& sequence, std::string_view name, std::string_view text) {
+  const Property& property = find_property(sequence, name);
+  std::visit([&](auto* value) { parse_value(property, text, *value); }, property.value);
+}
 
 Sequence configure_sequence(std::string_view name, const std::vector<std::string>& settings) {
   Sequence sequence = find_sequence(name);

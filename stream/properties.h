@@ -13,6 +13,9 @@ namespace winnow {
 /// `settings`. Throws UsageError.
 Sequence configure_sequence(std::string_view name, const std::vector<std::string>& settings);
 
+/// Throws UsageError.
+void set_property(Sequence& sequence, std::string_view name, std::string_view text);
+
 std::string value_as_text(const Property& property);
 
 }  // namespace winnow

@@ -2,6 +2,7 @@
 // configuration/ writes one function for each sequence that fills this in.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -103,7 +104,8 @@ struct LineGroup {
   int selections;
   /// `none` if the candidate is the event itself.
   int candidates;
-  /// The tracks that the candidates are, or are made of.
+  /// The vertices and the tracks that the candidates are, or are made of.
+  int vertices;
   int tracks;
 };
 
@@ -126,6 +128,19 @@ struct Sequence {
   int find_output(std::string_view type_name) const {
     for (int index = static_cast<int>(buffers.size()) - 1; index >= 0; --index) {
       if (buffers[index].kind == Buffer::Kind::output && buffers[index].type_name == type_name) return index;
+    }
+    return none;
+  }
+
+  /// An output of the first type in a step that writes or reads the last output of the second, or `none`.
+  int find_beside(std::string_view type_name, std::string_view known_type_name) const {
+    const int known = find_output(known_type_name);
+    for (const Step& step : steps) {
+      const auto& wired = step.wiring.buffers;
+      if (std::find(wired.begin(), wired.end(), known) == wired.end()) continue;
+      for (const int index : wired) {
+        if (buffers[index].kind == Buffer::Kind::output && buffers[index].type_name == type_name) return index;
+      }
     }
     return none;
   }

@@ -3,12 +3,12 @@
 from winnow_config import Sequence
 from winnow_config.algorithms import DecodeMuon, GlobalEventCut, IdentifyMuons
 from winnow_config.blocks.menu_2020 import menu_2020
-from winnow_config.blocks.reconstruction import reconstruct_long_tracks, reconstruct_velo
+from winnow_config.blocks.reconstruction import reconstruct_forward_tracks, reconstruct_velo
 from winnow_config.units import MeV
 
 event_cut = GlobalEventCut()
 velo = reconstruct_velo()
-long_tracks = reconstruct_long_tracks(velo, min_pt=300 * MeV)
+long_tracks = reconstruct_forward_tracks(velo, min_pt=300 * MeV)
 
 sequence = Sequence(
     lines=menu_2020(

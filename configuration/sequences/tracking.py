@@ -1,7 +1,9 @@
-"""Velo, upstream and long tracks and primary vertices, without an event cut."""
+"""The tracks and primary vertices of hlt1_pp."""
 
 from winnow_config import Sequence
-from winnow_config.blocks.reconstruction import reconstruct_long_tracks, reconstruct_velo
+from winnow_config.blocks.reconstruction import reconstruct_all_tracks, reconstruct_velo
 
 velo = reconstruct_velo()
-sequence = Sequence(keep=[velo.primary_vertices, reconstruct_long_tracks(velo).fitted])
+tracks = reconstruct_all_tracks(velo)
+assert tracks.downstream
+sequence = Sequence(keep=[velo.primary_vertices, tracks.long.fitted, tracks.downstream])

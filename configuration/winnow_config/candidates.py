@@ -14,6 +14,8 @@ class Kind(Enum):
     VELO_TRACK = "VeloTracks"
     TRACK = "FittedTracks"
     TWO_TRACK = "TwoTrackVertices"
+    VERTEX_PAIR = "VertexPairs"
+    MUON_STUB = "MuonStubs"
 
     def __str__(self) -> str:
         return self.name.lower()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 
 from .buffers import Buffer, plan_buffers
+from .candidates import Kind
 from .cpp import BANNER, includes, mask, string
 from .dataflow import Step, Table
 from .emit_lines import KERNEL_HEADERS, declaration, definition
@@ -37,7 +38,8 @@ def _line_group(kernel: LineKernel, buffers_of: dict[Step, list[Buffer]]) -> str
 
     return (
         f"{{.lines = {{{', '.join(map(str, kernel.lines))}}}, .selections = {index(kernel.step.selections)},"
-        f" .candidates = {index(kernel.rows)}, .tracks = {index(kernel.tracks)}}}"
+        f" .candidates = {index(kernel.rows)}, .vertices = {index(kernel.source(Kind.TWO_TRACK))},"
+        f" .tracks = {index(kernel.source(Kind.TRACK) or kernel.source(Kind.VELO_TRACK))}}}"
     )
 
 

@@ -20,12 +20,13 @@ class LineKernel:
     rows: Table | None  # the candidates, or None for the event itself
     lines: dict[int, Line]  # by number in the menu
 
-    @property
-    def tracks(self) -> Table | None:
-        """The table of the tracks that the candidates are, or are made of."""
-        if self.rows and self.rows.field.type == Kind.TWO_TRACK.value:
-            return next((table for _, table in self.rows.producer.inputs if table.field.type == Kind.TRACK.value), None)
-        return self.rows
+    def source(self, kind: Kind) -> Table | None:
+        """The table of this kind that the candidates are rows of, or are made of."""
+        if self.rows is None or self.rows.field.type == kind.value:
+            return self.rows
+        if self.rows.field.type not in (Kind.TWO_TRACK.value, Kind.VERTEX_PAIR.value):
+            return None
+        return next((table for _, table in self.rows.producer.inputs if table.field.type == kind.value), None)
 
 
 def _step(name: str, kind: Kind, rows: Table | None, lines: Iterable[Line]) -> Step:

@@ -40,9 +40,11 @@ def _value(name: str, dimension: Dimension, **tables_by_kind: list[str]) -> Valu
 always = Cut()
 
 # Of events.
-crossing_type = _value("crossing_type", NUMBER, event=["Odin"])
+crossing_type = _value("crossing_type", NUMBER, event=["Odin"], velo_track=["Odin"])
 is_no_bias = Cut(_call("is_no_bias", event=["Odin"]))
 is_luminosity = Cut(_call("is_luminosity", event=["Odin"]))
+is_time_alignment = Cut(_call("is_time_alignment", event=["Odin"]))
+is_first_of_30_orbits = Cut(_call("is_first_of_30_orbits", event=["Odin"]))
 
 # Of Velo tracks.
 hit_count = _value("hit_count", NUMBER, velo_track=["VeloTracks"])
@@ -51,10 +53,12 @@ hit_count = _value("hit_count", NUMBER, velo_track=["VeloTracks"])
 p = _value("p", ENERGY, track=[_TRACKS], two_track=[_VERTICES, _TRACKS])
 pt = _value("pt", ENERGY, track=[_TRACKS], two_track=[_VERTICES, _TRACKS])
 eta = _value("eta", NUMBER, track=[_TRACKS], two_track=[_VERTICES, _TRACKS])
-z = _value("z", LENGTH, track=[_TRACKS], two_track=[_VERTICES])
+z = _value("z", LENGTH, velo_track=["VeloStates"], track=[_TRACKS], two_track=[_VERTICES])
 ip = _value("ip", LENGTH, track=[_IMPACTS], two_track=[_VERTICES, _TRACKS, _PVS])
+primary_z = _value("primary_z", LENGTH, track=[_IMPACTS, _PVS], two_track=[_VERTICES, _PVS])
 
 # Of tracks.
+phi = _value("phi", NUMBER, track=[_TRACKS])
 chi2_ip = _value("chi2_ip", NUMBER, track=[_IMPACTS])
 chi2_per_ndf = _value("chi2_per_ndf", NUMBER, track=[_TRACKS])
 is_muon = Cut(_call("is_muon", track=["MuonIds"]))
@@ -66,6 +70,9 @@ radius = _value("radius", LENGTH, two_track=[_VERTICES])
 sin2_opening_angle = _value("sin2_opening_angle", NUMBER, two_track=[_VERTICES, _TRACKS])
 opposite_charges = Cut(_call("opposite_charges", two_track=[_VERTICES, _TRACKS]))
 flight_z = _value("flight_z", LENGTH, two_track=[_VERTICES, _PVS])
+flight_radius = _value("flight_radius", LENGTH, two_track=[_VERTICES, _PVS])
+flight_distance = _value("flight_distance", LENGTH, two_track=[_VERTICES, _PVS])
+direction_cosine = _value("direction_cosine", NUMBER, two_track=[_VERTICES, _TRACKS, _PVS])
 flight_eta = _value("flight_eta", NUMBER, two_track=[_VERTICES, _PVS])
 flight_chi2 = _value("flight_chi2", NUMBER, two_track=[_VERTICES, _PVS])
 
@@ -88,28 +95,63 @@ def corrected_mass(first: str, second: str) -> Value:
     return _hypotheses("corrected_mass", first, second, [_VERTICES, _TRACKS, _PVS])
 
 
-def _of_tracks(word: str, cut: Cut) -> Cut:
-    if not isinstance(cut, Cut):
-        raise ConfigurationError(f"{word} takes a cut, as in {word}(pt > 500 * MeV), not {cut!r}")
+def mass_by_momentum(faster: str, slower: str) -> Value:
+    """The invariant mass if the track of higher momentum is the first of these particles."""
+    return _hypotheses("mass_by_momentum", faster, slower, [_VERTICES, _TRACKS])
+
+
+def _of_parts(word: str, inner_code: Code, kinds: list[Kind], *more_tables: str) -> Code:
+    """A call that applies a cut or a value to the two parts of a candidate."""
 
     def code(scope: Scope) -> str:
-        if scope.kind is not Kind.TWO_TRACK:
+        if scope.kind not in kinds:
             raise ConfigurationError(f"{word}(...) belongs to two_track candidates, not to {scope.kind} ones")
-        inner = scope.of_tracks(f"{word}_")
-        test = f"[&]([[maybe_unused]] Ints {inner.row}) {{ return {cut.code(inner)}; }}"
-        return f"quantity::{word}({scope.read_type(_VERTICES, word)}, {scope.row}, {test})"
+        inner = scope.of_parts(f"{word}_")
+        function = f"[&]([[maybe_unused]] Ints {inner.row}) {{ return {inner_code(inner)}; }}"
+        tables = [scope.read_type(table_type, word) for table_type in (scope.kind.value, *more_tables)]
+        return f"quantity::{word}({', '.join(tables)}, {scope.row}, {function})"
 
-    return Cut(code)
+    return code
+
+
+def _cut_on_parts(word: str, cut: Cut, kinds: list[Kind], *more_tables: str) -> Cut:
+    if not isinstance(cut, Cut):
+        raise ConfigurationError(f"{word} takes a cut, as in {word}(pt > 500 * MeV), not {cut!r}")
+    return Cut(_of_parts(word, cut.code, kinds, *more_tables))
+
+
+def _value_of_track(word: str, value: Value) -> Value:
+    if not isinstance(value, Value):
+        raise ConfigurationError(f"{word} takes a quantity, as in {word}(pt), not {value!r}")
+    return Value(f"{word}_{value.name}", value.dimension, _of_parts(word, value.code, [Kind.TWO_TRACK]))
 
 
 def both(cut: Cut) -> Cut:
-    """Both tracks of the vertex pass."""
-    return _of_tracks("both", cut)
+    """Both tracks of a vertex pass, or both vertices of a pair."""
+    return _cut_on_parts("both", cut, [Kind.TWO_TRACK, Kind.VERTEX_PAIR])
 
 
 def either(cut: Cut) -> Cut:
-    """At least one track of the vertex passes."""
-    return _of_tracks("either", cut)
+    """At least one of them passes."""
+    return _cut_on_parts("either", cut, [Kind.TWO_TRACK, Kind.VERTEX_PAIR])
+
+
+def faster(cut: Cut) -> Cut:
+    """The track of higher momentum passes."""
+    return _cut_on_parts("faster", cut, [Kind.TWO_TRACK], _TRACKS)
+
+
+def slower(cut: Cut) -> Cut:
+    return _cut_on_parts("slower", cut, [Kind.TWO_TRACK], _TRACKS)
+
+
+def first(value: Value) -> Value:
+    """Of the vertex's track in the earlier row."""
+    return _value_of_track("first", value)
+
+
+def second(value: Value) -> Value:
+    return _value_of_track("second", value)
 
 
 def displaced_track_curve(*, min_pt: Constant, min_chi2_ip: Constant) -> Cut:

@@ -23,9 +23,10 @@ class Scope:
     thresholds: list[PropertyField] = field(default_factory=list)
     uses: Counter[str] = field(default_factory=Counter)
 
-    def of_tracks(self, prefix: str) -> "Scope":
-        """The scope of the tracks of a vertex."""
-        return replace(self, kind=Kind.TRACK, row="track", prefix=prefix)
+    def of_parts(self, prefix: str) -> "Scope":
+        """The scope of the tracks of a vertex, or of the vertices of a pair."""
+        kind, row = (Kind.TWO_TRACK, "vertex") if self.kind is Kind.VERTEX_PAIR else (Kind.TRACK, "track")
+        return replace(self, kind=kind, row=row, prefix=self.prefix + prefix)
 
     def read(self, table: Table) -> str:
         if table not in self.tables:

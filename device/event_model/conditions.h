@@ -5,6 +5,8 @@
 #include "device/event_model/magnet_model.h"
 #include "device/event_model/muon_geometry.h"
 #include "device/event_model/muon_windows.h"
+#include "device/event_model/networks.h"
+#include "device/event_model/scattering_model.h"
 #include "device/event_model/scifi_geometry.h"
 #include "device/event_model/ut_geometry.h"
 #include "device/event_model/velo_geometry.h"
@@ -23,7 +25,9 @@ struct Conditions {
 
   // From the parameter files.
   MagnetModel magnet;
+  ScatteringModel scattering;
   MuonWindows muon_windows;
+  Networks networks;
 };
 
 }  // namespace winnow

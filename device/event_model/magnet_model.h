@@ -90,6 +90,11 @@ struct MagnetModel {
   /// The first predicts the second to this accuracy.
   float slope_per_ut_residual;
   Width slope_width_given_ut;
+  /// The other way round, and the same for y.
+  float ut_residual_per_slope;
+  Width ut_width_given_slope;
+  float ut_y_per_scifi_y;
+  Width ut_y_width_given_scifi;
 
   /// The mean loss before the magnet, in MeV.
   float energy_loss;

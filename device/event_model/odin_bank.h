@@ -12,6 +12,7 @@ struct OdinBank {
   EventId id;
   int event_type;
   int crossing_type;
+  bool is_time_alignment;
 };
 
 WINNOW_HOST_DEVICE inline Outcome read_odin(const RawBank& bank, OdinBank& odin) {
@@ -29,6 +30,7 @@ WINNOW_HOST_DEVICE inline Outcome read_odin(const RawBank& bank, OdinBank& odin)
              .bunch = field(is_old ? 8 : 6, 0, 12)};
   odin.event_type = static_cast<int>(field(1, 0, 16));
   odin.crossing_type = static_cast<int>(is_old ? field(8, 22, 2) : field(6, 12, 2));
+  odin.is_time_alignment = (is_old ? field(8, 12, 3) : field(6, 15, 7)) != 0;
   return Outcome::done;
 }
 

@@ -8,6 +8,8 @@ namespace winnow {
 // An ordinary event has one Velo track for every 45 bytes of Velo banks, and one long track for every 170.
 inline constexpr Capacity velo_track_capacity{.fixed = 64, .per_velo_byte = 0.05F};
 inline constexpr Capacity long_track_capacity{.fixed = 64, .per_velo_byte = 0.02F};
+inline constexpr Capacity seed_capacity{.fixed = 64, .per_scifi_byte = 0.06F};
+inline constexpr Capacity match_capacity{.fixed = 128, .per_velo_byte = 0.08F, .per_scifi_byte = 0.04F};
 
 struct VeloTracks : Table {
   WINNOW_TABLE(VeloTracks, velo_track_capacity);
@@ -53,6 +55,7 @@ struct UpstreamTracks : Table {
 struct LongTracks : Table {
   WINNOW_TABLE(LongTracks, long_track_capacity);
   WINNOW_COLUMN(int, velo_track);
+  WINNOW_COLUMN(int, seed);                      // or `none`
   WINNOW_COLUMNS(int, ut_hit, ut_layers);        // or `none`
   WINNOW_COLUMNS(int, scifi_hit, scifi_layers);  // or `none`
   WINNOW_COLUMN(float, qop);
@@ -64,7 +67,15 @@ struct LongTracks : Table {
   WINNOW_COLUMN(float, ty);
 };
 
-/// One row for each long track: its state nearest the beam. The x and y projections are uncorrelated.
+/// Tracks from the UT to the SciFi.
+struct DownstreamTracks : Table {
+  WINNOW_TABLE(DownstreamTracks, long_track_capacity);
+  WINNOW_COLUMN(int, seed);
+  WINNOW_COLUMNS(int, ut_hit, ut_layers);  // or `none`
+};
+
+/// One row for each long or downstream track: its line before the field, as a state nearest the beam or in the UT. The
+/// x and y projections are uncorrelated.
 struct FittedTracks : Table {
   WINNOW_TABLE(FittedTracks, long_track_capacity);
   WINNOW_COLUMN(float, x);
@@ -79,6 +90,9 @@ struct FittedTracks : Table {
   WINNOW_COLUMN(float, var_y);
   WINNOW_COLUMN(float, cov_y_ty);
   WINNOW_COLUMN(float, var_ty);
+  WINNOW_COLUMN(float, var_qop);
+  /// Of a downstream track: how far in x the field has moved it from this line by the middle of the UT.
+  WINNOW_COLUMN(float, field_offset);
   WINNOW_COLUMN(float, chi2);
   WINNOW_COLUMN(int, ndf);
 };
@@ -87,6 +101,14 @@ struct FittedTracks : Table {
 struct MuonIds : Table {
   WINNOW_TABLE(MuonIds, long_track_capacity);
   WINNOW_COLUMN(int, is_muon);
+};
+
+/// Tracks in the muon stations alone.
+struct MuonStubs : Table {
+  WINNOW_TABLE(MuonStubs, Capacity{.fixed = 32, .per_muon_byte = 0.05F});
+  WINNOW_COLUMNS(int, hit, muon_stations);
+  WINNOW_COLUMN(float, x_chi2_per_ndf);
+  WINNOW_COLUMN(float, y_chi2_per_ndf);
 };
 
 }  // namespace winnow

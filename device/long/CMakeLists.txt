@@ -1,1 +1,1 @@
-winnow_stage(long find_forward_tracks)
+winnow_stage(long find_forward_tracks fit_long_tracks match_scifi_seeds select_long_tracks)

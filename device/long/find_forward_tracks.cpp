@@ -4,43 +4,17 @@
 #include "device/long/find_forward_tracks.h"
 
 #include "device/kernel/kernel.h"
-#include "device/long/scifi_path.h"
-#include "device/primitives/bins.h"
 #include "device/primitives/claim.h"
 #include "device/primitives/loops.h"
-#include "device/primitives/symmetric3.h"
+#include "device/tracking/scifi_search.h"
+#include "device/tracking/seed_path.h"
 
 namespace winnow {
 namespace {
 
 using XAxis = ScifiHits::XAxis;
 
-constexpr int x_layers = scifi_layers / 2;
-constexpr int stereo_layers = scifi_layers / 2;
-
-/// A station's layers are x, u, v, x.
-WINNOW_DEVICE constexpr int x_layer(int index) { return 2 * index + index % 2; }
-WINNOW_DEVICE constexpr int stereo_layer(int index) { return 2 * index + 1 - index % 2; }
-
-/// Seeds lie in the last station, and then in the first for tracks that missed a hit there.
-enum class SeedStation { last, first };
-
-/// The x layers in the order in which a seed takes them: its own, its partner's, and on across the SciFi.
-WINNOW_DEVICE constexpr int x_index(SeedStation station, int step) {
-  return station == SeedStation::first ? step : x_layers - 1 - step;
-}
-
-/// The stereo layers are tilted, so their two halves meet within this distance of y = 0.
-constexpr float stereo_seam = 25 * mm;
-/// Of the scattering within the SciFi, a parabola leaves about this share in each hit.
-constexpr float unfitted_scattering = 0.25F;
-
 enum StateColumn { state_x, state_y, state_tx, state_ty, state_qop, state_columns };
-
-struct Nearest {
-  Ints hit;
-  Floats residual;  // 0 without a hit
-};
 
 /// The hits of one candidate in each lane, and its χ² so far.
 struct Hits {
@@ -54,12 +28,12 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
       return Outcome::overflow;
     }
     team.for_each(best.size(), [&](int track) { best.score[track] = best.chi2[track] = infinity; });
-    if (!search_from(SeedStation::last) || !search_from(SeedStation::first)) return Outcome::overflow;
+    if (!search_from(StartStation::last) || !search_from(StartStation::first)) return Outcome::overflow;
     return keep_tracks_with_own_hits();
   }
 
   /// Returns false if a workspace overflows.
-  WINNOW_DEVICE bool search_from(SeedStation station) const {
+  WINNOW_DEVICE bool search_from(StartStation station) const {
     team.for_each_lanes(searches.size(), [&](Lanes search) { open_windows(station, search); });
     const auto window_size = [&](int search) { return searches.first_seed[search]; };
     if (!seeds.resize(team.scan(searches.size(), window_size, searches.first_seed))) return false;
@@ -77,7 +51,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   }
 
   /// Finds each search's seed hits, and the line that leads from a seed to its partner in the same station.
-  WINNOW_DEVICE void open_windows(SeedStation station, Lanes search) const {
+  WINNOW_DEVICE void open_windows(StartStation station, Lanes search) const {
     const Ints track = select(search.active(), search.index() >> 1, Ints{0});
     const Ints half = search.index() & 1;
     const ExitLine line = exit_line(exits, gather(upstream.velo_exit, track));
@@ -106,18 +80,18 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     search.store(searches.partner_reach, window_sigmas * sqrt(variance));
   }
 
-  WINNOW_DEVICE Mask find_partners(SeedStation station, Lanes seed) const {
+  WINNOW_DEVICE Mask find_partners(StartStation station, Lanes seed) const {
     const Ints search = seed.load(seeds.search);
     const Floats x = gather(hits.x0, seed_hit(select(seed.active(), seed.index(), Ints{none}), search));
     const Floats expected = fma(gather(searches.partner_scale, search), x, gather(searches.partner_x0, search));
     const Ints zone = 2 * x_layer(x_index(station, 1)) + (search & 1);
-    const Ints partner = nearest(zone, expected, gather(searches.partner_reach, search), seed.active()).hit;
+    const Ints partner = scifi().nearest(zone, expected, gather(searches.partner_reach, search), seed.active()).hit;
     seed.store(seeds.partner, partner);
     return partner != none;
   }
 
   /// Goes across the SciFi, and refits a straight correction to the path after each hit.
-  WINNOW_DEVICE Mask collect_x_hits(SeedStation station, Lanes candidate) const {
+  WINNOW_DEVICE Mask collect_x_hits(StartStation station, Lanes candidate) const {
     const Ints seed = candidate.load_or_first(seeds.paired);
     const Ints search = gather(seeds.search, seed);
     const std::array<Ints, 2> pair{seed_hit(seed, search), gather(seeds.partner, seed)};
@@ -151,7 +125,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
       } else {
         const auto [shift, leverage] = correction(t);
         const Floats variance = fma(leverage + 1.F, square(model().hit_width.constant), 2.F * scattering);
-        found = nearest(2 * layer + (search & 1), expected + shift, window_sigmas * sqrt(variance), alive);
+        found = scifi().nearest(2 * layer + (search & 1), expected + shift, window_sigmas * sqrt(variance), alive);
         found.residual += shift;
       }
       const Floats weight = select(found.hit != none, Floats{1.F}, Floats{0.F});
@@ -178,7 +152,9 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
 
     Hits found{.chi2 = 0.F};
     ScifiPath path = expected;
-    fit_x(candidate, path, found);
+    found.chi2 = scifi().fit_x(path, model().hit_width.variance(path.bend), [&](int index) {
+      return found.hit[x_layer(index)] = gather(candidates.x_hit[index], candidate);
+    });
     fit_y(path, found);
 
     const Floats slope_residual = path.tx - expected.tx;
@@ -187,7 +163,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     Ints hit_count = 0;
     WINNOW_UNROLL
     for (int layer = 0; layer < scifi_layers; ++layer) {
-      hit_count += select(found.hit[layer] != none, Ints{1}, Ints{0});
+      hit_count += count_of(found.hit[layer]);
       row.store(candidates.hit[layer], found.hit[layer]);
     }
     const Floats chi2 = found.chi2 + match_chi2(track, line, expected.bend, slope_residual) +
@@ -196,49 +172,24 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     const Floats score = chi2 + log(model().y_width.variance(bend) * model().slope_width.variance(bend));
 
     const Floats t = geometry(scifi_layers - 1).z - model().z_reference;
-    const Floats inverse_p = abs(bend) / fma(abs(bend), conditions.magnet.energy_loss, GeV);
     row.store(candidates.chi2, chi2);
     row.store(candidates.score, score);
     row.store(candidates.state[state_x], path.x_at(t));
     row.store(candidates.state[state_y], path.y_at(t));
     row.store(candidates.state[state_tx], path.tx_at(t));
     row.store(candidates.state[state_ty], path.ty);
-    row.store(candidates.state[state_qop], with_sign_of(inverse_p, -conditions.polarity * bend));
+    row.store(candidates.state[state_qop], qop_of(bend, conditions));
     for_lanes_in(
-        row.active() && hit_count >= min_hits && chi2 < max_chi2 && inverse_p > 0.F,
+        row.active() && hit_count >= min_hits && chi2 < max_chi2 && abs(bend) > 0.F,
         [&](int claimed, float its_score, int claimant) { claim(best.claim[claimed], its_score, claimant); }, track,
         score, row.index());
-  }
-
-  /// Corrects the path by a parabola, whose curvature scattering limits.
-  WINNOW_DEVICE void fit_x(Ints candidate, ScifiPath& path, Hits& found) const {
-    const float half_length = (geometry(scifi_layers - 1).z - geometry(0).z) / 2;
-    const Floats weight = 1.F / hit_variance(path.bend);
-    LinearFit3<Floats> fit({0.F, 0.F, 1.F / model().hit_width.variance(path.bend)});
-    // A first guess at the slope keeps the residuals small.
-    std::array<Floats, x_layers> residual;
-    WINNOW_UNROLL
-    for (int index = 0; index < x_layers; ++index) {
-      const ScifiGeometry::Layer& layer = geometry(x_layer(index));
-      const Ints hit = found.hit[x_layer(index)] = gather(candidates.x_hit[index], candidate);
-      const Floats t = path.t_at(layer) + (gather(hits.z0, max(hit, 0)) - layer.z);
-      residual[index] = gather(hits.x0, max(hit, 0)) - fma(path.y_at(t), -layer.dxdy, path.x_at(t));
-      const float u = (layer.z - model().z_reference) / half_length;
-      fit.add(1.F, u, u * u, select(hit != none, residual[index], Floats{0.F}),
-              select(hit != none, weight, Floats{0.F}));
-    }
-    const auto [unknowns, chi2] = fit.solve();
-    path.x += unknowns[0];
-    path.tx += unknowns[1] / half_length;
-    path.curvature += unknowns[2] / square(half_length);
-    found.chi2 += chi2;
   }
 
   /// The Velo gives y only roughly. So the nearest stereo hits first vote on it, and then are taken again.
   WINNOW_DEVICE void fit_y(ScifiPath& path, Hits& found) const {
     const Floats y_variance = model().y_width.variance(path.bend);
     const Floats slope_variance = model().y_slope_width.variance(path.bend);
-    const Floats variance = 2.F * hit_variance(path.bend);
+    const Floats variance = 2.F * scifi().hit_variance(path.bend);
     const auto t_of = [&](int index) { return geometry(stereo_layer(index)).z - model().z_reference; };
     // What a shift of 1 mm in y does to a layer's x0.
     const auto effect = [&](int index) {
@@ -250,7 +201,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     WINNOW_UNROLL
     for (int index = 0; index < stereo_layers; ++index) {
       const Floats reach = window_sigmas * sqrt(fma(y_variance, square(effect(index)), variance));
-      const Nearest first = nearest_stereo(stereo_layer(index), path, 0.F, reach);
+      const Nearest first = scifi().nearest_stereo(stereo_layer(index), path, y_variance, 0.F, reach, true);
       shift[index] = select(first.hit != none, first.residual / effect(index), Floats{infinity});
     }
     const Floats agreed = most_agreed(shift, tight_variance / square(effect(0)), y_variance);
@@ -260,7 +211,8 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     WINNOW_UNROLL
     for (int index = 0; index < stereo_layers; ++index) {
       const int layer = stereo_layer(index);
-      const Nearest hit = nearest_stereo(layer, path, agreed * effect(index), window_sigmas * sqrt(tight_variance));
+      const Nearest hit = scifi().nearest_stereo(layer, path, y_variance, agreed * effect(index),
+                                                 window_sigmas * sqrt(tight_variance), true);
       found.hit[layer] = hit.hit;
       fit.add(effect(index), -geometry(layer).dxdy * t_of(index), 0.F, fma(agreed, effect(index), hit.residual),
               select(hit.hit != none, 1.F / variance, Floats{0.F}));
@@ -309,27 +261,20 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   /// Each hit goes to the best track that has it, and a track that loses too many is dropped.
   WINNOW_DEVICE Outcome keep_tracks_with_own_hits() const {
     const auto for_hits_of = [&](int track, auto&& visit) {
-      if (best.score[track] == infinity) return;
       for (int layer = 0; layer < scifi_layers; ++layer) {
-        if (const int hit = best.hit[layer][track]; hit != none) visit(claims.claim[hit]);
+        if (const int hit = best.hit[layer][track]; hit != none) visit(hit);
       }
     };
-    fill(team, claims.size(), claims.claim, no_claim);
-    team.for_each(best.size(), [&](int track) {
-      for_hits_of(track, [&](Claim& prize) { claim(prize, best.score[track], track); });
-    });
-    const auto is_kept = [&](int track) {
-      int lost = 0;
-      for_hits_of(track, [&](const Claim& prize) { lost += winner(prize) != track ? 1 : 0; });
-      return best.score[track] != infinity && lost <= max_shared_hits;
-    };
-    if (!long_tracks.resize(team.compact(best.size(), is_kept, best.kept))) return Outcome::overflow;
+    const int count = keep_owners(team, best.size(), best.score, for_hits_of, claims.claim, claims.size(),
+                                  max_shared_hits, best.kept);
+    if (!long_tracks.resize(count)) return Outcome::overflow;
 
     team.for_each(long_tracks.size(), [&](int row) {
       const int track = best.kept[row];
       long_tracks.velo_track[row] = upstream.velo_track[track];
       for (int layer = 0; layer < ut_layers; ++layer) long_tracks.ut_hit[layer][row] = upstream.ut_hit[layer][track];
       for (int layer = 0; layer < scifi_layers; ++layer) long_tracks.scifi_hit[layer][row] = best.hit[layer][track];
+      long_tracks.seed[row] = none;
       long_tracks.qop[row] = best.state[state_qop][track];
       long_tracks.x[row] = best.state[state_x][track];
       long_tracks.y[row] = best.state[state_y][track];
@@ -338,30 +283,6 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
       long_tracks.ty[row] = best.state[state_ty][track];
     });
     return Outcome::done;
-  }
-
-  /// The hit of a zone that is nearest to `x0`, if it is within `reach`.
-  WINNOW_DEVICE Nearest nearest(Ints zone, Floats x0, Floats reach, Mask active) const {
-    auto [hit, end] = windows<XAxis>(hits.bin_begin, zone, x0 - reach, x0 + reach);
-    Nearest found{none, reach};
-    for (Mask more = active && hit < end; any(more); hit += 1, more = more && hit < end) {
-      const Floats residual = gather(hits.x0, min(hit, end)) - x0;
-      const Mask is_nearer = more && abs(residual) < abs(found.residual);
-      found = {select(is_nearer, hit, found.hit), select(is_nearer, residual, found.residual)};
-    }
-    return {found.hit, select(found.hit != none, found.residual, Floats{0.F})};
-  }
-
-  /// The same around the path plus `shift`, in the half that it crosses, or in both near the seam.
-  WINNOW_DEVICE Nearest nearest_stereo(int layer, const ScifiPath& path, Floats shift, Floats reach) const {
-    const Floats x0 = path.x0_in(geometry(layer)) + shift;
-    const Ints half = select(path.y > 0.F, Ints{1}, Ints{0});
-    const Nearest own = nearest(2 * layer + half, x0, reach, true);
-    const Mask tries_other =
-        own.hit == none && square(path.y) < model().y_width.variance(path.bend) + square(stereo_seam);
-    if (!any(tries_other)) return own;
-    const Nearest other = nearest(2 * layer + 1 - half, x0, reach, tries_other);
-    return {select(tries_other, other.hit, own.hit), select(tries_other, other.residual, own.residual)};
   }
 
   /// A seed of `none` gives a hit that is safe to read.
@@ -384,9 +305,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     return path.x - fma(line.tx, model().z_reference, line.x0);
   }
 
-  WINNOW_DEVICE Floats hit_variance(Floats bend) const {
-    return model().hit_width.variance(unfitted_scattering * bend);
-  }
+  WINNOW_DEVICE ScifiSearch scifi() const { return {hits, conditions}; }
   WINNOW_DEVICE Floats ut_bend(Ints track) const { return -conditions.polarity * GeV * gather(upstream.qop, track); }
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
   WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return conditions.scifi.layer[layer]; }

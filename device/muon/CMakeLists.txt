@@ -1,1 +1,1 @@
-winnow_stage(muon decode_muon identify_muons)
+winnow_stage(muon classify_muons decode_muon find_muon_stubs identify_muons)

@@ -19,6 +19,8 @@ struct OdinDecoder : Kernel<DecodeOdin> {
       event.id = bank.id;
       odin.event_type[0] = bank.event_type;
       odin.crossing_type[0] = bank.crossing_type;
+      odin.is_time_alignment[0] = bank.is_time_alignment ? 1 : 0;
+      odin.orbit_in_30[0] = static_cast<int>(bank.id.orbit % 30);
     });
     return Outcome::done;
   }

@@ -1,1 +1,1 @@
-winnow_stage(scifi decode_scifi)
+winnow_stage(scifi decode_scifi find_scifi_seeds)

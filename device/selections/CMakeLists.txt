@@ -1,2 +1,2 @@
-# The parts from which configuration/ generates the kernels of lines.
-winnow_library(selections USES winnow_kernel winnow_primitives)
+# Also the parts from which configuration/ generates the kernels of lines.
+winnow_stage(selections score_two_track_vertices)

@@ -14,5 +14,7 @@ WINNOW_DEVICE inline Mask is_no_bias(const Odin& odin, Ints /*row*/) { return (o
 WINNOW_DEVICE inline Mask is_luminosity(const Odin& odin, Ints /*row*/) {
   return (odin.event_type[0] & luminosity_bit) != 0;
 }
+WINNOW_DEVICE inline Mask is_time_alignment(const Odin& odin, Ints /*row*/) { return odin.is_time_alignment[0] != 0; }
+WINNOW_DEVICE inline Mask is_first_of_30_orbits(const Odin& odin, Ints /*row*/) { return odin.orbit_in_30[0] == 1; }
 
 }  // namespace winnow::quantity

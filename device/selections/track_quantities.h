@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/event_model/impact_parameters.h"
+#include "device/event_model/primary_vertices.h"
 #include "device/primitives/vector3.h"
 #include "device/selections/quantity.h"
 
@@ -10,6 +11,8 @@ namespace winnow::quantity {
 WINNOW_DEVICE inline Floats hit_count(const VeloTracks& tracks, Ints row) {
   return to_float(gather(tracks.hit_count, row));
 }
+
+WINNOW_DEVICE inline Floats z(const VeloStates& states, Ints row) { return gather(states.z, row); }
 
 WINNOW_DEVICE inline Vector3 direction(const FittedTracks& tracks, Ints row) {
   return {gather(tracks.tx, row), gather(tracks.ty, row), 1.F};
@@ -25,6 +28,9 @@ WINNOW_DEVICE inline Floats pt(const FittedTracks& tracks, Ints row) {
   return transverse_length(momentum(tracks, row));
 }
 WINNOW_DEVICE inline Floats eta(const FittedTracks& tracks, Ints row) { return pseudorapidity(direction(tracks, row)); }
+WINNOW_DEVICE inline Floats phi(const FittedTracks& tracks, Ints row) {
+  return atan2(gather(tracks.ty, row), gather(tracks.tx, row));
+}
 WINNOW_DEVICE inline Floats z(const FittedTracks& tracks, Ints row) { return gather(tracks.z, row); }
 
 WINNOW_DEVICE inline Floats chi2_per_ndf(const FittedTracks& tracks, Ints row) {
@@ -39,6 +45,13 @@ WINNOW_DEVICE inline Floats ip(const ImpactParameters& impacts, Ints row) {
 WINNOW_DEVICE inline Floats chi2_ip(const ImpactParameters& impacts, Ints row) {
   const Floats chi2 = gather(impacts.chi2, row);
   return only_where(chi2 >= 0.F, chi2);
+}
+
+/// Of a track's or a vertex's own primary vertex.
+template <class Candidates>
+WINNOW_DEVICE Floats primary_z(const Candidates& candidates, const PrimaryVertices& primaries, Ints row) {
+  const Ints own = gather(candidates.primary_vertex, row);
+  return only_where(own != none, gather(primaries.z, max(own, Ints{0})));
 }
 
 WINNOW_DEVICE inline Mask is_muon(const MuonIds& muons, Ints row) { return gather(muons.is_muon, row) != 0; }

@@ -14,15 +14,47 @@ WINNOW_DEVICE inline Ints second_track(const TwoTrackVertices& vertices, Ints ro
   return gather(vertices.track[1], row);
 }
 
-template <class Cut>
-WINNOW_DEVICE Mask both(const TwoTrackVertices& vertices, Ints row, Cut cut) {
-  const Mask first = cut(first_track(vertices, row));
-  return any(first) ? first && cut(second_track(vertices, row)) : first;
+WINNOW_DEVICE inline Ints part(const TwoTrackVertices& vertices, int which, Ints row) {
+  return gather(vertices.track[which], row);
+}
+WINNOW_DEVICE inline Ints part(const VertexPairs& pairs, int which, Ints row) {
+  return gather(pairs.vertex[which], row);
+}
+
+template <class Wholes, class Cut>
+WINNOW_DEVICE Mask both(const Wholes& wholes, Ints row, Cut cut) {
+  Mask passed = true;
+  for (int which = 0; which < 2 && any(passed); ++which) passed = passed && cut(part(wholes, which, row));
+  return passed;
+}
+
+template <class Wholes, class Cut>
+WINNOW_DEVICE Mask either(const Wholes& wholes, Ints row, Cut cut) {
+  return !both(wholes, row, [&](Ints one) { return !Mask{cut(one)}; });
+}
+
+template <class Value>
+WINNOW_DEVICE Floats first(const TwoTrackVertices& vertices, Ints row, Value value) {
+  return value(first_track(vertices, row));
+}
+
+template <class Value>
+WINNOW_DEVICE Floats second(const TwoTrackVertices& vertices, Ints row, Value value) {
+  return value(second_track(vertices, row));
+}
+
+WINNOW_DEVICE inline Mask is_first_faster(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row) {
+  return abs(gather(tracks.qop, first_track(vertices, row))) <= abs(gather(tracks.qop, second_track(vertices, row)));
 }
 
 template <class Cut>
-WINNOW_DEVICE Mask either(const TwoTrackVertices& vertices, Ints row, Cut cut) {
-  return cut(first_track(vertices, row)) || cut(second_track(vertices, row));
+WINNOW_DEVICE Mask faster(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row, Cut cut) {
+  return cut(select(is_first_faster(vertices, tracks, row), first_track(vertices, row), second_track(vertices, row)));
+}
+
+template <class Cut>
+WINNOW_DEVICE Mask slower(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row, Cut cut) {
+  return cut(select(is_first_faster(vertices, tracks, row), second_track(vertices, row), first_track(vertices, row)));
 }
 
 // Of the vertex alone.
@@ -42,8 +74,21 @@ WINNOW_DEVICE inline Floats radius(const TwoTrackVertices& vertices, Ints row) {
 
 // Of its tracks' momenta.
 
+WINNOW_DEVICE inline Vector3 track_direction(const TwoTrackVertices& vertices, const FittedTracks& tracks, int which,
+                                             Ints row) {
+  Vector3 along = direction(tracks, part(vertices, which, row));
+  along.x += gather(vertices.field_slope[which], row);
+  return along;
+}
+
+WINNOW_DEVICE inline Vector3 track_momentum(const TwoTrackVertices& vertices, const FittedTracks& tracks, int which,
+                                            Ints row) {
+  const Vector3 along = track_direction(vertices, tracks, which, row);
+  return 1.F / (abs(gather(tracks.qop, part(vertices, which, row))) * length(along)) * along;
+}
+
 WINNOW_DEVICE inline Vector3 momentum(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row) {
-  return momentum(tracks, first_track(vertices, row)) + momentum(tracks, second_track(vertices, row));
+  return track_momentum(vertices, tracks, 0, row) + track_momentum(vertices, tracks, 1, row);
 }
 
 WINNOW_DEVICE inline Floats p(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row) {
@@ -61,23 +106,30 @@ WINNOW_DEVICE inline Mask opposite_charges(const TwoTrackVertices& vertices, con
 }
 
 WINNOW_DEVICE inline Floats sin2_opening_angle(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row) {
-  const Vector3 a = direction(tracks, first_track(vertices, row));
-  const Vector3 b = direction(tracks, second_track(vertices, row));
+  const Vector3 a = track_direction(vertices, tracks, 0, row);
+  const Vector3 b = track_direction(vertices, tracks, 1, row);
   return length_squared(cross(a, b)) / (length_squared(a) * length_squared(b));
 }
 
 WINNOW_DEVICE inline Floats mass(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row,
-                                 float first_mass, float second_mass) {
-  const Vector3 a = momentum(tracks, first_track(vertices, row));
-  const Vector3 b = momentum(tracks, second_track(vertices, row));
-  const float m2_a = square(first_mass);
-  const float m2_b = square(second_mass);
+                                 Floats first_mass, Floats second_mass) {
+  const Vector3 a = track_momentum(vertices, tracks, 0, row);
+  const Vector3 b = track_momentum(vertices, tracks, 1, row);
+  const Floats m2_a = square(first_mass);
+  const Floats m2_b = square(second_mass);
   const Floats p2_a = length_squared(a);
   const Floats p2_b = length_squared(b);
   // E·E − p·p loses its digits in a fast, light pair, so it is written as (E²E² − (p·p)²) / (E·E + p·p).
   const Floats squares = m2_a * m2_b + (m2_a * p2_b + m2_b * p2_a) + length_squared(cross(a, b));
   const Floats product = squares / (sqrt((p2_a + m2_a) * (p2_b + m2_b)) + dot(a, b));
   return sqrt(m2_a + m2_b + 2.F * product);
+}
+
+WINNOW_DEVICE inline Floats mass_by_momentum(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row,
+                                             Floats faster_mass, Floats slower_mass) {
+  const Mask in_order = is_first_faster(vertices, tracks, row);
+  return mass(vertices, tracks, row, select(in_order, faster_mass, slower_mass),
+              select(in_order, slower_mass, faster_mass));
 }
 
 // Of its flight. None of these exists in an event without a primary vertex.
@@ -98,6 +150,26 @@ WINNOW_DEVICE inline Flight flight_of(const TwoTrackVertices& vertices, const Pr
 WINNOW_DEVICE inline Floats flight_z(const TwoTrackVertices& vertices, const PrimaryVertices& primaries, Ints row) {
   const Flight flight = flight_of(vertices, primaries, row);
   return only_where(flight.exists, flight.path.z);
+}
+
+WINNOW_DEVICE inline Floats flight_radius(const TwoTrackVertices& vertices, const PrimaryVertices& primaries,
+                                          Ints row) {
+  const Flight flight = flight_of(vertices, primaries, row);
+  return only_where(flight.exists, transverse_length(flight.path));
+}
+
+WINNOW_DEVICE inline Floats flight_distance(const TwoTrackVertices& vertices, const PrimaryVertices& primaries,
+                                            Ints row) {
+  const Flight flight = flight_of(vertices, primaries, row);
+  return only_where(flight.exists, length(flight.path));
+}
+
+/// Of the angle between the flight and the momentum.
+WINNOW_DEVICE inline Floats direction_cosine(const TwoTrackVertices& vertices, const FittedTracks& tracks,
+                                             const PrimaryVertices& primaries, Ints row) {
+  const Flight flight = flight_of(vertices, primaries, row);
+  const Vector3 total = momentum(vertices, tracks, row);
+  return only_where(flight.exists, dot(flight.path, total) / (length(flight.path) * length(total)));
 }
 
 WINNOW_DEVICE inline Floats flight_eta(const TwoTrackVertices& vertices, const PrimaryVertices& primaries, Ints row) {

@@ -1,1 +1,1 @@
-winnow_stage(ut decode_ut find_upstream_tracks)
+winnow_stage(ut decode_ut find_upstream_tracks find_ut_hits)

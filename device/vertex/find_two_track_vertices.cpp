@@ -8,6 +8,7 @@ namespace {
 
 /// Tracks whose slopes differ by less than this count as parallel. It keeps every number of the fit finite.
 constexpr float min_slope_difference = 1e-4F * mrad;
+constexpr int field_rounds = 4;
 
 struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
   static constexpr int team_size = 64;
@@ -16,7 +17,9 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
 
   WINNOW_DEVICE Mask worth_pairing(Lanes lanes) const {
     const Floats slope_squared = square(lanes.load(tracks.tx)) + square(lanes.load(tracks.ty));
-    const Mask hard = slope_squared >= square(min_pt * lanes.load(tracks.qop)) * (1.F + slope_squared);
+    const Floats least_pt =
+        select(lanes.load(impacts.chi2) > soft_chi2_ip, Floats{min(soft_pt, min_pt)}, Floats{min_pt});
+    const Mask hard = slope_squared >= square(least_pt * lanes.load(tracks.qop)) * (1.F + slope_squared);
     const Floats chi2_per_ndf = lanes.load(tracks.chi2) / to_float(lanes.load(tracks.ndf));
     const Mask displaced = lanes.load(impacts.chi2) >= min_chi2_ip && chi2_per_ndf <= max_chi2_per_ndf;
     if (!has_muon_ids()) return hard && displaced;
@@ -74,16 +77,54 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
     return straight_track(tracks, [&](const Column<float>& column) { return gather(column, row); });
   }
 
+  /// Before the UT, the field moves a track away from its line by nearly an exponential in z.
+  WINNOW_DEVICE StraightTrack tangent_at(Ints row, Floats z) const {
+    const PathModel& ut = conditions.magnet.ut;
+    StraightTrack track = track_at(row);
+    const Floats offset = gather(tracks.field_offset, row) * exp(ut.slope[0] * (z - ut.z_reference));
+    track.x.position += offset * fma(track.z - z, ut.slope[0], 1.F);
+    track.x.slope += offset * ut.slope[0];
+    return track;
+  }
+
+  WINNOW_DEVICE Vector3 momentum_of(const StraightTrack& track, Ints row) const {
+    return 1.F / (abs(gather(tracks.qop, row)) * length(track.direction())) * track.direction();
+  }
+
+  WINNOW_DEVICE Ints best_pointed_to(const Vector3& position, const Vector3& momentum) const {
+    Ints best = none;
+    Floats least_miss2 = infinity;
+    for (int vertex = 0; vertex < primaries.size(); ++vertex) {
+      const Vector3 flight = position - Vector3{primaries.x[vertex], primaries.y[vertex], primaries.z[vertex]};
+      const Floats miss2 = length_squared(cross(flight, momentum));
+      best = select(miss2 < least_miss2, Ints{vertex}, best);
+      least_miss2 = min(miss2, least_miss2);
+    }
+    return best;
+  }
+
   WINNOW_DEVICE void fit_pairs(Lanes lanes) const {
     TwoTrackVertices& vertices = two_track_vertices;
     const Ints a = lanes.load(vertices.track[0]);
     const Ints b = lanes.load(vertices.track[1]);
-    const StraightTrack first = track_at(a);
-    const StraightTrack second = track_at(b);
+    StraightTrack first = track_at(a);
+    StraightTrack second = track_at(b);
+    const Floats line_tx_a = first.x.slope;
+    const Floats line_tx_b = second.x.slope;
+    Floats z = first.z;
+    for (int round = 0; in_field && round < field_rounds; ++round) {
+      first = tangent_at(a, z);
+      second = tangent_at(b, z);
+      z = clamp(closest_approach(first, second).z, 0.F, conditions.magnet.ut.z_reference);
+    }
     const ClosestApproach approach = closest_approach(first, second);
     const TwoTrackFit fit = fit_two_tracks(first, second, approach.z);
 
-    lanes.store(vertices.primary_vertex, primary_vertex_of(a, b));
+    lanes.store(vertices.primary_vertex,
+                primaries.size() == 0 ? primary_vertex_of(a, b)
+                                      : best_pointed_to(fit.position, momentum_of(first, a) + momentum_of(second, b)));
+    lanes.store(vertices.field_slope[0], first.x.slope - line_tx_a);
+    lanes.store(vertices.field_slope[1], second.x.slope - line_tx_b);
     lanes.store(vertices.x, fit.position.x);
     lanes.store(vertices.y, fit.position.y);
     lanes.store(vertices.z, fit.position.z);

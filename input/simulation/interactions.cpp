@@ -99,8 +99,7 @@ struct Crossing {
   }
 
   void scatter() {
-    const double log_term = 1 + scattering_log_term * rough_log(radiation_lengths);
-    const double sigma = scattering_scale * log_term * std::sqrt(radiation_lengths * flight.ionisation()) / flight.p;
+    const double sigma = scattering_momentum(radiation_lengths) * std::sqrt(flight.ionisation()) / flight.p;
     flight.direction = scattered(sigma);
     if (random.chance(wide_scatter_share)) {
       flight.direction = on_cone(least_wide_scatter * sigma / std::sqrt(random.uniform()));
@@ -212,6 +211,10 @@ struct Crossing {
 };
 
 }  // namespace
+
+double scattering_momentum(double radiation_lengths) {
+  return scattering_scale * (1 + scattering_log_term * rough_log(radiation_lengths)) * std::sqrt(radiation_lengths);
+}
 
 [[gnu::flatten]] bool cross_wall(const Wall& wall, Flight& flight, Particles& particles, Random& random) {
   if (wall.thickness == 0) return true;

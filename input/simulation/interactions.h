@@ -29,6 +29,9 @@ struct Flight {
 /// Softer particles are dropped. In MeV.
 inline constexpr double least_momentum = 1.5;
 
+/// The core of the scattering angle in one projection, times a fast particle's momentum.
+double scattering_momentum(double radiation_lengths);
+
 /// Scatters and slows the particle, and appends what it makes to `particles`. Returns false if it is gone.
 bool cross_wall(const Wall& wall, Flight& flight, Particles& particles, Random& random);
 

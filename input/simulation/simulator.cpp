@@ -15,11 +15,8 @@ namespace winnow {
 namespace {
 
 std::unique_ptr<Conditions> read_trackers(const GeometryFiles& files) {
-  DetectorSet trackers;
-  for (const Detector detector : {Detector::velo, Detector::ut, Detector::scifi})
-    trackers.set(static_cast<int>(detector));
   auto conditions = std::make_unique<Conditions>();
-  read_geometry(files, trackers, *conditions);
+  read_geometry(files, trackers(), *conditions);
   return conditions;
 }
 

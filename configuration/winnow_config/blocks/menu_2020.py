@@ -2,7 +2,7 @@
 
 from winnow_config import Candidates, Line, Step, Table, events
 from winnow_config.algorithms import ComputeImpactParameters, FindTwoTrackVertices
-from winnow_config.expressions import Value, minimum
+from winnow_config.expressions import Cut, Value, minimum
 from winnow_config.quantities import (
     D0,
     always,
@@ -29,7 +29,39 @@ from winnow_config.quantities import (
     vertex_chi2,
     z,
 )
-from winnow_config.units import GeV, MeV, mm
+from winnow_config.units import GeV, Measure, MeV, mm
+
+_displaced = displaced_track_curve(min_pt=2 * GeV, min_chi2_ip=7.4)
+_muon = is_muon & (chi2_per_ndf < 100)
+_dimuon = both(is_muon) & (doca <= 0.2 * mm) & (vertex_chi2 < 25)
+_dimuon_mass = mass("mu", "mu").named("mass")
+
+# The lines of 2023 start from these too.
+displaced_muon = _muon & _displaced
+high_pt_muon = _muon & (pt > 6 * GeV) & (p > 6 * GeV)
+low_pt_muon = is_muon & (ip >= 4 * mm) & (chi2_ip >= 7.4) & (pt >= 80 * MeV) & (chi2_per_ndf <= 100)
+light_dimuon = _dimuon & both((chi2_ip >= 4) & (pt >= 500 * MeV) & (p >= 3 * GeV))
+soft_dimuon = (
+    both(is_muon & (chi2_ip >= 100))
+    # The gap holds Ks → ππ with both pions taken for muons.
+    & ((_dimuon_mass.named("low_mass") < 400 * MeV) | _dimuon_mass.between(475 * MeV, 600 * MeV))
+    & (flight_eta > 0)
+    & (radius > 3 * mm)
+    & z.between(-375 * mm, 635 * mm)
+    & (doca < 0.1 * mm)
+    & (ip / flight_z < 0.04)
+    & (sin2_opening_angle > 4e-6)
+)
+low_pt_dimuon = (
+    both(is_muon & (ip >= 0.1 * mm) & (chi2_ip >= 1) & (pt > 80 * MeV) & (p > 3 * GeV))
+    & (_dimuon_mass > 220 * MeV)
+    & (vertex_chi2 < 25)
+    & (doca < 0.2 * mm)
+)
+
+
+def heavy_dimuon(min_mass: Measure) -> Cut:
+    return _dimuon & (_dimuon_mass >= min_mass) & both((pt >= 300 * MeV) & (p >= 6 * GeV))
 
 
 def odin_lines() -> list[Line]:
@@ -43,18 +75,11 @@ def odin_lines() -> list[Line]:
 
 
 def track_lines(track: Candidates) -> list[Line]:
-    displaced = displaced_track_curve(min_pt=2 * GeV, min_chi2_ip=7.4)
-    muon = is_muon & (chi2_per_ndf < 100)
     return [
-        Line("Hlt1TrackMVA", track, (chi2_per_ndf < 2.5) & displaced),
-        Line("Hlt1TrackMuonMVA", track, muon & displaced),
-        Line("Hlt1SingleHighPtMuon", track, muon & (pt > 6 * GeV) & (p > 6 * GeV)),
-        Line(
-            "Hlt1LowPtMuon",
-            track,
-            is_muon & (ip >= 4 * mm) & (chi2_ip >= 7.4) & (pt >= 80 * MeV) & (chi2_per_ndf <= 100),
-            prescale=0,
-        ),
+        Line("Hlt1TrackMVA", track, (chi2_per_ndf < 2.5) & _displaced),
+        Line("Hlt1TrackMuonMVA", track, displaced_muon),
+        Line("Hlt1SingleHighPtMuon", track, high_pt_muon),
+        Line("Hlt1LowPtMuon", track, low_pt_muon, prescale=0),
     ]
 
 
@@ -92,37 +117,11 @@ def hadron_lines(two_track: Candidates) -> list[Line]:
 
 
 def dimuon_lines(two_track: Candidates) -> list[Line]:
-    dimuon_mass = mass("mu", "mu").named("mass")
-    dimuon = both(is_muon) & (doca <= 0.2 * mm) & (vertex_chi2 < 25)
     return [
-        Line(
-            "Hlt1DiMuonHighMass",
-            two_track,
-            dimuon & (dimuon_mass >= 2700 * MeV) & both((pt >= 300 * MeV) & (p >= 6 * GeV)),
-        ),
-        Line("Hlt1DiMuonLowMass", two_track, dimuon & both((chi2_ip >= 4) & (pt >= 500 * MeV) & (p >= 3 * GeV))),
-        Line(
-            "Hlt1DiMuonSoft",
-            two_track,
-            both(is_muon & (chi2_ip >= 100))
-            # The gap holds Ks → ππ with both pions taken for muons.
-            & ((dimuon_mass.named("low_mass") < 400 * MeV) | dimuon_mass.between(475 * MeV, 600 * MeV))
-            & (flight_eta > 0)
-            & (radius > 3 * mm)
-            & z.between(-375 * mm, 635 * mm)
-            & (doca < 0.1 * mm)
-            & (ip / flight_z < 0.04)
-            & (sin2_opening_angle > 4e-6),
-        ),
-        Line(
-            "Hlt1LowPtDiMuon",
-            two_track,
-            both(is_muon & (ip >= 0.1 * mm) & (chi2_ip >= 1) & (pt > 80 * MeV) & (p > 3 * GeV))
-            & (dimuon_mass > 220 * MeV)
-            & (vertex_chi2 < 25)
-            & (doca < 0.2 * mm),
-            prescale=0,
-        ),
+        Line("Hlt1DiMuonHighMass", two_track, heavy_dimuon(2700 * MeV)),
+        Line("Hlt1DiMuonLowMass", two_track, light_dimuon),
+        Line("Hlt1DiMuonSoft", two_track, soft_dimuon),
+        Line("Hlt1LowPtDiMuon", two_track, low_pt_dimuon, prescale=0),
     ]
 
 

@@ -9,10 +9,17 @@ from winnow_config.algorithms import (
     DecodeVelo,
     FindForwardTracks,
     FindPrimaryVertices,
+    FindScifiSeeds,
     FindUpstreamTracks,
+    FindUtHits,
     FindVeloTracks,
+    FitLongTracks,
     FitVeloTracks,
+    MatchScifiSeeds,
+    PointSeedsAtUt,
     RefitVeloTracks,
+    SelectDownstreamTracks,
+    SelectLongTracks,
 )
 from winnow_config.units import Measure, MeV
 
@@ -39,8 +46,35 @@ class LongTracks:
     fitted: Table
 
 
-def reconstruct_long_tracks(velo: Velo, *, min_pt: Measure = 100 * MeV) -> LongTracks:
-    """`min_pt` applies to the UT's estimate, so the efficiency rises gradually around it."""
+def reconstruct_forward_tracks(velo: Velo, *, min_pt: Measure = 100 * MeV) -> LongTracks:
+    """The light way to long tracks. `min_pt` applies to the UT's estimate, so the efficiency rises gradually."""
     upstream = FindUpstreamTracks(velo.exits, DecodeUt().ut_hits, min_pt=min_pt).upstream_tracks
     tracks = FindForwardTracks(velo.exits, upstream, DecodeScifi().scifi_hits).long_tracks
     return LongTracks(tracks, RefitVeloTracks(velo.hits, velo.tracks, tracks).fitted_tracks)
+
+
+@dataclass(frozen=True)
+class AllTracks:
+    long: LongTracks
+    downstream: Table | None  # fitted
+
+
+def reconstruct_all_tracks(velo: Velo, *, use_ut: bool = True) -> AllTracks:
+    """Every long track is a seed matched to a Velo track. Forward tracking finds the first seeds."""
+    scifi_hits = DecodeScifi().scifi_hits
+    ut_hits = DecodeUt().ut_hits if use_ut else None
+    seeds = FindScifiSeeds(scifi_hits, reconstruct_forward_tracks(velo).tracks if use_ut else None).scifi_seeds
+    match = MatchScifiSeeds(velo.exits, seeds)
+    answers = FindUtHits(match.long_ut_queries, ut_hits, name="find_long_ut_hits").ut_answers if use_ut else None
+    tracks = SelectLongTracks(
+        velo.tracks, velo.exits, seeds, match.seed_matches, match.long_ut_queries, answers
+    ).long_tracks
+    long = LongTracks(tracks, FitLongTracks(velo.hits, velo.tracks, scifi_hits, tracks, ut_hits).fitted_tracks)
+    if not use_ut:
+        return AllTracks(long, None)
+
+    queries = PointSeedsAtUt(seeds, tracks).downstream_ut_queries
+    answers = FindUtHits(
+        queries, ut_hits, tracks, name="find_downstream_ut_hits", min_hits=3, shift_sigmas=3
+    ).ut_answers
+    return AllTracks(long, SelectDownstreamTracks(seeds, ut_hits, queries, answers).fitted_downstream_tracks)

@@ -20,6 +20,8 @@ WINNOW_DEVICE inline ExitLine exit_line(const VeloExits& exits, Ints exit) {
 
 /// x is a cubic and y a line in t, the distance in z from the model's reference plane.
 struct ScifiPath {
+  ScifiPath() = default;
+
   /// The path that the magnet model expects for a given offset.
   WINNOW_DEVICE ScifiPath(const PathModel& model, const ExitLine& line, Floats offset)
       : z_reference(model.z_reference) {
@@ -49,14 +51,14 @@ struct ScifiPath {
     return fma(y_at(t), -layer.dxdy, x_at(t));
   }
 
-  float z_reference;
-  Floats bend;
-  Floats x;
-  Floats tx;
-  Floats curvature;
-  Floats cubic;
-  Floats y;
-  Floats ty;
+  float z_reference = 0;
+  Floats bend{};
+  Floats x{};
+  Floats tx{};
+  Floats curvature{};
+  Floats cubic{};
+  Floats y{};
+  Floats ty{};
 };
 
 }  // namespace winnow

@@ -1,0 +1,79 @@
+"""The default sequence and its variants."""
+
+from winnow_config import Candidates, Sequence
+from winnow_config.algorithms import (
+    ClassifyMuons,
+    ComputeImpactParameters,
+    CountActivity,
+    DecodeMuon,
+    DecodeOdin,
+    FindMuonStubs,
+    FindTwoTrackVertices,
+    GlobalEventCut,
+    IdentifyMuons,
+    PairVertices,
+    ScoreTwoTrackVertices,
+)
+from winnow_config.blocks import hadron_lines, muon_lines, smog2_lines, technical_lines
+from winnow_config.blocks.reconstruction import reconstruct_all_tracks, reconstruct_velo
+from winnow_config.quantities import column
+from winnow_config.units import MeV
+
+
+def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
+    velo = reconstruct_velo()
+    primaries = velo.primary_vertices
+    tracks = reconstruct_all_tracks(velo, use_ut=use_ut)
+    fitted = tracks.long.fitted
+    muon_hits = DecodeMuon().muon_hits
+    is_muon = IdentifyMuons(tracks.long.tracks, muon_hits).muon_ids
+    muons = ClassifyMuons(tracks.long.tracks, muon_hits, is_muon).classified_muon_ids
+    impacts = ComputeImpactParameters(fitted, primaries).impact_parameters
+    # One list serves hadrons, muons and V0s. Each line makes its own preselection.
+    vertices = FindTwoTrackVertices(
+        fitted,
+        impacts,
+        muons,
+        primaries,
+        min_chi2_ip=4,
+        max_chi2_per_ndf=10,
+        max_muon_chi2_per_ndf=10,
+        soft_pt=80 * MeV,
+    ).two_track_vertices
+    scores = ScoreTwoTrackVertices(vertices, fitted, impacts, primaries).two_track_scores
+    activity = CountActivity(velo.states, primaries).activity
+
+    related = (fitted, impacts, muons, primaries)
+    track = Candidates(*related)
+    two_track = Candidates(vertices, *related)
+    velo_track = Candidates(velo.tracks, velo.states, DecodeOdin().odin)
+    lines = [
+        *hadron_lines.heavy_flavour(track, two_track, column(scores, "score")),
+        *hadron_lines.strange(
+            two_track, Candidates(PairVertices(vertices, fitted, impacts).vertex_pairs, vertices, *related)
+        ),
+        *muon_lines.single_muons(track, FindMuonStubs(muon_hits).muon_stubs),
+        *muon_lines.dimuons(two_track),
+        *technical_lines.alignment(track, two_track),
+        *technical_lines.monitoring(velo_track, activity, GlobalEventCut()),
+    ]
+    if tracks.downstream:
+        far_impacts = ComputeImpactParameters(
+            tracks.downstream, primaries, name="compute_downstream_impacts"
+        ).impact_parameters
+        far_vertices = FindTwoTrackVertices(
+            tracks.downstream,
+            far_impacts,
+            None,
+            primaries,
+            name="find_downstream_vertices",
+            min_pt=80 * MeV,
+            min_chi2_ip=0,
+            max_chi2_per_ndf=10,
+            max_prompt_chi2_ip=0,
+            in_field=True,
+        ).two_track_vertices
+        lines += hadron_lines.downstream(Candidates(far_vertices, tracks.downstream, far_impacts, primaries))
+    if smog2:
+        lines += smog2_lines.lines(velo_track, track, two_track, activity)
+    return Sequence(lines=lines)

@@ -1,0 +1,1 @@
+winnow_stage(downstream point_seeds_at_ut select_downstream_tracks)

@@ -1,0 +1,73 @@
+// The seed fixes a point in the magnet, through which the track came. It is a daughter of something from the origin, so
+// its line there passes near the origin too.
+#include "device/downstream/point_seeds_at_ut.h"
+
+#include "device/kernel/kernel.h"
+#include "device/primitives/loops.h"
+#include "device/tracking/seed_path.h"
+
+namespace winnow {
+namespace {
+
+constexpr float least_miss_distance = 8 * mm;
+/// Of a seed's dy/dz about that before the magnet.
+constexpr Width ty_error{0.9F * mrad, 4.5F * mrad};
+
+struct SeedPointer : Kernel<PointSeedsAtUt> {
+  WINNOW_DEVICE Outcome run() const {
+    UtQueries& queries = downstream_ut_queries;
+    if (!uses.resize(seeds.size()) || !queries.resize(seeds.size())) return Outcome::overflow;
+    fill(team, seeds.size(), uses.is_long, 0);
+    team.for_each(long_tracks.size(), [&](int track) {
+      if (const int seed = long_tracks.seed[track]; seed != none) uses.is_long[seed] = 1;
+    });
+    const auto is_free = [&](Lanes seed) {
+      return seed.load(uses.is_long) == 0 && abs(seed.load(seeds.bend)) * min_p < GeV;
+    };
+    if (!queries.resize(team.compact_lanes(seeds.size(), is_free, queries.seed))) return Outcome::overflow;
+    team.for_each_lanes(queries.size(), [&](Lanes query) { point(query); });
+    return Outcome::done;
+  }
+
+  WINNOW_DEVICE void point(Lanes query) const {
+    UtQueries& queries = downstream_ut_queries;
+    const PathModel& scifi = conditions.magnet.scifi;
+    const PathModel& ut = conditions.magnet.ut;
+    const Ints seed = query.load_or_first(queries.seed);
+    const Pointing pointing =
+        pointing_of(scifi, seeds, [&](const Column<float>& column) { return gather(column, seed); });
+    const ExitLine& line = pointing.line;
+    const ScifiPath expected(scifi, line, pointing.offset);
+    const Floats bend = expected.bend;
+    const EvenTerms<Floats> terms(line.tx, line.ty, bend);
+    const Floats offset = bend * terms.sum(ut.offset_per_bend);
+    const Floats kink_z = scifi.z_reference - 1.F / pointing.slope;
+    const Floats to_kink = kink_z - ut.z_reference;
+    const Floats miss_variance = Width{least_miss_distance, miss_distance}.variance(bend);
+
+    query.store(queries.x, fma(line.tx, ut.z_reference, offset));
+    query.store(queries.tx, fma(offset, terms.sum(ut.slope), line.tx));
+    query.store(queries.curvature, offset * ut.curvature[0]);
+    query.store(queries.bend, bend);
+    query.store(queries.slope_per_shift, -1.F / to_kink);
+    query.store(queries.shift_variance, miss_variance * square(to_kink / kink_z));
+    query.store(queries.slope_variance,
+                conditions.magnet.slope_width_given_ut.variance(bend) / square(to_kink * pointing.slope) +
+                    ut.y_slope_width.variance(bend));
+
+    // In y, the seed's own slope and the origin each have a say.
+    const float lever = scifi.z_reference - ut.z_reference;
+    const Floats prior = miss_variance * (1 / square(scifi.z_reference));
+    const Floats trust = prior / (prior + ty_error.variance(bend));
+    const Floats extra_ty = trust * (gather(seeds.ty, seed) - expected.ty);
+    query.store(queries.y, line.ty * ut.z_reference - extra_ty * lever);
+    query.store(queries.ty, line.ty + extra_ty);
+    query.store(queries.y_variance, trust * ty_error.variance(bend) * square(lever));
+  }
+};
+
+}  // namespace
+
+void PointSeedsAtUt::launch(const Launch& where) const { launch_kernel<SeedPointer>(*this, where); }
+
+}  // namespace winnow

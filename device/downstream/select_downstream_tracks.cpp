@@ -1,0 +1,120 @@
+#include "device/downstream/select_downstream_tracks.h"
+
+#include "device/kernel/kernel.h"
+#include "device/primitives/claim.h"
+#include "device/primitives/network.h"
+#include "device/tracking/seed_path.h"
+
+namespace winnow {
+namespace {
+
+// The errors of the state in the UT. Those of the slopes include the walls before it.
+constexpr Width x_error{0.05F * mm, 0.3F * mm};
+constexpr Width y_error{0.6F * mm, 1.5F * mm};
+constexpr Width tx_error{0.25F * mrad, 3.5F * mrad};
+constexpr Width ty_error{0.2F * mrad, 4.5F * mrad};
+constexpr Width bend_error{2e-4F, 6e-3F};
+
+struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
+  WINNOW_DEVICE Outcome run() const {
+    if (!scores.resize(queries.size()) || !downstream_features.resize(queries.size()) || !claims.resize(hits.size())) {
+      return Outcome::overflow;
+    }
+    team.for_each_lanes(queries.size(), [&](Lanes query) { judge(query); });
+
+    const auto for_hits_of = [&](int query, auto&& visit) {
+      for (int layer = 0; layer < ut_layers; ++layer) {
+        if (const int hit = answers.hit[layer][query]; hit != none) visit(hit);
+      }
+    };
+    const int count = keep_owners(team, queries.size(), scores.score, for_hits_of, claims.claim, claims.size(),
+                                  max_shared_hits, scores.kept);
+    if (!downstream_tracks.resize(count) || !fitted_downstream_tracks.resize(count)) return Outcome::overflow;
+    team.for_each_lanes(count, [&](Lanes track) { write(track); });
+    return Outcome::done;
+  }
+
+  WINNOW_DEVICE void judge(Lanes query) const {
+    const auto read = [&](const auto& column) { return query.load_or_first(column); };
+    const Ints seed = read(queries.seed);
+    const Floats x = read(queries.x) + read(answers.shift);
+    const Floats y = read(queries.y) + read(answers.y_shift);
+    const Floats y_miss = y - read(queries.ty) * conditions.magnet.ut.z_reference;
+    const std::array<Floats, DownstreamFeatures::count> features{
+        log(abs(read(queries.bend))),
+        log(square(x) + square(y)),
+        abs(read(answers.shift)) / sqrt(read(queries.shift_variance)),
+        abs(y_miss) / sqrt(read(queries.shift_variance)),
+        abs(read(answers.slope)) / sqrt(read(queries.slope_variance)),
+        abs(read(answers.y_shift)) / sqrt(read(queries.y_variance)),
+        to_float(read(answers.hit_count)),
+        sqrt(read(answers.chi2)),
+        sqrt(abs(gather(seeds.x_chi2, seed))),
+        sqrt(abs(gather(seeds.y_chi2, seed))),
+        to_float(gather(seeds.x_hits, seed)),
+        to_float(gather(seeds.stereo_hits, seed)),
+        log(to_float(hits.size())),
+        log(abs(x) + 10 * mm),
+    };
+    const Floats odds = log_odds(conditions.networks.downstream_tracks, features, query, downstream_features.value);
+    const Mask is_good = read(answers.hit_count) > 0 && probability(odds) >= min_probability;
+    query.store(scores.score, select(is_good, -odds, Floats{infinity}));
+  }
+
+  WINNOW_DEVICE void write(Lanes track) const {
+    const Ints query = track.load_or_first(scores.kept);
+    const auto read = [&](const auto& column) { return gather(column, query); };
+    const Ints seed = read(queries.seed);
+    track.store(downstream_tracks.seed, seed);
+    for (int layer = 0; layer < ut_layers; ++layer)
+      track.store(downstream_tracks.ut_hit[layer], read(answers.hit[layer]));
+
+    // The line that the track would have come on from before all field, and the bend that leads from it to the seed.
+    const PathModel& scifi = conditions.magnet.scifi;
+    const PathModel& ut = conditions.magnet.ut;
+    const float lever = scifi.z_reference - ut.z_reference;
+    const Floats ut_x = read(queries.x) + read(answers.shift);
+    const Floats ut_tx =
+        fma(read(answers.shift), read(queries.slope_per_shift), read(queries.tx) + read(answers.slope));
+    const Floats y = read(queries.y) + read(answers.y_shift);
+    Floats bend = read(queries.bend);
+    Floats tx = ut_tx;
+    Floats ty = read(queries.ty);
+    Floats field_offset = 0.F;
+    for (int round = 0; round < 2; ++round) {
+      const EvenTerms<Floats> in_ut(tx, ty, bend);
+      field_offset = bend * in_ut.sum(ut.offset_per_bend);
+      tx = ut_tx - field_offset * in_ut.sum(ut.slope);
+      const Floats offset = gather(seeds.x, seed) - fma(tx, lever, ut_x - field_offset);
+      const EvenTerms<Floats> in_scifi(tx, ty, offset * (1 / scifi.typical_offset));
+      bend = offset * in_scifi.sum(scifi.bend_per_offset);
+      ty = (gather(seeds.y, seed) - y) / (lever + in_scifi.sum(scifi.y_shift));
+    }
+
+    FittedTracks& out = fitted_downstream_tracks;
+    track.store(out.x, ut_x - field_offset);
+    track.store(out.y, y);
+    track.store(out.z, ut.z_reference);
+    track.store(out.tx, tx);
+    track.store(out.ty, ty);
+    track.store(out.qop, -conditions.polarity * bend / GeV);
+    track.store(out.var_x, x_error.variance(bend));
+    track.store(out.cov_x_tx, 0.F);
+    track.store(out.var_tx, tx_error.variance(bend));
+    track.store(out.var_y, y_error.variance(bend));
+    track.store(out.cov_y_ty, 0.F);
+    track.store(out.var_ty, ty_error.variance(bend));
+    track.store(out.var_qop, bend_error.variance(bend) / square(GeV));
+    track.store(out.field_offset, field_offset);
+    track.store(out.chi2, read(answers.chi2) + gather(seeds.x_chi2, seed) + gather(seeds.y_chi2, seed));
+    constexpr int fitted_parameters = 5;
+    track.store(out.ndf, read(answers.hit_count) + gather(seeds.x_hits, seed) + gather(seeds.stereo_hits, seed) -
+                             fitted_parameters);
+  }
+};
+
+}  // namespace
+
+void SelectDownstreamTracks::launch(const Launch& where) const { launch_kernel<DownstreamSelector>(*this, where); }
+
+}  // namespace winnow

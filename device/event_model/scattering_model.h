@@ -1,0 +1,29 @@
+// The material that a track crosses, as the Kalman fit and the muon identification see it. `winnow tune` derives it.
+#pragma once
+
+#include <array>
+
+#include "device/event_model/hits.h"
+
+namespace winnow {
+
+/// Angles and distances are standard deviations in one projection, at 1 GeV and a right angle.
+struct ScatteringModel {
+  /// All the walls between two trackers: their mean z, and their spread around it.
+  struct Lump {
+    float angle;
+    float z;
+    float length;
+  };
+
+  float velo_foil;
+  float velo_module;
+  Lump before_ut;
+  float ut_layer;
+  Lump before_scifi;
+  float scifi_layer;
+  /// How far a muon strays from its line at the SciFi.
+  std::array<float, muon_stations> muon_distance;
+};
+
+}  // namespace winnow

@@ -1,0 +1,242 @@
+// The magnet model gives a path from the Velo's line to the track's place in the SciFi. The filter follows the small
+// departure from that path, which moves on straight lines but for one kink in the magnet. So it needs no field map,
+// and single precision is enough.
+#include "device/long/fit_long_tracks.h"
+
+#include "device/kernel/kernel.h"
+#include "device/primitives/kalman.h"
+#include "device/tracking/scifi_search.h"
+#include "device/tracking/seed_path.h"
+
+namespace winnow {
+namespace {
+
+enum Parameter { x, tx, y, ty, bend, parameter_count };
+
+// The start must be wide enough to say nothing, and narrow enough for single precision.
+constexpr Width start_x{1 * mm, 5 * mm};
+constexpr Width start_y{5 * mm, 20 * mm};
+constexpr Width start_slope{10 * mrad, 50 * mrad};
+constexpr Width start_bend{1e-3F, 0.05F};
+/// What the polynomials miss in the magnet.
+constexpr Width model_x{0.05F * mm, 2 * mm};
+constexpr Width model_y{0.1F * mm, 5 * mm};
+constexpr int fitted_parameters = parameter_count;
+
+/// The departure from the path at some z.
+struct Departure : Kalman<Floats, parameter_count> {
+  Floats z;
+
+  WINNOW_DEVICE void move_to(Floats new_z) {
+    shear(x, tx, new_z - z);
+    shear(y, ty, new_z - z);
+    z = new_z;
+  }
+
+  /// `strength` is the square of the scattering at these slopes, over that at 1 GeV and a right angle.
+  WINNOW_DEVICE void scatter(float angle, Floats strength) {
+    covariance(tx, tx) = fma(strength, square(angle), covariance(tx, tx));
+    covariance(ty, ty) = fma(strength, square(angle), covariance(ty, ty));
+  }
+
+  WINNOW_DEVICE void cross(const ScatteringModel::Lump& lump, Floats strength) {
+    move_to(lump.z);
+    scatter(lump.angle, strength);
+    covariance(x, x) = fma(strength, square(lump.angle * lump.length), covariance(x, x));
+    covariance(y, y) = fma(strength, square(lump.angle * lump.length), covariance(y, y));
+  }
+};
+
+/// (1 + slope²)^1.5, which is how much faster a slope changes than the sine of its angle.
+WINNOW_DEVICE Floats secant3(Floats slope2) { return (1.F + slope2) * sqrt(1.F + slope2); }
+
+struct LongTrackFitter : Kernel<FitLongTracks> {
+  static constexpr int team_size = 64;
+
+  struct Track {
+    Ints velo_track;
+    Ints velo_hit_count;
+    ExitLine line;
+    ScifiPath path;
+    Floats strength_before;
+    Floats strength_after;
+    Ints measurements;
+  };
+
+  struct Point {
+    Floats x;
+    Floats y;
+    Floats z;
+  };
+
+  WINNOW_DEVICE Outcome run() const {
+    if (!fitted_tracks.resize(long_tracks.size())) return Outcome::overflow;
+    team.for_each_lanes(long_tracks.size(), [&](Lanes row) {
+      Track track = track_in(row);
+      Departure fit = start(row, track);
+      filter_scifi(row, track, fit);
+      cross_magnet(track, fit);
+      filter_ut(row, track, fit);
+      fit.cross(material().before_ut, track.strength_before);
+      filter_velo(track, fit);
+      write(row, track, fit);
+    });
+    return Outcome::done;
+  }
+
+  WINNOW_DEVICE Point velo_point(const Track& track, Ints index) const {
+    const Ints hit = gather(velo_tracks.hit.all(), index * velo_tracks.hit.stride() + track.velo_track);
+    return {gather(velo_hits.x, hit), gather(velo_hits.y, hit), gather(velo_hits.z, hit)};
+  }
+
+  WINNOW_DEVICE Track track_in(Lanes row) const {
+    Track track{.velo_track = row.load_or_first(long_tracks.velo_track)};
+    track.velo_hit_count = gather(velo_tracks.hit_count, track.velo_track);
+    track.measurements = 2 * track.velo_hit_count;
+    const Point first = velo_point(track, 0);
+    const Point last = velo_point(track, track.velo_hit_count - 1);
+    ExitLine& line = track.line;
+    line.tx = (last.x - first.x) / (last.z - first.z);
+    line.ty = (last.y - first.y) / (last.z - first.z);
+    line.x0 = last.x - line.tx * last.z;
+    line.y0 = last.y - line.ty * last.z;
+
+    const Floats z = row.load_or_first(long_tracks.z);
+    const Floats t = z - model().z_reference;
+    const Floats end_x = row.load_or_first(long_tracks.x);
+    const Floats growth = fma(t, model().slope[0], 1.F);
+    const Floats offset = (end_x - fma(line.tx, z, line.x0)) / growth;
+    track.path = {model(), line, offset + (end_x - ScifiPath(model(), line, offset).x_at(t)) / growth};
+    const Floats bend2 = square(bend_of(row.load_or_first(long_tracks.qop), conditions));
+    track.strength_before = bend2 * secant3(square(line.tx) + square(line.ty));
+    track.strength_after = bend2 * secant3(square(track.path.tx) + square(track.path.ty));
+    return track;
+  }
+
+  WINNOW_DEVICE Departure start(Lanes row, const Track& track) const {
+    const Floats z = row.load_or_first(long_tracks.z);
+    const Floats t = z - model().z_reference;
+    const Floats b = track.path.bend;
+    return {{{0.F, row.load_or_first(long_tracks.tx) - track.path.tx_at(t),
+              row.load_or_first(long_tracks.y) - track.path.y_at(t), row.load_or_first(long_tracks.ty) - track.path.ty,
+              bend_of(row.load_or_first(long_tracks.qop), conditions) - b},
+             {start_x.variance(b), start_slope.variance(b), start_y.variance(b), start_slope.variance(b),
+              start_bend.variance(b)}},
+            z};
+  }
+
+  WINNOW_DEVICE void filter_scifi(Lanes row, Track& track, Departure& fit) const {
+    const ScifiSearch search{scifi_hits, conditions};
+    for (int layer = scifi_layers - 1; layer >= 0; --layer) {
+      const Ints hit = row.load_or_first(long_tracks.scifi_hit[layer]);
+      // The fibres lean, so a departure in y moves the hit along the track.
+      const float dxdy = search.geometry(layer).dxdy;
+      fit.move_to(search.geometry(layer).z);
+      const Floats lean = fit.state[y] * search.geometry(layer).dzdy * track.path.tx;
+      fit.measure(x, y, -dxdy, search.residual(layer, hit, track.path) - lean, square(scifi_error), hit != none);
+      fit.scatter(material().scifi_layer, track.strength_after);
+      track.measurements += count_of(hit);
+    }
+  }
+
+  /// The field changes the sine of the angle by an amount that is proportional to the bend.
+  WINNOW_DEVICE void cross_magnet(const Track& track, Departure& fit) const {
+    constexpr float least_bend = 1e-5F;
+    const Floats before = track.line.tx;
+    const Floats after = track.path.tx;
+    const Floats b = track.path.bend;
+    const Floats sine_change = after / sqrt(1.F + square(after)) - before / sqrt(1.F + square(before));
+    const Floats kick = select(abs(b) > least_bend, sine_change / b, Floats{model().typical_offset * model().slope[0]});
+
+    fit.cross(material().before_scifi, track.strength_after);
+    fit.move_to(model().z_reference - 1 / model().slope[0]);
+    fit.scale(tx, 1.F / secant3(square(after)));
+    fit.shear(tx, bend, -kick);
+    fit.scale(tx, secant3(square(before)));
+    fit.covariance(x, x) += model_x.variance(b);
+    fit.covariance(y, y) += model_y.variance(b);
+  }
+
+  WINNOW_DEVICE void filter_ut(Lanes row, Track& track, Departure& fit) const {
+    const PathModel& ut = conditions.magnet.ut;
+    const ExitLine& line = track.line;
+    const EvenTerms<Floats> terms(line.tx, line.ty, track.path.bend);
+    const Floats offset = track.path.bend * terms.sum(ut.offset_per_bend);
+    const Floats slope = terms.sum(ut.slope);
+    const Floats curvature = terms.sum(ut.curvature);
+    for (int layer = ut_layers - 1; layer >= 0; --layer) {
+      const auto [layer_z, dxdy] = conditions.ut.layer[layer];
+      const Ints hit = ut_hits.size() != 0 ? row.load_or_first(long_tracks.ut_hit[layer]) : Ints{none};
+      const Floats z = select(hit != none, gather(ut_hits.z0, max(hit, 0)), Floats{layer_z});
+      const Floats t = z - ut.z_reference;
+      const Floats expected = fma(offset, fma(fma(curvature, t, slope), t, 1.F), fma(line.tx, z, line.x0)) -
+                              dxdy * fma(line.ty, z, line.y0);
+      fit.move_to(z);
+      fit.measure(x, y, -dxdy, gather(ut_hits.x0, max(hit, 0)) - expected, square(ut_error), hit != none);
+      fit.scatter(material().ut_layer, track.strength_before);
+      track.measurements += count_of(hit);
+    }
+  }
+
+  WINNOW_DEVICE void filter_velo(const Track& track, Departure& fit) const {
+    for (int index = highest(track.velo_hit_count) - 1; index >= 0; --index) {
+      // A lane with fewer hits waits where it is.
+      const Mask has_hit = index < track.velo_hit_count;
+      const Point hit = velo_point(track, min(Ints{index}, track.velo_hit_count - 1));
+      const Departure waiting = fit;
+      fit.move_to(hit.z);
+      fit.measure(x, y, 0, hit.x - fma(track.line.tx, hit.z, track.line.x0), square(velo_error), true);
+      fit.measure(y, x, 0, hit.y - fma(track.line.ty, hit.z, track.line.y0), square(velo_error), true);
+      fit.scatter(material().velo_module, track.strength_before);
+      if (all(has_hit)) continue;
+      fit.keep_where(has_hit, waiting);
+      fit.z = select(has_hit, fit.z, waiting.z);
+    }
+  }
+
+  /// At the closest approach to the beam.
+  WINNOW_DEVICE void write(Lanes row, const Track& track, Departure& fit) const {
+    constexpr float least_slope2 = 1e-10F;
+    constexpr float foil_radius = 4 * mm;
+    const Floats slope_x = track.line.tx + fit.state[tx];
+    const Floats slope_y = track.line.ty + fit.state[ty];
+    const auto place = [&](Parameter axis) {
+      return fit.state[axis] +
+             (axis == x ? fma(track.line.tx, fit.z, track.line.x0) : fma(track.line.ty, fit.z, track.line.y0));
+    };
+    const Floats slope2 = max(square(slope_x) + square(slope_y), least_slope2);
+    const Floats z =
+        fit.z + ((conditions.beamline.x - place(x)) * slope_x + (conditions.beamline.y - place(y)) * slope_y) / slope2;
+    fit.move_to(min(fit.z, z + foil_radius / sqrt(slope2)));
+    fit.scatter(material().velo_foil, track.strength_before);
+    fit.move_to(z);
+
+    const Floats fitted_bend = track.path.bend + fit.state[bend];
+    FittedTracks& out = fitted_tracks;
+    row.store(out.x, place(x));
+    row.store(out.y, place(y));
+    row.store(out.z, z);
+    row.store(out.tx, slope_x);
+    row.store(out.ty, slope_y);
+    row.store(out.qop, qop_of(fitted_bend, conditions));
+    row.store(out.var_x, fit.covariance(x, x));
+    row.store(out.cov_x_tx, fit.covariance(x, tx));
+    row.store(out.var_tx, fit.covariance(tx, tx));
+    row.store(out.var_y, fit.covariance(y, y));
+    row.store(out.cov_y_ty, fit.covariance(y, ty));
+    row.store(out.var_ty, fit.covariance(ty, ty));
+    row.store(out.var_qop, (fit.covariance(bend, bend) + square(model_error * fitted_bend)) / square(GeV));
+    row.store(out.field_offset, 0.F);
+    row.store(out.chi2, fit.chi2);
+    row.store(out.ndf, track.measurements - fitted_parameters);
+  }
+
+  WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
+  WINNOW_DEVICE const ScatteringModel& material() const { return conditions.scattering; }
+};
+
+}  // namespace
+
+void FitLongTracks::launch(const Launch& where) const { launch_kernel<LongTrackFitter>(*this, where); }
+
+}  // namespace winnow

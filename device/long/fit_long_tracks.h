@@ -1,0 +1,22 @@
+#pragma once
+
+#include "device/event_model/tracks.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+struct FitLongTracks {
+  WINNOW_ALGORITHM(FitLongTracks, "A Kalman filter over all hits of each long track, from the SciFi to the beam");
+  WINNOW_INPUT(VeloHits, velo_hits);
+  WINNOW_INPUT(VeloTracks, velo_tracks);
+  WINNOW_INPUT(ScifiHits, scifi_hits);
+  WINNOW_INPUT(LongTracks, long_tracks);
+  WINNOW_OPTIONAL_INPUT(UtHits, ut_hits);
+  WINNOW_OUTPUT(FittedTracks, fitted_tracks);
+  WINNOW_PROPERTY(float, velo_error, 12.5F * um, "mm", "Error of a hit in x and in y", 1 * um, 1 * mm);
+  WINNOW_PROPERTY(float, ut_error, 55 * um, "mm", "Error of a hit", 1 * um, 10 * mm);
+  WINNOW_PROPERTY(float, scifi_error, 90 * um, "mm", "Error of a hit", 1 * um, 10 * mm);
+  WINNOW_PROPERTY(float, model_error, 1.5e-3F, "", "Of the magnet model and the energy loss, over the momentum", 0, 1);
+};
+
+}  // namespace winnow

@@ -1,0 +1,116 @@
+#include "device/long/match_scifi_seeds.h"
+
+#include "device/kernel/kernel.h"
+#include "device/tracking/seed_path.h"
+
+namespace winnow {
+namespace {
+
+// What the SciFi's own hits add to the widths of the model.
+constexpr float seed_y_error = 0.6F * mm;
+constexpr float seed_ty_error = 1 * mrad;
+
+struct SeedMatcher : Kernel<MatchScifiSeeds> {
+  WINNOW_DEVICE Outcome run() const {
+    if (!targets.resize(seeds.size())) return Outcome::overflow;
+    team.for_each_lanes(seeds.size(), [&](Lanes seed) { aim(seed); });
+
+    const auto match_count = [&](int seed) {
+      int count = 0;
+      for_matches_of(seed, [&](int /*exit*/) { ++count; });
+      return count;
+    };
+    const int count = team.scan(seeds.size(), match_count, targets.first_match);
+    if (!seed_matches.resize(count) || !long_ut_queries.resize(count)) return Outcome::overflow;
+    team.for_each(seeds.size(), [&](int seed) {
+      int match = targets.first_match[seed];
+      if (match == targets.first_match[seed + 1]) return;
+      for_matches_of(seed, [&](int exit) {
+        seed_matches.seed[match] = seed;
+        seed_matches.velo_exit[match++] = exit;
+      });
+    });
+    team.for_each_lanes(count, [&](Lanes match) { compare(match); });
+    return Outcome::done;
+  }
+
+  WINNOW_DEVICE void aim(Lanes seed) const {
+    const Pointing pointing =
+        pointing_of(model(), seeds, [&](const Column<float>& column) { return seed.load(column); });
+    const Floats bend = seed.load(seeds.bend);
+    const Floats lever = 1.F / pointing.slope;
+    seed.store(targets.kink_z, model().z_reference - lever);
+    seed.store(targets.kink_x, seed.load(seeds.x) - lever * seed.load(seeds.tx));
+    seed.store(targets.x_weight, square(pointing.slope) / model().slope_width.variance(bend));
+    seed.store(targets.y_lever, pointing.y_lever);
+    seed.store(targets.y_weight, 1.F / y_variance(bend));
+  }
+
+  template <class Visit>
+  WINNOW_DEVICE void for_matches_of(int seed, Visit&& visit) const {
+    const float kink_z = targets.kink_z[seed];
+    const float kink_x = targets.kink_x[seed];
+    const float x_weight = targets.x_weight[seed];
+    const float y_lever = targets.y_lever[seed];
+    const float y = seeds.y[seed];
+    const float y_weight = targets.y_weight[seed];
+    sweep(0, exits.size(), [&](Lanes exit) {
+      const Floats dx = fma(exit.load(exits.tx), kink_z, exit.load(exits.x0)) - kink_x;
+      const Floats dy = fma(exit.load(exits.ty), y_lever, exit.load(exits.y0)) - y;
+      for_lanes_in(exit.active() && fma(dx * x_weight, dx, dy * y_weight * dy) < max_chi2, visit, exit.index());
+    });
+  }
+
+  WINNOW_DEVICE void compare(Lanes match) const {
+    const Ints seed = match.load_or_first(seed_matches.seed);
+    const ExitLine line = exit_line(exits, match.load_or_first(seed_matches.velo_exit));
+    const ScifiPath expected(model(), line, gather(seeds.x, seed) - fma(line.tx, model().z_reference, line.x0));
+    const Floats bend = expected.bend;
+    const Floats tx_residual = gather(seeds.tx, seed) - expected.tx;
+    const Floats y_residual = gather(seeds.y, seed) - expected.y;
+    const Floats ty_residual = gather(seeds.ty, seed) - fma(y_residual, model().y_slope_per_y, expected.ty);
+    const float half_length = model().z_reference - conditions.scifi.layer[0].z;
+    const Floats sagitta_residual = (gather(seeds.curvature, seed) - expected.curvature) * square(half_length);
+
+    match.store(seed_matches.bend, fma(tx_residual, model().bend_per_slope, bend));
+    match.store(seed_matches.tx_pull, tx_residual / sqrt(model().slope_width.variance(bend)));
+    match.store(seed_matches.y_pull, y_residual / sqrt(y_variance(bend)));
+    match.store(seed_matches.ty_pull, ty_residual / sqrt(model().y_slope_width.variance(bend) + square(seed_ty_error)));
+    match.store(seed_matches.curvature_pull, sagitta_residual / sqrt(model().hit_width.variance(bend)));
+    match.store(long_ut_queries.seed, seed);
+    point_at_ut(match, line, bend, tx_residual, y_residual);
+  }
+
+  /// The residuals in the SciFi tell how the track has scattered, and most of that was before the UT.
+  WINNOW_DEVICE void point_at_ut(Lanes match, const ExitLine& line, Floats bend, Floats tx_residual,
+                                 Floats y_residual) const {
+    const MagnetModel& magnet = conditions.magnet;
+    const PathModel& ut = magnet.ut;
+    const EvenTerms<Floats> terms(line.tx, line.ty, bend);
+    const Floats offset = bend * terms.sum(ut.offset_per_bend);
+    const Floats shift = magnet.ut_residual_per_slope * tx_residual;
+    const Floats y_shift = magnet.ut_y_per_scifi_y * y_residual;
+    UtQueries& queries = long_ut_queries;
+    match.store(queries.x, fma(line.tx, ut.z_reference, line.x0) + offset + shift);
+    match.store(queries.y, fma(line.ty, ut.z_reference, line.y0) + y_shift);
+    match.store(queries.tx, line.tx + fma(offset, terms.sum(ut.slope), shift * ut.y_slope_per_y));
+    match.store(queries.ty, fma(y_shift, ut.y_slope_per_y, line.ty));
+    match.store(queries.curvature, offset * ut.curvature[0]);
+    match.store(queries.bend, bend);
+    // Scattering does to x what it does to y.
+    match.store(queries.slope_per_shift, ut.y_slope_per_y);
+    match.store(queries.slope_variance, ut.y_slope_width.variance(bend));
+    match.store(queries.shift_variance, magnet.ut_width_given_slope.variance(bend));
+    match.store(queries.y_variance,
+                magnet.ut_y_width_given_scifi.variance(bend) + square(magnet.ut_y_per_scifi_y * seed_y_error));
+  }
+
+  WINNOW_DEVICE Floats y_variance(Floats bend) const { return model().y_width.variance(bend) + square(seed_y_error); }
+  WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
+};
+
+}  // namespace
+
+void MatchScifiSeeds::launch(const Launch& where) const { launch_kernel<SeedMatcher>(*this, where); }
+
+}  // namespace winnow

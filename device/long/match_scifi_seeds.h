@@ -1,0 +1,29 @@
+#pragma once
+
+#include "device/event_model/seeds.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// One row for each seed: the ellipse through which its Velo track must pass.
+struct SeedTargets : Table {
+  WINNOW_TABLE(SeedTargets, seed_capacity);
+  WINNOW_COLUMN(float, kink_z);
+  WINNOW_COLUMN(float, kink_x);
+  WINNOW_COLUMN(float, x_weight);
+  WINNOW_COLUMN(float, y_lever);
+  WINNOW_COLUMN(float, y_weight);
+  WINNOW_COLUMN(int, first_match);
+};
+
+struct MatchScifiSeeds {
+  WINNOW_ALGORITHM(MatchScifiSeeds, "Pairs each seed with the Velo tracks that meet it in the magnet");
+  WINNOW_INPUT(VeloExits, exits);
+  WINNOW_INPUT(ScifiSeeds, seeds);
+  WINNOW_OUTPUT(SeedMatches, seed_matches);
+  WINNOW_OUTPUT(UtQueries, long_ut_queries);
+  WINNOW_WORKSPACE(SeedTargets, targets);
+  WINNOW_PROPERTY(float, max_chi2, 36.F, "", "Of x in the magnet and y in the SciFi", 0, 1000);
+};
+
+}  // namespace winnow

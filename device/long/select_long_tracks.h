@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "device/event_model/networks.h"
+#include "device/event_model/seeds.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+struct MatchScores : Table {
+  WINNOW_TABLE(MatchScores, match_capacity);
+  WINNOW_COLUMN(float, score);  // lower is better; infinite for a ghost
+  WINNOW_COLUMN(int, kept);
+};
+
+/// One row for each seed, and then one for each Velo exit.
+struct MatchClaims : Table {
+  WINNOW_TABLE(MatchClaims, match_capacity);
+  WINNOW_COLUMN(std::uint64_t, claim);
+};
+
+struct SelectLongTracks {
+  WINNOW_ALGORITHM(SelectLongTracks, "Judges each match by a network, and keeps the best of each seed and Velo track");
+  WINNOW_INPUT(VeloTracks, velo_tracks);
+  WINNOW_INPUT(VeloExits, exits);
+  WINNOW_INPUT(ScifiSeeds, seeds);
+  WINNOW_INPUT(SeedMatches, matches);
+  WINNOW_INPUT(UtQueries, queries);
+  WINNOW_OPTIONAL_INPUT(UtAnswers, answers);
+  WINNOW_OUTPUT(LongTracks, long_tracks);
+  WINNOW_OUTPUT(LongFeatures, long_features);
+  WINNOW_WORKSPACE(MatchScores, scores);
+  WINNOW_WORKSPACE(MatchClaims, claims);
+  WINNOW_PROPERTY(float, min_probability, 0.2F, "", "That a match is not a ghost", 0, 1);
+};
+
+}  // namespace winnow

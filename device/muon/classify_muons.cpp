@@ -1,0 +1,113 @@
+// A muon scatters early, in the calorimeters, so its hits stray together. Stray hits of other particles do not.
+#include "device/muon/classify_muons.h"
+
+#include "device/kernel/kernel.h"
+#include "device/primitives/loops.h"
+#include "device/primitives/network.h"
+
+namespace winnow {
+namespace {
+
+/// How well the distance in one station predicts that in the next.
+constexpr float correlation = 0.96F;
+/// It stands for "no hit" too.
+constexpr float largest_chi2 = 64;
+
+struct Sighting {
+  Floats dx = 0.F;
+  Floats dy = 0.F;
+  Floats x_variance = 0.F;  // of the pad, like the next
+  Floats y_variance = 0.F;
+  Floats chi2 = largest_chi2;
+  Floats uncrossed = 0.F;
+  Floats rivals = 0.F;
+};
+
+struct MuonClassifier : Kernel<ClassifyMuons> {
+  static constexpr int team_size = 64;
+
+  WINNOW_DEVICE Outcome run() const {
+    if (!classified_muon_ids.resize(tracks.size()) || !muon_features.resize(tracks.size())) return Outcome::overflow;
+    fill(team, tracks.size(), classified_muon_ids.is_muon, 0);
+    const auto is_candidate = [&](Lanes track) { return track.load(candidates.is_muon) != 0; };
+    if (!muon_features.resize(team.compact_lanes(tracks.size(), is_candidate, muon_features.track))) {
+      return Outcome::overflow;
+    }
+    team.for_each_lanes(muon_features.size(), [&](Lanes row) { classify(row); });
+    return Outcome::done;
+  }
+
+  WINNOW_DEVICE void classify(Lanes row) const {
+    const Ints track = row.load_or_first(muon_features.track);
+    const Floats bend = abs(gather(tracks.qop, track)) * GeV;
+    // M3 has far fewer hits than M2, so it leads.
+    const Sighting m3 = look(1, track, bend, {}, 1, 0);
+    const Sighting m2 = look(0, track, bend, m3, 1, correlation);
+    const Sighting m4 = look(2, track, bend, m3, 1, correlation);
+    const Sighting m5 = look(3, track, bend, m4, 2, correlation);
+    const auto distance = [&](const Sighting& seen, int station) {
+      const Floats scattering = square(conditions.scattering.muon_distance[station] * bend);
+      return sqrt(square(seen.dx) / (seen.x_variance + scattering) + square(seen.dy) / (seen.y_variance + scattering));
+    };
+
+    const std::array<Floats, MuonFeatures::count> features{
+        log(bend),
+        sqrt(m3.chi2),
+        sqrt(m2.chi2),
+        sqrt(m4.chi2),
+        sqrt(m5.chi2),
+        distance(m2, 0),
+        distance(m4, 2),
+        distance(m5, 3),
+        m2.uncrossed + m3.uncrossed + m4.uncrossed + m5.uncrossed,
+        log(m3.x_variance + 1.F),
+        log(m2.rivals + 1.F),
+        log(m3.rivals + 1.F),
+    };
+    const Floats odds = log_odds(conditions.networks.muons, features, row, muon_features.value);
+    for_lanes_in(
+        row.active() && probability(odds) >= min_probability, [&](int muon) { classified_muon_ids.is_muon[muon] = 1; },
+        track);
+  }
+
+  /// The best hit of a station, given the one that was `seen` in another.
+  WINNOW_DEVICE Sighting look(int station, Ints track, Floats bend, const Sighting& seen, int seen_in,
+                              float share) const {
+    constexpr float rival_chi2 = 25;
+    const auto& distances = conditions.scattering.muon_distance;
+    const float growth = share * distances[station] / distances[seen_in];
+    const Floats scattering = (1 - square(share)) * square(distances[station] * bend);
+    const Floats tx = gather(tracks.tx, track);
+    const Floats ty = gather(tracks.ty, track);
+    const Floats x0 = gather(tracks.x, track) - tx * gather(tracks.z, track);
+    const Floats y0 = gather(tracks.y, track) - ty * gather(tracks.z, track);
+
+    Sighting best;
+    for (int hit = hits.region_begin[station * muon_regions]; hit < hits.region_begin[(station + 1) * muon_regions];
+         ++hit) {
+      const Floats dx = hits.x[hit] - fma(tx, hits.z[hit], x0);
+      const Floats dy = hits.y[hit] - fma(ty, hits.z[hit], y0);
+      const float x_variance = square(hits.dx[hit]) / 3;
+      const float y_variance = square(hits.dy[hit]) / 3;
+      const Floats chi2 =
+          square(dx - growth * seen.dx) / fma(seen.x_variance, square(growth), scattering + x_variance) +
+          square(dy - growth * seen.dy) / fma(seen.y_variance, square(growth), scattering + y_variance);
+      if (!any(chi2 < largest_chi2)) continue;
+      const Mask is_better = chi2 < best.chi2;
+      best = {select(is_better, dx, best.dx),
+              select(is_better, dy, best.dy),
+              select(is_better, Floats{x_variance}, best.x_variance),
+              select(is_better, Floats{y_variance}, best.y_variance),
+              min(chi2, best.chi2),
+              select(is_better, Floats{to_float(hits.uncrossed[hit])}, best.uncrossed),
+              best.rivals + select(chi2 < rival_chi2, Floats{1.F}, Floats{0.F})};
+    }
+    return best;
+  }
+};
+
+}  // namespace
+
+void ClassifyMuons::launch(const Launch& where) const { launch_kernel<MuonClassifier>(*this, where); }
+
+}  // namespace winnow

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "device/event_model/impact_parameters.h"
+#include "device/event_model/networks.h"
+#include "device/event_model/primary_vertices.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+struct ScoreTwoTrackVertices {
+  WINNOW_ALGORITHM(ScoreTwoTrackVertices, "A network for heavy decays, which never falls with displacement or pT");
+  WINNOW_INPUT(TwoTrackVertices, vertices);
+  WINNOW_INPUT(FittedTracks, tracks);
+  WINNOW_INPUT(ImpactParameters, impacts);
+  WINNOW_INPUT(PrimaryVertices, primaries);
+  WINNOW_OUTPUT(TwoTrackScores, two_track_scores);
+  WINNOW_OUTPUT(TwoTrackFeatures, two_track_features);
+};
+
+}  // namespace winnow

@@ -1,0 +1,101 @@
+// Look-ups and fits around a path through the SciFi, one path in each lane.
+#pragma once
+
+#include "device/primitives/bins.h"
+#include "device/primitives/symmetric3.h"
+#include "device/tracking/scifi_path.h"
+
+namespace winnow {
+
+inline constexpr int x_layers = scifi_layers / 2;
+inline constexpr int stereo_layers = scifi_layers / 2;
+
+/// A station's layers are x, u, v, x.
+WINNOW_DEVICE constexpr int x_layer(int index) { return 2 * index + index % 2; }
+WINNOW_DEVICE constexpr int stereo_layer(int index) { return 2 * index + 1 - index % 2; }
+
+/// A search starts from both x layers of one station, and then from those of another for tracks that missed one.
+enum class StartStation { last, first };
+
+/// The x layers in the order in which a search takes them.
+WINNOW_DEVICE constexpr int x_index(StartStation station, int step) {
+  return station == StartStation::first ? step : x_layers - 1 - step;
+}
+
+/// The stereo layers are tilted, so their two halves meet within this distance of y = 0.
+inline constexpr float stereo_seam = 25 * mm;
+
+struct Nearest {
+  Ints hit;
+  Floats residual;  // 0 without a hit
+};
+
+WINNOW_DEVICE inline Ints count_of(Ints hit) { return select(hit != none, Ints{1}, Ints{0}); }
+
+struct ScifiSearch {
+  const ScifiHits& hits;
+  const Conditions& conditions;
+
+  WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
+  WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return conditions.scifi.layer[layer]; }
+  WINNOW_DEVICE float t_of(int layer) const { return geometry(layer).z - model().z_reference; }
+  WINNOW_DEVICE float half_length() const { return (geometry(scifi_layers - 1).z - geometry(0).z) / 2; }
+
+  /// About a fitted parabola, which leaves some of the scattering in each hit.
+  WINNOW_DEVICE Floats hit_variance(Floats bend) const {
+    constexpr float unfitted_scattering = 0.25F;
+    return model().hit_width.variance(unfitted_scattering * bend);
+  }
+
+  /// The hit of a zone that is nearest to `x0`, if it is within `reach`.
+  WINNOW_DEVICE Nearest nearest(Ints zone, Floats x0, Floats reach, Mask active) const {
+    auto [hit, end] = windows<ScifiHits::XAxis>(hits.bin_begin, zone, x0 - reach, x0 + reach);
+    Nearest found{none, reach};
+    for (Mask more = active && hit < end; any(more); hit += 1, more = more && hit < end) {
+      const Floats residual = gather(hits.x0, min(hit, end)) - x0;
+      const Mask is_nearer = more && abs(residual) < abs(found.residual);
+      found = {select(is_nearer, hit, found.hit), select(is_nearer, residual, found.residual)};
+    }
+    return {found.hit, select(found.hit != none, found.residual, Floats{0.F})};
+  }
+
+  /// The same around a path plus `shift`, in the half that it crosses, or in both near the seam.
+  WINNOW_DEVICE Nearest nearest_stereo(int layer, const ScifiPath& path, Floats y_variance, Floats shift, Floats reach,
+                                       Mask active) const {
+    const Floats x0 = path.x0_in(geometry(layer)) + shift;
+    const Ints half = select(path.y > 0.F, Ints{1}, Ints{0});
+    const Nearest own = nearest(2 * layer + half, x0, reach, active);
+    const Mask tries_other = active && own.hit == none && square(path.y) < y_variance + square(stereo_seam);
+    if (!any(tries_other)) return own;
+    const Nearest other = nearest(2 * layer + 1 - half, x0, reach, tries_other);
+    return {select(tries_other, other.hit, own.hit), select(tries_other, other.residual, own.residual)};
+  }
+
+  /// Of a hit's x0 about a path, or 0 for `none`.
+  WINNOW_DEVICE Floats residual(int layer, Ints hit, const ScifiPath& path) const {
+    const Floats t = path.t_at(geometry(layer)) + (gather(hits.z0, max(hit, 0)) - geometry(layer).z);
+    const Floats apart = gather(hits.x0, max(hit, 0)) - fma(path.y_at(t), -geometry(layer).dxdy, path.x_at(t));
+    return select(hit != none, apart, Floats{0.F});
+  }
+
+  /// Corrects the path by a parabola through `hit_in(index)` of the x layers, and returns the χ². The correction's
+  /// sagitta has a prior variance.
+  template <class HitIn>
+  WINNOW_DEVICE Floats fit_x(ScifiPath& path, Floats sagitta_variance, HitIn&& hit_in) const {
+    const Floats weight = 1.F / hit_variance(path.bend);
+    LinearFit3<Floats> fit({0.F, 0.F, 1.F / sagitta_variance});
+    WINNOW_UNROLL
+    for (int index = 0; index < x_layers; ++index) {
+      const Ints hit = hit_in(index);
+      const float u = t_of(x_layer(index)) / half_length();
+      fit.add(1.F, u, u * u, residual(x_layer(index), hit, path), select(hit != none, weight, Floats{0.F}));
+    }
+    const auto [unknowns, chi2] = fit.solve();
+    path.x += unknowns[0];
+    path.tx += unknowns[1] / half_length();
+    path.curvature += unknowns[2] / square(half_length());
+    return chi2;
+  }
+};
+
+}  // namespace winnow

@@ -1,0 +1,64 @@
+// What a seed says about its particle, one seed in each lane.
+#pragma once
+
+#include "device/event_model/seeds.h"
+#include "device/tracking/scifi_path.h"
+
+namespace winnow {
+
+/// The line from the origin, and the offset from it, that lead to a given state at the SciFi's reference plane.
+struct Pointing {
+  WINNOW_DEVICE Pointing(const PathModel& model, Floats x, Floats y, Floats tx, int refinements)
+      : slope(model.slope[0]), y_lever(model.z_reference) {
+    for (int round = 0;; ++round) {
+      offset = (tx - x * (1 / model.z_reference)) / (slope - 1 / model.z_reference);
+      line = {0.F, 0.F, (x - offset) * (1 / model.z_reference), y / y_lever};
+      if (round == refinements) return;
+      const EvenTerms<Floats> terms(line.tx, line.ty, offset * (1 / model.typical_offset));
+      // Far outside the fitted range, the polynomials mean nothing.
+      slope = clamp(terms.sum(model.slope), 0.8F * model.slope[0], 1.25F * model.slope[0]);
+      y_lever =
+          clamp(terms.sum(model.y_shift), -0.2F * model.z_reference, 0.2F * model.z_reference) + model.z_reference;
+    }
+  }
+
+  ExitLine line;
+  Floats offset;
+  /// The lines before and after the magnet cross 1 / slope in front of the reference plane.
+  Floats slope;
+  /// y there is that of the line at this z.
+  Floats y_lever;
+};
+
+/// Of seeds that are read as `read(column)`.
+template <class Read>
+WINNOW_DEVICE Pointing pointing_of(const PathModel& model, const ScifiSeeds& seeds, Read&& read) {
+  constexpr int refinements = 2;
+  return {model, read(seeds.x), read(seeds.y), read(seeds.tx), refinements};
+}
+
+WINNOW_DEVICE inline ScifiPath path_of_seed(const PathModel& model, const ScifiSeeds& seeds, Ints seed) {
+  ScifiPath path;
+  path.z_reference = model.z_reference;
+  path.bend = gather(seeds.bend, seed);
+  path.x = gather(seeds.x, seed);
+  path.tx = gather(seeds.tx, seed);
+  path.curvature = gather(seeds.curvature, seed);
+  path.cubic = gather(seeds.cubic, seed);
+  path.y = gather(seeds.y, seed);
+  path.ty = gather(seeds.ty, seed);
+  return path;
+}
+
+/// From a bend, with the energy that was lost before the magnet.
+WINNOW_DEVICE inline Floats qop_of(Floats bend, const Conditions& conditions) {
+  const Floats inverse_p = abs(bend) / fma(abs(bend), conditions.magnet.energy_loss, GeV);
+  return with_sign_of(inverse_p, -conditions.polarity * bend);
+}
+
+/// The inverse.
+WINNOW_DEVICE inline Floats bend_of(Floats qop, const Conditions& conditions) {
+  return -conditions.polarity * GeV * qop / fma(abs(qop), -conditions.magnet.energy_loss, 1.F);
+}
+
+}  // namespace winnow

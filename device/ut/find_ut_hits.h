@@ -1,0 +1,26 @@
+#pragma once
+
+#include "device/event_model/seeds.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+struct UtHitUses : Table {
+  WINNOW_TABLE(UtHitUses, UtHits::planned_capacity);
+  WINNOW_COLUMN(int, tracks);
+};
+
+struct FindUtHits {
+  WINNOW_ALGORITHM(FindUtHits, "Finds the best UT hits near each expected path");
+  WINNOW_INPUT(UtQueries, queries);
+  WINNOW_INPUT(UtHits, hits);
+  WINNOW_OPTIONAL_INPUT(LongTracks, taken_by);
+  WINNOW_OUTPUT(UtAnswers, ut_answers);
+  WINNOW_WORKSPACE(UtHitUses, uses);
+  WINNOW_PROPERTY(int, min_hits, 2, "", "Of four", 2, 4);
+  WINNOW_PROPERTY(float, shift_sigmas, 4.F, "", "Half-width of the window for the first hit", 0, 100);
+  WINNOW_PROPERTY(float, window_sigmas, 4.F, "", "Half-width of the windows for the others", 0, 100);
+  WINNOW_PROPERTY(float, missing_hit_chi2, 9.F, "", "The penalty for a layer without a hit");
+};
+
+}  // namespace winnow

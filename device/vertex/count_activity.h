@@ -1,0 +1,35 @@
+#pragma once
+
+#include "device/event_model/primary_vertices.h"
+#include "device/event_model/tracks.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// One row.
+struct Activity : Table {
+  WINNOW_TABLE(Activity, Capacity{.fixed = 1});
+  WINNOW_COLUMN(int, velo_tracks);
+  WINNOW_COLUMN(int, displaced_velo_tracks);
+  WINNOW_COLUMN(int, material_vertex_seeds);  // pairs of those that nearly meet
+  WINNOW_COLUMN(int, gas_cell_vertices);
+};
+
+struct DisplacedVeloTracks : Table {
+  WINNOW_TABLE(DisplacedVeloTracks, velo_track_capacity);
+  WINNOW_COLUMN(int, track);
+};
+
+struct CountActivity {
+  WINNOW_ALGORITHM(CountActivity, "Counts Velo tracks and vertices, for the lines that look at a whole event");
+  WINNOW_INPUT(VeloStates, states);
+  WINNOW_INPUT(PrimaryVertices, vertices);
+  WINNOW_OUTPUT(Activity, activity);
+  WINNOW_WORKSPACE(DisplacedVeloTracks, displaced);
+  WINNOW_PROPERTY(float, min_beam_distance, 18 * mm, "mm", "Of a displaced track");
+  WINNOW_PROPERTY(float, max_doca, 0.5F * mm, "mm", "Of a pair that seeds a vertex in the material");
+  WINNOW_PROPERTY(float, gas_cell_begin, -541 * mm, "mm", "In z", -1000, 1000);
+  WINNOW_PROPERTY(float, gas_cell_end, -341 * mm, "mm", "In z", -1000, 1000);
+};
+
+}  // namespace winnow

@@ -1,0 +1,68 @@
+#include "main/event_loop.h"
+
+#include <fmt/core.h>
+
+#include "host/input_files.h"
+#include "main/run_geometry.h"
+#include "stream/conveyor.h"
+
+namespace winnow {
+namespace {
+
+constexpr int events_per_job = 16;
+
+StreamSettings one_at_a_time(StreamSettings settings) {
+  settings.events_per_batch = settings.events_per_pass = 1;
+  settings.download_tables = true;
+  return settings;
+}
+
+}  // namespace
+
+Workbench::Workbench(const RunSettings& settings, const GeometryFiles& geometry)
+    : trigger(settings, geometry),
+      stream(trigger.sequence, trigger.device_conditions, one_at_a_time(trigger.stream_settings)) {}
+
+void Workbench::run(RawEvent event, const std::function<void(const EventResult&)>& receive) {
+  stream.process({&event, 1}, 1, [&](int /*event*/, const EventResult& result) { receive(result); });
+}
+
+void study_events(const RunSettings& settings, const std::function<Sequel(Workbench&, RawEvent)>& study) {
+  struct Job {
+    std::vector<MdfRecord> records;
+    std::vector<Sequel> sequels;
+  };
+
+  MdfReader reader(input_files(settings.input), [](const std::string& damage) { throw std::runtime_error(damage); });
+  const RunGeometry geometry(settings.geometry_folder, reader);
+  const int threads = Trigger(settings, geometry.files()).stream_count;
+  std::vector<Job> jobs(Conveyor::jobs_in_flight(threads));
+  const auto read = [&](int index) {
+    std::vector<MdfRecord>& records = jobs[index].records;
+    records.resize(events_per_job);
+    int count = 0;
+    while (count < events_per_job && reader.next(records[count])) ++count;
+    records.resize(count);
+    return count > 0;
+  };
+  const auto make_worker = [&]() -> Conveyor::Work {
+    return [&, bench = std::make_shared<Workbench>(settings, geometry.files())](int index) {
+      jobs[index].sequels.clear();
+      for (MdfRecord& record : jobs[index].records) {
+        record.unpack();
+        geometry.check(record);
+        try {
+          jobs[index].sequels.push_back(study(*bench, record.banks()));
+        } catch (const std::runtime_error& error) {
+          throw std::runtime_error(fmt::format("{}: {}", record.origin(), error.what()));
+        }
+      }
+    };
+  };
+  const auto collect = [&](int index) {
+    for (const Sequel& sequel : jobs[index].sequels) sequel();
+  };
+  Conveyor{read, make_worker, collect}.run(threads);
+}
+
+}  // namespace winnow

@@ -1,0 +1,28 @@
+// For the commands that study events one at a time, with all their tables.
+#pragma once
+
+#include <functional>
+
+#include "main/trigger.h"
+#include "stream/stream.h"
+
+namespace winnow {
+
+/// One thread's own trigger, whose properties it may change between runs.
+struct Workbench {
+  Workbench(const RunSettings& settings, const GeometryFiles& geometry);
+
+  /// Runs the sequence on one event.
+  void run(RawEvent event, const std::function<void(const EventResult&)>& receive);
+
+  Trigger trigger;
+  Stream stream;
+};
+
+/// What is left to do with an event on the calling thread, in the order of the input.
+using Sequel = std::function<void()>;
+
+/// Calls `study` for each event of `settings.input`, on several threads. Damage, or an exception, ends the loop.
+void study_events(const RunSettings& settings, const std::function<Sequel(Workbench&, RawEvent)>& study);
+
+}  // namespace winnow

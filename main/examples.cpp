@@ -1,0 +1,122 @@
+// What the networks saw, and what the truth says: the input of scripts/train.py.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/event_truth.h"
+#include "checker/signal_tally.h"
+#include "device/event_model/networks.h"
+#include "device/event_model/seeds.h"
+#include "host/file.h"
+#include "host/usage_error.h"
+#include "main/commands.h"
+#include "main/event_loop.h"
+#include "main/options.h"
+#include "stream/reconstruction.h"
+
+namespace winnow {
+namespace {
+
+constexpr std::array file_names{"long_tracks.csv", "downstream_tracks.csv", "muons.csv", "two_track.csv"};
+using Rows = std::array<std::string, file_names.size()>;
+
+template <class Features>
+void append_row(std::string& csv, bool label, const Features& features, int row) {
+  csv += label ? '1' : '0';
+  for (int column = 0; column < Features::count; ++column) {
+    fmt::format_to(std::back_inserter(csv), ",{:.5g}", features.value[column][row]);
+  }
+  csv += '\n';
+}
+
+struct Labeller {
+  const EventResult& result;
+  const ReconstructedEvent event;
+  const checker::EventTruth& truth;
+
+  template <class Features>
+  std::string judged_by_hits(TrackType type) const {
+    std::string csv;
+    const auto features = result.table<Features>();
+    const std::vector<ReconstructedTrack> candidates = collect_candidates(result, event, type);
+    for (int row = 0; const checker::Matching::Track& judged : truth.matcher.match(candidates, type).tracks) {
+      if (!judged.is_malformed) append_row(csv, !judged.is_ghost, *features, row);
+      ++row;
+    }
+    return csv;
+  }
+
+  /// A hadron that decays to a muon in flight counts as a hadron.
+  std::string muons() const {
+    const auto features = result.table<MuonFeatures>();
+    const checker::Matching matching = truth.matcher.match(event.tracks, TrackType::long_track);
+    std::vector<int> muons_less_others(matching.tracks.size());
+    for (const checker::Matching::Particle& particle : matching.particles) {
+      for (const checker::Match& match : particle.matches) {
+        muons_less_others[match.track - matching.tracks[0].track] += particle.truth->is_muon() ? 1 : -1;
+      }
+    }
+    std::string csv;
+    for (int row = 0; features && row < features->size(); ++row) {
+      append_row(csv, muons_less_others[features->track[row]] > 0, *features, row);
+    }
+    return csv;
+  }
+
+  /// All the vertices of an event without a signal, and else those of the signal.
+  std::string two_track(RawEvent banks) const {
+    const auto features = result.table<TwoTrackFeatures>();
+    const auto vertices = features ? result.table<TwoTrackVertices>(result.sequence.find_beside(
+                                         TwoTrackVertices::type_name, TwoTrackFeatures::type_name))
+                                   : std::nullopt;
+    const std::vector<TreeParticle> signal = checker::read_signal(banks);
+    const checker::SignalTracks found(signal, truth, event.tracks);
+    const int first = static_cast<int>(
+        std::ranges::find(event.tracks, TrackType::long_track, &ReconstructedTrack::type) - event.tracks.begin());
+    std::string csv;
+    for (int row = 0; vertices && row < vertices->size(); ++row) {
+      const bool is_signal = found.holds({first + vertices->track[0][row], first + vertices->track[1][row]});
+      if (is_signal || signal.empty()) append_row(csv, is_signal, *features, row);
+    }
+    return csv;
+  }
+};
+
+}  // namespace
+
+int examples_command(const Arguments& arguments) {
+  RunSettings settings;
+  std::string folder;
+  Options options("winnow examples --mdf FILES --output DIR [OPTION]...");
+  options.text("mdf", "A,B", settings.input, "simulated events, one text file that lists them, or - for a pipe");
+  options.text("output", "DIR", folder, "where to write a CSV file for each network");
+  options.text("geometry,g", "DIR", settings.geometry_folder,
+               "folder of geometry dumps (default the built-in detector)");
+  options.text("parameters", "DIR", settings.parameter_folder, "parameter files that replace the built-in ones");
+  if (!options.parse(arguments)) return exit_status::done;
+  if (settings.input.empty()) throw UsageError("no input: give --mdf FILES");
+  if (folder.empty()) throw UsageError("no output folder: give --output DIR");
+
+  create_folder(folder);
+  std::vector<File> files;
+  files.reserve(file_names.size());
+  for (const char* const name : file_names) files.push_back(File::create(fmt::format("{}/{}", folder, name)));
+  study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
+    Rows rows;
+    bench.run(banks, [&](const EventResult& result) {
+      const checker::EventTruth truth(banks, &bench.trigger.conditions->scifi);
+      const Labeller labeller{result, collect_reconstruction(result, *bench.trigger.conditions), truth};
+      rows = {labeller.judged_by_hits<LongFeatures>(TrackType::long_track),
+              labeller.judged_by_hits<DownstreamFeatures>(TrackType::downstream), labeller.muons(),
+              labeller.two_track(banks)};
+    });
+    return [&files, rows = std::move(rows)] {
+      for (std::size_t file = 0; file < files.size(); ++file)
+        files[file].write(std::as_bytes(std::span{rows.at(file)}));
+    };
+  });
+  for (File& file : files) file.close();
+  return exit_status::done;
+}
+
+}  // namespace winnow

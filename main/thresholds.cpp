@@ -1,0 +1,170 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/signal_tally.h"
+#include "checker/threshold_search.h"
+#include "host/file.h"
+#include "host/usage_error.h"
+#include "input/parameters.h"
+#include "main/commands.h"
+#include "main/event_loop.h"
+#include "main/options.h"
+#include "main/report.h"
+#include "stream/properties.h"
+#include "stream/reconstruction.h"
+
+
+namespace winnow {
+namespace {
+
+using checker::ScannedEvent;
+using checker::ScannedSample;
+
+constexpr double lowest_rate_khz = 700;
+constexpr double highest_rate_khz = 1600;
+/// A result this far from the wanted rate is a failure.
+constexpr double rate_tolerance = 0.1;
+
+/// Runs an event with every knob at its first step, then at its second, and so on while one of their lines fires.
+struct Scanner {
+  const Thresholds& thresholds;
+  Workbench& bench;
+  RawEvent banks;
+  bool is_signal;
+
+  std::optional<checker::SignalTracks> signal;
+
+  /// Nothing for a signal that cannot be reconstructed.
+  std::optional<ScannedEvent> scan() {
+    const std::vector<std::string>& names = bench.trigger.sequence.lines;
+    ScannedEvent scanned{.steps_passed = std::vector<int>(thresholds.choices.size())};
+    for (int step = 0; std::ranges::count(scanned.steps_passed, step) != 0 && !scanned.fires_another_line; ++step) {
+      std::vector<bool> fired = lines_at(step);
+      if (signal && !signal->is_reconstructible) return std::nullopt;
+      for (int knob = 0; const auto& [property, values] : thresholds.choices) {
+        const auto line = std::ranges::find(names, property.substr(0, property.find('.'))) - names.begin();
+        if (fired.at(line) && step < std::ssize(values)) scanned.steps_passed[knob] = step + 1;
+        fired[line] = false;
+        ++knob;
+      }
+      scanned.fires_another_line = std::ranges::count(fired, true) != 0;
+    }
+    return scanned;
+  }
+
+  /// Of a signal, those that fire on its own tracks.
+  std::vector<bool> lines_at(int step) {
+    for (const auto& [property, values] : thresholds.choices) {
+      set_property(bench.trigger.sequence, property,
+                   fmt::format("{}", values[std::min<std::size_t>(step, values.size() - 1)]));
+    }
+    std::vector<bool> fired(bench.trigger.sequence.lines.size());
+    bench.run(banks, [&](const EventResult& result) {
+      if (!is_signal) {
+        for (int line = 0; line < std::ssize(fired); ++line) fired[line] = result.state.fired(line);
+        return;
+      }
+      const ReconstructedEvent event = collect_reconstruction(result, *bench.trigger.conditions);
+      if (!signal) {
+        const std::vector<TreeParticle> members = checker::read_signal(banks);
+        if (members.empty()) throw std::runtime_error("it has no signal; make it with winnow simulate --process");
+        signal.emplace(members, checker::EventTruth(banks, &bench.trigger.conditions->scifi), event.tracks);
+      }
+      for (const auto& [line, tracks] : event.selected) fired[line] = fired[line] || signal->holds(tracks);
+    });
+    return fired;
+  }
+};
+
+ScannedSample scan_sample(RunSettings settings, const std::string& input, const Thresholds& thresholds,
+                          bool is_signal) {
+  ScannedSample sample;
+  settings.input = input;
+  study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
+    return [&sample, event = Scanner{thresholds, bench, banks, is_signal}.scan()] {
+      if (!event) return;
+      ++sample.event_count;
+      if (event->fires_another_line || std::ranges::max(event->steps_passed) > 0) sample.events.push_back(*event);
+    };
+  });
+  if (sample.event_count == 0) throw std::runtime_error(input + " has no signal that can be reconstructed");
+  return sample;
+}
+
+void check_choices(const Thresholds& thresholds, const RunSettings& settings) {
+  const Sequence sequence = configure_sequence(settings.sequence, {});
+  const std::string file = thresholds_file_name(settings.sequence);
+  if (thresholds.choices.empty())
+    throw UsageError(fmt::format("no thresholds to choose: put {} in --parameters DIR", file));
+  std::vector<std::string> lines = sequence.lines;
+  for (const auto& [property, values] : thresholds.choices) {
+    if (values.empty() || std::erase(lines, property.substr(0, property.find('.'))) == 0) {
+      throw std::runtime_error(
+          fmt::format("{}: {} needs values, and must be the only threshold of a line", file, property));
+    }
+  }
+}
+
+std::string file_name_of(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+}  // namespace
+
+int thresholds_command(const Arguments& arguments) {
+  RunSettings settings;
+  std::vector<std::string> signal_files;
+  std::optional<double> rate_khz = 1000;
+  std::string folder;
+  Options options("winnow thresholds --mdf FILES --signal FILE... --output DIR [OPTION]...");
+  options.text("mdf", "A,B", settings.input, "minimum-bias events, one text file that lists them, or - for a pipe");
+  options.texts("signal", "FILE", signal_files, "simulated events of one signal; repeat it for each");
+  options.real("rate", "KHZ", rate_khz, lowest_rate_khz, highest_rate_khz, "of all lines together (default 1000)");
+  options.text("output", "DIR", folder, "where to write the thresholds, for --parameters DIR");
+  options.text("sequence", "NAME", settings.sequence, "the sequence to tune (default hlt1_pp)");
+  options.text("geometry,g", "DIR", settings.geometry_folder,
+               "folder of geometry dumps (default the built-in detector)");
+  options.text("parameters", "DIR", settings.parameter_folder, "parameter files that replace the built-in ones");
+  if (!options.parse(arguments)) return exit_status::done;
+  if (settings.input.empty()) throw UsageError("no input: give --mdf FILES");
+  if (signal_files.empty()) throw UsageError("no signal: give --signal FILE");
+  if (folder.empty()) throw UsageError("no output folder: give --output DIR");
+
+  Thresholds thresholds = read_thresholds(settings.parameter_folder, settings.sequence);
+  check_choices(thresholds, settings);
+  create_folder(folder);
+  std::vector<ScannedSample> signals;
+  signals.reserve(signal_files.size());
+  for (const std::string& file : signal_files) signals.push_back(scan_sample(settings, file, thresholds, true));
+  const ScannedSample background = scan_sample(settings, settings.input, thresholds, false);
+
+  std::vector<int> step_counts;
+  for (const auto& [property, values] : thresholds.choices) step_counts.push_back(static_cast<int>(values.size()));
+  const double wanted_khz = rate_khz.value_or(0);
+  const double crossing_rate_khz = crossing_rate_hz / 1e3;
+  const std::vector<int> steps =
+      checker::choose_steps(step_counts, background, signals, wanted_khz / crossing_rate_khz);
+  const double reached_khz = crossing_rate_khz * background.share_at(steps);
+  if (std::abs(reached_khz / wanted_khz - 1) > rate_tolerance) {
+    throw std::runtime_error(
+        fmt::format("the nearest rate on these {} events is {:.0f} kHz; give more events or wider choices",
+                    background.event_count, reached_khz));
+  }
+
+  for (int knob = 0; const auto& [property, values] : thresholds.choices) {
+    fmt::print("{:<56}{:>10}\n", property, thresholds.chosen[property] = values[steps[knob++]]);
+  }
+  std::string origin = fmt::format("winnow thresholds --rate {}: {:.0f} kHz on {} events of {}", wanted_khz,
+                                   reached_khz, background.event_count, file_name_of(settings.input));
+  fmt::print("\n{:.0f} kHz on {} events\n", reached_khz, background.event_count);
+  for (std::size_t index = 0; index < signals.size(); ++index) {
+    const std::string line = fmt::format("{:.1f}% of {} in {}", 100 * signals[index].share_at(steps),
+                                         signals[index].event_count, file_name_of(signal_files[index]));
+    fmt::print("{}\n", line);
+    origin += "; " + line;
+  }
+  write_text(fmt::format("{}/{}", folder, thresholds_file_name(settings.sequence)),
+             parameter_file_text(thresholds, origin));
+  return exit_status::done;
+}
+
+}  // namespace winnow
