@@ -17,7 +17,7 @@
 namespace winnow {
 namespace {
 
-constexpr std::array file_names{"long_tracks.csv", "downstream_tracks.csv", "muons.csv", "two_track.csv"};
+constexpr std::array file_names{"seeds.csv", "long_tracks.csv", "downstream_tracks.csv", "muons.csv", "two_track.csv"};
 using Rows = std::array<std::string, file_names.size()>;
 
 template <class Features>
@@ -106,7 +106,7 @@ int examples_command(const Arguments& arguments) {
     bench.run(banks, [&](const EventResult& result) {
       const checker::EventTruth truth(banks, &bench.trigger.conditions->scifi);
       const Labeller labeller{result, collect_reconstruction(result, *bench.trigger.conditions), truth};
-      rows = {labeller.judged_by_hits<LongFeatures>(TrackType::long_track),
+      rows = {labeller.judged_by_hits<SeedFeatures>(TrackType::seed), labeller.judged_by_hits<LongFeatures>(TrackType::long_track),
               labeller.judged_by_hits<DownstreamFeatures>(TrackType::downstream), labeller.muons(),
               labeller.two_track(banks)};
     });

@@ -3,7 +3,7 @@
     pip install jax optax
     python3 scripts/train.py --output DIR minbias.mdf signal.mdf ...
 
-Each network sees what the ones before it have selected, so the events are reconstructed three times.
+Each network sees what the ones before it have selected, so the events are reconstructed once for each round.
 """
 
 import argparse
@@ -69,6 +69,8 @@ class Recipe:
 
 
 ROUNDS = [
+    [Recipe("seeds", "seeds", 24)],
+    [Recipe("seeds", "seeds", 24)],  # again, since it decides which hits start further seeds
     [
         Recipe("long_tracks", "long_tracks", 32),
         Recipe("long_tracks_without_ut", "long_tracks", 32, blind_inputs=UT_FEATURES),

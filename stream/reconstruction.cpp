@@ -113,6 +113,14 @@ struct TrackCollector {
   }
 };
 
+Tracks collect_seed_candidates(const EventResult& result) {
+  const auto seeds = table_beside<ScifiSeeds, SeedFeatures>(result);
+  const auto hits = result.table<ScifiHits>();
+  Tracks candidates(seeds ? seeds->size() : 0, {.type = TrackType::seed});
+  for (int row = 0; seeds && row < seeds->size(); ++row) add_ids(candidates[row], seeds->hit, row, hits);
+  return candidates;
+}
+
 /// Where the rows of a table of tracks start in the event's list, or `none` if it was not collected.
 int first_track(const Sequence& sequence, int buffer, const Tracks& tracks) {
   const auto first_of = [&](TrackType type) {
@@ -180,6 +188,7 @@ ReconstructedEvent collect_reconstruction(const EventResult& result, const Condi
 }
 
 Tracks collect_candidates(const EventResult& result, const ReconstructedEvent& event, TrackType type) {
+  if (type == TrackType::seed) return collect_seed_candidates(result);
   const bool is_long = type == TrackType::long_track;
   const auto queries =
       is_long ? table_beside<UtQueries, LongFeatures>(result) : table_beside<UtQueries, DownstreamFeatures>(result);

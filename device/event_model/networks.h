@@ -20,6 +20,14 @@ struct Network {
   float output_bias;
 };
 
+/// One row for each seed, before the clones are removed.
+struct SeedFeatures : Table {
+  static constexpr int count = 11;
+
+  WINNOW_TABLE(SeedFeatures, seed_capacity);
+  WINNOW_COLUMNS(float, value, count);
+};
+
 /// One row for each match of a seed with a Velo track.
 struct LongFeatures : Table {
   static constexpr int count = 18;
@@ -60,6 +68,7 @@ struct TwoTrackScores : Table {
 };
 
 struct Networks {
+  Network<SeedFeatures::count, 24> seeds;
   Network<LongFeatures::count, 32> long_tracks;
   Network<LongFeatures::count, 32> long_tracks_without_ut;
   Network<DownstreamFeatures::count, 24> downstream_tracks;

@@ -27,21 +27,33 @@ WINNOW_DEVICE inline void claim(Claim& prize, float score, int index) { atomic_m
 
 /// Removes clones. `for_prizes_of(i, visit)` calls `visit(prize)` for each of the `prize_count` things, such as hits,
 /// that candidate i wants. Each goes to the best candidate. Lists in `kept` those that lose at most `max_lost`, and
-/// returns their number. A candidate with an infinite score takes no part.
+/// returns their number. A candidate with an infinite score takes no part, and losers get one.
+///
+/// There are two rounds, so that a candidate is not lost to one that is itself a clone.
 template <class Scores, class ForPrizesOf, class Claims, class Kept>
-WINNOW_DEVICE int keep_owners(const Team& team, int n, const Scores& scores, ForPrizesOf&& for_prizes_of,
-                              Claims& claims, int prize_count, int max_lost, Kept& kept) {
-  const auto takes_part = [&](int i) { return scores[i] < __builtin_huge_valf(); };
-  team.for_each(prize_count, [&](int prize) { claims[prize] = no_claim; });
-  team.for_each(n, [&](int i) {
-    if (takes_part(i)) for_prizes_of(i, [&](int prize) { claim(claims[prize], scores[i], i); });
-  });
+WINNOW_DEVICE int keep_owners(const Team& team, int n, Scores& scores, ForPrizesOf&& for_prizes_of, Claims& claims,
+                              int prize_count, int max_lost, Kept& kept) {
+  constexpr float out = __builtin_huge_valf();
+  const auto award_among = [&](int count, auto&& candidate) {
+    team.for_each(prize_count, [&](int prize) { claims[prize] = no_claim; });
+    team.for_each(count, [&](int index) {
+      const int i = candidate(index);
+      if (scores[i] < out) for_prizes_of(i, [&](int prize) { claim(claims[prize], scores[i], i); });
+    });
+  };
   const auto is_owner = [&](int i) {
-    if (!takes_part(i)) return false;
+    if (!(scores[i] < out)) return false;
+    const Claim own = make_claim(scores[i], i);
     int lost = 0;
-    for_prizes_of(i, [&](int prize) { lost += winner(claims[prize]) != i ? 1 : 0; });
+    for_prizes_of(i, [&](int prize) { lost += claims[prize] < own ? 1 : 0; });
     return lost <= max_lost;
   };
+  const auto itself = [](int i) { return i; };
+
+  award_among(n, itself);
+  award_among(team.compact(n, is_owner, kept), [&](int index) { return kept[index]; });
+  team.for_each(n, [&](int i) { scores[i] = is_owner(i) ? scores[i] : out; });
+  award_among(n, itself);
   return team.compact(n, is_owner, kept);
 }
 

@@ -7,6 +7,7 @@
 #include "device/primitives/claim.h"
 #include "device/primitives/kalman.h"
 #include "device/primitives/loops.h"
+#include "device/primitives/network.h"
 #include "device/tracking/scifi_search.h"
 #include "device/tracking/seed_path.h"
 
@@ -41,10 +42,10 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     return add_seeds(forward_tracks.size(), [&](int track, int seed) {
       const float t = forward_tracks.z[track] - model().z_reference;
       for (int layer = 0; layer < scifi_layers; ++layer)
-        found.hit[layer][seed] = forward_tracks.scifi_hit[layer][track];
-      found.x[seed] = forward_tracks.x[track] - t * forward_tracks.tx[track];
-      found.y[seed] = forward_tracks.y[track] - t * forward_tracks.ty[track];
-      found.tx[seed] = forward_tracks.tx[track];
+        seed_candidates.hit[layer][seed] = forward_tracks.scifi_hit[layer][track];
+      seed_candidates.x[seed] = forward_tracks.x[track] - t * forward_tracks.tx[track];
+      seed_candidates.y[seed] = forward_tracks.y[track] - t * forward_tracks.ty[track];
+      seed_candidates.tx[seed] = forward_tracks.tx[track];
     });
   }
 
@@ -53,10 +54,10 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     const auto has_stereo_hits = [&](Lanes parabola) { return parabola.load(parabolas.score) < infinity; };
     return add_seeds(team.compact_lanes(parabolas.size(), has_stereo_hits, parabolas.complete), [&](int row, int seed) {
       const int parabola = parabolas.complete[row];
-      for (int layer = 0; layer < scifi_layers; ++layer) found.hit[layer][seed] = parabolas.hit[layer][parabola];
-      found.x[seed] = parabolas.x[parabola];
-      found.y[seed] = parabolas.y[parabola];
-      found.tx[seed] = parabolas.tx[parabola];
+      for (int layer = 0; layer < scifi_layers; ++layer) seed_candidates.hit[layer][seed] = parabolas.hit[layer][parabola];
+      seed_candidates.x[seed] = parabolas.x[parabola];
+      seed_candidates.y[seed] = parabolas.y[parabola];
+      seed_candidates.tx[seed] = parabolas.tx[parabola];
     });
   }
 
@@ -97,8 +98,15 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     if (!list_pairs(count, [&](Lanes owner) { return partner_window(station, owner); })) return false;
     const auto reaches_middle = [&](Lanes pair) { return find_middle_hits(station, pair); };
     if (!survivors.resize(team.compact_lanes(pairs.size(), reaches_middle, pairs.survivor))) return false;
-    const auto reaches_end = [&](Lanes survivor) { return find_far_hits(station, survivor); };
-    if (!parabolas.resize(team.compact_lanes(survivors.size(), reaches_end, survivors.complete))) return false;
+    team.for_each_lanes(survivors.size(), [&](Lanes survivor) { find_far_hits(station, survivor); });
+    const auto for_x_hits_of = [&](int survivor, auto&& visit) {
+      for (int step = 0; step < x_layers; ++step) {
+        if (const int hit = survivors.hit[step][survivor]; hit != none) visit(hit);
+      }
+    };
+    const int owners = keep_owners(team, survivors.size(), survivors.score, for_x_hits_of, marks.claim, marks.size(),
+                                   max_shared_x_hits, survivors.complete);
+    if (!parabolas.resize(owners)) return false;
     team.for_each_lanes(parabolas.size(), [&](Lanes parabola) { fit_parabolas(station, parabola); });
     return true;
   }
@@ -174,7 +182,7 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     return (near != none || far != none) && is_promising(track, 2 - count_of(near) - count_of(far));
   }
 
-  WINNOW_DEVICE Mask find_far_hits(StartStation station, Lanes survivor) const {
+  WINNOW_DEVICE void find_far_hits(StartStation station, Lanes survivor) const {
     const Ints pair = survivor.load_or_first(pairs.survivor);
     std::array<Ints, x_layers> hit{gather(pairs.owner, pair) + first_hit_of(2 * x_layer(x_index(station, 0))),
                                    gather(pairs.hit[0], pair), gather(pairs.hit[1], pair), gather(pairs.hit[2], pair)};
@@ -192,7 +200,10 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     }
     WINNOW_UNROLL
     for (int step = 0; step < x_layers; ++step) survivor.store(survivors.hit[step], hit[step]);
-    return (hit[4] != none || hit[5] != none) && is_promising(track, missing);
+    const Mask is_complete = (hit[4] != none || hit[5] != none) && is_promising(track, missing);
+    // Wide errors make any χ² small, so tracks are compared by likelihood.
+    const Floats score = fma(to_float(missing), missing_hit_chi2, track.fit.chi2) + 4.F * log(track.hit_variance);
+    survivor.store(survivors.score, select(is_complete, score, Floats{infinity}));
   }
 
   WINNOW_DEVICE void fit_parabolas(StartStation station, Lanes parabola) const {
@@ -231,10 +242,7 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
   /// `start` counts the stereo layers.
   WINNOW_DEVICE bool add_stereo_hits(int start) const {
     if (!list_pairs(2 * parabolas.size(), [&](Lanes owner) { return stereo_window(start, owner); })) return false;
-    const auto has_partner = [&](Lanes pair) {
-      YTrack track = track_through(start, pair.load_or_first(pairs.owner) >> 1, pair.load_or_first(pairs.hit[0]));
-      return find_stereo_hit(start, start + 1, track, pair.active()) != none;
-    };
+    const auto has_partner = [&](Lanes pair) { return has_v_hit(start, pair); };
     if (!survivors.resize(team.compact_lanes(pairs.size(), has_partner, pairs.survivor))) return false;
 
     fill(team, parabolas.size(), parabolas.claim, no_claim);
@@ -266,6 +274,7 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     const Ints parabola = select(owner.active(), owner.index() >> 1, Ints{0});
     const Ints half = owner.index() & 1;
     const Floats x = path_of(parabola).x_at(search().t_of(layer));
+    aim_at_v_layer(start, owner, parabola, x);
     const Floats x0_per_depth = select(half == 1, Floats{-1.F}, Floats{1.F}) * search().geometry(layer).dxdy;
     const Floats depth = select(half == gather(parabolas.half, parabola), Floats{fibre_length}, Floats{0.F});
     const Floats at_seam = fma(x0_per_depth, -stereo_seam, x);
@@ -275,12 +284,33 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     return {begin, select(gather(parabolas.score, parabola) > settled_chi2, end, begin)};
   }
 
-  WINNOW_DEVICE YTrack track_through(int start, Ints parabola, Ints hit) const {
+  WINNOW_DEVICE void aim_at_v_layer(int start, Lanes owner, Ints parabola, Floats seam_x0) const {
+    const ScifiGeometry::Layer& v_layer = search().geometry(stereo_layer(start + 1));
+    constexpr float probe = 100 * mm;
+    const YTrack at_seam = track_through(start, parabola, seam_x0);
+    const Floats scale = (track_through(start, parabola, seam_x0 + probe).path.x0_in(v_layer) - at_seam.path.x0_in(v_layer)) * (1 / probe);
+    owner.store(searches.seam_x0, seam_x0);
+    owner.store(searches.partner_scale, scale);
+    owner.store(searches.partner_x0, at_seam.path.x0_in(v_layer) - scale * seam_x0);
+    owner.store(searches.partner_reach, window_sigmas * sqrt(predict(start, start + 1, at_seam).variance));
+  }
+
+  WINNOW_DEVICE Mask has_v_hit(int start, Lanes pair) const {
+    const int layer = stereo_layer(start + 1);
+    const Ints owner = pair.load_or_first(pairs.owner);
+    const Floats x0 = gather(hits.x0, pair.load_or_first(pairs.hit[0]));
+    const Floats expected = fma(gather(searches.partner_scale, owner), x0, gather(searches.partner_x0, owner));
+    const Mask is_found = search().nearest(2 * layer + (owner & 1), expected, gather(searches.partner_reach, owner), pair.active()).hit != none;
+    // There the partner may be in either half, which the next step looks into.
+    return is_found || abs(x0 - gather(searches.seam_x0, owner)) < stereo_seam * abs(search().geometry(layer).dxdy);
+  }
+
+  WINNOW_DEVICE YTrack track_through(int start, Ints parabola, Floats x0) const {
     const float t = search().t_of(stereo_layer(start));
     const float dxdy = search().geometry(stereo_layer(start)).dxdy;
     const Floats ty_per_y = gather(parabolas.ty_per_y, parabola);
     ScifiPath path = path_of(parabola);
-    path.y = (path.x_at(t) - gather(hits.x0, hit)) / (dxdy * fma(ty_per_y, t, 1.F));
+    path.y = (path.x_at(t) - x0) / (dxdy * fma(ty_per_y, t, 1.F));
     path.ty = ty_per_y * path.y;
     // The x hits knew nothing of the fibres' lean.
     path.x -= path.tx * path.y * search().geometry(0).dzdy;
@@ -292,11 +322,15 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     return Width{least_pointing_error, pointing_error}.variance(bend);
   }
 
+  WINNOW_DEVICE Kalman<Floats, 2>::Prediction predict(int start, int index, const YTrack& track) const {
+    const float dxdy = search().geometry(stereo_layer(index)).dxdy;
+    const float dz = search().t_of(stereo_layer(index)) - search().t_of(stereo_layer(start));
+    return track.fit.predict({-dxdy, -dxdy * dz}, track.hit_variance);
+  }
+
   WINNOW_DEVICE Ints find_stereo_hit(int start, int index, YTrack& track, Mask active) const {
     const int layer = stereo_layer(index);
-    const float dxdy = search().geometry(layer).dxdy;
-    const float dz = search().t_of(layer) - search().t_of(stereo_layer(start));
-    const auto expected = track.fit.predict({-dxdy, -dxdy * dz}, track.hit_variance);
+    const auto expected = predict(start, index, track);
     const Nearest nearest = search().nearest_stereo(layer, track.path, 0.F, expected.value,
                                                     window_sigmas * sqrt(expected.variance), active);
     track.fit.absorb(expected, nearest.residual, nearest.hit != none);
@@ -309,7 +343,7 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     const Ints first = gather(pairs.hit[0], pair);
     const Ints most_missing =
         min(gather(parabolas.x_hits, parabola) + (stereo_layers - min_hits), stereo_layers - least_stereo_hits);
-    YTrack track = track_through(start, parabola, first);
+    YTrack track = track_through(start, parabola, gather(hits.x0, first));
     survivor.store(survivors.hit[start], first);
     Ints missing = 0;
     Mask alive = survivor.active();
@@ -325,7 +359,7 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     survivor.store(survivors.y, track.path.y + track.fit.state[0]);
     survivor.store(survivors.score, score);
     for_lanes_in(
-        alive && score < max_chi2,
+        alive && score < max_y_chi2,
         [&](int claimed, float its_score, int claimant) { claim(parabolas.claim[claimed], its_score, claimant); },
         parabola, score, survivor.index());
   }
@@ -335,12 +369,13 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
   /// `start(row, seed)` gives a new seed its hits, and a first guess at x, y and tx.
   template <class Start>
   WINNOW_DEVICE bool add_seeds(int count, Start&& start) const {
-    const int first = found.size();
-    if (!found.resize(first + count) || !scores.resize(first + count)) return false;
+    const int first = seed_candidates.size();
+    if (!seed_candidates.resize(first + count) || !seed_features.resize(first + count) || !scores.resize(first + count)) return false;
     team.for_each(count, [&](int row) { start(row, first + row); });
     team.for_each_lanes(count, [&](Lanes row) { fit_seeds({first + row.first, first + row.end}); });
+    const float settled_score = log(1 / settled_probability - 1);
     team.for_each(count, [&](int row) {
-      if (scores.score[first + row] > settled_chi2) return;
+      if (scores.score[first + row] > settled_score) return;
       for_hits_of(first + row, [&](int hit) { atomic_add(marks.is_settled[hit], 1); });
     });
     return true;
@@ -348,13 +383,14 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
 
   WINNOW_DEVICE void fit_seeds(Lanes seed) const {
     const auto read = [&](const Column<float>& column) { return seed.load_or_first(column); };
-    const Pointing pointing = pointing_of(model(), found, read);
+    const Pointing pointing = pointing_of(model(), seed_candidates, read);
     ScifiPath path(model(), pointing.line, pointing.offset);
-    path.tx = read(found.tx);
-    path.y = read(found.y);
+    const Floats expected_curvature = path.curvature;
+    path.tx = read(seed_candidates.tx);
+    path.y = read(seed_candidates.y);
     Ints x_hits = 0;
     const Floats x_chi2 = search().fit_x(path, known_y_sagitta.variance(path.bend), [&](int index) {
-      const Ints hit = seed.load_or_first(found.hit[x_layer(index)]);
+      const Ints hit = seed.load_or_first(seed_candidates.hit[x_layer(index)]);
       x_hits += count_of(hit);
       return hit;
     });
@@ -365,7 +401,7 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     Ints stereo_hits = 0;
     for (int index = 0; index < stereo_layers; ++index) {
       const int layer = stereo_layer(index);
-      const Ints hit = seed.load_or_first(found.hit[layer]);
+      const Ints hit = seed.load_or_first(seed_candidates.hit[layer]);
       const float dxdy = search().geometry(layer).dxdy;
       fit.add(-dxdy, -dxdy * search().t_of(layer), 0.F, search().residual(layer, hit, path),
               select(hit != none, weight, Floats{0.F}));
@@ -373,40 +409,51 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     }
     const auto [unknowns, y_chi2] = fit.solve();
 
-    const Floats chi2 = fma(to_float(scifi_layers - x_hits - stereo_hits), missing_hit_chi2, x_chi2 + y_chi2);
-    // Wide errors make any χ² small, so seeds are compared by likelihood.
-    const Floats width_penalty = 3.F * log(search().hit_variance(path.bend) / square(model().hit_width.constant));
-    seed.store(scores.score, select(chi2 + width_penalty < max_chi2, chi2 + width_penalty, Floats{infinity}));
-    seed.store(found.x, path.x);
-    seed.store(found.y, path.y + unknowns[0]);
-    seed.store(found.tx, path.tx);
-    seed.store(found.ty, path.ty + unknowns[1]);
-    seed.store(found.curvature, path.curvature);
-    seed.store(found.cubic, path.cubic);
-    seed.store(found.bend, path.bend);
-    seed.store(found.x_chi2, x_chi2);
-    seed.store(found.y_chi2, y_chi2);
-    seed.store(found.x_hits, x_hits);
-    seed.store(found.stereo_hits, stereo_hits);
+    const std::array<Floats, SeedFeatures::count> features{
+        log(abs(path.bend) + 0.01F),
+        log(abs(path.x) + 50 * mm),
+        log(abs(path.y) + 50 * mm),
+        sqrt(abs(x_chi2)),
+        sqrt(abs(y_chi2)),
+        to_float(x_hits),
+        to_float(stereo_hits),
+        sqrt(abs(unknowns[1]) / sqrt(pointing_variance(path.bend))),
+        abs(path.curvature - expected_curvature) * square(search().half_length()) / sqrt(known_y_sagitta.variance(path.bend)),
+        log(square(pointing.line.tx) + square(pointing.line.ty) + square(10 * mrad)),
+        log(to_float(hits.size())),
+    };
+    const Floats odds = log_odds(conditions.networks.seeds, features, seed, seed_features.value);
+    seed.store(scores.score, select(probability(odds) >= min_probability, -odds, Floats{infinity}));
+    seed.store(seed_candidates.x, path.x);
+    seed.store(seed_candidates.y, path.y + unknowns[0]);
+    seed.store(seed_candidates.tx, path.tx);
+    seed.store(seed_candidates.ty, path.ty + unknowns[1]);
+    seed.store(seed_candidates.curvature, path.curvature);
+    seed.store(seed_candidates.cubic, path.cubic);
+    seed.store(seed_candidates.bend, path.bend);
+    seed.store(seed_candidates.x_chi2, x_chi2);
+    seed.store(seed_candidates.y_chi2, y_chi2);
+    seed.store(seed_candidates.x_hits, x_hits);
+    seed.store(seed_candidates.stereo_hits, stereo_hits);
   }
 
   template <class Visit>
   WINNOW_DEVICE void for_hits_of(int seed, Visit&& visit) const {
     for (int layer = 0; layer < scifi_layers; ++layer) {
-      if (const int hit = found.hit[layer][seed]; hit != none) visit(hit);
+      if (const int hit = seed_candidates.hit[layer][seed]; hit != none) visit(hit);
     }
   }
 
   WINNOW_DEVICE bool keep_seeds_with_own_hits() const {
     const int count = keep_owners(
-        team, found.size(), scores.score, [&](int seed, auto&& visit) { for_hits_of(seed, visit); }, marks.claim,
+        team, seed_candidates.size(), scores.score, [&](int seed, auto&& visit) { for_hits_of(seed, visit); }, marks.claim,
         marks.size(), max_shared_hits, scores.kept);
     if (!scifi_seeds.resize(count)) return false;
     team.for_each_lanes(count, [&](Lanes row) {
       const Ints seed = row.load(scores.kept);
       for (int layer = 0; layer < scifi_layers; ++layer)
-        row.store(scifi_seeds.hit[layer], gather(found.hit[layer], seed));
-      const auto copy = [&](auto... columns) { (row.store(scifi_seeds.*columns, gather(found.*columns, seed)), ...); };
+        row.store(scifi_seeds.hit[layer], gather(seed_candidates.hit[layer], seed));
+      const auto copy = [&](auto... columns) { (row.store(scifi_seeds.*columns, gather(seed_candidates.*columns, seed)), ...); };
       copy(&ScifiSeeds::x, &ScifiSeeds::y, &ScifiSeeds::tx, &ScifiSeeds::ty, &ScifiSeeds::curvature, &ScifiSeeds::cubic,
            &ScifiSeeds::bend, &ScifiSeeds::x_chi2, &ScifiSeeds::y_chi2, &ScifiSeeds::x_hits, &ScifiSeeds::stereo_hits);
     });

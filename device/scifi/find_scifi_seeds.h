@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "device/event_model/networks.h"
 #include "device/event_model/seeds.h"
 #include "device/kernel/algorithm.h"
 
@@ -19,6 +20,11 @@ struct SeedingWindows : Table {
   WINNOW_TABLE(SeedingWindows, Capacity{.fixed = 512, .per_scifi_byte = 0.25F});
   WINNOW_COLUMN(int, first_hit);
   WINNOW_COLUMN(int, first_pair);
+  // A u hit at x0 has its v hit near partner_x0 + partner_scale·x0, and lies in the seam if x0 is near seam_x0.
+  WINNOW_COLUMN(float, partner_x0);
+  WINNOW_COLUMN(float, partner_scale);
+  WINNOW_COLUMN(float, partner_reach);
+  WINNOW_COLUMN(float, seam_x0);
 };
 
 /// One row for each hit in each window.
@@ -67,24 +73,28 @@ struct FindScifiSeeds {
   WINNOW_ALGORITHM(FindScifiSeeds, "Finds tracks in the SciFi alone, and takes over those of the forward tracking");
   WINNOW_INPUT(ScifiHits, hits);
   WINNOW_OPTIONAL_INPUT(LongTracks, forward_tracks);
+  WINNOW_OUTPUT(ScifiSeeds, seed_candidates);
+  WINNOW_OUTPUT(SeedFeatures, seed_features);
   WINNOW_OUTPUT(ScifiSeeds, scifi_seeds);
   WINNOW_WORKSPACE(SeedingHits, marks);
   WINNOW_WORKSPACE(SeedingWindows, searches);
   WINNOW_WORKSPACE(SeedingPairs, pairs);
   WINNOW_WORKSPACE(SeedingSurvivors, survivors);
   WINNOW_WORKSPACE(SeedingParabolas, parabolas);
-  WINNOW_WORKSPACE(ScifiSeeds, found);
   WINNOW_WORKSPACE(SeedScores, scores);
   WINNOW_PROPERTY(float, min_p, 1.7F * GeV, "MeV", "Softer particles from the origin are not searched for", 1 * GeV);
   WINNOW_PROPERTY(float, four_x_hits_p, 4 * GeV, "MeV", "A faster particle needs 4 x hits of 6, and a slower one 5");
   WINNOW_PROPERTY(int, min_hits, 9, "", "Of twelve", 8, 12);
-  WINNOW_PROPERTY(float, window_sigmas, 3.5F, "", "Half-width of the windows around a prediction", 0, 100);
+  WINNOW_PROPERTY(float, window_sigmas, 3.2F, "", "Half-width of the windows around a prediction", 0, 100);
   WINNOW_PROPERTY(float, pointing_error, 15 * mrad, "rad", "Of dy/dz about the line from the origin, at 1 GeV", 0, 1);
   WINNOW_PROPERTY(float, missing_hit_chi2, 6.F, "", "The penalty for a layer without a hit");
   WINNOW_PROPERTY(float, max_x_chi2, 18.F, "", "Of the x hits, with penalties");
-  WINNOW_PROPERTY(float, max_chi2, 34.F, "", "Of all hits, with penalties");
-  WINNOW_PROPERTY(float, settled_chi2, 14.F, "", "The hits of a seed this good start no other");
-  WINNOW_PROPERTY(int, max_shared_hits, 2, "", "Hits that a seed may share with better ones", 0, 12);
+  WINNOW_PROPERTY(float, max_y_chi2, 24.F, "", "Of the stereo hits, with penalties");
+  WINNOW_PROPERTY(float, settled_chi2, 8.F, "", "Stereo hits this good end the search for others");
+  WINNOW_PROPERTY(float, min_probability, 0.05F, "", "That a seed is not a ghost", 0, 1);
+  WINNOW_PROPERTY(float, settled_probability, 0.95F, "", "The hits of a seed this likely start no other", 0, 1);
+  WINNOW_PROPERTY(int, max_shared_x_hits, 3, "", "Hits that a track in xz may share with better ones", 0, 6);
+  WINNOW_PROPERTY(int, max_shared_hits, 3, "", "Hits that a seed may share with better ones", 0, 12);
 };
 
 }  // namespace winnow
