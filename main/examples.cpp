@@ -106,7 +106,8 @@ int examples_command(const Arguments& arguments) {
     bench.run(banks, [&](const EventResult& result) {
       const checker::EventTruth truth(banks, &bench.trigger.conditions->scifi);
       const Labeller labeller{result, collect_reconstruction(result, *bench.trigger.conditions), truth};
-      rows = {labeller.judged_by_hits<SeedFeatures>(TrackType::seed), labeller.judged_by_hits<LongFeatures>(TrackType::long_track),
+      rows = {labeller.judged_by_hits<SeedFeatures>(TrackType::seed),
+              labeller.judged_by_hits<LongFeatures>(TrackType::long_track),
               labeller.judged_by_hits<DownstreamFeatures>(TrackType::downstream), labeller.muons(),
               labeller.two_track(banks)};
     });

@@ -14,7 +14,6 @@
 #include "stream/properties.h"
 #include "stream/reconstruction.h"
 
-
 namespace winnow {
 namespace {
 

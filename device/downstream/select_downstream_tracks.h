@@ -30,7 +30,7 @@ struct SelectDownstreamTracks {
   WINNOW_OUTPUT(DownstreamFeatures, downstream_features);
   WINNOW_WORKSPACE(DownstreamScores, scores);
   WINNOW_WORKSPACE(UtHitClaims, claims);
-  WINNOW_PROPERTY(float, min_probability, 0.3F, "", "That a track is not a ghost", 0, 1);
+  WINNOW_PROPERTY(float, min_probability, 0.4F, "", "That a track is not a ghost", 0, 1);
   WINNOW_PROPERTY(int, max_shared_hits, 1, "", "UT hits that a track may share with better ones", 0, 4);
 };
 

@@ -44,11 +44,14 @@ struct UtHits : Table {
 /// Sorted by zone, then by bin of `x0`. A fibre follows x = x0 + dxdy·y and z = z0 + dzdy·y, with its layer's slopes.
 struct ScifiHits : Table {
   using XAxis = Axis<-3072, 3072, 384>;
+  /// A cluster of more than four cells often holds two particles, and lies between them. In mm².
+  static constexpr float wide_variance = 0.1F;
 
   WINNOW_TABLE(ScifiHits, Capacity{.fixed = 64, .per_scifi_byte = 0.5F});
   WINNOW_COLUMN(int, id);
   WINNOW_COLUMN(float, x0);
   WINNOW_COLUMN(float, z0);
+  WINNOW_COLUMN(float, excess_variance);  // of x0: 0, or `wide_variance`
   WINNOW_ARRAY(int, bin_begin, scifi_zones* XAxis::bins + 1);
 };
 

@@ -19,7 +19,7 @@ constexpr Width start_y{5 * mm, 20 * mm};
 constexpr Width start_slope{10 * mrad, 50 * mrad};
 constexpr Width start_bend{1e-3F, 0.05F};
 /// What the polynomials miss in the magnet.
-constexpr Width model_x{0.05F * mm, 2 * mm};
+constexpr Width model_x{0.2F * mm, 3 * mm};
 constexpr Width model_y{0.1F * mm, 5 * mm};
 constexpr int fitted_parameters = parameter_count;
 
@@ -133,7 +133,8 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
       const float dxdy = search.geometry(layer).dxdy;
       fit.move_to(search.geometry(layer).z);
       const Floats lean = fit.state[y] * search.geometry(layer).dzdy * track.path.tx;
-      fit.measure(x, y, -dxdy, search.residual(layer, hit, track.path) - lean, square(scifi_error), hit != none);
+      fit.measure(x, y, -dxdy, search.residual(layer, hit, track.path) - lean,
+                  search.excess_of(hit) + square(scifi_error), hit != none);
       fit.scatter(material().scifi_layer, track.strength_after);
       track.measurements += count_of(hit);
     }

@@ -57,10 +57,10 @@ struct FindPrimaryVertices {
   WINNOW_PROPERTY(float, beam_width, 30 * um, "mm", "Spread of the collisions in x and in y");
   WINNOW_PROPERTY(float, max_beam_chi2, 25.F, "", "Of a track's distance from the beam");
   WINNOW_PROPERTY(float, min_seed_tracks, 1.8F, "", "Area under a peak", 0.5F, 1000);
-  WINNOW_PROPERTY(float, max_valley, 0.7F, "", "A peak counts if the density falls to this share of it", 0, 1);
+  WINNOW_PROPERTY(float, max_valley, 0.8F, "", "A peak counts if the density falls to this share of it", 0, 1);
   WINNOW_PROPERTY(float, stray_affinity, 0.05F, "", "Odds that a track has no vertex, against one of one track", 1e-6F);
-  WINNOW_PROPERTY(float, min_tracks, 3.5F, "", "Sum of a vertex's shares in its tracks", 2, 1000);
-  WINNOW_PROPERTY(float, tail_share, 0.05F, "", "A vertex also needs this share of its neighbours' tracks", 0, 1);
+  WINNOW_PROPERTY(float, min_tracks, 3.F, "", "Sum of a vertex's shares in its tracks", 2, 1000);
+  WINNOW_PROPERTY(float, tail_share, 0.038F, "", "A vertex also needs this share of its neighbours' tracks", 0, 1);
   WINNOW_PROPERTY(float, max_radius, 0.25F * mm, "mm", "Distance of a vertex from the beam");
   WINNOW_PROPERTY(int, iterations, 5, "", "Steps of the fit", 1, 100);
 };

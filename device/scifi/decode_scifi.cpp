@@ -146,6 +146,8 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
   WINNOW_DEVICE void name_and_bin(Lanes lanes) const {
     const Ints channel = lanes.load(clusters.id) >> cell_shift;
     const Ints zone = (channel - scifi_channel::first) >> scifi_channel::zone_shift;
+    const Mask is_wide = (lanes.load(clusters.id) & wide_flag) != 0;
+    lanes.store(clusters.excess_variance, select(is_wide, Floats{ScifiHits::wide_variance}, Floats{0.F}));
     lanes.store(clusters.id, channel | lhcb_id::scifi_tag);
     lanes.store(clusters.bin, zone * XAxis::bins + bin_of<XAxis>(lanes.load(clusters.x0)));
   }
@@ -155,6 +157,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     scifi_hits.id[hit] = clusters.id[cluster];
     scifi_hits.x0[hit] = clusters.x0[cluster];
     scifi_hits.z0[hit] = clusters.z0[cluster];
+    scifi_hits.excess_variance[hit] = clusters.excess_variance[cluster];
   }
 };
 

@@ -21,6 +21,7 @@ struct ScifiClusters : Table {
   WINNOW_COLUMN(int, id);
   WINNOW_COLUMN(float, x0);
   WINNOW_COLUMN(float, z0);
+  WINNOW_COLUMN(float, excess_variance);
   WINNOW_COLUMN(int, bin);
   WINNOW_COLUMN(int, place);
 };

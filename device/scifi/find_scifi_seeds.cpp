@@ -19,11 +19,13 @@ using XAxis = ScifiHits::XAxis;
 /// The curvature depends on y, which the x hits do not know. They assume this, and allow for a sagitta that is off by
 /// so much at 1 GeV.
 constexpr float typical_y = 650 * mm;
-constexpr Width unknown_y_sagitta{0.1F * mm, 3.5F * mm};
+constexpr Width unknown_y_sagitta{0.12F * mm, 5 * mm};
 constexpr Width known_y_sagitta{0.12F * mm, 1.8F * mm};
 constexpr float fibre_length = 2430 * mm;
 constexpr float least_pointing_error = 1.5F * mrad;
 constexpr int least_stereo_hits = 4;
+/// The error of the parabola adds to a stereo hit's variance.
+constexpr float stereo_excess = 1.5F;
 
 /// The stereo searches start from the u layers of these stations.
 constexpr int middle_u = 2;
@@ -54,7 +56,8 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     const auto has_stereo_hits = [&](Lanes parabola) { return parabola.load(parabolas.score) < infinity; };
     return add_seeds(team.compact_lanes(parabolas.size(), has_stereo_hits, parabolas.complete), [&](int row, int seed) {
       const int parabola = parabolas.complete[row];
-      for (int layer = 0; layer < scifi_layers; ++layer) seed_candidates.hit[layer][seed] = parabolas.hit[layer][parabola];
+      for (int layer = 0; layer < scifi_layers; ++layer)
+        seed_candidates.hit[layer][seed] = parabolas.hit[layer][parabola];
       seed_candidates.x[seed] = parabolas.x[parabola];
       seed_candidates.y[seed] = parabolas.y[parabola];
       seed_candidates.tx[seed] = parabolas.tx[parabola];
@@ -144,7 +147,11 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     const Floats variance = search().hit_variance(path.bend);
     const Floats curvature_variance =
         unknown_y_sagitta.variance(path.bend) * (1 / square(square(search().half_length())));
-    return {path, {{0.F, 0.F, 0.F}, {variance, variance, curvature_variance}}, half_of(station, first), variance};
+    return {path,
+            {{0.F, 0.F, 0.F},
+             {variance + search().excess_of(first), variance + search().excess_of(second), curvature_variance}},
+            half_of(station, first),
+            variance};
   }
 
   WINNOW_DEVICE Kalman<Floats, 3>::Prediction predict(StartStation station, int step, const XTrack& track) const {
@@ -158,9 +165,10 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
   }
 
   WINNOW_DEVICE Ints find_x_hit(StartStation station, int step, XTrack& track, Mask active) const {
-    const auto expected = predict(station, step, track);
+    auto expected = predict(station, step, track);
     const Nearest nearest = search().nearest(2 * x_layer(x_index(station, step)) + track.half, expected.value,
                                              window_sigmas * sqrt(expected.variance), active);
+    expected.variance += nearest.excess_variance;
     track.fit.absorb(expected, nearest.residual, nearest.hit != none);
     return nearest.hit;
   }
@@ -191,7 +199,8 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     WINNOW_UNROLL
     for (int step = 2; step < x_layers; ++step) {
       if (step < 4) {
-        const auto expected = predict(station, step, track);
+        auto expected = predict(station, step, track);
+        expected.variance += search().excess_of(hit[step]);
         track.fit.absorb(expected, gather(hits.x0, max(hit[step], 0)) - expected.value, hit[step] != none);
       } else {
         hit[step] = find_x_hit(station, step, track, survivor.active() && is_promising(track, missing));
@@ -288,7 +297,9 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     const ScifiGeometry::Layer& v_layer = search().geometry(stereo_layer(start + 1));
     constexpr float probe = 100 * mm;
     const YTrack at_seam = track_through(start, parabola, seam_x0);
-    const Floats scale = (track_through(start, parabola, seam_x0 + probe).path.x0_in(v_layer) - at_seam.path.x0_in(v_layer)) * (1 / probe);
+    const Floats scale =
+        (track_through(start, parabola, seam_x0 + probe).path.x0_in(v_layer) - at_seam.path.x0_in(v_layer)) *
+        (1 / probe);
     owner.store(searches.seam_x0, seam_x0);
     owner.store(searches.partner_scale, scale);
     owner.store(searches.partner_x0, at_seam.path.x0_in(v_layer) - scale * seam_x0);
@@ -300,7 +311,11 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     const Ints owner = pair.load_or_first(pairs.owner);
     const Floats x0 = gather(hits.x0, pair.load_or_first(pairs.hit[0]));
     const Floats expected = fma(gather(searches.partner_scale, owner), x0, gather(searches.partner_x0, owner));
-    const Mask is_found = search().nearest(2 * layer + (owner & 1), expected, gather(searches.partner_reach, owner), pair.active()).hit != none;
+    const Mask is_found =
+        search()
+            .nearest_of_any_width(2 * layer + (owner & 1), expected,
+                                  gather(searches.partner_reach, owner) + wide_reach / 2, pair.active())
+            .hit != none;
     // There the partner may be in either half, which the next step looks into.
     return is_found || abs(x0 - gather(searches.seam_x0, owner)) < stereo_seam * abs(search().geometry(layer).dxdy);
   }
@@ -314,7 +329,7 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     path.ty = ty_per_y * path.y;
     // The x hits knew nothing of the fibres' lean.
     path.x -= path.tx * path.y * search().geometry(0).dzdy;
-    const Floats variance = 1.5F * search().hit_variance(path.bend);
+    const Floats variance = stereo_excess * search().hit_variance(path.bend);
     return {path, {{0.F, 0.F}, {variance * (1 / square(dxdy)), pointing_variance(path.bend)}}, variance};
   }
 
@@ -330,9 +345,10 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
 
   WINNOW_DEVICE Ints find_stereo_hit(int start, int index, YTrack& track, Mask active) const {
     const int layer = stereo_layer(index);
-    const auto expected = predict(start, index, track);
+    auto expected = predict(start, index, track);
     const Nearest nearest = search().nearest_stereo(layer, track.path, 0.F, expected.value,
                                                     window_sigmas * sqrt(expected.variance), active);
+    expected.variance += nearest.excess_variance;
     track.fit.absorb(expected, nearest.residual, nearest.hit != none);
     return nearest.hit;
   }
@@ -344,6 +360,7 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     const Ints most_missing =
         min(gather(parabolas.x_hits, parabola) + (stereo_layers - min_hits), stereo_layers - least_stereo_hits);
     YTrack track = track_through(start, parabola, gather(hits.x0, first));
+    track.fit.covariance(0, 0) += search().excess_of(first) * (1 / square(search().geometry(stereo_layer(start)).dxdy));
     survivor.store(survivors.hit[start], first);
     Ints missing = 0;
     Mask alive = survivor.active();
@@ -370,7 +387,8 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
   template <class Start>
   WINNOW_DEVICE bool add_seeds(int count, Start&& start) const {
     const int first = seed_candidates.size();
-    if (!seed_candidates.resize(first + count) || !seed_features.resize(first + count) || !scores.resize(first + count)) return false;
+    if (!seed_candidates.resize(first + count) || !seed_features.resize(first + count) || !scores.resize(first + count))
+      return false;
     team.for_each(count, [&](int row) { start(row, first + row); });
     team.for_each_lanes(count, [&](Lanes row) { fit_seeds({first + row.first, first + row.end}); });
     const float settled_score = log(1 / settled_probability - 1);
@@ -397,14 +415,14 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
 
     // The third unknown is not used.
     LinearFit3<Floats> fit({0.F, 1.F / pointing_variance(path.bend), 1.F});
-    const Floats weight = 1.F / (1.5F * search().hit_variance(path.bend));
+    const Floats variance = stereo_excess * search().hit_variance(path.bend);
     Ints stereo_hits = 0;
     for (int index = 0; index < stereo_layers; ++index) {
       const int layer = stereo_layer(index);
       const Ints hit = seed.load_or_first(seed_candidates.hit[layer]);
       const float dxdy = search().geometry(layer).dxdy;
       fit.add(-dxdy, -dxdy * search().t_of(layer), 0.F, search().residual(layer, hit, path),
-              select(hit != none, weight, Floats{0.F}));
+              select(hit != none, 1.F / (variance + search().excess_of(hit)), Floats{0.F}));
       stereo_hits += count_of(hit);
     }
     const auto [unknowns, y_chi2] = fit.solve();
@@ -418,7 +436,8 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
         to_float(x_hits),
         to_float(stereo_hits),
         sqrt(abs(unknowns[1]) / sqrt(pointing_variance(path.bend))),
-        abs(path.curvature - expected_curvature) * square(search().half_length()) / sqrt(known_y_sagitta.variance(path.bend)),
+        abs(path.curvature - expected_curvature) * square(search().half_length()) /
+            sqrt(known_y_sagitta.variance(path.bend)),
         log(square(pointing.line.tx) + square(pointing.line.ty) + square(10 * mrad)),
         log(to_float(hits.size())),
     };
@@ -446,21 +465,23 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
 
   WINNOW_DEVICE bool keep_seeds_with_own_hits() const {
     const int count = keep_owners(
-        team, seed_candidates.size(), scores.score, [&](int seed, auto&& visit) { for_hits_of(seed, visit); }, marks.claim,
-        marks.size(), max_shared_hits, scores.kept);
+        team, seed_candidates.size(), scores.score, [&](int seed, auto&& visit) { for_hits_of(seed, visit); },
+        marks.claim, marks.size(), max_shared_hits, scores.kept);
     if (!scifi_seeds.resize(count)) return false;
     team.for_each_lanes(count, [&](Lanes row) {
       const Ints seed = row.load(scores.kept);
       for (int layer = 0; layer < scifi_layers; ++layer)
         row.store(scifi_seeds.hit[layer], gather(seed_candidates.hit[layer], seed));
-      const auto copy = [&](auto... columns) { (row.store(scifi_seeds.*columns, gather(seed_candidates.*columns, seed)), ...); };
+      const auto copy = [&](auto... columns) {
+        (row.store(scifi_seeds.*columns, gather(seed_candidates.*columns, seed)), ...);
+      };
       copy(&ScifiSeeds::x, &ScifiSeeds::y, &ScifiSeeds::tx, &ScifiSeeds::ty, &ScifiSeeds::curvature, &ScifiSeeds::cubic,
            &ScifiSeeds::bend, &ScifiSeeds::x_chi2, &ScifiSeeds::y_chi2, &ScifiSeeds::x_hits, &ScifiSeeds::stereo_hits);
     });
     return true;
   }
 
-  WINNOW_DEVICE ScifiSearch search() const { return {hits, conditions}; }
+  WINNOW_DEVICE ScifiSearch search() const { return {hits, conditions, wide_reach}; }
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
 };
 

@@ -86,15 +86,16 @@ struct FindScifiSeeds {
   WINNOW_PROPERTY(float, four_x_hits_p, 4 * GeV, "MeV", "A faster particle needs 4 x hits of 6, and a slower one 5");
   WINNOW_PROPERTY(int, min_hits, 9, "", "Of twelve", 8, 12);
   WINNOW_PROPERTY(float, window_sigmas, 3.2F, "", "Half-width of the windows around a prediction", 0, 100);
+  WINNOW_PROPERTY(float, wide_reach, 0.5F * mm, "mm", "What a wide cluster adds to that", 0, 10);
   WINNOW_PROPERTY(float, pointing_error, 15 * mrad, "rad", "Of dy/dz about the line from the origin, at 1 GeV", 0, 1);
   WINNOW_PROPERTY(float, missing_hit_chi2, 6.F, "", "The penalty for a layer without a hit");
   WINNOW_PROPERTY(float, max_x_chi2, 18.F, "", "Of the x hits, with penalties");
   WINNOW_PROPERTY(float, max_y_chi2, 24.F, "", "Of the stereo hits, with penalties");
   WINNOW_PROPERTY(float, settled_chi2, 8.F, "", "Stereo hits this good end the search for others");
-  WINNOW_PROPERTY(float, min_probability, 0.05F, "", "That a seed is not a ghost", 0, 1);
+  WINNOW_PROPERTY(float, min_probability, 0.02F, "", "That a seed is not a ghost", 0, 1);
   WINNOW_PROPERTY(float, settled_probability, 0.95F, "", "The hits of a seed this likely start no other", 0, 1);
   WINNOW_PROPERTY(int, max_shared_x_hits, 3, "", "Hits that a track in xz may share with better ones", 0, 6);
-  WINNOW_PROPERTY(int, max_shared_hits, 3, "", "Hits that a seed may share with better ones", 0, 12);
+  WINNOW_PROPERTY(int, max_shared_hits, 4, "", "Hits that a seed may share with better ones", 0, 12);
 };
 
 }  // namespace winnow

@@ -28,6 +28,7 @@ inline constexpr float stereo_seam = 25 * mm;
 struct Nearest {
   Ints hit;
   Floats residual;  // 0 without a hit
+  Floats excess_variance = 0.F;
 };
 
 WINNOW_DEVICE inline Ints count_of(Ints hit) { return select(hit != none, Ints{1}, Ints{0}); }
@@ -35,6 +36,8 @@ WINNOW_DEVICE inline Ints count_of(Ints hit) { return select(hit != none, Ints{1
 struct ScifiSearch {
   const ScifiHits& hits;
   const Conditions& conditions;
+  /// How much further than others a wide cluster may lie from a prediction. Looking costs time.
+  float wide_reach = 0;
 
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
   WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return conditions.scifi.layer[layer]; }
@@ -49,6 +52,18 @@ struct ScifiSearch {
 
   /// The hit of a zone that is nearest to `x0`, if it is within `reach`.
   WINNOW_DEVICE Nearest nearest(Ints zone, Floats x0, Floats reach, Mask active) const {
+    const Nearest found = nearest_of_any_width(zone, x0, reach + wide_reach, active);
+    if (wide_reach == 0) return found;
+    const Floats excess = excess_of(found.hit);
+    const Mask is_near = excess > 0.F || abs(found.residual) < reach;
+    return {select(is_near, found.hit, Ints{none}), select(is_near, found.residual, Floats{0.F}), excess};
+  }
+
+  WINNOW_DEVICE Floats excess_of(Ints hit) const {
+    return select(hit != none, gather(hits.excess_variance, max(hit, 0)), Floats{0.F});
+  }
+
+  WINNOW_DEVICE Nearest nearest_of_any_width(Ints zone, Floats x0, Floats reach, Mask active) const {
     auto [hit, end] = windows<ScifiHits::XAxis>(hits.bin_begin, zone, x0 - reach, x0 + reach);
     Nearest found{none, reach};
     for (Mask more = active && hit < end; any(more); hit += 1, more = more && hit < end) {
@@ -68,7 +83,8 @@ struct ScifiSearch {
     const Mask tries_other = active && own.hit == none && square(path.y) < y_variance + square(stereo_seam);
     if (!any(tries_other)) return own;
     const Nearest other = nearest(2 * layer + 1 - half, x0, reach, tries_other);
-    return {select(tries_other, other.hit, own.hit), select(tries_other, other.residual, own.residual)};
+    return {select(tries_other, other.hit, own.hit), select(tries_other, other.residual, own.residual),
+            select(tries_other, other.excess_variance, own.excess_variance)};
   }
 
   /// Of a hit's x0 about a path, or 0 for `none`.
@@ -82,13 +98,14 @@ struct ScifiSearch {
   /// sagitta has a prior variance.
   template <class HitIn>
   WINNOW_DEVICE Floats fit_x(ScifiPath& path, Floats sagitta_variance, HitIn&& hit_in) const {
-    const Floats weight = 1.F / hit_variance(path.bend);
+    const Floats variance = hit_variance(path.bend);
     LinearFit3<Floats> fit({0.F, 0.F, 1.F / sagitta_variance});
     WINNOW_UNROLL
     for (int index = 0; index < x_layers; ++index) {
       const Ints hit = hit_in(index);
       const float u = t_of(x_layer(index)) / half_length();
-      fit.add(1.F, u, u * u, residual(x_layer(index), hit, path), select(hit != none, weight, Floats{0.F}));
+      fit.add(1.F, u, u * u, residual(x_layer(index), hit, path),
+              select(hit != none, 1.F / (variance + excess_of(hit)), Floats{0.F}));
     }
     const auto [unknowns, chi2] = fit.solve();
     path.x += unknowns[0];
