@@ -104,6 +104,7 @@ void read_parameters(const std::string& folder, Conditions& conditions) {
   read_file(folder, "magnet.json", conditions.magnet);
   read_file(folder, "scattering.json", conditions.scattering);
   read_file(folder, "muon_windows.json", conditions.muon_windows);
+  read_file(folder, "network_velo_tracks.json", conditions.networks.velo_tracks);
   read_file(folder, "network_seeds.json", conditions.networks.seeds);
   read_file(folder, "network_long_tracks.json", conditions.networks.long_tracks);
   read_file(folder, "network_long_tracks_without_ut.json", conditions.networks.long_tracks_without_ut);

@@ -17,7 +17,7 @@
 namespace winnow {
 namespace {
 
-constexpr std::array file_names{"seeds.csv", "long_tracks.csv", "downstream_tracks.csv", "muons.csv", "two_track.csv"};
+constexpr std::array file_names{"velo_tracks.csv", "seeds.csv", "long_tracks.csv", "downstream_tracks.csv", "muons.csv", "two_track.csv"};
 using Rows = std::array<std::string, file_names.size()>;
 
 template <class Features>
@@ -90,6 +90,7 @@ int examples_command(const Arguments& arguments) {
   Options options("winnow examples --mdf FILES --output DIR [OPTION]...");
   options.text("mdf", "A,B", settings.input, "simulated events, one text file that lists them, or - for a pipe");
   options.text("output", "DIR", folder, "where to write a CSV file for each network");
+  options.text("sequence", "NAME", settings.sequence, "the sequence whose networks to write for (default hlt1_pp)");
   options.text("geometry,g", "DIR", settings.geometry_folder,
                "folder of geometry dumps (default the built-in detector)");
   options.text("parameters", "DIR", settings.parameter_folder, "parameter files that replace the built-in ones");
@@ -106,7 +107,7 @@ int examples_command(const Arguments& arguments) {
     bench.run(banks, [&](const EventResult& result) {
       const checker::EventTruth truth(banks, &bench.trigger.conditions->scifi);
       const Labeller labeller{result, collect_reconstruction(result, *bench.trigger.conditions), truth};
-      rows = {labeller.judged_by_hits<SeedFeatures>(TrackType::seed),
+      rows = {labeller.judged_by_hits<VeloFeatures>(TrackType::velo), labeller.judged_by_hits<SeedFeatures>(TrackType::seed),
               labeller.judged_by_hits<LongFeatures>(TrackType::long_track),
               labeller.judged_by_hits<DownstreamFeatures>(TrackType::downstream), labeller.muons(),
               labeller.two_track(banks)};

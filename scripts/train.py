@@ -69,6 +69,7 @@ class Recipe:
 
 
 ROUNDS = [
+    [Recipe("velo_tracks", "velo_tracks", 24)],
     [Recipe("seeds", "seeds", 24)],
     [Recipe("seeds", "seeds", 24)],  # again, since it decides which hits start further seeds
     [
@@ -167,15 +168,21 @@ def main() -> None:
     parser.add_argument("-g", "--geometry", help="the folder that the events were simulated with")
     parser.add_argument("--steps", type=int, default=20000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", action="append", metavar="NETWORK", help="leave the others as they are; repeatable")
     arguments = parser.parse_args()
 
+    known = {recipe.name for recipes in ROUNDS for recipe in recipes}
+    wanted = set(arguments.only or known)
+    if not wanted <= known:
+        parser.error(f"the networks are {', '.join(sorted(known))}")
+    rounds = [chosen for recipes in ROUNDS if (chosen := [recipe for recipe in recipes if recipe.name in wanted])]
     names = " ".join(path.name for path in arguments.events)
     origin = f"scripts/train.py --steps {arguments.steps} --seed {arguments.seed} {names}"
     arguments.output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         listing = Path(folder) / "events.txt"
         listing.write_text("".join(f"{path.resolve()}\n" for path in arguments.events))
-        for recipes in ROUNDS:
+        for recipes in rounds:
             command = [arguments.winnow, "examples", "--mdf", listing, "--output", folder]
             command += ["--parameters", arguments.output] if any(arguments.output.glob("*.json")) else []
             command += ["-g", arguments.geometry] if arguments.geometry else []

@@ -113,6 +113,17 @@ struct TrackCollector {
   }
 };
 
+Tracks collect_velo_candidates(const EventResult& result) {
+  const auto features = result.table<VeloFeatures>();
+  const auto tracks = table_beside<VeloTracks, VeloFeatures>(result);
+  const auto hits = result.table<VeloHits>();
+  Tracks candidates(features ? features->size() : 0, {.type = TrackType::velo});
+  for (int row = 0; features && tracks && row < features->size(); ++row) {
+    add_ids(candidates[row], tracks->hit, features->track[row], hits);
+  }
+  return candidates;
+}
+
 Tracks collect_seed_candidates(const EventResult& result) {
   const auto seeds = table_beside<ScifiSeeds, SeedFeatures>(result);
   const auto hits = result.table<ScifiHits>();
@@ -188,6 +199,7 @@ ReconstructedEvent collect_reconstruction(const EventResult& result, const Condi
 }
 
 Tracks collect_candidates(const EventResult& result, const ReconstructedEvent& event, TrackType type) {
+  if (type == TrackType::velo) return collect_velo_candidates(result);
   if (type == TrackType::seed) return collect_seed_candidates(result);
   const bool is_long = type == TrackType::long_track;
   const auto queries =

@@ -20,6 +20,15 @@ struct Network {
   float output_bias;
 };
 
+/// One row for each short Velo track.
+struct VeloFeatures : Table {
+  static constexpr int count = 14;
+
+  WINNOW_TABLE(VeloFeatures, velo_track_capacity);
+  WINNOW_COLUMN(int, track);
+  WINNOW_COLUMNS(float, value, count);
+};
+
 /// One row for each seed, before the clones are removed.
 struct SeedFeatures : Table {
   static constexpr int count = 11;
@@ -68,6 +77,7 @@ struct TwoTrackScores : Table {
 };
 
 struct Networks {
+  Network<VeloFeatures::count, 24> velo_tracks;
   Network<SeedFeatures::count, 24> seeds;
   Network<LongFeatures::count, 32> long_tracks;
   Network<LongFeatures::count, 32> long_tracks_without_ut;

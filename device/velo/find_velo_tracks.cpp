@@ -10,7 +10,6 @@ namespace winnow {
 namespace {
 
 constexpr int seed_length = 3;
-constexpr int max_missed_planes = 1;
 /// What a seed pays in its score for a pair of hits at the edge of the window: most tracks come from the beam.
 constexpr float score_at_window_edge = 8;
 /// A steeper line leaves the sensors before its third plane, unless it crosses the beam to another track's hit.
@@ -33,10 +32,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   }
 
   WINNOW_DEVICE Sweep sweep_over(const VeloHits& some_hits, float window, bool is_second) const {
-    return {some_hits,
-            {some_hits, chains.length, conditions, {hit_error, kink_per_slope, least_kink, max_chi2}},
-            window,
-            is_second};
+    return {some_hits, {some_hits, chains.length, conditions, {hit_error, kink_per_slope, least_kink}}, window, is_second};
   }
 
   /// Returns false if a table overflows.
@@ -64,8 +60,9 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
 
     team.for_each_lanes(seekers, [&](Lanes seeker) {
       const Ints hit = first + seeker.load_or_first(chains.seeker);
-      const VeloLine line = sweep.search.line_through(gather(chains.previous, hit), hit);
-      const VeloMatch match = sweep.search.nearest_free_hit(plane, line, seeker.active());
+      const Ints last_but_two = gather(chains.previous, gather(chains.previous, hit));
+      const VeloLine line = sweep.search.line_through(last_but_two, hit);
+      const VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_chi2, seeker.active());
       seeker.store(chains.choice, match.hit);
       for_lanes_in(
           match.hit != none, [&](int chosen, float chi2, int chain) { claim(chains.claim[chosen], chi2, chain); },
@@ -113,17 +110,17 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
       const VeloLine line = sweep.search.line_through(outer, middle);
       const Floats turned = turn_between(gather(sweep.hits.turn, outer), gather(sweep.hits.turn, middle));
       const Mask is_seed = pair.active() && fma(line.tx, line.tx, line.ty * line.ty) < square(steepest_seed);
-      VeloMatch match = sweep.search.nearest_free_hit(plane, line, is_seed);
+      VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_seed_chi2, is_seed);
 
       // Where the two sides overlap, a track from the beam can slip between the modules of a plane.
       const Mask may_skip = is_seed && match.hit == none && turned < beam_window;
       if (sweep.is_second && plane > 0 && any(may_skip)) {
-        const VeloMatch beyond = sweep.search.nearest_free_hit(plane - 1, line, may_skip);
+        const VeloMatch beyond = sweep.search.nearest_free_hit(plane - 1, line, max_seed_chi2, may_skip);
         match = {select(may_skip, beyond.hit, match.hit), select(may_skip, beyond.chi2, match.chi2)};
       }
 
       const Floats score =
-          fma(turned, score_at_window_edge / sweep.window, match.chi2) + (sweep.is_second ? wide_score : 0.F);
+          fma(turned, score_at_window_edge / sweep.window, match.chi2);
       pair.store(pairs.inner, match.hit);
       pair.store(pairs.score, score);
       const auto claim_hits = [&](int outer_hit, int middle_hit, int inner_hit, float its_score) {
@@ -163,24 +160,24 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     const auto is_kept = [&](int index) {
       const int end = chains.seeker[index];
       const int middle = chains.previous[end];
-      if (chains.length[end] > seed_length || chains.seed_score[middle] < max_triplet_score) return true;
+      if (sweep.is_second || chains.length[end] > seed_length || chains.seed_score[middle] < max_triplet_score) return true;
       chains.length[end] = chains.length[middle] = chains.length[chains.previous[middle]] = 0;
       return false;
     };
     const int found = team.compact(ends, is_kept, chains.choice);
-    const int first = velo_tracks.size();
-    if (!velo_tracks.resize(first + found)) return false;
+    const int first = velo_candidates.size();
+    if (!velo_candidates.resize(first + found)) return false;
 
     team.for_each_lanes(found, [&](Lanes item) {
       const Lanes track{first + item.first, first + item.end};
-      for (int index = 0; index < velo_planes; ++index) track.store(velo_tracks.hit[index], none);
+      for (int index = 0; index < velo_planes; ++index) track.store(velo_candidates.hit[index], none);
     });
     team.for_each(found, [&](int index) {
       int count = 0;
       for (int hit = chains.seeker[chains.choice[index]]; hit != none; hit = chains.previous[hit]) {
-        velo_tracks.hit[count++][first + index] = sweep.is_second ? leftovers.id[hit] : hit;
+        velo_candidates.hit[count++][first + index] = sweep.is_second ? leftovers.id[hit] : hit;
       }
-      velo_tracks.hit_count[first + index] = count;
+      velo_candidates.hit_count[first + index] = count;
     });
     return true;
   }

@@ -39,18 +39,19 @@ struct VeloPairs : Table {
 struct FindVeloTracks {
   WINNOW_ALGORITHM(FindVeloTracks, "Finds straight tracks in the Velo: first those from the beam, then the others");
   WINNOW_INPUT(VeloHits, hits);
-  WINNOW_OUTPUT(VeloTracks, velo_tracks);
+  WINNOW_OUTPUT(VeloTracks, velo_candidates);
   WINNOW_WORKSPACE(VeloChains, chains);
   WINNOW_WORKSPACE(VeloPairs, pairs);
   WINNOW_WORKSPACE(VeloHits, leftovers);
   WINNOW_PROPERTY(float, hit_error, 16 * um, "mm", "Error of a hit in x and in y", 1 * um, 1 * mm);
   WINNOW_PROPERTY(float, kink_per_slope, 6.5F * mrad, "rad", "Scattering in a plane over the slope, for pT = 200 MeV");
   WINNOW_PROPERTY(float, least_kink, 1 * mrad, "rad", "Scattering in a plane of a soft particle along the beam");
-  WINNOW_PROPERTY(float, max_chi2, 25.F, "", "Of a hit about the line through the two before it");
+  WINNOW_PROPERTY(float, max_chi2, 50.F, "", "Of a hit about the line through those before it; kinks have tails");
+  WINNOW_PROPERTY(float, max_seed_chi2, 25.F, "", "The same for the third hit");
   WINNOW_PROPERTY(float, beam_window, 0.025F, "rad", "Change of azimuth between planes, in the first sweep", 1e-3F, 1);
   WINNOW_PROPERTY(float, wide_window, 0.6F, "rad", "The same in the second sweep", 1e-3F, 1);
-  WINNOW_PROPERTY(float, max_triplet_score, 6.F, "", "Limit on a seed that finds no fourth hit");
-  WINNOW_PROPERTY(float, wide_score, 3.F, "", "What a seed of the second sweep adds to its score");
+  WINNOW_PROPERTY(float, max_triplet_score, 6.F, "", "A worse seed without a fourth hit is left to the second sweep");
+  WINNOW_PROPERTY(int, max_missed_planes, 2, "", "In a row; a track can slip between the two sides", 0, 4);
 };
 
 }  // namespace winnow

@@ -33,7 +33,6 @@ class VeloSearch {
     float hit_error;
     float kink_per_slope;
     float least_kink;
-    float max_chi2;
   };
 
   /// A hit is free where `taken` is 0.
@@ -57,7 +56,7 @@ class VeloSearch {
   }
 
   /// The hit that is nearest to the line, or `none` if it is too far.
-  WINNOW_DEVICE VeloMatch nearest_free_hit(int plane, const VeloLine& line, Mask active) const {
+  WINNOW_DEVICE VeloMatch nearest_free_hit(int plane, const VeloLine& line, float max_chi2, Mask active) const {
     // A line that passes near the beam has no azimuth to speak of, but no hit to find there either.
     constexpr float largest_reach = 0.1F;
     // The two modules of a plane lie at different z, where a line that misses the beam has different azimuths.
@@ -69,7 +68,10 @@ class VeloSearch {
     const Floats inverse_radius2 = 1.F / fma(x, x, y * y);
     const Floats drift = abs(x * line.ty - y * line.tx) * inverse_radius2 * ((high_z - low_z) / 2);
     const Floats reach =
-        min(sqrt(tolerance_.max_chi2 * variance(line, plane_dz) * inverse_radius2), largest_reach) + min(drift, 1.F);
+        min(sqrt(max_chi2 * variance(line, plane_dz) * inverse_radius2), largest_reach) + min(drift, 1.F);
+
+    // Beyond the beam lie the hits of particles that left the same collision the other way.
+    active = active && fma(x, line.x - conditions_.beamline.x, y * (line.y - conditions_.beamline.y)) > 0.F;
 
     Ints nearest = none;
     Floats least_distance2 = infinity;
@@ -82,7 +84,7 @@ class VeloSearch {
       least_distance2 = min(distance2, least_distance2);
     });
     const Floats chi2 = least_distance2 / variance(line, gather(hits_.z, max(nearest, 0)) - line.z);
-    return {select(active && chi2 < tolerance_.max_chi2, nearest, Ints{none}), chi2};
+    return {select(active && chi2 < max_chi2, nearest, Ints{none}), chi2};
   }
 
   /// The `Count` hits that are nearest in azimuth, within `reach`. `none` fills the rest.

@@ -44,9 +44,9 @@ struct FinderTest : Harness<FindVeloTracks> {
     fill_hits(algorithm.hits, toys);
     REQUIRE(run() == Outcome::done);
     std::multiset<std::vector<int>> found;
-    for (int track = 0; track < algorithm.velo_tracks.size(); ++track) {
-      std::vector<int> ids(algorithm.velo_tracks.hit_count[track]);
-      for (int i = 0; int& id : ids) id = algorithm.hits.id[algorithm.velo_tracks.hit[i++][track]];
+    for (int track = 0; track < algorithm.velo_candidates.size(); ++track) {
+      std::vector<int> ids(algorithm.velo_candidates.hit_count[track]);
+      for (int i = 0; int& id : ids) id = algorithm.hits.id[algorithm.velo_candidates.hit[i++][track]];
       found.insert(ids);
     }
     return found;
@@ -83,7 +83,7 @@ TEST_CASE("no Velo hits, two hits or a sharp kink make no track") {
 TEST_CASE("too many Velo tracks are an overflow") {
   FinderTest test;
   REQUIRE(test.find(hits_of({{0, 0, 0, 0.1F, 0, {11, 12, 13}}, {0, 0, 0, 0, 0.1F, {11, 12, 13}}})).size() == 2);
-  test.limit(test.algorithm.velo_tracks, 1);
+  test.limit(test.algorithm.velo_candidates, 1);
   CHECK(test.run() == Outcome::overflow);
 }
 

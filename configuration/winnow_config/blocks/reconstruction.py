@@ -20,6 +20,7 @@ from winnow_config.algorithms import (
     RefitVeloTracks,
     SelectDownstreamTracks,
     SelectLongTracks,
+    SelectVeloTracks,
 )
 from winnow_config.units import Measure, MeV
 
@@ -35,7 +36,7 @@ class Velo:
 
 def reconstruct_velo() -> Velo:
     hits = DecodeVelo().velo_hits
-    tracks = FindVeloTracks(hits).velo_tracks
+    tracks = SelectVeloTracks(hits, FindVeloTracks(hits).velo_candidates).velo_tracks
     fit = FitVeloTracks(hits, tracks)
     return Velo(hits, tracks, fit.velo_states, fit.velo_exits, FindPrimaryVertices(fit.velo_states).primary_vertices)
 

@@ -1,0 +1,108 @@
+// Three hits line up by chance quite often. A real track is short because it leaves the sensors or starts late, so the
+// network is told where the line would have crossed the planes on either side.
+#include "device/velo/select_velo_tracks.h"
+
+#include "device/event_model/lhcb_id.h"
+#include "device/kernel/kernel.h"
+#include "device/primitives/loops.h"
+#include "device/primitives/network.h"
+#include "device/primitives/vector3.h"
+
+namespace winnow {
+namespace {
+
+constexpr int most_hits_of_short_track = 4;
+/// The sensors end between these distances from the beam, depending on the azimuth.
+constexpr float inner_edge = 8 * mm;
+constexpr float outer_edge = 30 * mm;
+constexpr float beyond_sensors = 55 * mm;
+/// Further on, even a track that nears the beam flies forwards.
+constexpr float last_collision_z = 150 * mm;
+/// Steeper tracks miss the UT.
+constexpr float spectrometer_slope = 0.3F;
+
+struct VeloTrackSelector : Kernel<SelectVeloTracks> {
+  WINNOW_DEVICE Outcome run() const {
+    if (!verdicts.resize(candidates.size()) || !velo_features.resize(candidates.size())) return Outcome::overflow;
+    const auto is_short = [&](Lanes track) {
+      track.store(verdicts.is_ghost, 0);
+      return track.load(candidates.hit_count) <= most_hits_of_short_track;
+    };
+    static_cast<void>(velo_features.resize(team.compact_lanes(candidates.size(), is_short, velo_features.track)));
+    team.for_each_lanes(velo_features.size(), [&](Lanes row) { judge(row); });
+
+    const auto is_kept = [&](Lanes track) { return track.load(verdicts.is_ghost) == 0; };
+    if (!velo_tracks.resize(team.compact_lanes(candidates.size(), is_kept, verdicts.kept))) return Outcome::overflow;
+    team.for_each_lanes(velo_tracks.size(), [&](Lanes row) {
+      const Ints track = row.load_or_first(verdicts.kept);
+      const Ints count = gather(candidates.hit_count, track);
+      row.store(velo_tracks.hit_count, count);
+      for (int index = 0, longest = highest(count); index < velo_planes; ++index) {
+        row.store(velo_tracks.hit[index], index < longest ? gather(candidates.hit[index], track) : Ints{none});
+      }
+    });
+    return Outcome::done;
+  }
+
+  WINNOW_DEVICE void judge(Lanes row) const {
+    const Ints track = row.load_or_first(velo_features.track);
+    const Ints count = gather(candidates.hit_count, track);
+    const auto hit_at = [&](Ints index) {
+      return gather(candidates.hit.all(), index * candidates.hit.stride() + track);
+    };
+    const Ints first_plane = plane_of(hit_at(0));
+    const Ints last_plane = plane_of(hit_at(count - 1));
+    const Vector3 first = point(hit_at(0));
+    const Vector3 last = point(hit_at(count - 1));
+    const Vector3 slope = (1.F / (last.z - first.z)) * (last - first);
+    const auto line_at = [&](Floats z) { return first + (z - first.z) * slope; };
+    const auto miss2 = [&](const Vector3& hit) { return length_squared(line_at(hit.z) - hit); };
+    const auto radius_in = [&](Ints plane) {
+      const Floats z = gather(conditions.velo.module_z, 2 * clamp(plane, 0, velo_planes - 1));
+      return select(plane >= 0 && plane < velo_planes, transverse_length(line_at(z)), Floats{beyond_sensors});
+    };
+
+    const Floats slope2 = square(slope.x) + square(slope.y) + square(1 * mrad);
+    const Floats beam_z = first.z - (first.x * slope.x + first.y * slope.y) / slope2;
+    const Mask is_forward = beam_z < (first.z + last.z) * 0.5F;
+    const Floats inward = radius_in(select(is_forward, first_plane - 1, last_plane + 1));
+    const Floats outward = radius_in(select(is_forward, last_plane + 1, first_plane - 1));
+    const std::array<Floats, VeloFeatures::count> features{
+        to_float(count),
+        to_float(last_plane - first_plane + 1 - count),
+        log(slope2),
+        log(miss2(point(hit_at(1))) + miss2(point(hit_at(count - 2))) + square(15 * um)),
+        log(last.z - first.z),
+        log(transverse_length(line_at(beam_z)) + 50 * um),
+        log(abs(beam_z) + 50 * mm),
+        select(is_forward, Floats{1.F}, Floats{0.F}),
+        log(min(transverse_length(first), transverse_length(last))),
+        log(max(transverse_length(first), transverse_length(last))),
+        min(inward, inner_edge),
+        min(inward, beyond_sensors),
+        clamp(outward, outer_edge, beyond_sensors),
+        log(to_float(hits.size())),
+    };
+    const Floats odds = log_odds(conditions.networks.velo_tracks, features, row, velo_features.value);
+    const Mask reaches_ut = (is_forward || first.z > last_collision_z) && slope2 < square(spectrometer_slope);
+    const Floats needed = select(reaches_ut, Floats{min_probability}, Floats{min_other_probability});
+    for_lanes_in(
+        row.active() && probability(odds) < needed, [&](int ghost) { verdicts.is_ghost[ghost] = 1; }, track);
+  }
+
+  /// From the beam.
+  WINNOW_DEVICE Vector3 point(Ints hit) const {
+    return {gather(hits.x, hit) - conditions.beamline.x, gather(hits.y, hit) - conditions.beamline.y,
+            gather(hits.z, hit)};
+  }
+
+  WINNOW_DEVICE Ints plane_of(Ints hit) const {
+    return (gather(hits.id, hit) >> lhcb_id::velo_plane_shift) & lhcb_id::velo_plane_mask;
+  }
+};
+
+}  // namespace
+
+void SelectVeloTracks::launch(const Launch& where) const { launch_kernel<VeloTrackSelector>(*this, where); }
+
+}  // namespace winnow
