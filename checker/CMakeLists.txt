@@ -2,6 +2,7 @@ winnow_library(checker
   SOURCES
     categories.cpp
     checker.cpp
+    curves.cpp
     figures.cpp
     large_clusters.cpp
     mass_tally.cpp

@@ -45,7 +45,7 @@ class Checker {
 
   std::string tables() const { return summary().text(); }
 
-  /// An object of the headline figures and, under "tables", of every row.
+  /// An object of the headline figures, of every row under "tables", and of the "curves".
   std::string json() const { return summary().json(); }
 
  private:

@@ -83,6 +83,20 @@ Json figure_json(const Figure& figure) {
       {"value", or_null(figure.value)}, {"numerator", or_null(figure.numerator)}, {"denominator", figure.denominator}};
 }
 
+Json curve_json(const CurveFigures& curve) {
+  Json result{{"measure", curve.measure},
+              {"series", curve.series},
+              {"variable", curve.variable},
+              {"is_logarithmic", curve.is_logarithmic},
+              {"is_ratio", std::ranges::any_of(curve.bins, [](const Figure& bin) { return bin.numerator.has_value(); })},
+              {"edges", curve.edges}};
+  for (const Figure& bin : curve.bins) {
+    result["values"].push_back(bin.value ? Json(*bin.value) : Json());
+    result["entries"].push_back(bin.denominator);
+  }
+  return result;
+}
+
 }  // namespace
 
 Figure Ratio::figure() const {
@@ -145,6 +159,8 @@ std::string Summary::json() const {
       for (std::size_t i = 0; i < figures.size(); ++i) row[table.columns[i].name] = figure_json(figures[i]);
     }
   }
+  result["curves"] = Json::array();
+  for (const CurveFigures& curve : curves) result["curves"].push_back(curve_json(curve));
   return result.dump();
 }
 

@@ -76,9 +76,19 @@ struct FigureTable {
   std::vector<Row> rows;
 };
 
+struct CurveFigures {
+  std::string measure;
+  std::string series;
+  std::string variable;
+  bool is_logarithmic;
+  std::vector<double> edges;
+  std::vector<Figure> bins;
+};
+
 struct Summary {
   std::vector<std::pair<std::string, Figure>> headlines;
   std::vector<FigureTable> tables;
+  std::vector<CurveFigures> curves;
 
   /// Leaves out the rows, and the tables, in which nothing was counted.
   std::string text() const;

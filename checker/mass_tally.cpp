@@ -3,31 +3,25 @@
 #include <cmath>
 
 #include "checker/categories.h"
+#include "checker/masses.h"
 
 namespace winnow::checker {
 namespace {
-
-struct Kind {
-  int pid;
-  double mass;  // MeV
-};
-
-constexpr Kind muon{13, 105.658};
-constexpr Kind pion{211, 139.570};
-constexpr Kind kaon{321, 493.677};
-constexpr Kind proton{2212, 938.272};
 
 struct Decay {
   const char* name;
   Kind mother;
   Kind first;
   Kind second;
+  Variable axis;
 };
 
-constexpr std::array<Decay, MassTally::peak_count> decays{{{"Jpsi", {443, 3096.9}, muon, muon},
-                                                           {"D0", {421, 1864.84}, kaon, pion},
-                                                           {"Ks", {310, 497.611}, pion, pion},
-                                                           {"Lambda", {3122, 1115.683}, proton, pion}}};
+constexpr std::array<Decay, MassTally::peak_count> decays{{
+    {"Jpsi", kind::jpsi, kind::muon, kind::muon, {"J/ψ → μμ [MeV]", 3020, 3170, 30}},
+    {"D0", kind::d0, kind::kaon, kind::pion, {"D⁰ → Kπ [MeV]", 1820, 1910, 30}},
+    {"Ks", kind::k_short, kind::pion, kind::pion, {"Ks → ππ [MeV]", 482, 513, 31}},
+    {"Lambda", kind::lambda, kind::proton, kind::pion, {"Λ → pπ [MeV]", 1109, 1122, 26}},
+}};
 
 /// A pair whose true mass is further than this share from its mother's is not the whole decay.
 constexpr double true_mass_tolerance = 1e-3;
@@ -76,14 +70,16 @@ void MassTally::add(const Matching& long_tracks) {
         const bool is_found = !first.matches.empty() && !second.matches.empty();
         peaks_[index].found.count(is_found);
         if (!is_found) continue;
-        peaks_[index].mass.add(
-            mass_of(decay, track_momentum(first.purest_track()), track_momentum(second.purest_track())));
+        const double mass = mass_of(decay, track_momentum(first.purest_track()), track_momentum(second.purest_track()));
+        peaks_[index].mass.add(mass);
+        curves_.of("mass", decay.axis, "true pairs of long tracks").fill(mass);
       }
     }
   }
 }
 
 void MassTally::merge(const MassTally& other) {
+  curves_.merge(other.curves_);
   for (int index = 0; index < peak_count; ++index) {
     peaks_[index].found.merge(other.peaks_[index].found);
     peaks_[index].mass.merge(other.peaks_[index].mass);
@@ -91,6 +87,7 @@ void MassTally::merge(const MassTally& other) {
 }
 
 void MassTally::summarise(Summary& summary) const {
+  curves_.summarise(summary);
   FigureTable table{.name = "mass_peaks",
                     .title = "mass peaks",
                     .columns = {{"found", Style::counts_and_percent},

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "checker/figures.h"
+#include "checker/curves.h"
 #include "checker/matching.h"
 
 namespace winnow::checker {
@@ -23,6 +23,7 @@ class MassTally {
   };
 
   std::array<Peak, peak_count> peaks_;
+  Curves curves_;
 };
 
 }  // namespace winnow::checker

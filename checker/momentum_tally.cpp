@@ -10,18 +10,25 @@ namespace winnow::checker {
 
 void MomentumTally::add(const Matching& long_tracks) {
   const Category& category = main_category(TrackType::long_track);
+  Curve& error_by_p = curves_.of("momentum_resolution", against::p, "long");
+  Curve& error_by_eta = curves_.of("momentum_resolution", against::eta, "long");
+  Curve& miss_by_pt = curves_.of("ip_resolution", against::pt, "long");
   for (const Matching::Particle& particle : long_tracks.particles) {
     const auto& [truth, hits, matches] = particle;
     if (matches.empty() || !category.holds(traits_of(*truth))) continue;
     const ReconstructedTrack& track = particle.purest_track();
     const auto* next_start = std::upper_bound(bin_starts_gev.begin() + 1, bin_starts_gev.end(), double{truth->p} / GeV);
     Bin& bin = bins_[next_start - bin_starts_gev.begin() - 1];
-    bin.relative_error.add(momentum(track) / truth->p - 1);
+    const double relative_error = momentum(track) / truth->p - 1;
+    bin.relative_error.add(relative_error);
+    error_by_p.add(truth->p / GeV, relative_error);
+    error_by_eta.add(truth->eta, relative_error);
     bin.wrong_charge.count(track.qop * truth->charge < 0);
     if (track.qop_variance == 0) continue;
     bin.pull.add((std::abs(track.qop) - 1 / truth->p) / std::sqrt(track.qop_variance));
     for (const auto& [distance, sigma] : misses_of(track, *truth)) {
       bin.miss.add(distance);
+      miss_by_pt.add(truth->pt / GeV, distance);
       bin.miss_pull.add(distance / sigma);
     }
   }
@@ -36,10 +43,12 @@ void MomentumTally::Bin::merge(const Bin& other) {
 }
 
 void MomentumTally::merge(const MomentumTally& other) {
+  curves_.merge(other.curves_);
   for (std::size_t i = 0; i < bins_.size(); ++i) bins_[i].merge(other.bins_[i]);
 }
 
 void MomentumTally::summarise(Summary& summary) const {
+  curves_.summarise(summary);
   FigureTable table{.name = "long_momentum",
                     .title = "long momentum, dp/p",
                     .columns = {{"resolution", Style::percent},

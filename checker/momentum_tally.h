@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "checker/figures.h"
+#include "checker/curves.h"
 #include "checker/matching.h"
 
 namespace winnow::checker {
@@ -31,6 +31,7 @@ class MomentumTally {
   };
 
   std::array<Bin, bin_starts_gev.size()> bins_;
+  Curves curves_;
 };
 
 }  // namespace winnow::checker

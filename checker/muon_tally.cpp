@@ -7,6 +7,8 @@
 namespace winnow::checker {
 
 void MuonTally::add(const Matching& long_tracks) {
+  Curve& muons = curves_.of("muon_id", against::p, "muons");
+  Curve& pions = curves_.of("muon_id", against::p, "pions");
   for (const auto& [truth, hits, matches] : long_tracks.particles) {
     if (hits == HitCounts{}) continue;
     rows_[among_all].count(truth->is_muon());
@@ -16,6 +18,7 @@ void MuonTally::add(const Matching& long_tracks) {
     const bool is_tagged =
         std::any_of(matches.begin(), matches.end(), [](const Match& match) { return match.track->is_muon; });
     rows_[truth->is_muon() ? efficiency : misidentification].count(is_tagged);
+    if (truth->is_muon() || truth->is_pion()) (truth->is_muon() ? muons : pions).count(truth->p / GeV, is_tagged);
     if (truth->is_muon() && truth->from_strange) rows_[from_strange].count(is_tagged);
     if (truth->p > 10 * GeV && truth->is_muon()) rows_[fast_muons].count(is_tagged);
     if (truth->p > 10 * GeV && truth->is_pion()) rows_[fast_pions].count(is_tagged);
@@ -27,10 +30,12 @@ void MuonTally::add(const Matching& long_tracks) {
 }
 
 void MuonTally::merge(const MuonTally& other) {
+  curves_.merge(other.curves_);
   for (int row = 0; row < row_count; ++row) rows_[row].merge(other.rows_[row]);
 }
 
 void MuonTally::summarise(Summary& summary) const {
+  curves_.summarise(summary);
   summary.tables.push_back({.name = "muon_id",
                             .title = "muon identification",
                             .columns = {{"rate", Style::counts_and_percent}},

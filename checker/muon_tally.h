@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "checker/figures.h"
+#include "checker/curves.h"
 #include "checker/matching.h"
 
 namespace winnow::checker {
@@ -29,6 +29,7 @@ class MuonTally {
   };
 
   std::array<Ratio, row_count> rows_;
+  Curves curves_;
 };
 
 }  // namespace winnow::checker

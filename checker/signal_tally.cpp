@@ -1,8 +1,11 @@
 #include "checker/signal_tally.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "checker/categories.h"
+#include "checker/masses.h"
+#include "device/event_model/units.h"
 
 namespace winnow::checker {
 namespace {
@@ -21,11 +24,22 @@ bool has_all_daughters(std::span<const TreeParticle> signal, std::span<const Tru
   });
 }
 
+double lifetime_ps(const TreeParticle& head, const TreeParticle& daughter) {
+  constexpr double light_mm_per_ps = 0.299792458;
+  const auto* const known = std::ranges::find(kind::long_lived, std::abs(head.pid), &Kind::pid);
+  if (known == kind::long_lived.end()) return 0;
+  return (daughter.origin[2] - head.origin[2]) * known->mass / head.momentum[2] / light_mm_per_ps;
+}
+
 }  // namespace
 
 SignalTracks::SignalTracks(std::span<const TreeParticle> signal, const EventTruth& truth,
                            std::span<const ReconstructedTrack> tracks)
     : is_reconstructible(has_all_daughters(signal, truth.particles)), is_signal_(tracks.size()) {
+  if (signal.size() > 1) {
+    parent_pt_gev = std::hypot(signal[0].momentum[0], signal[0].momentum[1]) / GeV;
+    parent_lifetime_ps = lifetime_ps(signal[0], signal[1]);
+  }
   for (const TrackType type : {TrackType::velo, TrackType::long_track, TrackType::downstream}) {
     for (const Matching::Particle& particle : truth.matcher.match(tracks, type).particles) {
       const auto member = std::ranges::find(signal, particle.truth->key, &TreeParticle::key);
@@ -59,10 +73,14 @@ void SignalTally::add(const SignalTracks& signal, const ReconstructedEvent& even
     if (!signal.is_reconstructible) continue;
     rows_[row].reconstructible.count(fired[row]);
     rows_[row].on_signal.count(fired_on_signal[row]);
+    const auto curve = [&](const Variable& variable) { return &curves_.of("line_efficiency", variable, name_of(row)); };
+    curve(against::parent_pt)->count(signal.parent_pt_gev, fired_on_signal[row]);
+    curve(against::parent_lifetime)->count(signal.parent_lifetime_ps, fired_on_signal[row]);
   }
 }
 
 void SignalTally::merge(const SignalTally& other) {
+  curves_.merge(other.curves_);
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     rows_[row].all_events.merge(other.rows_.at(row).all_events);
     rows_[row].reconstructible.merge(other.rows_[row].reconstructible);
@@ -71,6 +89,7 @@ void SignalTally::merge(const SignalTally& other) {
 }
 
 void SignalTally::summarise(Summary& summary) const {
+  curves_.summarise(summary);
   FigureTable table{.name = "line_efficiency",
                     .title = "line efficiency",
                     .columns = {{"all_events", Style::counts_and_percent},
@@ -78,7 +97,7 @@ void SignalTally::summarise(Summary& summary) const {
                                 {"on_signal", Style::counts_and_percent}}};
   for (std::size_t line = first_selection_line; line < rows_.size(); ++line) {
     const Row& row = rows_[line];
-    table.rows.push_back({line < lines_.size() ? lines_[line] : "any line",
+    table.rows.push_back({name_of(line),
                           {row.all_events.figure(), row.reconstructible.figure(), row.on_signal.figure()}});
   }
   summary.headlines.emplace_back("signal_efficiency", rows_.back().on_signal.figure());

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "checker/event_truth.h"
-#include "checker/figures.h"
+#include "checker/curves.h"
 #include "host/particle_tree.h"
 
 namespace winnow::checker {
@@ -21,6 +21,9 @@ class SignalTracks {
 
   /// Each charged daughter, as a long or a downstream track with 2 < η < 5.
   bool is_reconstructible;
+  /// Of the head of the decay. The lifetime is 0 for one that does not fly.
+  double parent_pt_gev = 0;
+  double parent_lifetime_ps = 0;
 
  private:
   std::vector<bool> is_signal_;
@@ -43,8 +46,11 @@ class SignalTally {
     Ratio on_signal;
   };
 
+  std::string name_of(std::size_t row) const { return row < lines_.size() ? lines_[row] : "any line"; }
+
   std::span<const std::string> lines_;
   std::vector<Row> rows_;  // one for each line, and the last for any line
+  Curves curves_;
 };
 
 /// The members of the signal's decay tree. There are none in minimum bias, or in a file without our own truth banks.

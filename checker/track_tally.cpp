@@ -1,5 +1,6 @@
 #include "checker/track_tally.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "checker/categories.h"
@@ -33,6 +34,33 @@ void TrackTally::add(const Matching& event) {
     if (is_fast(*track)) fast_ghosts_.count(is_ghost);
   }
   add_particles(event);
+  if (type_ != TrackType::upstream && type_ != TrackType::seed) add_to_curves(event);
+}
+
+void TrackTally::add_to_curves(const Matching& event) {
+  const auto occupancy = static_cast<double>(
+      std::ranges::count_if(event.particles, [](const Matching::Particle& it) { return it.truth->has_velo; }));
+  const auto curves_of = [&](std::string_view measure) {
+    const auto of = [&](const Variable& variable) { return &curves_.of(measure, variable, name_of(type_)); };
+    return std::array{of(against::p), of(against::pt), of(against::eta), of(against::phi), of(against::occupancy)};
+  };
+  const auto count = [](const auto& curves, std::array<double, 5> places, bool passes) {
+    for (std::size_t i = 0; i < places.size(); ++i) curves.at(i)->count(places.at(i), passes);
+  };
+
+  const auto efficiency = curves_of("efficiency");
+  for (const auto& [truth, hits, matches] : event.particles) {
+    if (!main_category(type_).holds(traits_of(*truth))) continue;
+    count(efficiency, {truth->p / GeV, truth->pt / GeV, truth->eta, truth->phi, occupancy}, !matches.empty());
+  }
+  // A Velo track's momentum is infinite, and so in no bin.
+  const auto ghost_rate = curves_of("ghost_rate");
+  for (const auto& [track, is_malformed, is_ghost] : event.tracks) {
+    const double eta = std::asinh(1 / std::hypot(double{track->tx}, double{track->ty}));
+    count(ghost_rate,
+          {momentum(*track) / GeV, transverse_momentum(*track) / GeV, eta, std::atan2(track->ty, track->tx), occupancy},
+          is_ghost);
+  }
 }
 
 void TrackTally::add_particles(const Matching& event) {
@@ -60,6 +88,7 @@ void TrackTally::add_particles(const Matching& event) {
 }
 
 void TrackTally::merge(const TrackTally& other) {
+  curves_.merge(other.curves_);
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     rows_[i].efficiency.merge(other.rows_[i].efficiency);
     rows_[i].event_efficiency.merge(other.rows_[i].event_efficiency);
@@ -73,6 +102,7 @@ void TrackTally::merge(const TrackTally& other) {
 }
 
 void TrackTally::summarise(Summary& summary) const {
+  curves_.summarise(summary);
   summarise_efficiencies(summary);
   summarise_ghosts(summary);
 }

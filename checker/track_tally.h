@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "checker/figures.h"
+#include "checker/curves.h"
 #include "checker/matching.h"
 
 namespace winnow::checker {
@@ -29,6 +29,7 @@ class TrackTally {
   };
 
   void add_particles(const Matching& event);
+  void add_to_curves(const Matching& event);
   void summarise_efficiencies(Summary& summary) const;
   void summarise_ghosts(Summary& summary) const;
 
@@ -37,6 +38,7 @@ class TrackTally {
   Ratio ghosts_;
   Ratio fast_ghosts_;
   Ratio malformed_;
+  Curves curves_;
 };
 
 }  // namespace winnow::checker

@@ -56,6 +56,8 @@ void VertexTally::add(std::span<const ReconstructedVertex> vertices, std::span<c
 
 void VertexTally::add_residuals(const ReconstructedVertex& vertex, const TrueVertex& truth) {
   const auto add_axis = [&](Axis axis, double residual, double sigma) {
+    curves_.of("vertex_resolution", against::vertex_tracks, std::array{"x", "y", "z"}.at(axis))
+        .add(truth.track_count, residual);
     residuals_[axis].add(residual);
     pulls_[axis].add(residual / sigma);
   };
@@ -65,6 +67,7 @@ void VertexTally::add_residuals(const ReconstructedVertex& vertex, const TrueVer
 }
 
 void VertexTally::merge(const VertexTally& other) {
+  curves_.merge(other.curves_);
   for (int row = 0; row < row_count; ++row) rows_[row].merge(other.rows_[row]);
   for (const Axis axis : {x, y, z}) {
     residuals_[axis].merge(other.residuals_[axis]);
@@ -73,6 +76,7 @@ void VertexTally::merge(const VertexTally& other) {
 }
 
 void VertexTally::summarise(Summary& summary) const {
+  curves_.summarise(summary);
   summary.headlines.insert(summary.headlines.end(), {{"pv_efficiency", rows_[all].figure()},
                                                      {"pv_efficiency_strict", rows_[strict].figure()},
                                                      {"pv_false_rate", rows_[false_rate].figure()},

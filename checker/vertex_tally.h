@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "checker/figures.h"
+#include "checker/curves.h"
 #include "checker/truth.h"
 #include "host/reconstructed_event.h"
 
@@ -26,6 +26,7 @@ class VertexTally {
   std::array<Ratio, row_count> rows_;
   std::array<Distribution, axis_count> residuals_;
   std::array<Distribution, axis_count> pulls_;
+  Curves curves_;
 };
 
 }  // namespace winnow::checker

@@ -36,3 +36,18 @@ function(winnow_stage name)
   set_property(GLOBAL APPEND PROPERTY WINNOW_ALGORITHM_HEADERS ${headers})
   set_property(GLOBAL APPEND PROPERTY WINNOW_STAGES winnow_${name})
 endfunction()
+
+# winnow_embed(FUNCTION HEADER PATTERN)
+#
+# Writes FUNCTION.cpp in the current build folder. The function, which HEADER declares, gives the texts of some files.
+function(winnow_embed function header pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(entries "")
+  foreach(file IN LISTS files)
+    get_filename_component(name ${file} NAME)
+    file(READ ${file} text)
+    string(APPEND entries "      {\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded_files.cpp.in ${function}.cpp @ONLY)
+endfunction()

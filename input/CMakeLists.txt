@@ -1,17 +1,9 @@
 # The parameter files are compiled in, so that the program runs from anywhere.
-file(GLOB files CONFIGURE_DEPENDS parameters/*.json)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
-set(entries "")
-foreach(file IN LISTS files)
-  get_filename_component(name ${file} NAME)
-  file(READ ${file} text)
-  string(APPEND entries "      {\"${name}\", R\"json(${text})json\"},\n")
-endforeach()
-configure_file(built_in_parameters.cpp.in built_in_parameters.cpp @ONLY)
+winnow_embed(built_in_parameter_files input/parameters.h parameters/*.json)
 
 winnow_library(input
   SOURCES
-    ${CMAKE_CURRENT_BINARY_DIR}/built_in_parameters.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/built_in_parameter_files.cpp
     detector/built_in_detector.cpp
     detector/dipole.cpp
     detector/dipole_fit.cpp

@@ -1,16 +1,23 @@
+winnow_embed(page_files main/page.h pages/*)
+
 winnow_library(commands
   SOURCES
+    ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
     bench.cpp
     check.cpp
+    check_page.cpp
     compare.cpp
     dump.cpp
+    event_display.cpp
     event_loop.cpp
     examples.cpp
     geometry.cpp
     inspect.cpp
     options.cpp
     overwriting.cpp
+    page.cpp
     report.cpp
+    report_file.cpp
     run.cpp
     run_geometry.cpp
     run_settings.cpp

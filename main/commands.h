@@ -16,6 +16,9 @@ inline constexpr int wrong_usage = 2;
 inline constexpr int done_with_damage = 3;
 }  // namespace exit_status
 
+/// Names and file contents must neither break a line nor drive the terminal.
+std::string printable(std::string_view text);
+
 /// Writes one line to standard error.
 void print_problem(std::string_view message);
 

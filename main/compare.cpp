@@ -1,21 +1,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
-#include <stdexcept>
+#include <cmath>
 
 #include "host/file.h"
 #include "main/commands.h"
 #include "main/options.h"
+#include "main/overwriting.h"
+#include "main/page.h"
+#include "main/report.h"
+#include "main/report_file.h"
 
 namespace winnow {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using TextTable = std::vector<std::vector<std::string>>;
 
-constexpr int known_format_version = 1;
-constexpr std::size_t max_report_bytes = std::size_t{1} << 20;
-constexpr int max_report_depth = 16;
+constexpr int most_reports = 8;
 
 /// Names and values, in the order of the file.
 using Entries = std::vector<std::pair<std::string, std::string>>;
@@ -40,27 +42,6 @@ RunResult result_of(const Json& report) {
   }
   for (const auto& [name, line] : report.at("lines").items()) result.lines.emplace_back(name, count(line.at("events")));
   return result;
-}
-
-RunResult read_result(const std::string& path) {
-  const std::string text = read_text(path, max_report_bytes);
-  const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > max_report_depth) throw std::runtime_error(path + " is not a report: it is nested too deeply");
-    return true;
-  };
-  try {
-    const Json report = Json::parse(text, limit_depth);
-    if (const Json& version = report.at("format_version"); version != known_format_version) {
-      throw std::runtime_error(
-          fmt::format("{} has format_version {}; winnow reads {}", path, version.dump(), known_format_version));
-    }
-    return result_of(report);
-  } catch (const Json::parse_error& error) {
-    throw std::runtime_error(fmt::format("{} is not JSON: it goes wrong at byte {}", path, error.byte));
-  } catch (const Json::exception& error) {
-    const std::string_view what = error.what();  // "[json.exception.kind.number] cause"
-    throw std::runtime_error(fmt::format("{} is not a report:{}", path, what.substr(what.find(']') + 1)));
-  }
 }
 
 std::string value_of(const Entries& entries, const std::string& name) {
@@ -96,24 +77,96 @@ std::vector<std::string> differences(const RunResult& a, const RunResult& b) {
   return found;
 }
 
+/// With a column for each run.
+TextTable summary_of(const std::vector<std::string>& paths, const std::vector<Json>& reports) {
+  TextTable table;
+  const auto add_row = [&](std::string name, auto&& cell) {
+    std::vector<std::string>& row = table.emplace_back(1, std::move(name));
+    for (const Json& report : reports) row.push_back(cell(report));
+  };
+  const auto hertz = [](const Json& report) { return report.at("throughput_hz").get<double>(); };
+  add_row("", [&](const Json& report) { return paths[&report - reports.data()]; });
+  for (const char* key : {"backend", "hardware", "sequence"}) {
+    add_row(key, [&](const Json& report) { return report.at(key).get<std::string>(); });
+  }
+  add_row("events/s", [&](const Json& report) { return fmt::format("{:.0f}", hertz(report)); });
+  add_row("over the first", [&](const Json& report) { return fmt::format("{:.2f}", hertz(report) / hertz(reports[0])); });
+  add_row("devices for 30 MHz",
+          [&](const Json& report) { return fmt::format("{:.0f}", std::ceil(crossing_rate_hz / hertz(report))); });
+  add_row("agrees with the first",
+          [&](const Json& report) { return differences(result_of(reports[0]), result_of(report)).empty() ? "yes" : "no"; });
+  return table;
+}
+
+Json times_of(const Json& report) { return report.value("algorithm_microseconds", Json::object()); }
+
+void add_times(TextTable& table, const std::vector<Json>& reports) {
+  Json algorithms = Json::object();
+  for (const Json& report : reports) algorithms.update(times_of(report));
+  for (const auto& [name, ignored] : algorithms.items()) {
+    std::vector<std::string>& row = table.emplace_back(1, name + ", us/event");
+    for (const Json& report : reports) {
+      const Json times = times_of(report);
+      row.push_back(times.contains(name) ? fmt::format("{:.2f}", times.at(name).get<double>()) : "-");
+    }
+  }
+}
+
+void print(const TextTable& table) {
+  std::vector<std::size_t> widths(table[0].size());
+  for (const auto& row : table) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  for (const auto& row : table) {
+    std::string line = fmt::format("{:<{}}", row[0], widths[0]);
+    for (std::size_t i = 1; i < row.size(); ++i) line += fmt::format("   {:>{}}", row[i], widths[i]);
+    fmt::print("{}\n", printable(line));
+  }
+}
+
+void write_page(const std::string& path, const TextTable& summary, const std::vector<Json>& reports) {
+  Json data{{"table", summary}};
+  for (std::size_t run = 0; run < reports.size(); ++run) {
+    data["runs"].push_back({{"name", summary[0][run + 1]},
+                            {"throughput_hz", reports[run].at("throughput_hz")},
+                            {"algorithm_microseconds", times_of(reports[run])}});
+  }
+  write_text(path, page_text("winnow compare", "compare.js", data));
+}
+
 }  // namespace
 
 int compare_command(const Arguments& arguments) {
   std::vector<std::string> paths;
-  Options options("winnow compare A.json B.json\n\nExits with 0 if the two reports agree, and with 1 if not.");
-  options.operands(paths, 2, 2);
+  std::string page_file;
+  Options options("winnow compare A.json B.json... [--html F.html]\n\nExits with 0 if all agree, and with 1 if not.");
+  options.operands(paths, 2, most_reports);
+  options.text("html", "F.html", page_file, "write a page with plots of the throughputs and the algorithms' times");
   if (!options.parse(arguments)) return exit_status::done;
+  refuse_to_overwrite(paths, page_file);
 
-  const RunResult first = read_result(paths[0]);
-  const std::vector<std::string> found = differences(first, read_result(paths[1]));
-  if (found.empty()) {
-    fmt::print("The runs agree: {} events, {} stages, digest {}\n", value_of(first.events, "read"), first.stages.size(),
-               first.digest);
-    return exit_status::done;
+  std::vector<Json> reports(paths.size());
+  std::ranges::transform(paths, reports.begin(), read_report);
+  TextTable table = summary_of(paths, reports);
+  if (!page_file.empty()) write_page(page_file, table, reports);
+
+  const RunResult first = result_of(reports[0]);
+  bool all_agree = true;
+  for (std::size_t run = 1; run < reports.size(); ++run) {
+    const std::vector<std::string> found = differences(first, result_of(reports[run]));
+    if (found.empty()) continue;
+    all_agree = false;
+    fmt::print("{}\n", printable(fmt::format("The runs {} and {} differ", paths[0], paths[run])));
+    for (const std::string& difference : found) fmt::print("  {}\n", printable(difference));
   }
-  fmt::print("The runs differ\n");
-  for (const std::string& difference : found) fmt::print("  {}\n", difference);
-  return exit_status::failed;
+  if (all_agree) {
+    fmt::print("The runs agree: {} events, {} stages, digest {}\n", value_of(first.events, "read"), first.stages.size(),
+               printable(first.digest));
+  }
+  fmt::print("\n");
+  add_times(table, reports);
+  print(table);
+  return all_agree ? exit_status::done : exit_status::failed;
 }
 
 }  // namespace winnow

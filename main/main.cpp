@@ -22,7 +22,7 @@ constexpr std::array commands{
     Command{"run", run_command, "run a sequence over events, and print rates and throughput"},
     Command{"check", check_command, "the same, then compare with the truth and print the physics tables"},
     Command{"bench", bench_command, "measure throughput with the input in memory, and the time of each algorithm"},
-    Command{"compare", compare_command, "tell whether two reports agree, or name the first stage that differs"},
+    Command{"compare", compare_command, "set reports side by side: agreement, throughput and the time of each algorithm"},
     Command{"simulate", simulate_command, "write simulated events with their truth"},
     Command{"survey", survey_command,
             "set a sample's occupancies, spectra and widths beside those of LHCb's simulation"},
@@ -60,13 +60,16 @@ int dispatch(const Arguments& arguments) {
 
 }  // namespace
 
-void print_problem(std::string_view message) {
-  // Messages quote names and file contents, which must neither break the line nor drive the terminal.
-  std::string line(message);
+std::string printable(std::string_view text) {
+  std::string line(text);
   std::replace_if(
       line.begin(), line.end(), [](unsigned char letter) { return letter < ' '; }, '?');
+  return line;
+}
+
+void print_problem(std::string_view message) {
   std::fflush(stdout);
-  std::fprintf(stderr, "winnow: %s\n", line.c_str());
+  std::fprintf(stderr, "winnow: %s\n", printable(message).c_str());
 }
 
 }  // namespace winnow

@@ -9,8 +9,6 @@
 namespace winnow {
 namespace {
 
-constexpr int report_format_version = 1;
-
 double rate_khz(double events, const Tally& tally) {
   return tally.events == 0 ? 0 : crossing_rate_hz / 1e3 * events / static_cast<double>(tally.events);
 }
@@ -23,9 +21,9 @@ void print_rates(const Sequence& sequence, const Tally& tally) {
   const auto print_row = [&](std::string_view name, std::int64_t events) {
     const auto fired = static_cast<double>(events);
     const double error = std::sqrt(fired * (1 - fired / static_cast<double>(std::max<std::int64_t>(tally.events, 1))));
-    fmt::print("  {:<28}{:>10}{:>12.1f} ± {:.1f}\n", name, events, rate_khz(fired, tally), rate_khz(error, tally));
+    fmt::print("  {:<40}{:>10}{:>12.1f} ± {:.1f}\n", name, events, rate_khz(fired, tally), rate_khz(error, tally));
   };
-  fmt::print("\n{:<30}{:>10}{:>12}\n", "Rates at 30 MHz", "events", "kHz");
+  fmt::print("\n{:<42}{:>10}{:>12}\n", "Rates at 30 MHz", "events", "kHz");
   for (std::size_t line = 0; line < sequence.lines.size(); ++line) {
     print_row(sequence.lines[line], tally.line_events[line]);
   }
@@ -36,9 +34,9 @@ void print_step_times(const Sequence& sequence, const Throughput& throughput) {
   const std::vector<double>& seconds = throughput.step_seconds;
   const double total = std::accumulate(seconds.begin(), seconds.end(), 0.);
   const auto print_row = [&](std::string_view name, double step) {
-    fmt::print("  {:<28}{:>10.2f}{:>11.1f}%\n", name, microseconds_per_event(step, throughput), 100 * step / total);
+    fmt::print("  {:<40}{:>10.2f}{:>11.1f}%\n", name, microseconds_per_event(step, throughput), 100 * step / total);
   };
-  fmt::print("\n{:<30}{:>10}{:>12}\n", "Time in one stream", "µs/event", "share");
+  fmt::print("\n{:<42}{:>10}{:>12}\n", "Time in one stream", "µs/event", "share");
   for (std::size_t step = 0; step < seconds.size(); ++step) print_row(sequence.steps[step].name, seconds[step]);
   print_row("all algorithms", total);
 }
@@ -56,10 +54,13 @@ void Report::print() const {
   if (!throughput.step_seconds.empty()) print_step_times(sequence, throughput);
   fmt::print("\nThroughput: {:.0f} events/s ({} events in {:.3f} s with -t {})\n", throughput.hertz(),
              throughput.events, throughput.seconds, throughput.streams);
+  if (!throughput.step_seconds.empty()) {
+    fmt::print("30 MHz would take {:.0f} such devices\n", std::ceil(crossing_rate_hz / throughput.hertz()));
+  }
 }
 
 std::string Report::json(const std::string& physics) const {
-  nlohmann::ordered_json report{{"format_version", report_format_version},
+  nlohmann::ordered_json report{{"format_version", format_version},
                                 {"backend", device.backend},
                                 {"hardware", device.hardware},
                                 {"sequence", sequence.name},

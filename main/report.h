@@ -23,6 +23,8 @@ struct Throughput {
 };
 
 struct Report {
+  static constexpr int format_version = 1;
+
   const DeviceInfo& device;
   const Sequence& sequence;
   const Tally& tally;

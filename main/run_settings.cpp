@@ -37,9 +37,14 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
   options.text("parameters", "DIR", run.parameter_folder, "parameter files that replace the built-in ones");
   options.text("report", "F.json", run.report_file, "write counts, rates and digests");
   options.text("dump", "DIR", run.dump_folder, "write hits, tracks, vertices and decisions as CSV files");
+  if (command == "check") {
+    options.text("html", "F.html", run.page_file, "write a page of plots");
+    options.text("overlay", "F.json", run.overlay_file, "on that page, also show the report of another check");
+  }
   if (!options.parse(arguments)) return std::nullopt;
 
   if (run.input.empty()) throw UsageError("no input: give --mdf FILES");
+  if (!run.overlay_file.empty() && run.page_file.empty()) throw UsageError("--overlay needs --html F.html");
   return run;
 }
 

@@ -26,6 +26,8 @@ struct RunSettings {
   std::string output_file;
   std::string report_file;
   std::string dump_folder;
+  std::string page_file;
+  std::string overlay_file;
 };
 
 /// Nothing, if the user asked for help.

@@ -8,6 +8,7 @@
 #include "device/event_model/seeds.h"
 #include "host/input_files.h"
 #include "host/usage_error.h"
+#include "main/event_display.h"
 #include "main/overwriting.h"
 #include "stream/conveyor.h"
 #include "stream/reconstruction.h"
@@ -25,6 +26,8 @@ struct TriggerRun::Batch {
   struct Products {
     std::vector<std::byte> accepted_record;
     DumpRows dump_rows;
+    std::string display;
+    bool is_accepted;
   };
 
   std::vector<MdfRecord> records;
@@ -44,9 +47,9 @@ TriggerRun::TriggerRun(const RunSettings& settings, Truth truth)
       trigger_(settings, geometry_.files()),
       tally_(trigger_.sequence),
       checker_(make_checker()) {
-  for (const std::string& output : {settings.output_file, settings.report_file}) {
+  for (const std::string& output : {settings.output_file, settings.report_file, settings.page_file}) {
     refuse_to_overwrite(input_paths_, output);
-    refuse_to_overwrite({settings.input}, output);  // it may be a list of the others
+    refuse_to_overwrite({settings.input, settings.overlay_file}, output);  // the first may be a list of the others
   }
   if (!settings.dump_folder.empty()) dump_.emplace(settings.dump_folder, trigger_.sequence, *trigger_.conditions);
   if (!settings.output_file.empty()) output_.emplace(settings.output_file, trigger_.sequence.lines);
@@ -54,11 +57,15 @@ TriggerRun::TriggerRun(const RunSettings& settings, Truth truth)
     throw UsageError("--output-file and --report name the same file");
   }
   if (!settings.report_file.empty()) report_ = File::create(settings.report_file);
+  if (is_same_file(settings.output_file, settings.page_file) || is_same_file(settings.report_file, settings.page_file)) {
+    throw UsageError("--html names the same file as another output");
+  }
+  if (!settings.page_file.empty()) page_.emplace(settings);
 }
 
 Throughput TriggerRun::process_input(std::vector<MdfRecord>* kept) {
   StreamSettings stream_settings = trigger_.stream_settings;
-  stream_settings.make_digests = report_.has_value();
+  stream_settings.make_digests = report_ || page_;
   stream_settings.download_tables = checker_ || dump_;
 
   std::vector<Batch> batches(Conveyor::jobs_in_flight(trigger_.stream_count));
@@ -115,13 +122,17 @@ void TriggerRun::process(Stream& stream, Batch& batch) const {
     Batch::Products& products = batch.products[event];
     const EventState state = with_error_line(result.state);
     batch.tally->add(result);
-    if (output_ && is_accepted(state)) {
+    products.is_accepted = is_accepted(state);
+    if (output_ && products.is_accepted) {
       append_accepted_record(products.accepted_record, batch.records[event], state, trigger_.sequence.lines);
     }
     if (!dump_ && !checker_) return;
 
     const ReconstructedEvent reconstructed = collect_reconstruction(result, *trigger_.conditions);
     if (dump_) products.dump_rows = dump_->rows(result, reconstructed);
+    if (page_ && (event == 0 || products.is_accepted)) {
+      products.display = event_display(result, reconstructed, *trigger_.conditions);
+    }
     if (checker_) {
       try {
         batch.checker->add(events[event], reconstructed, state.has(trigger_.sequence.event_cut));
@@ -136,9 +147,10 @@ void TriggerRun::collect(Batch& batch) {
   for (const std::string& message : batch.damage) report_damage(message);
   tally_.merge(*batch.tally);
   if (checker_) checker_->merge(*batch.checker);
-  for (const Batch::Products& products : batch.products) {
+  for (Batch::Products& products : batch.products) {
     if (output_) output_->write(products.accepted_record);
     if (dump_) dump_->write(products.dump_rows);
+    if (page_) page_->offer(std::move(products.display), products.is_accepted);
   }
 }
 
@@ -146,8 +158,9 @@ int TriggerRun::finish(const Throughput& throughput) {
   if (output_) output_->close();
   if (dump_) dump_->close();
   const Report report{trigger_.device, trigger_.sequence, tally_, throughput};
+  const std::string json = report_ || page_ ? report.json(checker_ ? checker_->json() : "") : "";
+  if (page_) page_->write(json);
   if (report_) {
-    const std::string json = report.json(checker_ ? checker_->json() : "");
     report_->write(std::as_bytes(std::span{json}));
     report_->close();
   }

@@ -7,6 +7,7 @@
 #include "checker/checker.h"
 #include "host/mdf_output.h"
 #include "host/mdf_reader.h"
+#include "main/check_page.h"
 #include "main/dump.h"
 #include "main/report.h"
 #include "main/run_geometry.h"
@@ -54,6 +55,7 @@ class TriggerRun {
   std::optional<MdfWriter> output_;
   std::optional<Dump> dump_;
   std::optional<File> report_;
+  std::optional<CheckPage> page_;
 };
 
 }  // namespace winnow

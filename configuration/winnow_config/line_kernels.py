@@ -55,6 +55,8 @@ def line_kernels(lines: Iterable[Line]) -> list[LineKernel]:
     of_kind = Counter(kind for kind, _ in groups)
     kernels = []
     for (kind, rows), group in groups.items():
-        name = f"{cpp.member(rows) if rows and of_kind[kind] > 1 else kind}_lines"
+        name = f"{kind}_lines"
+        if rows and of_kind[kind] > 1:
+            name = f"lines_of_{rows.producer.name}"
         kernels.append(LineKernel(_step(name, kind, rows, group.values()), rows, group))
     return kernels

@@ -6,6 +6,7 @@
 #include "device/event_model/conditions.h"
 #include "device/event_model/tracks.h"
 #include "input/magnet_tuning.h"
+#include "input/parameters.h"
 #include "input/random.h"
 #include "tests/algorithms/toy_hits.h"
 
@@ -23,14 +24,15 @@ struct ToySpectrometer {
   }
 
   void describe(Conditions& conditions) const {
-    static const MagnetModel model = tune_magnet(make_toy_tracks(ToySpectrometer{-1}, 2000, 1));
-    conditions.magnet = model;
-    conditions.magnet.energy_loss = 0;
+    read_parameters("", conditions);
     conditions.polarity = polarity;
     for (int layer = 0; layer < ut_layers; ++layer) conditions.ut.layer.at(layer) = {ut_z.at(layer), stereo.at(layer)};
     for (int layer = 0; layer < scifi_layers; ++layer) {
       conditions.scifi.layer.at(layer) = {scifi_z(layer), stereo.at(layer % 4), 0};
     }
+    static const MagnetModel model = tune_magnet(make_toy_tracks(ToySpectrometer{-1}, conditions, 2000, 1));
+    conditions.magnet = model;
+    conditions.magnet.energy_loss = 0;
   }
 
   /// A particle's `id` is its place in the list.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/backend/lanes.h"
+#include "device/primitives/kalman.h"
 #include "device/primitives/serial_sort.h"
 #include "device/primitives/symmetric3.h"
 #include "tests/support/catch.h"
@@ -65,6 +66,29 @@ TEST_CASE("a linear fit ends at the least chi2, priors included") {
     Triple<float> nearby = best;
     nearby.at(step / 2) += step % 2 == 0 ? 1e-3F : -1e-3F;
     CHECK(plain_chi2(nearby) > plain_chi2(best));
+  }
+}
+
+TEST_CASE("a Kalman filter without scattering ends where a linear fit does") {
+  const std::array<float, 5> values{0.3F, 1.1F, 1.8F, 3.4F, 3.9F};
+  LinearFit3<float> fit({1e-2F, 1e-2F, 1});
+  Kalman<float, 2> moving({0, 0}, {100, 100});
+  Kalman<float, 2> resting = moving;
+  for (float z = 0; const float value : values) {
+    fit.add(1, z, 0, value, 4);
+    moving.shear(0, 1, z == 0 ? 0 : 1);
+    moving.measure(0, 1, 0, value, 0.25F, true);
+    moving.measure(0, 1, 0, 99, 0.25F, false);
+    const auto expected = resting.predict({1, z++}, 0.25F);
+    resting.absorb(expected, value - expected.value, true);
+  }
+  const auto [line, chi2] = fit.solve();
+  CHECK(moving.state[0] == Approx(line[0] + 4 * line[1]).epsilon(1e-3));
+  CHECK(resting.state[0] == Approx(line[0]).epsilon(1e-3));
+  for (const auto& filter : {moving, resting}) {
+    CHECK(filter.state[1] == Approx(line[1]).epsilon(1e-3));
+    CHECK(filter.chi2 == Approx(chi2).epsilon(1e-3));
+    CHECK(filter.covariance(1, 1) == Approx(0.25 / 10).epsilon(1e-2));
   }
 }
 

@@ -10,7 +10,7 @@ from mdf_files import TRUE_PARTICLES, join_banks, split_banks, split_records, ty
 # The scorer reads a dump's shortest decimals as doubles, which moves a vertex by up to half a float's last place.
 DUMP_ROUNDING = {"rel": 1e-3, "abs": 1e-6}
 FULL_SAMPLES = ["minbias-2023", "minbias-2021", "minbias-extra"]
-PRODUCTS = {"velo": ("velo_", "pv_", "malformed_"), "tracking": ("velo_", "pv_", "malformed_", "upstream_", "long_")}
+PRODUCTS = {"velo": ("velo_", "pv_", "malformed_"), "tracking": ""}
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_the_report_agrees_with_the_scorer(winnow, samples, sample, tmp_path, se
     subprocess.run([sys.executable, scorer, samples / name / "events.mdf", tmp_path, "--json", scores], check=True)
     expected = {key: it for key, it in json.loads(scores.read_text()).items() if key.startswith(PRODUCTS[sequence])}
 
-    del physics["tables"]
+    del physics["tables"], physics["curves"]
     assert physics.keys() == expected.keys()
     assert physics["velo_efficiency"]["numerator"] > 0
     for key, figure in expected.items():

@@ -7,6 +7,8 @@ import pytest
 REPORT = {
     "format_version": 1,
     "backend": "cpu",
+    "hardware": "a core",
+    "throughput_hz": 1500,
     "sequence": "velo",
     "events": {"read": 10, "accepted": 2, "flagged": 0},
     "digest": "d1",
@@ -56,7 +58,14 @@ def test_real_runs_agree_unless_their_events_differ(winnow, sample, tmp_path):
 )
 def test_a_difference_is_named(winnow, pair, change, difference):
     paths = pair(json.dumps(REPORT | {"backend": "cuda"} | change))
-    assert winnow("compare", *paths, status=1).stdout == f"The runs differ\n  {difference}\n"
+    verdict = winnow("compare", *paths, status=1).stdout.split("\n\n")[0]
+    assert verdict == f"The runs {paths[0]} and {paths[1]} differ\n  {difference}"
+
+
+def test_the_table_has_the_throughputs(winnow, pair):
+    table = winnow("compare", *pair(json.dumps(REPORT | {"throughput_hz": 3000}))).stdout
+    rows = [" ".join(line.split()) for line in table.splitlines()]
+    assert {"events/s 1500 3000", "over the first 1.00 2.00", "devices for 30 MHz 20000 10000"} <= set(rows)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from mdf_files import split_records
 
 # Between them: both kinds of Velo bank, an event that fails the event cut, and lines that fire.
-CASES = [("velo", "velo-bsphiphi"), ("tracking", "minbias-2023"), ("hlt1_2020", "minbias-2021")]
+CASES = [("velo", "velo-bsphiphi"), ("hlt1_pp", "minbias-2023"), ("hlt1_2020", "minbias-2021")]
 EVENTS = 10
 # Warp size, team size and seed. A team size of 0 leaves each kernel its own; the others end in a partial warp.
 EMULATIONS = [(32, 0, 1), (64, 0, 2), (32, 45, 3), (64, 200, 4)]

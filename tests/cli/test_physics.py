@@ -6,27 +6,40 @@ import sys
 
 import pytest
 
-# Allen's level, as (lowest, highest).
-TRACKS = {
-    "velo_efficiency": (0.98, 1),
-    "velo_ghost_rate": (0, 0.013),
-    "long_efficiency_p3_pt05": (0.83, 1),
-    "long_ghost_rate": (0, 0.07),
-    "long_dp_over_p_resolution": (0, 0.009),
-    "long_clone_rate": (0, 0.015),
+# As (lowest, highest).
+TRACKING = {
+    "long_efficiency": (0.87, 1),
+    "long_efficiency_p5": (0.93, 1),
+    "long_ghost_rate": (0, 0.05),
+    "long_clone_rate": (0, 0.01),
+    "long_dp_over_p_resolution": (0, 0.005),
+    "downstream_efficiency_p5": (0.5, 1),
+    "downstream_ghost_rate": (0, 0.12),
+    "pv_efficiency_strict": (0.95, 1),
+    "pv_false_rate": (0, 0.02),
+    "pv_z_pull_width": (0.7, 1.5),
 }
-VERTICES = {"pv_efficiency_strict": (0.93, 1), "pv_false_rate": (0, 0.02), "pv_z_pull_width": (0.7, 1.5)}
+LIGHT_TRACKING = {
+    "long_efficiency": (0.5, 1),
+    "long_efficiency_p3_pt05": (0.88, 1),
+    "long_ghost_rate": (0, 0.03),
+    "long_dp_over_p_resolution": (0, 0.006),
+    "long_clone_rate": (0, 0.01),
+}
+VELO = {"velo_efficiency": (0.985, 1), "velo_ghost_rate": (0, 0.009), "velo_clone_rate": (0, 0.01)}
 
 
 @pytest.mark.parametrize(
     ("sequence", "names", "options", "limits"),
     [
-        ("tracking", ["minbias-2023", "minbias-extra"], [], TRACKS | VERTICES),
-        ("hlt1_2020", ["minbias-2021"], ["--event-cut"], TRACKS | {"long_efficiency": (0.5, 1)}),
+        ("tracking", ["minbias-2023", "minbias-extra"], [], TRACKING),
+        ("hlt1_2020", ["minbias-2021"], ["--event-cut"], LIGHT_TRACKING),
+        ("velo", ["velo-minbias"], [], VELO),
+        ("velo", ["velo-bsphiphi"], [], VELO),
     ],
-    ids=["tracking", "hlt1_2020"],
+    ids=["tracking", "hlt1_2020", "velo-minbias", "velo-bsphiphi"],
 )
-def test_the_figures_reach_allens_level(build, samples, sample, tmp_path, sequence, names, options, limits):
+def test_the_figures_keep_their_level(build, samples, sample, tmp_path, sequence, names, options, limits):
     operands = []
     for name in names:
         build("cpu")("run", "--sequence", sequence, *sample(name), "--dump", tmp_path / name)

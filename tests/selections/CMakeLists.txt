@@ -1,2 +1,2 @@
 winnow_sequence_library(winnow_probe_sequence ${CMAKE_CURRENT_SOURCE_DIR}/probes.py)
-winnow_tests(selections ON_DEVICE USES winnow_sequences winnow_probe_sequence)
+winnow_tests(selections ON_DEVICE USES winnow_input winnow_sequences winnow_probe_sequence)

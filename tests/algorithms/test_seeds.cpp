@@ -1,0 +1,97 @@
+#include <set>
+
+#include "device/long/match_scifi_seeds.h"
+#include "device/scifi/find_scifi_seeds.h"
+#include "tests/algorithms/toy_spectrometer.h"
+#include "tests/support/harness.h"
+
+namespace winnow::testing {
+namespace {
+
+struct SeedingTest : Harness<FindScifiSeeds> {
+  explicit SeedingTest(const ToySpectrometer& detector) {
+    detector.describe(conditions());
+    // The shipped network knows another magnet. One without weights finds every seed as likely as not.
+    conditions().networks.seeds = {};
+  }
+
+  /// For each seed, the particles of its hits.
+  std::multiset<std::multiset<int>> find(const std::vector<ToyHit>& toys) {
+    fill_hits(algorithm.hits, toys);
+    REQUIRE(run() == Outcome::done);
+    std::multiset<std::multiset<int>> found;
+    for (int seed = 0; seed < algorithm.scifi_seeds.size(); ++seed) {
+      std::multiset<int> ids;
+      for (int layer = 0; layer < scifi_layers; ++layer) {
+        if (const int hit = algorithm.scifi_seeds.hit[layer][seed]; hit != none) ids.insert(algorithm.hits.id[hit]);
+      }
+      found.insert(ids);
+    }
+    return found;
+  }
+};
+
+TEST_CASE("each particle becomes one seed with all its hits and its momentum, in either polarity") {
+  const ToySpectrometer detector{GENERATE(-1.F, 1.F)};
+  const std::vector<TrackState> particles = toy_particles(21);
+  std::vector<ToyHit> hits = detector.scifi_hits(particles);
+  add_noise(hits, 30, 3000);
+  SeedingTest test(detector);
+  const auto found = test.find(hits);
+
+  REQUIRE(found.size() == particles.size());
+  const ScifiSeeds& seeds = test.algorithm.scifi_seeds;
+  for (int seed = 0; seed < seeds.size(); ++seed) {
+    const int particle = test.algorithm.hits.id[seeds.hit[0][seed]];
+    const std::vector own(scifi_layers, particle);
+    CHECK(found.count({own.begin(), own.end()}) == 1);
+    CHECK(-detector.polarity * seeds.bend[seed] / GeV == Approx(particles.at(particle).qop).epsilon(0.01));
+  }
+  test.limit(test.algorithm.pairs, 1);
+  CHECK(test.run() == Outcome::overflow);
+}
+
+TEST_CASE("a seed may miss any one layer, but not a station") {
+  const ToySpectrometer detector{-1};
+  const std::vector<ToyHit> hits = detector.scifi_hits({{.tx = 0.05, .ty = 0.05, .qop = 1 / (10 * GeV)}});
+  SeedingTest test(detector);
+  for (int layer = 0; layer < scifi_layers; ++layer) {
+    std::vector<ToyHit> fewer = hits;
+    fewer.erase(fewer.begin() + layer);
+    CHECK(test.find(fewer).size() == 1);
+  }
+  CHECK(test.find({hits.begin(), hits.end() - 4}).empty());
+  CHECK(test.find({}).empty());
+}
+
+TEST_CASE("each seed meets its own Velo track, and points at its own UT hits") {
+  const ToySpectrometer detector{GENERATE(-1.F, 1.F)};
+  const std::vector<TrackState> particles = toy_particles(21);
+  Harness<MatchScifiSeeds> test;
+  detector.describe(test.conditions());
+  const MagnetModel& magnet = test.conditions().magnet;
+  fill_exits(test.algorithm.exits, particles);
+  ScifiSeeds& seeds = test.rows(test.algorithm.seeds, 21);
+  for (int seed = 0; seed < seeds.size(); ++seed) {
+    const TrackState state = propagate(detector, particles[20 - seed], magnet.scifi.z_reference);
+    seeds.x[seed] = static_cast<float>(state.x);
+    seeds.y[seed] = static_cast<float>(state.y);
+    seeds.tx[seed] = static_cast<float>(state.tx);
+    seeds.ty[seed] = static_cast<float>(state.ty);
+    seeds.bend[seed] = static_cast<float>(-detector.polarity * state.qop * GeV);
+  }
+  REQUIRE(test.run() == Outcome::done);
+
+  const SeedMatches& matches = test.algorithm.seed_matches;
+  REQUIRE(matches.size() == 21);
+  for (int match = 0; match < matches.size(); ++match) {
+    const TrackState in_ut = propagate(detector, particles[20 - match], magnet.ut.z_reference);
+    CHECK(matches.velo_exit[match] == 20 - matches.seed[match]);
+    CHECK(matches.bend[match] == Approx(seeds.bend[match]).epsilon(0.003));
+    CHECK(test.algorithm.long_ut_queries.x[match] == Approx(in_ut.x).margin(0.1));
+    CHECK(test.algorithm.long_ut_queries.y[match] == Approx(in_ut.y).margin(0.3));
+  }
+}
+
+}  // namespace
+}  // namespace winnow::testing

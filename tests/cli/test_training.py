@@ -1,0 +1,69 @@
+"""scripts/train.py, `winnow examples` and `winnow thresholds`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT
+
+
+@pytest.fixture(scope="module")
+def cpu(build):
+    return build("cpu")
+
+
+@pytest.fixture(scope="module")
+def events(cpu, tmp_path_factory):
+    """Minimum bias and a signal."""
+    paths = [tmp_path_factory.mktemp("training") / "events.mdf" for _ in range(2)]
+    cpu("simulate", "--pile-up", 2, "-n", 600, "--output-file", paths[0])
+    cpu("simulate", "--pile-up", 2, "-n", 100, "--process", "bs2phiphi", "--output-file", paths[1])
+    return paths
+
+
+def test_training_is_reproducible_and_its_network_works(cpu, events, tmp_path):
+    def train(folder):
+        options = ["--only", "long_tracks", "--steps", "1000", "--winnow", cpu.path, "--output", folder]
+        subprocess.run([sys.executable, ROOT / "scripts" / "train.py", *options, events[1]], check=True)
+        return (folder / "network_long_tracks.json").read_text()
+
+    assert train(tmp_path / "a") == train(tmp_path / "b")
+    usual = cpu.report(tmp_path, "check", "--mdf", events[0])
+    trained = cpu.report(tmp_path, "check", "--mdf", events[0], "--parameters", tmp_path / "a")
+    assert trained["digest"] != usual["digest"]
+    for key in ("long_efficiency", "long_ghost_rate"):
+        assert trained["physics"][key]["value"] == pytest.approx(usual["physics"][key]["value"], abs=0.02)
+
+
+def test_a_network_of_another_shape_is_refused(winnow, events, tmp_path):
+    (tmp_path / "network_seeds.json").write_text((ROOT / "input" / "parameters" / "network_muons.json").read_text())
+    assert "must have" in winnow.problem("--mdf", events[0], "--parameters", tmp_path, status=1)
+
+
+def write_choices(folder, choices):
+    content = {"format_version": 1, "choices": choices, "chosen": {}}
+    (folder / "hlt1_pp_thresholds.json").write_text(json.dumps(content))
+
+
+def test_a_run_has_the_rate_that_the_thresholds_were_set_for(cpu, events, tmp_path):
+    write_choices(tmp_path, {"Hlt1TrackMVA.min_curve_pt": list(range(200, 2000, 20))})
+    tune = ["thresholds", "--mdf", events[0], "--signal", events[1], "--parameters", tmp_path, "--output", tmp_path]
+    printed = cpu(*tune, "--rate", 1500).stdout
+    report = cpu.report(tmp_path, "--mdf", events[0], "--parameters", tmp_path)
+    rate_khz = 30_000 * report["events"]["accepted"] / report["events"]["read"]
+    assert 1350 <= rate_khz <= 1500
+    assert f"{rate_khz:.0f} kHz on 600 events" in printed
+
+    signal = cpu.report(tmp_path, "check", "--mdf", events[1], "--parameters", tmp_path)["physics"]["signal_efficiency"]
+    assert f"{signal['value']:.1%} of {signal['denominator']} in" in printed
+
+
+def test_impossible_thresholds_are_refused(cpu, events, tmp_path):
+    tune = ["thresholds", "--mdf", events[0], "--parameters", tmp_path, "--output", tmp_path, "--signal"]
+    write_choices(tmp_path, {"Hlt1Passthrough.prescale": [1]})
+    assert "nearest rate" in cpu.problem(*tune, events[1], status=1)
+    assert "it has no signal" in cpu.problem(*tune, events[0], status=1)
+    assert "--rate" in cpu.problem(*tune, events[1], "--rate", 100, status=2)
+    write_choices(tmp_path, {"Hlt1Absent.prescale": [1]})
+    assert "Hlt1Absent.prescale" in cpu.problem(*tune, events[1], status=1)

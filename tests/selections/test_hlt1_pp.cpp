@@ -1,0 +1,43 @@
+// What the lines of hlt1_pp add to the line language, and the promise of its network.
+#include "input/parameters.h"
+#include "sequences/hlt1_pp.h"
+#include "tests/support/catch.h"
+#include "tests/support/line_harness.h"
+
+namespace winnow::testing {
+namespace {
+
+namespace menu = hlt1_pp_sequence;
+
+TEST_CASE("the two-track network cannot fall with displacement or pT") {
+  constexpr int rising_inputs = 5;
+  const auto conditions = std::make_unique<Conditions>();
+  read_parameters("", *conditions);
+  const auto& network = conditions->networks.two_track;
+  CHECK(std::ranges::min(network.output_weights) >= 0);
+  CHECK(std::ranges::max(network.output_weights) > 0);
+  for (const auto& weights : network.weights) CHECK(std::ranges::min(std::span{weights}.first(rising_inputs)) >= 0);
+}
+
+TEST_CASE("the Lambda line takes the faster track for the proton, in either row") {
+  TestVertex lambda{.tracks = {{{.px = 1600, .py = 100, .pz = 32'000}, {.px = 290, .py = -100, .pz = 5800, .charge = -1}}}};
+  if (GENERATE(false, true)) std::swap(lambda.tracks[0], lambda.tracks[1]);
+  LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::make()};
+  test.set_vertex(lambda);
+  CHECK(test.fires("Hlt1L02PPi"));
+  test.property("Hlt1L02PPi.max_mass") = 1110;
+  CHECK_FALSE(test.fires("Hlt1L02PPi"));
+}
+
+TEST_CASE("a vertex in the gas cell fires no line for beam collisions") {
+  TestVertex jpsi{.tracks = {{{.py = 1545, .is_muon = 1}, {.py = -1545, .charge = -1, .is_muon = 1}}}};
+  LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::make()};
+  test.set_vertex(jpsi);
+  CHECK(test.fires("Hlt1DiMuonHighMass"));
+  jpsi.position[2] = -400;
+  test.set_vertex(jpsi);
+  CHECK_FALSE(test.fires("Hlt1DiMuonHighMass"));
+}
+
+}  // namespace
+}  // namespace winnow::testing
