@@ -84,12 +84,13 @@ Json figure_json(const Figure& figure) {
 }
 
 Json curve_json(const CurveFigures& curve) {
-  Json result{{"measure", curve.measure},
-              {"series", curve.series},
-              {"variable", curve.variable},
-              {"is_logarithmic", curve.is_logarithmic},
-              {"is_ratio", std::ranges::any_of(curve.bins, [](const Figure& bin) { return bin.numerator.has_value(); })},
-              {"edges", curve.edges}};
+  Json result{
+      {"measure", curve.measure},
+      {"series", curve.series},
+      {"variable", curve.variable},
+      {"is_logarithmic", curve.is_logarithmic},
+      {"is_ratio", std::ranges::any_of(curve.bins, [](const Figure& bin) { return bin.numerator.has_value(); })},
+      {"edges", curve.edges}};
   for (const Figure& bin : curve.bins) {
     result["values"].push_back(bin.value ? Json(*bin.value) : Json());
     result["entries"].push_back(bin.denominator);

@@ -97,8 +97,8 @@ void SignalTally::summarise(Summary& summary) const {
                                 {"on_signal", Style::counts_and_percent}}};
   for (std::size_t line = first_selection_line; line < rows_.size(); ++line) {
     const Row& row = rows_[line];
-    table.rows.push_back({name_of(line),
-                          {row.all_events.figure(), row.reconstructible.figure(), row.on_signal.figure()}});
+    table.rows.push_back(
+        {name_of(line), {row.all_events.figure(), row.reconstructible.figure(), row.on_signal.figure()}});
   }
   summary.headlines.emplace_back("signal_efficiency", rows_.back().on_signal.figure());
   summary.tables.push_back(table);

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "checker/event_truth.h"
 #include "checker/curves.h"
+#include "checker/event_truth.h"
 #include "host/particle_tree.h"
 
 namespace winnow::checker {

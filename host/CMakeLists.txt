@@ -16,6 +16,7 @@ winnow_library(host
     input_files.cpp
     least_squares.cpp
     mdf_format.cpp
+    mdf_hash.cpp
     mdf_output.cpp
     mdf_reader.cpp
     mdf_record.cpp

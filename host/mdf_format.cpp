@@ -14,21 +14,6 @@ std::optional<std::string> codec_refusal(const FrameHeader& frame) {
   return std::nullopt;
 }
 
-std::uint32_t hash(std::span<const std::byte> bytes) {
-  std::uint32_t state = 0;
-  for (const std::byte byte : bytes) {
-    state = (state + static_cast<std::uint32_t>(static_cast<std::int8_t>(byte))) * 1025;
-    state ^= state >> 6;
-  }
-  state *= 9;
-  state ^= state >> 11;
-  return state * 32769;
-}
-
-std::uint32_t checksum(std::span<const std::byte> record) {
-  return hash(record.subspan(offsetof(RecordHeader, compression)));
-}
-
 void append_record(std::vector<std::byte>& out, RecordHeader header, std::span<const Bank> banks) {
   std::size_t bytes = sizeof header;
   for (const Bank& bank : banks) {
@@ -52,7 +37,7 @@ void append_record(std::vector<std::byte>& out, RecordHeader header, std::span<c
 
   header.bytes.fill(static_cast<std::uint32_t>(bytes));
   std::memcpy(record.data(), &header, sizeof header);
-  header.checksum = checksum(record);
+  header.checksum = hash(checked_part(record));
   std::memcpy(record.data(), &header, sizeof header);
 }
 

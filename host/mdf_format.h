@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "host/bank.h"
+#include "host/mdf_hash.h"
 
 namespace winnow::mdf {
 
@@ -78,11 +79,10 @@ T load(std::span<const std::byte> bytes) {
   return value;
 }
 
-/// Bob Jenkins's one-at-a-time hash, over signed bytes.
-std::uint32_t hash(std::span<const std::byte> bytes);
-
-/// What belongs in the checksum field of a whole record.
-std::uint32_t checksum(std::span<const std::byte> record);
+/// The hash of this part belongs in the checksum field of a record.
+inline std::span<const std::byte> checked_part(std::span<const std::byte> record) {
+  return record.subspan(offsetof(RecordHeader, compression));
+}
 
 /// Appends an uncompressed record. Fills in the header's size and checksum.
 void append_record(std::vector<std::byte>& out, RecordHeader header, std::span<const Bank> banks);

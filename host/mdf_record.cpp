@@ -27,6 +27,7 @@ libdeflate_decompressor* decompressor() {
 std::span<std::byte> MdfRecord::reset(const std::string& file, std::uint64_t offset, std::size_t bytes) {
   file_ = file;
   offset_ = offset;
+  is_verified_ = false;
   banks_.clear();
   stored_.resize(bytes);
   return stored_;
@@ -36,9 +37,25 @@ bool MdfRecord::is_compressed() const { return mdf::load<mdf::RecordHeader>(stor
 
 std::string MdfRecord::origin() const { return fmt::format("{}, record at byte {}", file_, offset_); }
 
+void MdfRecord::verify_together(std::span<MdfRecord> records) {
+  const auto checksum_of = [](const MdfRecord& record) {
+    return mdf::load<mdf::RecordHeader>(record.stored_).checksum;
+  };
+  std::vector<std::span<const std::byte>> parts(records.size());
+  for (std::size_t index = 0; index < records.size(); ++index) {
+    if (checksum_of(records[index]) != 0) parts[index] = mdf::checked_part(records[index].stored_);
+  }
+  for (std::size_t index = 0; const std::uint32_t hash : mdf::hashes(parts)) {
+    records[index].is_verified_ = hash == checksum_of(records[index]);
+    ++index;
+  }
+}
+
 void MdfRecord::unpack() {
   const auto header = mdf::load<mdf::RecordHeader>(stored_);
-  if (header.checksum != 0 && header.checksum != mdf::checksum(stored_)) fail("wrong checksum");
+  if (!is_verified_ && header.checksum != 0 && header.checksum != mdf::hash(mdf::checked_part(stored_))) {
+    fail("wrong checksum");
+  }
   const std::span<const std::byte> payload = stored().subspan(sizeof header);
   split(header.is_compressed() ? decompress(payload) : payload);
 }

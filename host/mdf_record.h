@@ -29,6 +29,8 @@ class MdfRecord {
   /// Verifies the checksum, decompresses and finds the banks. This is the slow part of reading, so it is apart from
   /// `MdfReader::next`, and any thread may do it. Throws `DamagedRecord`, and then leaves no banks.
   void unpack();
+  /// Does the slowest part of that for all of them, several times faster than one by one.
+  static void verify_together(std::span<MdfRecord> records);
 
   /// In the order of the file. They stay valid when the record is moved.
   std::span<const Bank> banks() const { return banks_; }
@@ -47,6 +49,7 @@ class MdfRecord {
 
   std::string file_;
   std::uint64_t offset_ = 0;
+  bool is_verified_ = false;
   std::vector<std::byte> stored_;
   std::vector<std::byte> expanded_;
   std::vector<Bank> banks_;

@@ -30,7 +30,7 @@ winnow_library(commands
     tune.cpp
   USES winnow_checker winnow_input winnow_sequences Boost::program_options)
 
-add_executable(winnow main.cpp)
+add_executable(winnow main.cpp processor_check.cpp)
 target_link_libraries(winnow PRIVATE winnow_commands)
 target_compile_definitions(winnow PRIVATE WINNOW_VERSION="${PROJECT_VERSION}")
 set_target_properties(winnow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

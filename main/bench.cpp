@@ -26,9 +26,10 @@ void run_share(Stream& stream, int index, const Trigger& trigger, std::span<cons
   }
 }
 
-Throughput measure(const Trigger& trigger, int device, std::span<const RawEvent> events, int repetitions) {
+Throughput measure(const Trigger& trigger, int device, std::span<const RawEvent> events, int repetitions,
+                   bool time_steps) {
   StreamSettings settings = trigger.stream_settings;
-  settings.time_steps = true;
+  settings.time_steps = time_steps;
   std::vector<std::unique_ptr<Stream>> streams(trigger.stream_count);
   for (auto& stream : streams) stream = std::make_unique<Stream>(trigger.sequence, trigger.device_conditions, settings);
 
@@ -43,11 +44,14 @@ Throughput measure(const Trigger& trigger, int device, std::span<const RawEvent>
   for (std::future<void>& thread : threads) thread.get();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
 
-  std::vector<double> step_seconds(trigger.sequence.steps.size());
+  const std::int64_t count = std::ssize(events) * repetitions;
+  std::vector<double> microseconds(trigger.sequence.steps.size());
   for (const auto& stream : streams) {
-    for (std::size_t step = 0; step < step_seconds.size(); ++step) step_seconds[step] += stream->step_seconds()[step];
+    for (std::size_t step = 0; step < microseconds.size(); ++step) {
+      microseconds[step] += 1e6 * stream->step_seconds()[step] / static_cast<double>(count);
+    }
   }
-  return {std::ssize(events) * repetitions, elapsed.count(), trigger.stream_count, step_seconds};
+  return {count, elapsed.count(), trigger.stream_count, microseconds};
 }
 
 }  // namespace
@@ -71,7 +75,13 @@ int bench_command(const Arguments& arguments) {
         default_batches_per_stream * trigger.stream_count * trigger.device.default_events_per_batch;
     repetitions = (wanted + std::ssize(events) - 1) / std::ssize(events);
   }
-  throughput = measure(trigger, static_cast<int>(settings->device), events, static_cast<int>(repetitions));
+  // Timing the steps keeps a GPU from starting them as one graph, so that is a shorter run of its own.
+  constexpr int shorter = 4;
+  const int device = static_cast<int>(settings->device);
+  const Throughput steps =
+      measure(trigger, device, events, static_cast<int>((repetitions + shorter - 1) / shorter), true);
+  throughput = measure(trigger, device, events, static_cast<int>(repetitions), false);
+  throughput.step_microseconds = steps.step_microseconds;
   return run.finish(throughput);
 }
 

@@ -90,11 +90,13 @@ TextTable summary_of(const std::vector<std::string>& paths, const std::vector<Js
     add_row(key, [&](const Json& report) { return report.at(key).get<std::string>(); });
   }
   add_row("events/s", [&](const Json& report) { return fmt::format("{:.0f}", hertz(report)); });
-  add_row("over the first", [&](const Json& report) { return fmt::format("{:.2f}", hertz(report) / hertz(reports[0])); });
+  add_row("over the first",
+          [&](const Json& report) { return fmt::format("{:.2f}", hertz(report) / hertz(reports[0])); });
   add_row("devices for 30 MHz",
           [&](const Json& report) { return fmt::format("{:.0f}", std::ceil(crossing_rate_hz / hertz(report))); });
-  add_row("agrees with the first",
-          [&](const Json& report) { return differences(result_of(reports[0]), result_of(report)).empty() ? "yes" : "no"; });
+  add_row("agrees with the first", [&](const Json& report) {
+    return differences(result_of(reports[0]), result_of(report)).empty() ? "yes" : "no";
+  });
   return table;
 }
 

@@ -48,6 +48,7 @@ void study_events(const RunSettings& settings, const std::function<Sequel(Workbe
   const auto make_worker = [&]() -> Conveyor::Work {
     return [&, bench = std::make_shared<Workbench>(settings, geometry.files())](int index) {
       jobs[index].sequels.clear();
+      MdfRecord::verify_together(jobs[index].records);
       for (MdfRecord& record : jobs[index].records) {
         record.unpack();
         geometry.check(record);

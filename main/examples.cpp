@@ -17,9 +17,6 @@
 namespace winnow {
 namespace {
 
-constexpr std::array file_names{"velo_tracks.csv", "seeds.csv", "long_tracks.csv", "downstream_tracks.csv", "muons.csv", "two_track.csv"};
-using Rows = std::array<std::string, file_names.size()>;
-
 template <class Features>
 void append_row(std::string& csv, bool label, const Features& features, int row) {
   csv += label ? '1' : '0';
@@ -33,13 +30,14 @@ struct Labeller {
   const EventResult& result;
   const ReconstructedEvent event;
   const checker::EventTruth& truth;
+  RawEvent banks;
 
-  template <class Features>
-  std::string judged_by_hits(TrackType type) const {
+  template <class Features, TrackType Type>
+  std::string judged_by_hits() const {
     std::string csv;
     const auto features = result.table<Features>();
-    const std::vector<ReconstructedTrack> candidates = collect_candidates(result, event, type);
-    for (int row = 0; const checker::Matching::Track& judged : truth.matcher.match(candidates, type).tracks) {
+    const std::vector<ReconstructedTrack> candidates = collect_candidates(result, event, Type);
+    for (int row = 0; const checker::Matching::Track& judged : truth.matcher.match(candidates, Type).tracks) {
       if (!judged.is_malformed) append_row(csv, !judged.is_ghost, *features, row);
       ++row;
     }
@@ -64,7 +62,7 @@ struct Labeller {
   }
 
   /// All the vertices of an event without a signal, and else those of the signal.
-  std::string two_track(RawEvent banks) const {
+  std::string two_track() const {
     const auto features = result.table<TwoTrackFeatures>();
     const auto vertices = features ? result.table<TwoTrackVertices>(result.sequence.find_beside(
                                          TwoTrackVertices::type_name, TwoTrackFeatures::type_name))
@@ -82,11 +80,37 @@ struct Labeller {
   }
 };
 
+struct ExampleTable {
+  std::string_view name;
+  std::string (Labeller::*rows)() const;
+};
+
+constexpr auto all_tables = std::to_array<ExampleTable>({
+    {"velo_tracks", &Labeller::judged_by_hits<VeloFeatures, TrackType::velo>},
+    {"seeds", &Labeller::judged_by_hits<SeedFeatures, TrackType::seed>},
+    {"long_tracks", &Labeller::judged_by_hits<LongFeatures, TrackType::long_track>},
+    {"downstream_tracks", &Labeller::judged_by_hits<DownstreamFeatures, TrackType::downstream>},
+    {"muons", &Labeller::muons},
+    {"two_track", &Labeller::two_track},
+});
+
+std::vector<ExampleTable> tables_named(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (std::ranges::count(all_tables, name, &ExampleTable::name) == 0) throw UsageError("there is no table " + name);
+  }
+  std::vector<ExampleTable> tables;
+  std::ranges::copy_if(all_tables, std::back_inserter(tables), [&](const ExampleTable& table) {
+    return names.empty() || std::ranges::count(names, table.name) != 0;
+  });
+  return tables;
+}
+
 }  // namespace
 
 int examples_command(const Arguments& arguments) {
   RunSettings settings;
   std::string folder;
+  std::vector<std::string> only;
   Options options("winnow examples --mdf FILES --output DIR [OPTION]...");
   options.text("mdf", "A,B", settings.input, "simulated events, one text file that lists them, or - for a pipe");
   options.text("output", "DIR", folder, "where to write a CSV file for each network");
@@ -94,27 +118,25 @@ int examples_command(const Arguments& arguments) {
   options.text("geometry,g", "DIR", settings.geometry_folder,
                "folder of geometry dumps (default the built-in detector)");
   options.text("parameters", "DIR", settings.parameter_folder, "parameter files that replace the built-in ones");
+  options.texts("only", "TABLE", only, "write this file alone, such as seeds; may be repeated");
   if (!options.parse(arguments)) return exit_status::done;
   if (settings.input.empty()) throw UsageError("no input: give --mdf FILES");
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
+  const std::vector<ExampleTable> tables = tables_named(only);
   create_folder(folder);
   std::vector<File> files;
-  files.reserve(file_names.size());
-  for (const char* const name : file_names) files.push_back(File::create(fmt::format("{}/{}", folder, name)));
+  files.reserve(tables.size());
+  for (const ExampleTable& table : tables) files.push_back(File::create(fmt::format("{}/{}.csv", folder, table.name)));
   study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
-    Rows rows;
+    std::vector<std::string> rows;
     bench.run(banks, [&](const EventResult& result) {
       const checker::EventTruth truth(banks, &bench.trigger.conditions->scifi);
-      const Labeller labeller{result, collect_reconstruction(result, *bench.trigger.conditions), truth};
-      rows = {labeller.judged_by_hits<VeloFeatures>(TrackType::velo), labeller.judged_by_hits<SeedFeatures>(TrackType::seed),
-              labeller.judged_by_hits<LongFeatures>(TrackType::long_track),
-              labeller.judged_by_hits<DownstreamFeatures>(TrackType::downstream), labeller.muons(),
-              labeller.two_track(banks)};
+      const Labeller labeller{result, collect_reconstruction(result, *bench.trigger.conditions), truth, banks};
+      for (const ExampleTable& table : tables) rows.push_back((labeller.*table.rows)());
     });
     return [&files, rows = std::move(rows)] {
-      for (std::size_t file = 0; file < files.size(); ++file)
-        files[file].write(std::as_bytes(std::span{rows.at(file)}));
+      for (std::size_t file = 0; file < files.size(); ++file) files[file].write(std::as_bytes(std::span{rows[file]}));
     };
   });
   for (File& file : files) file.close();

@@ -13,10 +13,6 @@ double rate_khz(double events, const Tally& tally) {
   return tally.events == 0 ? 0 : crossing_rate_hz / 1e3 * events / static_cast<double>(tally.events);
 }
 
-double microseconds_per_event(double seconds, const Throughput& throughput) {
-  return throughput.events == 0 ? 0 : 1e6 * seconds / static_cast<double>(throughput.events);
-}
-
 void print_rates(const Sequence& sequence, const Tally& tally) {
   const auto print_row = [&](std::string_view name, std::int64_t events) {
     const auto fired = static_cast<double>(events);
@@ -31,13 +27,13 @@ void print_rates(const Sequence& sequence, const Tally& tally) {
 }
 
 void print_step_times(const Sequence& sequence, const Throughput& throughput) {
-  const std::vector<double>& seconds = throughput.step_seconds;
-  const double total = std::accumulate(seconds.begin(), seconds.end(), 0.);
+  const std::vector<double>& times = throughput.step_microseconds;
+  const double total = std::accumulate(times.begin(), times.end(), 0.);
   const auto print_row = [&](std::string_view name, double step) {
-    fmt::print("  {:<40}{:>10.2f}{:>11.1f}%\n", name, microseconds_per_event(step, throughput), 100 * step / total);
+    fmt::print("  {:<40}{:>10.2f}{:>11.1f}%\n", name, step, 100 * step / total);
   };
   fmt::print("\n{:<42}{:>10}{:>12}\n", "Time in one stream", "µs/event", "share");
-  for (std::size_t step = 0; step < seconds.size(); ++step) print_row(sequence.steps[step].name, seconds[step]);
+  for (std::size_t step = 0; step < times.size(); ++step) print_row(sequence.steps[step].name, times[step]);
   print_row("all algorithms", total);
 }
 
@@ -51,10 +47,10 @@ void Report::print() const {
   if (sequence.event_cut != 0) fmt::print(", {} passed the event cut", tally.passed_event_cut);
   fmt::print(", {} accepted, {} flagged\n", tally.accepted, tally.flagged);
   print_rates(sequence, tally);
-  if (!throughput.step_seconds.empty()) print_step_times(sequence, throughput);
+  if (!throughput.step_microseconds.empty()) print_step_times(sequence, throughput);
   fmt::print("\nThroughput: {:.0f} events/s ({} events in {:.3f} s with -t {})\n", throughput.hertz(),
              throughput.events, throughput.seconds, throughput.streams);
-  if (!throughput.step_seconds.empty()) {
+  if (!throughput.step_microseconds.empty()) {
     fmt::print("30 MHz would take {:.0f} such devices\n", std::ceil(crossing_rate_hz / throughput.hertz()));
   }
 }
@@ -83,9 +79,8 @@ std::string Report::json(const std::string& physics) const {
     report["lines"][sequence.lines[line]] = {{"events", events},
                                              {"rate_khz", rate_khz(static_cast<double>(events), tally)}};
   }
-  for (std::size_t step = 0; step < throughput.step_seconds.size(); ++step) {
-    report["algorithm_microseconds"][sequence.steps[step].name] =
-        microseconds_per_event(throughput.step_seconds[step], throughput);
+  for (std::size_t step = 0; step < throughput.step_microseconds.size(); ++step) {
+    report["algorithm_microseconds"][sequence.steps[step].name] = throughput.step_microseconds[step];
   }
   if (!physics.empty()) report["physics"] = nlohmann::ordered_json::parse(physics);
   return report.dump(2) + '\n';

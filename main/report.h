@@ -16,8 +16,8 @@ struct Throughput {
   std::int64_t events;  // with repetitions
   double seconds;
   int streams;
-  /// The time in each step, summed over the streams. Only `bench` measures it.
-  std::vector<double> step_seconds;
+  /// The time in each step for each event, in one stream. Only `bench` measures it.
+  std::vector<double> step_microseconds;
 
   double hertz() const { return seconds > 0 ? static_cast<double>(events) / seconds : 0; }
 };

@@ -19,7 +19,7 @@ void check_keys(const Json& report) {
   for (const Json& digest : report.at("stage_digests")) digest.get<std::string>();
   for (const Json& line : report.at("lines")) line.at("events").get<std::int64_t>();
   report.at("throughput_hz").get<double>();
-  for (const auto& time : report.value("algorithm_microseconds", Json::object()).get<Json::object_t>()) time.second.get<double>();
+  report.value("algorithm_microseconds", std::map<std::string, double>{});
 }
 
 }  // namespace

@@ -57,7 +57,8 @@ TriggerRun::TriggerRun(const RunSettings& settings, Truth truth)
     throw UsageError("--output-file and --report name the same file");
   }
   if (!settings.report_file.empty()) report_ = File::create(settings.report_file);
-  if (is_same_file(settings.output_file, settings.page_file) || is_same_file(settings.report_file, settings.page_file)) {
+  if (is_same_file(settings.output_file, settings.page_file) ||
+      is_same_file(settings.report_file, settings.page_file)) {
     throw UsageError("--html names the same file as another output");
   }
   if (!settings.page_file.empty()) page_.emplace(settings);
@@ -102,6 +103,7 @@ bool TriggerRun::read(Batch& batch) {
 
 void TriggerRun::process(Stream& stream, Batch& batch) const {
   batch.damage.clear();
+  MdfRecord::verify_together(batch.records);
   std::vector<RawEvent> events;
   for (MdfRecord& record : batch.records) {
     try {

@@ -1,6 +1,6 @@
 """Trains winnow's networks on simulated events. docs/tuning.md has the whole recipe.
 
-    pip install jax optax
+    pip install --requirement scripts/requirements.txt
     python3 scripts/train.py --output DIR minbias.mdf signal.mdf ...
 
 Each network sees what the ones before it have selected, so the events are reconstructed once for each round.
@@ -184,6 +184,8 @@ def main() -> None:
         listing.write_text("".join(f"{path.resolve()}\n" for path in arguments.events))
         for recipes in rounds:
             command = [arguments.winnow, "examples", "--mdf", listing, "--output", folder]
+            command += [f"--only={recipe.examples}" for recipe in recipes]
+            command += ["--sequence", "velo"] if recipes[0].name == "velo_tracks" else []
             command += ["--parameters", arguments.output] if any(arguments.output.glob("*.json")) else []
             command += ["-g", arguments.geometry] if arguments.geometry else []
             if status := subprocess.run(command, check=False).returncode:

@@ -88,13 +88,16 @@ struct PropertyLister {
 template <class Algorithm>
 Step make_step(const std::string& name, Wiring wiring) {
   const auto algorithm = std::make_shared<Algorithm>();
-  Step step{.name = name,
-            .type_name = Algorithm::type_name,
-            .help = Algorithm::help,
-            .wiring = wiring,
-            .launch = [algorithm](const Launch& where) { algorithm->launch(where); }};
+  const auto team_size = std::make_shared<int>();
+  const auto launch = [algorithm, team_size](const Launch& where) {
+    algorithm->launch({where.queue, where.pass, where.wiring, *team_size});
+  };
+  Step step{
+      .name = name, .type_name = Algorithm::type_name, .help = Algorithm::help, .wiring = wiring, .launch = launch};
   detail::PropertyLister lister{step};
   visit_fields(*algorithm, lister);
+  constexpr Range team_sizes{0, 256};
+  lister.property("team_size", *team_size, "", "Threads in a GPU block; 0 is the kernel's own choice", team_sizes);
   return step;
 }
 

@@ -105,6 +105,19 @@ void Stream::run_staged(int repetitions) {
 }
 
 void Stream::enqueue(const PlannedPass& planned, int first_mark, bool is_last_repetition) {
+  queue_.discard(pool_.get(), planned.pool_bytes);
+  queue_.upload(pool_.get(), planned.upload.data(), planned.upload.size());
+  if (settings_.time_steps || settings_.download_tables) {
+    enqueue_steps(planned, first_mark, is_last_repetition);
+  } else {
+    // Kernels find their tables through the slots, so their arguments follow from the number of events.
+    queue_.replay(2 * planned.event_count + (is_last_repetition && settings_.make_digests ? 1 : 0),
+                  [&] { enqueue_steps(planned, first_mark, is_last_repetition); });
+  }
+  queue_.download(planned.returned.data(), pool_.get(), planned.returned.size());
+}
+
+void Stream::enqueue_steps(const PlannedPass& planned, int first_mark, bool is_last_repetition) {
   std::byte* const pool = pool_.get();
   const Pass pass{.pool = pool,
                   .conditions = conditions_,
@@ -112,9 +125,6 @@ void Stream::enqueue(const PlannedPass& planned, int first_mark, bool is_last_re
                   .slots = reinterpret_cast<Slot*>(pool + planned.slots_offset),
                   .event_count = planned.event_count,
                   .buffer_count = static_cast<int>(sequence_.buffers.size())};
-  queue_.discard(pool, planned.pool_bytes);
-  queue_.upload(pool, planned.upload.data(), planned.upload.size());
-
   for (const Step& step : sequence_.steps) {
     const int number = step.wiring.step;
     if (settings_.time_steps) queue_.mark(first_mark + 2 * number);
@@ -132,7 +142,6 @@ void Stream::enqueue(const PlannedPass& planned, int first_mark, bool is_last_re
       if (table.after_step == number) queue_.download(table.destination, pool + table.pool_offset, table.bytes);
     }
   }
-  queue_.download(planned.returned.data(), pool, planned.returned.size());
 }
 
 }  // namespace winnow

@@ -33,6 +33,7 @@ class Stream {
   void refuse(RawEvent event, const std::function<void(const EventResult&)>& receive);
   void run_staged(int repetitions);
   void enqueue(const PlannedPass& planned, int first_mark, bool is_last_repetition);
+  void enqueue_steps(const PlannedPass& planned, int first_mark, bool is_last_repetition);
 
   const Sequence& sequence_;
   const Conditions* conditions_;

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "device/backend/emulation.h"
+#include "device/backend/kernel_profile.h"
 
 namespace winnow::gpu {
 namespace {
@@ -52,7 +53,15 @@ class Scheduler {
     dice_ = {seed};
     std::vector<int> blocks;
     for (int block = 0; block < grid.block_count; ++block) dice_.insert(blocks, 0, block);
+    counts_ = {.blocks = grid.block_count};
     for (const int block : blocks) run_block(block);
+    add_to_profile(*grid.body_type, grid.block_size, counts_);
+  }
+
+  void count_work(int items) {
+    const int rounds = (items + grid_->block_size - 1) / grid_->block_size;
+    counts_.items += items;
+    counts_.turns += std::int64_t{rounds} * grid_->block_size;
   }
 
   int warp_size() const { return warp_size_; }
@@ -63,6 +72,7 @@ class Scheduler {
       require_same_place(0, grid_->block_size);
       at_barrier_ = 0;
       if (function == at_end) return switch_to(host);
+      ++counts_.barriers;
       wake(0, grid_->block_size);
     }
     yield();
@@ -193,6 +203,7 @@ class Scheduler {
   int block_ = 0;
   int warp_size_ = smallest_warp;
   Dice dice_{};
+  KernelCounts counts_;
   std::string fault_;
 };
 
@@ -209,6 +220,7 @@ void run_on_fibers(const Grid& grid, int warp_size, std::uint64_t seed) {
 
 int warp_size() { return scheduler->warp_size(); }
 void barrier(const char* function) { scheduler->barrier(function); }
+void count_work(int items) { scheduler->count_work(items); }
 LaneSet ballot(LaneSet members, bool vote) { return scheduler->exchange(in_ballot, members, vote ? 1 : 0, 0); }
 std::uint64_t shuffle(LaneSet members, std::uint64_t word, int lane) {
   return scheduler->exchange(in_shuffle, members, word, lane);

@@ -4,6 +4,7 @@
 //     barrier()                          waits for every thread of the block, and makes their writes visible
 //     ballot(members, vote)              the lanes of this warp whose vote is true
 //     shuffle(members, word, lane)       the word of another lane of this warp
+//     count_work(items)                  tells a profiler that the block is to share out this many items
 //     count_lanes(set), first_lane(set)
 //     atomic_add, atomic_or, atomic_min
 //     launch<Shared>(queue, block_count, block_size, body), which queues body(Thread, Shared&) on every thread

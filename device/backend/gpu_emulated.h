@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <functional>
+#include <typeinfo>
 
 #include "device/backend/runtime.h"
 
@@ -11,6 +12,7 @@ namespace winnow::gpu {
 int warp_size();
 /// Threads that wait in different functions are reported, like those that never arrive.
 void barrier(const char* function = __builtin_FUNCTION());
+void count_work(int items);
 LaneSet ballot(LaneSet members, bool vote);
 std::uint64_t shuffle(LaneSet members, std::uint64_t word, int lane);
 
@@ -27,6 +29,7 @@ struct Grid {
   int block_size;
   std::size_t shared_bytes;
   std::function<void(Thread, std::byte* shared)> body;
+  const std::type_info* body_type = &typeid(void);
 };
 
 void launch_emulated(Queue& queue, Grid grid);
@@ -34,9 +37,10 @@ void launch_emulated(Queue& queue, Grid grid);
 template <class Shared, class Body>
 void launch(Queue& queue, int block_count, int block_size, const Body& body) {
   static_assert(alignof(Shared) <= memory_alignment);
-  launch_emulated(queue, {block_count, block_size, sizeof(Shared), [body](Thread thread, std::byte* shared) {
-                            body(thread, *reinterpret_cast<Shared*>(shared));
-                          }});
+  launch_emulated(
+      queue,
+      {block_count, block_size, sizeof(Shared),
+       [body](Thread thread, std::byte* shared) { body(thread, *reinterpret_cast<Shared*>(shared)); }, &typeid(Body)});
 }
 
 }  // namespace winnow::gpu

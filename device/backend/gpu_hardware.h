@@ -25,7 +25,8 @@ __device__ Word shuffle(LaneSet members, Word word, int lane) {
 }
 #endif
 
-__device__ inline void barrier() { __syncthreads(); }
+__device__ inline void barrier(const char* /*function*/ = nullptr) { __syncthreads(); }
+__device__ inline void count_work(int /*items*/) {}
 __device__ inline int count_lanes(LaneSet set) { return __popcll(set); }
 __device__ inline int first_lane(LaneSet set) { return __ffsll(static_cast<long long>(set)) - 1; }
 

@@ -61,6 +61,13 @@ WINNOW_DEVICE LanesOf<Column> gather(const Column& column, Ints index) {
   return gather_lanes(column.data(), index);
 }
 
+/// `column[index]` and the three values after it.
+template <class Column>
+WINNOW_DEVICE std::array<LanesOf<Column>, 4> gather_four(const Column& column, Ints index) {
+  WINNOW_ASSERT(all(index >= 0 && index + 3 < static_cast<int>(column.size())));
+  return gather_four_lanes(column.data(), index);
+}
+
 /// Calls `body(Lanes)` over the items from `begin` to `end`, within one member of a team.
 template <class Body>
 WINNOW_DEVICE void sweep(int begin, int end, Body&& body) {

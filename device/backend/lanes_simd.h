@@ -97,6 +97,48 @@ simd::Vector<T> gather_lanes(const T* base, Ints index) {
   return simd::Vector<T>{simd::hn::GatherIndex(simd::Vector<T>::tag, base, index.raw)};
 }
 
+#if HWY_TARGET == HWY_SCALAR
+template <class T>
+std::array<simd::Vector<T>, 4> gather_four_lanes(const T* base, Ints index) {
+  return {gather_lanes(base, index), gather_lanes(base + 1, index), gather_lanes(base + 2, index),
+          gather_lanes(base + 3, index)};
+}
+#else
+inline namespace simd {
+
+/// A vector whose blocks of four lanes start at every fourth of the `rows`.
+template <class Tag, class T>
+hn::Vec<Tag> load_blocks(Tag tag, const T* base, const int* rows) {
+  if constexpr (hn::MaxLanes(tag) == 4) {
+    return hn::LoadU(tag, base + *rows);
+  } else {
+    constexpr hn::Half<Tag> half;
+    return hn::Combine(tag, load_blocks(half, base, rows + hn::MaxLanes(half)), load_blocks(half, base, rows));
+  }
+}
+
+}  // namespace simd
+
+/// One load for each lane and a transposition, which together cost no more than a single gather.
+template <class T>
+std::array<simd::Vector<T>, 4> gather_four_lanes(const T* base, Ints index) {
+  namespace hn = simd::hn;
+  using Result = simd::Vector<T>;
+  constexpr auto tag = Result::tag;
+  std::array<int, lane_count> rows;
+  store_lanes(rows.data(), index);
+  // Reading the rows back from memory is quicker than taking them out of the register one by one.
+  asm("" : "+m"(rows));
+  const auto block = [&](int lane) { return simd::load_blocks(tag, base, &rows[lane]); };
+  const auto low_even = hn::InterleaveLower(tag, block(0), block(2));
+  const auto low_odd = hn::InterleaveLower(tag, block(1), block(3));
+  const auto high_even = hn::InterleaveUpper(tag, block(0), block(2));
+  const auto high_odd = hn::InterleaveUpper(tag, block(1), block(3));
+  return {Result{hn::InterleaveLower(tag, low_even, low_odd)}, Result{hn::InterleaveUpper(tag, low_even, low_odd)},
+          Result{hn::InterleaveLower(tag, high_even, high_odd)}, Result{hn::InterleaveUpper(tag, high_even, high_odd)}};
+}
+#endif
+
 inline namespace simd {
 
 inline constexpr int bits_per_lane_number = 4;

@@ -1,6 +1,8 @@
 // Lanes of one value: a GPU thread, or a CPU without vector instructions. Include lanes.h instead.
 #pragma once
 
+#include <array>
+
 #include "device/backend/scalar_math.h"
 
 namespace winnow {
@@ -39,6 +41,11 @@ WINNOW_DEVICE constexpr void store_lanes(T* place, T values) {
 template <class T>
 WINNOW_DEVICE constexpr T gather_lanes(const T* base, Ints index) {
   return base[index];
+}
+
+template <class T>
+WINNOW_DEVICE constexpr std::array<T, 4> gather_four_lanes(const T* base, Ints index) {
+  return {base[index], base[index + 1], base[index + 2], base[index + 3]};
 }
 
 WINNOW_DEVICE constexpr int compress_lanes(int* place, Mask keep, Ints values) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -42,6 +43,9 @@ class Queue {
   void download(void* pinned, const void* device, std::size_t bytes);
   /// Declares device memory undefined. The emulated back end fills it with poison.
   void discard(void* device, std::size_t bytes);
+  /// Queues the kernels that `launch` queues, which must be the same whenever `key` is. A GPU records them the first
+  /// time, and from then on starts them all at once as a graph.
+  void replay(int key, const std::function<void()>& launch);
   void wait();
 
   /// Notes the time at which the queue gets here, under a number that the caller counts from 0 and may reuse.

@@ -1,6 +1,7 @@
 // On the CPU the device is the calling thread, and queued work happens at once.
 #include <fmt/core.h>
 #include <sched.h>
+#include <sys/mman.h>
 
 #include <chrono>
 #include <cstdlib>
@@ -43,8 +44,12 @@ DeviceInfo open_device(int index) {
 }
 
 Memory allocate_on_device(std::size_t bytes) {
-  void* const memory = std::aligned_alloc(memory_alignment, (bytes / memory_alignment + 1) * memory_alignment);
+  // A kernel walks through more columns than the processor remembers small pages.
+  constexpr std::size_t huge_page = 2 << 20;
+  const std::size_t whole_pages = (bytes / huge_page + 1) * huge_page;
+  void* const memory = std::aligned_alloc(huge_page, whole_pages);
   if (memory == nullptr) throw std::runtime_error(fmt::format("cannot allocate {} MB of memory", bytes >> 20));
+  madvise(memory, whole_pages, MADV_HUGEPAGE);  // a wish, which the system may ignore
   return {static_cast<std::byte*>(memory), [](std::byte* allocated) { std::free(allocated); }};
 }
 
@@ -60,6 +65,7 @@ Queue::~Queue() = default;
 void Queue::upload(void* device, const void* pinned, std::size_t bytes) { std::memcpy(device, pinned, bytes); }
 void Queue::download(void* pinned, const void* device, std::size_t bytes) { std::memcpy(pinned, device, bytes); }
 void Queue::discard(void* /*device*/, std::size_t /*bytes*/) {}
+void Queue::replay(int /*key*/, const std::function<void()>& launch) { launch(); }
 void Queue::wait() {}
 
 void Queue::mark(int number) {

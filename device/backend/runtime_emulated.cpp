@@ -91,6 +91,7 @@ struct Queue::State {
   Emulation settings = emulation();
   std::uint32_t kernels_launched = 0;
   std::vector<std::function<void()>> pending;
+  std::map<int, std::vector<std::function<void()>>> graphs;
   std::map<int, std::chrono::steady_clock::time_point> marks;
 
   void defer(std::function<void()> work) {
@@ -132,6 +133,17 @@ void Queue::download(void* pinned, const void* device, std::size_t bytes) {
 void Queue::discard(void* device, std::size_t bytes) {
   const auto check = [=] { device_memory.require("a discarded range", device, bytes); };
   state_->defer_checked(bytes, check, [=] { std::fill_n(static_cast<std::byte*>(device), bytes, poison); });
+}
+
+void Queue::replay(int key, const std::function<void()>& launch) {
+  std::vector<std::function<void()>>& pending = state_->pending;
+  if (const auto graph = state_->graphs.find(key); graph != state_->graphs.end()) {
+    pending.insert(pending.end(), graph->second.begin(), graph->second.end());
+    return;
+  }
+  const auto earlier = std::ssize(pending);
+  launch();
+  state_->graphs[key] = {pending.begin() + earlier, pending.end()};
 }
 
 void Queue::wait() {

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <map>
 #include <stdexcept>
 #include <string_view>
 #include <vector>
@@ -94,6 +95,7 @@ Memory allocate_pinned(std::size_t bytes) {
 struct Queue::State {
   GPU(Stream_t) stream = nullptr;
   std::vector<GPU(Event_t)> marks;
+  std::map<int, GPU(GraphExec_t)> graphs;
 };
 
 Queue::Queue() : state_(std::make_unique<State>()) {
@@ -103,6 +105,7 @@ Queue::Queue() : state_(std::make_unique<State>()) {
 Queue::~Queue() {
   warn(GPU(StreamSynchronize)(state_->stream), "finish the queued work");
   for (auto* const event : state_->marks) warn(GPU(EventDestroy)(event), "destroy an event");
+  for (const auto& [key, graph] : state_->graphs) warn(GPU(GraphExecDestroy)(graph), "destroy a graph");
   warn(GPU(StreamDestroy)(state_->stream), "destroy a stream");
 }
 
@@ -115,6 +118,22 @@ void Queue::download(void* pinned, const void* device, std::size_t bytes) {
 }
 
 void Queue::discard(void* /*device*/, std::size_t /*bytes*/) {}
+
+void Queue::replay(int key, const std::function<void()>& launch) {
+  constexpr std::size_t most_graphs = 64;
+  if (!state_->graphs.contains(key)) {
+    if (state_->graphs.size() == most_graphs) return launch();
+    check(GPU(StreamBeginCapture)(state_->stream, GPU(StreamCaptureModeThreadLocal)), "start to record a graph");
+    launch();
+    GPU(Graph_t) recorded = nullptr;
+    check(GPU(StreamEndCapture)(state_->stream, &recorded), "record a graph");
+    GPU(GraphExec_t) graph = nullptr;
+    check(GPU(GraphInstantiateWithFlags)(&graph, recorded, 0), "prepare a graph");
+    state_->graphs[key] = graph;
+    check(GPU(GraphDestroy)(recorded), "destroy a recording");
+  }
+  check(GPU(GraphLaunch)(state_->graphs[key], state_->stream), "launch a graph");
+}
 
 void Queue::wait() { check(GPU(StreamSynchronize)(state_->stream), "finish the queued work"); }
 

@@ -13,6 +13,9 @@ namespace winnow {
 
 class Team {
  public:
+  /// Whether scratch memory is quicker to read than a table.
+  static constexpr bool has_fast_scratch = false;
+
   /// Calls `body(i)` for each i below `n`, in no particular order.
   template <class Body>
   void for_each(int n, Body&& body) const {

@@ -17,6 +17,8 @@ namespace winnow {
 
 class Team {
  public:
+  static constexpr bool has_fast_scratch = true;
+
   /// Shared memory in which each warp posts a number for the others. Successive rounds take the two rows in turn, so
   /// that one barrier a round is enough.
   using Board = std::array<std::array<std::uint64_t, gpu::largest_block / gpu::smallest_warp>, 2>;
@@ -26,7 +28,7 @@ class Team {
 
   template <class Body>
   WINNOW_DEVICE void for_each(int n, Body&& body) const {
-    gpu::barrier();
+    open(n);
     for (int i = rank_; i < n; i += size_) body(i);
     gpu::barrier();
   }
@@ -38,14 +40,14 @@ class Team {
 
   template <class Body>
   WINNOW_DEVICE void once(Body&& body) const {
-    gpu::barrier();
+    open(1);
     if (rank_ == 0) body();
     gpu::barrier();
   }
 
   template <std::integral T, class Value, class Combine>
   WINNOW_DEVICE T reduce(int n, T identity, Value&& value, Combine&& combine) const {
-    gpu::barrier();
+    open(n);
     T own = identity;
     for (int i = rank_; i < n; i += size_) own = combine(own, value(i));
     return fold_warps(0, warp_.scan(own, identity, combine), identity, combine).all;
@@ -54,7 +56,7 @@ class Team {
   template <class Count, class Offsets>
   WINNOW_DEVICE int scan(int n, Count&& count, Offsets&& offsets) const {
     const SaturatingSum add;
-    gpu::barrier();
+    open(n);
     int sum = 0;
     for (int round = 0; round * size_ < n; ++round) {
       const int i = round * size_ + rank_;
@@ -72,7 +74,7 @@ class Team {
 
   template <class Keep, class Kept>
   WINNOW_DEVICE int compact(int n, Keep&& keep, Kept&& kept) const {
-    gpu::barrier();
+    open(n);
     int size = 0;
     for (int round = 0; round * size_ < n; ++round) {
       const int i = round * size_ + rank_;
@@ -114,6 +116,12 @@ class Team {
     T before;  // over the warps before this thread's
     T all;
   };
+
+  /// The barrier carries the collective's name, for the emulated back end's reports.
+  WINNOW_DEVICE void open(int items, const char* collective = __builtin_FUNCTION()) const {
+    if (rank_ == 0) gpu::count_work(items);
+    gpu::barrier(collective);
+  }
 
   WINNOW_DEVICE int warp_count() const { return (size_ + gpu::warp_size() - 1) / gpu::warp_size(); }
 

@@ -41,9 +41,9 @@ struct UtHits : Table {
   WINNOW_ARRAY(int, bin_begin, ut_layers* XAxis::bins + 1);
 };
 
-/// Sorted by zone, then by bin of `x0`. A fibre follows x = x0 + dxdy·y and z = z0 + dzdy·y, with its layer's slopes.
+/// Sorted by zone, then by `x0`. A fibre follows x = x0 + dxdy·y and z = z0 + dzdy·y, with its layer's slopes.
 struct ScifiHits : Table {
-  using XAxis = Axis<-3072, 3072, 384>;
+  using XAxis = Axis<-3328, 3328, 832>;
   /// A cluster of more than four cells often holds two particles, and lies between them. In mm².
   static constexpr float wide_variance = 0.1F;
 
@@ -51,7 +51,7 @@ struct ScifiHits : Table {
   WINNOW_COLUMN(int, id);
   WINNOW_COLUMN(float, x0);
   WINNOW_COLUMN(float, z0);
-  WINNOW_COLUMN(float, excess_variance);  // of x0: 0, or `wide_variance`
+  WINNOW_COLUMN(int, key);  // see scifi_key.h
   WINNOW_ARRAY(int, bin_begin, scifi_zones* XAxis::bins + 1);
 };
 

@@ -26,6 +26,9 @@ struct Kernel : SomeAlgorithm {
   /// Threads in a GPU block. A kernel may hide it with its own; results do not depend on it.
   static constexpr int team_size = 128;
 
+  /// Comes before `run`. A kernel may hide it with its own, to `keep_near` the columns that it reads most.
+  WINNOW_DEVICE void prepare() {}
+
   const Team& team;
   const Conditions& conditions;
   EventState& event;
@@ -83,6 +86,7 @@ struct RunOnEvent {
     SlotWalker<AttachTable> attach_tables{wiring, pass.slots_of(index), {pass}};
     visit_fields(static_cast<Algorithm&>(kernel), attach_tables);
 
+    kernel.prepare();
     const Outcome outcome = kernel.run();
 
     team.once([&] {
@@ -103,7 +107,8 @@ struct RunOnEvent {
 /// Queues the kernel with one team for each event.
 template <class SomeKernel>
 void launch_kernel(const typename SomeKernel::Algorithm& algorithm, const Launch& where) {
-  launch_teams<typename SomeKernel::Scratch>(where.queue, where.pass.event_count, SomeKernel::team_size,
+  launch_teams<typename SomeKernel::Scratch>(where.queue, where.pass.event_count,
+                                             where.team_size != 0 ? where.team_size : SomeKernel::team_size,
                                              detail::RunOnEvent<SomeKernel>{algorithm, where.pass, where.wiring});
 }
 

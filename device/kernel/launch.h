@@ -48,6 +48,8 @@ struct Launch {
   Queue& queue;
   Pass pass;
   Wiring wiring;
+  /// Threads in a GPU block, or 0 for the kernel's own choice.
+  int team_size = 0;
 };
 
 }  // namespace winnow

@@ -22,7 +22,9 @@ struct Hits {
   Floats chi2;
 };
 
-struct ForwardFinder : Kernel<FindForwardTracks> {
+struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
+  WINNOW_DEVICE void prepare() { scratch.take(team, hits); }
+
   WINNOW_DEVICE Outcome run() const {
     if (!best.resize(upstream.size()) || !searches.resize(2 * upstream.size()) || !claims.resize(hits.size())) {
       return Outcome::overflow;

@@ -4,8 +4,8 @@
 #include "device/event_model/scifi_bank.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
-#include "device/primitives/bins.h"
 #include "device/primitives/loops.h"
+#include "device/tracking/scifi_key.h"
 
 namespace winnow {
 namespace {
@@ -36,11 +36,11 @@ WINNOW_DEVICE Mask could_be_pair(Ints first, Ints second) {
          cells_between(first, second) > 1;
 }
 
-struct ScifiScratch {
+struct BankScratch {
   std::array<int, ScifiGeometry::max_boards + 1> bank_begin;
 };
 
-struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
+struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
   static constexpr int team_size = 256;
 
   WINNOW_DEVICE Outcome run() const {
@@ -56,12 +56,11 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
 
     const int count = team.compact_lanes(
         words.size(), [&](Lanes lanes) { return lanes.load(words.word) != no_hit; }, words.listed);
-    if (!clusters.resize(count) || !scifi_hits.resize(count)) return Outcome::overflow;
-
-    team.for_each(count, [&](int cluster) { locate(cluster); });
-    team.for_each_lanes(count, [&](Lanes lanes) { name_and_bin(lanes); });
-    team.sort(count, clusters.bin, scifi_zones * XAxis::bins, scifi_hits.bin_begin, clusters.place, words.listed);
-    team.for_each(count, [&](int cluster) { write_hit(cluster); });
+    if (!clusters.resize(count) || count + scifi_key::padding > scifi_hits.capacity()) return Outcome::overflow;
+    static_cast<void>(scifi_hits.resize(count));
+    sort_words();
+    team.for_each_lanes(count, [&](Lanes hit) { write_hits(hit); });
+    team.for_each(scifi_key::padding, [&](int row) { scifi_hits.key[count + row] = scifi_key::beyond_all; });
     return Outcome::done;
   }
 
@@ -130,34 +129,70 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     for (int piece = 2; piece <= middle; ++piece) words.word[added++] = first_piece + piece * piece_step;
   }
 
-  /// Leaves the word in place of the ID.
-  WINNOW_DEVICE void locate(int cluster) const {
+  struct Place {
+    Floats x0;
+    Floats z0;
+    Ints key;
+  };
+
+  WINNOW_DEVICE Place locate(Ints word) const {
     using namespace scifi_channel;
-    const int word = words.word[words.listed[cluster]];
-    const std::size_t half_cell = static_cast<std::size_t>(word) >> half_cell_shift;
-    const ScifiGeometry::Mat& mat =
-        conditions.scifi.mat[half_cell / ScifiGeometry::half_cells_per_mat - (first >> mat_shift)];
-    const float u = conditions.scifi.half_cell_u[half_cell % ScifiGeometry::half_cells_per_mat];
-    clusters.id[cluster] = word;
-    clusters.x0[cluster] = fma(u, mat.x0_per_u, mat.x0);
-    clusters.z0[cluster] = fma(u, mat.z0_per_u, mat.z0);
+    const ScifiGeometry& scifi = conditions.scifi;
+    const Ints channel = (word >> cell_shift) - first;
+    const Floats u = gather(scifi.half_cell_u, (word >> half_cell_shift) & (ScifiGeometry::half_cells_per_mat - 1));
+    const Column<const float> mats{&scifi.mat[0].x0, 4 * ScifiGeometry::mats};
+    const auto [x0, x0_per_u, z0, z0_per_u] = gather_four(mats, (channel >> mat_shift) << 2);
+    const Floats x = fma(u, x0_per_u, x0);
+    const Ints is_wide = select((word & wide_flag) != 0, Ints{1}, Ints{0});
+    return {x, fma(u, z0_per_u, z0), scifi_key::of_hit(channel >> zone_shift, x, is_wide)};
   }
 
-  WINNOW_DEVICE void name_and_bin(Lanes lanes) const {
-    const Ints channel = lanes.load(clusters.id) >> cell_shift;
-    const Ints zone = (channel - scifi_channel::first) >> scifi_channel::zone_shift;
-    const Mask is_wide = (lanes.load(clusters.id) & wide_flag) != 0;
-    lanes.store(clusters.excess_variance, select(is_wide, Floats{ScifiHits::wide_variance}, Floats{0.F}));
-    lanes.store(clusters.id, channel | lhcb_id::scifi_tag);
-    lanes.store(clusters.bin, zone * XAxis::bins + bin_of<XAxis>(lanes.load(clusters.x0)));
+  /// Leaves them in `clusters.word`, in the order of their keys.
+  WINNOW_DEVICE void sort_words() const {
+    const int count = clusters.size();
+    team.for_each_lanes(count, [&](Lanes cluster) {
+      const Ints word = gather(words.word, cluster.load_or_first(words.listed));
+      const Ints key = locate(word).key;
+      cluster.store(clusters.word, word);
+      cluster.store(clusters.key, key);
+      cluster.store(clusters.bin, key >> scifi_key::bin_shift);
+    });
+    team.sort(count, clusters.bin, scifi_zones * XAxis::bins, scifi_hits.bin_begin, clusters.place, words.listed);
+    team.for_each(count, [&](int cluster) {
+      clusters.binned_word[clusters.place[cluster]] = clusters.word[cluster];
+      clusters.binned_key[clusters.place[cluster]] = clusters.key[cluster];
+    });
+    team.for_each_lanes(count, [&](Lanes row) { row.store(clusters.place, place_within_bin(row)); });
+    team.for_each(count, [&](int row) { clusters.word[clusters.place[row]] = clusters.binned_word[row]; });
   }
 
-  WINNOW_DEVICE void write_hit(int cluster) const {
-    const int hit = clusters.place[cluster];
-    scifi_hits.id[hit] = clusters.id[cluster];
-    scifi_hits.x0[hit] = clusters.x0[cluster];
-    scifi_hits.z0[hit] = clusters.z0[cluster];
-    scifi_hits.excess_variance[hit] = clusters.excess_variance[cluster];
+  /// Each row moves past those of its bin that are on its wrong side.
+  WINNOW_DEVICE Ints place_within_bin(Lanes row) const {
+    const Ints key = row.load(clusters.binned_key);
+    Ints place = row.index();
+    for (int step = 1;; ++step) {
+      const auto key_at = [&](int shift) {
+        const bool is_whole = row.first + shift >= 0 && row.first + shift + lane_count <= row.end;
+        if (is_whole) return load_lanes(&clusters.binned_key[row.first + shift]);
+        const Ints other = row.index() + shift;
+        return select(other >= 0 && other < row.end, gather(clusters.binned_key, clamp(other, 0, row.end - 1)),
+                      Ints{shift < 0 ? -1 : scifi_key::beyond_all});
+      };
+      const Ints before = key_at(-step);
+      const Ints after = key_at(step);
+      place += select(after < key, Ints{1}, Ints{0}) - select(before > key, Ints{1}, Ints{0});
+      const auto shares_bin = [&](Ints other) { return other >> scifi_key::bin_shift == key >> scifi_key::bin_shift; };
+      if (!any(row.active() && (shares_bin(before) || shares_bin(after)))) return place;
+    }
+  }
+
+  WINNOW_DEVICE void write_hits(Lanes hit) const {
+    const Ints word = hit.load_or_first(clusters.word);
+    const Place place = locate(word);
+    hit.store(scifi_hits.id, word >> cell_shift | lhcb_id::scifi_tag);
+    hit.store(scifi_hits.x0, place.x0);
+    hit.store(scifi_hits.z0, place.z0);
+    hit.store(scifi_hits.key, place.key);
   }
 };
 

@@ -15,15 +15,16 @@ struct ScifiWords : Table {
   WINNOW_COLUMN(int, added_begin);  // for each pair
 };
 
-/// The hits before sorting.
 struct ScifiClusters : Table {
   WINNOW_TABLE(ScifiClusters, ScifiHits::planned_capacity);
-  WINNOW_COLUMN(int, id);
-  WINNOW_COLUMN(float, x0);
-  WINNOW_COLUMN(float, z0);
-  WINNOW_COLUMN(float, excess_variance);
+  // In the order of the banks,
+  WINNOW_COLUMN(int, word);
+  WINNOW_COLUMN(int, key);
   WINNOW_COLUMN(int, bin);
   WINNOW_COLUMN(int, place);
+  // and in that of the bins.
+  WINNOW_COLUMN(int, binned_word);
+  WINNOW_COLUMN(int, binned_key);
 };
 
 struct DecodeScifi {

@@ -31,7 +31,9 @@ constexpr float stereo_excess = 1.5F;
 constexpr int middle_u = 2;
 constexpr int first_u = 0;
 
-struct SeedFinder : Kernel<FindScifiSeeds> {
+struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
+  WINNOW_DEVICE void prepare() { scratch.take(team, hits); }
+
   WINNOW_DEVICE Outcome run() const {
     if (!marks.resize(hits.size())) return Outcome::overflow;
     fill(team, marks.size(), marks.is_settled, 0);
@@ -312,10 +314,8 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     const Floats x0 = gather(hits.x0, pair.load_or_first(pairs.hit[0]));
     const Floats expected = fma(gather(searches.partner_scale, owner), x0, gather(searches.partner_x0, owner));
     const Mask is_found =
-        search()
-            .nearest_of_any_width(2 * layer + (owner & 1), expected,
-                                  gather(searches.partner_reach, owner) + wide_reach / 2, pair.active())
-            .hit != none;
+        search().nearest(2 * layer + (owner & 1), expected, gather(searches.partner_reach, owner), pair.active()).hit !=
+        none;
     // There the partner may be in either half, which the next step looks into.
     return is_found || abs(x0 - gather(searches.seam_x0, owner)) < stereo_seam * abs(search().geometry(layer).dxdy);
   }
@@ -481,7 +481,7 @@ struct SeedFinder : Kernel<FindScifiSeeds> {
     return true;
   }
 
-  WINNOW_DEVICE ScifiSearch search() const { return {hits, conditions, wide_reach}; }
+  WINNOW_DEVICE ScifiSearch search() const { return {hits, conditions}; }
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
 };
 

@@ -86,7 +86,6 @@ struct FindScifiSeeds {
   WINNOW_PROPERTY(float, four_x_hits_p, 4 * GeV, "MeV", "A faster particle needs 4 x hits of 6, and a slower one 5");
   WINNOW_PROPERTY(int, min_hits, 9, "", "Of twelve", 8, 12);
   WINNOW_PROPERTY(float, window_sigmas, 3.2F, "", "Half-width of the windows around a prediction", 0, 100);
-  WINNOW_PROPERTY(float, wide_reach, 0.F, "mm", "What a wide cluster adds to that", 0, 10);
   WINNOW_PROPERTY(float, pointing_error, 15 * mrad, "rad", "Of dy/dz about the line from the origin, at 1 GeV", 0, 1);
   WINNOW_PROPERTY(float, missing_hit_chi2, 6.F, "", "The penalty for a layer without a hit");
   WINNOW_PROPERTY(float, max_x_chi2, 18.F, "", "Of the x hits, with penalties");

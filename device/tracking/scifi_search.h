@@ -2,7 +2,9 @@
 #pragma once
 
 #include "device/primitives/bins.h"
+#include "device/primitives/near_copy.h"
 #include "device/primitives/symmetric3.h"
+#include "device/tracking/scifi_key.h"
 #include "device/tracking/scifi_path.h"
 
 namespace winnow {
@@ -33,11 +35,18 @@ struct Nearest {
 
 WINNOW_DEVICE inline Ints count_of(Ints hit) { return select(hit != none, Ints{1}, Ints{0}); }
 
+/// Room in a GPU's shared memory for the keys of most events.
+struct ScifiScratch {
+  std::array<int, 8192> keys;
+
+  WINNOW_DEVICE void take(const Team& team, ScifiHits& hits) {
+    keep_near(team, hits.key, hits.size() + scifi_key::padding, keys);
+  }
+};
+
 struct ScifiSearch {
   const ScifiHits& hits;
   const Conditions& conditions;
-  /// How much further than others a wide cluster may lie from a prediction. Looking costs time.
-  float wide_reach = 0;
 
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
   WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return conditions.scifi.layer[layer]; }
@@ -52,26 +61,29 @@ struct ScifiSearch {
 
   /// The hit of a zone that is nearest to `x0`, if it is within `reach`.
   WINNOW_DEVICE Nearest nearest(Ints zone, Floats x0, Floats reach, Mask active) const {
-    const Nearest found = nearest_of_any_width(zone, x0, reach + wide_reach, active);
-    if (wide_reach == 0) return found;
-    const Floats excess = excess_of(found.hit);
-    const Mask is_near = excess > 0.F || abs(found.residual) < reach;
-    return {select(is_near, found.hit, Ints{none}), select(is_near, found.residual, Floats{0.F}), excess};
+    const Ints wanted = scifi_key::of_place(zone, x0);
+    Ints first = max(gather(hits.bin_begin, wanted >> scifi_key::bin_shift) - 1, 0);
+    Ints least_distance = select(active, to_int(min(reach, scifi_key::longest_reach) * scifi_key::per_mm), Ints{0});
+    Ints hit = none;
+    Ints key = wanted & ~1;
+    while (true) {
+      const std::array<Ints, 4> keys = gather_four(hits.key, first);
+      WINNOW_UNROLL
+      for (int index = 0; index < 4; ++index) {
+        const Ints distance = abs(keys[index] - wanted);
+        hit = select(distance < least_distance, first + index, hit);
+        key = select(distance < least_distance, keys[index], key);
+        least_distance = min(distance, least_distance);
+      }
+      const Mask falls_short = active && keys[3] < wanted;
+      if (!any(falls_short)) break;
+      first = select(falls_short, first + 4, first);
+    }
+    return {hit, to_float(key - (wanted & ~1)) * (1 / scifi_key::per_mm), scifi_key::excess_variance(key)};
   }
 
   WINNOW_DEVICE Floats excess_of(Ints hit) const {
-    return select(hit != none, gather(hits.excess_variance, max(hit, 0)), Floats{0.F});
-  }
-
-  WINNOW_DEVICE Nearest nearest_of_any_width(Ints zone, Floats x0, Floats reach, Mask active) const {
-    auto [hit, end] = windows<ScifiHits::XAxis>(hits.bin_begin, zone, x0 - reach, x0 + reach);
-    Nearest found{none, reach};
-    for (Mask more = active && hit < end; any(more); hit += 1, more = more && hit < end) {
-      const Floats residual = gather(hits.x0, min(hit, end)) - x0;
-      const Mask is_nearer = more && abs(residual) < abs(found.residual);
-      found = {select(is_nearer, hit, found.hit), select(is_nearer, residual, found.residual)};
-    }
-    return {found.hit, select(found.hit != none, found.residual, Floats{0.F})};
+    return select(hit != none, scifi_key::excess_variance(gather(hits.key, max(hit, 0))), Floats{0.F});
   }
 
   /// The same around a path plus `shift`, in the half that it crosses, or in both near the seam.

@@ -32,7 +32,8 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   }
 
   WINNOW_DEVICE Sweep sweep_over(const VeloHits& some_hits, float window, bool is_second) const {
-    return {some_hits, {some_hits, chains.length, conditions, {hit_error, kink_per_slope, least_kink}}, window, is_second};
+    return {
+        some_hits, {some_hits, chains.length, conditions, {hit_error, kink_per_slope, least_kink}}, window, is_second};
   }
 
   /// Returns false if a table overflows.
@@ -119,8 +120,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
         match = {select(may_skip, beyond.hit, match.hit), select(may_skip, beyond.chi2, match.chi2)};
       }
 
-      const Floats score =
-          fma(turned, score_at_window_edge / sweep.window, match.chi2);
+      const Floats score = fma(turned, score_at_window_edge / sweep.window, match.chi2);
       pair.store(pairs.inner, match.hit);
       pair.store(pairs.score, score);
       const auto claim_hits = [&](int outer_hit, int middle_hit, int inner_hit, float its_score) {
@@ -160,7 +160,8 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     const auto is_kept = [&](int index) {
       const int end = chains.seeker[index];
       const int middle = chains.previous[end];
-      if (sweep.is_second || chains.length[end] > seed_length || chains.seed_score[middle] < max_triplet_score) return true;
+      if (sweep.is_second || chains.length[end] > seed_length || chains.seed_score[middle] < max_triplet_score)
+        return true;
       chains.length[end] = chains.length[middle] = chains.length[chains.previous[middle]] = 0;
       return false;
     };

@@ -5,6 +5,7 @@
 #include "device/event_model/lhcb_id.h"
 #include "device/filters/global_event_cut.h"
 #include "device/scifi/decode_scifi.h"
+#include "device/tracking/scifi_key.h"
 #include "device/ut/decode_ut.h"
 #include "tests/support/catch.h"
 #include "tests/support/harness.h"
@@ -157,9 +158,10 @@ std::vector<int> ScifiTest::half_cells(const Words& words, int version) {
 }
 
 bool is_binned(const ScifiHits& hits) {
-  return is_binned(hits, scifi_zones, [&](int hit) {
-    return ((hits.id[hit] & lhcb_id::channel_mask) - scifi_channel::first) >> scifi_channel::zone_shift;
-  });
+  const bool is_sorted = std::is_sorted(hits.key.data(), hits.key.data() + hits.size() + scifi_key::padding);
+  return is_sorted && is_binned(hits, scifi_zones, [&](int hit) {
+           return ((hits.id[hit] & lhcb_id::channel_mask) - scifi_channel::first) >> scifi_channel::zone_shift;
+         });
 }
 
 TEST_CASE("SciFi words become hits, sorted by zone and x") {
@@ -216,9 +218,10 @@ TEST_CASE("SciFi banks that cannot be decoded are faults") {
   // Its two words make four hits.
   const std::array<const Table*, 3> tables{&test.algorithm.words, &test.algorithm.clusters, &test.algorithm.scifi_hits};
   for (const Table* table : tables) {
-    for (const int capacity : {1, 3, 4}) {
+    const int needed = table == tables.back() ? 4 + scifi_key::padding : 4;
+    for (const int capacity : {1, needed - 1, needed}) {
       test.limit(*table, capacity);
-      CHECK(run_on(test, {good}) == (capacity == 4 ? Outcome::done : Outcome::overflow));
+      CHECK(run_on(test, {good}) == (capacity == needed ? Outcome::done : Outcome::overflow));
     }
   }
 }

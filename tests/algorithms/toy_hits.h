@@ -6,6 +6,7 @@
 
 #include "device/event_model/hits.h"
 #include "device/primitives/bins.h"
+#include "device/tracking/scifi_key.h"
 #include "device/velo/turn.h"
 #include "tests/support/catch.h"
 
@@ -44,18 +45,27 @@ inline void fill_hits(VeloHits& hits, std::vector<ToyHit> toys) {
   }
 }
 
-template <class Hits>
-void fill_hits(Hits& hits, std::vector<ToyHit> toys) {
-  using Axis = typename Hits::XAxis;
+inline void fill_hits(UtHits& hits, std::vector<ToyHit> toys) {
+  using Axis = UtHits::XAxis;
   sort_into_bins(toys, hits, [](const ToyHit& hit) { return hit.group * Axis::bins + bin_of<Axis>(hit.x); });
+  for (int hit = 0; hit < hits.size(); ++hit) {
+    constexpr float half_strip = 48;
+    hits.x0[hit] = toys[hit].x;
+    hits.z0[hit] = toys[hit].z;
+    hits.y_begin[hit] = toys[hit].y - half_strip;
+    hits.y_end[hit] = toys[hit].y + half_strip;
+  }
+}
+
+inline void fill_hits(ScifiHits& hits, std::vector<ToyHit> toys) {
+  const auto key_of = [](const ToyHit& hit) { return scifi_key::of_hit(hit.group, hit.x, 0); };
+  std::ranges::sort(toys, {}, key_of);
+  sort_into_bins(toys, hits, [&](const ToyHit& hit) { return key_of(hit) >> scifi_key::bin_shift; });
+  std::fill_n(&hits.key[hits.size()], scifi_key::padding, scifi_key::beyond_all);
   for (int hit = 0; hit < hits.size(); ++hit) {
     hits.x0[hit] = toys[hit].x;
     hits.z0[hit] = toys[hit].z;
-    if constexpr (std::same_as<Hits, UtHits>) {
-      constexpr float half_strip = 48;
-      hits.y_begin[hit] = toys[hit].y - half_strip;
-      hits.y_end[hit] = toys[hit].y + half_strip;
-    }
+    hits.key[hit] = key_of(toys[hit]);
   }
 }
 

@@ -28,7 +28,10 @@ def drawn(page):
 def test_the_curves_add_up_to_the_tables(build, events, tmp_path):
     physics = build("cpu").report(tmp_path, "check", "--mdf", events)["physics"]
     curves = {(it["measure"], it["variable"], it["series"]): it for it in physics["curves"]}
-    for key, figure in [(("efficiency", "η", "long"), "long_efficiency"), (("ghost_rate", "φ", "long"), "long_ghost_rate")]:
+    for key, figure in [
+        (("efficiency", "η", "long"), "long_efficiency"),
+        (("ghost_rate", "φ", "long"), "long_ghost_rate"),
+    ]:
         values, entries = curves[key]["values"], curves[key]["entries"]
         assert sum(entries) == physics[figure]["denominator"]
         assert sum((value or 0) * count for value, count in zip(values, entries, strict=True)) == pytest.approx(

@@ -108,6 +108,20 @@ TEST_CASE("The checksum takes bytes as signed") {
   CHECK(mdf::hash(bytes_of({0xCB, 0xCB, 0x08, 0x00})) == 0x56AFD853);
 }
 
+TEST_CASE("hashes side by side equal those made one by one") {
+  std::mt19937 random{1};
+  std::vector<std::byte> bytes(3000);
+  for (std::byte& byte : bytes) byte = static_cast<std::byte>(random());
+  for (const int count : {0, 1, 2, 16, 17, 50}) {
+    std::vector<std::span<const std::byte>> texts(count);
+    for (auto& text : texts)
+      text = std::span(bytes).subspan(random() % 1000, random() % 3 == 0 ? random() % 6 : random() % 2000);
+    std::vector<std::uint32_t> expected(count);
+    std::ranges::transform(texts, expected.begin(), mdf::hash);
+    CHECK(mdf::hashes(texts) == expected);
+  }
+}
+
 TEST_CASE("A record, plain or compressed, splits into its banks") {
   const MdfRecord record =
       unpacked(GENERATE(record_of(payload()), record_of(zlib_frame(payload()), {.compression = 1})));

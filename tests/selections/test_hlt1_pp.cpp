@@ -20,7 +20,8 @@ TEST_CASE("the two-track network cannot fall with displacement or pT") {
 }
 
 TEST_CASE("the Lambda line takes the faster track for the proton, in either row") {
-  TestVertex lambda{.tracks = {{{.px = 1600, .py = 100, .pz = 32'000}, {.px = 290, .py = -100, .pz = 5800, .charge = -1}}}};
+  TestVertex lambda{
+      .tracks = {{{.px = 1600, .py = 100, .pz = 32'000}, {.px = 290, .py = -100, .pz = 5800, .charge = -1}}}};
   if (GENERATE(false, true)) std::swap(lambda.tracks[0], lambda.tracks[1]);
   LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::make()};
   test.set_vertex(lambda);
