@@ -92,7 +92,7 @@ void add_places(HitPlaces& places, const Hits& hits, int layers, Place place) {
 HitPlaces places_of(const DecodedEvent& hits) {
   HitPlaces places;
   add_places(places, hits.velo, velo_planes, [&](int i) {
-    return HitPlace{0, hits.velo.x[i], hits.velo.y[i], hits.velo.z[i]};
+    return HitPlace{0, hits.velo.point[i].x, hits.velo.point[i].y, hits.velo.point[i].z};
   });
   add_places(places, hits.ut, ut_layers, [&](int i) { return HitPlace{0, hits.ut.x0[i], 0, hits.ut.z0[i]}; });
   add_places(places, hits.scifi, scifi_layers, [&](int i) {

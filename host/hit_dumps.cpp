@@ -23,8 +23,8 @@ void for_each_hit(const Column<int>& bin_begin, int groups, int bins, Body body)
 
 void append_rows(std::string& csv, const EventId& id, const VeloHits& hits, const Conditions& /*conditions*/) {
   for (int hit = 0; hit < hits.size(); ++hit) {
-    fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{}\n", id.run, id.event, hits.id[hit], hits.x[hit],
-                   hits.y[hit], hits.z[hit]);
+    fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{}\n", id.run, id.event, hits.id[hit], hits.point[hit].x,
+                   hits.point[hit].y, hits.point[hit].z);
   }
 }
 

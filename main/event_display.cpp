@@ -38,7 +38,9 @@ void add_upright_hits(Points& points, const std::optional<Hits>& hits, const Lay
 Points tracker_points(const EventResult& result, const Conditions& conditions) {
   Points points;
   const auto velo = result.table<VeloHits>();
-  for (int hit = 0; velo && hit < velo->size(); ++hit) points[velo->id[hit]] = point_at(velo->z[hit], velo->x[hit]);
+  for (int hit = 0; velo && hit < velo->size(); ++hit) {
+    points[velo->id[hit]] = point_at(velo->point[hit].z, velo->point[hit].x);
+  }
   add_upright_hits(points, result.table<UtHits>(), conditions.ut.layer);
   add_upright_hits(points, result.table<ScifiHits>(), conditions.scifi.layer);
   return points;

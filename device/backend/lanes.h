@@ -68,6 +68,14 @@ WINNOW_DEVICE std::array<LanesOf<Column>, 4> gather_four(const Column& column, I
   return gather_four_lanes(column.data(), index);
 }
 
+/// The same for a column whose every row is four floats.
+template <class Column>
+WINNOW_DEVICE std::array<Floats, 4> gather_records(const Column& column, Ints row) {
+  static_assert(sizeof(*column.data()) == 4 * sizeof(float));
+  WINNOW_ASSERT(all(row >= 0 && row < static_cast<int>(column.size())));
+  return gather_four_lanes(reinterpret_cast<const float*>(column.data()), row << 2);
+}
+
 /// Calls `body(Lanes)` over the items from `begin` to `end`, within one member of a team.
 template <class Body>
 WINNOW_DEVICE void sweep(int begin, int end, Body&& body) {

@@ -23,9 +23,7 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     team.for_each_lanes(queries.size(), [&](Lanes query) { judge(query); });
 
     const auto for_hits_of = [&](int query, auto&& visit) {
-      for (int layer = 0; layer < ut_layers; ++layer) {
-        if (const int hit = answers.hit[layer][query]; hit != none) visit(hit);
-      }
+      for (int layer = 0; layer < ut_layers; ++layer) visit(answers.hit[layer][query]);
     };
     const int count = keep_owners(team, queries.size(), scores.score, for_hits_of, claims.claim, claims.size(),
                                   max_shared_hits, scores.kept);

@@ -1,6 +1,8 @@
 // The decoded hits of each detector.
 #pragma once
 
+#include <array>
+
 #include "device/event_model/axis.h"
 #include "device/event_model/table.h"
 
@@ -18,19 +20,24 @@ inline constexpr int muon_regions = 4;
 /// Sorted by plane, then by bin of `turn`.
 struct VeloHits : Table {
   using TurnAxis = Axis<0, 4, 128>;
+  /// Whoever wants one of these wants them all, so they lie side by side.
+  struct Point {
+    float x;
+    float y;
+    float z;
+    float turn;  // a cheap stand-in for the azimuth, from 0 to 4
+  };
 
   WINNOW_TABLE(VeloHits, Capacity{.fixed = 64, .per_velo_byte = 0.25F});
   WINNOW_COLUMN(int, id);
-  WINNOW_COLUMN(float, x);
-  WINNOW_COLUMN(float, y);
-  WINNOW_COLUMN(float, z);
-  WINNOW_COLUMN(float, turn);  // a cheap stand-in for the azimuth, from 0 to 4
+  WINNOW_COLUMN(Point, point);
   WINNOW_ARRAY(int, bin_begin, velo_planes* TurnAxis::bins + 1);
 };
 
 /// Sorted by layer, then by bin of `x0`. A strip follows x = x0 + dxdy·y, with the dxdy of its layer.
 struct UtHits : Table {
-  using XAxis = Axis<-1024, 1024, 512>;
+  using XAxis = Axis<-1024, 1024, 1024>;
+  using Strip = std::array<float, 4>;
 
   WINNOW_TABLE(UtHits, Capacity{.fixed = 64, .per_ut_byte = 0.5F});
   WINNOW_COLUMN(int, id);
@@ -38,6 +45,7 @@ struct UtHits : Table {
   WINNOW_COLUMN(float, z0);
   WINNOW_COLUMN(float, y_begin);
   WINNOW_COLUMN(float, y_end);  // not always above y_begin
+  WINNOW_COLUMN(Strip, strip);  // x0, z0, and the lower and upper y side by side, for `gather_records`
   WINNOW_ARRAY(int, bin_begin, ut_layers* XAxis::bins + 1);
 };
 
@@ -46,6 +54,8 @@ struct ScifiHits : Table {
   using XAxis = Axis<-3328, 3328, 832>;
   /// A cluster of more than four cells often holds two particles, and lies between them. In mm².
   static constexpr float wide_variance = 0.1F;
+  /// Searches reach this much further for it, in mm.
+  static constexpr float wide_reach = 0.5F;
 
   WINNOW_TABLE(ScifiHits, Capacity{.fixed = 64, .per_scifi_byte = 0.5F});
   WINNOW_COLUMN(int, id);

@@ -217,7 +217,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
                                                  window_sigmas * sqrt(tight_variance), true);
       found.hit[layer] = hit.hit;
       fit.add(effect(index), -geometry(layer).dxdy * t_of(index), 0.F, fma(agreed, effect(index), hit.residual),
-              select(hit.hit != none, 1.F / variance, Floats{0.F}));
+              select(hit.hit != none, 1.F / (variance + hit.excess_variance), Floats{0.F}));
     }
     const auto [unknowns, chi2] = fit.solve();
     path.y += unknowns[0];
@@ -263,9 +263,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
   /// Each hit goes to the best track that has it, and a track that loses too many is dropped.
   WINNOW_DEVICE Outcome keep_tracks_with_own_hits() const {
     const auto for_hits_of = [&](int track, auto&& visit) {
-      for (int layer = 0; layer < scifi_layers; ++layer) {
-        if (const int hit = best.hit[layer][track]; hit != none) visit(hit);
-      }
+      for (int layer = 0; layer < scifi_layers; ++layer) visit(best.hit[layer][track]);
     };
     const int count = keep_owners(team, best.size(), best.score, for_hits_of, claims.claim, claims.size(),
                                   max_shared_hits, best.kept);

@@ -7,6 +7,7 @@
 #include "device/primitives/kalman.h"
 #include "device/tracking/scifi_search.h"
 #include "device/tracking/seed_path.h"
+#include "device/tracking/velo_points.h"
 
 namespace winnow {
 namespace {
@@ -63,12 +64,6 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     Ints measurements;
   };
 
-  struct Point {
-    Floats x;
-    Floats y;
-    Floats z;
-  };
-
   WINNOW_DEVICE Outcome run() const {
     if (!fitted_tracks.resize(long_tracks.size())) return Outcome::overflow;
     team.for_each_lanes(long_tracks.size(), [&](Lanes row) {
@@ -84,17 +79,17 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     return Outcome::done;
   }
 
-  WINNOW_DEVICE Point velo_point(const Track& track, Ints index) const {
+  WINNOW_DEVICE VeloPoints velo_point(const Track& track, Ints index) const {
     const Ints hit = gather(velo_tracks.hit.all(), index * velo_tracks.hit.stride() + track.velo_track);
-    return {gather(velo_hits.x, hit), gather(velo_hits.y, hit), gather(velo_hits.z, hit)};
+    return points_of(velo_hits, hit);
   }
 
   WINNOW_DEVICE Track track_in(Lanes row) const {
     Track track{.velo_track = row.load_or_first(long_tracks.velo_track)};
     track.velo_hit_count = gather(velo_tracks.hit_count, track.velo_track);
     track.measurements = 2 * track.velo_hit_count;
-    const Point first = velo_point(track, 0);
-    const Point last = velo_point(track, track.velo_hit_count - 1);
+    const VeloPoints first = velo_point(track, 0);
+    const VeloPoints last = velo_point(track, track.velo_hit_count - 1);
     ExitLine& line = track.line;
     line.tx = (last.x - first.x) / (last.z - first.z);
     line.ty = (last.y - first.y) / (last.z - first.z);
@@ -183,7 +178,7 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     for (int index = highest(track.velo_hit_count) - 1; index >= 0; --index) {
       // A lane with fewer hits waits where it is.
       const Mask has_hit = index < track.velo_hit_count;
-      const Point hit = velo_point(track, min(Ints{index}, track.velo_hit_count - 1));
+      const VeloPoints hit = velo_point(track, min(Ints{index}, track.velo_hit_count - 1));
       const Departure waiting = fit;
       fit.move_to(hit.z);
       fit.measure(x, y, 0, hit.x - fma(track.line.tx, hit.z, track.line.x0), square(velo_error), true);

@@ -13,23 +13,16 @@ constexpr float seed_ty_error = 1 * mrad;
 struct SeedMatcher : Kernel<MatchScifiSeeds> {
   WINNOW_DEVICE Outcome run() const {
     if (!targets.resize(seeds.size())) return Outcome::overflow;
-    team.for_each_lanes(seeds.size(), [&](Lanes seed) { aim(seed); });
-
-    const auto match_count = [&](int seed) {
-      int count = 0;
-      for_matches_of(seed, [&](int /*exit*/) { ++count; });
-      return count;
-    };
-    const int count = team.scan(seeds.size(), match_count, targets.first_match);
-    if (!seed_matches.resize(count) || !long_ut_queries.resize(count)) return Outcome::overflow;
-    team.for_each(seeds.size(), [&](int seed) {
-      int match = targets.first_match[seed];
-      if (match == targets.first_match[seed + 1]) return;
-      for_matches_of(seed, [&](int exit) {
-        seed_matches.seed[match] = seed;
-        seed_matches.velo_exit[match++] = exit;
-      });
+    team.for_each_lanes(seeds.size(), [&](Lanes seed) {
+      aim(seed);
+      Ints found = 0;
+      for_exits(seed, [&](int /*exit*/, Mask meets) { found += select(meets, Ints{1}, Ints{0}); });
+      seed.store(targets.first_match, found);
     });
+    const int count = team.scan(
+        seeds.size(), [&](int seed) { return targets.first_match[seed]; }, targets.first_match);
+    if (!seed_matches.resize(count) || !long_ut_queries.resize(count)) return Outcome::overflow;
+    team.for_each_lanes(seeds.size(), [&](Lanes seed) { list_matches(seed); });
     team.for_each_lanes(count, [&](Lanes match) { compare(match); });
     return Outcome::done;
   }
@@ -46,18 +39,33 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     seed.store(targets.y_weight, 1.F / y_variance(bend));
   }
 
+  /// Calls `visit(exit, meets)` for every Velo exit.
   template <class Visit>
-  WINNOW_DEVICE void for_matches_of(int seed, Visit&& visit) const {
-    const float kink_z = targets.kink_z[seed];
-    const float kink_x = targets.kink_x[seed];
-    const float x_weight = targets.x_weight[seed];
-    const float y_lever = targets.y_lever[seed];
-    const float y = seeds.y[seed];
-    const float y_weight = targets.y_weight[seed];
-    sweep(0, exits.size(), [&](Lanes exit) {
-      const Floats dx = fma(exit.load(exits.tx), kink_z, exit.load(exits.x0)) - kink_x;
-      const Floats dy = fma(exit.load(exits.ty), y_lever, exit.load(exits.y0)) - y;
-      for_lanes_in(exit.active() && fma(dx * x_weight, dx, dy * y_weight * dy) < max_chi2, visit, exit.index());
+  WINNOW_DEVICE void for_exits(Lanes seed, Visit&& visit) const {
+    const Floats kink_z = seed.load(targets.kink_z);
+    const Floats kink_x = seed.load(targets.kink_x);
+    const Floats x_weight = seed.load(targets.x_weight);
+    const Floats y_lever = seed.load(targets.y_lever);
+    const Floats y = seed.load(seeds.y);
+    const Floats y_weight = seed.load(targets.y_weight);
+    const Floats limit = select(seed.active(), Floats{max_chi2}, Floats{0.F});
+    for (int exit = 0; exit < exits.size(); ++exit) {
+      const Floats dx = fma(kink_z, exits.tx[exit], exits.x0[exit] - kink_x);
+      const Floats dy = fma(y_lever, exits.ty[exit], exits.y0[exit] - y);
+      visit(exit, fma(dx * x_weight, dx, dy * y_weight * dy) < limit);
+    }
+  }
+
+  WINNOW_DEVICE void list_matches(Lanes seed) const {
+    Ints next = seed.load(targets.first_match);
+    for_exits(seed, [&](int exit, Mask meets) {
+      if (!any(meets)) return;
+      const auto list = [&](int match, int its_seed) {
+        seed_matches.seed[match] = its_seed;
+        seed_matches.velo_exit[match] = exit;
+      };
+      for_lanes_in(meets, list, next, seed.index());
+      next += select(meets, Ints{1}, Ints{0});
     });
   }
 

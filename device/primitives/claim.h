@@ -26,35 +26,42 @@ WINNOW_DEVICE inline int winner(Claim claim) { return static_cast<int>(static_ca
 WINNOW_DEVICE inline void claim(Claim& prize, float score, int index) { atomic_min(prize, make_claim(score, index)); }
 
 /// Removes clones. `for_prizes_of(i, visit)` calls `visit(prize)` for each of the `prize_count` things, such as hits,
-/// that candidate i wants. Each goes to the best candidate. Lists in `kept` those that lose at most `max_lost`, and
-/// returns their number. A candidate with an infinite score takes no part, and losers get one.
+/// that candidate i wants; a prize of −1 is none. Each goes to the best candidate. Lists in `kept` those that lose at
+/// most `max_lost`, and returns their number. A candidate with an infinite score takes no part, and losers get one.
 ///
 /// There are two rounds, so that a candidate is not lost to one that is itself a clone.
 template <class Scores, class ForPrizesOf, class Claims, class Kept>
 WINNOW_DEVICE int keep_owners(const Team& team, int n, Scores& scores, ForPrizesOf&& for_prizes_of, Claims& claims,
                               int prize_count, int max_lost, Kept& kept) {
   constexpr float out = __builtin_huge_valf();
-  const auto award_among = [&](int count, auto&& candidate) {
+  const auto is_in = [&](Lanes item) { return item.load(scores) < out; };
+  const auto for_those = [&](auto&& is_wanted, auto&& body) {
+    team.for_each_lanes(n, [&](Lanes item) { for_lanes_in(item.active() && is_wanted(item), body, item.index()); });
+  };
+  // Whether a prize is there is hard to predict, so these two do not branch on it.
+  const auto award_among = [&](auto&& is_wanted) {
     team.for_each(prize_count, [&](int prize) { claims[prize] = no_claim; });
-    team.for_each(count, [&](int index) {
-      const int i = candidate(index);
-      if (scores[i] < out) for_prizes_of(i, [&](int prize) { claim(claims[prize], scores[i], i); });
+    for_those(is_wanted, [&](int i) {
+      const Claim own = make_claim(scores[i], i);
+      for_prizes_of(i, [&](int prize) { atomic_min(claims[max(prize, 0)], own | static_cast<Claim>(prize >> 31)); });
     });
   };
   const auto is_owner = [&](int i) {
-    if (!(scores[i] < out)) return false;
     const Claim own = make_claim(scores[i], i);
     int lost = 0;
-    for_prizes_of(i, [&](int prize) { lost += claims[prize] < own ? 1 : 0; });
+    for_prizes_of(i,
+                  [&](int prize) { lost += (claims[max(prize, 0)] | static_cast<Claim>(prize >> 31)) < own ? 1 : 0; });
     return lost <= max_lost;
   };
-  const auto itself = [](int i) { return i; };
+  const auto drop_losers = [&] { for_those(is_in, [&](int i) { scores[i] = is_owner(i) ? scores[i] : out; }); };
 
-  award_among(n, itself);
-  award_among(team.compact(n, is_owner, kept), [&](int index) { return kept[index]; });
-  team.for_each(n, [&](int i) { scores[i] = is_owner(i) ? scores[i] : out; });
-  award_among(n, itself);
-  return team.compact(n, is_owner, kept);
+  award_among(is_in);
+  for_those(is_in, [&](int i) { kept[i] = is_owner(i) ? 1 : 0; });
+  award_among([&](Lanes item) { return is_in(item) && item.load(kept) != 0; });
+  drop_losers();
+  award_among(is_in);
+  drop_losers();
+  return team.compact_lanes(n, is_in, kept);
 }
 
 /// The i below `n` with the lowest `score(i)`, or −1 if there is none.

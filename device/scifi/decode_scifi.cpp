@@ -140,8 +140,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
     const ScifiGeometry& scifi = conditions.scifi;
     const Ints channel = (word >> cell_shift) - first;
     const Floats u = gather(scifi.half_cell_u, (word >> half_cell_shift) & (ScifiGeometry::half_cells_per_mat - 1));
-    const Column<const float> mats{&scifi.mat[0].x0, 4 * ScifiGeometry::mats};
-    const auto [x0, x0_per_u, z0, z0_per_u] = gather_four(mats, (channel >> mat_shift) << 2);
+    const auto [x0, x0_per_u, z0, z0_per_u] = gather_records(scifi.mat, channel >> mat_shift);
     const Floats x = fma(u, x0_per_u, x0);
     const Ints is_wide = select((word & wide_flag) != 0, Ints{1}, Ints{0});
     return {x, fma(u, z0_per_u, z0), scifi_key::of_hit(channel >> zone_shift, x, is_wide)};

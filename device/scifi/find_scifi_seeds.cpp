@@ -105,9 +105,7 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
     if (!survivors.resize(team.compact_lanes(pairs.size(), reaches_middle, pairs.survivor))) return false;
     team.for_each_lanes(survivors.size(), [&](Lanes survivor) { find_far_hits(station, survivor); });
     const auto for_x_hits_of = [&](int survivor, auto&& visit) {
-      for (int step = 0; step < x_layers; ++step) {
-        if (const int hit = survivors.hit[step][survivor]; hit != none) visit(hit);
-      }
+      for (int step = 0; step < x_layers; ++step) visit(survivors.hit[step][survivor]);
     };
     const int owners = keep_owners(team, survivors.size(), survivors.score, for_x_hits_of, marks.claim, marks.size(),
                                    max_shared_x_hits, survivors.complete);
@@ -394,7 +392,7 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
     const float settled_score = log(1 / settled_probability - 1);
     team.for_each(count, [&](int row) {
       if (scores.score[first + row] > settled_score) return;
-      for_hits_of(first + row, [&](int hit) { atomic_add(marks.is_settled[hit], 1); });
+      for_hits_of(first + row, [&](int hit) { atomic_add(marks.is_settled[max(hit, 0)], hit != none ? 1 : 0); });
     });
     return true;
   }
@@ -458,9 +456,7 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
 
   template <class Visit>
   WINNOW_DEVICE void for_hits_of(int seed, Visit&& visit) const {
-    for (int layer = 0; layer < scifi_layers; ++layer) {
-      if (const int hit = seed_candidates.hit[layer][seed]; hit != none) visit(hit);
-    }
+    for (int layer = 0; layer < scifi_layers; ++layer) visit(seed_candidates.hit[layer][seed]);
   }
 
   WINNOW_DEVICE bool keep_seeds_with_own_hits() const {

@@ -59,11 +59,12 @@ struct ScifiSearch {
     return model().hit_width.variance(unfitted_scattering * bend);
   }
 
-  /// The hit of a zone that is nearest to `x0`, if it is within `reach`.
+  /// The hit of a zone that is nearest to `x0`, if it is within `reach`, or a little further for a wide cluster.
   WINNOW_DEVICE Nearest nearest(Ints zone, Floats x0, Floats reach, Mask active) const {
     const Ints wanted = scifi_key::of_place(zone, x0);
     Ints first = max(gather(hits.bin_begin, wanted >> scifi_key::bin_shift) - 1, 0);
-    Ints least_distance = select(active, to_int(min(reach, scifi_key::longest_reach) * scifi_key::per_mm), Ints{0});
+    const Floats wide_reach = min(reach + ScifiHits::wide_reach, scifi_key::longest_reach);
+    Ints least_distance = select(active, to_int(wide_reach * scifi_key::per_mm), Ints{0});
     Ints hit = none;
     Ints key = wanted & ~1;
     while (true) {
@@ -79,7 +80,9 @@ struct ScifiSearch {
       if (!any(falls_short)) break;
       first = select(falls_short, first + 4, first);
     }
-    return {hit, to_float(key - (wanted & ~1)) * (1 / scifi_key::per_mm), scifi_key::excess_variance(key)};
+    const Floats apart = to_float(key - (wanted & ~1)) * (1 / scifi_key::per_mm);
+    const Mask is_near = (key & 1) != 0 || abs(apart) < reach;
+    return {select(is_near, hit, Ints{none}), select(is_near, apart, Floats{0.F}), scifi_key::excess_variance(key)};
   }
 
   WINNOW_DEVICE Floats excess_of(Ints hit) const {

@@ -78,13 +78,17 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
     const UtGeometry::Sector& sector = conditions.ut.sector[slot_of(address)];
     const float position = position_of(address);
     const float y_begin = fma(position, sector.y_per_strip, sector.y_begin);
+    const float y_end = y_begin + sector.length;
+    const float x0 = clusters.x0[cluster];
+    const float z0 = fma(position, sector.z0_per_strip, sector.z0);
 
     const int hit = clusters.place[cluster];
     ut_hits.id[hit] = sector.id + strip_of(address);
-    ut_hits.x0[hit] = clusters.x0[cluster];
-    ut_hits.z0[hit] = fma(position, sector.z0_per_strip, sector.z0);
+    ut_hits.x0[hit] = x0;
+    ut_hits.z0[hit] = z0;
     ut_hits.y_begin[hit] = y_begin;
-    ut_hits.y_end[hit] = y_begin + sector.length;
+    ut_hits.y_end[hit] = y_end;
+    ut_hits.strip[hit] = {x0, z0, min(y_begin, y_end), max(y_begin, y_end)};
   }
 };
 

@@ -15,60 +15,77 @@ constexpr int min_hits = 3;
 
 struct UpstreamFinder : Kernel<FindUpstreamTracks> {
   WINNOW_DEVICE Outcome run() const {
-    if (!best.resize(exits.size()) || !upstream_tracks.resize(exits.size())) return Outcome::overflow;
-    const int found = team.compact(
-        exits.size(), [&](int exit) { return search(exit); }, upstream_tracks.velo_exit);
-    if (!upstream_tracks.resize(found)) return Outcome::overflow;
+    const UtSearch<UpstreamFinder> search{*this,  team, hits,          conditions, windows,
+                                          starts, best, window_sigmas, min_hits,   missing_hit_chi2};
+    if (!search.run(exits.size()) || !upstream_tracks.resize(exits.size())) return Outcome::overflow;
+    const auto is_good = [&](Lanes row) {
+      const Ints exit = select(row.active(), row.index(), Ints{0});
+      return row.load(best.hit_count) != 0 && chi2_of(exit) < max_chi2 && abs(bend_of(exit)) < max_bend_of(exit);
+    };
+    static_cast<void>(upstream_tracks.resize(team.compact_lanes(exits.size(), is_good, upstream_tracks.velo_exit)));
 
-    team.for_each(found, [&](int track) {
-      const int exit = upstream_tracks.velo_exit[track];
-      upstream_tracks.velo_track[track] = exits.velo_track[exit];
-      for (int layer = 0; layer < ut_layers; ++layer) upstream_tracks.ut_hit[layer][track] = best.hit[layer][exit];
-      upstream_tracks.qop[track] = -conditions.polarity * best.bend[exit] / GeV;
-      upstream_tracks.offset[track] = best.offset[exit];
-      upstream_tracks.chi2[track] = best.chi2[exit];
+    team.for_each_lanes(upstream_tracks.size(), [&](Lanes track) {
+      const Ints exit = track.load_or_first(upstream_tracks.velo_exit);
+      track.store(upstream_tracks.velo_track, gather(exits.velo_track, exit));
+      for (int layer = 0; layer < ut_layers; ++layer) {
+        track.store(upstream_tracks.ut_hit[layer], gather(best.hit[layer], exit));
+      }
+      track.store(upstream_tracks.qop, -conditions.polarity / GeV * bend_of(exit));
+      track.store(upstream_tracks.offset, gather(best.shift, exit));
+      track.store(upstream_tracks.chi2, chi2_of(exit));
     });
     return Outcome::done;
   }
 
-  /// Notes the best candidate of a Velo track, and returns whether it is good enough.
-  WINNOW_DEVICE bool search(int exit) const {
-    const float tx = exits.tx[exit];
-    const float ty = exits.ty[exit];
-    const float slope2 = square(tx) + square(ty);
-    const float max_bend = min(GeV / min_pt * sqrt(slope2 / (1 + slope2)), GeV / min_p);
-    // So near the Velo, the shape of the path hardly depends on the momentum.
-    const EvenTerms<float> terms(tx, ty, 0.F);
-    const float bend_per_offset = terms.sum(model().bend_per_offset);
-    const UtPath line{.x = fma(tx, model().z_reference, exits.x0[exit]),
-                      .tx = tx,
-                      .y = fma(ty, model().z_reference, exits.y0[exit]),
-                      .ty = ty,
-                      .shift_slope = terms.sum(model().slope),
-                      .shift_curvature = terms.sum(model().curvature)};
-
-    const float max_offset =
-        max_bend / abs(bend_per_offset) + threshold_sigmas * sqrt(model().offset_width.variance(max_bend));
-    const UtCandidate winner = UtSearch{hits, conditions, window_sigmas, min_hits, missing_hit_chi2}.best(
-        line, max_offset, model().y_width.variance(max_bend),
-        [&](float offset) { return errors_of(offset * bend_per_offset, max_bend); }, [](int) { return true; });
-
-    for (int layer = 0; layer < ut_layers; ++layer) best.hit[layer][exit] = winner.hit[layer];
-    best.bend[exit] = winner.shift * bend_per_offset + model().bend_per_slope * winner.slope;
-    best.offset[exit] = winner.shift;
-    best.chi2[exit] = winner.chi2 + missing_hit_chi2 * to_float(ut_layers - winner.hit_count);
-    return winner.hit_count != 0 && best.chi2[exit] < max_chi2 && abs(best.bend[exit]) < max_bend;
+  WINNOW_DEVICE UtPath path_of(Ints exit) const {
+    const Floats tx = gather(exits.tx, exit);
+    const Floats ty = gather(exits.ty, exit);
+    const Floats max_bend = max_bend_of(exit);
+    const EvenTerms<Floats> terms = terms_of(exit);
+    return {.x = fma(tx, model().z_reference, gather(exits.x0, exit)),
+            .tx = tx,
+            .curvature = 0.F,
+            .y = fma(ty, model().z_reference, gather(exits.y0, exit)),
+            .ty = ty,
+            .shift_slope = terms.sum(model().slope),
+            .shift_curvature = terms.sum(model().curvature),
+            .max_shift = max_bend / abs(terms.sum(model().bend_per_offset)) +
+                         threshold_sigmas * sqrt(model().offset_width.variance(max_bend)),
+            .y_variance = model().y_width.variance(max_bend)};
   }
 
   /// Scattering can hide some of the offset, so this errs towards a low momentum.
-  WINNOW_DEVICE UtErrors errors_of(float apparent_bend, float max_bend) const {
+  WINNOW_DEVICE UtErrors errors_of(Ints exit, Floats offset) const {
     constexpr float share_of_threshold = 0.25F;
-    const float bend = min(fma(share_of_threshold, max_bend, abs(apparent_bend)), max_bend);
+    const Floats max_bend = max_bend_of(exit);
+    const Floats apparent_bend = offset * terms_of(exit).sum(model().bend_per_offset);
+    const Floats bend = min(fma(max_bend, share_of_threshold, abs(apparent_bend)), max_bend);
     UtErrors errors{model().hit_width.variance(bend), model().slope_width.variance(bend),
                     model().y_width.variance(bend)};
     // Wide errors make any χ² small, so candidates are compared by likelihood.
     errors.penalty = log(errors.hit_variance * errors.slope_variance * errors.y_variance);
     return errors;
+  }
+
+  WINNOW_DEVICE static Mask may_start(Lanes /*hit*/) { return true; }
+
+  /// So near the Velo, the shape of the path hardly depends on the momentum.
+  WINNOW_DEVICE EvenTerms<Floats> terms_of(Ints exit) const {
+    return {gather(exits.tx, exit), gather(exits.ty, exit), 0.F};
+  }
+
+  WINNOW_DEVICE Floats max_bend_of(Ints exit) const {
+    const Floats slope2 = square(gather(exits.tx, exit)) + square(gather(exits.ty, exit));
+    return min(GeV / min_pt * sqrt(slope2 / (1.F + slope2)), GeV / min_p);
+  }
+
+  WINNOW_DEVICE Floats bend_of(Ints exit) const {
+    return gather(best.shift, exit) * terms_of(exit).sum(model().bend_per_offset) +
+           model().bend_per_slope * gather(best.slope, exit);
+  }
+
+  WINNOW_DEVICE Floats chi2_of(Ints exit) const {
+    return gather(best.chi2, exit) + missing_hit_chi2 * to_float(ut_layers - gather(best.hit_count, exit));
   }
 
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.ut; }

@@ -1,25 +1,18 @@
 #pragma once
 
-#include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
+#include "device/ut/ut_workspaces.h"
 
 namespace winnow {
-
-/// One row for each Velo exit: its best set of UT hits.
-struct UpstreamCandidates : Table {
-  WINNOW_TABLE(UpstreamCandidates, velo_track_capacity);
-  WINNOW_COLUMNS(int, hit, ut_layers);
-  WINNOW_COLUMN(float, bend);
-  WINNOW_COLUMN(float, offset);
-  WINNOW_COLUMN(float, chi2);
-};
 
 struct FindUpstreamTracks {
   WINNOW_ALGORITHM(FindUpstreamTracks, "Adds UT hits to Velo tracks, and estimates their momentum");
   WINNOW_INPUT(VeloExits, exits);
   WINNOW_INPUT(UtHits, hits);
   WINNOW_OUTPUT(UpstreamTracks, upstream_tracks);
-  WINNOW_WORKSPACE(UpstreamCandidates, best);
+  WINNOW_WORKSPACE(UtWindows, windows);
+  WINNOW_WORKSPACE(UtStarts, starts);
+  WINNOW_WORKSPACE(UtAnswers, best);
   WINNOW_PROPERTY(float, min_p, 1.5F * GeV, "MeV", "Threshold on the UT's estimate, which is good to 20%", 100 * MeV);
   WINNOW_PROPERTY(float, min_pt, 100 * MeV, "MeV", "Threshold on the UT's estimate, which is good to 20%");
   WINNOW_PROPERTY(float, window_sigmas, 4.F, "", "Half-width of the windows around a prediction", 0, 100);

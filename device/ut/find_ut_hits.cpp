@@ -9,42 +9,36 @@ namespace {
 
 struct UtHitFinder : Kernel<FindUtHits> {
   WINNOW_DEVICE Outcome run() const {
-    if (!uses.resize(hits.size()) || !ut_answers.resize(queries.size())) return Outcome::overflow;
+    if (!uses.resize(hits.size())) return Outcome::overflow;
     fill(team, uses.size(), uses.tracks, 0);
     team.for_each(taken_by.size(), [&](int track) {
       for (int layer = 0; layer < ut_layers; ++layer) {
         if (const int hit = taken_by.ut_hit[layer][track]; hit != none) atomic_add(uses.tracks[hit], 1);
       }
     });
-    team.for_each(queries.size(), [&](int query) { answer(query); });
-    return Outcome::done;
+    const UtSearch<UtHitFinder> search{*this,  team,       hits,          conditions, windows,
+                                       starts, ut_answers, window_sigmas, min_hits,   missing_hit_chi2};
+    return search.run(queries.size()) ? Outcome::done : Outcome::overflow;
   }
 
-  WINNOW_DEVICE void answer(int query) const {
-    const UtPath path{queries.x[query],
-                      queries.tx[query],
-                      queries.curvature[query],
-                      queries.y[query],
-                      queries.ty[query],
-                      queries.slope_per_shift[query],
-                      0};
-    const UtErrors errors{conditions.magnet.ut.hit_width.variance(queries.bend[query]), queries.slope_variance[query],
-                          queries.y_variance[query]};
-    const float shift_weight = 1 / queries.shift_variance[query];
-    const auto errors_at = [&](float shift) {
-      return UtErrors{errors.hit_variance, errors.slope_variance, errors.y_variance, square(shift) * shift_weight};
-    };
-    const UtCandidate best = UtSearch{hits, conditions, window_sigmas, min_hits, missing_hit_chi2}.best(
-        path, shift_sigmas * sqrt(queries.shift_variance[query]), errors.y_variance, errors_at,
-        [&](int hit) { return uses.tracks[hit] == 0; });
-
-    for (int layer = 0; layer < ut_layers; ++layer) ut_answers.hit[layer][query] = best.hit[layer];
-    ut_answers.hit_count[query] = best.hit_count;
-    ut_answers.shift[query] = best.shift;
-    ut_answers.slope[query] = best.slope;
-    ut_answers.y_shift[query] = best.y_shift;
-    ut_answers.chi2[query] = best.chi2;
+  WINNOW_DEVICE UtPath path_of(Ints query) const {
+    return {.x = gather(queries.x, query),
+            .tx = gather(queries.tx, query),
+            .curvature = gather(queries.curvature, query),
+            .y = gather(queries.y, query),
+            .ty = gather(queries.ty, query),
+            .shift_slope = gather(queries.slope_per_shift, query),
+            .shift_curvature = 0.F,
+            .max_shift = shift_sigmas * sqrt(gather(queries.shift_variance, query)),
+            .y_variance = gather(queries.y_variance, query)};
   }
+
+  WINNOW_DEVICE UtErrors errors_of(Ints query, Floats shift) const {
+    return {conditions.magnet.ut.hit_width.variance(gather(queries.bend, query)), gather(queries.slope_variance, query),
+            gather(queries.y_variance, query), square(shift) / gather(queries.shift_variance, query)};
+  }
+
+  WINNOW_DEVICE Mask may_start(Lanes hit) const { return hit.load(uses.tracks) == 0; }
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "device/event_model/seeds.h"
 #include "device/kernel/algorithm.h"
+#include "device/ut/ut_workspaces.h"
 
 namespace winnow {
 
@@ -17,6 +17,8 @@ struct FindUtHits {
   WINNOW_OPTIONAL_INPUT(LongTracks, taken_by);
   WINNOW_OUTPUT(UtAnswers, ut_answers);
   WINNOW_WORKSPACE(UtHitUses, uses);
+  WINNOW_WORKSPACE(UtWindows, windows);
+  WINNOW_WORKSPACE(UtStarts, starts);
   WINNOW_PROPERTY(int, min_hits, 2, "", "Of four", 2, 4);
   WINNOW_PROPERTY(float, shift_sigmas, 4.F, "", "Half-width of the window for the first hit", 0, 100);
   WINNOW_PROPERTY(float, window_sigmas, 4.F, "", "Half-width of the windows for the others", 0, 100);

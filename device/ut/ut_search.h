@@ -1,67 +1,67 @@
-// Finds one track's hits in the UT. Each hit of an x layer within reach says how far the track is shifted from its
-// expected path, and then predicts the other three layers to about a millimetre.
+// Finds tracks' hits in the UT. Each hit of an x layer within reach says how far a track is shifted from its expected
+// path, and then predicts the other three layers to about a millimetre. Each such start takes one lane.
 #pragma once
 
 #include "device/event_model/conditions.h"
 #include "device/primitives/bins.h"
+#include "device/primitives/claim.h"
 #include "device/primitives/kalman.h"
+#include "device/primitives/loops.h"
+#include "device/ut/ut_workspaces.h"
 
 namespace winnow {
 
 /// With t the distance from the UT model's reference plane, x is a parabola in t and y a line.
 struct UtPath {
-  float x;
-  float tx;
-  float curvature;
-  float y;
-  float ty;
+  Floats x;
+  Floats tx;
+  Floats curvature;
+  Floats y;
+  Floats ty;
   /// A shift of 1 in x at that plane is 1 + shift_slope·t + shift_curvature·t² elsewhere.
-  float shift_slope;
-  float shift_curvature;
+  Floats shift_slope;
+  Floats shift_curvature;
+  Floats max_shift;
+  /// Whatever the shift.
+  Floats y_variance;
 };
 
 /// What is expected of a track once its shift is known.
 struct UtErrors {
-  float hit_variance;
-  float slope_variance;
-  float y_variance;
+  Floats hit_variance;
+  Floats slope_variance;
+  Floats y_variance;
   /// Counts against it, like a χ², when candidates are compared.
-  float penalty;
+  Floats penalty;
 };
 
-struct UtCandidate {
-  std::array<int, ut_layers> hit{none, none, none, none};
-  int hit_count = 0;
-  float shift = 0;
-  float slope = 0;
-  float y_shift = 0;
-  float chi2 = 0;
-  float score = infinity;
-};
-
+/// `Tracks` has `path_of(Ints track)`, `errors_of(Ints track, Floats shift)`, and `may_start(Lanes hit)`.
+template <class Tracks>
 struct UtSearch {
+  const Tracks& tracks;
+  const Team& team;
   const UtHits& hits;
   const Conditions& conditions;
+  UtWindows& windows;
+  UtStarts& starts;
+  UtAnswers& answers;
   float window_sigmas;
   int min_hits;
   float missing_hit_chi2;
 
-  /// `errors_at(shift)` gives `UtErrors`. No track starts from a hit unless it `is_free(hit)`.
-  template <class ErrorsAt, class IsFree>
-  WINNOW_DEVICE UtCandidate best(const UtPath& path, float max_shift, float y_variance, ErrorsAt&& errors_at,
-                                 IsFree&& is_free) const {
-    UtCandidate winner;
-    const auto try_layer = [&](int layer, int most_hits) {
-      const float shape = shape_in(path, layer);
-      for_hits_near(path, layer, 0.F, max_shift * shape, y_reach(y_variance), [&](int start, float apart) {
-        if (!is_free(start)) return;
-        const UtCandidate candidate = follow(path, layer, start, apart / shape, errors_at(apart / shape), most_hits);
-        if (candidate.score < winner.score) winner = candidate;
-      });
-    };
-    try_layer(last_layer, ut_layers);
-    if (winner.hit_count < ut_layers) try_layer(0, ut_layers - 1);
-    return winner;
+  /// Gives each of `count` tracks its answer. Returns false if a table overflows.
+  WINNOW_DEVICE bool run(int count) const {
+    if (!windows.resize(count) || !answers.resize(count)) return false;
+    team.for_each_lanes(count, [&](Lanes track) {
+      for (int layer = 0; layer < ut_layers; ++layer) track.store(answers.hit[layer], none);
+      track.store(answers.hit_count, 0);
+      track.store(answers.shift, 0.F);
+      track.store(answers.slope, 0.F);
+      track.store(answers.y_shift, 0.F);
+      track.store(answers.chi2, 0.F);
+      track.store(windows.score, infinity);
+    });
+    return search_from(last_layer) && search_from(0);
   }
 
  private:
@@ -69,76 +69,163 @@ struct UtSearch {
   /// The sensors of a layer lie within this distance of its mean z.
   static constexpr float stagger = 8 * mm;
 
-  /// Takes the nearest hit in each other layer, while it fits the shift, an extra slope, and a shift in y. The other x
-  /// layer comes first, unless the track is known to have no hit there, and then it has `most_hits` of 3.
-  WINNOW_DEVICE UtCandidate follow(const UtPath& path, int start_layer, int start, float shift, const UtErrors& errors,
-                                   int most_hits) const {
-    UtCandidate candidate{.hit_count = 1};
-    candidate.hit[start_layer] = start;
-    Kalman<float, 3> fit({0.F, 0.F, 0.F}, {errors.hit_variance, errors.slope_variance, errors.y_variance});
-    const float start_z = conditions.ut.layer[start_layer].z;
-    const float start_shape = shape_in(path, start_layer);
-    for (int left = most_hits - 1; left > 0; --left) {
-      const int layer = left == last_layer ? 0 : left;
-      const auto [z, dxdy] = conditions.ut.layer[layer];
-      const float shape = shape_in(path, layer);
-      const auto expected = fit.predict({shape / start_shape, z - start_z, -dxdy}, errors.hit_variance);
-      float residual = infinity;
-      for_hits_near(path, layer, fma(shift, shape, expected.value), window_sigmas * sqrt(expected.variance),
-                    y_reach(errors.y_variance), [&](int hit, float apart) {
-                      if (abs(apart) >= abs(residual)) return;
-                      residual = apart;
-                      candidate.hit[layer] = hit;
-                    });
-      if (candidate.hit[layer] != none) {
-        fit.absorb(expected, residual, true);
-        ++candidate.hit_count;
-      } else if (candidate.hit_count + left - 1 < min_hits) {
-        return {};
-      }
-    }
+  /// The hits whose x0 is within `reach` of at_z0 + slope·z0, and whose strips reach into a range of y.
+  struct Target {
+    Window<Ints> rows;
+    Floats at_z0;
+    Floats slope;
+    Floats reach;
+    Floats y_low;
+    Floats y_high;
 
-    const float start_t = start_z - conditions.magnet.ut.z_reference;
-    candidate.shift = shift + fit.state[0] / start_shape - fit.state[1] * start_t;
-    candidate.slope = fit.state[1] * fma(path.shift_slope, start_t, 1.F);
-    candidate.y_shift = fit.state[2];
-    candidate.chi2 = fit.chi2;
-    candidate.score = fit.chi2 + missing_hit_chi2 * to_float(ut_layers - candidate.hit_count) + errors.penalty;
-    return candidate;
+    WINNOW_DEVICE Floats apart(Floats x0, Floats z0) const { return x0 - fma(slope, z0, at_z0); }
+    WINNOW_DEVICE Mask is_crossed(Floats bottom, Floats top) const { return bottom < y_high && top > y_low; }
+  };
+
+  /// The second search is for the tracks that have no hit in the last layer.
+  WINNOW_DEVICE bool search_from(int layer) const {
+    team.for_each_lanes(windows.size(), [&](Lanes track) { open_window(layer, track); });
+    const auto start_count = [&](int track) {
+      int count = 0;
+      for_starts_of(track, [&](int /*hit*/, float /*apart*/) { ++count; });
+      return count;
+    };
+    if (!starts.resize(team.scan(windows.size(), start_count, windows.first_start))) return false;
+    team.for_each(windows.size(), [&](int track) {
+      int start = windows.first_start[track];
+      windows.claim[track] = no_claim;
+      if (start == windows.first_start[track + 1]) return;
+      for_starts_of(track, [&](int hit, float apart) {
+        starts.track[start] = track;
+        starts.hit[layer][start] = hit;
+        starts.shift[start++] = apart;
+      });
+    });
+    team.for_each_lanes(starts.size(), [&](Lanes start) { follow(layer, start); });
+    team.for_each(windows.size(), [&](int track) { keep_if_better(track, winner(windows.claim[track])); });
+    return true;
   }
 
-  /// Calls `visit(hit, apart)` for each hit that lies within `reach` of `offset` from the path, and at its height.
-  template <class Visit>
-  WINNOW_DEVICE void for_hits_near(const UtPath& path, int layer, float offset, float reach, float reach_in_y,
-                                   Visit&& visit) const {
-    const auto [z, dxdy] = conditions.ut.layer[layer];
-    const float t = z - conditions.magnet.ut.z_reference;
-    const float y = fma(path.ty, t, path.y);
-    // The path in the coordinate that the strips measure.
-    const float centre = polynomial(t, path.x, path.tx, path.curvature) - dxdy * y + offset;
-    const float slope = fma(offset, path.shift_slope, fma(2 * path.curvature, t, path.tx)) - dxdy * path.ty;
-    const float at_z0 = fma(slope, -z, centre);
-    const float half_width = reach + stagger * abs(slope);
-    const auto [begin, end] = window<UtHits::XAxis>(hits.bin_begin, layer, centre - half_width, centre + half_width);
-    const float half_height = reach_in_y + stagger * abs(path.ty);
+  WINNOW_DEVICE void open_window(int layer, Lanes track) const {
+    const UtPath path = tracks.path_of(select(track.active(), track.index(), Ints{0}));
+    const Target target = aim(path, layer, 0.F, path.max_shift * shape_in(path, layer), path.y_variance);
+    track.store(windows.begin, target.rows.begin);
+    track.store(windows.end, select(track.load(answers.hit_count) < ut_layers, target.rows.end, Ints{0}));
+    track.store(windows.at_z0, target.at_z0);
+    track.store(windows.slope, target.slope);
+    track.store(windows.reach, target.reach);
+    track.store(windows.y_low, target.y_low);
+    track.store(windows.y_high, target.y_high);
+  }
 
-    sweep(begin, end, [&](Lanes hit) {
-      const Floats apart = hit.load(hits.x0) - fma(slope, hit.load(hits.z0), at_z0);
+  template <class Visit>
+  WINNOW_DEVICE void for_starts_of(int track, Visit&& visit) const {
+    const Target target{.at_z0 = windows.at_z0[track],
+                        .slope = windows.slope[track],
+                        .reach = windows.reach[track],
+                        .y_low = windows.y_low[track],
+                        .y_high = windows.y_high[track]};
+    sweep(windows.begin[track], windows.end[track], [&](Lanes hit) {
+      const Floats apart = target.apart(hit.load(hits.x0), hit.load(hits.z0));
       const Floats y_begin = hit.load(hits.y_begin);
       const Floats y_end = hit.load(hits.y_end);
-      const Mask is_at_height = min(y_begin, y_end) < y + half_height && max(y_begin, y_end) > y - half_height;
-      for_lanes_in(hit.active() && abs(apart) < reach && is_at_height, visit, hit.index(), apart);
+      const Mask is_near = abs(apart) < target.reach && target.is_crossed(min(y_begin, y_end), max(y_begin, y_end));
+      for_lanes_in(hit.active() && is_near && tracks.may_start(hit), visit, hit.index(), apart);
     });
   }
 
-  WINNOW_DEVICE float shape_in(const UtPath& path, int layer) const {
-    const float t = conditions.ut.layer[layer].z - conditions.magnet.ut.z_reference;
-    return polynomial(t, 1.F, path.shift_slope, path.shift_curvature);
+  /// Takes the nearest hit in each other layer, while it fits the shift, an extra slope, and a shift in y. The other x
+  /// layer comes first.
+  WINNOW_DEVICE void follow(int start_layer, Lanes start) const {
+    const Ints track = start.load_or_first(starts.track);
+    const UtPath path = tracks.path_of(track);
+    const float start_z = conditions.ut.layer[start_layer].z;
+    const Floats start_scale = 1.F / shape_in(path, start_layer);
+    const Floats shift = start.load_or_first(starts.shift) * start_scale;
+    const UtErrors errors = tracks.errors_of(track, shift);
+    Kalman<Floats, 3> fit({0.F, 0.F, 0.F}, {errors.hit_variance, errors.slope_variance, errors.y_variance});
+    Ints count = 1;
+    Mask alive = start.active();
+    if (start_layer != last_layer) start.store(starts.hit[last_layer], none);
+    for (int left = start_layer == last_layer ? last_layer : last_layer - 1; left > 0; --left) {
+      const int layer = left == last_layer ? 0 : left;
+      const auto [z, dxdy] = conditions.ut.layer[layer];
+      const Floats shape = shape_in(path, layer);
+      const auto expected = fit.predict({shape * start_scale, z - start_z, -dxdy}, errors.hit_variance);
+      const Floats reach = window_sigmas * sqrt(expected.variance);
+      const auto [hit, apart] =
+          nearest(aim(path, layer, fma(shift, shape, expected.value), reach, errors.y_variance), alive);
+      start.store(starts.hit[layer], hit);
+      fit.absorb(expected, select(hit != none, apart, Floats{0.F}), hit != none);
+      count += select(hit != none, Ints{1}, Ints{0});
+      alive = alive && count + (left - 1) >= min_hits;
+      if (!any(alive)) return;
+    }
+
+    const float start_t = start_z - conditions.magnet.ut.z_reference;
+    const Floats score = fit.chi2 + missing_hit_chi2 * to_float(ut_layers - count) + errors.penalty;
+    start.store(starts.hit_count, count);
+    start.store(starts.shift, shift + fit.state[0] * start_scale - fit.state[1] * start_t);
+    start.store(starts.slope, fit.state[1] * fma(path.shift_slope, start_t, 1.F));
+    start.store(starts.y_shift, fit.state[2]);
+    start.store(starts.chi2, fit.chi2);
+    start.store(starts.score, score);
+    for_lanes_in(
+        alive && score < infinity,
+        [&](int claimed, float its_score, int claimant) { claim(windows.claim[claimed], its_score, claimant); }, track,
+        score, start.index());
   }
 
-  WINNOW_DEVICE static float y_reach(float y_variance) {
+  WINNOW_DEVICE void keep_if_better(int track, int start) const {
+    if (start == none || starts.score[start] >= windows.score[track]) return;
+    windows.score[track] = starts.score[start];
+    for (int layer = 0; layer < ut_layers; ++layer) answers.hit[layer][track] = starts.hit[layer][start];
+    answers.hit_count[track] = starts.hit_count[start];
+    answers.shift[track] = starts.shift[start];
+    answers.slope[track] = starts.slope[start];
+    answers.y_shift[track] = starts.y_shift[start];
+    answers.chi2[track] = starts.chi2[start];
+  }
+
+  /// At `offset` from the path.
+  WINNOW_DEVICE Target aim(const UtPath& path, int layer, Floats offset, Floats reach, Floats y_variance) const {
     constexpr float y_sigmas = 2.5F;
-    return y_sigmas * sqrt(y_variance);
+    const auto [z, dxdy] = conditions.ut.layer[layer];
+    const float t = z - conditions.magnet.ut.z_reference;
+    const Floats y = fma(path.ty, t, path.y);
+    // The path in the coordinate that the strips measure.
+    const Floats centre = fma(fma(path.curvature, t, path.tx), t, path.x) - dxdy * y + offset;
+    const Floats slope = fma(offset, path.shift_slope, fma(path.curvature, 2 * t, path.tx)) - dxdy * path.ty;
+    const Floats half_width = fma(abs(slope), stagger, reach);
+    const Floats half_height = fma(abs(path.ty), stagger, y_sigmas * sqrt(y_variance));
+    return {winnow::windows<UtHits::XAxis>(hits.bin_begin, layer, centre - half_width, centre + half_width),
+            fma(slope, -z, centre),
+            slope,
+            reach,
+            y - half_height,
+            y + half_height};
+  }
+
+  struct Found {
+    Ints hit;
+    Floats apart;
+  };
+
+  WINNOW_DEVICE Found nearest(const Target& target, Mask active) const {
+    Found found{none, target.reach};
+    auto [hit, end] = target.rows;
+    for (Mask more = active && hit < end; any(more); hit += 1, more = more && hit < end) {
+      const auto [x0, z0, bottom, top] = gather_records(hits.strip, min(hit, end));
+      const Floats apart = target.apart(x0, z0);
+      const Mask is_nearer = more && abs(apart) < abs(found.apart) && target.is_crossed(bottom, top);
+      found = {select(is_nearer, hit, found.hit), select(is_nearer, apart, found.apart)};
+    }
+    return found;
+  }
+
+  WINNOW_DEVICE Floats shape_in(const UtPath& path, int layer) const {
+    const float t = conditions.ut.layer[layer].z - conditions.magnet.ut.z_reference;
+    return fma(fma(path.shift_curvature, t, path.shift_slope), t, 1.F);
   }
 };
 

@@ -212,10 +212,7 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     team.for_each(unsorted.size(), [&](int hit) {
       const int place = unsorted.place[hit];
       velo_hits.id[place] = unsorted.id[hit];
-      velo_hits.x[place] = unsorted.x[hit];
-      velo_hits.y[place] = unsorted.y[hit];
-      velo_hits.z[place] = unsorted.z[hit];
-      velo_hits.turn[place] = unsorted.turn[hit];
+      velo_hits.point[place] = {unsorted.x[hit], unsorted.y[hit], unsorted.z[hit], unsorted.turn[hit]};
     });
   }
 };

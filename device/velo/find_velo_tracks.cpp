@@ -24,6 +24,9 @@ struct Sweep {
 };
 
 struct VeloTrackFinder : Kernel<FindVeloTracks> {
+  /// A step has the few dozen free hits or ends of one plane.
+  static constexpr int team_size = 64;
+
   WINNOW_DEVICE Outcome run() const {
     if (!chains.resize(hits.size()) || !leftovers.resize(hits.size())) return Outcome::overflow;
     if (!sweep_planes(sweep_over(hits, beam_window, false))) return Outcome::overflow;
@@ -62,7 +65,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     team.for_each_lanes(seekers, [&](Lanes seeker) {
       const Ints hit = first + seeker.load_or_first(chains.seeker);
       const Ints last_but_two = gather(chains.previous, gather(chains.previous, hit));
-      const VeloLine line = sweep.search.line_through(last_but_two, hit);
+      const VeloLine line = line_through(points_of(sweep.hits, last_but_two), points_of(sweep.hits, hit));
       const VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_chi2, seeker.active());
       seeker.store(chains.choice, match.hit);
       for_lanes_in(
@@ -85,20 +88,23 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     if (!pairs.resize(seekers * VeloPairs::per_hit)) return false;
 
     team.for_each_lanes(seekers, [&](Lanes seeker) {
-      const Floats turn = gather(sweep.hits.turn, first + seeker.load(chains.seeker));
+      const Floats turn = points_of(sweep.hits, first + seeker.load(chains.seeker)).turn;
       const auto options =
           sweep.search.nearest_in_turn<VeloPairs::per_hit>(plane + 1, turn, sweep.window, seeker.active());
       WINNOW_UNROLL
       for (int option = 0; option < VeloPairs::per_hit; ++option) seeker.store(pairs.option[option], options[option]);
     });
 
-    const auto outer_of = [&](int pair) { return pairs.option[pair % VeloPairs::per_hit][pair / VeloPairs::per_hit]; };
-    if (!pairs.resize(team.compact(
-            pairs.size(), [&](int pair) { return outer_of(pair) != none; }, pairs.chosen)))
-      return false;
-    team.for_each(pairs.size(), [&](int pair) {
-      pairs.outer[pair] = outer_of(pairs.chosen[pair]);
-      pairs.middle[pair] = first + chains.seeker[pairs.chosen[pair] / VeloPairs::per_hit];
+    static_assert(VeloPairs::per_hit == 4);
+    const auto outer_of = [&](Ints pair) {
+      return gather(pairs.option.all(), (pair & 3) * pairs.option.stride() + (pair >> 2));
+    };
+    const auto exists = [&](Lanes pair) { return outer_of(min(pair.index(), pair.end - 1)) != none; };
+    static_cast<void>(pairs.resize(team.compact_lanes(pairs.size(), exists, pairs.chosen)));
+    team.for_each_lanes(pairs.size(), [&](Lanes pair) {
+      const Ints chosen = pair.load(pairs.chosen);
+      pair.store(pairs.outer, outer_of(chosen));
+      pair.store(pairs.middle, first + gather(chains.seeker, chosen >> 2));
     });
     return true;
   }
@@ -108,8 +114,10 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     team.for_each_lanes(pairs.size(), [&](Lanes pair) {
       const Ints outer = pair.load_or_first(pairs.outer);
       const Ints middle = pair.load_or_first(pairs.middle);
-      const VeloLine line = sweep.search.line_through(outer, middle);
-      const Floats turned = turn_between(gather(sweep.hits.turn, outer), gather(sweep.hits.turn, middle));
+      const VeloPoints outer_point = points_of(sweep.hits, outer);
+      const VeloPoints middle_point = points_of(sweep.hits, middle);
+      const VeloLine line = line_through(outer_point, middle_point);
+      const Floats turned = turn_between(outer_point.turn, middle_point.turn);
       const Mask is_seed = pair.active() && fma(line.tx, line.tx, line.ty * line.ty) < square(steepest_seed);
       VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_seed_chi2, is_seed);
 
@@ -185,19 +193,16 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
 
   /// Copies the free hits, in their order. Their `id` is their row among all hits.
   WINNOW_DEVICE void gather_leftovers() const {
-    const auto is_free = [&](int hit) { return chains.length[hit] == 0; };
+    const auto is_free = [&](Lanes hit) { return hit.load(chains.length) == 0; };
     Column<int>& free_before = chains.choice;
     team.scan(
-        hits.size(), [&](int hit) { return is_free(hit) ? 1 : 0; }, free_before);
-    team.for_each(hits.bin_begin.size(), [&](int bin) { leftovers.bin_begin[bin] = free_before[hits.bin_begin[bin]]; });
-    static_cast<void>(leftovers.resize(team.compact(hits.size(), is_free, leftovers.id)));
-    team.for_each(leftovers.size(), [&](int leftover) {
-      const int hit = leftovers.id[leftover];
-      leftovers.x[leftover] = hits.x[hit];
-      leftovers.y[leftover] = hits.y[hit];
-      leftovers.z[leftover] = hits.z[hit];
-      leftovers.turn[leftover] = hits.turn[hit];
+        hits.size(), [&](int hit) { return chains.length[hit] == 0 ? 1 : 0; }, free_before);
+    team.for_each_lanes(hits.bin_begin.size(), [&](Lanes bin) {
+      bin.store(leftovers.bin_begin, gather(free_before, bin.load(hits.bin_begin)));
     });
+    static_cast<void>(leftovers.resize(team.compact_lanes(hits.size(), is_free, leftovers.id)));
+    team.for_each(leftovers.size(),
+                  [&](int leftover) { leftovers.point[leftover] = hits.point[leftovers.id[leftover]]; });
   }
 
   /// Lists the hits from `first` to `end` that are `wanted`, counted from `first`, and returns their number.

@@ -7,6 +7,7 @@
 #include "device/primitives/loops.h"
 #include "device/primitives/network.h"
 #include "device/primitives/vector3.h"
+#include "device/tracking/velo_points.h"
 
 namespace winnow {
 namespace {
@@ -92,8 +93,8 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
 
   /// From the beam.
   WINNOW_DEVICE Vector3 point(Ints hit) const {
-    return {gather(hits.x, hit) - conditions.beamline.x, gather(hits.y, hit) - conditions.beamline.y,
-            gather(hits.z, hit)};
+    const VeloPoints place = points_of(hits, hit);
+    return {place.x - conditions.beamline.x, place.y - conditions.beamline.y, place.z};
   }
 
   WINNOW_DEVICE Ints plane_of(Ints hit) const {

@@ -5,6 +5,7 @@
 #include "device/event_model/tracks.h"
 #include "device/event_model/velo_geometry.h"
 #include "device/primitives/math.h"
+#include "device/tracking/velo_points.h"
 
 namespace winnow {
 
@@ -74,18 +75,11 @@ class VeloFilter {
   }
 
  private:
-  struct Point {
-    Floats x;
-    Floats y;
-    Floats z;
-  };
-
-  WINNOW_DEVICE Point point(Ints index) const {
-    const Ints hit = gather(tracks_.hit.all(), index * tracks_.hit.stride() + track_);
-    return {gather(hits_.x, hit), gather(hits_.y, hit), gather(hits_.z, hit)};
+  WINNOW_DEVICE VeloPoints point(Ints index) const {
+    return points_of(hits_, gather(tracks_.hit.all(), index * tracks_.hit.stride() + track_));
   }
 
-  WINNOW_DEVICE Floats radius2(const Point& hit) const {
+  WINNOW_DEVICE Floats radius2(const VeloPoints& hit) const {
     return square(hit.x - beamline_.x) + square(hit.y - beamline_.y);
   }
 
@@ -109,7 +103,7 @@ class VeloFilter {
       // A lane that has run out of hits stays at its last one, and gives it no weight.
       const Mask has_hit = step < hit_count_;
       const Ints taken = min(Ints{step}, hit_count_ - 1);
-      const Point hit = point(select(rising, taken, hit_count_ - 1 - taken));
+      const VeloPoints hit = point(select(rising, taken, hit_count_ - 1 - taken));
       state.move(select(has_hit, hit.z - state.z, Floats{0.F}));
 
       const Floats weight = select(has_hit, 1.F / (state.var_position + hit_variance), Floats{0.F});
@@ -135,8 +129,8 @@ class VeloFilter {
   Ints hit_count_;
   Beamline beamline_;
   Errors errors_;
-  Point first_;
-  Point last_;
+  VeloPoints first_;
+  VeloPoints last_;
 };
 
 }  // namespace winnow

@@ -8,6 +8,7 @@
 
 #include "device/event_model/conditions.h"
 #include "device/primitives/bins.h"
+#include "device/tracking/velo_points.h"
 #include "device/velo/turn.h"
 
 namespace winnow {
@@ -21,6 +22,12 @@ struct VeloLine {
   Floats ty;
   Floats inverse_lever;  // 1 over the distance in z between them
 };
+
+WINNOW_DEVICE inline VeloLine line_through(const VeloPoints& outer, const VeloPoints& inner) {
+  const Floats inverse_lever = 1.F / (outer.z - inner.z);
+  return {inner.x,      inner.y, inner.z, (outer.x - inner.x) * inverse_lever, (outer.y - inner.y) * inverse_lever,
+          inverse_lever};
+}
 
 struct VeloMatch {
   Ints hit;
@@ -41,19 +48,6 @@ class VeloSearch {
       : hits_(hits), taken_(taken), conditions_(conditions), tolerance_(tolerance) {}
 
   WINNOW_DEVICE int first_hit_of(int plane) const { return hits_.bin_begin[plane * TurnAxis::bins]; }
-
-  WINNOW_DEVICE VeloLine line_through(Ints outer, Ints inner) const {
-    const Floats x = gather(hits_.x, inner);
-    const Floats y = gather(hits_.y, inner);
-    const Floats z = gather(hits_.z, inner);
-    const Floats inverse_lever = 1.F / (gather(hits_.z, outer) - z);
-    return {x,
-            y,
-            z,
-            (gather(hits_.x, outer) - x) * inverse_lever,
-            (gather(hits_.y, outer) - y) * inverse_lever,
-            inverse_lever};
-  }
 
   /// The hit that is nearest to the line, or `none` if it is too far.
   WINNOW_DEVICE VeloMatch nearest_free_hit(int plane, const VeloLine& line, float max_chi2, Mask active) const {
@@ -76,14 +70,14 @@ class VeloSearch {
     Ints nearest = none;
     Floats least_distance2 = infinity;
     for_free_hits_near(plane, turn_of(x, y), reach, active, [&](int hit, Mask is_near, Floats /*apart*/) {
-      const Floats dz = hits_.z[hit] - line.z;
-      const Floats dx = fma(line.tx, dz, line.x - hits_.x[hit]);
-      const Floats dy = fma(line.ty, dz, line.y - hits_.y[hit]);
+      const Floats dz = hits_.point[hit].z - line.z;
+      const Floats dx = fma(line.tx, dz, line.x - hits_.point[hit].x);
+      const Floats dy = fma(line.ty, dz, line.y - hits_.point[hit].y);
       const Floats distance2 = select(is_near, fma(dx, dx, dy * dy), Floats{infinity});
       nearest = select(distance2 < least_distance2, Ints{hit}, nearest);
       least_distance2 = min(distance2, least_distance2);
     });
-    const Floats chi2 = least_distance2 / variance(line, gather(hits_.z, max(nearest, 0)) - line.z);
+    const Floats chi2 = least_distance2 / variance(line, points_of(hits_, max(nearest, 0)).z - line.z);
     return {select(active && chi2 < max_chi2, nearest, Ints{none}), chi2};
   }
 
@@ -134,7 +128,7 @@ class VeloSearch {
       const auto [begin, end] = window<TurnAxis>(hits_.bin_begin, plane, low - shift, high - shift);
       for (int hit = begin; hit < end; ++hit) {
         // A taken hit is moved out of reach, since a branch here would be hard to predict.
-        const Floats apart = abs(fma(to_float(taken_[hit]), 4 * full_turn, hits_.turn[hit]) - centre);
+        const Floats apart = abs(fma(to_float(taken_[hit]), 4 * full_turn, hits_.point[hit].turn) - centre);
         visit(hit, apart < reach, apart);
       }
     }

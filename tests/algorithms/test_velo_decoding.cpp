@@ -95,9 +95,9 @@ TEST_CASE("a Velo hit lies at the centre of its pixels, in the plane of its sens
                        {bank_type::velo_superpixels, 2, 3, Words{}}}) == Outcome::done);
   REQUIRE(test.hits.size() == 2);
   CHECK(test.hits.id[0] == id_of(2, 700, 255));
-  CHECK(test.hits.x[1] == 5.5F);
-  CHECK(test.hits.y[1] == Approx(3.5));
-  CHECK(test.hits.z[1] == 17);
+  CHECK(test.hits.point[1].x == 5.5F);
+  CHECK(test.hits.point[1].y == Approx(3.5));
+  CHECK(test.hits.point[1].z == 17);
   CHECK(test.hits.bin_begin[2 * VeloHits::TurnAxis::bins] == 1);
   CHECK(test.hits.bin_begin[3 * VeloHits::TurnAxis::bins] == 2);
 }
@@ -112,13 +112,13 @@ TEST_CASE("Retina clusters are preferred, unless a property says otherwise") {
   REQUIRE(test.decode(banks) == Outcome::done);
   REQUIRE(test.hits.size() == 1);
   CHECK(test.hits.id[0] == (id_of(1, 10, 20) | (version == 3 ? 1 << 27 : 0)));
-  CHECK(test.hits.x[0] == 10.25F);
+  CHECK(test.hits.point[0].x == 10.25F);
 
   test.algorithm.prefer_retina = false;
   REQUIRE(test.decode(banks) == Outcome::done);
   CHECK(test.hits.id[0] == id_of(1, 3, 4));
   REQUIRE(test.decode({banks[0]}) == Outcome::done);
-  CHECK(test.hits.x[0] == 10.25F);
+  CHECK(test.hits.point[0].x == 10.25F);
 }
 
 TEST_CASE("Velo banks that cannot be decoded are faults") {
@@ -147,7 +147,7 @@ TEST_CASE("the Velo decoder survives random banks") {
     if (test.decode({bank(type, 2 + trial % 4 / 2, trial, words)}) != Outcome::done) continue;
     ++decoded;
     CHECK(test.hits.size() <= 2 * std::ssize(words));
-    for (int hit = 0; hit < test.hits.size(); ++hit) CHECK(test.hits.x[hit] < VeloGeometry::columns);
+    for (int hit = 0; hit < test.hits.size(); ++hit) CHECK(test.hits.point[hit].x < VeloGeometry::columns);
   }
   CHECK(decoded > 10);
 }

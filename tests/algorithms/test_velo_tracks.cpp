@@ -119,7 +119,7 @@ TEST_CASE("the Velo fit ends nearest the beam, and only forward tracks leave for
 TEST_CASE("the refit of a fast track has the errors of a straight line, and that of a slow one larger") {
   Harness<RefitVeloTracks> test;
   fill_tracks(test, test.algorithm.velo_tracks, {{0, 0, 0, 0.1F, 0, {12, 13, 14, 15, 16}}});
-  test.algorithm.hits.y[2] = 2 * test.algorithm.hit_error;
+  test.algorithm.hits.point[2].y = 2 * test.algorithm.hit_error;
   test.rows(test.algorithm.long_tracks, 2).qop[1] = -1 / (2 * GeV);
   REQUIRE(test.run() == Outcome::done);
 

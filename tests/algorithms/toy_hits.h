@@ -38,10 +38,7 @@ inline void fill_hits(VeloHits& hits, std::vector<ToyHit> toys) {
   sort_into_bins(toys, hits,
                  [](const ToyHit& hit) { return hit.group * Axis::bins + bin_of<Axis>(turn_of(hit.x, hit.y)); });
   for (int hit = 0; hit < hits.size(); ++hit) {
-    hits.x[hit] = toys[hit].x;
-    hits.y[hit] = toys[hit].y;
-    hits.z[hit] = toys[hit].z;
-    hits.turn[hit] = turn_of(toys[hit].x, toys[hit].y);
+    hits.point[hit] = {toys[hit].x, toys[hit].y, toys[hit].z, turn_of(toys[hit].x, toys[hit].y)};
   }
 }
 
@@ -54,6 +51,7 @@ inline void fill_hits(UtHits& hits, std::vector<ToyHit> toys) {
     hits.z0[hit] = toys[hit].z;
     hits.y_begin[hit] = toys[hit].y - half_strip;
     hits.y_end[hit] = toys[hit].y + half_strip;
+    hits.strip[hit] = {hits.x0[hit], hits.z0[hit], hits.y_begin[hit], hits.y_end[hit]};
   }
 }
 

@@ -17,7 +17,7 @@ from winnow_config.algorithms import (
 from winnow_config.blocks import hadron_lines, muon_lines, smog2_lines, technical_lines
 from winnow_config.blocks.reconstruction import reconstruct_all_tracks, reconstruct_velo
 from winnow_config.quantities import column
-from winnow_config.units import MeV
+from winnow_config.units import GeV, MeV
 
 
 def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
@@ -26,7 +26,8 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
     tracks = reconstruct_all_tracks(velo, use_ut=use_ut)
     fitted = tracks.long.fitted
     muon_hits = DecodeMuon().muon_hits
-    is_muon = IdentifyMuons(tracks.long.tracks, muon_hits).muon_ids
+    # The network judges a missing hit in M4 or M5 better than a rule can.
+    is_muon = IdentifyMuons(tracks.long.tracks, muon_hits, four_stations_p=1e6 * GeV).muon_ids
     muons = ClassifyMuons(tracks.long.tracks, muon_hits, is_muon).classified_muon_ids
     impacts = ComputeImpactParameters(fitted, primaries).impact_parameters
     # One list serves hadrons, muons and V0s. Each line makes its own preselection.
