@@ -54,13 +54,27 @@ std::optional<HitCounts> count_hits(const ReconstructedTrack& track) {
   return suits_its_type(track, hits) ? std::optional(hits) : std::nullopt;
 }
 
-bool repeats_a_long_track(const ReconstructedTrack& track, std::span<const ReconstructedTrack> tracks) {
-  std::vector<std::uint32_t> own = track.lhcb_ids;
-  std::erase_if(own, [](std::uint32_t id) { return tracker_of(id) != scifi; });
-  return std::ranges::any_of(tracks, [&](const ReconstructedTrack& other) {
-    const auto is_shared = [&](std::uint32_t id) { return std::ranges::count(other.lhcb_ids, id) != 0; };
-    return other.type == TrackType::long_track && 2 * std::ranges::count_if(own, is_shared) > std::ssize(own);
-  });
+using TracksByHit = std::unordered_multimap<std::uint32_t, const ReconstructedTrack*>;
+
+TracksByHit long_tracks_by_scifi_hit(std::span<const ReconstructedTrack> tracks) {
+  TracksByHit by_hit;
+  for (const ReconstructedTrack& track : tracks) {
+    if (track.type != TrackType::long_track) continue;
+    for (const std::uint32_t id : track.lhcb_ids) {
+      if (tracker_of(id) == scifi) by_hit.emplace(id, &track);
+    }
+  }
+  return by_hit;
+}
+
+bool repeats_a_long_track(const ReconstructedTrack& track, const TracksByHit& long_tracks) {
+  if (long_tracks.empty()) return false;
+  std::map<const ReconstructedTrack*, int> shared;
+  for (const std::uint32_t id : track.lhcb_ids) {
+    for (auto [entry, end] = long_tracks.equal_range(id); entry != end; ++entry) ++shared[entry->second];
+  }
+  const auto own = std::ranges::count(track.lhcb_ids, scifi, tracker_of);
+  return std::ranges::any_of(shared, [&](const auto& other) { return 2 * other.second > own; });
 }
 
 /// The Velo and the SciFi must each agree. The UT has a say only on a track that lacks one of them.
@@ -93,10 +107,12 @@ double transverse_momentum(const ReconstructedTrack& track) {
 
 Matcher::Matcher(std::span<const TrueParticle> particles, std::span<const LargeCluster> large_clusters)
     : particles_(particles), particle_hits_(particles.size()) {
+  constexpr int typical_hits_per_particle = 8;
+  owners_.reserve(typical_hits_per_particle * particles.size());
   for (int particle = 0; particle < std::ssize(particles); ++particle) {
     for (const Tracker tracker : {velo, ut, scifi}) {
       for (const std::uint32_t id : particles[particle].lhcb_ids[tracker]) {
-        std::vector<int>& owners = owners_[id];
+        auto& owners = owners_[id];
         if (!owners.empty() && owners.back() == particle) continue;
         owners.push_back(particle);
         ++particle_hits_[particle][tracker];
@@ -117,7 +133,7 @@ void Matcher::share_owners(LargeCluster cluster) {
       }
     }
   }
-  for (std::uint32_t id = cluster.first; id <= cluster.last; ++id) owners_[id] = all;
+  for (std::uint32_t id = cluster.first; id <= cluster.last; ++id) owners_[id].assign(all.begin(), all.end());
 }
 
 Matching Matcher::match(std::span<const ReconstructedTrack> tracks, TrackType type) const {
@@ -125,9 +141,10 @@ Matching Matcher::match(std::span<const ReconstructedTrack> tracks, TrackType ty
   matching.particles.reserve(particles_.size());
   for (std::size_t i = 0; i < particles_.size(); ++i) matching.particles.push_back({&particles_[i], particle_hits_[i]});
 
+  const TracksByHit long_tracks = type == TrackType::downstream ? long_tracks_by_scifi_hit(tracks) : TracksByHit{};
   for (const ReconstructedTrack& track : tracks) {
     if (track.type != type) continue;
-    const bool is_repeat = type == TrackType::downstream && repeats_a_long_track(track, tracks);
+    const bool is_repeat = repeats_a_long_track(track, long_tracks);
     const std::optional<HitCounts> hits = is_repeat ? std::nullopt : count_hits(track);
     matching.tracks.push_back({.track = &track, .is_malformed = !hits, .is_ghost = true});
     if (!hits) continue;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory_resource>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -60,7 +61,8 @@ class Matcher {
 
   std::span<const TrueParticle> particles_;
   std::vector<HitCounts> particle_hits_;
-  std::unordered_map<std::uint32_t, std::vector<int>> owners_;  // the particles that made each hit
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_map<std::uint32_t, std::pmr::vector<int>> owners_{&arena_};  // the particles that made each hit
 };
 
 struct Miss {

@@ -28,7 +28,7 @@ Staging::Staging(const Sequence& sequence, const StreamSettings& settings)
       pinned_(allocate_pinned(pinned_bytes_)),
       table_memory_(settings.events_per_batch * sequence.buffers.size()) {}
 
-int Staging::load(std::span<const RawEvent> events, int room) {
+int Staging::load(std::span<const RawEvent> events, const Room& room) {
   const Demand nothing{.table_bytes = std::vector<std::size_t>(sequence_.buffers.size())};
   const int most = std::min(static_cast<int>(events.size()), settings_.events_per_batch);
   int loaded = 0;
@@ -56,7 +56,7 @@ int Staging::load(std::span<const RawEvent> events, int room) {
   return loaded;
 }
 
-Staging::MeasuredEvent Staging::measure(RawEvent event, int room) const {
+Staging::MeasuredEvent Staging::measure(RawEvent event, const Room& room) const {
   MeasuredEvent measured;
   RawSizes sizes{};
   for (const Buffer& buffer : sequence_.buffers) {
@@ -65,7 +65,10 @@ Staging::MeasuredEvent Staging::measure(RawEvent event, int room) const {
     measured.banks[detector] = banks_of(buffer.detector, event);
     for (const Bank& bank : measured.banks[detector]) sizes[detector] += bank.body.size();
   }
-  for (const Buffer& buffer : sequence_.buffers) measured.rows.push_back(planned_rows(buffer.capacity, sizes, room));
+  for (const Buffer& buffer : sequence_.buffers) {
+    const int least = room.least_rows.empty() ? 0 : room.least_rows[measured.rows.size()];
+    measured.rows.push_back(std::max(planned_rows(buffer.capacity, sizes, room.factor), least));
+  }
   return measured;
 }
 

@@ -42,12 +42,18 @@ struct PlannedPass {
   std::vector<Download> downloads;
 };
 
+/// What an event gets beyond its planned capacities.
+struct Room {
+  int factor = 1;
+  std::vector<int> least_rows;  // of each buffer, or empty
+};
+
 class Staging {
  public:
   Staging(const Sequence& sequence, const StreamSettings& settings);
 
   /// Takes as many of the first events as fit, and returns their number. With 0, the earlier batch is intact.
-  int load(std::span<const RawEvent> events, int room);
+  int load(std::span<const RawEvent> events, const Room& room = {});
 
   const std::vector<PlannedPass>& passes() const { return passes_; }
   EventResult result(int event) const { return results_[event]; }
@@ -66,7 +72,7 @@ class Staging {
     std::vector<std::size_t> table_bytes;  // of each buffer
   };
 
-  MeasuredEvent measure(RawEvent event, int room) const;
+  MeasuredEvent measure(RawEvent event, const Room& room) const;
   void add(Demand& demand, const MeasuredEvent& event) const;
   bool fits(const Demand& demand, std::size_t staged_bytes);
   void stage_pass(std::span<const MeasuredEvent> events, const Demand& demand);

@@ -1,7 +1,9 @@
 #include "stream/stream.h"
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 #include "device/event_model/conditions.h"
 #include "device/kernel/digest.h"
@@ -10,9 +12,19 @@
 namespace winnow {
 namespace {
 
-/// Each new try of an event multiplies its capacities by this, up to `most_room` or until the pool is full.
+/// Where one table overflows, others are likely to. So a new try multiplies all capacities, if the pool allows.
 constexpr int room_growth = 4;
-constexpr int most_room = 1024;
+
+/// Gives each table that overflowed twice the rows that it wanted. Returns false if there is none.
+bool grant_rows(std::span<const Slot> slots, Room& room) {
+  bool has_grown = false;
+  for (std::size_t buffer = 0; buffer < slots.size(); ++buffer) {
+    const int rows = std::min(slots[buffer].rows_wanted, most_rows / 2) * 2;
+    has_grown |= rows > room.least_rows[buffer];
+    room.least_rows[buffer] = std::max(room.least_rows[buffer], rows);
+  }
+  return has_grown;
+}
 
 }  // namespace
 
@@ -36,7 +48,7 @@ Stream::Stream(const Sequence& sequence, const Memory& device_conditions, const 
 
 void Stream::process(std::span<const RawEvent> events, int repetitions, const Receiver& receive) {
   for (int first = 0; first < std::ssize(events);) {
-    const int loaded = staging_.load(events.subspan(first), 1);
+    const int loaded = staging_.load(events.subspan(first));
     if (loaded == 0) {
       refuse(events[first], [&](const EventResult& result) { receive(first, result); });
       ++first;
@@ -59,11 +71,13 @@ void Stream::process(std::span<const RawEvent> events, int repetitions, const Re
 }
 
 EventResult Stream::retry_alone(RawEvent event, int repetitions) {
-  // If the pool has no more room to give, the usual room brings back the results that need no more.
-  if (staging_.load({&event, 1}, room_growth) == 0) staging_.load({&event, 1}, 1);
-  run_staged(repetitions);
-  for (int room = room_growth * room_growth; room <= most_room; room *= room_growth) {
-    if (!staging_.result(0).state.has_fault(Outcome::overflow) || staging_.load({&event, 1}, room) == 0) break;
+  Room room{.factor = room_growth, .least_rows = std::vector<int>(sequence_.buffers.size())};
+  const auto load = [&] {
+    if (staging_.load({&event, 1}, room) == 1) return true;
+    return std::exchange(room.factor, 1) != 1 && staging_.load({&event, 1}, room) == 1;
+  };
+  // The first load succeeds, since the event has fitted with its usual room.
+  for (bool wants_more = true; wants_more && load(); wants_more = grant_rows(staging_.result(0).slots, room)) {
     run_staged(repetitions);
   }
   return staging_.result(0);
@@ -74,7 +88,7 @@ void Stream::refuse(RawEvent event, const std::function<void(const EventResult&)
   const std::vector<Bank> odin = banks_of(Detector::odin, event);
   const std::array<RawEvent, 1> only_odin{odin};
   const std::array<RawEvent, 1> nothing{};
-  if (staging_.load(only_odin, 1) == 0 && staging_.load(nothing, 1) == 0) {
+  if (staging_.load(only_odin) == 0 && staging_.load(nothing) == 0) {
     throw std::runtime_error("the memory pool cannot hold even an empty event; raise -m");
   }
   run_staged(1);

@@ -61,6 +61,13 @@ WINNOW_DEVICE LanesOf<Column> gather(const Column& column, Ints index) {
   return gather_lanes(column.data(), index);
 }
 
+/// The same for a table's column. It is quicker where the indices rise slowly, and the first lane has the lowest.
+template <class Column>
+WINNOW_DEVICE LanesOf<Column> gather_nearby(const Column& column, Ints index) {
+  WINNOW_ASSERT(all(index >= 0 && index < static_cast<int>(column.size())));
+  return gather_nearby_lanes(column.data(), index);
+}
+
 /// `column[index]` and the three values after it.
 template <class Column>
 WINNOW_DEVICE std::array<LanesOf<Column>, 4> gather_four(const Column& column, Ints index) {

@@ -74,8 +74,9 @@ inline Ints operator<<(Ints a, int bits) { return Ints{hn::ShiftLeftSame(a.raw, 
 inline Ints operator>>(Ints a, int bits) { return Ints{hn::ShiftRightSame(a.raw, bits)}; }
 
 /// In each lane, the value of the lane that `lanes` names.
-inline Ints from_lanes(Ints values, Ints lanes) {
-  return Ints{hn::TableLookupLanes(values.raw, hn::IndicesFromVec(int_tag, lanes.raw))};
+template <class T>
+Vector<T> from_lanes(Vector<T> values, Ints lanes) {
+  return Vector<T>{hn::TableLookupLanes(values.raw, hn::IndicesFromVec(values.tag, lanes.raw))};
 }
 
 }  // namespace simd
@@ -160,8 +161,9 @@ inline constexpr auto lanes_of_mask = [] {
 inline int compress_lanes(int* place, Mask keep, Ints values) {
   namespace hn = simd::hn;
   if constexpr (lane_count > 8) {
-    return static_cast<int>(
-        hn::CompressStore(values.raw, hn::RebindMask(simd::int_tag, keep.raw), simd::int_tag, place));
+    // Compressing straight to memory is very slow on AMD's processors.
+    store_lanes(place, Ints{hn::Compress(values.raw, hn::RebindMask(simd::int_tag, keep.raw))});
+    return static_cast<int>(hn::CountTrue(simd::float_tag, keep.raw));
   } else {
     // Highway has a table like ours, but GCC copies it to the stack on every call.
     std::array<std::uint8_t, sizeof(std::uint64_t)> mask{};
@@ -175,6 +177,16 @@ inline int compress_lanes(int* place, Mask keep, Ints values) {
 
 inline bool any(Mask mask) { return !simd::hn::AllFalse(simd::float_tag, mask.raw); }
 inline bool all(Mask mask) { return simd::hn::AllTrue(simd::float_tag, mask.raw); }
+
+template <class T>
+simd::Vector<T> gather_nearby_lanes(const T* base, Ints index) {
+  const int first = simd::hn::GetLane(index.raw);
+  const Ints steps = index - first;
+  if (all((steps & -lane_count) == 0)) [[likely]] {
+    return from_lanes(load_lanes(base + first), steps);
+  }
+  return gather_lanes(base, index);
+}
 
 /// The smallest and the largest of the lanes, none of which may be NaN.
 template <class T>

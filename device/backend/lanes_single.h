@@ -44,6 +44,11 @@ WINNOW_DEVICE constexpr T gather_lanes(const T* base, Ints index) {
 }
 
 template <class T>
+WINNOW_DEVICE constexpr T gather_nearby_lanes(const T* base, Ints index) {
+  return base[index];
+}
+
+template <class T>
 WINNOW_DEVICE constexpr std::array<T, 4> gather_four_lanes(const T* base, Ints index) {
   return {base[index], base[index + 1], base[index + 2], base[index + 3]};
 }

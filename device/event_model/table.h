@@ -88,11 +88,11 @@ class Table {
   WINNOW_HOST_DEVICE int size() const { return size_; }
   WINNOW_HOST_DEVICE int capacity() const { return capacity_; }
 
-  /// Sets the number of rows, or returns false if they do not fit. Every member of a team calls it.
+  /// Sets the number of rows, and tells whether they fit. If not, the kernel must end with `Outcome::overflow`. Every
+  /// member of a team calls it.
   [[nodiscard]] WINNOW_HOST_DEVICE bool resize(int rows) {
-    if (rows > capacity_) return false;
     size_ = rows;
-    return true;
+    return rows <= capacity_;
   }
 
  private:

@@ -70,6 +70,14 @@ struct PublishSize {
   }
 };
 
+struct AskForRoom {
+  template <class SomeTable>
+  WINNOW_HOST_DEVICE void operator()(const SomeTable& table, Role role, Slot& slot) const {
+    const bool is_written = role == Role::output || role == Role::workspace;
+    if (is_written && table.size() > slot.capacity) slot.rows_wanted = table.size();
+  }
+};
+
 template <class SomeKernel>
 struct RunOnEvent {
   using Algorithm = typename SomeKernel::Algorithm;
@@ -95,6 +103,8 @@ struct RunOnEvent {
         visit_fields(static_cast<Algorithm&>(kernel), publish_sizes);
         event.done |= bit_of_step(wiring.step);
       } else if (outcome != Outcome::rejected) {
+        SlotWalker<AskForRoom> ask_for_room{wiring, pass.slots_of(index), {}};
+        visit_fields(static_cast<Algorithm&>(kernel), ask_for_room);
         event.failed |= bit_of_step(wiring.step);
         event.add_fault(outcome);
       }

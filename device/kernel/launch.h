@@ -17,6 +17,7 @@ struct Slot {
   std::uint32_t block;  // from the start of the pool, in units of `memory_alignment`
   int capacity;
   int size;
+  int rows_wanted;  // only if they did not fit
   std::uint64_t digest;
 };
 

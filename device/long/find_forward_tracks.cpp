@@ -56,7 +56,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
   WINNOW_DEVICE void open_windows(StartStation station, Lanes search) const {
     const Ints track = select(search.active(), search.index() >> 1, Ints{0});
     const Ints half = search.index() & 1;
-    const ExitLine line = exit_line(exits, gather(upstream.velo_exit, track));
+    const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, track));
     const Floats bend = ut_bend(track);
     const Floats spread = momentum_sigmas * sqrt(conditions.magnet.ut.bend_width.variance(bend));
     const Floats max_bend = GeV / min_p;
@@ -68,8 +68,8 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
     const Floats high = right.x0_in(geometry(layer));
     const auto [begin, end] = windows<XAxis>(hits.bin_begin, 2 * layer + half, low, high);
     const Floats depth_in_half = select(half == 1, left.y, -left.y);
-    const Mask is_open =
-        depth_in_half > -sqrt(model().y_width.variance(bend)) && begin < end && gather(best.chi2, track) > settled_chi2;
+    const Mask is_open = depth_in_half > -sqrt(model().y_width.variance(bend)) && begin < end &&
+                         gather_nearby(best.chi2, track) > settled_chi2;
     search.store(searches.first_hit, begin);
     search.store(searches.first_seed, select(is_open, end - begin, Ints{0}));
 
@@ -85,9 +85,11 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
   WINNOW_DEVICE Mask find_partners(StartStation station, Lanes seed) const {
     const Ints search = seed.load(seeds.search);
     const Floats x = gather(hits.x0, seed_hit(select(seed.active(), seed.index(), Ints{none}), search));
-    const Floats expected = fma(gather(searches.partner_scale, search), x, gather(searches.partner_x0, search));
+    const Floats expected =
+        fma(gather_nearby(searches.partner_scale, search), x, gather_nearby(searches.partner_x0, search));
     const Ints zone = 2 * x_layer(x_index(station, 1)) + (search & 1);
-    const Ints partner = scifi().nearest(zone, expected, gather(searches.partner_reach, search), seed.active()).hit;
+    const Ints partner =
+        scifi().nearest(zone, expected, gather_nearby(searches.partner_reach, search), seed.active()).hit;
     seed.store(seeds.partner, partner);
     return partner != none;
   }
@@ -97,7 +99,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
     const Ints seed = candidate.load_or_first(seeds.paired);
     const Ints search = gather(seeds.search, seed);
     const std::array<Ints, 2> pair{seed_hit(seed, search), gather(seeds.partner, seed)};
-    const ExitLine line = exit_line(exits, gather(upstream.velo_exit, search >> 1));
+    const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, search >> 1));
     const Floats offset = offset_through(line, geometry(x_layer(x_index(station, 0))), gather(hits.x0, pair[0]));
     const ScifiPath path(model(), line, offset);
     const Floats scattering = square(model().hit_width.scattering * path.bend);
@@ -149,7 +151,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
   WINNOW_DEVICE void fit_candidates(Lanes row) const {
     const Ints candidate = row.load_or_first(candidates.complete);
     const Ints track = gather(candidates.search, candidate) >> 1;
-    const ExitLine line = exit_line(exits, gather(upstream.velo_exit, track));
+    const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, track));
     const ScifiPath expected(model(), line, gather(candidates.offset, candidate));
 
     Hits found{.chi2 = 0.F};
@@ -246,7 +248,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
   WINNOW_DEVICE Floats match_chi2(Ints track, const ExitLine& line, Floats bend, Floats slope_residual) const {
     const MagnetModel& magnet = conditions.magnet;
     const Floats ut_offset = bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(magnet.ut.offset_per_bend);
-    const Floats ut_residual = gather(upstream.offset, track) - ut_offset;
+    const Floats ut_residual = gather_nearby(upstream.offset, track) - ut_offset;
     return square(ut_bend(track) - bend) / magnet.ut.bend_width.variance(bend) +
            square(slope_residual - magnet.slope_per_ut_residual * ut_residual) /
                magnet.slope_width_given_ut.variance(bend);
@@ -287,7 +289,8 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
 
   /// A seed of `none` gives a hit that is safe to read.
   WINNOW_DEVICE Ints seed_hit(Ints seed, Ints search) const {
-    return select(seed != none, gather(searches.first_hit, search) + seed - gather(searches.first_seed, search),
+    return select(seed != none,
+                  gather_nearby(searches.first_hit, search) + seed - gather_nearby(searches.first_seed, search),
                   Ints{0});
   }
 
@@ -306,7 +309,9 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
   }
 
   WINNOW_DEVICE ScifiSearch scifi() const { return {hits, conditions}; }
-  WINNOW_DEVICE Floats ut_bend(Ints track) const { return -conditions.polarity * GeV * gather(upstream.qop, track); }
+  WINNOW_DEVICE Floats ut_bend(Ints track) const {
+    return -conditions.polarity * GeV * gather_nearby(upstream.qop, track);
+  }
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
   WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return conditions.scifi.layer[layer]; }
 };

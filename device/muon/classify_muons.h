@@ -12,7 +12,7 @@ struct ClassifyMuons {
   WINNOW_INPUT(MuonIds, candidates);
   WINNOW_OUTPUT(MuonIds, classified_muon_ids);
   WINNOW_OUTPUT(MuonFeatures, muon_features);
-  WINNOW_PROPERTY(float, min_probability, 0.15F, "", "That it is a muon, if half of those that pass IsMuon were", 0, 1);
+  WINNOW_PROPERTY(float, min_probability, 0.4F, "", "That it is a muon, if half of those that pass IsMuon were", 0, 1);
 };
 
 }  // namespace winnow

@@ -16,13 +16,8 @@ constexpr int max_groups = MuonGeometry::boards * groups_per_bank;
 constexpr int address_bits = 12;  // below the time
 constexpr int all_regions = muon_stations * muon_regions;
 
-WINNOW_DEVICE int count_bits(std::uint32_t bits) {
-  int count = 0;
-  for (; bits != 0; bits &= bits - 1) ++count;
-  return count;
-}
-
-WINNOW_DEVICE int lowest_bit(std::uint32_t bits) { return count_bits(~bits & (bits - 1)); }
+WINNOW_DEVICE int count_strips(std::uint32_t bits) { return count_bits(static_cast<int>(bits)); }
+WINNOW_DEVICE int lowest_bit(std::uint32_t bits) { return count_strips(~bits & (bits - 1)); }
 
 struct MuonScratch {
   std::array<int, max_groups> first_word;
@@ -121,7 +116,7 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
     const MuonGeometry::Channel& channel = conditions.muon.channel[digits.channel[digit]];
     const std::uint32_t crossed = crossed_by(channel);
     const int alone = crossed == 0 ? static_cast<int>(channel.connected) : 0;
-    return count_bits(crossed & MuonGeometry::horizontal_bits) + alone;
+    return count_strips(crossed & MuonGeometry::horizontal_bits) + alone;
   }
 
   WINNOW_DEVICE void write_hits(int digit) const {

@@ -29,19 +29,20 @@ struct MuonIdentifier : Kernel<IdentifyMuons> {
     if (!muon_ids.resize(tracks.size()) || !candidates.resize(tracks.size())) return Outcome::overflow;
     fill(team, tracks.size(), muon_ids.is_muon, 0);
 
-    // Every muon needs M3, which has far fewer hits than M2, so few tracks are left for the other stations.
-    const auto reaches_m3 = [&](Lanes lanes) {
+    // M3 has far fewer hits than M2, so few tracks are left for the other stations.
+    const auto is_candidate = [&](Lanes lanes) {
       const Path path = path_of([&](const auto& column) { return lanes.load(column); });
-      return has_hit(m3, path, lanes.active() && path.p >= two_stations_p);
+      const Mask is_fast_enough = lanes.active() && path.p >= two_stations_p;
+      const Mask in_m3 = has_hit(m3, path, is_fast_enough);
+      const Mask in_m5 = has_hit(m5, path, is_fast_enough && path.p >= min(three_stations_p, four_stations_p));
+      lanes.store(candidates.in_m3, select(in_m3, Ints{1}, Ints{0}));
+      lanes.store(candidates.in_m5, select(in_m5, Ints{1}, Ints{0}));
+      return in_m3 || (in_m5 && Mask{any_three});
     };
-    const int count = team.compact_lanes(tracks.size(), reaches_m3, candidates.track);
-
-    team.for_each_lanes(count, [&](Lanes lanes) {
+    team.for_each_lanes(team.compact_lanes(tracks.size(), is_candidate, candidates.track), [&](Lanes lanes) {
       const Ints track = lanes.load(candidates.track);
-      const Path path = path_of([&](const auto& column) { return gather(column, track); });
-      const Mask is_muon = has_hit(m2, path, goes_deep_enough(path, lanes.active()));
       for_lanes_in(
-          is_muon, [&](int muon) { muon_ids.is_muon[muon] = 1; }, track);
+          has_enough_stations(track, lanes.active()), [&](int muon) { muon_ids.is_muon[muon] = 1; }, track);
     });
     return Outcome::done;
   }
@@ -54,12 +55,17 @@ struct MuonIdentifier : Kernel<IdentifyMuons> {
     return {fma(-z, tx, read(tracks.x)), fma(-z, ty, read(tracks.y)), tx, ty, 1.F / abs(read(tracks.qop))};
   }
 
-  WINNOW_DEVICE Mask goes_deep_enough(const Path& path, Mask wanted) const {
-    const Mask needs_one = wanted && path.p >= three_stations_p;
-    const Mask needs_both = wanted && path.p >= four_stations_p;
-    const Mask in_m4 = has_hit(m4, path, needs_one || needs_both);
-    const Mask in_m5 = has_hit(m5, path, needs_one || needs_both);
-    return wanted && (!needs_one || in_m4 || in_m5) && (!needs_both || (in_m4 && in_m5));
+  WINNOW_DEVICE Mask has_enough_stations(Ints track, Mask wanted) const {
+    const Path path = path_of([&](const auto& column) { return gather(column, track); });
+    const Mask needs_three = path.p >= three_stations_p;
+    const Mask needs_four = path.p >= four_stations_p;
+    const Mask in_m3 = gather(candidates.in_m3, track) != 0;
+    const Mask in_m5 = gather(candidates.in_m5, track) != 0;
+    const Mask in_m4 = has_hit(m4, path, wanted && (needs_three || needs_four));
+    const Mask is_deep_enough = (!needs_three || in_m4 || in_m5) && (!needs_four || (in_m4 && in_m5));
+    const Mask in_m2 = has_hit(m2, path, wanted && is_deep_enough);
+    const Mask has_other_three = Mask{any_three} && !needs_four && in_m4 && in_m5 && (in_m2 || in_m3);
+    return (in_m2 && in_m3) || has_other_three;
   }
 
   /// Those of the wanted lanes that have a hit in their field of interest.
@@ -86,7 +92,7 @@ struct MuonIdentifier : Kernel<IdentifyMuons> {
   /// The half-width of a window, in half-sizes of the hit.
   WINNOW_DEVICE Floats window_scale(const MuonWindows::Width& width, Floats p) const {
     const Floats decay = exp(p * (-width.decay_per_gev / GeV));
-    return conditions.muon_windows.safety_factor * (width.floor + width.amplitude * decay);
+    return widening * conditions.muon_windows.safety_factor * (width.floor + width.amplitude * decay);
   }
 };
 

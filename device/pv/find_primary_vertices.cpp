@@ -68,20 +68,24 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
 
   /// Each track adds a bump of unit area and of its own width.
   WINNOW_DEVICE void fill_density() const {
-    fill(team, DensityAxis::bins, tracks.density, 0);
-    team.for_each(tracks.size(), [&](int track) {
-      const float slope2 = square(tracks.tx[track]) + square(tracks.ty[track]);
-      const float z_error = sqrt((1 / tracks.inverse_variance[track] + square(beam_width)) / slope2);
-      if (!(z_error < max_z_error)) return;
-
-      const float z = tracks.z[track];
-      const float half_width = max(bump_sigmas * z_error, DensityAxis::width);
-      const float height = 0.75F * counts_per_track * DensityAxis::width / half_width;
-      const float curvature = height / square(half_width);
-      for (int bin = bin_of<DensityAxis>(z - half_width), last = bin_of<DensityAxis>(z + half_width); bin <= last;
-           ++bin) {
-        atomic_add(tracks.density[bin], to_int(max(height - curvature * square(centre_of(bin) - z), 0.F)));
+    team.for_each_lanes(tracks.size(), [&](Lanes track) {
+      const Floats slope2 = square(track.load(tracks.tx)) + square(track.load(tracks.ty));
+      const Floats z_error = sqrt((1.F / track.load(tracks.inverse_variance) + square(beam_width)) / slope2);
+      const Floats half_width = max(bump_sigmas * z_error, DensityAxis::width);
+      const Floats height = 0.75F * counts_per_track * DensityAxis::width / half_width;
+      track.store(tracks.height, select(z_error < max_z_error, height, Floats{0.F}));
+      track.store(tracks.curvature, select(z_error < max_z_error, height / square(half_width), Floats{0.F}));
+    });
+    const float reach = max(bump_sigmas * max_z_error, DensityAxis::width);
+    team.for_each_lanes(DensityAxis::bins, [&](Lanes bin) {
+      const Floats z = centre_of(bin.index());
+      const auto [begin, end] = window<SortAxis>(tracks.bin_begin, 0, centre_of(bin.first) - reach,
+                                                 centre_of(bin.first + lane_count) + reach);
+      Ints density = 0;
+      for (int track = begin; track < end; ++track) {
+        density += to_int(max(tracks.height[track] - tracks.curvature[track] * square(z - tracks.z[track]), 0.F));
       }
+      bin.store(tracks.density, density);
     });
   }
 
@@ -261,7 +265,8 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     return {seeds.partial_sum[sum].data()->data(), seeds.size() * VertexSeeds::parts};
   }
 
-  WINNOW_DEVICE static float centre_of(int bin) {
+  template <class Index>
+  WINNOW_DEVICE static decltype(to_float(Index{})) centre_of(Index bin) {
     return DensityAxis::low + (to_float(bin) + 0.5F) * DensityAxis::width;
   }
 };

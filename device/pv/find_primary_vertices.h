@@ -19,8 +19,10 @@ struct BeamTracks : Table {
   WINNOW_COLUMN(float, tx);
   WINNOW_COLUMN(float, ty);
   WINNOW_COLUMN(float, inverse_variance);  // of x and of y
-  WINNOW_COLUMN(float, competition);       // the sum of the track's affinities to all vertices
-  WINNOW_COLUMN(int, velo_track);          // this and the next three are in the order before sorting
+  WINNOW_COLUMN(float, height);            // of its bump in the density, like the next
+  WINNOW_COLUMN(float, curvature);
+  WINNOW_COLUMN(float, competition);  // the sum of the track's affinities to all vertices
+  WINNOW_COLUMN(int, velo_track);     // this and the next three are in the order before sorting
   WINNOW_COLUMN(int, bin);
   WINNOW_COLUMN(int, place);
   WINNOW_COLUMN(int, spare);

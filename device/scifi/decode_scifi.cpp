@@ -56,7 +56,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
 
     const int count = team.compact_lanes(
         words.size(), [&](Lanes lanes) { return lanes.load(words.word) != no_hit; }, words.listed);
-    if (!clusters.resize(count) || count + scifi_key::padding > scifi_hits.capacity()) return Outcome::overflow;
+    if (!clusters.resize(count) || !scifi_hits.resize(count + scifi_key::padding)) return Outcome::overflow;
     static_cast<void>(scifi_hits.resize(count));
     sort_words();
     team.for_each_lanes(count, [&](Lanes hit) { write_hits(hit); });

@@ -31,12 +31,32 @@ constexpr float stereo_excess = 1.5F;
 constexpr int middle_u = 2;
 constexpr int first_u = 0;
 
+/// A few bits that stand for a set of x hits. They are kept with one of its hits, as in a Bloom filter.
+struct Fingerprint {
+  int hit;
+  std::uint32_t bits;
+
+  template <class HitIn>
+  WINNOW_DEVICE static Fingerprint of(HitIn&& hit_in) {
+    constexpr std::uint32_t golden_ratio = 0x9E3779B1;
+    std::uint32_t hash = 0;
+    for (int index = 0; index < x_layers; ++index)
+      hash = (hash + static_cast<std::uint32_t>(hit_in(index))) * golden_ratio;
+    // Every track has a hit in the middle station.
+    return {max(hit_in(2), hit_in(3)), 1U << (hash >> 27) | 1U << (hash >> 22 & 31) | 1U << (hash >> 17 & 31)};
+  }
+};
+
+/// Of a pair of a parabola and a u hit.
+enum Prospect { hopeless, has_v_hit, lies_in_seam };
+
 struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
   WINNOW_DEVICE void prepare() { scratch.take(team, hits); }
 
   WINNOW_DEVICE Outcome run() const {
     if (!marks.resize(hits.size())) return Outcome::overflow;
     fill(team, marks.size(), marks.is_settled, 0);
+    fill(team, marks.size(), marks.tried, 0U);
     const bool fits = adopt_forward_tracks() && search_from(StartStation::first) && search_from(StartStation::last);
     return fits && keep_seeds_with_own_hits() ? Outcome::done : Outcome::overflow;
   }
@@ -109,9 +129,27 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
     };
     const int owners = keep_owners(team, survivors.size(), survivors.score, for_x_hits_of, marks.claim, marks.size(),
                                    max_shared_x_hits, survivors.complete);
-    if (!parabolas.resize(owners)) return false;
+    if (!parabolas.resize(list_untried(station, owners))) return false;
     team.for_each_lanes(parabolas.size(), [&](Lanes parabola) { fit_parabolas(station, parabola); });
     return true;
+  }
+
+  /// The second search finds many tracks of the first again, whose stereo hits would be the same.
+  WINNOW_DEVICE int list_untried(StartStation station, int owners) const {
+    const auto print_of = [&](int owner) {
+      const auto hit_in = [&](int index) { return survivors.hit[x_index(station, index)][survivors.complete[owner]]; };
+      return Fingerprint::of(hit_in);
+    };
+    const auto is_untried = [&](int owner) {
+      const auto [hit, bits] = print_of(owner);
+      return (marks.tried[hit] & bits) != bits;
+    };
+    const int count = team.compact(owners, is_untried, survivors.chosen);
+    team.for_each(station == StartStation::first ? owners : 0, [&](int owner) {
+      const auto [hit, bits] = print_of(owner);
+      atomic_or(marks.tried[hit], bits);
+    });
+    return count;
   }
 
   WINNOW_DEVICE Ints half_of(StartStation station, Ints first_hit) const {
@@ -136,7 +174,7 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
   WINNOW_DEVICE XTrack track_through(StartStation station, Ints first, Ints second) const {
     const float t0 = search().t_of(x_layer(x_index(station, 0)));
     const float t1 = search().t_of(x_layer(x_index(station, 1)));
-    const Floats x0 = gather(hits.x0, first);
+    const Floats x0 = gather_nearby(hits.x0, first);
     const Floats x1 = gather(hits.x0, second);
     const Floats tx = (x1 - x0) * (1 / (t1 - t0));
     const Pointing pointing(model(), fma(tx, -t0, x0), typical_y, tx, 0);
@@ -216,7 +254,7 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
   }
 
   WINNOW_DEVICE void fit_parabolas(StartStation station, Lanes parabola) const {
-    const Ints survivor = parabola.load_or_first(survivors.complete);
+    const Ints survivor = gather(survivors.complete, parabola.load_or_first(survivors.chosen));
     const auto hit_in = [&](int index) { return gather(survivors.hit[x_index(station, index)], survivor); };
     XTrack track = track_through(station, gather(survivors.hit[0], survivor), gather(survivors.hit[1], survivor));
     Ints x_hits = 0;
@@ -251,9 +289,14 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
   /// `start` counts the stereo layers.
   WINNOW_DEVICE bool add_stereo_hits(int start) const {
     if (!list_pairs(2 * parabolas.size(), [&](Lanes owner) { return stereo_window(start, owner); })) return false;
-    const auto has_partner = [&](Lanes pair) { return has_v_hit(start, pair); };
-    if (!survivors.resize(team.compact_lanes(pairs.size(), has_partner, pairs.survivor))) return false;
+    team.for_each_lanes(pairs.size(), [&](Lanes pair) { look_for_v_hit(start, pair); });
+    // Tracks in the seam must look in both halves. Taking them apart spares the others that.
+    return follow_pairs(start, has_v_hit) && follow_pairs(start, lies_in_seam);
+  }
 
+  WINNOW_DEVICE bool follow_pairs(int start, Prospect prospect) const {
+    const auto is_taken = [&](Lanes pair) { return pair.load(pairs.prospect) == static_cast<int>(prospect); };
+    if (!survivors.resize(team.compact_lanes(pairs.size(), is_taken, pairs.survivor))) return false;
     fill(team, parabolas.size(), parabolas.claim, no_claim);
     team.for_each_lanes(survivors.size(), [&](Lanes survivor) { find_stereo_hits(start, survivor); });
     team.for_each(parabolas.size(), [&](int parabola) {
@@ -269,11 +312,11 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
   WINNOW_DEVICE ScifiPath path_of(Ints parabola) const {
     ScifiPath path;
     path.z_reference = model().z_reference;
-    path.x = gather(parabolas.x, parabola);
-    path.tx = gather(parabolas.tx, parabola);
-    path.curvature = gather(parabolas.curvature, parabola);
-    path.cubic = gather(parabolas.cubic, parabola);
-    path.bend = gather(parabolas.bend, parabola);
+    path.x = gather_nearby(parabolas.x, parabola);
+    path.tx = gather_nearby(parabolas.tx, parabola);
+    path.curvature = gather_nearby(parabolas.curvature, parabola);
+    path.cubic = gather_nearby(parabolas.cubic, parabola);
+    path.bend = gather_nearby(parabolas.bend, parabola);
     return path;
   }
 
@@ -285,12 +328,14 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
     const Floats x = path_of(parabola).x_at(search().t_of(layer));
     aim_at_v_layer(start, owner, parabola, x);
     const Floats x0_per_depth = select(half == 1, Floats{-1.F}, Floats{1.F}) * search().geometry(layer).dxdy;
-    const Floats depth = select(half == gather(parabolas.half, parabola), Floats{fibre_length}, Floats{0.F});
+    const Floats depth = select(half == gather_nearby(parabolas.half, parabola), Floats{fibre_length}, Floats{0.F});
     const Floats at_seam = fma(x0_per_depth, -stereo_seam, x);
     const Floats at_end = fma(x0_per_depth, depth, x);
     const auto [begin, end] =
         windows<XAxis>(hits.bin_begin, 2 * layer + half, min(at_seam, at_end), max(at_seam, at_end));
-    return {begin, select(gather(parabolas.score, parabola) > settled_chi2, end, begin)};
+    const Mask is_open = gather_nearby(parabolas.score, parabola) > settled_chi2 &&
+                         gather_nearby(parabolas.x_hits, parabola) >= (start == middle_u ? 0 : second_search_x_hits);
+    return {begin, select(is_open, end, begin)};
   }
 
   WINNOW_DEVICE void aim_at_v_layer(int start, Lanes owner, Ints parabola, Floats seam_x0) const {
@@ -306,22 +351,27 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
     owner.store(searches.partner_reach, window_sigmas * sqrt(predict(start, start + 1, at_seam).variance));
   }
 
-  WINNOW_DEVICE Mask has_v_hit(int start, Lanes pair) const {
+  WINNOW_DEVICE void look_for_v_hit(int start, Lanes pair) const {
     const int layer = stereo_layer(start + 1);
     const Ints owner = pair.load_or_first(pairs.owner);
     const Floats x0 = gather(hits.x0, pair.load_or_first(pairs.hit[0]));
-    const Floats expected = fma(gather(searches.partner_scale, owner), x0, gather(searches.partner_x0, owner));
+    const Floats expected =
+        fma(gather_nearby(searches.partner_scale, owner), x0, gather_nearby(searches.partner_x0, owner));
     const Mask is_found =
-        search().nearest(2 * layer + (owner & 1), expected, gather(searches.partner_reach, owner), pair.active()).hit !=
-        none;
+        search()
+            .nearest(2 * layer + (owner & 1), expected, gather_nearby(searches.partner_reach, owner), pair.active())
+            .hit != none;
     // There the partner may be in either half, which the next step looks into.
-    return is_found || abs(x0 - gather(searches.seam_x0, owner)) < stereo_seam * abs(search().geometry(layer).dxdy);
+    const Mask is_in_seam =
+        abs(x0 - gather_nearby(searches.seam_x0, owner)) < stereo_seam * abs(search().geometry(layer).dxdy);
+    pair.store(pairs.prospect,
+               select(is_in_seam, Ints{+lies_in_seam}, select(is_found, Ints{+has_v_hit}, Ints{+hopeless})));
   }
 
   WINNOW_DEVICE YTrack track_through(int start, Ints parabola, Floats x0) const {
     const float t = search().t_of(stereo_layer(start));
     const float dxdy = search().geometry(stereo_layer(start)).dxdy;
-    const Floats ty_per_y = gather(parabolas.ty_per_y, parabola);
+    const Floats ty_per_y = gather_nearby(parabolas.ty_per_y, parabola);
     ScifiPath path = path_of(parabola);
     path.y = (path.x_at(t) - x0) / (dxdy * fma(ty_per_y, t, 1.F));
     path.ty = ty_per_y * path.y;
@@ -356,7 +406,7 @@ struct SeedFinder : Kernel<FindScifiSeeds, ScifiScratch> {
     const Ints parabola = gather(pairs.owner, pair) >> 1;
     const Ints first = gather(pairs.hit[0], pair);
     const Ints most_missing =
-        min(gather(parabolas.x_hits, parabola) + (stereo_layers - min_hits), stereo_layers - least_stereo_hits);
+        min(gather_nearby(parabolas.x_hits, parabola) + (stereo_layers - min_hits), stereo_layers - least_stereo_hits);
     YTrack track = track_through(start, parabola, gather(hits.x0, first));
     track.fit.covariance(0, 0) += search().excess_of(first) * (1 / square(search().geometry(stereo_layer(start)).dxdy));
     survivor.store(survivors.hit[start], first);

@@ -11,7 +11,8 @@ namespace winnow {
 /// One row for each SciFi hit.
 struct SeedingHits : Table {
   WINNOW_TABLE(SeedingHits, ScifiHits::planned_capacity);
-  WINNOW_COLUMN(int, is_settled);  // on a seed that is good enough
+  WINNOW_COLUMN(int, is_settled);       // on a seed that is good enough
+  WINNOW_COLUMN(std::uint32_t, tried);  // the fingerprints of tracks in xz
   WINNOW_COLUMN(std::uint64_t, claim);
 };
 
@@ -32,6 +33,7 @@ struct SeedingPairs : Table {
   WINNOW_TABLE(SeedingPairs, Capacity{.fixed = 1024, .per_scifi_byte = 1});
   WINNOW_COLUMN(int, owner);
   WINNOW_COLUMNS(int, hit, 3);  // its own, and the first that it found
+  WINNOW_COLUMN(int, prospect);
   WINNOW_COLUMN(int, survivor);
 };
 
@@ -42,6 +44,7 @@ struct SeedingSurvivors : Table {
   WINNOW_COLUMN(float, y);
   WINNOW_COLUMN(float, score);
   WINNOW_COLUMN(int, complete);
+  WINNOW_COLUMN(int, chosen);  // among those that `complete` lists
 };
 
 /// Tracks in the xz plane, and the best stereo hits of each so far.
@@ -91,6 +94,8 @@ struct FindScifiSeeds {
   WINNOW_PROPERTY(float, max_x_chi2, 18.F, "", "Of the x hits, with penalties");
   WINNOW_PROPERTY(float, max_y_chi2, 24.F, "", "Of the stereo hits, with penalties");
   WINNOW_PROPERTY(float, settled_chi2, 8.F, "", "Stereo hits this good end the search for others");
+  WINNOW_PROPERTY(int, second_search_x_hits, 5, "",
+                  "With fewer x hits, a track must have the middle station's u and v hits", 4, 7);
   WINNOW_PROPERTY(float, min_probability, 0.02F, "", "That a seed is not a ghost", 0, 1);
   WINNOW_PROPERTY(float, settled_probability, 0.95F, "", "The hits of a seed this likely start no other", 0, 1);
   WINNOW_PROPERTY(int, max_shared_x_hits, 3, "", "Hits that a track in xz may share with better ones", 0, 6);

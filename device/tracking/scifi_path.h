@@ -15,7 +15,8 @@ struct ExitLine {
 };
 
 WINNOW_DEVICE inline ExitLine exit_line(const VeloExits& exits, Ints exit) {
-  return {gather(exits.x0, exit), gather(exits.y0, exit), gather(exits.tx, exit), gather(exits.ty, exit)};
+  return {gather_nearby(exits.x0, exit), gather_nearby(exits.y0, exit), gather_nearby(exits.tx, exit),
+          gather_nearby(exits.ty, exit)};
 }
 
 /// x is a cubic and y a line in t, the distance in z from the model's reference plane.

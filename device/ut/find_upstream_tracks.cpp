@@ -31,21 +31,21 @@ struct UpstreamFinder : Kernel<FindUpstreamTracks> {
         track.store(upstream_tracks.ut_hit[layer], gather(best.hit[layer], exit));
       }
       track.store(upstream_tracks.qop, -conditions.polarity / GeV * bend_of(exit));
-      track.store(upstream_tracks.offset, gather(best.shift, exit));
+      track.store(upstream_tracks.offset, gather_nearby(best.shift, exit));
       track.store(upstream_tracks.chi2, chi2_of(exit));
     });
     return Outcome::done;
   }
 
   WINNOW_DEVICE UtPath path_of(Ints exit) const {
-    const Floats tx = gather(exits.tx, exit);
-    const Floats ty = gather(exits.ty, exit);
+    const Floats tx = gather_nearby(exits.tx, exit);
+    const Floats ty = gather_nearby(exits.ty, exit);
     const Floats max_bend = max_bend_of(exit);
     const EvenTerms<Floats> terms = terms_of(exit);
-    return {.x = fma(tx, model().z_reference, gather(exits.x0, exit)),
+    return {.x = fma(tx, model().z_reference, gather_nearby(exits.x0, exit)),
             .tx = tx,
             .curvature = 0.F,
-            .y = fma(ty, model().z_reference, gather(exits.y0, exit)),
+            .y = fma(ty, model().z_reference, gather_nearby(exits.y0, exit)),
             .ty = ty,
             .shift_slope = terms.sum(model().slope),
             .shift_curvature = terms.sum(model().curvature),
@@ -71,21 +71,22 @@ struct UpstreamFinder : Kernel<FindUpstreamTracks> {
 
   /// So near the Velo, the shape of the path hardly depends on the momentum.
   WINNOW_DEVICE EvenTerms<Floats> terms_of(Ints exit) const {
-    return {gather(exits.tx, exit), gather(exits.ty, exit), 0.F};
+    return {gather_nearby(exits.tx, exit), gather_nearby(exits.ty, exit), 0.F};
   }
 
   WINNOW_DEVICE Floats max_bend_of(Ints exit) const {
-    const Floats slope2 = square(gather(exits.tx, exit)) + square(gather(exits.ty, exit));
+    const Floats slope2 = square(gather_nearby(exits.tx, exit)) + square(gather_nearby(exits.ty, exit));
     return min(GeV / min_pt * sqrt(slope2 / (1.F + slope2)), GeV / min_p);
   }
 
   WINNOW_DEVICE Floats bend_of(Ints exit) const {
-    return gather(best.shift, exit) * terms_of(exit).sum(model().bend_per_offset) +
-           model().bend_per_slope * gather(best.slope, exit);
+    return gather_nearby(best.shift, exit) * terms_of(exit).sum(model().bend_per_offset) +
+           model().bend_per_slope * gather_nearby(best.slope, exit);
   }
 
   WINNOW_DEVICE Floats chi2_of(Ints exit) const {
-    return gather(best.chi2, exit) + missing_hit_chi2 * to_float(ut_layers - gather(best.hit_count, exit));
+    return gather_nearby(best.chi2, exit) +
+           missing_hit_chi2 * to_float(ut_layers - gather_nearby(best.hit_count, exit));
   }
 
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.ut; }

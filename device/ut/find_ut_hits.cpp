@@ -22,20 +22,21 @@ struct UtHitFinder : Kernel<FindUtHits> {
   }
 
   WINNOW_DEVICE UtPath path_of(Ints query) const {
-    return {.x = gather(queries.x, query),
-            .tx = gather(queries.tx, query),
-            .curvature = gather(queries.curvature, query),
-            .y = gather(queries.y, query),
-            .ty = gather(queries.ty, query),
-            .shift_slope = gather(queries.slope_per_shift, query),
+    return {.x = gather_nearby(queries.x, query),
+            .tx = gather_nearby(queries.tx, query),
+            .curvature = gather_nearby(queries.curvature, query),
+            .y = gather_nearby(queries.y, query),
+            .ty = gather_nearby(queries.ty, query),
+            .shift_slope = gather_nearby(queries.slope_per_shift, query),
             .shift_curvature = 0.F,
-            .max_shift = shift_sigmas * sqrt(gather(queries.shift_variance, query)),
-            .y_variance = gather(queries.y_variance, query)};
+            .max_shift = shift_sigmas * sqrt(gather_nearby(queries.shift_variance, query)),
+            .y_variance = gather_nearby(queries.y_variance, query)};
   }
 
   WINNOW_DEVICE UtErrors errors_of(Ints query, Floats shift) const {
-    return {conditions.magnet.ut.hit_width.variance(gather(queries.bend, query)), gather(queries.slope_variance, query),
-            gather(queries.y_variance, query), square(shift) / gather(queries.shift_variance, query)};
+    return {conditions.magnet.ut.hit_width.variance(gather_nearby(queries.bend, query)),
+            gather_nearby(queries.slope_variance, query), gather_nearby(queries.y_variance, query),
+            square(shift) / gather_nearby(queries.shift_variance, query)};
   }
 
   WINNOW_DEVICE Mask may_start(Lanes hit) const { return hit.load(uses.tracks) == 0; }

@@ -59,10 +59,11 @@ struct VeloDecoder : Kernel<DecodeVelo> {
 
     const bool is_damaged = any_of(team, chosen.count, [&](int i) {
       const int row = clusters.first_row[i];
-      clusters.first_hit[i] = chosen.is_retina ? read_retina(chosen[i], row) : cluster_superpixels(chosen[i], row);
+      clusters.first_hit[i] = chosen.is_retina ? read_retina(chosen[i], row) : list_pieces(chosen[i], row);
       return clusters.first_hit[i] == undecodable;
     });
     if (is_damaged) return Outcome::damaged_bank;
+    if (!chosen.is_retina) cluster_pieces(chosen.count);
 
     const int hit_count = team.scan(
         chosen.count, [&](int i) { return clusters.first_hit[i]; }, clusters.first_hit);
@@ -99,8 +100,8 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     return row - first_row;
   }
 
-  /// Joins all pixels that touch, by union-find over the pieces of the super-pixels. Returns the number of clusters.
-  WINNOW_DEVICE int cluster_superpixels(const RawBank& bank, int first_row) const {
+  /// Cuts the super-pixels into connected pieces, and returns their number.
+  WINNOW_DEVICE int list_pieces(const RawBank& bank, int first_row) const {
     const int end_word = first_row + copy_in_order(bank, first_row);
     if (end_word == first_row) return 0;
     if (2 * superpixel::column(clusters.superpixel[end_word - 1]) >= VeloGeometry::columns) return undecodable;
@@ -109,18 +110,11 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     for (int index = first_row; index < end_word; ++index) {
       const int word = clusters.superpixel[index];
       const int first_piece = superpixel::first_piece(word);
-      if (first_piece != 0) add_piece(superpixel::position(word) | first_piece, end_piece++, first_row);
-      if (first_piece != superpixel::pattern(word)) add_piece(word ^ first_piece, end_piece++, first_row);
+      clusters.piece[end_piece] = superpixel::position(word) | first_piece;
+      end_piece += first_piece != 0 ? 1 : 0;
+      if (first_piece != superpixel::pattern(word)) clusters.piece[end_piece++] = word ^ first_piece;
     }
-
-    int row = first_row;
-    for (int piece = first_row; piece < end_piece; ++piece) {
-      clusters.column_sum[row] = clusters.column_sum[piece];
-      clusters.row_sum[row] = clusters.row_sum[piece];
-      clusters.weight[row] = clusters.weight[piece];
-      row += clusters.parent[piece] == piece ? 1 : 0;
-    }
-    return row - first_row;
+    return end_piece - first_row;
   }
 
   /// Copies the super-pixels so that each comes once and in order, as they usually do already. Returns their number.
@@ -144,24 +138,64 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     return last + 1;
   }
 
-  /// The new piece becomes the root of every earlier cluster that it touches, and takes over its sums.
-  WINNOW_DEVICE void add_piece(int piece, int row, int first_row) const {
-    superpixel::Sums sums = superpixel::sums(piece);
-    clusters.piece[row] = piece;
-    clusters.parent[row] = row;
-    const int first_neighbour = superpixel::position(piece) - superpixel::column_step - superpixel::row_step;
-    for (int earlier = row - 1; earlier >= first_row && clusters.piece[earlier] >= first_neighbour; --earlier) {
-      if (!superpixel::touch(clusters.piece[earlier], piece)) continue;
-      const int root = root_of(earlier);
-      if (root == row) continue;
-      clusters.parent[root] = row;
-      sums.pixels += clusters.weight[root];
-      sums.columns += clusters.column_sum[root];
-      sums.rows += clusters.row_sum[root];
+  /// Joins all pieces that touch. `first_hit` has each bank's number of pieces before, and of clusters after.
+  WINNOW_DEVICE void cluster_pieces(int bank_count) const {
+    const auto end_of = [&](int bank) { return clusters.first_row[bank] + clusters.first_hit[bank]; };
+    team.for_each(bank_count, [&](int bank) {
+      sweep(clusters.first_row[bank], end_of(bank), [&](Lanes row) { link_pieces(row); });
+    });
+    team.for_each(bank_count,
+                  [&](int bank) { clusters.first_hit[bank] = sum_clusters(clusters.first_row[bank], end_of(bank)); });
+  }
+
+  WINNOW_DEVICE void link_pieces(Lanes row) const {
+    const Ints piece = row.load(clusters.piece);
+    Ints parent = row.index();
+    Ints neighbours = 0;
+    for (Lanes next{row.first + 1, row.end}; next.first < next.end; ++next.first) {
+      const Ints later = next.load(clusters.piece);
+      const Mask is_near = next.active() && later < superpixel::end_of_neighbours(piece);
+      if (!any(is_near)) break;
+      const Mask touches = is_near && superpixel::touch(piece, later);
+      parent = select(touches, next.index(), parent);
+      neighbours += select(touches, Ints{1}, Ints{0});
     }
-    clusters.weight[row] = sums.pixels;
-    clusters.column_sum[row] = sums.columns;
-    clusters.row_sum[row] = sums.rows;
+    const superpixel::Sums sums = superpixel::sums(piece);
+    row.store(clusters.parent, parent);
+    row.store(clusters.neighbours, neighbours);
+    row.store(clusters.weight, sums.pixels);
+    row.store(clusters.column_sum, sums.columns);
+    row.store(clusters.row_sum, sums.rows);
+  }
+
+  /// Each piece hands its sums on to its parent, and those without one move to the front. Returns their number.
+  WINNOW_DEVICE int sum_clusters(int first_row, int end_row) const {
+    int cluster = first_row;
+    for (int row = first_row; row < end_row; ++row) {
+      if (clusters.neighbours[row] > 1) join_neighbours(row, end_row);
+      const int parent = clusters.parent[row];
+      const auto hand_on = [&](Column<int>& sums) {
+        const int sum = sums[row];
+        sums[parent] += sum;
+        sums[cluster] = sum;
+      };
+      hand_on(clusters.weight);
+      hand_on(clusters.column_sum);
+      hand_on(clusters.row_sum);
+      cluster += parent == row ? 1 : 0;
+    }
+    return cluster - first_row;
+  }
+
+  WINNOW_DEVICE void join_neighbours(int row, int end_row) const {
+    const int piece = clusters.piece[row];
+    for (int later = row + 1; later < end_row && clusters.piece[later] < superpixel::end_of_neighbours(piece);
+         ++later) {
+      if (!superpixel::touch(piece, clusters.piece[later])) continue;
+      const int ours = root_of(row);
+      const int theirs = root_of(later);
+      clusters.parent[min(ours, theirs)] = max(ours, theirs);
+    }
   }
 
   WINNOW_DEVICE int root_of(int row) const {

@@ -13,7 +13,8 @@ struct VeloClusters : Table {
   WINNOW_COLUMN(int, first_hit);
   WINNOW_COLUMN(int, superpixel);
   WINNOW_COLUMN(int, piece);
-  WINNOW_COLUMN(int, parent);
+  WINNOW_COLUMN(int, parent);      // a later piece of the same cluster, or the piece itself
+  WINNOW_COLUMN(int, neighbours);  // the later pieces that it touches
   // A cluster's centre is at column_sum / weight and row_sum / weight.
   WINNOW_COLUMN(int, column_sum);
   WINNOW_COLUMN(int, row_sum);

@@ -5,11 +5,11 @@ from winnow_config import quantities as q
 from winnow_config.algorithms import ComputeImpactParameters, FindTwoTrackVertices
 from winnow_config.blocks.reconstruction import reconstruct_forward_tracks, reconstruct_velo
 from winnow_config.expressions import minimum
-from winnow_config.units import GeV, mm
+from winnow_config.units import GeV, MeV, mm
 
 velo = reconstruct_velo()
 primary_vertices = velo.primary_vertices
-tracks = reconstruct_forward_tracks(velo).fitted
+tracks = reconstruct_forward_tracks(velo, min_pt=100 * MeV).fitted
 impacts = ComputeImpactParameters(tracks, primary_vertices).impact_parameters
 vertices = FindTwoTrackVertices(tracks, impacts).two_track_vertices
 track = Candidates(tracks, impacts)

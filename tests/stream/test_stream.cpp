@@ -92,13 +92,21 @@ TEST_CASE("events that do not fit the pool together are split, and none is lost 
   for (std::size_t event = 0; event < counts.size(); ++event) CHECK(seen[event] == StreamTest::Seen{counts[event]});
 }
 
-TEST_CASE("an event that overflows is run again, and flagged only if that cannot help") {
+TEST_CASE("an event that overflows is run again, with the rows that it asked for") {
   StreamTest test;
   test.plan_for_hits(2);
   CHECK(test.process({1, 7, 2}) == Results{{1}, {7}, {2}});
   CHECK(test.waits == 2);
   CHECK(test.process({1, 100, 2}) == Results{{1}, {100}, {2}});
-  CHECK(test.process({1, 3000, 2}) == Results{{1}, {none, true}, {2}});
+  CHECK(test.process({1, 3000, 2}) == Results{{1}, {3000}, {2}});
+  CHECK(test.waits == 3);
+}
+
+TEST_CASE("an event whose table outgrows the pool is flagged") {
+  StreamTest test;
+  for (Buffer& buffer : test.sequence.buffers) buffer.capacity = {64};
+  test.settings.pool_bytes = 1 << 20;
+  CHECK(test.process({1, 16'000, 2}) == Results{{1}, {none, true}, {2}});
 }
 
 TEST_CASE("an event larger than the pool is flagged, and its neighbours are not") {

@@ -26,8 +26,10 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
     tracks = reconstruct_all_tracks(velo, use_ut=use_ut)
     fitted = tracks.long.fitted
     muon_hits = DecodeMuon().muon_hits
-    # The network judges a missing hit in M4 or M5 better than a rule can.
-    is_muon = IdentifyMuons(tracks.long.tracks, muon_hits, four_stations_p=1e6 * GeV).muon_ids
+    # The network judges a distant hit, or one missing station, better than a rule can.
+    is_muon = IdentifyMuons(
+        tracks.long.tracks, muon_hits, widening=1.6, any_three=True, four_stations_p=1e6 * GeV
+    ).muon_ids
     muons = ClassifyMuons(tracks.long.tracks, muon_hits, is_muon).classified_muon_ids
     impacts = ComputeImpactParameters(fitted, primaries).impact_parameters
     # One list serves hadrons, muons and V0s. Each line makes its own preselection.

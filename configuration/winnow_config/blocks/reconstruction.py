@@ -22,7 +22,7 @@ from winnow_config.algorithms import (
     SelectLongTracks,
     SelectVeloTracks,
 )
-from winnow_config.units import Measure, MeV
+from winnow_config.units import Measure
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class LongTracks:
     fitted: Table
 
 
-def reconstruct_forward_tracks(velo: Velo, *, min_pt: Measure = 100 * MeV) -> LongTracks:
+def reconstruct_forward_tracks(velo: Velo, *, min_pt: Measure) -> LongTracks:
     """The light way to long tracks. `min_pt` applies to the UT's estimate, so the efficiency rises gradually."""
     upstream = FindUpstreamTracks(velo.exits, DecodeUt().ut_hits, min_pt=min_pt).upstream_tracks
     tracks = FindForwardTracks(velo.exits, upstream, DecodeScifi().scifi_hits).long_tracks
@@ -64,7 +64,12 @@ def reconstruct_all_tracks(velo: Velo, *, use_ut: bool = True) -> AllTracks:
     """Every long track is a seed matched to a Velo track. Forward tracking finds the first seeds."""
     scifi_hits = DecodeScifi().scifi_hits
     ut_hits = DecodeUt().ut_hits if use_ut else None
-    seeds = FindScifiSeeds(scifi_hits, reconstruct_forward_tracks(velo).tracks if use_ut else None).scifi_seeds
+    forward = None
+    if use_ut:
+        upstream = FindUpstreamTracks(velo.exits, ut_hits).upstream_tracks
+        # The networks judge these later, so the cuts can be loose.
+        forward = FindForwardTracks(velo.exits, upstream, scifi_hits, window_sigmas=6, max_chi2=90).long_tracks
+    seeds = FindScifiSeeds(scifi_hits, forward).scifi_seeds
     match = MatchScifiSeeds(velo.exits, seeds)
     answers = FindUtHits(match.long_ut_queries, ut_hits, name="find_long_ut_hits").ut_answers if use_ut else None
     tracks = SelectLongTracks(
