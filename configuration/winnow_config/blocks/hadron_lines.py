@@ -34,7 +34,7 @@ def heavy_flavour(track: Candidates, two_track: Candidates, score: Value) -> lis
                 | (minimum(q.mass("K", "pi"), q.mass("pi", "K")).named("mass") < 1830 * MeV)
             )
             & ((score > 0.5) | ((score.named("soft_score") > 0.2) & (q.pt < 1500 * MeV))),
-            prescale=0.01,
+            prescale=0.001,
         ),
         Line("Hlt1D2KPi", two_track, d0("K", "pi")),
         Line("Hlt1D2PiPi", two_track, d0("pi", "pi")),

@@ -29,8 +29,8 @@ def single_muons(track: Candidates, stubs: Table) -> list[Line]:
     return [
         Line("Hlt1TrackMuonMVA", track, menu_2020.displaced_muon & from_beam_collision),
         Line("Hlt1SingleHighPtMuon", track, menu_2020.high_pt_muon & behind_gas_cell),
-        Line("Hlt1SingleHighPtMuonNoMuID", track, unidentified & behind_gas_cell, prescale=0.05),
-        Line("Hlt1LowPtMuon", track, menu_2020.low_pt_muon & from_beam_collision, prescale=0.01),
+        Line("Hlt1SingleHighPtMuonNoMuID", track, unidentified & behind_gas_cell, prescale=0.01),
+        Line("Hlt1LowPtMuon", track, menu_2020.low_pt_muon & from_beam_collision, prescale=0.003),
         Line("Hlt1OneMuonTrackLine", Candidates(stubs), straight, prescale=1e-4),
     ]
 
@@ -57,7 +57,7 @@ def dimuons(two_track: Candidates) -> list[Line]:
         Line("Hlt1DiMuonLowMass", two_track, menu_2020.light_dimuon & neutral_pair),
         Line("Hlt1LowPtDiMuon", two_track, menu_2020.low_pt_dimuon & neutral_pair, prescale=0.02),
         Line("Hlt1DiMuonSoft", two_track, menu_2020.soft_dimuon & muons & q.opposite_charges),
-        Line("Hlt1DiMuonNoIP", two_track, prompt & q.opposite_charges, prescale=0.2),
+        Line("Hlt1DiMuonNoIP", two_track, prompt & q.opposite_charges, prescale=0.1),
         Line("Hlt1DiMuonNoIP_ss", two_track, prompt & ~q.opposite_charges, prescale=0.02),
         Line("Hlt1DisplacedDiMuon", two_track, displaced_dimuon(215 * MeV)),
     ]
