@@ -37,7 +37,7 @@ constexpr Traits long_particle = is_long | no_electron;
 constexpr Traits long_electron = is_long | electron;
 
 constexpr auto velo_categories = std::to_array<Category>({
-    {"01_velo", velo_particle, main_headline},
+    {"01_velo", velo_particle, "efficiency"},
     {"02_long", long_particle, "efficiency_long"},
     {"03_long_P>5GeV", long_particle | p_5_gev, "efficiency_long_p5"},
     {"04_long_strange", long_particle | from_strange},
@@ -52,7 +52,7 @@ constexpr auto velo_categories = std::to_array<Category>({
 
 constexpr auto upstream_categories = std::to_array<Category>({
     {"01_velo", velo_particle},
-    {"02_velo+UT", velo_particle | has_ut, main_headline},
+    {"02_velo+UT", velo_particle | has_ut, "efficiency"},
     {"03_velo+UT_P>5GeV", velo_particle | has_ut | p_5_gev, "efficiency_p5"},
     {"04_velo+notLong", velo_particle | not_long},
     {"05_velo+UT+notLong", velo_particle | has_ut | not_long},
@@ -67,7 +67,7 @@ constexpr auto upstream_categories = std::to_array<Category>({
 });
 
 constexpr auto long_categories = std::to_array<Category>({
-    {"01_long", long_particle, main_headline},
+    {"01_long", long_particle, "efficiency"},
     {"02_long_P>5GeV", long_particle | p_5_gev, "efficiency_p5"},
     {"03_long_strange", long_particle | from_strange},
     {"04_long_strange_P>5GeV", long_particle | from_strange | p_5_gev},
@@ -106,7 +106,7 @@ constexpr auto seed_categories = std::to_array<Category>({
 });
 
 constexpr auto downstream_categories = std::to_array<Category>({
-    {"01_UT+SciFi", downstream_particle, main_headline},
+    {"01_UT+SciFi", downstream_particle, "efficiency"},
     {"02_UT+SciFi_P>5GeV", downstream_particle | p_5_gev, "efficiency_p5"},
     {"03_fromStrange", downstream_particle | from_strange},
     {"04_fromStrange_P>5GeV", downstream_particle | from_strange | p_5_gev},
@@ -165,7 +165,7 @@ std::span<const Category> categories(TrackType type) {
 
 const Category& main_category(TrackType type) {
   const std::span<const Category> all = categories(type);
-  return *std::find_if(all.begin(), all.end(), [](const Category& row) { return row.headline == main_headline; });
+  return *std::find_if(all.begin(), all.end(), [](const Category& row) { return !row.headline.empty(); });
 }
 
 }  // namespace winnow::checker

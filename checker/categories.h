@@ -29,9 +29,7 @@ struct Category {
 
 std::span<const Category> categories(TrackType type);
 
-/// The particles that a type of track is meant to find. Its headline is `main_headline`.
+/// The particles that a type of track is meant to find. It is the first with a headline.
 const Category& main_category(TrackType type);
-
-inline constexpr std::string_view main_headline = "efficiency";
 
 }  // namespace winnow::checker

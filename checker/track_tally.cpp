@@ -121,7 +121,7 @@ void TrackTally::summarise_efficiencies(Summary& summary) const {
                           {row->efficiency.figure(), row->event_efficiency.figure(), row->clones.figure(),
                            row->purity.figure(), row->hit_efficiency.figure()}});
     if (!headline.empty()) summary.headlines.emplace_back(prefix + std::string(headline), row->efficiency.figure());
-    if (headline == main_headline) summary.headlines.emplace_back(prefix + "clone_rate", row->clones.figure());
+    if (name == main_category(type_).name) summary.headlines.emplace_back(prefix + "clone_rate", row->clones.figure());
     ++row;
   }
   summary.tables.push_back(table);

@@ -23,6 +23,9 @@ constexpr float tail_freedom = 4;
 /// Two vertices that are closer than this many of their errors are one.
 constexpr float least_separation_sigmas = 3;
 
+/// Between the gas cell and the collisions of the beams.
+constexpr float gas_boundary = -320 * mm;
+
 /// What each track adds to a vertex's normal equations.
 enum Sum { weight, weight_tx, weight_ty, weight_slope2, pull_x, pull_y, pull_z, share };
 static_assert(share + 1 == VertexSeeds::sums && VertexSeeds::parts % lane_count == 0);
@@ -73,10 +76,12 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
       const Floats z_error = sqrt((1.F / track.load(tracks.inverse_variance) + square(beam_width)) / slope2);
       const Floats half_width = max(bump_sigmas * z_error, DensityAxis::width);
       const Floats height = 0.75F * counts_per_track * DensityAxis::width / half_width;
-      track.store(tracks.height, select(z_error < max_z_error, height, Floats{0.F}));
-      track.store(tracks.curvature, select(z_error < max_z_error, height / square(half_width), Floats{0.F}));
+      const Mask is_sharp =
+          z_error < select(track.load(tracks.z) < gas_boundary, Floats{max_gas_z_error}, Floats{max_z_error});
+      track.store(tracks.height, select(is_sharp, height, Floats{0.F}));
+      track.store(tracks.curvature, select(is_sharp, height / square(half_width), Floats{0.F}));
     });
-    const float reach = max(bump_sigmas * max_z_error, DensityAxis::width);
+    const float reach = max(bump_sigmas * max(max_z_error, max_gas_z_error), DensityAxis::width);
     team.for_each_lanes(DensityAxis::bins, [&](Lanes bin) {
       const Floats z = centre_of(bin.index());
       const auto [begin, end] = window<SortAxis>(tracks.bin_begin, 0, centre_of(bin.first) - reach,

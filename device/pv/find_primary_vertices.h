@@ -9,8 +9,8 @@ namespace winnow {
 
 /// The tracks that come from the beam, sorted by bin of z, and their density along it.
 struct BeamTracks : Table {
-  using SortAxis = Axis<-320, 320, 160>;
-  using DensityAxis = Axis<-320, 320, 2560>;
+  using SortAxis = Axis<-576, 320, 224>;
+  using DensityAxis = Axis<-576, 320, 3584>;
 
   WINNOW_TABLE(BeamTracks, velo_track_capacity);
   WINNOW_COLUMN(float, x);
@@ -56,6 +56,7 @@ struct FindPrimaryVertices {
   WINNOW_WORKSPACE(BeamTracks, tracks);
   WINNOW_WORKSPACE(VertexSeeds, seeds);
   WINNOW_PROPERTY(float, max_z_error, 1.5F * mm, "mm", "Tracks with a vaguer z do not shape the peaks", 0, 10 * mm);
+  WINNOW_PROPERTY(float, max_gas_z_error, 0.F, "mm", "The same in the gas cell; with 0 it has no vertices", 0, 20 * mm);
   WINNOW_PROPERTY(float, beam_width, 30 * um, "mm", "Spread of the collisions in x and in y");
   WINNOW_PROPERTY(float, max_beam_chi2, 25.F, "", "Of a track's distance from the beam");
   WINNOW_PROPERTY(float, min_seed_tracks, 1.8F, "", "Area under a peak", 0.5F, 1000);

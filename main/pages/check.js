@@ -51,12 +51,13 @@ function drawSection(section) {
     .map(curve => ({...curve, points: pointsOf(curve, section.scale)}))
     .filter(curve => curve.points.some(point => point.value > 0));
   if (curves.length === 0) return;
-  heading(section.title);
-  const [legend, plots] = [add(document.body, "div", {class: "legend"}), add(document.body, "div", {class: "plots"})];
+  const box = add(document.body, "section");
+  add(box, "h2", {}, section.title);
+  const [legend, plots] = [add(box, "div", {class: "legend"}), add(box, "div", {class: "plots"})];
   const names = distinct(curves.map(curve => curve.series));
   const groupsOf = new Map(names.map(name => [name, []]));
   for (const curve of curves) curve.colour = colourOf(names.indexOf(curve.series));
-  for (const variable of distinct(curves.map(curve => curve.variable))) {
+  for (const variable of distinct(curves.map(curve => curve.variable)).sort()) {
     plot(plots, section, curves.filter(curve => curve.variable === variable), groupsOf);
   }
 
@@ -65,11 +66,11 @@ function drawSection(section) {
   const shown = [...names].sort((a, b) => peakOf(b) - peakOf(a)).slice(0, COLOURS.length);
   names.forEach((name, index) => {
     const label = add(legend, "label", {style: `color: ${colourOf(index)}`});
-    const box = add(label, "input", {type: "checkbox", style: `accent-color: ${colourOf(index)}`});
+    const tick = add(label, "input", {type: "checkbox", style: `accent-color: ${colourOf(index)}`});
     label.append(name);
-    box.checked = shown.includes(name);
-    box.onchange = () => groupsOf.get(name).forEach(group => group.classList.toggle("unseen", !box.checked));
-    box.onchange();
+    tick.checked = shown.includes(name);
+    tick.onchange = () => groupsOf.get(name).forEach(group => group.classList.toggle("unseen", !tick.checked));
+    tick.onchange();
   });
 }
 

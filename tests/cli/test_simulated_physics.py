@@ -38,7 +38,7 @@ def test_tracks_from_b_and_their_muons_are_found(check):
     physics = check(BEAUTY)["physics"]
     assert efficiency(check(BEAUTY), "long_tracks", "06_long_fromB_P>5GeV")["value"] > 0.95
     assert physics["long_ghost_rate"]["value"] < 0.05
-    assert physics["tables"]["muon_id"]["efficiency_P>10GeV"]["rate"]["value"] > 0.92
+    assert physics["tables"]["muon_id"]["efficiency_P>10GeV"]["rate"]["value"] > 0.935
     assert physics["tables"]["muon_id"]["pions_P>10GeV"]["rate"]["value"] < 0.02
     assert physics["signal_efficiency"]["value"] > 0.7
 
@@ -57,7 +57,8 @@ def test_ks_daughters_are_found_downstream(check):
 
 
 def test_charges_and_polarities_agree(check):
-    down, up = check(BEAUTY), check("--process b2kstmumu -n 200 --polarity up")
+    # The same collisions, since the efficiency depends on how busy they are.
+    down, up = check(BEAUTY), check(f"{BEAUTY} --polarity up")
     assert agree(*(efficiency(report, "long_tracks", "01_long") for report in (down, up)))
     assert agree(*(efficiency(down, "long_tracks", f"long_{sign}") for sign in ("positive", "negative")))
 
@@ -75,6 +76,8 @@ def test_long_tracks_are_found_without_the_ut(check):
 
 
 def test_gas_collisions_fire_the_smog2_lines_alone(check):
-    lines = check("-n 200 --pile-up 0 --gas 1", "hlt1_pp_smog2")["lines"]
+    report = check("-n 200 --pile-up 0 --gas 1", "hlt1_pp_smog2")
+    assert report["physics"]["pv_efficiency_strict"]["value"] > 0.6
+    lines = report["lines"]
     assert lines["Hlt1_SMOG2_SingleTrack"]["events"] > 0
     assert lines["Hlt1TwoTrackMVA"]["events"] == lines["Hlt1TrackMVA"]["events"] == 0

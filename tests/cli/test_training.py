@@ -41,27 +41,31 @@ def test_a_network_of_another_shape_is_refused(winnow, events, tmp_path):
     assert "must have" in winnow.problem("--mdf", events[0], "--parameters", tmp_path, status=1)
 
 
+LIGHT = ["--sequence", "hlt1_2020"]
+
+
 def write_choices(folder, choices):
     content = {"format_version": 1, "choices": choices, "chosen": {}}
-    (folder / "hlt1_pp_thresholds.json").write_text(json.dumps(content))
+    (folder / "hlt1_2020_thresholds.json").write_text(json.dumps(content))
 
 
 def test_a_run_has_the_rate_that_the_thresholds_were_set_for(cpu, events, tmp_path):
     write_choices(tmp_path, {"Hlt1TrackMVA.min_curve_pt": list(range(200, 2000, 20))})
     tune = ["thresholds", "--mdf", events[0], "--signal", events[1], "--parameters", tmp_path, "--output", tmp_path]
-    printed = cpu(*tune, "--rate", 1500).stdout
-    report = cpu.report(tmp_path, "--mdf", events[0], "--parameters", tmp_path)
+    printed = cpu(*tune, *LIGHT, "--rate", 700).stdout
+    report = cpu.report(tmp_path, *LIGHT, "--mdf", events[0], "--parameters", tmp_path)
     rate_khz = 30_000 * report["events"]["accepted"] / report["events"]["read"]
-    assert 1350 <= rate_khz <= 1500
+    assert 630 <= rate_khz <= 700
     assert f"{rate_khz:.0f} kHz on 600 events" in printed
 
-    signal = cpu.report(tmp_path, "check", "--mdf", events[1], "--parameters", tmp_path)["physics"]["signal_efficiency"]
+    physics = cpu.report(tmp_path, "check", *LIGHT, "--mdf", events[1], "--parameters", tmp_path)["physics"]
+    signal = physics["signal_efficiency"]
     assert f"{signal['value']:.1%} of {signal['denominator']} in" in printed
 
 
 def test_impossible_thresholds_are_refused(cpu, events, tmp_path):
-    tune = ["thresholds", "--mdf", events[0], "--parameters", tmp_path, "--output", tmp_path, "--signal"]
-    write_choices(tmp_path, {"Hlt1Passthrough.prescale": [1]})
+    tune = ["thresholds", *LIGHT, "--mdf", events[0], "--parameters", tmp_path, "--output", tmp_path, "--signal"]
+    write_choices(tmp_path, {"Hlt1PassThrough.prescale": [1]})
     assert "nearest rate" in cpu.problem(*tune, events[1], status=1)
     assert "it has no signal" in cpu.problem(*tune, events[0], status=1)
     assert "--rate" in cpu.problem(*tune, events[1], "--rate", 100, status=2)

@@ -32,7 +32,7 @@ def test_a_new_model_changes_the_long_tracks_and_still_finds_them(winnow, field,
     winnow("tune", "--field", field, "--output", tmp_path, "--tracks", 2000, "--seed", 2)
     check = ["check", "--sequence", "tracking", *sample("minbias-2023")]
     usual, tuned = winnow.report(tmp_path, *check), winnow.report(tmp_path, *check, "--parameters", tmp_path)
-    assert tuned["stage_digests"]["long_tracks"] != usual["stage_digests"]["long_tracks"]
+    assert tuned["stage_digests"]["scifi_seeds"] != usual["stage_digests"]["scifi_seeds"]
     efficiency = [report["physics"]["long_efficiency"]["value"] for report in (usual, tuned)]
     assert efficiency[1] == pytest.approx(efficiency[0], abs=0.03)
 

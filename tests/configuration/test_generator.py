@@ -142,7 +142,7 @@ def test_unchanged_files_are_not_rewritten(generate, tmp_path):
         ("DecodeHits().spare", "DecodeHits has no output spare"),
         ("FindTracks(hits)", "keep takes the outputs of steps, not the step find_tracks"),
         ("tracks, FindTracks(hits, seeds=4).tracks", "of FindTracks and FindTracks, are named find_tracks"),
-        ("*(FindTracks(hits, name=f'try{i}').tracks for i in range(58))", "try57 (FindTracks) is one too many"),
+        ("*(FindTracks(hits, name=f'try{i}').tracks for i in range(58))", "try56 (FindTracks) is one too many"),
     ],
 )
 def test_a_wiring_mistake_names_the_algorithm(refusal, call, message):

@@ -17,12 +17,12 @@ def test_the_error_line_comes_first_and_each_kind_has_one_kernel(generate):
 def test_two_tables_of_one_kind_have_a_kernel_each(generate):
     wide = "Candidates(FindTracks(hits, name='wide').tracks)"
     source = generate(f"lines=[Line('A', track, always), Line('B', {wide}, always)]").source
-    assert re.findall(r'"(\w+_lines)"', source) == ["find_tracks_tracks_lines", "wide_tracks_lines"]
+    assert re.findall(r'"(lines_of_\w+)"', source) == ["lines_of_find_tracks", "lines_of_wide"]
 
 
 def test_a_line_needs_only_the_tables_that_it_reads(generate):
     generated = generate("lines=[Line('A', track, pt > 0), Line('B', track, is_muon), Line('C', events(), always)]")
-    needs = re.findall(r"Line line\{\d, (.*), prescale_seed", generated.kernels)
+    needs = re.findall(r"Line line\{\d, \{\d, line_count\}, (.*), prescale_seed", generated.kernels)
     assert needs == ["bit_of_step(2)", "bit_of_step(2) | bit_of_step(3)", "0"]
     assert "find_muons" not in generate("lines=[Line('A', track, pt > 0)]").source
 

@@ -21,7 +21,7 @@ from winnow_config.units import GeV, MeV
 
 
 def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
-    velo = reconstruct_velo()
+    velo = reconstruct_velo(gas_cell=smog2)
     primaries = velo.primary_vertices
     tracks = reconstruct_all_tracks(velo, use_ut=use_ut)
     fitted = tracks.long.fitted

@@ -22,7 +22,7 @@ from winnow_config.algorithms import (
     SelectLongTracks,
     SelectVeloTracks,
 )
-from winnow_config.units import Measure
+from winnow_config.units import Measure, mm
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,13 @@ class Velo:
     primary_vertices: Table
 
 
-def reconstruct_velo() -> Velo:
+def reconstruct_velo(*, gas_cell: bool = False) -> Velo:
     hits = DecodeVelo().velo_hits
     tracks = SelectVeloTracks(hits, FindVeloTracks(hits).velo_candidates).velo_tracks
     fit = FitVeloTracks(hits, tracks)
-    return Velo(hits, tracks, fit.velo_states, fit.velo_exits, FindPrimaryVertices(fit.velo_states).primary_vertices)
+    # Tracks from the gas cell are flat and come from far away, so their z is vague.
+    vertices = FindPrimaryVertices(fit.velo_states, max_gas_z_error=(8 if gas_cell else 0) * mm).primary_vertices
+    return Velo(hits, tracks, fit.velo_states, fit.velo_exits, vertices)
 
 
 @dataclass(frozen=True)
