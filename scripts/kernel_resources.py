@@ -39,7 +39,7 @@ def under_cuda(command: list[str], folder: Path, scratch: Path) -> list[Usage]:
     architecture = f"-arch=sm_{number(r'compute_([0-9]+)', targets[0])}"
     command = [word for word in command if word not in targets]
     subprocess.run([*command, architecture, "--ptx", "-o", scratch / "code.ptx"], cwd=folder, check=True)
-    assembler = [Path(command[0]).with_name("ptxas"), "--verbose", "--fmad=false", architecture, "code.ptx"]
+    assembler = [str(Path(command[0]).with_name("ptxas")), "--verbose", "--fmad=false", architecture, "code.ptx"]
     log = subprocess.run(assembler, cwd=scratch, check=True, capture_output=True, text=True).stderr
     bodies = {body.partition("(")[0]: body for body in (scratch / "code.ptx").read_text().split(".entry ")[1:]}
     return [

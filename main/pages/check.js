@@ -4,7 +4,7 @@ const SECTIONS = [
   {measure: "efficiency", title: "Tracking efficiency", label: "efficiency [%]", scale: 100, top: 102},
   {measure: "ghost_rate", title: "Ghost rate", label: "ghosts [%]", scale: 100},
   {measure: "momentum_resolution", title: "Momentum resolution", label: "δp/p [%]", scale: 100},
-  {measure: "ip_resolution", title: "Impact-parameter resolution", label: "in x or y [µm]", scale: 1000},
+  {measure: "ip_resolution", title: "Impact parameter", label: "in x or y [µm]", scale: 1000},
   {measure: "vertex_resolution", title: "Primary-vertex resolution", label: "resolution [µm]", scale: 1000},
   {measure: "muon_id", title: "Muon identification", label: "identified as muons [%]", scale: 100, top: 102},
   {measure: "mass", title: "Mass peaks", label: "share of the pairs [%]", scale: 100},
