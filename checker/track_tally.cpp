@@ -78,7 +78,9 @@ void TrackTally::add_particles(const Matching& event) {
       for (const Match& match : matches) {
         row->clones.count(&match != matches.data());
         row->purity.add(match.purity);
-        if (hits[tracker] > 0) row->hit_efficiency.add(static_cast<double>(match.shared_hits[tracker]) / hits[tracker]);
+        // A mother and her daughter pool their hits, which can then be more than either has.
+        const double own_hits = std::min(match.shared_hits[tracker], hits[tracker]);
+        if (hits[tracker] > 0) row->hit_efficiency.add(own_hits / hits[tracker]);
       }
     }
     row->efficiency.merge(found);

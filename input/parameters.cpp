@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cfloat>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -26,10 +27,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DipoleModel, potential)
 
 template <int Inputs, int Units>
 void from_json(const nlohmann::json& content, Network<Inputs, Units>& network) {
-  // An array would take the first values of a longer list.
-  if (content.at("weights").size() != Units || content.at("weights").at(0).size() != Inputs) {
-    throw std::runtime_error(fmt::format("the network must have {} inputs and {} units", Inputs, Units));
-  }
   content.at("weights").get_to(network.weights);
   content.at("biases").get_to(network.biases);
   content.at("output_weights").get_to(network.output_weights);
@@ -43,20 +40,40 @@ using nlohmann::json;
 constexpr int format_version = 1;
 constexpr std::uintmax_t largest_file_bytes = 1 << 20;
 
-template <class Parameters>
-Parameters parse(const json& content) {
-  if (content.at("format_version") != format_version) {
-    throw std::runtime_error(fmt::format("its format version is {}, and this release reads version {}",
-                                         content.at("format_version").dump(), format_version));
+/// A file must have the keys and the lengths of the built-in one. An array would take the start of a longer list.
+void check_shape(const json& content, const json& pattern, const json::json_pointer& place) {
+  const auto refuse = [&](const std::string& wanted) {
+    throw std::runtime_error(fmt::format("{} must {}", place.empty() ? "it" : place.to_string(), wanted));
+  };
+  if (pattern.is_number() && !(content.is_number() && std::abs(content.get<double>()) <= FLT_MAX))
+    refuse("be a number of single precision");
+  if (pattern.is_array()) {
+    if (!content.is_array() || content.size() != pattern.size()) refuse(fmt::format("have {} entries", pattern.size()));
+    for (std::size_t index = 0; index < pattern.size(); ++index)
+      check_shape(content[index], pattern[index], place / index);
   }
-  return content.get<Parameters>();
+  if (!pattern.is_object()) return;
+  for (const auto& [key, member] : pattern.items()) {
+    if (key == "origin") continue;
+    if (!content.contains(key)) refuse("have the key " + key);
+    check_shape(content[key], member, place / key);
+  }
 }
 
+json built_in_content(std::string_view name) { return json::parse(built_in_parameter_files().at(name)); }
+
+/// `name` is that of the built-in file of its kind.
 template <class Parameters>
-Parameters parse_file(const std::filesystem::path& path) {
+Parameters parse_file(const std::filesystem::path& path, std::string_view name) {
   try {
     if (std::filesystem::file_size(path) > largest_file_bytes) throw std::runtime_error("it is larger than 1 MB");
-    return parse<Parameters>(json::parse(std::ifstream(path)));
+    const json content = json::parse(std::ifstream(path));
+    if (content.at("format_version") != format_version) {
+      throw std::runtime_error(fmt::format("its format version is {}, and this release reads version {}",
+                                           content.at("format_version").dump(), format_version));
+    }
+    if (!std::is_same_v<Parameters, Thresholds>) check_shape(content, built_in_content(name), json::json_pointer{});
+    return content.get<Parameters>();
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("cannot use the parameter file {}: {}", path.string(), error.what()));
   }
@@ -66,21 +83,10 @@ template <class Parameters>
 void read_file(const std::string& folder, std::string_view name, Parameters& parameters) {
   const std::filesystem::path path = std::filesystem::path(folder) / name;
   if (!folder.empty() && std::filesystem::exists(path)) {
-    parameters = parse_file<Parameters>(path);
+    parameters = parse_file<Parameters>(path, name);
   } else if (built_in_parameter_files().contains(name)) {
-    parameters = parse<Parameters>(json::parse(built_in_parameter_files().at(name)));
+    parameters = built_in_content(name).get<Parameters>();
   }
-}
-
-/// A mistyped folder must not pass for one that changes nothing.
-void check_folder(const std::string& folder) {
-  if (folder.empty()) return;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    const std::string name = entry.path().filename();
-    if (built_in_parameter_files().contains(name) || name.ends_with(thresholds_file_name(""))) return;
-  }
-  throw std::runtime_error(folder + " is not a folder with parameter files, such as magnet.json");
 }
 
 /// Replaces each float by the double with the same shortest decimal form, which keeps the file short.
@@ -99,8 +105,22 @@ std::string file_text(json content, std::string_view origin) {
 
 }  // namespace
 
+std::vector<std::string> parameter_files_in(const std::string& folder) {
+  std::vector<std::string> paths;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (built_in_parameter_files().contains(name) || name.ends_with(thresholds_file_name("")))
+      paths.push_back(entry.path());
+  }
+  return paths;
+}
+
 void read_parameters(const std::string& folder, Conditions& conditions) {
-  check_folder(folder);
+  // A mistyped folder must not pass for one that changes nothing.
+  if (!folder.empty() && parameter_files_in(folder).empty()) {
+    throw std::runtime_error(folder + " is not a folder with parameter files, such as magnet.json");
+  }
   read_file(folder, "magnet.json", conditions.magnet);
   read_file(folder, "scattering.json", conditions.scattering);
   read_file(folder, "muon_windows.json", conditions.muon_windows);
@@ -119,7 +139,7 @@ DipoleModel built_in_dipole_model() {
   return model;
 }
 
-DipoleModel read_dipole_model(const std::string& path) { return parse_file<DipoleModel>(path); }
+DipoleModel read_dipole_model(const std::string& path) { return parse_file<DipoleModel>(path, "dipole.json"); }
 
 std::vector<std::string> Thresholds::settings() const {
   std::vector<std::string> texts;

@@ -14,6 +14,9 @@ namespace winnow {
 /// The files of input/parameters, by name.
 const std::map<std::string_view, std::string_view>& built_in_parameter_files();
 
+/// The paths of those in `folder` whose names are known.
+std::vector<std::string> parameter_files_in(const std::string& folder);
+
 /// Reads each parameter file from `folder` if it is there, and else takes the built-in one. `folder` may be empty.
 void read_parameters(const std::string& folder, Conditions& conditions);
 

@@ -96,7 +96,10 @@ constexpr auto all_tables = std::to_array<ExampleTable>({
 
 std::vector<ExampleTable> tables_named(const std::vector<std::string>& names) {
   for (const std::string& name : names) {
-    if (std::ranges::count(all_tables, name, &ExampleTable::name) == 0) throw UsageError("there is no table " + name);
+    if (std::ranges::count(all_tables, name, &ExampleTable::name) != 0) continue;
+    std::string known;
+    for (const ExampleTable& table : all_tables) known += fmt::format(" {}", table.name);
+    throw UsageError(fmt::format("there is no table {}; there are:{}", name, known));
   }
   std::vector<ExampleTable> tables;
   std::ranges::copy_if(all_tables, std::back_inserter(tables), [&](const ExampleTable& table) {

@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <filesystem>
+
 #include "host/file.h"
 #include "host/usage_error.h"
 
@@ -14,6 +16,15 @@ bool is_same_file(const std::string& read_path, const std::string& written_path)
   const int failure = read_path == File::standard_input ? fstat(STDIN_FILENO, &read) : stat(read_path.c_str(), &read);
   return failure == 0 && stat(written_path.c_str(), &written) == 0 && S_ISREG(written.st_mode) &&
          read.st_dev == written.st_dev && read.st_ino == written.st_ino;
+}
+
+std::vector<std::string> files_in(const std::string& folder, const std::string& extension) {
+  std::vector<std::string> paths;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    if (entry.path().extension() == extension) paths.push_back(entry.path());
+  }
+  return paths;
 }
 
 void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output) {

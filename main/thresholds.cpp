@@ -13,6 +13,7 @@
 #include "main/report.h"
 #include "stream/properties.h"
 #include "stream/reconstruction.h"
+#include "stream/tally.h"
 
 namespace winnow {
 namespace {
@@ -61,7 +62,8 @@ struct Scanner {
     std::vector<bool> fired(bench.trigger.sequence.lines.size());
     bench.run(banks, [&](const EventResult& result) {
       if (!is_signal) {
-        for (int line = 0; line < std::ssize(fired); ++line) fired[line] = result.state.fired(line);
+        const EventState state = with_error_line(result.state);
+        for (int line = 0; line < std::ssize(fired); ++line) fired[line] = state.fired(line);
         return;
       }
       const ReconstructedEvent event = collect_reconstruction(result, *bench.trigger.conditions);
@@ -92,16 +94,22 @@ ScannedSample scan_sample(RunSettings settings, const std::string& input, const 
 }
 
 void check_choices(const Thresholds& thresholds, const RunSettings& settings) {
-  const Sequence sequence = configure_sequence(settings.sequence, {});
+  Sequence sequence = configure_sequence(settings.sequence, {});
   const std::string file = thresholds_file_name(settings.sequence);
   if (thresholds.choices.empty())
     throw UsageError(fmt::format("no thresholds to choose: put {} in --parameters DIR", file));
   std::vector<std::string> lines = sequence.lines;
   for (const auto& [property, values] : thresholds.choices) {
-    if (values.empty() || std::erase(lines, property.substr(0, property.find('.'))) == 0) {
-      throw std::runtime_error(
-          fmt::format("{}: {} needs values, and must be the only threshold of a line", file, property));
+    const auto refuse = [&, &name = property](std::string_view why) {
+      throw std::runtime_error(fmt::format("{}: {} {}", file, name, why));
+    };
+    for (const float value : values) set_property(sequence, property, fmt::format("{}", value));
+    const bool rises = property.find(".min_") != std::string::npos;
+    if (values.empty()) refuse("needs values");
+    if (rises ? !std::ranges::is_sorted(values) : !std::ranges::is_sorted(values, std::greater{})) {
+      refuse("must go from the loosest value to the tightest");
     }
+    if (std::erase(lines, property.substr(0, property.find('.'))) == 0) refuse("must be the only threshold of a line");
   }
 }
 
@@ -145,7 +153,7 @@ int thresholds_command(const Arguments& arguments) {
   const double reached_khz = crossing_rate_khz * background.share_at(steps);
   if (std::abs(reached_khz / wanted_khz - 1) > rate_tolerance) {
     throw std::runtime_error(
-        fmt::format("the nearest rate on these {} events is {:.0f} kHz; give more events or wider choices",
+        fmt::format("on these {} events the search ends at {:.0f} kHz; give more events or other choices",
                     background.event_count, reached_khz));
   }
 

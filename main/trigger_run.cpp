@@ -8,6 +8,7 @@
 #include "device/event_model/seeds.h"
 #include "host/input_files.h"
 #include "host/usage_error.h"
+#include "input/parameters.h"
 #include "main/event_display.h"
 #include "main/overwriting.h"
 #include "stream/conveyor.h"
@@ -50,6 +51,8 @@ TriggerRun::TriggerRun(const RunSettings& settings, Truth truth)
   for (const std::string& output : {settings.output_file, settings.report_file, settings.page_file}) {
     refuse_to_overwrite(input_paths_, output);
     refuse_to_overwrite({settings.input, settings.overlay_file}, output);  // the first may be a list of the others
+    refuse_to_overwrite(files_in(settings.geometry_folder, ".bin"), output);
+    refuse_to_overwrite(parameter_files_in(settings.parameter_folder), output);
   }
   if (!settings.dump_folder.empty()) dump_.emplace(settings.dump_folder, trigger_.sequence, *trigger_.conditions);
   if (!settings.output_file.empty()) output_.emplace(settings.output_file, trigger_.sequence.lines);

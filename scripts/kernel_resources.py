@@ -100,7 +100,7 @@ def main() -> None:
     kernels = {
         Path(entry["file"]).stem: entry
         for entry in json.loads(database.read_text())
-        if re.search(r" -x (cu|hip) ", entry["command"]) and "tests" not in Path(entry["directory"]).parts[-2:]
+        if re.search(r" -x (cu|hip) ", entry["command"]) and " -o tests/" not in entry["command"]
     }
     if unknown := set(arguments.names) - set(kernels):
         parser.error(f"there is no kernel file {min(unknown)}; there are {', '.join(kernels)}")

@@ -5,11 +5,13 @@
 namespace winnow {
 
 int planned_rows(const Capacity& capacity, const RawSizes& sizes, int room) {
+  // Far more than any pool holds, and small enough that sums of rows fit an int.
+  constexpr double most_rows = 1 << 29;
   const auto bytes = [&](Detector detector) { return static_cast<double>(sizes[static_cast<int>(detector)]); };
   const double rows = capacity.fixed + capacity.per_velo_byte * bytes(Detector::velo) +
                       capacity.per_ut_byte * bytes(Detector::ut) + capacity.per_scifi_byte * bytes(Detector::scifi) +
                       capacity.per_muon_byte * bytes(Detector::muon);
-  return static_cast<int>(std::min<double>(rows * room, most_rows));
+  return static_cast<int>(std::min(rows * room, most_rows));
 }
 
 MemoryPlan::MemoryPlan(const Sequence& sequence)

@@ -10,9 +10,6 @@
 
 namespace winnow {
 
-/// Of a table. Far more than any pool holds, and small enough that sums of rows fit an int.
-inline constexpr int most_rows = 1 << 29;
-
 /// The bytes in one event's bank bodies, by detector.
 using RawSizes = std::array<std::size_t, detector_count>;
 

@@ -210,12 +210,12 @@ Tracks collect_candidates(const EventResult& result, const ReconstructedEvent& e
   const auto exits = result.table<VeloExits>();
   const TrackCollector tables{result};
   Tracks candidates;
-  for (int row = 0; queries && answers && matches && exits && tables.seeds && row < queries->size(); ++row) {
+  for (int row = 0; queries && matches && exits && tables.seeds && row < queries->size(); ++row) {
     ReconstructedTrack track =
         is_long ? event.tracks[exits->velo_track[matches->velo_exit[row]]] : ReconstructedTrack{};
     track.type = type;
     track.qop = queries->bend[row] / GeV;
-    add_ids(track, answers->hit, row, tables.ut_hits);
+    if (answers) add_ids(track, answers->hit, row, tables.ut_hits);
     add_ids(track, tables.seeds->hit, queries->seed[row], tables.scifi_hits);
     candidates.push_back(std::move(track));
   }

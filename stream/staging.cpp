@@ -66,8 +66,9 @@ Staging::MeasuredEvent Staging::measure(RawEvent event, const Room& room) const 
     for (const Bank& bank : measured.banks[detector]) sizes[detector] += bank.body.size();
   }
   for (const Buffer& buffer : sequence_.buffers) {
-    const int least = room.least_rows.empty() ? 0 : room.least_rows[measured.rows.size()];
-    measured.rows.push_back(std::max(planned_rows(buffer.capacity, sizes, room.factor), least));
+    const int wanted = room.wanted_rows.empty() ? 0 : room.wanted_rows[measured.rows.size()];
+    measured.rows.push_back(std::max(planned_rows(buffer.capacity, sizes, room.planned_factor),
+                                     planned_rows({.fixed = wanted}, sizes, room.wanted_factor)));
   }
   return measured;
 }

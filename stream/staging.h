@@ -44,8 +44,9 @@ struct PlannedPass {
 
 /// What an event gets beyond its planned capacities.
 struct Room {
-  int factor = 1;
-  std::vector<int> least_rows;  // of each buffer, or empty
+  int planned_factor = 1;
+  int wanted_factor = 1;
+  std::vector<int> wanted_rows;  // of each buffer, or empty
 };
 
 class Staging {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include "device/event_model/conditions.h"
@@ -12,16 +13,16 @@
 namespace winnow {
 namespace {
 
-/// Where one table overflows, others are likely to. So a new try multiplies all capacities, if the pool allows.
-constexpr int room_growth = 4;
+/// Where one table overflows, others are likely to. So a new try is as generous as the pool allows: it multiplies all
+/// planned capacities by one factor, and the rows that tables have asked for by another.
+constexpr std::array<std::pair<int, int>, 3> generosities{{{4, 2}, {1, 2}, {1, 1}}};
 
-/// Gives each table that overflowed twice the rows that it wanted. Returns false if there is none.
-bool grant_rows(std::span<const Slot> slots, Room& room) {
+/// Returns false if no table wants more than before.
+bool note_wishes(std::span<const Slot> slots, Room& room) {
   bool has_grown = false;
   for (std::size_t buffer = 0; buffer < slots.size(); ++buffer) {
-    const int rows = std::min(slots[buffer].rows_wanted, most_rows / 2) * 2;
-    has_grown |= rows > room.least_rows[buffer];
-    room.least_rows[buffer] = std::max(room.least_rows[buffer], rows);
+    has_grown |= slots[buffer].rows_wanted > room.wanted_rows[buffer];
+    room.wanted_rows[buffer] = std::max(room.wanted_rows[buffer], slots[buffer].rows_wanted);
   }
   return has_grown;
 }
@@ -71,13 +72,15 @@ void Stream::process(std::span<const RawEvent> events, int repetitions, const Re
 }
 
 EventResult Stream::retry_alone(RawEvent event, int repetitions) {
-  Room room{.factor = room_growth, .least_rows = std::vector<int>(sequence_.buffers.size())};
+  Room room{.wanted_rows = std::vector<int>(sequence_.buffers.size())};
   const auto load = [&] {
-    if (staging_.load({&event, 1}, room) == 1) return true;
-    return std::exchange(room.factor, 1) != 1 && staging_.load({&event, 1}, room) == 1;
+    return std::ranges::any_of(generosities, [&](std::pair<int, int> factors) {
+      std::tie(room.planned_factor, room.wanted_factor) = factors;
+      return staging_.load({&event, 1}, room) == 1;
+    });
   };
   // The first load succeeds, since the event has fitted with its usual room.
-  for (bool wants_more = true; wants_more && load(); wants_more = grant_rows(staging_.result(0).slots, room)) {
+  for (bool wants_more = true; wants_more && load(); wants_more = note_wishes(staging_.result(0).slots, room)) {
     run_staged(repetitions);
   }
   return staging_.result(0);
@@ -124,7 +127,8 @@ void Stream::enqueue(const PlannedPass& planned, int first_mark, bool is_last_re
   if (settings_.time_steps || settings_.download_tables) {
     enqueue_steps(planned, first_mark, is_last_repetition);
   } else {
-    // Kernels find their tables through the slots, so their arguments follow from the number of events.
+    // Kernels find their tables through the slots, and the properties are fixed. So their arguments follow from the
+    // number of events.
     queue_.replay(2 * planned.event_count + (is_last_repetition && settings_.make_digests ? 1 : 0),
                   [&] { enqueue_steps(planned, first_mark, is_last_repetition); });
   }

@@ -16,7 +16,8 @@ class Stream {
  public:
   using Receiver = std::function<void(int event, const EventResult& result)>;
 
-  /// Takes all the memory that kernels and copies will use.
+  /// Takes all the memory that kernels and copies will use. From here on, the properties may change only with
+  /// `download_tables`, since otherwise a GPU replays its first launches.
   Stream(const Sequence& sequence, const Memory& device_conditions, const StreamSettings& settings);
 
   /// Runs the sequence `repetitions` times over the events, and gives `receive` the last result of each, once.

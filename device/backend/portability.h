@@ -20,11 +20,14 @@
 #define WINNOW_MAY_CALL_HOST
 #endif
 
-// Unrolls the loop that follows, so that a small array indexed by it stays in registers.
+// Unrolls the loop that follows, so that a small array indexed by it stays in registers. The other keeps a
+// large body from being compiled twice.
 #if defined(__CUDACC__) || defined(__clang__)
 #define WINNOW_UNROLL _Pragma("unroll")
+#define WINNOW_NO_UNROLL _Pragma("unroll 1")
 #else
 #define WINNOW_UNROLL _Pragma("GCC unroll 16")
+#define WINNOW_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 // States an invariant, which the emulated and sanitized builds check.

@@ -11,7 +11,7 @@ namespace {
 
 constexpr float least_miss_distance = 8 * mm;
 /// Of a seed's dy/dz about that before the magnet.
-constexpr Width ty_error{0.9F * mrad, 4.5F * mrad};
+WINNOW_DEVICE constexpr Width ty_error{0.9F * mrad, 4.5F * mrad};
 
 struct SeedPointer : Kernel<PointSeedsAtUt> {
   WINNOW_DEVICE Outcome run() const {

@@ -9,11 +9,11 @@ namespace winnow {
 namespace {
 
 // The errors of the state in the UT. Those of the slopes include the walls before it.
-constexpr Width x_error{0.05F * mm, 0.3F * mm};
-constexpr Width y_error{0.6F * mm, 1.5F * mm};
-constexpr Width tx_error{0.25F * mrad, 3.5F * mrad};
-constexpr Width ty_error{0.2F * mrad, 4.5F * mrad};
-constexpr Width bend_error{2e-4F, 6e-3F};
+WINNOW_DEVICE constexpr Width x_error{0.05F * mm, 0.3F * mm};
+WINNOW_DEVICE constexpr Width y_error{0.6F * mm, 1.5F * mm};
+WINNOW_DEVICE constexpr Width tx_error{0.25F * mrad, 3.5F * mrad};
+WINNOW_DEVICE constexpr Width ty_error{0.2F * mrad, 4.5F * mrad};
+WINNOW_DEVICE constexpr Width bend_error{2e-4F, 6e-3F};
 
 struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
   WINNOW_DEVICE Outcome run() const {
@@ -95,7 +95,7 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     track.store(out.z, ut.z_reference);
     track.store(out.tx, tx);
     track.store(out.ty, ty);
-    track.store(out.qop, -conditions.polarity * bend / GeV);
+    track.store(out.qop, qop_of(bend, conditions));
     track.store(out.var_x, x_error.variance(bend));
     track.store(out.cov_x_tx, 0.F);
     track.store(out.var_tx, tx_error.variance(bend));

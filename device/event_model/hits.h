@@ -17,6 +17,14 @@ inline constexpr int scifi_zones = 2 * scifi_layers;
 inline constexpr int muon_stations = 4;
 inline constexpr int muon_regions = 4;
 
+/// By their usual names.
+namespace muon_station {
+inline constexpr int m2 = 0;
+inline constexpr int m3 = 1;
+inline constexpr int m4 = 2;
+inline constexpr int m5 = 3;
+}  // namespace muon_station
+
 /// Sorted by plane, then by bin of `turn`.
 struct VeloHits : Table {
   using TurnAxis = Axis<0, 4, 128>;

@@ -15,13 +15,13 @@ namespace {
 enum Parameter { x, tx, y, ty, bend, parameter_count };
 
 // The start must be wide enough to say nothing, and narrow enough for single precision.
-constexpr Width start_x{1 * mm, 5 * mm};
-constexpr Width start_y{5 * mm, 20 * mm};
-constexpr Width start_slope{10 * mrad, 50 * mrad};
-constexpr Width start_bend{1e-3F, 0.05F};
+WINNOW_DEVICE constexpr Width start_x{1 * mm, 5 * mm};
+WINNOW_DEVICE constexpr Width start_y{5 * mm, 20 * mm};
+WINNOW_DEVICE constexpr Width start_slope{10 * mrad, 50 * mrad};
+WINNOW_DEVICE constexpr Width start_bend{1e-3F, 0.05F};
 /// What the polynomials miss in the magnet.
-constexpr Width model_x{0.2F * mm, 3 * mm};
-constexpr Width model_y{0.1F * mm, 5 * mm};
+WINNOW_DEVICE constexpr Width model_x{0.2F * mm, 3 * mm};
+WINNOW_DEVICE constexpr Width model_y{0.1F * mm, 5 * mm};
 constexpr int fitted_parameters = parameter_count;
 
 /// The departure from the path at some z.

@@ -8,6 +8,8 @@
 namespace winnow {
 namespace {
 
+using namespace muon_station;
+
 /// How well the distance in one station predicts that in the next.
 constexpr float correlation = 0.96F;
 /// It stands for "no hit" too.
@@ -41,10 +43,10 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
     const Ints track = row.load_or_first(muon_features.track);
     const Floats bend = abs(gather(tracks.qop, track)) * GeV;
     // M3 has far fewer hits than M2, so it leads.
-    const Sighting m3 = look(1, track, bend, {}, 1, 0);
-    const Sighting m2 = look(0, track, bend, m3, 1, correlation);
-    const Sighting m4 = look(2, track, bend, m3, 1, correlation);
-    const Sighting m5 = look(3, track, bend, m4, 2, correlation);
+    const Sighting in_m3 = look(m3, track, bend, {}, m3, 0);
+    const Sighting in_m2 = look(m2, track, bend, in_m3, m3, correlation);
+    const Sighting in_m4 = look(m4, track, bend, in_m3, m3, correlation);
+    const Sighting in_m5 = look(m5, track, bend, in_m4, m4, correlation);
     const auto distance = [&](const Sighting& seen, int station) {
       const Floats scattering = square(conditions.scattering.muon_distance[station] * bend);
       return sqrt(square(seen.dx) / (seen.x_variance + scattering) + square(seen.dy) / (seen.y_variance + scattering));
@@ -52,17 +54,17 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
 
     const std::array<Floats, MuonFeatures::count> features{
         log(bend),
-        sqrt(m3.chi2),
-        sqrt(m2.chi2),
-        sqrt(m4.chi2),
-        sqrt(m5.chi2),
-        distance(m2, 0),
-        distance(m4, 2),
-        distance(m5, 3),
-        m2.uncrossed + m3.uncrossed + m4.uncrossed + m5.uncrossed,
-        log(m3.x_variance + 1.F),
-        log(m2.rivals + 1.F),
-        log(m3.rivals + 1.F),
+        sqrt(in_m3.chi2),
+        sqrt(in_m2.chi2),
+        sqrt(in_m4.chi2),
+        sqrt(in_m5.chi2),
+        distance(in_m2, m2),
+        distance(in_m4, m4),
+        distance(in_m5, m5),
+        in_m2.uncrossed + in_m3.uncrossed + in_m4.uncrossed + in_m5.uncrossed,
+        log(in_m3.x_variance + 1.F),
+        log(in_m2.rivals + 1.F),
+        log(in_m3.rivals + 1.F),
     };
     const Floats odds = log_odds(conditions.networks.muons, features, row, muon_features.value);
     for_lanes_in(

@@ -11,11 +11,15 @@ namespace {
 
 constexpr int last_station = muon_stations - 1;
 
-/// The half-widths in x and y, by the region of the hit in the station behind.
+/// The half-widths in x and y, by the region of the hit in the station behind. They grow with its pads.
 WINNOW_DEVICE std::array<float, 2> window_in(int station, int region) {
-  const float x = station == 2 ? 400 * mm : 100 * mm * to_float(region + 1);
-  const float y = 60 * mm * to_float(station == 0 ? region + 1 : 1 << region);
-  return {x, station == 1 ? min(y, 240 * mm) : y};
+  constexpr float inner_x = 100 * mm;
+  constexpr float inner_y = 60 * mm;
+  constexpr float outer_x = inner_x * muon_regions;
+  constexpr float largest_m3_y = 240 * mm;
+  const float x = station == muon_station::m4 ? outer_x : inner_x * to_float(region + 1);
+  const float y = inner_y * to_float(station == muon_station::m2 ? region + 1 : 1 << region);
+  return {x, station == muon_station::m3 ? min(y, largest_m3_y) : y};
 }
 
 struct MuonStubFinder : Kernel<FindMuonStubs> {

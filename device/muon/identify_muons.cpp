@@ -7,11 +7,7 @@
 namespace winnow {
 namespace {
 
-// The stations, by their usual names.
-constexpr int m2 = 0;
-constexpr int m3 = 1;
-constexpr int m4 = 2;
-constexpr int m5 = 3;
+using namespace muon_station;
 
 /// Behind the magnet a track is the line x = x0 + tx·z, y = y0 + ty·z.
 struct Path {

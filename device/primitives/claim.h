@@ -38,16 +38,20 @@ WINNOW_DEVICE int keep_owners(const Team& team, int n, Scores& scores, ForPrizes
   const auto for_those = [&](auto&& is_wanted, auto&& body) {
     team.for_each_lanes(n, [&](Lanes item) { for_lanes_in(item.active() && is_wanted(item), body, item.index()); });
   };
+  // A claim of a later round beats any of an earlier one, so the prizes need no clearing in between. An index has 30
+  // bits.
+  Claim round = 3;
+  const auto claim_of = [&](int i) { return round << 62 | make_claim(scores[i], 0) >> 2 | static_cast<Claim>(i); };
   // Whether a prize is there is hard to predict, so these two do not branch on it.
   const auto award_among = [&](auto&& is_wanted) {
-    team.for_each(prize_count, [&](int prize) { claims[prize] = no_claim; });
+    --round;
     for_those(is_wanted, [&](int i) {
-      const Claim own = make_claim(scores[i], i);
+      const Claim own = claim_of(i);
       for_prizes_of(i, [&](int prize) { atomic_min(claims[max(prize, 0)], own | static_cast<Claim>(prize >> 31)); });
     });
   };
   const auto is_owner = [&](int i) {
-    const Claim own = make_claim(scores[i], i);
+    const Claim own = claim_of(i);
     int lost = 0;
     for_prizes_of(i,
                   [&](int prize) { lost += (claims[max(prize, 0)] | static_cast<Claim>(prize >> 31)) < own ? 1 : 0; });
@@ -55,6 +59,7 @@ WINNOW_DEVICE int keep_owners(const Team& team, int n, Scores& scores, ForPrizes
   };
   const auto drop_losers = [&] { for_those(is_in, [&](int i) { scores[i] = is_owner(i) ? scores[i] : out; }); };
 
+  team.for_each(prize_count, [&](int prize) { claims[prize] = no_claim; });
   award_among(is_in);
   for_those(is_in, [&](int i) { kept[i] = is_owner(i) ? 1 : 0; });
   award_among([&](Lanes item) { return is_in(item) && item.load(kept) != 0; });

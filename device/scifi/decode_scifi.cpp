@@ -64,7 +64,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
     return Outcome::done;
   }
 
-  /// Lists a bank's words, and tells whether all their links exist. It adds the board's first channel, so that a word
+  /// Lists a bank's words, and tells whether its links can hold them. It adds the board's first channel, so that a word
   /// holds a whole channel above the half cell and the flag.
   WINNOW_DEVICE bool unpack(int index) const {
     const RawBank bank = banks[index];
@@ -74,6 +74,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
     if (bank.source() >= ScifiGeometry::max_boards) return false;
 
     const ScifiGeometry::Board board = conditions.scifi.board[bank.source()];
+    if (count > board.links << scifi_channel::sipm_shift) return false;
     const int first_word = board.first_channel << cell_shift;
     const int kept_bits = bank.version() == version_with_pairs ? ~0 : ~wide_flag;
     int highest_word = 0;

@@ -82,7 +82,7 @@ struct UtSearch {
     WINNOW_DEVICE Mask is_crossed(Floats bottom, Floats top) const { return bottom < y_high && top > y_low; }
   };
 
-  /// The second search is for the tracks that have no hit in the last layer.
+  /// The second search is for the tracks that still miss a hit. It finds those that have none in the last layer.
   WINNOW_DEVICE bool search_from(int layer) const {
     team.for_each_lanes(windows.size(), [&](Lanes track) { open_window(layer, track); });
     const auto start_count = [&](int track) {

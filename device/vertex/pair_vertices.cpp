@@ -5,6 +5,9 @@
 namespace winnow {
 namespace {
 
+/// Their pairs are more than any table can hold, and still fit an int.
+constexpr int most_v0s = 40000;
+
 struct VertexPairer : Kernel<PairVertices> {
   static constexpr int team_size = 64;
 
@@ -12,6 +15,9 @@ struct VertexPairer : Kernel<PairVertices> {
     if (!paired.resize(vertices.size())) return Outcome::overflow;
     const int count = team.compact_lanes(
         vertices.size(), [&](Lanes vertex) { return is_v0(vertex); }, paired.vertex);
+    // Counting takes as long as listing, so the room for all pairs comes first.
+    const int capped = min(count, most_v0s);
+    if (!vertex_pairs.resize(capped * (capped - 1) / 2)) return Outcome::overflow;
     const auto partner_count = [&](int first) {
       int partners = 0;
       for_partners(first, count, [&](int /*vertex*/) { ++partners; });

@@ -213,6 +213,8 @@ TEST_CASE("SciFi banks that cannot be decoded are faults") {
   CHECK(run_on(test, {good, good}) == Outcome::damaged_bank);
   CHECK(run_on(test, {scifi_bank(0, {narrow(8 * 256), narrow(1)})}) == Outcome::damaged_bank);
   CHECK(run_on(test, {scifi_bank(240, {narrow(1)})}) == Outcome::damaged_bank);
+  const std::vector<std::uint16_t> stuck_channel(8 * 128 + 1, narrow(1));
+  CHECK(run_on(test, {scifi_bank(0, stuck_channel)}) == Outcome::damaged_bank);
   for (const int version : {3, 6}) CHECK(run_on(test, {scifi_bank(0, {}, version)}) == Outcome::unknown_bank_version);
 
   // Its two words make four hits.

@@ -41,6 +41,35 @@ def test_a_network_of_another_shape_is_refused(winnow, events, tmp_path):
     assert "must have" in winnow.problem("--mdf", events[0], "--parameters", tmp_path, status=1)
 
 
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda it: it["biases"].append(0), "/biases must have 12 entries"),
+        (lambda it: it["weights"][3].pop(), "/weights/3 must have 12 entries"),
+        (lambda it: it.update(output_bias=1e39), "/output_bias must be a number"),
+        (lambda it: it.pop("output_weights"), "must have the key output_weights"),
+    ],
+)
+def test_a_fault_in_a_parameter_file_is_located(cpu, events, tmp_path, spoil, cause):
+    content = json.loads((ROOT / "input" / "parameters" / "network_muons.json").read_text())
+    spoil(content)
+    (tmp_path / "network_muons.json").write_text(json.dumps(content))
+    assert cause in cpu.problem("--mdf", events[0], "--parameters", tmp_path, status=1)
+
+
+def test_no_output_replaces_a_parameter_or_geometry_file(cpu, events, tmp_path):
+    write_choices(tmp_path, {})
+    cpu("geometry", "--output", tmp_path)
+    run = ["--mdf", events[0], "--parameters", tmp_path, "-g", tmp_path, "--report"]
+    for name in ("hlt1_2020_thresholds.json", "polarity.bin"):
+        assert "would be overwritten" in cpu.problem(*run, tmp_path / name, status=2)
+
+
+def test_there_are_examples_without_the_ut(cpu, events, tmp_path):
+    cpu("examples", "--mdf", events[1], "--sequence", "hlt1_pp_no_ut", "--only", "long_tracks", "--output", tmp_path)
+    assert {row[0] for row in (tmp_path / "long_tracks.csv").read_text().splitlines()} == {"0", "1"}
+
+
 LIGHT = ["--sequence", "hlt1_2020"]
 
 
@@ -66,8 +95,10 @@ def test_a_run_has_the_rate_that_the_thresholds_were_set_for(cpu, events, tmp_pa
 def test_impossible_thresholds_are_refused(cpu, events, tmp_path):
     tune = ["thresholds", *LIGHT, "--mdf", events[0], "--parameters", tmp_path, "--output", tmp_path, "--signal"]
     write_choices(tmp_path, {"Hlt1PassThrough.prescale": [1]})
-    assert "nearest rate" in cpu.problem(*tune, events[1], status=1)
+    assert "search ends at" in cpu.problem(*tune, events[1], status=1)
     assert "it has no signal" in cpu.problem(*tune, events[0], status=1)
     assert "--rate" in cpu.problem(*tune, events[1], "--rate", 100, status=2)
+    write_choices(tmp_path, {"Hlt1TrackMVA.min_curve_pt": [2000, 1000]})
+    assert "from the loosest" in cpu.problem(*tune, events[1], status=1)
     write_choices(tmp_path, {"Hlt1Absent.prescale": [1]})
     assert "Hlt1Absent.prescale" in cpu.problem(*tune, events[1], status=1)

@@ -1,0 +1,205 @@
+// Two x hits in one station give a line. If it comes from the origin, they give the momentum too, and with it the
+// curvature. So the other x hits are look-ups near a prediction.
+#pragma once
+
+#include "device/scifi/seeding_step.h"
+
+namespace winnow {
+
+/// A few bits that stand for a set of x hits. They are kept with one of its hits, as in a Bloom filter.
+struct Fingerprint {
+  int hit;
+  std::uint32_t bits;
+
+  template <class HitIn>
+  WINNOW_DEVICE static Fingerprint of(HitIn&& hit_in) {
+    constexpr std::uint32_t golden_ratio = 0x9E3779B1;
+    std::uint32_t hash = 0;
+    for (int index = 0; index < x_layers; ++index)
+      hash = (hash + static_cast<std::uint32_t>(hit_in(index))) * golden_ratio;
+    // Every track has a hit in the middle station.
+    return {max(hit_in(2), hit_in(3)), 1U << (hash >> 27) | 1U << (hash >> 22 & 31) | 1U << (hash >> 17 & 31)};
+  }
+};
+
+struct ParabolaSearch : SeedingStep {
+  /// The curvature depends on y, which the x hits do not know. They assume this.
+  static constexpr float typical_y = 650 * mm;
+  /// Of a parabola's six hits, two fix the line.
+  static constexpr float free_hits = 4;
+
+  /// Of the sagitta, as y is not known.
+  WINNOW_DEVICE static Floats sagitta_variance(Floats bend) { return Width{0.12F * mm, 5 * mm}.variance(bend); }
+
+  /// A track in the xz plane: a path, and a correction that is fitted to its hits. The parameters are the corrections
+  /// at the first two hits, and that of the curvature.
+  struct XTrack {
+    ScifiPath path;
+    Kalman<Floats, 3> fit;
+    Ints half;
+    Floats hit_variance;
+  };
+
+  WINNOW_DEVICE int first_hit_of(int zone) const { return hits.bin_begin[zone * XAxis::bins]; }
+
+  WINNOW_DEVICE bool find_parabolas(StartStation station) const {
+    const int layer = x_layer(x_index(station, 0));
+    const int count = first_hit_of(2 * layer + 2) - first_hit_of(2 * layer);
+    if (!list_pairs(count, [&](Lanes owner) { return partner_window(station, owner); })) return false;
+    const auto reaches_middle = [&](Lanes pair) { return find_middle_hits(station, pair); };
+    if (!survivors.resize(team.compact_lanes(pairs.size(), reaches_middle, pairs.survivor))) return false;
+    team.for_each_lanes(survivors.size(), [&](Lanes survivor) { find_far_hits(station, survivor); });
+    const auto for_x_hits_of = [&](int survivor, auto&& visit) {
+      for (int step = 0; step < x_layers; ++step) visit(survivors.hit[step][survivor]);
+    };
+    const int owners = keep_owners(team, survivors.size(), survivors.score, for_x_hits_of, marks.claim, marks.size(),
+                                   max_shared_x_hits, survivors.complete);
+    if (!parabolas.resize(list_untried(station, owners))) return false;
+    team.for_each_lanes(parabolas.size(), [&](Lanes parabola) { fit_parabolas(station, parabola); });
+    return true;
+  }
+
+  /// The second search finds many tracks of the first again, whose stereo hits would be the same.
+  WINNOW_DEVICE int list_untried(StartStation station, int owners) const {
+    const auto print_of = [&](int owner) {
+      const auto hit_in = [&](int index) { return survivors.hit[x_index(station, index)][survivors.complete[owner]]; };
+      return Fingerprint::of(hit_in);
+    };
+    const auto is_untried = [&](int owner) {
+      const auto [hit, bits] = print_of(owner);
+      return (marks.tried[hit] & bits) != bits;
+    };
+    const int count = team.compact(owners, is_untried, survivors.chosen);
+    team.for_each(station == StartStation::first ? owners : 0, [&](int owner) {
+      const auto [hit, bits] = print_of(owner);
+      atomic_or(marks.tried[hit], bits);
+    });
+    return count;
+  }
+
+  WINNOW_DEVICE Ints half_of(StartStation station, Ints first_hit) const {
+    return select(first_hit >= first_hit_of(2 * x_layer(x_index(station, 0)) + 1), Ints{1}, Ints{0});
+  }
+
+  WINNOW_DEVICE Window<Ints> partner_window(StartStation station, Lanes owner) const {
+    const int layer = x_layer(x_index(station, 0));
+    const int partner = x_layer(x_index(station, 1));
+    const float z = search().geometry(layer).z;
+    const float dz = search().geometry(partner).z - z;
+    const float kink_z = model().z_reference - 1 / model().slope[0];
+    const float reach = abs(dz) * GeV / min_p * model().typical_offset * model().slope[0] * kink_z / z;
+
+    const Lanes hit{first_hit_of(2 * layer) + owner.first, first_hit_of(2 * layer) + owner.end};
+    const Floats centre = hit.load(hits.x0) * (1 + dz / z);
+    const auto [begin, end] =
+        windows<XAxis>(hits.bin_begin, 2 * partner + half_of(station, hit.index()), centre - reach, centre + reach);
+    return {begin, select(hit.load(marks.is_settled) == 0, end, begin)};
+  }
+
+  WINNOW_DEVICE XTrack track_through(StartStation station, Ints first, Ints second) const {
+    const float t0 = search().t_of(x_layer(x_index(station, 0)));
+    const float t1 = search().t_of(x_layer(x_index(station, 1)));
+    const Floats x0 = gather_nearby(hits.x0, first);
+    const Floats x1 = gather(hits.x0, second);
+    const Floats tx = (x1 - x0) * (1 / (t1 - t0));
+    const Pointing pointing(model(), fma(tx, -t0, x0), typical_y, tx, 0);
+    ScifiPath path(model(), pointing.line, pointing.offset);
+    path.y = path.ty = 0.F;
+    path.tx += tx - (path.x_at(t1) - path.x_at(t0)) * (1 / (t1 - t0));
+    path.x += x0 - path.x_at(t0);
+    const Floats variance = search().hit_variance(path.bend);
+    const Floats curvature_variance = sagitta_variance(path.bend) * (1 / square(square(search().half_length())));
+    return {path,
+            {{0.F, 0.F, 0.F},
+             {variance + search().excess_of(first), variance + search().excess_of(second), curvature_variance}},
+            half_of(station, first),
+            variance};
+  }
+
+  WINNOW_DEVICE Kalman<Floats, 3>::Prediction predict(StartStation station, int step, const XTrack& track) const {
+    const float t0 = search().t_of(x_layer(x_index(station, 0)));
+    const float gap = search().t_of(x_layer(x_index(station, 1))) - t0;
+    const float t = search().t_of(x_layer(x_index(station, step)));
+    const float along = (t - t0) / gap;
+    auto expected = track.fit.predict({1 - along, along, (t - t0) * (t - t0 - gap)}, track.hit_variance);
+    expected.value += track.path.x_at(t);
+    return expected;
+  }
+
+  WINNOW_DEVICE Ints find_x_hit(StartStation station, int step, XTrack& track, Mask active) const {
+    auto expected = predict(station, step, track);
+    const Nearest nearest = search().nearest(2 * x_layer(x_index(station, step)) + track.half, expected.value,
+                                             window_sigmas * sqrt(expected.variance), active);
+    expected.variance += nearest.excess_variance;
+    track.fit.absorb(expected, nearest.residual, nearest.hit != none);
+    return nearest.hit;
+  }
+
+  WINNOW_DEVICE Mask is_promising(const XTrack& track, Ints missing) const {
+    const Ints most_missing = select(abs(track.path.bend) * four_x_hits_p < GeV, Ints{2}, Ints{1});
+    return missing <= most_missing && fma(to_float(missing), missing_hit_chi2, track.fit.chi2) < max_x_chi2;
+  }
+
+  WINNOW_DEVICE Mask find_middle_hits(StartStation station, Lanes pair) const {
+    const Ints first = pair.load_or_first(pairs.owner) + first_hit_of(2 * x_layer(x_index(station, 0)));
+    const Ints second = pair.load_or_first(pairs.hit[0]);
+    XTrack track = track_through(station, first, second);
+    const Mask is_open = pair.active() && gather(marks.is_settled, second) == 0;
+    const Ints near = find_x_hit(station, 2, track, is_open);
+    const Ints far = find_x_hit(station, 3, track, is_open);
+    pair.store(pairs.hit[1], near);
+    pair.store(pairs.hit[2], far);
+    return (near != none || far != none) && is_promising(track, 2 - count_of(near) - count_of(far));
+  }
+
+  WINNOW_DEVICE void find_far_hits(StartStation station, Lanes survivor) const {
+    const Ints pair = survivor.load_or_first(pairs.survivor);
+    std::array<Ints, x_layers> hit{gather(pairs.owner, pair) + first_hit_of(2 * x_layer(x_index(station, 0))),
+                                   gather(pairs.hit[0], pair), gather(pairs.hit[1], pair), gather(pairs.hit[2], pair)};
+    XTrack track = track_through(station, hit[0], hit[1]);
+    Ints missing = 0;
+    WINNOW_UNROLL
+    for (int step = 2; step < x_layers; ++step) {
+      if (step < 4) {
+        auto expected = predict(station, step, track);
+        expected.variance += search().excess_of(hit[step]);
+        track.fit.absorb(expected, gather(hits.x0, max(hit[step], 0)) - expected.value, hit[step] != none);
+      } else {
+        hit[step] = find_x_hit(station, step, track, survivor.active() && is_promising(track, missing));
+      }
+      missing += 1 - count_of(hit[step]);
+    }
+    WINNOW_UNROLL
+    for (int step = 0; step < x_layers; ++step) survivor.store(survivors.hit[step], hit[step]);
+    const Mask is_complete = (hit[4] != none || hit[5] != none) && is_promising(track, missing);
+    // Wide errors make any χ² small, so tracks are compared by likelihood.
+    const Floats score = fma(to_float(missing), missing_hit_chi2, track.fit.chi2) + free_hits * log(track.hit_variance);
+    survivor.store(survivors.score, select(is_complete, score, Floats{infinity}));
+  }
+
+  WINNOW_DEVICE void fit_parabolas(StartStation station, Lanes parabola) const {
+    const Ints survivor = gather(survivors.complete, parabola.load_or_first(survivors.chosen));
+    const auto hit_in = [&](int index) { return gather(survivors.hit[x_index(station, index)], survivor); };
+    XTrack track = track_through(station, gather(survivors.hit[0], survivor), gather(survivors.hit[1], survivor));
+    Ints x_hits = 0;
+    search().fit_x(track.path, sagitta_variance(track.path.bend), [&](int index) {
+      const Ints hit = hit_in(index);
+      parabola.store(parabolas.hit[x_layer(index)], hit);
+      x_hits += count_of(hit);
+      return hit;
+    });
+    const Pointing pointing(model(), track.path.x, typical_y, track.path.tx, 0);
+    const ScifiPath typical(model(), pointing.line, pointing.offset);
+    parabola.store(parabolas.half, track.half);
+    parabola.store(parabolas.x_hits, x_hits);
+    parabola.store(parabolas.x, track.path.x);
+    parabola.store(parabolas.tx, track.path.tx);
+    parabola.store(parabolas.curvature, track.path.curvature);
+    parabola.store(parabolas.cubic, track.path.cubic);
+    parabola.store(parabolas.bend, typical.bend);
+    parabola.store(parabolas.ty_per_y, clamp(typical.ty / typical.y, 0.F, 2 / model().z_reference));
+    parabola.store(parabolas.score, infinity);
+  }
+};
+
+}  // namespace winnow

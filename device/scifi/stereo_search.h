@@ -1,0 +1,178 @@
+// Each u hit beside a parabola fixes y, and predicts the other stereo layers.
+#pragma once
+
+#include "device/scifi/parabola_search.h"
+
+namespace winnow {
+
+struct StereoSearch : ParabolaSearch {
+  static constexpr float fibre_length = 2430 * mm;
+  static constexpr float least_pointing_error = 1.5F * mrad;
+  static constexpr int least_stereo_hits = 4;
+  /// The error of the parabola adds to a stereo hit's variance.
+  static constexpr float stereo_excess = 1.5F;
+  /// A search has its `start` in one of these stereo layers.
+  static constexpr int middle_u = 2;
+  static constexpr int first_u = 0;
+
+  /// Of a pair of a parabola and a u hit.
+  enum Prospect { hopeless, has_v_hit, lies_in_seam };
+
+  /// The parameters are the corrections to y at the first stereo hit, and to its slope.
+  struct YTrack {
+    ScifiPath path;
+    Kalman<Floats, 2> fit;
+    Floats hit_variance;
+  };
+
+  WINNOW_DEVICE bool add_stereo_hits() const {
+    WINNOW_NO_UNROLL
+    for (int start = middle_u; start >= first_u; start -= middle_u - first_u) {
+      if (!list_pairs(2 * parabolas.size(), [&](Lanes owner) { return stereo_window(start, owner); })) return false;
+      team.for_each_lanes(pairs.size(), [&](Lanes pair) { look_for_v_hit(start, pair); });
+      // Tracks in the seam must look in both halves. Taking them apart spares the others that.
+      WINNOW_NO_UNROLL
+      for (int prospect = has_v_hit; prospect <= lies_in_seam; ++prospect) {
+        if (!follow_pairs(start, prospect)) return false;
+      }
+    }
+    return true;
+  }
+
+  WINNOW_DEVICE bool follow_pairs(int start, int prospect) const {
+    const auto is_taken = [&](Lanes pair) { return pair.load(pairs.prospect) == prospect; };
+    if (!survivors.resize(team.compact_lanes(pairs.size(), is_taken, pairs.survivor))) return false;
+    fill(team, parabolas.size(), parabolas.claim, no_claim);
+    team.for_each_lanes(survivors.size(), [&](Lanes survivor) { find_stereo_hits(start, survivor); });
+    team.for_each(parabolas.size(), [&](int parabola) {
+      const int best = winner(parabolas.claim[parabola]);
+      if (best == none || survivors.score[best] >= parabolas.score[parabola]) return;
+      parabolas.score[parabola] = survivors.score[best];
+      parabolas.y[parabola] = survivors.y[best];
+      for (int i = 0; i < stereo_layers; ++i) parabolas.hit[stereo_layer(i)][parabola] = survivors.hit[i][best];
+    });
+    return true;
+  }
+
+  WINNOW_DEVICE ScifiPath path_of(Ints parabola) const {
+    ScifiPath path;
+    path.z_reference = model().z_reference;
+    path.x = gather_nearby(parabolas.x, parabola);
+    path.tx = gather_nearby(parabolas.tx, parabola);
+    path.curvature = gather_nearby(parabolas.curvature, parabola);
+    path.cubic = gather_nearby(parabolas.cubic, parabola);
+    path.bend = gather_nearby(parabolas.bend, parabola);
+    return path;
+  }
+
+  /// Each parabola looks in its own half, and in the seam of the other.
+  WINNOW_DEVICE Window<Ints> stereo_window(int start, Lanes owner) const {
+    const int layer = stereo_layer(start);
+    const Ints parabola = select(owner.active(), owner.index() >> 1, Ints{0});
+    const Ints half = owner.index() & 1;
+    const Floats x = path_of(parabola).x_at(search().t_of(layer));
+    aim_at_v_layer(start, owner, parabola, x);
+    const Floats x0_per_depth = select(half == 1, Floats{-1.F}, Floats{1.F}) * search().geometry(layer).dxdy;
+    const Floats depth = select(half == gather_nearby(parabolas.half, parabola), Floats{fibre_length}, Floats{0.F});
+    const Floats at_seam = fma(x0_per_depth, -stereo_seam, x);
+    const Floats at_end = fma(x0_per_depth, depth, x);
+    const auto [begin, end] =
+        windows<XAxis>(hits.bin_begin, 2 * layer + half, min(at_seam, at_end), max(at_seam, at_end));
+    const Mask is_open = gather_nearby(parabolas.score, parabola) > settled_chi2 &&
+                         gather_nearby(parabolas.x_hits, parabola) >= (start == middle_u ? 0 : second_search_x_hits);
+    return {begin, select(is_open, end, begin)};
+  }
+
+  WINNOW_DEVICE void aim_at_v_layer(int start, Lanes owner, Ints parabola, Floats seam_x0) const {
+    const ScifiGeometry::Layer& v_layer = search().geometry(stereo_layer(start + 1));
+    constexpr float probe = 100 * mm;
+    const YTrack at_seam = y_track_through(start, parabola, seam_x0);
+    const Floats scale =
+        (y_track_through(start, parabola, seam_x0 + probe).path.x0_in(v_layer) - at_seam.path.x0_in(v_layer)) *
+        (1 / probe);
+    owner.store(searches.seam_x0, seam_x0);
+    owner.store(searches.partner_scale, scale);
+    owner.store(searches.partner_x0, at_seam.path.x0_in(v_layer) - scale * seam_x0);
+    owner.store(searches.partner_reach, window_sigmas * sqrt(predict_stereo(start, start + 1, at_seam).variance));
+  }
+
+  WINNOW_DEVICE void look_for_v_hit(int start, Lanes pair) const {
+    const int layer = stereo_layer(start + 1);
+    const Ints owner = pair.load_or_first(pairs.owner);
+    const Floats x0 = gather(hits.x0, pair.load_or_first(pairs.hit[0]));
+    const Floats expected =
+        fma(gather_nearby(searches.partner_scale, owner), x0, gather_nearby(searches.partner_x0, owner));
+    const Mask is_found =
+        search()
+            .nearest(2 * layer + (owner & 1), expected, gather_nearby(searches.partner_reach, owner), pair.active())
+            .hit != none;
+    // There the partner may be in either half, which the next step looks into.
+    const Mask is_in_seam =
+        abs(x0 - gather_nearby(searches.seam_x0, owner)) < stereo_seam * abs(search().geometry(layer).dxdy);
+    pair.store(pairs.prospect,
+               select(is_in_seam, Ints{+lies_in_seam}, select(is_found, Ints{+has_v_hit}, Ints{+hopeless})));
+  }
+
+  WINNOW_DEVICE YTrack y_track_through(int start, Ints parabola, Floats x0) const {
+    const float t = search().t_of(stereo_layer(start));
+    const float dxdy = search().geometry(stereo_layer(start)).dxdy;
+    const Floats ty_per_y = gather_nearby(parabolas.ty_per_y, parabola);
+    ScifiPath path = path_of(parabola);
+    path.y = (path.x_at(t) - x0) / (dxdy * fma(ty_per_y, t, 1.F));
+    path.ty = ty_per_y * path.y;
+    // The x hits knew nothing of the fibres' lean.
+    path.x -= path.tx * path.y * search().geometry(0).dzdy;
+    const Floats variance = stereo_excess * search().hit_variance(path.bend);
+    return {path, {{0.F, 0.F}, {variance * (1 / square(dxdy)), pointing_variance(path.bend)}}, variance};
+  }
+
+  WINNOW_DEVICE Floats pointing_variance(Floats bend) const {
+    return Width{least_pointing_error, pointing_error}.variance(bend);
+  }
+
+  WINNOW_DEVICE Kalman<Floats, 2>::Prediction predict_stereo(int start, int index, const YTrack& track) const {
+    const float dxdy = search().geometry(stereo_layer(index)).dxdy;
+    const float dz = search().t_of(stereo_layer(index)) - search().t_of(stereo_layer(start));
+    return track.fit.predict({-dxdy, -dxdy * dz}, track.hit_variance);
+  }
+
+  WINNOW_DEVICE Ints find_stereo_hit(int start, int index, YTrack& track, Mask active) const {
+    const int layer = stereo_layer(index);
+    auto expected = predict_stereo(start, index, track);
+    const Nearest nearest = search().nearest_stereo(layer, track.path, 0.F, expected.value,
+                                                    window_sigmas * sqrt(expected.variance), active);
+    expected.variance += nearest.excess_variance;
+    track.fit.absorb(expected, nearest.residual, nearest.hit != none);
+    return nearest.hit;
+  }
+
+  WINNOW_DEVICE void find_stereo_hits(int start, Lanes survivor) const {
+    const Ints pair = survivor.load_or_first(pairs.survivor);
+    const Ints parabola = gather(pairs.owner, pair) >> 1;
+    const Ints first = gather(pairs.hit[0], pair);
+    const Ints most_missing =
+        min(gather_nearby(parabolas.x_hits, parabola) + (stereo_layers - min_hits), stereo_layers - least_stereo_hits);
+    YTrack track = y_track_through(start, parabola, gather(hits.x0, first));
+    track.fit.covariance(0, 0) += search().excess_of(first) * (1 / square(search().geometry(stereo_layer(start)).dxdy));
+    survivor.store(survivors.hit[start], first);
+    Ints missing = 0;
+    Mask alive = survivor.active();
+    for (int step = 1; step < stereo_layers; ++step) {
+      const int index = (start + step) % stereo_layers;
+      const Ints hit = find_stereo_hit(start, index, track, alive);
+      survivor.store(survivors.hit[index], hit);
+      missing += 1 - count_of(hit);
+      alive = alive && missing <= most_missing;
+      if (!any(alive)) return;
+    }
+    const Floats score = fma(to_float(missing), missing_hit_chi2, track.fit.chi2);
+    survivor.store(survivors.y, track.path.y + track.fit.state[0]);
+    survivor.store(survivors.score, score);
+    for_lanes_in(
+        alive && score < max_y_chi2,
+        [&](int claimed, float its_score, int claimant) { claim(parabolas.claim[claimed], its_score, claimant); },
+        parabola, score, survivor.index());
+  }
+};
+
+}  // namespace winnow
