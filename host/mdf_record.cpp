@@ -24,26 +24,31 @@ libdeflate_decompressor* decompressor() {
 
 }  // namespace
 
+std::span<std::byte> MdfRecord::Bytes::renew(std::size_t count) {
+  memory.reset();
+  memory = std::make_unique_for_overwrite<std::byte[]>(count);  // NOLINT(*-avoid-c-arrays)
+  return view = {memory.get(), count};
+}
+
 std::span<std::byte> MdfRecord::reset(const std::string& file, std::uint64_t offset, std::size_t bytes) {
   file_ = file;
   offset_ = offset;
   is_verified_ = false;
   banks_.clear();
-  stored_.resize(bytes);
-  return stored_;
+  return stored_.renew(bytes);
 }
 
-bool MdfRecord::is_compressed() const { return mdf::load<mdf::RecordHeader>(stored_).is_compressed(); }
+bool MdfRecord::is_compressed() const { return mdf::load<mdf::RecordHeader>(stored()).is_compressed(); }
 
 std::string MdfRecord::origin() const { return fmt::format("{}, record at byte {}", file_, offset_); }
 
 void MdfRecord::verify_together(std::span<MdfRecord> records) {
   const auto checksum_of = [](const MdfRecord& record) {
-    return mdf::load<mdf::RecordHeader>(record.stored_).checksum;
+    return mdf::load<mdf::RecordHeader>(record.stored()).checksum;
   };
   std::vector<std::span<const std::byte>> parts(records.size());
   for (std::size_t index = 0; index < records.size(); ++index) {
-    if (checksum_of(records[index]) != 0) parts[index] = mdf::checked_part(records[index].stored_);
+    if (checksum_of(records[index]) != 0) parts[index] = mdf::checked_part(records[index].stored());
   }
   for (std::size_t index = 0; const std::uint32_t hash : mdf::hashes(parts)) {
     records[index].is_verified_ = hash == checksum_of(records[index]);
@@ -52,8 +57,8 @@ void MdfRecord::verify_together(std::span<MdfRecord> records) {
 }
 
 void MdfRecord::unpack() {
-  const auto header = mdf::load<mdf::RecordHeader>(stored_);
-  if (!is_verified_ && header.checksum != 0 && header.checksum != mdf::hash(mdf::checked_part(stored_))) {
+  const auto header = mdf::load<mdf::RecordHeader>(stored());
+  if (!is_verified_ && header.checksum != 0 && header.checksum != mdf::hash(mdf::checked_part(stored()))) {
     fail("wrong checksum");
   }
   const std::span<const std::byte> payload = stored().subspan(sizeof header);
@@ -68,12 +73,12 @@ std::span<const std::byte> MdfRecord::decompress(std::span<const std::byte> fram
 
   const std::span<const std::byte> stream = frame.subspan(sizeof header);
   if (bytes_of(header.compressed) != stream.size()) fail("the compressed data do not fill the record");
-  expanded_.resize(bytes_of(header.expanded));
-  if (libdeflate_zlib_decompress(decompressor(), stream.data(), stream.size(), expanded_.data(), expanded_.size(),
+  const std::span<std::byte> expanded = expanded_.renew(bytes_of(header.expanded));
+  if (libdeflate_zlib_decompress(decompressor(), stream.data(), stream.size(), expanded.data(), expanded.size(),
                                  nullptr) != LIBDEFLATE_SUCCESS) {
     fail("broken zlib data");
   }
-  return expanded_;
+  return expanded;
 }
 
 void MdfRecord::split(std::span<const std::byte> payload) {

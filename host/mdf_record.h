@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -16,7 +17,7 @@ struct DamagedRecord : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// One event of an MDF file. Reading into a used record reuses its memory.
+/// One event of an MDF file.
 class MdfRecord {
  public:
   MdfRecord() = default;
@@ -35,14 +36,22 @@ class MdfRecord {
   /// In the order of the file. They stay valid when the record is moved.
   std::span<const Bank> banks() const { return banks_; }
 
-  std::span<const std::byte> stored() const { return stored_; }
-  std::size_t stored_bytes() const { return stored_.size(); }
+  std::span<const std::byte> stored() const { return stored_.view; }
+  std::size_t stored_bytes() const { return stored_.view.size(); }
   bool is_compressed() const;
 
   /// The file and the byte offset, for messages.
   std::string origin() const;
 
  private:
+  /// Taken anew for each event. A reused vector would keep the size of the largest event that it ever held.
+  struct Bytes {
+    std::span<std::byte> renew(std::size_t count);
+
+    std::unique_ptr<std::byte[]> memory;  // NOLINT(*-avoid-c-arrays): it is not zeroed
+    std::span<std::byte> view;
+  };
+
   std::span<const std::byte> decompress(std::span<const std::byte> frame);
   void split(std::span<const std::byte> payload);
   [[noreturn]] void fail(const std::string& cause);
@@ -50,8 +59,8 @@ class MdfRecord {
   std::string file_;
   std::uint64_t offset_ = 0;
   bool is_verified_ = false;
-  std::vector<std::byte> stored_;
-  std::vector<std::byte> expanded_;
+  Bytes stored_;
+  Bytes expanded_;
   std::vector<Bank> banks_;
 };
 

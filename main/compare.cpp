@@ -80,8 +80,8 @@ std::vector<std::string> differences(const RunResult& a, const RunResult& b) {
 /// With a column for each run.
 TextTable summary_of(const std::vector<std::string>& paths, const std::vector<Json>& reports) {
   TextTable table;
-  const auto add_row = [&](std::string name, auto&& cell) {
-    std::vector<std::string>& row = table.emplace_back(1, std::move(name));
+  const auto add_row = [&](const std::string& name, auto&& cell) {
+    std::vector<std::string>& row = table.emplace_back(1, name);
     for (const Json& report : reports) row.push_back(cell(report));
   };
   const auto hertz = [](const Json& report) { return report.at("throughput_hz").get<double>(); };

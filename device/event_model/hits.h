@@ -65,7 +65,7 @@ struct ScifiHits : Table {
   /// Searches reach this much further for it, in mm.
   static constexpr float wide_reach = 0.5F;
 
-  WINNOW_TABLE(ScifiHits, Capacity{.fixed = 64, .per_scifi_byte = 0.5F});
+  WINNOW_TABLE(ScifiHits, Capacity{.fixed = 64, .per_scifi_byte = 0.6F});
   WINNOW_COLUMN(int, id);
   WINNOW_COLUMN(float, x0);
   WINNOW_COLUMN(float, z0);

@@ -24,6 +24,8 @@ struct Capacity {
   float per_ut_byte = 0;
   float per_scifi_byte = 0;
   float per_muon_byte = 0;
+  /// Of a table of combinations: the power of the occupancy with which it grows in a busy event.
+  int power = 1;
 };
 
 /// One value for each row. A const column is read-only.

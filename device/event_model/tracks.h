@@ -8,8 +8,8 @@ namespace winnow {
 // An ordinary event has one Velo track for every 45 bytes of Velo banks, and one long track for every 170.
 inline constexpr Capacity velo_track_capacity{.fixed = 64, .per_velo_byte = 0.05F};
 inline constexpr Capacity long_track_capacity{.fixed = 64, .per_velo_byte = 0.02F};
-inline constexpr Capacity seed_capacity{.fixed = 64, .per_scifi_byte = 0.06F};
-inline constexpr Capacity match_capacity{.fixed = 128, .per_velo_byte = 0.08F, .per_scifi_byte = 0.04F};
+inline constexpr Capacity seed_capacity{.fixed = 64, .per_scifi_byte = 0.06F, .power = 2};
+inline constexpr Capacity match_capacity{.fixed = 128, .per_velo_byte = 0.08F, .per_scifi_byte = 0.04F, .power = 2};
 
 struct VeloTracks : Table {
   WINNOW_TABLE(VeloTracks, velo_track_capacity);

@@ -6,7 +6,7 @@ namespace winnow {
 
 /// Pairs of tracks, in order of the first track and then of the second, which is in a later row.
 struct TwoTrackVertices : Table {
-  WINNOW_TABLE(TwoTrackVertices, Capacity{.fixed = 256, .per_velo_byte = 0.05F});
+  WINNOW_TABLE(TwoTrackVertices, Capacity{.fixed = 256, .per_velo_byte = 0.05F, .power = 2});
   WINNOW_COLUMNS(int, track, 2);
   WINNOW_COLUMN(int, primary_vertex);  // or `none`
   WINNOW_COLUMN(float, x);
@@ -26,7 +26,7 @@ struct TwoTrackVertices : Table {
 
 /// Two vertices with no track in common.
 struct VertexPairs : Table {
-  WINNOW_TABLE(VertexPairs, Capacity{.fixed = 256, .per_velo_byte = 0.02F});
+  WINNOW_TABLE(VertexPairs, Capacity{.fixed = 256, .per_velo_byte = 0.02F, .power = 3});
   WINNOW_COLUMNS(int, vertex, 2);
 };
 

@@ -39,7 +39,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
     team.for_each_lanes(searches.size(), [&](Lanes search) { open_windows(station, search); });
     const auto window_size = [&](int search) { return searches.first_seed[search]; };
     if (!seeds.resize(team.scan(searches.size(), window_size, searches.first_seed))) return false;
-    expand(team, searches.size(), searches.first_seed, [&](int search, int, int seed) { seeds.search[seed] = search; });
+    expand(team, searches.size(), searches.first_seed, seeds.search, [](int search, Ints /*index*/) { return search; });
 
     const auto has_partner = [&](Lanes seed) { return find_partners(station, seed); };
     if (!candidates.resize(team.compact_lanes(seeds.size(), has_partner, seeds.paired))) return false;
@@ -79,7 +79,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
                                 2 * square(model().hit_width.constant));
     search.store(searches.partner_x0, left.x0_in(partner) - scale * low);
     search.store(searches.partner_scale, scale);
-    search.store(searches.partner_reach, window_sigmas * sqrt(variance));
+    search.store(searches.partner_reach, partner_sigmas * sqrt(variance));
   }
 
   WINNOW_DEVICE Mask find_partners(StartStation station, Lanes seed) const {

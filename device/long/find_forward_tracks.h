@@ -31,7 +31,7 @@ struct ForwardSearches : Table {
 
 /// One row for each hit in each window.
 struct ForwardSeeds : Table {
-  WINNOW_TABLE(ForwardSeeds, Capacity{.fixed = 1024, .per_velo_byte = 0.6F});
+  WINNOW_TABLE(ForwardSeeds, Capacity{.fixed = 1024, .per_velo_byte = 0.6F, .power = 2});
   WINNOW_COLUMN(int, search);
   WINNOW_COLUMN(int, partner);
   WINNOW_COLUMN(int, paired);  // lists the seeds that have a partner
@@ -39,7 +39,7 @@ struct ForwardSeeds : Table {
 
 /// One row for each seed with a partner.
 struct ForwardCandidates : Table {
-  WINNOW_TABLE(ForwardCandidates, Capacity{.fixed = 256, .per_velo_byte = 0.15F});
+  WINNOW_TABLE(ForwardCandidates, Capacity{.fixed = 256, .per_velo_byte = 0.2F, .power = 3});
   WINNOW_COLUMN(int, search);
   WINNOW_COLUMN(float, offset);
   WINNOW_COLUMNS(int, x_hit, scifi_layers / 2);
@@ -69,7 +69,8 @@ struct FindForwardTracks {
   WINNOW_WORKSPACE(ScifiHitClaims, claims);
   WINNOW_PROPERTY(float, min_p, 1.8F * GeV, "MeV", "Softer tracks are not searched for", 1 * GeV);
   WINNOW_PROPERTY(float, momentum_sigmas, 3.5F, "", "Half-width of the window around the UT's momentum", 0, 100);
-  WINNOW_PROPERTY(float, window_sigmas, 4.F, "", "Half-width of the windows around a prediction", 0, 100);
+  WINNOW_PROPERTY(float, partner_sigmas, 4.F, "", "Half-width of the window for the second hit", 0, 100);
+  WINNOW_PROPERTY(float, window_sigmas, 4.F, "", "Half-width of the windows for the others", 0, 100);
   WINNOW_PROPERTY(int, min_x_hits, 5, "", "Of six", 4, 6);
   WINNOW_PROPERTY(int, min_hits, 9, "", "Of twelve", 8, 12);
   WINNOW_PROPERTY(float, missing_hit_chi2, 8.F, "", "The penalty for a layer without a hit");

@@ -181,7 +181,9 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
       const Ints before = key_at(-step);
       const Ints after = key_at(step);
       place += select(after < key, Ints{1}, Ints{0}) - select(before > key, Ints{1}, Ints{0});
-      const auto shares_bin = [&](Ints other) { return other >> scifi_key::bin_shift == key >> scifi_key::bin_shift; };
+      const auto shares_bin = [&](Ints other) {
+        return (other >> scifi_key::bin_shift) == (key >> scifi_key::bin_shift);
+      };
       if (!any(row.active() && (shares_bin(before) || shares_bin(after)))) return place;
     }
   }

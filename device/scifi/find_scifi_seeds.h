@@ -18,7 +18,7 @@ struct SeedingHits : Table {
 
 /// Windows of hits. Their owners are first the hits of an x layer, and then the halves of each `SeedingParabolas`.
 struct SeedingWindows : Table {
-  WINNOW_TABLE(SeedingWindows, Capacity{.fixed = 512, .per_scifi_byte = 0.25F});
+  WINNOW_TABLE(SeedingWindows, Capacity{.fixed = 512, .per_scifi_byte = 0.25F, .power = 2});
   WINNOW_COLUMN(int, first_hit);
   WINNOW_COLUMN(int, first_pair);
   // A u hit at x0 has its v hit near partner_x0 + partner_scale·x0, and lies in the seam if x0 is near seam_x0.
@@ -30,7 +30,7 @@ struct SeedingWindows : Table {
 
 /// One row for each hit in each window.
 struct SeedingPairs : Table {
-  WINNOW_TABLE(SeedingPairs, Capacity{.fixed = 1024, .per_scifi_byte = 1});
+  WINNOW_TABLE(SeedingPairs, Capacity{.fixed = 1024, .per_scifi_byte = 1, .power = 3});
   WINNOW_COLUMN(int, owner);
   WINNOW_COLUMNS(int, hit, 3);  // its own, and the first that it found
   WINNOW_COLUMN(int, prospect);
@@ -39,7 +39,7 @@ struct SeedingPairs : Table {
 
 /// One row for each pair that has found more hits: all its x hits, or all its stereo hits.
 struct SeedingSurvivors : Table {
-  WINNOW_TABLE(SeedingSurvivors, Capacity{.fixed = 512, .per_scifi_byte = 0.5F});
+  WINNOW_TABLE(SeedingSurvivors, Capacity{.fixed = 512, .per_scifi_byte = 0.5F, .power = 3});
   WINNOW_COLUMNS(int, hit, scifi_layers / 2);
   WINNOW_COLUMN(float, y);
   WINNOW_COLUMN(float, score);
@@ -49,7 +49,7 @@ struct SeedingSurvivors : Table {
 
 /// Tracks in the xz plane, and the best stereo hits of each so far.
 struct SeedingParabolas : Table {
-  WINNOW_TABLE(SeedingParabolas, Capacity{.fixed = 256, .per_scifi_byte = 0.125F});
+  WINNOW_TABLE(SeedingParabolas, Capacity{.fixed = 256, .per_scifi_byte = 0.125F, .power = 2});
   WINNOW_COLUMNS(int, hit, scifi_layers);
   WINNOW_COLUMN(int, half);
   WINNOW_COLUMN(int, x_hits);

@@ -27,10 +27,9 @@ struct SeedingStep : Kernel<FindScifiSeeds, ScifiScratch> {
     });
     const auto window_size = [&](int owner) { return searches.first_pair[owner]; };
     if (!pairs.resize(team.scan(count, window_size, searches.first_pair))) return false;
-    expand(team, count, searches.first_pair, [&](int owner, int index, int pair) {
-      pairs.owner[pair] = owner;
-      pairs.hit[0][pair] = searches.first_hit[owner] + index;
-    });
+    expand(team, count, searches.first_pair, pairs.owner, [](int owner, Ints /*index*/) { return owner; });
+    expand(team, count, searches.first_pair, pairs.hit[0],
+           [&](int owner, Ints index) { return searches.first_hit[owner] + index; });
     return true;
   }
 

@@ -24,7 +24,7 @@ struct UtWindows : Table {
 
 /// One row for each first hit of each track: the candidate that follows from it.
 struct UtStarts : Table {
-  WINNOW_TABLE(UtStarts, Capacity{.fixed = 512, .per_ut_byte = 0.6F});
+  WINNOW_TABLE(UtStarts, Capacity{.fixed = 512, .per_ut_byte = 0.8F, .power = 3});
   WINNOW_COLUMN(int, track);
   WINNOW_COLUMNS(int, hit, ut_layers);
   WINNOW_COLUMN(int, hit_count);

@@ -62,6 +62,8 @@ struct Converter {
 }  // namespace
 
 struct HepMcReader::Source {
+  explicit Source(std::string file) : path(std::move(file)) {}
+
   std::string path;
   std::ifstream stream{path};
   HepMC3::ReaderAscii reader{stream};

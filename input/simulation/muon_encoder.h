@@ -14,7 +14,7 @@ struct MuonDigit {
   int channel;  // as MuonGeometry numbers them
   int time;
 
-  auto operator<=>(const MuonDigit&) const = default;
+  auto operator<=>(const MuonDigit&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// One bank of version 2 for each board. The digits must be in order of their channels.

@@ -65,8 +65,8 @@ void UtResponse::add_passage(const Passage& passage, Random& random, Deposits& d
     const double trail = std::abs(path * x0_of(passage.direction)) + charge_spread;
     const double width = std::min(trail / std::abs(sector.x0_per_strip), longest_trail);
     const double charge = passage.ionisation * path / sensor_thickness * std::exp(random.normal(charge_fluctuation));
-    const int last = std::min(static_cast<int>(strip + width / 2 + 0.5), strips - 1);
-    for (int channel = std::max(static_cast<int>(strip - width / 2 + 0.5), 0); channel <= last; ++channel) {
+    const int last = std::min(static_cast<int>(std::lround(strip + width / 2)), strips - 1);
+    for (int channel = std::max(static_cast<int>(std::lround(strip - width / 2)), 0); channel <= last; ++channel) {
       deposits.push_back({slot * strips + channel, passage.particle, charge * share_in_channel(channel, strip, width)});
     }
   }

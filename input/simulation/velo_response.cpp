@@ -32,7 +32,7 @@ struct Pixel {
   int row;
   int particle;
 
-  auto operator<=>(const Pixel&) const = default;
+  auto operator<=>(const Pixel&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
   bool is_at(const Pixel& other) const { return column == other.column && row == other.row; }
 };
 using Pixels = std::vector<Pixel>;
@@ -127,7 +127,7 @@ std::size_t gather_cluster(std::span<Pixel> pixels) {
     const Pixel centre = pixels[member];
     for (std::size_t other = size; other < pixels.size() && pixels[other].column <= centre.column + 1; ++other) {
       if (pixels[other].column < centre.column - 1 || std::abs(pixels[other].row - centre.row) > 1) continue;
-      std::ranges::rotate(pixels.subspan(size, other + 1 - size), pixels.begin() + std::ssize(pixels.first(other)));
+      std::rotate(&pixels[size], &pixels[other], &pixels[other] + 1);
       ++size;
     }
   }

@@ -72,7 +72,7 @@ struct Trial {
       case Collective::expand:
         team.scan(
             n, [&](int i) { return input[i] % 3; }, data.second_output);
-        expand(team, n, data.second_output, [&](int list, int k, int place) { output[place] = 3 * list + k; });
+        expand(team, n, data.second_output, output, [](int list, Ints k) { return 3 * list + k; });
         break;
       case Collective::argmin:
         return argmin(team, n, [&](int i) { return data.scores[i]; });
