@@ -39,8 +39,13 @@ __device__ inline void atomic_min(std::uint64_t& place, std::uint64_t value) {
 /// Blocks are cut to this size, at which each thread may still use all the registers that it can address.
 inline constexpr int launch_bound = 256;
 
+/// Few blocks with much shared memory fit side by side anyway, so they may have all the registers that they want. With
+/// 0 the compiler chooses, and may spill.
+template <class Shared>
+inline constexpr int least_resident_blocks = sizeof(Shared) > largest_shared_bytes / 2 ? 1 : 0;
+
 template <class Shared, class Body>
-__global__ void __launch_bounds__(launch_bound) run_block(const Body body) {
+__global__ void __launch_bounds__(launch_bound, least_resident_blocks<Shared>) run_block(const Body body) {
   __shared__ Shared shared;
   body(Thread{static_cast<int>(blockIdx.x), static_cast<int>(blockDim.x), static_cast<int>(threadIdx.x)}, shared);
 }
