@@ -9,6 +9,13 @@
 #include "device/backend/lanes.h"
 #include "device/backend/runtime.h"
 
+// A kernel is compiled as one function, except where checks would make that take minutes.
+#if defined(WINNOW_CHECKED)
+#define WINNOW_INLINE_ALL
+#else
+#define WINNOW_INLINE_ALL [[gnu::flatten]]
+#endif
+
 namespace winnow {
 
 class Team {
@@ -109,7 +116,7 @@ inline void atomic_min(std::uint64_t& place, std::uint64_t value) { place = valu
 /// Queues `body(team, index, scratch)` for each index below `team_count`. `Scratch` is a trivial type that the
 /// members of a team share, and starts undefined. `team_size` is the number of threads in a GPU block.
 template <class Scratch, class Body>
-[[gnu::flatten]] void launch_teams(Queue& /*queue*/, int team_count, int /*team_size*/, const Body& body) {
+WINNOW_INLINE_ALL void launch_teams(Queue& /*queue*/, int team_count, int /*team_size*/, const Body& body) {
   Scratch scratch;
   for (int index = 0; index < team_count; ++index) body(Team{}, index, scratch);
 }
