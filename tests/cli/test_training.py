@@ -101,4 +101,4 @@ def test_impossible_thresholds_are_refused(cpu, events, tmp_path):
     write_choices(tmp_path, {"Hlt1TrackMVA.min_curve_pt": [2000, 1000]})
     assert "from the loosest" in cpu.problem(*tune, events[1], status=1)
     write_choices(tmp_path, {"Hlt1Absent.prescale": [1]})
-    assert "Hlt1Absent.prescale" in cpu.problem(*tune, events[1], status=1)
+    assert "Hlt1Absent.prescale" in cpu.problem(*tune, events[1], status=2)
