@@ -32,7 +32,7 @@ void print_memory_plan(const Sequence& sequence) {
   constexpr double bytes_per_kb = 1024;
   std::vector<std::size_t> bytes;
   for (const Buffer& buffer : sequence.buffers) {
-    bytes.push_back(buffer.layout.bytes(planned_rows(buffer.capacity, typical_event_bytes, 1)));
+    bytes.push_back(buffer.layout.bytes(planned_rows(buffer.capacity, typical_event_bytes)));
   }
   MemoryPlan plan(sequence);
   const auto kb = [](std::size_t count) { return static_cast<double>(count) / bytes_per_kb; };
@@ -46,7 +46,7 @@ void print_memory_plan(const Sequence& sequence) {
     if (buffer.kind == Buffer::Kind::banks) continue;
     fmt::print("  {:<44}{:>8}{:>8}{:>11.1f}{:>9.1f}\n", buffer.name,
                fmt::format("{}-{}", buffer.first_step, buffer.last_step),
-               planned_rows(buffer.capacity, typical_event_bytes, 1), kb(plan.offset(index)), kb(bytes[index]));
+               planned_rows(buffer.capacity, typical_event_bytes), kb(plan.offset(index)), kb(bytes[index]));
     separate_kb += kb(bytes[index]);
   }
   fmt::print("  {:.0f} kB besides the raw banks; {:.0f} kB if no memory were shared\n", shared_kb, separate_kb);

@@ -4,21 +4,19 @@
 
 namespace winnow {
 
-int planned_rows(const Capacity& capacity, const RawSizes& sizes, int room) {
+int planned_rows(const Capacity& capacity, const RawSizes& sizes, Generosity generosity) {
   // Far more than any pool holds, and small enough that sums of rows fit an int.
   constexpr double most_rows = 1 << 29;
   const auto bytes = [&](Detector detector) { return static_cast<double>(sizes[static_cast<int>(detector)]); };
   const double linear_rows =
       capacity.per_velo_byte * bytes(Detector::velo) + capacity.per_ut_byte * bytes(Detector::ut) +
       capacity.per_scifi_byte * bytes(Detector::scifi) + capacity.per_muon_byte * bytes(Detector::muon);
-  // The few events beyond this range are left to ask for their rows, since a guess might not fit the pool.
   constexpr double usual_scifi_bytes = 9000;
-  constexpr double most_occupancy = 3;
-  const double occupancy = std::clamp(bytes(Detector::scifi) / usual_scifi_bytes, 1., most_occupancy);
+  const double occupancy = std::clamp(bytes(Detector::scifi) / usual_scifi_bytes, 1., generosity.most_occupancy);
   double rows = linear_rows;
   for (int power = 1; power < capacity.power; ++power) rows *= occupancy;
   rows += capacity.fixed;
-  return static_cast<int>(std::min(rows * room, most_rows));
+  return static_cast<int>(std::min(rows * generosity.factor, most_rows));
 }
 
 MemoryPlan::MemoryPlan(const Sequence& sequence)

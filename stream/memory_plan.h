@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -13,8 +14,16 @@ namespace winnow {
 /// The bytes in one event's bank bodies, by detector.
 using RawSizes = std::array<std::size_t, detector_count>;
 
-/// The rows of a table in an event. `room` is 1, or more on a second try.
-int planned_rows(const Capacity& capacity, const RawSizes& sizes, int room);
+/// How a plan departs from the tables' own guesses.
+struct Generosity {
+  /// Multiplies all planned rows.
+  int factor = 1;
+  /// Tables of combinations are planned for no busier an event than this, where 1 is the usual.
+  double most_occupancy = std::numeric_limits<double>::infinity();
+};
+
+/// The rows of a table in an event.
+int planned_rows(const Capacity& capacity, const RawSizes& sizes, Generosity generosity = {});
 
 /// Stacks the tables of a sequence, so that two share memory unless some step needs both.
 class MemoryPlan {

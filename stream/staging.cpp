@@ -67,8 +67,8 @@ Staging::MeasuredEvent Staging::measure(RawEvent event, const Room& room) const 
   }
   for (const Buffer& buffer : sequence_.buffers) {
     const int wanted = room.wanted_rows.empty() ? 0 : room.wanted_rows[measured.rows.size()];
-    measured.rows.push_back(std::max(planned_rows(buffer.capacity, sizes, room.planned_factor),
-                                     planned_rows({.fixed = wanted}, sizes, room.wanted_factor)));
+    measured.rows.push_back(std::max(planned_rows(buffer.capacity, sizes, room.planned),
+                                     planned_rows({.fixed = wanted}, sizes, {room.wanted_factor})));
   }
   return measured;
 }

@@ -44,7 +44,7 @@ struct PlannedPass {
 
 /// What an event gets beyond its planned capacities.
 struct Room {
-  int planned_factor = 1;
+  Generosity planned;
   int wanted_factor = 1;
   std::vector<int> wanted_rows;  // of each buffer, or empty
 };

@@ -13,9 +13,13 @@
 namespace winnow {
 namespace {
 
-/// Where one table overflows, others are likely to. So a new try is as generous as the pool allows: it multiplies all
-/// planned capacities by one factor, and the rows that tables have asked for by another.
-constexpr std::array<std::pair<int, int>, 3> generosities{{{4, 2}, {1, 2}, {1, 1}}};
+/// Where one table overflows, others are likely to. So an event that is run alone gets the first of these plans that
+/// fits the pool, each with a factor for the rows that tables have asked for.
+constexpr auto plans_for_one_event = std::to_array<std::pair<Generosity, int>>(
+    {{{4}, 2}, {{1}, 2}, {{1, 6}, 2}, {{1, 5}, 2}, {{1, 4}, 2}, {{1, 3}, 2}, {{1, 2}, 2}, {{1, 1}, 2}, {{1, 1}, 1}});
+
+/// So that no event can stall a stream.
+constexpr int most_tries = 24;
 
 /// Returns false if no table wants more than before.
 bool note_wishes(std::span<const Slot> slots, Room& room) {
@@ -51,7 +55,7 @@ void Stream::process(std::span<const RawEvent> events, int repetitions, const Re
   for (int first = 0; first < std::ssize(events);) {
     const int loaded = staging_.load(events.subspan(first));
     if (loaded == 0) {
-      refuse(events[first], [&](const EventResult& result) { receive(first, result); });
+      run_alone(events[first], repetitions, [&](const EventResult& result) { receive(first, result); });
       ++first;
       continue;
     }
@@ -66,24 +70,27 @@ void Stream::process(std::span<const RawEvent> events, int repetitions, const Re
         receive(first + index, result);
       }
     }
-    for (const int event : overflowed) receive(event, retry_alone(events[event], repetitions));
+    for (const int event : overflowed) {
+      run_alone(events[event], repetitions, [&](const EventResult& result) { receive(event, result); });
+    }
     first += loaded;
   }
 }
 
-EventResult Stream::retry_alone(RawEvent event, int repetitions) {
+void Stream::run_alone(RawEvent event, int repetitions, const std::function<void(const EventResult&)>& receive) {
   Room room{.wanted_rows = std::vector<int>(sequence_.buffers.size())};
   const auto load = [&] {
-    return std::ranges::any_of(generosities, [&](std::pair<int, int> factors) {
-      std::tie(room.planned_factor, room.wanted_factor) = factors;
+    return std::ranges::any_of(plans_for_one_event, [&](const std::pair<Generosity, int>& plan) {
+      std::tie(room.planned, room.wanted_factor) = plan;
       return staging_.load({&event, 1}, room) == 1;
     });
   };
-  // The first load succeeds, since the event has fitted with its usual room.
-  for (bool wants_more = true; wants_more && load(); wants_more = note_wishes(staging_.result(0).slots, room)) {
+  if (!load()) return refuse(event, receive);
+  int tries = 0;
+  do {
     run_staged(repetitions);
-  }
-  return staging_.result(0);
+  } while (++tries < most_tries && note_wishes(staging_.result(0).slots, room) && load());
+  receive(staging_.result(0));
 }
 
 /// An event that does not fit even alone keeps its identity and is flagged.

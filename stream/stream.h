@@ -30,7 +30,7 @@ class Stream {
   int waits() const { return waits_; }
 
  private:
-  EventResult retry_alone(RawEvent event, int repetitions);
+  void run_alone(RawEvent event, int repetitions, const std::function<void(const EventResult&)>& receive);
   void refuse(RawEvent event, const std::function<void(const EventResult&)>& receive);
   void run_staged(int repetitions);
   void enqueue(const PlannedPass& planned, int first_mark, bool is_last_repetition);

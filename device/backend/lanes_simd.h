@@ -1,4 +1,4 @@
-// Lanes in a SIMD register, on Highway. Include lanes.h instead.
+// Lanes in one SIMD register, on Highway. Include lanes.h instead.
 #pragma once
 
 // Vectors of unknown size cannot be members of a struct, so those targets fall back to NEON or to plain arrays.
@@ -10,16 +10,15 @@
 
 #include "device/backend/scalar_math.h"
 
-namespace winnow {
-// Inline, so that templates find the functions below by their arguments, wherever they were declared.
-inline namespace simd {
+namespace winnow::simd {
 
 namespace hn = hwy::HWY_NAMESPACE;
 inline constexpr hn::ScalableTag<float> float_tag;
 inline constexpr hn::ScalableTag<int> int_tag;
 
+// GCC keeps a const struct in memory, not in registers, unless some member of it is mutable.
 struct Mask {
-  hn::Mask<hn::ScalableTag<float>> raw;
+  mutable hn::Mask<hn::ScalableTag<float>> raw;
 
   Mask() : Mask(false) {}
   template <std::same_as<bool> Bool>
@@ -35,7 +34,7 @@ struct Mask {
 template <class T>
 struct Vector {
   static constexpr hn::ScalableTag<T> tag{};
-  hn::Vec<hn::ScalableTag<T>> raw;
+  mutable hn::Vec<hn::ScalableTag<T>> raw;
 
   Vector() : raw(hn::Zero(tag)) {}
   template <std::same_as<T> Scalar>
@@ -79,34 +78,30 @@ Vector<T> from_lanes(Vector<T> values, Ints lanes) {
   return Vector<T>{hn::TableLookupLanes(values.raw, hn::IndicesFromVec(values.tag, lanes.raw))};
 }
 
-}  // namespace simd
-
 inline constexpr int lane_count = sizeof(Floats) / sizeof(float);
 
-inline Ints lane_numbers() { return Ints{simd::hn::Iota(simd::int_tag, 0)}; }
+inline Ints lane_numbers() { return Ints{hn::Iota(int_tag, 0)}; }
 
-inline Floats load_lanes(const float* place) { return Floats{simd::hn::LoadU(simd::float_tag, place)}; }
-inline Ints load_lanes(const int* place) { return Ints{simd::hn::LoadU(simd::int_tag, place)}; }
+inline Floats load_lanes(const float* place) { return Floats{hn::LoadU(float_tag, place)}; }
+inline Ints load_lanes(const int* place) { return Ints{hn::LoadU(int_tag, place)}; }
 
 template <class T>
-void store_lanes(T* place, simd::Vector<T> values) {
-  simd::hn::StoreU(values.raw, values.tag, place);
+void store_lanes(T* place, Vector<T> values) {
+  hn::StoreU(values.raw, values.tag, place);
 }
 
 template <class T>
-simd::Vector<T> gather_lanes(const T* base, Ints index) {
-  return simd::Vector<T>{simd::hn::GatherIndex(simd::Vector<T>::tag, base, index.raw)};
+Vector<T> gather_lanes(const T* base, Ints index) {
+  return Vector<T>{hn::GatherIndex(Vector<T>::tag, base, index.raw)};
 }
 
 #if HWY_TARGET == HWY_SCALAR
 template <class T>
-std::array<simd::Vector<T>, 4> gather_four_lanes(const T* base, Ints index) {
+std::array<Vector<T>, 4> gather_four_lanes(const T* base, Ints index) {
   return {gather_lanes(base, index), gather_lanes(base + 1, index), gather_lanes(base + 2, index),
           gather_lanes(base + 3, index)};
 }
 #else
-inline namespace simd {
-
 /// A vector whose blocks of four lanes start at every fourth of the `rows`.
 template <class Tag, class T>
 hn::Vec<Tag> load_blocks(Tag tag, const T* base, const int* rows) {
@@ -118,19 +113,16 @@ hn::Vec<Tag> load_blocks(Tag tag, const T* base, const int* rows) {
   }
 }
 
-}  // namespace simd
-
 /// One load for each lane and a transposition, which together cost no more than a single gather.
 template <class T>
-std::array<simd::Vector<T>, 4> gather_four_lanes(const T* base, Ints index) {
-  namespace hn = simd::hn;
-  using Result = simd::Vector<T>;
+std::array<Vector<T>, 4> gather_four_lanes(const T* base, Ints index) {
+  using Result = Vector<T>;
   constexpr auto tag = Result::tag;
   std::array<int, lane_count> rows;
   store_lanes(rows.data(), index);
   // Reading the rows back from memory is quicker than taking them out of the register one by one.
   asm("" : "+m"(rows));
-  const auto block = [&](int lane) { return simd::load_blocks(tag, base, &rows[lane]); };
+  const auto block = [&](int lane) { return load_blocks(tag, base, &rows[lane]); };
   const auto low_even = hn::InterleaveLower(tag, block(0), block(2));
   const auto low_odd = hn::InterleaveLower(tag, block(1), block(3));
   const auto high_even = hn::InterleaveUpper(tag, block(0), block(2));
@@ -139,8 +131,6 @@ std::array<simd::Vector<T>, 4> gather_four_lanes(const T* base, Ints index) {
           Result{hn::InterleaveLower(tag, high_even, high_odd)}, Result{hn::InterleaveUpper(tag, high_even, high_odd)}};
 }
 #endif
-
-inline namespace simd {
 
 inline constexpr int bits_per_lane_number = 4;
 
@@ -155,32 +145,36 @@ inline constexpr auto lanes_of_mask = [] {
   return table;
 }();
 
-}  // namespace simd
+/// Bit i stands for lane i.
+inline std::uint32_t bits_of(Mask mask) {
+  std::array<std::uint8_t, sizeof(std::uint64_t)> bytes{};
+  hn::StoreMaskBits(float_tag, mask.raw, bytes.data());
+  // Reading more bytes than were just stored would stall the processor.
+  return lane_count > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
+}
 
 /// Stores the lanes of the mask side by side and returns their number. It may overwrite a whole vector.
 inline int compress_lanes(int* place, Mask keep, Ints values) {
-  namespace hn = simd::hn;
   if constexpr (lane_count > 8) {
     // Compressing straight to memory is very slow on AMD's processors.
-    store_lanes(place, Ints{hn::Compress(values.raw, hn::RebindMask(simd::int_tag, keep.raw))});
-    return static_cast<int>(hn::CountTrue(simd::float_tag, keep.raw));
+    store_lanes(place, Ints{hn::Compress(values.raw, hn::RebindMask(int_tag, keep.raw))});
+    return static_cast<int>(hn::CountTrue(float_tag, keep.raw));
   } else {
     // Highway has a table like ours, but GCC copies it to the stack on every call.
-    std::array<std::uint8_t, sizeof(std::uint64_t)> mask{};
-    hn::StoreMaskBits(simd::float_tag, keep.raw, mask.data());
-    const Ints packed = simd::lanes_of_mask[mask[0]];
-    const Ints lanes{hn::Shr(packed.raw, (lane_numbers() * simd::bits_per_lane_number).raw)};
+    const std::uint32_t mask = bits_of(keep);
+    const Ints packed = lanes_of_mask[mask];
+    const Ints lanes{hn::Shr(packed.raw, (lane_numbers() * bits_per_lane_number).raw)};
     store_lanes(place, from_lanes(values, lanes & (lane_count - 1)));
-    return std::popcount(mask[0]);
+    return std::popcount(mask);
   }
 }
 
-inline bool any(Mask mask) { return !simd::hn::AllFalse(simd::float_tag, mask.raw); }
-inline bool all(Mask mask) { return simd::hn::AllTrue(simd::float_tag, mask.raw); }
+inline bool any(Mask mask) { return !hn::AllFalse(float_tag, mask.raw); }
+inline bool all(Mask mask) { return hn::AllTrue(float_tag, mask.raw); }
 
 template <class T>
-simd::Vector<T> gather_nearby_lanes(const T* base, Ints index) {
-  const int first = simd::hn::GetLane(index.raw);
+Vector<T> gather_nearby_lanes(const T* base, Ints index) {
+  const int first = hn::GetLane(index.raw);
   const Ints steps = index - first;
   if (all((steps & -lane_count) == 0)) [[likely]] {
     return from_lanes(load_lanes(base + first), steps);
@@ -190,43 +184,42 @@ simd::Vector<T> gather_nearby_lanes(const T* base, Ints index) {
 
 /// The smallest and the largest of the lanes, none of which may be NaN.
 template <class T>
-T lowest(simd::Vector<T> values) {
-  return simd::hn::GetLane(simd::hn::MinOfLanes(values.tag, values.raw));
+T lowest(Vector<T> values) {
+  return hn::GetLane(hn::MinOfLanes(values.tag, values.raw));
 }
 
 template <class T>
-T highest(simd::Vector<T> values) {
-  return simd::hn::GetLane(simd::hn::MaxOfLanes(values.tag, values.raw));
+T highest(Vector<T> values) {
+  return hn::GetLane(hn::MaxOfLanes(values.tag, values.raw));
+}
+
+/// Calls `body` with the value that each array has at each set bit.
+template <class Body, class... Arrays>
+void for_bits_in(std::uint32_t bits, Body&& body, const Arrays&... arrays) {
+  for (; bits != 0; bits &= bits - 1) body(arrays[std::countr_zero(bits)]...);
 }
 
 /// Calls `body` with the value that each argument has in each lane of the mask.
 template <class Body, class... T>
-void for_lanes_in(Mask mask, Body&& body, simd::Vector<T>... values) {
-  std::array<std::uint8_t, sizeof(std::uint64_t)> bytes{};
-  simd::hn::StoreMaskBits(simd::float_tag, mask.raw, bytes.data());
-  [&](const std::array<T, lane_count>&... arrays) {
-    for (auto bits = std::bit_cast<std::uint64_t>(bytes); bits != 0; bits &= bits - 1) {
-      body(arrays[std::countr_zero(bits)]...);
-    }
-  }(std::bit_cast<std::array<T, lane_count>>(values)...);
+void for_lanes_in(Mask mask, Body&& body, Vector<T>... values) {
+  for_bits_in(bits_of(mask), body, std::bit_cast<std::array<T, lane_count>>(values)...);
 }
 
 inline Floats select(Mask condition, Floats if_true, Floats if_false) {
-  return Floats{simd::hn::IfThenElse(condition.raw, if_true.raw, if_false.raw)};
+  return Floats{hn::IfThenElse(condition.raw, if_true.raw, if_false.raw)};
 }
 
 inline Ints select(Mask condition, Ints if_true, Ints if_false) {
-  return Ints{simd::hn::IfThenElse(simd::hn::RebindMask(simd::int_tag, condition.raw), if_true.raw, if_false.raw)};
+  return Ints{hn::IfThenElse(hn::RebindMask(int_tag, condition.raw), if_true.raw, if_false.raw)};
 }
 
 /// Gives each lane `total` plus the values in the lanes before it, then adds all the values to every lane of `total`.
 inline Ints running_sums(Ints values, Ints& total) {
-  namespace hn = simd::hn;
   Ints sums = values;
 #if HWY_TARGET != HWY_SCALAR
   // Shifts are cheap, but stay within blocks of four lanes.
-  sums += Ints{hn::ShiftLeftLanes<1>(simd::int_tag, sums.raw)};
-  sums += Ints{hn::ShiftLeftLanes<2>(simd::int_tag, sums.raw)};
+  sums += Ints{hn::ShiftLeftLanes<1>(int_tag, sums.raw)};
+  sums += Ints{hn::ShiftLeftLanes<2>(int_tag, sums.raw)};
   WINNOW_UNROLL
   for (int step = 4; step < lane_count; step *= 2) {
     const Ints earlier_block_end = (lane_numbers() | 3) - step;
@@ -240,44 +233,44 @@ inline Ints running_sums(Ints values, Ints& total) {
 
 // Only on x86 do the instructions treat NaN and the two zeros as the scalar functions do.
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
-inline Floats min(Floats a, Floats b) { return Floats{simd::hn::Min(a.raw, b.raw)}; }
-inline Floats max(Floats a, Floats b) { return Floats{simd::hn::Max(a.raw, b.raw)}; }
+inline Floats min(Floats a, Floats b) { return Floats{hn::Min(a.raw, b.raw)}; }
+inline Floats max(Floats a, Floats b) { return Floats{hn::Max(a.raw, b.raw)}; }
 #else
 inline Floats min(Floats a, Floats b) { return select(a < b, a, b); }
 inline Floats max(Floats a, Floats b) { return select(a > b, a, b); }
 #endif
-inline Ints min(Ints a, Ints b) { return Ints{simd::hn::Min(a.raw, b.raw)}; }
-inline Ints max(Ints a, Ints b) { return Ints{simd::hn::Max(a.raw, b.raw)}; }
+inline Ints min(Ints a, Ints b) { return Ints{hn::Min(a.raw, b.raw)}; }
+inline Ints max(Ints a, Ints b) { return Ints{hn::Max(a.raw, b.raw)}; }
 
-inline Floats abs(Floats x) { return Floats{simd::hn::Abs(x.raw)}; }
-inline Ints abs(Ints x) { return Ints{simd::hn::Abs(x.raw)}; }
-inline Floats sqrt(Floats x) { return Floats{simd::hn::Sqrt(x.raw)}; }
+inline Floats abs(Floats x) { return Floats{hn::Abs(x.raw)}; }
+inline Ints abs(Ints x) { return Ints{hn::Abs(x.raw)}; }
+inline Floats sqrt(Floats x) { return Floats{hn::Sqrt(x.raw)}; }
 
 #if HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4)
-inline Floats floor(Floats x) { return Floats{simd::hn::Floor(x.raw)}; }
+inline Floats floor(Floats x) { return Floats{hn::Floor(x.raw)}; }
 #else
 // Without the instruction, Highway's Floor turns −0 into 0.
-inline Floats floor(Floats x) { return Floats{simd::hn::CopySign(simd::hn::Floor(x.raw), x.raw)}; }
+inline Floats floor(Floats x) { return Floats{hn::CopySign(hn::Floor(x.raw), x.raw)}; }
 #endif
 
 inline Floats fma(Floats a, Floats b, Floats c) {
 #if HWY_NATIVE_FMA
-  return Floats{simd::hn::MulAdd(a.raw, b.raw, c.raw)};
+  return Floats{hn::MulAdd(a.raw, b.raw, c.raw)};
 #else
   // Without the instruction, Highway's MulAdd rounds twice.
   std::array<float, lane_count> result{};
   float* next = result.data();
   for_lanes_in(
-      true, [&](float x, float y, float z) { *next++ = fma(x, y, z); }, a, b, c);
+      true, [&](float x, float y, float z) { *next++ = winnow::fma(x, y, z); }, a, b, c);
   return load_lanes(result.data());
 #endif
 }
 
 inline Ints to_int(Floats x) {
-  return Ints{simd::hn::ConvertTo(simd::int_tag, min(max(x, -largest_int_as_float), largest_int_as_float).raw)};
+  return Ints{hn::ConvertTo(int_tag, min(max(x, -largest_int_as_float), largest_int_as_float).raw)};
 }
-inline Floats to_float(Ints x) { return Floats{simd::hn::ConvertTo(simd::float_tag, x.raw)}; }
-inline Ints bits_of(Floats x) { return Ints{simd::hn::BitCast(simd::int_tag, x.raw)}; }
-inline Floats float_from_bits(Ints bits) { return Floats{simd::hn::BitCast(simd::float_tag, bits.raw)}; }
+inline Floats to_float(Ints x) { return Floats{hn::ConvertTo(float_tag, x.raw)}; }
+inline Ints bits_of(Floats x) { return Ints{hn::BitCast(int_tag, x.raw)}; }
+inline Floats float_from_bits(Ints bits) { return Floats{hn::BitCast(float_tag, bits.raw)}; }
 
-}  // namespace winnow
+}  // namespace winnow::simd

@@ -95,6 +95,25 @@ class Team {
     return compact(n, keep_item, kept);
   }
 
+  template <class Bounds, class Keep, class Spare, class Windows, class Items>
+  WINNOW_DEVICE int compact_windows(int n, const Bounds& begins, const Bounds& ends, Keep&& keep, Spare&& spare,
+                                    int room, Windows&& windows, Items&& items) const {
+    const auto count_in = [&](int window) {
+      int count = 0;
+      sweep(begins[window], ends[window], [&](Lanes item) { count += keep(window, item) ? 1 : 0; });
+      return count;
+    };
+    const int size = scan(n, count_in, spare);
+    for_each(size <= room ? n : 0, [&](int window) {
+      for (int item = begins[window], place = spare[window]; place < spare[window + 1]; ++item) {
+        windows[place] = window;
+        items[place] = item;
+        place += keep(window, Lanes{item, ends[window]}) ? 1 : 0;
+      }
+    });
+    return size;
+  }
+
   /// A counting sort, whose time does not depend on how the items are spread over the keys.
   template <class Keys, class Begins, class Places, class Spare>
   WINNOW_DEVICE void sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places,

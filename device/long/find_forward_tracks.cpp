@@ -37,9 +37,11 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
   /// Returns false if a workspace overflows.
   WINNOW_DEVICE bool search_from(StartStation station) const {
     team.for_each_lanes(searches.size(), [&](Lanes search) { open_windows(station, search); });
-    const auto window_size = [&](int search) { return searches.first_seed[search]; };
-    if (!seeds.resize(team.scan(searches.size(), window_size, searches.first_seed))) return false;
-    expand(team, searches.size(), searches.first_seed, seeds.search, [](int search, Ints /*index*/) { return search; });
+    const auto take_all = [](int /*search*/, Lanes /*hit*/) { return Mask{true}; };
+    if (!seeds.resize(team.compact_windows(searches.size(), searches.first_hit, searches.end_hit, take_all,
+                                           searches.spare, seeds.capacity(), seeds.search, seeds.hit))) {
+      return false;
+    }
 
     const auto has_partner = [&](Lanes seed) { return find_partners(station, seed); };
     if (!candidates.resize(team.compact_lanes(seeds.size(), has_partner, seeds.paired))) return false;
@@ -68,10 +70,10 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
     const Floats high = right.x0_in(geometry(layer));
     const auto [begin, end] = windows<XAxis>(hits.bin_begin, 2 * layer + half, low, high);
     const Floats depth_in_half = select(half == 1, left.y, -left.y);
-    const Mask is_open = depth_in_half > -sqrt(model().y_width.variance(bend)) && begin < end &&
-                         gather_nearby(best.chi2, track) > settled_chi2;
+    const Mask is_open =
+        depth_in_half > -sqrt(model().y_width.variance(bend)) && gather_nearby(best.chi2, track) > settled_chi2;
     search.store(searches.first_hit, begin);
-    search.store(searches.first_seed, select(is_open, end - begin, Ints{0}));
+    search.store(searches.end_hit, select(is_open, end, begin));
 
     const ScifiGeometry::Layer& partner = geometry(x_layer(x_index(station, 1)));
     const Floats scale = (right.x0_in(partner) - left.x0_in(partner)) / (high - low);
@@ -84,7 +86,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
 
   WINNOW_DEVICE Mask find_partners(StartStation station, Lanes seed) const {
     const Ints search = seed.load(seeds.search);
-    const Floats x = gather(hits.x0, seed_hit(select(seed.active(), seed.index(), Ints{none}), search));
+    const Floats x = gather(hits.x0, seed.load_or_first(seeds.hit));
     const Floats expected =
         fma(gather_nearby(searches.partner_scale, search), x, gather_nearby(searches.partner_x0, search));
     const Ints zone = 2 * x_layer(x_index(station, 1)) + (search & 1);
@@ -98,7 +100,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
   WINNOW_DEVICE Mask collect_x_hits(StartStation station, Lanes candidate) const {
     const Ints seed = candidate.load_or_first(seeds.paired);
     const Ints search = gather(seeds.search, seed);
-    const std::array<Ints, 2> pair{seed_hit(seed, search), gather(seeds.partner, seed)};
+    const std::array<Ints, 2> pair{gather(seeds.hit, seed), gather(seeds.partner, seed)};
     const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, search >> 1));
     const Floats offset = offset_through(line, geometry(x_layer(x_index(station, 0))), gather(hits.x0, pair[0]));
     const ScifiPath path(model(), line, offset);
@@ -285,13 +287,6 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
       long_tracks.ty[row] = best.state[state_ty][track];
     });
     return Outcome::done;
-  }
-
-  /// A seed of `none` gives a hit that is safe to read.
-  WINNOW_DEVICE Ints seed_hit(Ints seed, Ints search) const {
-    return select(seed != none,
-                  gather_nearby(searches.first_hit, search) + seed - gather_nearby(searches.first_seed, search),
-                  Ints{0});
   }
 
   WINNOW_DEVICE ScifiPath path_of_bend(const ExitLine& line, Floats bend) const {

@@ -22,7 +22,8 @@ struct ForwardResults : Table {
 struct ForwardSearches : Table {
   WINNOW_TABLE(ForwardSearches, Capacity{.fixed = 128, .per_velo_byte = 0.1F});
   WINNOW_COLUMN(int, first_hit);
-  WINNOW_COLUMN(int, first_seed);
+  WINNOW_COLUMN(int, end_hit);
+  WINNOW_COLUMN(int, spare);
   // A seed at x has its partner near partner_x0 + partner_scale·x.
   WINNOW_COLUMN(float, partner_x0);
   WINNOW_COLUMN(float, partner_scale);
@@ -33,6 +34,7 @@ struct ForwardSearches : Table {
 struct ForwardSeeds : Table {
   WINNOW_TABLE(ForwardSeeds, Capacity{.fixed = 1024, .per_velo_byte = 0.6F, .power = 2});
   WINNOW_COLUMN(int, search);
+  WINNOW_COLUMN(int, hit);
   WINNOW_COLUMN(int, partner);
   WINNOW_COLUMN(int, paired);  // lists the seeds that have a partner
 };

@@ -54,13 +54,13 @@ struct MuonIdentifier : Kernel<IdentifyMuons> {
   WINNOW_DEVICE Mask has_enough_stations(Ints track, Mask wanted) const {
     const Path path = path_of([&](const auto& column) { return gather(column, track); });
     const Mask needs_three = path.p >= three_stations_p;
-    const Mask needs_four = path.p >= four_stations_p;
+    const Mask needs_four = Mask{!any_three} && path.p >= four_stations_p;
     const Mask in_m3 = gather(candidates.in_m3, track) != 0;
     const Mask in_m5 = gather(candidates.in_m5, track) != 0;
     const Mask in_m4 = has_hit(m4, path, wanted && (needs_three || needs_four));
     const Mask is_deep_enough = (!needs_three || in_m4 || in_m5) && (!needs_four || (in_m4 && in_m5));
     const Mask in_m2 = has_hit(m2, path, wanted && is_deep_enough);
-    const Mask has_other_three = Mask{any_three} && !needs_four && in_m4 && in_m5 && (in_m2 || in_m3);
+    const Mask has_other_three = Mask{any_three} && in_m4 && in_m5 && (in_m2 || in_m3);
     return (in_m2 && in_m3) || has_other_three;
   }
 

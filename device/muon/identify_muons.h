@@ -23,7 +23,7 @@ struct IdentifyMuons {
   WINNOW_PROPERTY(float, two_stations_p, 3 * GeV, "MeV", "From here a muon needs M2 and M3; a slower track is none");
   WINNOW_PROPERTY(float, three_stations_p, 6 * GeV, "MeV", "From here a muon also needs M4 or M5");
   WINNOW_PROPERTY(float, four_stations_p, 10 * GeV, "MeV", "From here a muon needs all four stations");
-  WINNOW_PROPERTY(bool, any_three, false, "", "Where three stations are needed, any three will do");
+  WINNOW_PROPERTY(bool, any_three, false, "", "Where three or four stations are needed, any three will do");
 };
 
 }  // namespace winnow

@@ -34,18 +34,20 @@ template <class Scores, class ForPrizesOf, class Claims, class Kept>
 WINNOW_DEVICE int keep_owners(const Team& team, int n, Scores& scores, ForPrizesOf&& for_prizes_of, Claims& claims,
                               int prize_count, int max_lost, Kept& kept) {
   constexpr float out = __builtin_huge_valf();
-  const auto is_in = [&](Lanes item) { return item.load(scores) < out; };
-  const auto for_those = [&](auto&& is_wanted, auto&& body) {
-    team.for_each_lanes(n, [&](Lanes item) { for_lanes_in(item.active() && is_wanted(item), body, item.index()); });
+  const auto list_those_in = [&] {
+    return team.compact_lanes(
+        n, [&](Lanes item) { return item.load(scores) < out; }, kept);
   };
   // A claim of a later round beats any of an earlier one, so the prizes need no clearing in between. An index has 30
   // bits.
   Claim round = 3;
   const auto claim_of = [&](int i) { return round << 62 | make_claim(scores[i], 0) >> 2 | static_cast<Claim>(i); };
   // Whether a prize is there is hard to predict, so these two do not branch on it.
-  const auto award_among = [&](auto&& is_wanted) {
+  const auto award_among = [&](int count) {
     --round;
-    for_those(is_wanted, [&](int i) {
+    team.for_each(count, [&](int place) {
+      const int i = kept[place];
+      if (i < 0) return;
       const Claim own = claim_of(i);
       for_prizes_of(i, [&](int prize) { atomic_min(claims[max(prize, 0)], own | static_cast<Claim>(prize >> 31)); });
     });
@@ -57,16 +59,23 @@ WINNOW_DEVICE int keep_owners(const Team& team, int n, Scores& scores, ForPrizes
                   [&](int prize) { lost += (claims[max(prize, 0)] | static_cast<Claim>(prize >> 31)) < own ? 1 : 0; });
     return lost <= max_lost;
   };
-  const auto drop_losers = [&] { for_those(is_in, [&](int i) { scores[i] = is_owner(i) ? scores[i] : out; }); };
+  const auto drop_losers = [&](int count) {
+    team.for_each(count, [&](int place) {
+      const int i = max(kept[place], ~kept[place]);
+      scores[i] = is_owner(i) ? scores[i] : out;
+    });
+    return list_those_in();
+  };
 
   team.for_each(prize_count, [&](int prize) { claims[prize] = no_claim; });
-  award_among(is_in);
-  for_those(is_in, [&](int i) { kept[i] = is_owner(i) ? 1 : 0; });
-  award_among([&](Lanes item) { return is_in(item) && item.load(kept) != 0; });
-  drop_losers();
-  award_among(is_in);
-  drop_losers();
-  return team.compact_lanes(n, is_in, kept);
+  const int entered = list_those_in();
+  award_among(entered);
+  // A loser's index is inverted, which keeps it out of the next award.
+  team.for_each(entered, [&](int place) { kept[place] ^= is_owner(kept[place]) ? 0 : ~0; });
+  award_among(entered);
+  const int remaining = drop_losers(entered);
+  award_among(remaining);
+  return drop_losers(remaining);
 }
 
 /// The i below `n` with the lowest `score(i)`, or −1 if there is none.

@@ -45,7 +45,8 @@ struct ParabolaSearch : SeedingStep {
   WINNOW_DEVICE bool find_parabolas(StartStation station) const {
     const int layer = x_layer(x_index(station, 0));
     const int count = first_hit_of(2 * layer + 2) - first_hit_of(2 * layer);
-    if (!list_pairs(count, [&](Lanes owner) { return partner_window(station, owner); })) return false;
+    const auto window_of = [&](Lanes owner) { return partner_window(station, owner); };
+    if (!list_pairs(count, window_of, [&](Lanes hit) { return hit.load(marks.is_settled) == 0; })) return false;
     const auto reaches_middle = [&](Lanes pair) { return find_middle_hits(station, pair); };
     if (!survivors.resize(team.compact_lanes(pairs.size(), reaches_middle, pairs.survivor))) return false;
     team.for_each_lanes(survivors.size(), [&](Lanes survivor) { find_far_hits(station, survivor); });
@@ -144,9 +145,8 @@ struct ParabolaSearch : SeedingStep {
     const Ints first = pair.load_or_first(pairs.owner) + first_hit_of(2 * x_layer(x_index(station, 0)));
     const Ints second = pair.load_or_first(pairs.hit[0]);
     XTrack track = track_through(station, first, second);
-    const Mask is_open = pair.active() && gather(marks.is_settled, second) == 0;
-    const Ints near = find_x_hit(station, 2, track, is_open);
-    const Ints far = find_x_hit(station, 3, track, is_open);
+    const Ints near = find_x_hit(station, 2, track, pair.active());
+    const Ints far = find_x_hit(station, 3, track, pair.active());
     pair.store(pairs.hit[1], near);
     pair.store(pairs.hit[2], far);
     return (near != none || far != none) && is_promising(track, 2 - count_of(near) - count_of(far));

@@ -16,21 +16,18 @@ namespace winnow {
 struct SeedingStep : Kernel<FindScifiSeeds, ScifiScratch> {
   using XAxis = ScifiHits::XAxis;
 
-  /// Lists the hits in `count` windows as pairs. `window_of(Lanes)` gives them.
-  template <class WindowOf>
-  WINNOW_DEVICE bool list_pairs(int count, WindowOf&& window_of) const {
+  /// Lists as pairs the hits in `count` windows that pass `is_wanted(Lanes hit)`. `window_of(Lanes)` gives the windows.
+  template <class WindowOf, class IsWanted>
+  WINNOW_DEVICE bool list_pairs(int count, WindowOf&& window_of, IsWanted&& is_wanted) const {
     if (!searches.resize(count)) return false;
     team.for_each_lanes(count, [&](Lanes owner) {
       const auto [begin, end] = window_of(owner);
       owner.store(searches.first_hit, begin);
-      owner.store(searches.first_pair, max(end - begin, 0));
+      owner.store(searches.end_hit, end);
     });
-    const auto window_size = [&](int owner) { return searches.first_pair[owner]; };
-    if (!pairs.resize(team.scan(count, window_size, searches.first_pair))) return false;
-    expand(team, count, searches.first_pair, pairs.owner, [](int owner, Ints /*index*/) { return owner; });
-    expand(team, count, searches.first_pair, pairs.hit[0],
-           [&](int owner, Ints index) { return searches.first_hit[owner] + index; });
-    return true;
+    const auto keep = [&](int /*owner*/, Lanes hit) { return is_wanted(hit); };
+    return pairs.resize(team.compact_windows(count, searches.first_hit, searches.end_hit, keep, searches.spare,
+                                             pairs.capacity(), pairs.owner, pairs.hit[0]));
   }
 
   WINNOW_DEVICE ScifiSearch search() const { return {hits, conditions}; }

@@ -28,7 +28,8 @@ struct StereoSearch : ParabolaSearch {
   WINNOW_DEVICE bool add_stereo_hits() const {
     WINNOW_NO_UNROLL
     for (int start = middle_u; start >= first_u; start -= middle_u - first_u) {
-      if (!list_pairs(2 * parabolas.size(), [&](Lanes owner) { return stereo_window(start, owner); })) return false;
+      const auto window_of = [&](Lanes owner) { return stereo_window(start, owner); };
+      if (!list_pairs(2 * parabolas.size(), window_of, [](Lanes /*hit*/) { return Mask{true}; })) return false;
       team.for_each_lanes(pairs.size(), [&](Lanes pair) { look_for_v_hit(start, pair); });
       // Tracks in the seam must look in both halves. Taking them apart spares the others that.
       WINNOW_NO_UNROLL

@@ -85,22 +85,12 @@ struct UtSearch {
   /// The second search is for the tracks that still miss a hit. It finds those that have none in the last layer.
   WINNOW_DEVICE bool search_from(int layer) const {
     team.for_each_lanes(windows.size(), [&](Lanes track) { open_window(layer, track); });
-    const auto start_count = [&](int track) {
-      int count = 0;
-      for_starts_of(track, [&](int /*hit*/, float /*apart*/) { ++count; });
-      return count;
-    };
-    if (!starts.resize(team.scan(windows.size(), start_count, windows.first_start))) return false;
-    team.for_each(windows.size(), [&](int track) {
-      int start = windows.first_start[track];
-      windows.claim[track] = no_claim;
-      if (start == windows.first_start[track + 1]) return;
-      for_starts_of(track, [&](int hit, float apart) {
-        starts.track[start] = track;
-        starts.hit[layer][start] = hit;
-        starts.shift[start++] = apart;
-      });
-    });
+    const auto keep = [&](int track, Lanes hit) { return can_start(track, hit); };
+    if (!starts.resize(team.compact_windows(windows.size(), windows.begin, windows.end, keep, windows.spare,
+                                            starts.capacity(), starts.track, starts.hit[layer]))) {
+      return false;
+    }
+    fill(team, windows.size(), windows.claim, no_claim);
     team.for_each_lanes(starts.size(), [&](Lanes start) { follow(layer, start); });
     team.for_each(windows.size(), [&](int track) { keep_if_better(track, winner(windows.claim[track])); });
     return true;
@@ -118,20 +108,16 @@ struct UtSearch {
     track.store(windows.y_high, target.y_high);
   }
 
-  template <class Visit>
-  WINNOW_DEVICE void for_starts_of(int track, Visit&& visit) const {
+  WINNOW_DEVICE Mask can_start(int track, Lanes hit) const {
     const Target target{.at_z0 = windows.at_z0[track],
                         .slope = windows.slope[track],
                         .reach = windows.reach[track],
                         .y_low = windows.y_low[track],
                         .y_high = windows.y_high[track]};
-    sweep(windows.begin[track], windows.end[track], [&](Lanes hit) {
-      const Floats apart = target.apart(hit.load(hits.x0), hit.load(hits.z0));
-      const Floats y_begin = hit.load(hits.y_begin);
-      const Floats y_end = hit.load(hits.y_end);
-      const Mask is_near = abs(apart) < target.reach && target.is_crossed(min(y_begin, y_end), max(y_begin, y_end));
-      for_lanes_in(hit.active() && is_near && tracks.may_start(hit), visit, hit.index(), apart);
-    });
+    const Floats y_begin = hit.load(hits.y_begin);
+    const Floats y_end = hit.load(hits.y_end);
+    return abs(target.apart(hit.load(hits.x0), hit.load(hits.z0))) < target.reach &&
+           target.is_crossed(min(y_begin, y_end), max(y_begin, y_end)) && tracks.may_start(hit);
   }
 
   /// Takes the nearest hit in each other layer, while it fits the shift, an extra slope, and a shift in y. The other x
@@ -141,7 +127,9 @@ struct UtSearch {
     const UtPath path = tracks.path_of(track);
     const float start_z = conditions.ut.layer[start_layer].z;
     const Floats start_scale = 1.F / shape_in(path, start_layer);
-    const Floats shift = start.load_or_first(starts.shift) * start_scale;
+    const Target window{.at_z0 = gather_nearby(windows.at_z0, track), .slope = gather_nearby(windows.slope, track)};
+    const auto strip = gather_records(hits.strip, start.load_or_first(starts.hit[start_layer]));
+    const Floats shift = window.apart(strip[0], strip[1]) * start_scale;
     const UtErrors errors = tracks.errors_of(track, shift);
     Kalman<Floats, 3> fit({0.F, 0.F, 0.F}, {errors.hit_variance, errors.slope_variance, errors.y_variance});
     Ints count = 1;

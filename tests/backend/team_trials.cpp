@@ -69,10 +69,17 @@ struct Trial {
         return any_of(team, n, [&](int i) { return counted_input(i) == 1; }) ? 1 : 0;
       case Collective::sum_of:
         return sum_of(team, n, counted_input);
-      case Collective::expand:
-        team.scan(
-            n, [&](int i) { return input[i] % 3; }, data.second_output);
-        expand(team, n, data.second_output, output, [](int list, Ints k) { return 3 * list + k; });
+      case Collective::compact_windows:
+        return list_odd_items();
+      case Collective::keep_owners:
+        return keep_owners(
+            team, n, data.scores,
+            [&](int i, auto&& visit) {
+              for (int k = 0; k < TeamTrial::prizes_wanted; ++k) visit(input[i + 7 * k] - 1);
+            },
+            data.claims, data.key_count, 1, output);
+      case Collective::gathers:
+        team.for_each_lanes(n, [&](Lanes lanes) { gather_in_every_way(lanes); });
         break;
       case Collective::argmin:
         return argmin(team, n, [&](int i) { return data.scores[i]; });
@@ -89,6 +96,26 @@ struct Trial {
         break;
     }
     return 0;
+  }
+
+  WINNOW_DEVICE int list_odd_items() const {
+    TeamTrial::Numbers& begins = data.spare[0];
+    TeamTrial::Numbers& ends = data.spare[1];
+    team.for_each(n, [&](int i) {
+      begins[i] = i + 2;
+      ends[i] = i + input[i] % TeamTrial::longest_window;
+    });
+    const auto is_odd = [&](int window, Lanes item) { return ((item.load(input) + window) & 1) == 1; };
+    return team.compact_windows(n, begins, ends, is_odd, data.spare[2], TeamTrial::room_for_windows, data.second_output,
+                                output);
+  }
+
+  /// With few keys the places stay near each other, and with many they do not.
+  WINNOW_DEVICE void gather_in_every_way(Lanes lanes) const {
+    const Ints place = (lanes.index() >> 1) + (lanes.load(input) >> 2);
+    const std::array<Ints, 4> four = gather_four(input, place);
+    lanes.store(output, gather_nearby(input, place));
+    lanes.store(data.second_output, four[0] + 3 * four[1] + 5 * four[2] + 7 * four[3]);
   }
 
   WINNOW_DEVICE void use_atomics(int i) const {

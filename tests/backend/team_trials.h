@@ -18,6 +18,7 @@ enum class Collective {
   scan_in_place,
   compact,
   compact_lanes,
+  compact_windows,
   sort,
   atomics,
   scratch,
@@ -25,9 +26,10 @@ enum class Collective {
   fill,
   any_of,
   sum_of,
-  expand,
   argmin,
   claim,
+  keep_owners,
+  gathers,
   window,
   windows,
 };
@@ -39,6 +41,9 @@ struct TeamTrial {
   static constexpr int scratch_size = 300;
   static constexpr int sweep_length = 37;
   static constexpr int view_count = 1024;
+  static constexpr int longest_window = 41;
+  static constexpr int room_for_windows = 5000;
+  static constexpr int prizes_wanted = 3;
   using BinAxis = Axis<-8, 8, 32>;
   using Numbers = std::array<int, room>;
 
@@ -64,6 +69,8 @@ struct TeamTrial {
   std::array<float, room> scores;
   Numbers output;
   Numbers second_output;
+  std::array<Numbers, 3> spare;
+  std::array<std::uint64_t, room> claims;
   std::array<std::uint32_t, prize_count> flags;
   std::array<std::uint64_t, prize_count> prizes;
   std::array<View, view_count> views;  // at least one from each member

@@ -2,6 +2,7 @@
 #include <bit>
 #include <climits>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <random>
 #include <vector>
@@ -92,6 +93,50 @@ int plain_winner(const TeamTrial& trial, Entered entered) {
   return best;
 }
 
+int plain_odd_items(TeamTrial& trial) {
+  int count = 0;
+  for (int window = 0; window < trial.n; ++window) {
+    for (int item = window + 2; item < window + trial.input[window] % TeamTrial::longest_window; ++item) {
+      if ((trial.input[item] + window) % 2 == 0 || count++ >= TeamTrial::room_for_windows) continue;
+      trial.second_output[count - 1] = window;
+      trial.output[count - 1] = item;
+    }
+  }
+  return count;
+}
+
+/// Those of `judged` that lose at most one prize to a better one of `rivals`.
+std::vector<int> plain_round(const TeamTrial& trial, const std::vector<int>& rivals, const std::vector<int>& judged) {
+  const auto rank = [&](int i) { return std::pair{trial.scores[i], i}; };
+  std::map<int, std::pair<float, int>> best;
+  for (const int i : rivals) {
+    for (int k = 0; k < TeamTrial::prizes_wanted; ++k) {
+      auto& holder = best.try_emplace(trial.input[i + 7 * k], rank(i)).first->second;
+      holder = std::min(holder, rank(i));
+    }
+  }
+  best.erase(0);  // it stands for no prize
+  std::vector<int> owners;
+  std::ranges::copy_if(judged, std::back_inserter(owners), [&](int i) {
+    int lost = 0;
+    for (int k = 0; k < TeamTrial::prizes_wanted; ++k) {
+      const auto holder = best.find(trial.input[i + 7 * k]);
+      lost += holder != best.end() && holder->second < rank(i) ? 1 : 0;
+    }
+    return lost <= 1;
+  });
+  return owners;
+}
+
+int plain_owners(TeamTrial& trial) {
+  std::vector<int> all(trial.n);
+  std::iota(all.begin(), all.end(), 0);
+  const std::vector<int> remaining = plain_round(trial, plain_round(trial, all, all), all);
+  const std::vector<int> owners = plain_round(trial, remaining, remaining);
+  std::ranges::copy(owners, trial.output.begin());
+  return static_cast<int>(owners.size());
+}
+
 int plain_bin(float x) { return std::clamp(static_cast<int>(std::floor(2 * x)) + 16, 0, 31); }
 
 /// Does to the trial what the collective should, and returns what it should.
@@ -155,10 +200,15 @@ std::int64_t plain_loop(Collective collective, TeamTrial& trial) {
     case Collective::sum_of:
       called_once_for_each();
       return std::accumulate(input.begin(), input.begin() + n, 0);
-    case Collective::expand:
-      for (int list = 0, place = 0; list < n; ++list) {
-        for (int k = 0; k < input[list] % 3; ++k) output[place++] = 3 * list + k;
-        trial.second_output[list + 1] = place;
+    case Collective::compact_windows:
+      return plain_odd_items(trial);
+    case Collective::keep_owners:
+      return plain_owners(trial);
+    case Collective::gathers:
+      for (int i = 0; i < n; ++i) {
+        const int* const four = &input[i / 2 + input[i] / 4];
+        output[i] = four[0];
+        trial.second_output[i] = four[0] + 3 * four[1] + 5 * four[2] + 7 * four[3];
       }
       break;
     case Collective::argmin:
@@ -189,10 +239,17 @@ void compare_with_plain_loop(Collective collective, int team_size, std::vector<T
     INFO("collective " << static_cast<int>(collective) << ", team of " << team_size << ", n = " << want.n);
     const std::uint32_t before = want.glance();
     const std::int64_t result = plain_loop(collective, want);
-    if (collective == Collective::compact || collective == Collective::compact_lanes) {
-      // What follows the list is undefined, up to a vector past the room that it needs.
-      constexpr int widest_vector = 16;
+    // What follows a list is undefined, up to a vector past the room that it needs.
+    constexpr int widest_vector = 16;
+    if (collective == Collective::compact || collective == Collective::compact_lanes ||
+        collective == Collective::keep_owners) {
       std::copy(&got.output[result], &got.output[want.n + widest_vector], &want.output[result]);
+    }
+    if (collective == Collective::compact_windows) {
+      const std::int64_t defined = result <= TeamTrial::room_for_windows ? result : 0;
+      const std::int64_t end = std::min<std::int64_t>(result, TeamTrial::room_for_windows) + widest_vector;
+      std::copy(&got.output[defined], &got.output[end], &want.output[defined]);
+      std::copy(&got.second_output[defined], &got.second_output[end], &want.second_output[defined]);
     }
     want.views.fill({before, want.glance(), result});
 

@@ -45,10 +45,10 @@ def test_the_emulated_gpu_agrees(outcome, cpu, build, warp, team_size, seed):
 
 
 def test_a_small_pool_splits_a_gpu_batch_and_changes_nothing(outcome, cpu, build):
-    assert outcome(build("emulated"), "-m", 8, "--events-per-slice", 7) == outcome(cpu)
+    assert outcome(build("emulated"), "-m", 4, "--events-per-slice", 7) == outcome(cpu)
 
 
-@pytest.mark.parametrize("options", ["-t 1", "-t 5 --events-per-slice 1", "-r 3 --events-per-slice 4", "-m 8"])
+@pytest.mark.parametrize("options", ["-t 1", "-t 5 --events-per-slice 1", "-r 3 --events-per-slice 4", "-m 4"])
 def test_threads_batches_and_repetitions_change_nothing(outcome, cpu, options):
     assert outcome(cpu, *options.split()) == outcome(cpu)
 

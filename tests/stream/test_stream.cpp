@@ -49,9 +49,12 @@ struct StreamTest {
       words[0] = count;
       banks.emplace_back(bank_type::velo_retina, 3, 0, words);
     }
-    std::vector<Bank> views(banks.size());
-    std::vector<RawEvent> events(banks.size());
-    for (std::size_t i = 0; i < banks.size(); ++i) events[i] = {&(views[i] = banks[i].view()), 1};
+    std::vector<std::vector<Bank>> views;
+    for (const OwnedBank& bank : banks) {
+      views.push_back({bank.view()});
+      if (extra_bank) views.back().push_back(extra_bank->view());
+    }
+    const std::vector<RawEvent> events(views.begin(), views.end());
 
     open_device(0);
     const Memory conditions = upload_conditions(*std::make_unique<Conditions>());
@@ -73,6 +76,7 @@ struct StreamTest {
   Sequence sequence = configure_sequence("velo", {});
   StreamSettings settings{
       .events_per_batch = 8, .pool_bytes = 8 << 20, .events_per_pass = GENERATE(1, 8), .download_tables = true};
+  std::optional<OwnedBank> extra_bank;  // in every event
   int waits = 0;
 };
 
@@ -100,6 +104,14 @@ TEST_CASE("an event that overflows is run again, with the rows that it asked for
   CHECK(test.process({1, 100, 2}) == Results{{1}, {100}, {2}});
   CHECK(test.process({1, 3000, 2}) == Results{{1}, {3000}, {2}});
   CHECK(test.waits == 3);
+}
+
+TEST_CASE("an event whose plan is larger than the pool gets a smaller plan") {
+  StreamTest test;
+  test.sequence.buffers[test.sequence.find_output(VeloHits::type_name)].capacity = {.per_scifi_byte = 1, .power = 5};
+  test.sequence.buffers.push_back(banks_buffer("scifi", Detector::scifi, 0));
+  test.extra_bank.emplace(bank_type::scifi, 5, 0, std::vector<char>(60'000));
+  CHECK(test.process({7}) == Results{{7}});
 }
 
 TEST_CASE("an event whose table outgrows the pool is flagged") {

@@ -17,7 +17,7 @@ from winnow_config.algorithms import (
 from winnow_config.blocks import hadron_lines, muon_lines, smog2_lines, technical_lines
 from winnow_config.blocks.reconstruction import reconstruct_all_tracks, reconstruct_velo
 from winnow_config.quantities import column
-from winnow_config.units import GeV, MeV
+from winnow_config.units import MeV
 
 
 def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
@@ -27,9 +27,7 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
     fitted = tracks.long.fitted
     muon_hits = DecodeMuon().muon_hits
     # The network judges a distant hit, or one missing station, better than a rule can.
-    is_muon = IdentifyMuons(
-        tracks.long.tracks, muon_hits, widening=1.6, any_three=True, four_stations_p=1e6 * GeV
-    ).muon_ids
+    is_muon = IdentifyMuons(tracks.long.tracks, muon_hits, widening=1.6, any_three=True).muon_ids
     muons = ClassifyMuons(tracks.long.tracks, muon_hits, is_muon).classified_muon_ids
     impacts = ComputeImpactParameters(fitted, primaries).impact_parameters
     # One list serves hadrons, muons and V0s. Each line makes its own preselection.
