@@ -17,10 +17,22 @@ bool can_judge(TrackType type, std::span<const Bank> banks) {
   return type == TrackType::velo || has_bank(banks, type == TrackType::upstream ? bank_type::ut : bank_type::scifi);
 }
 
+/// The other kind of map gives the right positions, and no match with the truth at all.
+void refuse_other_ut_ids(std::span<const checker::TrueParticle> particles, const UtGeometry& ut) {
+  constexpr std::uint32_t old_layout_bit = 1 << 24;
+  const auto* const sector = std::ranges::find_if(ut.sector, [](const UtGeometry::Sector& it) { return it.id != 0; });
+  const auto has_ut_hit = [](const checker::TrueParticle& particle) { return !particle.lhcb_ids[checker::ut].empty(); };
+  const auto particle = std::ranges::find_if(particles, has_ut_hit);
+  if (sector == ut.sector.end() || particle == particles.end()) return;
+  if (((particle->lhcb_ids[checker::ut][0] ^ sector->id) & old_layout_bit) != 0) {
+    throw std::runtime_error(
+        "its truth has UT channels of another layout than ut_boards.bin: the geometry does not fit");
+  }
+}
+
 }  // namespace
 
-Checker::Checker(SequenceProducts products, const Conditions& conditions)
-    : products_(products), conditions_(&conditions), signal_(products.lines) {
+Checker::Checker(SequenceProducts products) : products_(products), signal_(products.lines) {
   if (products.velo_tracks) tracks_.emplace_back(TrackType::velo);
   if (products.upstream_tracks) tracks_.emplace_back(TrackType::upstream);
   if (products.seeds) tracks_.emplace_back(TrackType::seed);
@@ -28,11 +40,13 @@ Checker::Checker(SequenceProducts products, const Conditions& conditions)
   if (products.downstream_tracks) tracks_.emplace_back(TrackType::downstream);
 }
 
-void Checker::add(std::span<const Bank> banks, const ReconstructedEvent& event, bool passed_event_cut) {
+void Checker::add(std::span<const Bank> banks, const ReconstructedEvent& event, const Conditions& conditions,
+                  bool passed_event_cut) {
   const std::vector<TreeParticle> signal = has_menu() ? checker::read_signal(banks) : std::vector<TreeParticle>{};
   if (!passed_event_cut && signal.empty()) return;
   const bool reads_scifi = products_.seeds || products_.long_tracks;
-  const checker::EventTruth truth(banks, reads_scifi ? &conditions_->scifi : nullptr);
+  const checker::EventTruth truth(banks, reads_scifi ? &conditions.scifi : nullptr);
+  refuse_other_ut_ids(truth.particles, conditions.ut);
   if (passed_event_cut && products_.primary_vertices) {
     vertices_.add(event.primary_vertices, checker::read_true_vertices(banks));
   }

@@ -33,12 +33,13 @@ struct SequenceProducts {
 
 class Checker {
  public:
-  /// `conditions` and the names of the lines must outlive the checker.
-  Checker(SequenceProducts products, const Conditions& conditions);
+  /// The names of the lines must outlive the checker.
+  explicit Checker(SequenceProducts products);
 
   /// Throws std::runtime_error, and counts nothing, if the event's truth is absent or bad. An event that failed the
   /// event cut counts only for the lines' efficiencies.
-  void add(std::span<const Bank> banks, const ReconstructedEvent& event, bool passed_event_cut = true);
+  void add(std::span<const Bank> banks, const ReconstructedEvent& event, const Conditions& conditions,
+           bool passed_event_cut = true);
 
   /// Both must be for the same products. The result does not depend on how the events were shared out.
   void merge(const Checker& other);
@@ -54,7 +55,6 @@ class Checker {
   checker::Summary summary() const;
 
   SequenceProducts products_;
-  const Conditions* conditions_;
   std::vector<checker::TrackTally> tracks_;
   checker::MomentumTally momentum_;
   checker::MuonTally muons_;

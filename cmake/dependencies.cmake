@@ -5,7 +5,8 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate liblz4 liblzma libzstd)
+pkg_check_modules(pcre REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy>=1.0)
 
 # Optional. Its own CMake file asks for libraries that Debian packages apart.

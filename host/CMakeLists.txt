@@ -1,6 +1,8 @@
 winnow_library(host
   SOURCES
     bank_packing.cpp
+    bank_sorting.cpp
+    compression.cpp
     decision_reports.cpp
     file.cpp
     geometry/geometry_file.cpp
@@ -13,13 +15,23 @@ winnow_library(host
     geometry/read_ut.cpp
     geometry/read_velo.cpp
     hit_dumps.cpp
+    input_buffer.cpp
     input_files.cpp
+    json_file.cpp
     least_squares.cpp
+    luminosity_summary.cpp
     mdf_format.cpp
     mdf_hash.cpp
     mdf_output.cpp
     mdf_reader.cpp
     mdf_record.cpp
+    multi_event_packet.cpp
     particle_tree.cpp
+    plume_bank.cpp
+    record_finder.cpp
+    routing_bits.cpp
+    selection_reports.cpp
+    stop.cpp
+    text.cpp
     track_dumps.cpp
-  USES winnow_event_model fmt::fmt nlohmann_json::nlohmann_json PkgConfig::deflate)
+  USES winnow_event_model fmt::fmt nlohmann_json::nlohmann_json PkgConfig::codecs PkgConfig::pcre)

@@ -13,4 +13,7 @@ struct Bank {
   std::span<const std::byte> body;
 };
 
+/// The banks of one event.
+using RawEvent = std::span<const Bank>;
+
 }  // namespace winnow

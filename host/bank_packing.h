@@ -2,15 +2,10 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
-#include "device/event_model/detector.h"
 #include "host/bank.h"
 
 namespace winnow {
-
-/// The banks of one detector, sorted by type and source ID.
-std::vector<Bank> banks_of(Detector detector, std::span<const Bank> event);
 
 /// The bytes that `pack_banks` writes: a multiple of `memory_alignment`.
 std::size_t packed_bytes(std::span<const Bank> banks);

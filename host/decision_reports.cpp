@@ -2,20 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "device/event_model/bank_types.h"
 #include "host/file.h"
+#include "host/json_file.h"
+#include "host/luminosity_summary.h"
 #include "host/mdf_format.h"
 
 namespace winnow {
 namespace {
 
-constexpr int bank_version = 3;
-constexpr int hlt1_source = 0x0100;
-constexpr std::size_t leading_words = 3;  // key, trigger configuration key, task
-constexpr std::uint32_t no_configuration_key = 0;
 constexpr std::uint32_t hlt1_task = 1;
 
 // The word of a line.
@@ -28,10 +24,19 @@ constexpr int table_format_version = 1;
 constexpr std::size_t max_table_bytes = std::size_t{1} << 20;
 constexpr std::string_view name_suffix = "Decision";
 
-std::string table_path(const std::string& mdf_path) { return mdf_path + ".lines.json"; }
+nlohmann::ordered_json luminosity_schema(LuminosityForm form) {
+  nlohmann::ordered_json schema{
+      {"key", luminosity_key(form)}, {"version", 0}, {"size", sizeof(std::uint32_t) * static_cast<int>(form)}};
+  for (const auto& [name, offset, size, shift, scale] : luminosity_fields(form)) {
+    auto& counter =
+        schema["counters"].emplace_back(nlohmann::ordered_json{{"name", name}, {"offset", offset}, {"size", size}});
+    if (shift != 0) counter.update({{"shift", shift}, {"scale", scale}});
+  }
+  return schema;
+}
 
-LineTable parse_table(const nlohmann::json& json) {
-  LineTable table{.key = json.at("key")};
+LineTable parse_table(const nlohmann::ordered_json& json) {
+  LineTable table{.key = json.at("key").get<std::uint32_t>()};
   for (const auto& [id, value] : json.at("Hlt1SelectionID").items()) {
     std::string name = value;
     if (name.ends_with(name_suffix)) name.resize(name.size() - name_suffix.size());
@@ -48,27 +53,28 @@ std::uint32_t line_key(std::span<const std::string> line_names) {
   return mdf::hash(std::as_bytes(std::span(text)));
 }
 
-std::vector<std::uint32_t> encode_decisions(const EventState& event, std::span<const std::string> line_names) {
-  std::vector<std::uint32_t> words{line_key(line_names), no_configuration_key, hlt1_task};
+std::vector<std::uint32_t> encode_decisions(const EventState& event, std::span<const std::string> line_names,
+                                            std::uint32_t configuration_key) {
+  std::vector<std::uint32_t> words{line_key(line_names), configuration_key, hlt1_task};
   for (int line = 0; line < std::ssize(line_names); ++line) {
     words.push_back((line + 1U) << id_shift | first_stage | one_candidate | (event.fired(line) ? fired_bit : 0));
   }
   return words;
 }
 
-Bank decision_bank(std::span<const std::uint32_t> body) {
-  return {bank_type::decision_reports, bank_version, hlt1_source, std::as_bytes(body)};
-}
-
 Decisions decode_decisions(const Bank& bank) {
-  if (bank.version != bank_version) {
-    throw std::runtime_error(fmt::format("HltDecReports version {}; winnow reads {}", bank.version, bank_version));
+  if (bank.version != 2 && bank.version != decision_reports_version) {
+    throw std::runtime_error(fmt::format("HltDecReports version {}; winnow reads 2 and 3", bank.version));
   }
+  // The key of the lines, that of the configuration, and the task.
+  const std::size_t leading_words = bank.version == 2 ? 2 : 3;
   constexpr std::size_t word_bytes = sizeof(std::uint32_t);
   if (bank.body.size() < leading_words * word_bytes || bank.body.size() % word_bytes != 0) {
     throw std::runtime_error("HltDecReports is cut short");
   }
-  Decisions decisions{.key = mdf::load<std::uint32_t>(bank.body)};
+  Decisions decisions{
+      .key = bank.version == 2 ? 0 : mdf::load<std::uint32_t>(bank.body),
+      .configuration_key = mdf::load<std::uint32_t>(bank.body.subspan((leading_words - 2) * word_bytes))};
   for (std::size_t offset = leading_words * word_bytes; offset < bank.body.size(); offset += word_bytes) {
     const auto word = mdf::load<std::uint32_t>(bank.body.subspan(offset));
     if ((word & fired_bit) != 0) decisions.fired_ids.push_back(static_cast<int>(word >> id_shift));
@@ -76,26 +82,29 @@ Decisions decode_decisions(const Bank& bank) {
   return decisions;
 }
 
-void write_line_table(const std::string& mdf_path, std::span<const std::string> line_names) {
-  auto names = nlohmann::json::object();
+std::string line_table_path(const std::string& mdf_path) { return mdf_path + ".lines.json"; }
+
+std::string line_table_text(std::span<const std::string> line_names) {
+  auto names = nlohmann::ordered_json::object();
   for (const std::string& name : line_names) {
     const std::string id = std::to_string(names.size() + 1);
     names[id] = name + std::string(name_suffix);
   }
-  const nlohmann::json table{{"format_version", table_format_version},
-                             {"key", line_key(line_names)},
-                             {"Hlt1SelectionID", names},
-                             {"InfoID", nlohmann::json::object()},
-                             {"version", "0"}};
-  write_text(table_path(mdf_path), table.dump(2) + '\n');
+  const nlohmann::ordered_json table{
+      {"format_version", table_format_version},
+      {"key", line_key(line_names)},
+      {"Hlt1SelectionID", names},
+      {"InfoID", nlohmann::ordered_json::object()},
+      {"version", "0"},
+      {"luminosity", {luminosity_schema(LuminosityForm::short_form), luminosity_schema(LuminosityForm::long_form)}}};
+  return table.dump(2) + '\n';
 }
 
 std::optional<LineTable> read_line_table(const std::string& mdf_path) {
-  const std::string path = table_path(mdf_path);
+  const std::string path = line_table_path(mdf_path);
   if (path_kind(path) == PathKind::missing) return std::nullopt;
-  const std::string text = read_text(path, max_table_bytes);
+  const nlohmann::ordered_json json = read_json(path, max_table_bytes);
   try {
-    const auto json = nlohmann::json::parse(text);
     if (json.at("format_version") == table_format_version) return parse_table(json);
   } catch (const std::exception&) {
     throw std::runtime_error(path + " is not a table of line names");

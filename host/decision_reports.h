@@ -17,26 +17,28 @@ namespace winnow {
 std::uint32_t line_key(std::span<const std::string> line_names);
 
 /// The body of the bank. A line's ID is its place in the menu, from 1.
-std::vector<std::uint32_t> encode_decisions(const EventState& event, std::span<const std::string> line_names);
+std::vector<std::uint32_t> encode_decisions(const EventState& event, std::span<const std::string> line_names,
+                                            std::uint32_t configuration_key);
 
-/// `body` must outlive the result.
-Bank decision_bank(std::span<const std::uint32_t> body);
+inline constexpr int decision_reports_version = 3;
 
 struct Decisions {
-  std::uint32_t key;
+  std::uint32_t key;  // 0 in version 2
+  std::uint32_t configuration_key;
   std::vector<int> fired_ids;
 };
 
-/// Throws if the bank is cut short or has another version than 3.
+/// Throws if the bank is cut short or has another version than 2 or 3.
 Decisions decode_decisions(const Bank& bank);
 
 struct LineTable {
-  std::uint32_t key;
+  std::optional<std::uint32_t> key;
   std::map<int, std::string> names;  // by ID
 };
 
-/// Writes MDF_PATH.lines.json.
-void write_line_table(const std::string& mdf_path, std::span<const std::string> line_names);
+std::string line_table_path(const std::string& mdf_path);
+/// It also has the layouts of the luminosity summary.
+std::string line_table_text(std::span<const std::string> line_names);
 
 /// Nothing if the file has no table beside it. Throws if it has a bad one.
 std::optional<LineTable> read_line_table(const std::string& mdf_path);

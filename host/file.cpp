@@ -1,12 +1,16 @@
 #include "host/file.h"
 
+#include <poll.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <filesystem>
 #include <stdexcept>
 #include <system_error>
+
+#include "host/stop.h"
 
 namespace winnow {
 namespace {
@@ -21,6 +25,7 @@ namespace {
 
 void File::Closer::operator()(std::FILE* stream) const {
   if (stream != stdin && stream != stdout) static_cast<void>(std::fclose(stream));
+  if (!partial_path.empty() && !keeps_partial) unlink(partial_path.c_str());
 }
 
 File File::open(const std::string& path) {
@@ -32,9 +37,26 @@ File File::open(const std::string& path) {
 }
 
 File File::create(const std::string& path) {
-  std::FILE* stream = std::fopen(path.c_str(), "wb");
-  if (stream == nullptr) fail("create", path);
-  return {stream, path};
+  struct stat earlier = {};
+  const bool exists = stat(path.c_str(), &earlier) == 0;
+  const bool names_descriptor =
+      path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+  if (names_descriptor || (exists && !S_ISREG(earlier.st_mode))) {
+    std::FILE* stream = std::fopen(path.c_str(), "wb");
+    if (stream == nullptr) fail("create", path);
+    return {stream, path};
+  }
+
+  if (exists && access(path.c_str(), W_OK) != 0) fail("create", path);
+  Closer closer{.final_path = exists ? std::filesystem::canonical(path).string() : path};
+  std::FILE* stream = nullptr;
+  for (std::int64_t number = getpid(); stream == nullptr; ++number) {
+    closer.partial_path = closer.final_path + ".partial-" + std::to_string(number);
+    stream = std::fopen(closer.partial_path.c_str(), "wbx");
+    if (stream == nullptr && errno != EEXIST) fail("create", path);
+  }
+  if (exists) fchmod(fileno(stream), earlier.st_mode & ACCESSPERMS);
+  return {stream, path, std::move(closer)};
 }
 
 std::size_t File::read(std::span<std::byte> bytes) {
@@ -44,14 +66,32 @@ std::size_t File::read(std::span<std::byte> bytes) {
   return count;
 }
 
+std::size_t File::read_some(std::span<std::byte> bytes) {
+  constexpr int milliseconds_between_looks = 100;
+  pollfd source{.fd = fileno(stream_.get()), .events = POLLIN};
+  while (!is_stop_requested()) {
+    if (poll(&source, 1, milliseconds_between_looks) <= 0) continue;
+    const ssize_t count = ::read(source.fd, bytes.data(), bytes.size());
+    if (count >= 0) return count;
+    if (errno != EINTR && errno != EAGAIN) fail("read", name_);
+  }
+  return 0;
+}
+
 void File::write(std::span<const std::byte> bytes) {
   if (bytes.empty()) return;
   if (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) fail("write", name_);
 }
 
 void File::close() {
+  if (!stream_) return;
+  if (std::fflush(stream_.get()) != 0) fail("write", name_);
   std::FILE* const stream = stream_.release();
-  if (stream != nullptr && (stream == stdout ? std::fflush(stream) : std::fclose(stream)) != 0) fail("write", name_);
+  if (stream != stdout && std::fclose(stream) != 0) fail("write", name_);
+  const Closer& closer = stream_.get_deleter();
+  if (!closer.partial_path.empty() && std::rename(closer.partial_path.c_str(), closer.final_path.c_str()) != 0) {
+    fail("create", name_);
+  }
 }
 
 std::optional<std::uint64_t> File::size() const {

@@ -18,14 +18,20 @@ class File {
   static constexpr std::string_view standard_input = "-";
 
   static File open(const std::string& path);
+  /// A plain file is written as PATH.partial-NUMBER, and takes the place of any earlier one when it is closed. So no
+  /// file under its own name is ever half written.
   static File create(const std::string& path);
   static File standard_output() { return {stdout, "standard output"}; }
 
   /// Fills `bytes`, unless the file ends first. Returns how many were read.
   std::size_t read(std::span<std::byte> bytes);
+  /// Waits only until there is something, and gives 0 at the end or after a request to stop. It cannot follow `read`.
+  std::size_t read_some(std::span<std::byte> bytes);
   void write(std::span<const std::byte> bytes);
-  /// A write may fail as late as this. The destructor closes too, but in silence.
+  /// A write may fail as late as this. A created file that is not closed is removed, unless it is to be kept.
   void close();
+  bool is_partial() const { return !stream_.get_deleter().partial_path.empty(); }
+  void keep_if_unfinished() { stream_.get_deleter().keeps_partial = true; }
 
   const std::string& name() const { return name_; }
   /// Nothing for a pipe or a device.
@@ -33,10 +39,15 @@ class File {
 
  private:
   struct Closer {
+    std::string partial_path;
+    std::string final_path;
+    bool keeps_partial;
+
     void operator()(std::FILE* stream) const;
   };
 
-  File(std::FILE* stream, std::string name) : stream_(stream), name_(std::move(name)) {}
+  File(std::FILE* stream, std::string name, Closer closer = {})
+      : stream_(stream, std::move(closer)), name_(std::move(name)) {}
 
   std::unique_ptr<std::FILE, Closer> stream_;
   std::string name_;

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "host/file.h"
+#include "host/text.h"
 #include "host/usage_error.h"
 
 namespace winnow {
@@ -15,43 +16,26 @@ namespace {
 
 constexpr std::size_t max_list_bytes = std::size_t{16} << 20;
 constexpr std::size_t max_quoted_bytes = 200;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-constexpr std::string_view blanks = " \t\r\n";
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  for (std::size_t begin = 0; begin <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, begin), text.size());
-    parts.emplace_back(text.substr(begin, end - begin));
-    begin = end + 1;
-  }
-  return parts;
-}
-
-std::string_view trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(blanks);
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(blanks) + 1 - first);
-}
-
-/// Every MDF header has control characters in it.
+/// Every header of a record or a packet has control characters in it.
 bool is_text(const std::string& path) {
   std::array<char, 256> start{};
   const std::size_t count = File::open(path).read(std::as_writable_bytes(std::span(start)));
+  // The size of a record can look like the mark of UTF-16, but it comes three times.
+  if (!std::equal(start.begin(), start.begin() + 4, start.begin() + 4)) refuse_utf16(path, {start.data(), count});
   return count > 0 && std::all_of(start.begin(), start.begin() + count, [](char c) {
-           return static_cast<unsigned char>(c) >= ' ' || blanks.find(c) != std::string_view::npos;
+           return static_cast<unsigned char>(c) >= ' ' || c == '\t' || c == '\r' || c == '\n';
          });
 }
 
 std::vector<std::string> listed_files(const std::string& list) {
-  std::string text = read_text(list, max_list_bytes);
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   const std::string folder = list.substr(0, list.rfind('/') + 1);
 
   std::vector<std::string> paths;
   int number = 0;
-  for (const std::string& line : split(text, '\n')) {
+  for (std::string& entry : read_lines(list, max_list_bytes)) {
     ++number;
-    const std::string entry(trim(line));
+    if (entry.size() > 2 && entry.starts_with('"') && entry.ends_with('"')) entry = entry.substr(1, entry.size() - 2);
     if (entry.empty() || entry.starts_with('#')) continue;
     paths.push_back(entry.starts_with('/') ? entry : folder + entry);
     if (path_kind(paths.back()) == PathKind::missing) {

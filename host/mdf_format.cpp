@@ -1,29 +1,53 @@
 #include "host/mdf_format.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <limits>
 #include <stdexcept>
 
 namespace winnow::mdf {
+namespace {
 
-std::optional<std::string> codec_refusal(const FrameHeader& frame) {
-  const std::string_view tag(frame.codec.data(), frame.codec.size());
-  for (const auto& [known_tag, name] : {std::pair{"XZ", "xz"}, {"ZS", "Zstandard"}, {"L4", "LZ4"}}) {
-    if (tag == known_tag) return std::string("compressed with ") + name + "; winnow reads zlib only";
-  }
-  return std::nullopt;
+void write_header(std::span<std::byte> record, RecordHeader& header) {
+  header.bytes.fill(static_cast<std::uint32_t>(record.size()));
+  std::memcpy(record.data(), &header, sizeof header);
 }
 
-void append_record(std::vector<std::byte>& out, RecordHeader header, std::span<const Bank> banks) {
-  std::size_t bytes = sizeof header;
-  for (const Bank& bank : banks) {
-    const std::size_t bank_bytes = sizeof(BankHeader) + bank.body.size();
-    if (bank_bytes > std::numeric_limits<std::uint16_t>::max()) throw std::length_error("a bank is too large for MDF");
-    bytes += padded(bank_bytes);
-  }
-  out.resize(out.size() + bytes);
-  const std::span<std::byte> record = std::span(out).last(bytes);
+}  // namespace
 
+RecordHeader common_header(std::span<const std::byte> record) {
+  RecordHeader header{};
+  std::memcpy(static_cast<void*>(&header), record.data(), std::min(record.size(), common_header_bytes));
+  return header;
+}
+
+std::string fault_of(const RecordHeader& header) {
+  if (!header.has_size()) return "broken record header";
+  if (header.version() > header_version) {
+    return fmt::format("MDF header version {}; winnow reads versions 0 to {}", header.version(), header_version);
+  }
+  if (header.version() >= 2 && header.payload != raw_banks_payload && !header.holds_packet()) {
+    return fmt::format("unknown kind of payload {}", header.payload);
+  }
+  const bool has_odd_length = header.version() == header_version && header.layout != RecordHeader{}.layout;
+  if (has_odd_length || header.bytes[0] < header.length()) return "broken record header";
+  if (header.bytes[0] > max_record_bytes && !header.holds_packet()) {
+    return fmt::format("a record of {} bytes; the limit is {}", header.bytes[0], max_record_bytes);
+  }
+  return "";
+}
+
+std::size_t record_bytes(RawEvent banks) {
+  std::size_t bytes = sizeof(RecordHeader);
+  for (const Bank& bank : banks) {
+    if (bank.body.size() > max_bank_bytes) throw std::length_error("a bank is too large for MDF");
+    bytes += padded(sizeof(BankHeader) + bank.body.size());
+  }
+  return bytes;
+}
+
+void write_record(std::span<std::byte> record, RecordHeader header, RawEvent banks) {
+  write_header(record, header);
   std::byte* next = record.data() + sizeof header;
   for (const Bank& bank : banks) {
     const BankHeader bank_header{.bytes = static_cast<std::uint16_t>(sizeof(BankHeader) + bank.body.size()),
@@ -31,14 +55,28 @@ void append_record(std::vector<std::byte>& out, RecordHeader header, std::span<c
                                  .version = static_cast<std::uint8_t>(bank.version),
                                  .source = static_cast<std::uint16_t>(bank.source)};
     std::memcpy(next, &bank_header, sizeof bank_header);
-    std::copy(bank.body.begin(), bank.body.end(), next + sizeof bank_header);
+    std::byte* const end = std::copy(bank.body.begin(), bank.body.end(), next + sizeof bank_header);
     next += padded(bank_header.bytes);
+    std::fill(end, next, std::byte{0});
   }
+}
 
-  header.bytes.fill(static_cast<std::uint32_t>(bytes));
-  std::memcpy(record.data(), &header, sizeof header);
-  header.checksum = hash(checked_part(record));
-  std::memcpy(record.data(), &header, sizeof header);
+void append_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec) {
+  const std::size_t begin = out.size();
+  const auto record = [&] { return std::span(out).subspan(begin); };
+  out.resize(begin + record_bytes(banks));
+  write_record(record(), header, banks);
+
+  const std::span<const std::byte> payload = record().subspan(sizeof header);
+  if (const std::vector<std::byte> frame = compress(codec, payload); !frame.empty()) {
+    // The level, below a rough factor of expansion.
+    header.compression = 1 | std::min<std::size_t>(payload.size() / frame.size() - 1, 0xF) << 4;
+    out.resize(begin + sizeof header);
+    out.insert(out.end(), frame.begin(), frame.end());
+  }
+  write_header(record(), header);
+  header.checksum = hash(checked_part(record()));
+  write_header(record(), header);
 }
 
 }  // namespace winnow::mdf

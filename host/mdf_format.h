@@ -6,12 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "host/bank.h"
+#include "host/compression.h"
 #include "host/mdf_hash.h"
 
 namespace winnow::mdf {
@@ -40,22 +40,26 @@ struct RecordHeader {
 
   int version() const { return layout >> 4; }
   bool is_compressed() const { return (compression & 0xF) != 0; }
+  bool holds_packet() const { return version() >= 2 && payload == multi_event_payload; }
+  /// MDF has no magic number; a plausible size, three times over, does that job.
+  bool has_size() const { return bytes[0] == bytes[1] && bytes[0] == bytes[2] && bytes[0] >= length_of_version[2]; }
+  std::size_t length() const { return length_of_version.at(version()); }
+
+  static constexpr std::array<std::size_t, header_version + 1> length_of_version{40, 48, 20, 48};
 };
 static_assert(sizeof(RecordHeader) == 48);
 
-/// A compressed payload is one frame of the kind that ROOT writes.
-struct FrameHeader {
-  using Size = std::array<std::uint8_t, 3>;
-  static constexpr std::array zlib{'Z', 'L'};
+/// What the headers of all versions have at their start, though some give the last two bytes no meaning.
+inline constexpr std::size_t common_header_bytes = offsetof(RecordHeader, trigger_mask);
 
-  std::array<char, 2> codec;
-  std::uint8_t method;
-  Size compressed;
-  Size expanded;
-};
+/// The rest is left as it is in a new header.
+RecordHeader common_header(std::span<const std::byte> record);
 
-/// Names the codec, if it is one that MDF allows and winnow does not read.
-std::optional<std::string> codec_refusal(const FrameHeader& frame);
+/// Why no record starts with this header. It is empty if one does.
+std::string fault_of(const RecordHeader& header);
+
+/// Of a DAQ bank that repeats the header of its record.
+inline constexpr int header_copy_version = 16;
 
 struct BankHeader {
   static constexpr std::uint16_t expected_magic = 0xCBCB;
@@ -84,7 +88,15 @@ inline std::span<const std::byte> checked_part(std::span<const std::byte> record
   return record.subspan(offsetof(RecordHeader, compression));
 }
 
-/// Appends an uncompressed record. Fills in the header's size and checksum.
-void append_record(std::vector<std::byte>& out, RecordHeader header, std::span<const Bank> banks);
+inline constexpr std::size_t max_bank_bytes = 0xFFFF - sizeof(BankHeader);
+
+/// Of a plain record.
+std::size_t record_bytes(RawEvent banks);
+
+/// Fills that many bytes, and the header's size. The record gets no checksum.
+void write_record(std::span<std::byte> record, RecordHeader header, RawEvent banks);
+
+/// Appends a record with its checksum. It stays plain where the codec would save nothing.
+void append_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec = Codec::plain);
 
 }  // namespace winnow::mdf

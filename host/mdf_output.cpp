@@ -1,22 +1,92 @@
 #include "host/mdf_output.h"
 
+#include <algorithm>
+
 #include "device/event_model/bank_types.h"
 #include "host/decision_reports.h"
+#include "host/luminosity_summary.h"
 #include "host/mdf_format.h"
 
 namespace winnow {
+namespace {
 
-void append_accepted_record(std::vector<std::byte>& out, const MdfRecord& record, const EventState& event,
-                            std::span<const std::string> line_names) {
-  std::vector<Bank> banks(record.banks().begin(), record.banks().end());
-  std::erase_if(banks, [](const Bank& bank) { return bank.type == bank_type::decision_reports; });
-  const std::vector<std::uint32_t> decisions = encode_decisions(event, line_names);
-  banks.push_back(decision_bank(decisions));
-  mdf::append_record(out, {.run = event.id.run, .orbit = event.id.orbit, .bunch = event.id.bunch}, banks);
+using Words = std::vector<std::uint32_t>;
+
+bool is_trigger_output(const Bank& bank) {
+  using namespace bank_type;
+  return bank.type == decision_reports || bank.type == routing_bits || bank.type == selection_reports ||
+         bank.type == luminosity_summary;
 }
 
-MdfWriter::MdfWriter(const std::string& path, std::span<const std::string> line_names) : file_(File::create(path)) {
-  if (file_.size().has_value()) write_line_table(path, line_names);
+/// Empty unless a luminosity line fired.
+Words luminosity_of(const AcceptedEvent& event, const OutputFormat& format) {
+  for (const auto& [name, form] :
+       {std::pair{"Hlt1ODIN1kHzLumi", LuminosityForm::long_form}, {"Hlt1ODINLumi", LuminosityForm::short_form}}) {
+    const auto line = std::ranges::find(format.line_names, name);
+    if (line != format.line_names.end() && event.state.fired(static_cast<int>(line - format.line_names.begin()))) {
+      return encode_luminosity(form, event.banks, event.luminosity);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format) {
+  const int hlt1_source = format.has_system_bits ? 0xF900 : 0x0100;
+  const int selections_source = format.has_system_bits ? hlt1_source : 0x2000;
+  const int selections_version = format.has_system_bits ? 12 : 11;
+
+  Words routing(3);  // the last two are for later stages
+  for (int line = 0; line < std::ssize(format.line_names); ++line)
+    routing[0] |= event.state.fired(line) ? format.routing_bits[line] : 0;
+  const Words decisions = encode_decisions(event.state, format.line_names, format.configuration_key);
+  const Words selections = encode_selection_report(event.selections);
+  const Words luminosity = luminosity_of(event, format);
+
+  std::vector<Bank> banks(event.banks.begin(), event.banks.end());
+  std::erase_if(banks, is_trigger_output);
+  const auto add = [&](int type, int version, int source, std::span<const std::uint32_t> words) {
+    for (std::size_t count = 0; !words.empty(); words = words.subspan(count)) {
+      count = std::min(words.size(), mdf::max_bank_bytes / sizeof(std::uint32_t));
+      banks.push_back({type, version, source++, std::as_bytes(words.first(count))});
+    }
+  };
+  add(bank_type::decision_reports, decision_reports_version, hlt1_source, decisions);
+  add(bank_type::routing_bits, 0, hlt1_source, routing);
+  add(bank_type::selection_reports, selections_version, selections_source, selections);
+  add(bank_type::luminosity_summary, luminosity_version, hlt1_source, luminosity);
+
+  const EventId& id = event.state.id;
+  mdf::append_record(
+      out,
+      {.trigger_mask = {routing[0], routing[1], routing[2], ~0U}, .run = id.run, .orbit = id.orbit, .bunch = id.bunch},
+      banks, format.codec);
+}
+
+MdfWriter::MdfWriter(const std::string& path, std::span<const std::string> line_names, std::string_view configuration)
+    : file_(File::create(path)) {
+  if (!file_.is_partial()) return;
+  const std::array texts{line_table_text(line_names), std::string(configuration)};
+  for (const std::string& other : paths_beside(path)) {
+    const std::string& text = texts.at(beside_.size());
+    beside_.emplace_back(File::create(other)).write(std::as_bytes(std::span(text)));
+  }
+}
+
+std::vector<std::string> MdfWriter::paths_beside(const std::string& path) {
+  return {line_table_path(path), path + ".config.json"};
+}
+
+void MdfWriter::write(std::span<const std::byte> records) {
+  // The input may have been a pipe, so that these are the only copy.
+  if (!records.empty()) file_.keep_if_unfinished();
+  file_.write(records);
+}
+
+void MdfWriter::close() {
+  file_.close();
+  for (File& file : beside_) file.close();
 }
 
 }  // namespace winnow

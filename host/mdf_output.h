@@ -1,34 +1,54 @@
 // Accepted events, as MDF. Workers make the records, and one writer puts them in order.
 #pragma once
 
-#include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "device/event_model/event_state.h"
+#include "device/event_model/reports.h"
+#include "host/compression.h"
 #include "host/file.h"
-#include "host/mdf_record.h"
+#include "host/selection_reports.h"
 
 namespace winnow {
 
-/// Appends the banks of an unpacked record, with the event's decisions in place of any earlier ones.
-void append_accepted_record(std::vector<std::byte>& out, const MdfRecord& record, const EventState& event,
-                            std::span<const std::string> line_names);
+struct OutputFormat {
+  std::vector<std::string> line_names;
+  /// Those that each line sets.
+  std::vector<std::uint32_t> routing_bits;
+  std::uint32_t configuration_key;
+  /// The source IDs of LHCb's releases from 2024 on.
+  bool has_system_bits;
+  Codec codec;
+};
+
+struct AcceptedEvent {
+  RawEvent banks;
+  EventState state;
+  SelectionReport selections;
+  std::optional<LuminosityCounters> luminosity;
+};
+
+/// Appends the event's banks, with the trigger's own in place of any earlier ones.
+void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);
 
 class MdfWriter {
  public:
-  /// Creates the file and, unless it is a pipe or a device, the table of line names beside it. The table comes first
-  /// so that the output of a run that was cut short can still be read.
-  MdfWriter(const std::string& path, std::span<const std::string> line_names);
+  /// Unless the file is a pipe or a device, the names of the lines and the configuration go beside it.
+  MdfWriter(const std::string& path, std::span<const std::string> line_names, std::string_view configuration);
 
-  void write(std::span<const std::byte> records) { file_.write(records); }
+  static std::vector<std::string> paths_beside(const std::string& path);
+
+  void write(std::span<const std::byte> records);
 
   /// Throws if the last bytes could not be written.
-  void close() { file_.close(); }
+  void close();
 
  private:
   File file_;
+  std::vector<File> beside_;
 };
 
 }  // namespace winnow

@@ -2,64 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <stdexcept>
 #include <utility>
 
+#include "host/stop.h"
+
 namespace winnow {
-namespace {
 
-using mdf::RecordHeader;
-
-/// MDF has no magic number; a plausible size, three times over, does that job.
-bool looks_like_mdf(const RecordHeader& header) {
-  constexpr std::uint32_t shortest_header = offsetof(RecordHeader, trigger_mask);
-  const auto [size, second, third] = header.bytes;
-  return size == second && size == third && size >= shortest_header;
-}
-
-/// Why the record cannot be read, if it cannot.
-std::optional<std::string> fault_of(const RecordHeader& header) {
-  if (!looks_like_mdf(header)) return "broken record header";
-  if (header.version() != mdf::header_version) {
-    return fmt::format("MDF header version {}; winnow reads version {}", header.version(), mdf::header_version);
-  }
-  if (header.payload == mdf::multi_event_payload) return "a multi-event packet (MEP); winnow reads single events";
-  if (header.payload != mdf::raw_banks_payload) return fmt::format("unknown kind of payload {}", header.payload);
-  if (header.layout != RecordHeader{}.layout || header.bytes[0] < sizeof header) return "broken record header";
-  if (header.bytes[0] > mdf::max_record_bytes) {
-    return fmt::format("a record of {} bytes; the limit is {}", header.bytes[0], mdf::max_record_bytes);
-  }
-  return std::nullopt;
-}
-
-}  // namespace
-
-MdfReader::Source::Source(const std::string& path) : file(File::open(path)) {
-  read_header();
-  if (header_bytes == 0) throw std::runtime_error(file.name() + " is empty");
-  if (header_bytes < sizeof header.bytes || !looks_like_mdf(header)) {
-    throw std::runtime_error(file.name() + " is not an MDF file");
-  }
-  if (header_bytes < sizeof header) return;
-  if (const auto fault = fault_of(header)) throw std::runtime_error(file.name() + " starts with " + *fault);
-}
-
-void MdfReader::Source::read_header() { header_bytes = file.read(std::as_writable_bytes(std::span(&header, 1))); }
-
-MdfReader::MdfReader(std::vector<std::string> paths, std::function<void(const std::string&)> on_damage)
-    : paths_(std::move(paths)), on_damage_(std::move(on_damage)) {
+MdfReader::MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage, Checksums checksums)
+    : paths_(std::move(paths)), on_damage_(std::move(on_damage)), checksums_(checksums) {
   for (const std::string& path : paths_) {
-    if (path_kind(path) != PathKind::pipe_or_device) try_file(path);
+    if (path_kind(path) != PathKind::pipe_or_device) RecordFinder{File::open(path)};
   }
-  if (!paths_.empty()) source_.emplace(paths_[next_path_++]);
-}
-
-void MdfReader::try_file(const std::string& path) {
-  Source source(path);
-  if (!source.header.is_compressed()) return;
-  mdf::FrameHeader frame{};
-  source.file.read(std::as_writable_bytes(std::span(&frame, 1)));
-  if (const auto refusal = mdf::codec_refusal(frame)) throw std::runtime_error(path + " is " + *refusal);
+  if (!paths_.empty()) file_ = std::make_unique<RecordFinder>(File::open(paths_[next_path_++]));
 }
 
 bool MdfReader::next(MdfRecord& record) {
@@ -69,55 +23,59 @@ bool MdfReader::next(MdfRecord& record) {
   return true;
 }
 
-const MdfRecord* MdfReader::peek() {
-  constexpr std::size_t most_records_ahead = 16;
-  for (std::size_t index = 0; index < most_records_ahead; ++index) {
-    if (index == read_ahead_.size()) {
-      MdfRecord record;
-      if (!read_next(record)) break;
-      read_ahead_.push_back(std::move(record));
-    }
-    try {
-      read_ahead_[index].unpack();
-      return &read_ahead_[index];
-    } catch (const DamagedRecord&) {
-      continue;  // whoever takes it from `next` will find the same, and report it
-    }
-  }
-  return nullptr;
+MdfRecord* MdfReader::peek(std::size_t ahead) {
+  for (MdfRecord record; read_ahead_.size() <= ahead && read_next(record); record = {})
+    read_ahead_.push_back(std::move(record));
+  return ahead < read_ahead_.size() ? &read_ahead_[ahead] : nullptr;
 }
 
 bool MdfReader::read_next(MdfRecord& record) {
-  while (!source_ || !read_record(*source_, record)) {
-    source_.reset();
-    if (next_path_ == paths_.size()) return false;
-    source_.emplace(paths_[next_path_++]);
+  while (file_ && !is_stop_requested()) {
+    if (packet_ && packet_->next_event(packet_event_)) {
+      mdf::write_record(record.reset(file_->name(), packet_offset_, mdf::record_bytes(packet_event_)), {},
+                        packet_event_);
+      return true;
+    }
+    packet_.reset();
+
+    const std::optional<RecordFinder::Found> found = file_->next(on_damage_);
+    if (!found) {
+      earlier_bytes_ += std::exchange(file_, nullptr)->offset();
+      if (next_path_ < paths_.size() && !is_stop_requested())
+        file_ = std::make_unique<RecordFinder>(File::open(paths_[next_path_++]));
+    } else if (found->is_run3_packet || mdf::common_header(found->bytes).holds_packet()) {
+      open_packet(*found);
+    } else {
+      copy_to(record, *found);
+      return true;
+    }
   }
-  return true;
-}
-
-bool MdfReader::read_record(Source& source, MdfRecord& record) const {
-  const RecordHeader& header = source.header;
-  if (source.offset > 0) source.read_header();
-  if (source.header_bytes == 0) return false;
-  if (source.header_bytes < sizeof header) return skip_rest(source, "truncated within a record header");
-  if (const auto fault = fault_of(header)) return skip_rest(source, *fault);
-
-  const std::span<std::byte> stored = record.reset(source.file.name(), source.offset, header.bytes[0]);
-  std::memcpy(stored.data(), &header, sizeof header);
-  const std::size_t count = sizeof header + source.file.read(stored.subspan(sizeof header));
-  if (count < stored.size()) {
-    return skip_rest(source, fmt::format("truncated after {} of the record's {} bytes", count, stored.size()));
-  }
-  source.offset += count;
-  return true;
-}
-
-bool MdfReader::skip_rest(const Source& source, const std::string& cause) const {
-  const std::optional<std::uint64_t> size = source.file.size();
-  on_damage_(fmt::format("{}, bytes {} to {} skipped: {}", source.file.name(), source.offset,
-                         size ? std::to_string(*size) : "the end", cause));
   return false;
+}
+
+void MdfReader::copy_to(MdfRecord& record, const RecordFinder::Found& found) const {
+  std::ranges::copy(found.bytes, record.reset(file_->name(), found.offset, found.bytes.size()).begin());
+  if (checksums_ == Checksums::ignore) record.trust();
+}
+
+void MdfReader::open_packet(const RecordFinder::Found& found) {
+  packet_offset_ = found.offset;
+  const std::uint64_t end = found.offset + found.bytes.size();
+  try {
+    if (!found.is_run3_packet) copy_to(packet_record_, found);
+    packet_ =
+        found.is_run3_packet ? mep::Packet::of_run3(found.bytes) : mep::Packet::of_prototype(packet_record_.payload());
+  } catch (const DamagedRecord& error) {
+    return on_damage_(error.damage);
+  } catch (const std::runtime_error& error) {
+    return on_damage_({file_->name(), found.offset, end, error.what()});
+  }
+  const std::vector<int>& broken = packet_->broken_sources();
+  if (broken.empty()) return;
+  on_damage_({file_->name(), found.offset, end,
+              fmt::format("{} broken block(s) of a multi-event packet, the first from source {:#06x}", broken.size(),
+                          broken[0]),
+              std::min(packet_->broken_bytes(), found.bytes.size())});
 }
 
 }  // namespace winnow

@@ -1,56 +1,53 @@
 #pragma once
 
-#include <cstdint>
 #include <deque>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "host/file.h"
-#include "host/mdf_format.h"
 #include "host/mdf_record.h"
+#include "host/multi_event_packet.h"
+#include "host/record_finder.h"
 
 namespace winnow {
 
-/// Reads the records of several files in turn. It never seeks, so pipes work.
+enum class Checksums { verify, ignore };
+
+/// Reads the records of several files in turn. Each event of a multi-event packet becomes a record too.
 class MdfReader {
  public:
   /// Throws if a file is missing, unreadable, empty or not MDF. A pipe that is not the first file cannot be looked
-  /// into ahead of time, so for that `next` throws.
-  ///
-  /// Where a file ends within a record, or a later header is broken, `on_damage` gets one line that says which bytes
-  /// are skipped and why, and reading goes on with the next file.
-  MdfReader(std::vector<std::string> paths, std::function<void(const std::string&)> on_damage);
+  /// into ahead of time, so for that `next` throws. `on_damage` hears of all bytes that are skipped.
+  MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage,
+            Checksums checksums = Checksums::verify);
 
-  /// Fills `record`, which is not yet unpacked. False when all files have ended.
+  /// Fills `record`, which may not be unpacked yet. False when all files have ended, or after a request to stop.
   bool next(MdfRecord& record);
 
-  /// The next record that is not damaged, unpacked, or null if none comes soon. `next` still gives every record.
-  const MdfRecord* peek();
+  /// The record that `next` will give after so many others, or null at the end.
+  MdfRecord* peek(std::size_t ahead);
+
+  /// Those that were skipped included.
+  std::uint64_t bytes_read() const { return earlier_bytes_ + (file_ ? file_->offset() : 0); }
 
  private:
-  /// An open file, and as much as it had of the header at `offset`.
-  struct Source {
-    explicit Source(const std::string& path);
-    void read_header();
-
-    File file;
-    std::uint64_t offset = 0;
-    mdf::RecordHeader header{};
-    std::size_t header_bytes = 0;
-  };
-
-  static void try_file(const std::string& path);
   bool read_next(MdfRecord& record);
-  bool read_record(Source& source, MdfRecord& record) const;
-  bool skip_rest(const Source& source, const std::string& cause) const;
+  void open_packet(const RecordFinder::Found& found);
+  void copy_to(MdfRecord& record, const RecordFinder::Found& found) const;
 
   std::vector<std::string> paths_;
-  std::function<void(const std::string&)> on_damage_;
+  std::function<void(Damage)> on_damage_;
+  Checksums checksums_;
   std::size_t next_path_ = 0;
-  std::optional<Source> source_;
+  std::uint64_t earlier_bytes_ = 0;
+  std::unique_ptr<RecordFinder> file_;
   std::deque<MdfRecord> read_ahead_;
+
+  std::optional<mep::Packet> packet_;
+  std::uint64_t packet_offset_ = 0;
+  MdfRecord packet_record_;
+  std::vector<Bank> packet_event_;
 };
 
 }  // namespace winnow

@@ -1,8 +1,8 @@
 #include "host/mdf_record.h"
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "device/event_model/bank_types.h"
@@ -11,15 +11,9 @@
 namespace winnow {
 namespace {
 
-using mdf::FrameHeader;
-
-std::size_t bytes_of(FrameHeader::Size size) { return size[0] | size[1] << 8 | size[2] << 16; }
-
-libdeflate_decompressor* decompressor() {
-  thread_local const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> own(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!own) throw std::bad_alloc();
-  return own.get();
+/// The readout may put a copy of the record's header among the banks.
+bool is_header_copy(const Bank& bank) {
+  return bank.type == bank_type::daq && bank.version == mdf::header_copy_version;
 }
 
 }  // namespace
@@ -34,72 +28,112 @@ std::span<std::byte> MdfRecord::reset(const std::string& file, std::uint64_t off
   file_ = file;
   offset_ = offset;
   is_verified_ = false;
-  banks_.clear();
+  events_.clear();
   return stored_.renew(bytes);
 }
 
-bool MdfRecord::is_compressed() const { return mdf::load<mdf::RecordHeader>(stored()).is_compressed(); }
+bool MdfRecord::is_compressed() const { return mdf::common_header(stored()).is_compressed(); }
 
 std::string MdfRecord::origin() const { return fmt::format("{}, record at byte {}", file_, offset_); }
 
 void MdfRecord::verify_together(std::span<MdfRecord> records) {
-  const auto checksum_of = [](const MdfRecord& record) {
-    return mdf::load<mdf::RecordHeader>(record.stored()).checksum;
-  };
+  const auto checksum_of = [](const MdfRecord& record) { return mdf::common_header(record.stored()).checksum; };
   std::vector<std::span<const std::byte>> parts(records.size());
   for (std::size_t index = 0; index < records.size(); ++index) {
-    if (checksum_of(records[index]) != 0) parts[index] = mdf::checked_part(records[index].stored());
+    if (checksum_of(records[index]) != 0 && !records[index].is_verified_)
+      parts[index] = mdf::checked_part(records[index].stored());
   }
   for (std::size_t index = 0; const std::uint32_t hash : mdf::hashes(parts)) {
-    records[index].is_verified_ = hash == checksum_of(records[index]);
+    records[index].is_verified_ |= hash == checksum_of(records[index]);
     ++index;
   }
 }
 
-void MdfRecord::unpack() {
-  const auto header = mdf::load<mdf::RecordHeader>(stored());
+std::span<const std::byte> MdfRecord::payload() {
+  constexpr int highest_level = 9;
+  const mdf::RecordHeader header = mdf::common_header(stored());
   if (!is_verified_ && header.checksum != 0 && header.checksum != mdf::hash(mdf::checked_part(stored()))) {
     fail("wrong checksum");
   }
-  const std::span<const std::byte> payload = stored().subspan(sizeof header);
-  split(header.is_compressed() ? decompress(payload) : payload);
+  const std::span<const std::byte> content = stored().subspan(header.length());
+  if (!header.is_compressed()) return content;
+  if ((header.compression & 0xF) > highest_level) fail("unknown level of compression");
+  try {
+    const std::size_t bytes = expanded_size(content);
+    if (bytes > mdf::max_record_bytes) {
+      throw std::runtime_error(fmt::format("it expands to {} bytes; the limit is {}", bytes, mdf::max_record_bytes));
+    }
+    expand(content, expanded_.renew(bytes));
+    return expanded_.view;
+  } catch (const std::runtime_error& error) {
+    fail(error.what());
+  }
 }
 
-std::span<const std::byte> MdfRecord::decompress(std::span<const std::byte> frame) {
-  if (frame.size() < sizeof(FrameHeader)) fail("too short to be compressed");
-  const auto header = mdf::load<FrameHeader>(frame);
-  if (const auto refusal = mdf::codec_refusal(header)) fail(*refusal);
-  if (header.codec != FrameHeader::zlib) fail("compressed with an unknown codec");
-
-  const std::span<const std::byte> stream = frame.subspan(sizeof header);
-  if (bytes_of(header.compressed) != stream.size()) fail("the compressed data do not fill the record");
-  const std::span<std::byte> expanded = expanded_.renew(bytes_of(header.expanded));
-  if (libdeflate_zlib_decompress(decompressor(), stream.data(), stream.size(), expanded.data(), expanded.size(),
-                                 nullptr) != LIBDEFLATE_SUCCESS) {
-    fail("broken zlib data");
+void MdfRecord::unpack() {
+  if (!events_.empty()) return;
+  banks_.clear();
+  std::span<const std::byte> rest = payload();
+  while (banks_.empty() && !rest.empty()) {
+    if (const Bank bank = read_bank(rest); !is_header_copy(bank)) banks_.push_back(bank);
   }
-  return expanded;
+  if (banks_.empty() || banks_[0].type != bank_type::time_alignment) {
+    split(rest);
+    events_.emplace_back(banks_);
+    return;
+  }
+  const Bank directory = banks_[0];
+  banks_.clear();
+  for (std::size_t begin = 0; const std::size_t end : split_crossings(directory, rest)) {
+    events_.push_back(std::span(banks_).subspan(begin, end - begin));
+    begin = end;
+  }
+}
+
+/// Returns where the banks of each crossing end. Together the crossings must fill the record, so that none is lost.
+std::vector<std::size_t> MdfRecord::split_crossings(const Bank& directory, std::span<const std::byte> rest) {
+  struct Entry {
+    std::int32_t position;
+    std::uint32_t offset;
+    std::uint32_t bytes;
+  };
+  const auto refuse = [&] { fail("its list of crossings (TAE) does not match its banks"); };
+  if (directory.body.empty() || directory.body.size() % sizeof(Entry) != 0) refuse();
+  std::vector<Entry> entries(directory.body.size() / sizeof(Entry));
+  std::memcpy(entries.data(), directory.body.data(), directory.body.size());
+  std::ranges::stable_sort(entries, {}, &Entry::offset);
+
+  std::vector<std::size_t> ends;
+  std::size_t next = 0;
+  for (const Entry& entry : entries) {
+    if (entry.offset != next || next + entry.bytes > rest.size()) refuse();
+    split(rest.subspan(next, entry.bytes));
+    ends.push_back(banks_.size());
+    next += mdf::padded(entry.bytes);
+  }
+  if (next < rest.size()) refuse();
+  return ends;
 }
 
 void MdfRecord::split(std::span<const std::byte> payload) {
-  banks_.clear();
-  for (std::size_t offset = 0; offset < payload.size();) {
-    const std::span<const std::byte> rest = payload.subspan(offset);
-    const auto fail_bank = [&](const char* cause) { fail(fmt::format("bank {} {}", banks_.size() + 1, cause)); };
-    if (rest.size() < sizeof(mdf::BankHeader)) fail_bank("is cut short");
-    const auto header = mdf::load<mdf::BankHeader>(rest);
-    if (header.magic != mdf::BankHeader::expected_magic || header.bytes < sizeof header) fail_bank("has a bad header");
-    if (header.bytes > rest.size()) fail_bank("is cut short");
-    if (header.type == bank_type::time_alignment) fail("it holds several crossings (TAE), which winnow does not read");
-
-    banks_.push_back({header.type, header.version, header.source, rest.first(header.bytes).subspan(sizeof header)});
-    offset += mdf::padded(header.bytes);
+  while (!payload.empty()) {
+    if (const Bank bank = read_bank(payload); !is_header_copy(bank)) banks_.push_back(bank);
   }
 }
 
+Bank MdfRecord::read_bank(std::span<const std::byte>& rest) {
+  const auto fail_bank = [&](const char* cause) { fail(fmt::format("bank {} {}", banks_.size() + 1, cause)); };
+  if (rest.size() < sizeof(mdf::BankHeader)) fail_bank("is cut short");
+  const auto header = mdf::load<mdf::BankHeader>(rest);
+  if (header.magic != mdf::BankHeader::expected_magic || header.bytes < sizeof header) fail_bank("has a bad header");
+  if (header.bytes > rest.size()) fail_bank("is cut short");
+  const Bank bank{header.type, header.version, header.source, rest.first(header.bytes).subspan(sizeof header)};
+  rest = rest.subspan(std::min(mdf::padded(header.bytes), rest.size()));
+  return bank;
+}
+
 void MdfRecord::fail(const std::string& cause) {
-  banks_.clear();
-  throw DamagedRecord(origin() + ": " + cause);
+  throw DamagedRecord({file_, offset_, offset_ + stored_bytes(), cause});
 }
 
 }  // namespace winnow

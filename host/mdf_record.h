@@ -4,20 +4,15 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "host/bank.h"
+#include "host/damage.h"
 
 namespace winnow {
 
-/// One record cannot be unpacked; its neighbours can. The message names the file, the byte offset and the cause.
-struct DamagedRecord : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// One event of an MDF file.
+/// One record of an MDF file: an event, or the several crossings of a time-alignment group.
 class MdfRecord {
  public:
   MdfRecord() = default;
@@ -28,13 +23,19 @@ class MdfRecord {
   std::span<std::byte> reset(const std::string& file, std::uint64_t offset, std::size_t bytes);
 
   /// Verifies the checksum, decompresses and finds the banks. This is the slow part of reading, so it is apart from
-  /// `MdfReader::next`, and any thread may do it. Throws `DamagedRecord`, and then leaves no banks.
+  /// `MdfReader::next`, and any thread may do it. Throws `DamagedRecord`, and then leaves no events.
   void unpack();
   /// Does the slowest part of that for all of them, several times faster than one by one.
   static void verify_together(std::span<MdfRecord> records);
 
-  /// In the order of the file. They stay valid when the record is moved.
-  std::span<const Bank> banks() const { return banks_; }
+  /// Takes the record as sound, whatever its checksum.
+  void trust() { is_verified_ = true; }
+
+  /// The first half of `unpack`.
+  std::span<const std::byte> payload();
+
+  /// The banks of each crossing, in the order of the file. They stay valid when the record is moved.
+  std::span<const RawEvent> events() const { return events_; }
 
   std::span<const std::byte> stored() const { return stored_.view; }
   std::size_t stored_bytes() const { return stored_.view.size(); }
@@ -42,6 +43,8 @@ class MdfRecord {
 
   /// The file and the byte offset, for messages.
   std::string origin() const;
+  /// Throws `DamagedRecord`.
+  [[noreturn]] void fail(const std::string& cause);
 
  private:
   /// Taken anew for each event. A reused vector would keep the size of the largest event that it ever held.
@@ -52,9 +55,9 @@ class MdfRecord {
     std::span<std::byte> view;
   };
 
-  std::span<const std::byte> decompress(std::span<const std::byte> frame);
+  Bank read_bank(std::span<const std::byte>& rest);
   void split(std::span<const std::byte> payload);
-  [[noreturn]] void fail(const std::string& cause);
+  std::vector<std::size_t> split_crossings(const Bank& directory, std::span<const std::byte> rest);
 
   std::string file_;
   std::uint64_t offset_ = 0;
@@ -62,6 +65,7 @@ class MdfRecord {
   Bytes stored_;
   Bytes expanded_;
   std::vector<Bank> banks_;
+  std::vector<RawEvent> events_;
 };
 
 }  // namespace winnow

@@ -47,6 +47,7 @@ winnow_library(input
     simulation/strips.cpp
     simulation/transport.cpp
     simulation/truth_banks.cpp
+    simulation/ut_encoder.cpp
     simulation/ut_response.cpp
     simulation/velo_response.cpp
     toy_tracks.cpp

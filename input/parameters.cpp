@@ -5,8 +5,9 @@
 #include <cfloat>
 #include <cmath>
 #include <filesystem>
-#include <fstream>
-#include <nlohmann/json.hpp>
+
+#include "host/json_file.h"
+#include "host/text.h"
 
 namespace winnow {
 
@@ -60,23 +61,59 @@ void check_shape(const json& content, const json& pattern, const json::json_poin
   }
 }
 
+/// The double with the same shortest decimal form, which keeps a file short.
+double shortest(float value) { return std::stod(fmt::format("{}", value)); }
+
 json built_in_content(std::string_view name) { return json::parse(built_in_parameter_files().at(name)); }
 
 /// `name` is that of the built-in file of its kind.
+void check_file(const json& content, std::string_view name) {
+  if (content.at("format_version") != format_version) {
+    throw std::runtime_error(fmt::format("its format version is {}, and this release reads version {}",
+                                         content.at("format_version").dump(), format_version));
+  }
+  if (!name.ends_with(thresholds_file_name(""))) check_shape(content, built_in_content(name), json::json_pointer{});
+}
+
 template <class Parameters>
 Parameters parse_file(const std::filesystem::path& path, std::string_view name) {
   try {
-    if (std::filesystem::file_size(path) > largest_file_bytes) throw std::runtime_error("it is larger than 1 MB");
-    const json content = json::parse(std::ifstream(path));
-    if (content.at("format_version") != format_version) {
-      throw std::runtime_error(fmt::format("its format version is {}, and this release reads version {}",
-                                           content.at("format_version").dump(), format_version));
-    }
-    if (!std::is_same_v<Parameters, Thresholds>) check_shape(content, built_in_content(name), json::json_pointer{});
+    const json content = read_json(path, largest_file_bytes);
+    check_file(content, name);
     return content.get<Parameters>();
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("cannot use the parameter file {}: {}", path.string(), error.what()));
   }
+}
+
+/// Calls `visit(name, parameters)` for each file that fills the conditions.
+template <class Visit>
+void for_each_file(Conditions& conditions, Visit visit) {
+  visit("magnet.json", conditions.magnet);
+  visit("scattering.json", conditions.scattering);
+  visit("muon_windows.json", conditions.muon_windows);
+  visit("network_velo_tracks.json", conditions.networks.velo_tracks);
+  visit("network_seeds.json", conditions.networks.seeds);
+  visit("network_long_tracks.json", conditions.networks.long_tracks);
+  visit("network_long_tracks_without_ut.json", conditions.networks.long_tracks_without_ut);
+  visit("network_downstream_tracks.json", conditions.networks.downstream_tracks);
+  visit("network_muons.json", conditions.networks.muons);
+  visit("network_two_track.json", conditions.networks.two_track);
+}
+
+bool fills_conditions(std::string_view name) {
+  return name != "dipole.json" && !name.ends_with(thresholds_file_name(""));
+}
+
+/// Only what the built-in file has, without its origin, and every number as the float that it will be.
+json plain_form(const json& content, const json& pattern) {
+  if (pattern.is_number()) return shortest(content.get<float>());
+  json plain = pattern.is_array() ? json::array() : json::object();
+  for (const auto& [key, member] : pattern.items()) {
+    if (pattern.is_array()) plain.push_back(plain_form(content[plain.size()], member));
+    if (pattern.is_object() && !member.is_string()) plain[key] = plain_form(content[key], member);
+  }
+  return plain;
 }
 
 template <class Parameters>
@@ -89,9 +126,8 @@ void read_file(const std::string& folder, std::string_view name, Parameters& par
   }
 }
 
-/// Replaces each float by the double with the same shortest decimal form, which keeps the file short.
 void shorten_numbers(json& value) {
-  if (value.is_number_float()) value = std::stod(fmt::format("{}", value.get<float>()));
+  if (value.is_number_float()) value = shortest(value.get<float>());
   if (!value.is_structured()) return;
   for (json& member : value) shorten_numbers(member);
 }
@@ -116,21 +152,42 @@ std::vector<std::string> parameter_files_in(const std::string& folder) {
   return paths;
 }
 
-void read_parameters(const std::string& folder, Conditions& conditions) {
-  // A mistyped folder must not pass for one that changes nothing.
-  if (!folder.empty() && parameter_files_in(folder).empty()) {
-    throw std::runtime_error(folder + " is not a folder with parameter files, such as magnet.json");
+ParameterFiles::ParameterFiles() {
+  for (const auto& [name, text] : built_in_parameter_files()) {
+    if (!fills_conditions(name)) continue;
+    const json content = json::parse(text);
+    texts_[std::string(name)] = plain_form(content, content).dump();
   }
-  read_file(folder, "magnet.json", conditions.magnet);
-  read_file(folder, "scattering.json", conditions.scattering);
-  read_file(folder, "muon_windows.json", conditions.muon_windows);
-  read_file(folder, "network_velo_tracks.json", conditions.networks.velo_tracks);
-  read_file(folder, "network_seeds.json", conditions.networks.seeds);
-  read_file(folder, "network_long_tracks.json", conditions.networks.long_tracks);
-  read_file(folder, "network_long_tracks_without_ut.json", conditions.networks.long_tracks_without_ut);
-  read_file(folder, "network_downstream_tracks.json", conditions.networks.downstream_tracks);
-  read_file(folder, "network_muons.json", conditions.networks.muons);
-  read_file(folder, "network_two_track.json", conditions.networks.two_track);
+}
+
+void ParameterFiles::replace_from_folder(const std::string& folder) {
+  if (folder.empty()) return;
+  // A mistyped folder or file must not pass for one that changes nothing.
+  std::vector<std::string> known;
+  for (const auto& file : built_in_parameter_files()) known.emplace_back(file.first);
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (texts_.contains(name)) replace(name, parse_file<json>(entry.path(), name).dump());
+    const bool is_known = built_in_parameter_files().contains(name) || name.ends_with(thresholds_file_name(""));
+    if (const std::string hint = suggestion(name, known); !is_known && !hint.empty() && !name.ends_with('~')) {
+      throw std::runtime_error(fmt::format("{} is not the name of a parameter file{}", entry.path().string(), hint));
+    }
+  }
+  if (parameter_files_in(folder).empty())
+    throw std::runtime_error(folder + " is not a folder with parameter files, such as magnet.json");
+}
+
+void ParameterFiles::replace(const std::string& name, const std::string& text) {
+  if (!texts_.contains(name)) throw std::runtime_error("there is no parameter file " + name);
+  const json content = json::parse(text);
+  check_file(content, name);
+  texts_[name] = plain_form(content, built_in_content(name)).dump();
+}
+
+void ParameterFiles::fill(Conditions& conditions) const {
+  for_each_file(conditions,
+                [&](const char* name, auto& parameters) { json::parse(texts_.at(name)).get_to(parameters); });
 }
 
 DipoleModel built_in_dipole_model() {

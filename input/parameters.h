@@ -17,8 +17,22 @@ const std::map<std::string_view, std::string_view>& built_in_parameter_files();
 /// The paths of those in `folder` whose names are known.
 std::vector<std::string> parameter_files_in(const std::string& folder);
 
-/// Reads each parameter file from `folder` if it is there, and else takes the built-in one. `folder` may be empty.
-void read_parameters(const std::string& folder, Conditions& conditions);
+/// The JSON text of each file that fills the conditions, by its name, in one form for the same numbers.
+class ParameterFiles {
+ public:
+  /// The built-in ones.
+  ParameterFiles();
+
+  /// These two throw if a file is of the wrong shape. `folder` may be empty, and need not have all files.
+  void replace_from_folder(const std::string& folder);
+  void replace(const std::string& name, const std::string& text);
+
+  const std::map<std::string, std::string>& texts() const { return texts_; }
+  void fill(Conditions& conditions) const;
+
+ private:
+  std::map<std::string, std::string> texts_;
+};
 
 DipoleModel built_in_dipole_model();
 DipoleModel read_dipole_model(const std::string& path);

@@ -7,12 +7,14 @@ winnow_library(commands
     check.cpp
     check_page.cpp
     compare.cpp
+    configuration.cpp
     dump.cpp
     event_display.cpp
     event_loop.cpp
     examples.cpp
     geometry.cpp
     inspect.cpp
+    inspect_output.cpp
     options.cpp
     overwriting.cpp
     page.cpp

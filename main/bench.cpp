@@ -3,6 +3,7 @@
 #include <future>
 #include <utility>
 
+#include "host/stop.h"
 #include "main/commands.h"
 #include "main/trigger_run.h"
 
@@ -12,18 +13,26 @@ namespace {
 /// Without -r, the input is repeated until each stream has done about this many batches' worth of events.
 constexpr std::int64_t default_batches_per_stream = 64;
 
-/// Runs one stream's share of the batches and their repetitions.
-void run_share(Stream& stream, int index, const Trigger& trigger, std::span<const RawEvent> events, int repetitions) {
+/// Runs one stream's share of the batches and their repetitions. Returns how many events that was.
+std::int64_t run_share(Stream& stream, int index, const Trigger& trigger, std::span<const RawEvent> events,
+                       int repetitions) {
+  constexpr std::int64_t most_runs_at_once = 256;  // before it looks whether to stop
   const int streams = trigger.stream_count;
   const std::size_t batch_size = trigger.stream_settings.events_per_batch;
   // Runs are dealt out like cards: all of the first batch, then all of the second, and so on.
   const auto runs_dealt_to_us = [&](std::int64_t runs) { return (runs + streams - 1 - index) / streams; };
+  std::int64_t done = 0;
   for (std::int64_t batch = 0; batch * batch_size < events.size(); ++batch) {
-    const std::int64_t ours = runs_dealt_to_us((batch + 1) * repetitions) - runs_dealt_to_us(batch * repetitions);
-    if (ours == 0) continue;
     const auto rest = events.subspan(batch * batch_size);
-    stream.process(rest.first(std::min(batch_size, rest.size())), static_cast<int>(ours), [](int, const auto&) {});
+    const auto members = rest.first(std::min(batch_size, rest.size()));
+    std::int64_t ours = runs_dealt_to_us((batch + 1) * repetitions) - runs_dealt_to_us(batch * repetitions);
+    for (; ours > 0 && !is_stop_requested(); ours -= most_runs_at_once) {
+      const int runs = static_cast<int>(std::min(ours, most_runs_at_once));
+      stream.process(members, runs, [](int, const auto&) {});
+      done += runs * std::ssize(members);
+    }
   }
+  return done;
 }
 
 Throughput measure(const Trigger& trigger, int device, std::span<const RawEvent> events, int repetitions,
@@ -31,24 +40,24 @@ Throughput measure(const Trigger& trigger, int device, std::span<const RawEvent>
   StreamSettings settings = trigger.stream_settings;
   settings.time_steps = time_steps;
   std::vector<std::unique_ptr<Stream>> streams(trigger.stream_count);
-  for (auto& stream : streams) stream = std::make_unique<Stream>(trigger.sequence, trigger.device_conditions, settings);
+  for (auto& stream : streams) stream = std::make_unique<Stream>(trigger.sequence, trigger.conditions, settings);
 
   const auto start = std::chrono::steady_clock::now();
-  std::vector<std::future<void>> threads(streams.size());
+  std::vector<std::future<std::int64_t>> threads(streams.size());
   for (int index = 0; index < trigger.stream_count; ++index) {
     threads[index] = std::async(std::launch::async, [&, index] {
       open_device(device);
-      run_share(*streams[index], index, trigger, events, repetitions);
+      return run_share(*streams[index], index, trigger, events, repetitions);
     });
   }
-  for (std::future<void>& thread : threads) thread.get();
+  std::int64_t count = 0;
+  for (std::future<std::int64_t>& thread : threads) count += thread.get();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
 
-  const std::int64_t count = std::ssize(events) * repetitions;
   std::vector<double> microseconds(trigger.sequence.steps.size());
   for (const auto& stream : streams) {
     for (std::size_t step = 0; step < microseconds.size(); ++step) {
-      microseconds[step] += 1e6 * stream->step_seconds()[step] / static_cast<double>(count);
+      microseconds[step] += 1e6 * stream->step_seconds()[step] / static_cast<double>(std::max<std::int64_t>(count, 1));
     }
   }
   return {count, elapsed.count(), trigger.stream_count, microseconds};
@@ -65,10 +74,10 @@ int bench_command(const Arguments& arguments) {
   TriggerRun run(*settings, Truth::ignore);
   std::vector<MdfRecord> records;
   Throughput throughput = run.process_input(&records);
-  if (records.empty()) return run.finish(throughput);
+  std::vector<RawEvent> events;
+  for (const MdfRecord& record : records) events.insert(events.end(), record.events().begin(), record.events().end());
+  if (events.empty() || is_stop_requested()) return run.finish(throughput);
 
-  std::vector<RawEvent> events(records.size());
-  std::transform(records.begin(), records.end(), events.begin(), [](const MdfRecord& kept) { return kept.banks(); });
   const Trigger& trigger = run.trigger();
   if (repetitions == 0) {
     const std::int64_t wanted =
@@ -80,7 +89,7 @@ int bench_command(const Arguments& arguments) {
   const int device = static_cast<int>(settings->device);
   const Throughput steps =
       measure(trigger, device, events, static_cast<int>((repetitions + shorter - 1) / shorter), true);
-  throughput = measure(trigger, device, events, static_cast<int>(repetitions), false);
+  throughput = is_stop_requested() ? steps : measure(trigger, device, events, static_cast<int>(repetitions), false);
   throughput.step_microseconds = steps.step_microseconds;
   return run.finish(throughput);
 }

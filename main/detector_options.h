@@ -16,11 +16,20 @@ struct DetectorOptions {
   void declare(Options& options) {
     options.text("geometry,g", "DIR", folder, "folder of geometry dumps (default the built-in detector)");
     options.text("polarity", "P", polarity, "of the magnet: down or up (default down, or that of -g)");
+    options.text("readout", "R", readout_name, "bank versions and cabling: simulation (default) or run3");
     options.text("field", "FILE", field_file, "the magnetic field, for either polarity (default the built-in dipole)");
   }
 
-  GeometryFiles files() const {
-    GeometryFiles chosen = folder.empty() ? built_in_detector(magnet_down) : GeometryFiles(folder);
+  Readout readout() const {
+    if (readout_name != "simulation" && readout_name != "run3") {
+      throw UsageError("--readout takes simulation or run3, not '" + readout_name + "'");
+    }
+    return readout_name == "run3" ? Readout::run3 : Readout::simulation;
+  }
+
+  GeometryFiles files(std::uint32_t run = 0) const {
+    GeometryFiles chosen = folder.empty() ? built_in_detector(magnet_down, readout())
+                                          : std::prev(geometry_by_run(folder).upper_bound(run))->second;
     if (polarity.empty()) return chosen;
     if (polarity != "down" && polarity != "up") throw UsageError("--polarity takes down or up, not '" + polarity + "'");
     chosen.set_polarity(polarity == "down" ? magnet_down : magnet_up);
@@ -31,6 +40,7 @@ struct DetectorOptions {
 
   std::string folder;
   std::string polarity;
+  std::string readout_name = "simulation";
   std::string field_file;
 };
 

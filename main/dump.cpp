@@ -11,6 +11,8 @@
 namespace winnow {
 namespace {
 
+constexpr std::string_view decisions_file = "decisions.csv";
+
 void append_decisions(std::string& csv, const EventResult& result, const ReconstructedEvent& /*event*/) {
   const EventState state = with_error_line(result.state);
   for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {
@@ -20,13 +22,13 @@ void append_decisions(std::string& csv, const EventResult& result, const Reconst
 
 }  // namespace
 
-Dump::Dump(const std::string& folder, const Sequence& sequence, const Conditions& conditions) : folder_(folder) {
+Dump::Dump(const std::string& folder, const Sequence& sequence) : folder_(folder) {
   create_folder(folder);
-  add_hits_file<VeloHits>(sequence, conditions);
-  add_hits_file<UtHits>(sequence, conditions);
-  add_hits_file<ScifiHits>(sequence, conditions);
-  add_hits_file<MuonHits>(sequence, conditions);
-  add_hits_file<EcalDigits>(sequence, conditions);
+  add_hits_file<VeloHits>(sequence);
+  add_hits_file<UtHits>(sequence);
+  add_hits_file<ScifiHits>(sequence);
+  add_hits_file<MuonHits>(sequence);
+  add_hits_file<EcalDigits>(sequence);
   add_file(sequence.makes<VeloStates>(), tracks_file, tracks_header,
            [](std::string& csv, const EventResult& result, const ReconstructedEvent& event) {
              append_track_rows(csv, result.state.id, event);
@@ -35,14 +37,24 @@ Dump::Dump(const std::string& folder, const Sequence& sequence, const Conditions
            [](std::string& csv, const EventResult& result, const ReconstructedEvent& event) {
              append_vertex_rows(csv, result.state.id, event);
            });
-  add_file(true, "decisions.csv", "run,event,line\n", append_decisions);
+  add_file(true, decisions_file, "run,event,line\n", append_decisions);
+}
+
+std::vector<std::string> Dump::paths_in(const std::string& folder) {
+  std::vector<std::string> paths;
+  for (const std::string_view name : std::initializer_list<std::string_view>{
+           hit_dump<VeloHits>.name, hit_dump<UtHits>.name, hit_dump<ScifiHits>.name, hit_dump<MuonHits>.name,
+           hit_dump<EcalDigits>.name, tracks_file, vertices_file, decisions_file}) {
+    paths.push_back(fmt::format("{}/{}", folder, name));
+  }
+  return paths;
 }
 
 template <class Hits>
-void Dump::add_hits_file(const Sequence& sequence, const Conditions& conditions) {
+void Dump::add_hits_file(const Sequence& sequence) {
   add_file(sequence.makes<Hits>(), hit_dump<Hits>.name, hit_dump<Hits>.header,
-           [&conditions](std::string& csv, const EventResult& result, const ReconstructedEvent& /*event*/) {
-             if (const auto hits = result.table<Hits>()) append_rows(csv, result.state.id, *hits, conditions);
+           [](std::string& csv, const EventResult& result, const ReconstructedEvent& /*event*/) {
+             if (const auto hits = result.table<Hits>()) append_rows(csv, result.state.id, *hits, result.conditions);
            });
 }
 

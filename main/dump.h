@@ -16,7 +16,10 @@ using DumpRows = std::vector<std::string>;
 class Dump {
  public:
   /// Creates the folder, and in it the files whose content the sequence makes.
-  Dump(const std::string& folder, const Sequence& sequence, const Conditions& conditions);
+  Dump(const std::string& folder, const Sequence& sequence);
+
+  /// Of all the files that it may write.
+  static std::vector<std::string> paths_in(const std::string& folder);
 
   /// May be called from any thread.
   DumpRows rows(const EventResult& result, const ReconstructedEvent& event) const;
@@ -28,7 +31,7 @@ class Dump {
 
   void add_file(bool is_made, std::string_view name, std::string_view header, RowMaker make_rows);
   template <class Hits>
-  void add_hits_file(const Sequence& sequence, const Conditions& conditions);
+  void add_hits_file(const Sequence& sequence);
 
   std::string folder_;
   std::vector<File> files_;

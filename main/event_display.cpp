@@ -58,7 +58,7 @@ Json track_json(const ReconstructedTrack& track, bool is_selected, const Points&
 
 }  // namespace
 
-std::string event_display(const EventResult& result, const ReconstructedEvent& event, const Conditions& conditions) {
+std::string event_display(const EventResult& result, const ReconstructedEvent& event) {
   const EventState state = with_error_line(result.state);
   Json display{{"run", state.id.run}, {"event", state.id.event}};
   for (const char* const list : {"lines", "hits", "tracks", "vertices"}) display[list] = Json::array();
@@ -66,7 +66,7 @@ std::string event_display(const EventResult& result, const ReconstructedEvent& e
     if (state.fired(line)) display["lines"].push_back(result.sequence.lines[line]);
   }
 
-  const Points points = tracker_points(result, conditions);
+  const Points points = tracker_points(result, result.conditions);
   for (const auto& [id, point] : points) display["hits"].push_back(point);
   const auto muon = result.table<MuonHits>();
   for (int hit = 0; muon && hit < muon->size(); ++hit) display["hits"].push_back(point_at(muon->z[hit], muon->x[hit]));

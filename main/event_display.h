@@ -9,6 +9,6 @@
 namespace winnow {
 
 /// One event seen from above, as JSON for the checker's page: hits, tracks and vertices as (z, x).
-std::string event_display(const EventResult& result, const ReconstructedEvent& event, const Conditions& conditions);
+std::string event_display(const EventResult& result, const ReconstructedEvent& event);
 
 }  // namespace winnow

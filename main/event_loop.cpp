@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/input_files.h"
+#include "host/stop.h"
 #include "main/run_geometry.h"
 #include "stream/conveyor.h"
 
@@ -19,9 +20,9 @@ StreamSettings one_at_a_time(StreamSettings settings) {
 
 }  // namespace
 
-Workbench::Workbench(const RunSettings& settings, const GeometryFiles& geometry)
+Workbench::Workbench(const RunSettings& settings, const RunGeometry& geometry)
     : trigger(settings, geometry),
-      stream(trigger.sequence, trigger.device_conditions, one_at_a_time(trigger.stream_settings)) {}
+      stream(trigger.sequence, trigger.conditions, one_at_a_time(trigger.stream_settings)) {}
 
 void Workbench::run(RawEvent event, const std::function<void(const EventResult&)>& receive) {
   stream.process({&event, 1}, 1, [&](int /*event*/, const EventResult& result) { receive(result); });
@@ -33,9 +34,9 @@ void study_events(const RunSettings& settings, const std::function<Sequel(Workbe
     std::vector<Sequel> sequels;
   };
 
-  MdfReader reader(input_files(settings.input), [](const std::string& damage) { throw std::runtime_error(damage); });
+  MdfReader reader(input_files(settings.input), [](Damage damage) { throw DamagedRecord(std::move(damage)); });
   const RunGeometry geometry(settings.geometry_folder, reader);
-  const int threads = Trigger(settings, geometry.files()).stream_count;
+  const int threads = Trigger(settings, geometry).stream_count;
   std::vector<Job> jobs(Conveyor::jobs_in_flight(threads));
   const auto read = [&](int index) {
     std::vector<MdfRecord>& records = jobs[index].records;
@@ -46,16 +47,18 @@ void study_events(const RunSettings& settings, const std::function<Sequel(Workbe
     return count > 0;
   };
   const auto make_worker = [&]() -> Conveyor::Work {
-    return [&, bench = std::make_shared<Workbench>(settings, geometry.files())](int index) {
+    return [&, bench = std::make_shared<Workbench>(settings, geometry)](int index) {
       jobs[index].sequels.clear();
       MdfRecord::verify_together(jobs[index].records);
       for (MdfRecord& record : jobs[index].records) {
         record.unpack();
-        geometry.check(record);
-        try {
-          jobs[index].sequels.push_back(study(*bench, record.banks()));
-        } catch (const std::runtime_error& error) {
-          throw std::runtime_error(fmt::format("{}: {}", record.origin(), error.what()));
+        for (const RawEvent event : record.events()) {
+          if (geometry.period_of(event) == none) geometry.refuse(event, record.origin());
+          try {
+            jobs[index].sequels.push_back(study(*bench, event));
+          } catch (const std::runtime_error& error) {
+            throw std::runtime_error(fmt::format("{}: {}", record.origin(), error.what()));
+          }
         }
       }
     };
@@ -63,7 +66,7 @@ void study_events(const RunSettings& settings, const std::function<Sequel(Workbe
   const auto collect = [&](int index) {
     for (const Sequel& sequel : jobs[index].sequels) sequel();
   };
-  Conveyor{read, make_worker, collect}.run(threads);
+  Conveyor{read, make_worker, collect, request_stop}.run(threads);
 }
 
 }  // namespace winnow

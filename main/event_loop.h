@@ -10,7 +10,7 @@ namespace winnow {
 
 /// One thread's own trigger, whose properties it may change between runs.
 struct Workbench {
-  Workbench(const RunSettings& settings, const GeometryFiles& geometry);
+  Workbench(const RunSettings& settings, const RunGeometry& geometry);
 
   /// Runs the sequence on one event.
   void run(RawEvent event, const std::function<void(const EventResult&)>& receive);

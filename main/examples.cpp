@@ -111,7 +111,7 @@ std::vector<ExampleTable> tables_named(const std::vector<std::string>& names) {
 }  // namespace
 
 int examples_command(const Arguments& arguments) {
-  RunSettings settings;
+  RunSettings settings{.sequence = RunSettings::default_sequence};
   std::string folder;
   std::vector<std::string> only;
   Options options("winnow examples --mdf FILES --output DIR [OPTION]...");
@@ -134,8 +134,8 @@ int examples_command(const Arguments& arguments) {
   study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
     std::vector<std::string> rows;
     bench.run(banks, [&](const EventResult& result) {
-      const checker::EventTruth truth(banks, &bench.trigger.conditions->scifi);
-      const Labeller labeller{result, collect_reconstruction(result, *bench.trigger.conditions), truth, banks};
+      const checker::EventTruth truth(banks, &result.conditions.scifi);
+      const Labeller labeller{result, collect_reconstruction(result), truth, banks};
       for (const ExampleTable& table : tables) rows.push_back((labeller.*table.rows)());
     });
     return [&files, rows = std::move(rows)] {

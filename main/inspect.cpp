@@ -3,74 +3,41 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <system_error>
 
 #include "device/event_model/bank_types.h"
-#include "device/event_model/odin_bank.h"
-#include "host/decision_reports.h"
+#include "host/bank_sorting.h"
 #include "host/mdf_reader.h"
-#include "host/raw_bank_view.h"
-#include "main/commands.h"
+#include "host/text.h"
+#include "main/input_account.h"
+#include "main/inspect_output.h"
 #include "main/options.h"
 
 namespace winnow {
 namespace {
-
-/// The types that LHCb's Run 3 files commonly hold.
-std::string_view name_of_type(int type) {
-  static const std::map<int, std::string_view> names{{8, "Velo"},
-                                                     {9, "Rich"},
-                                                     {13, "Muon"},
-                                                     {15, "DAQ"},
-                                                     {16, "ODIN"},
-                                                     {17, "HltDecReports"},
-                                                     {21, "EcalPacked"},
-                                                     {22, "HcalPacked"},
-                                                     {32, "true particles"},
-                                                     {33, "true vertices"},
-                                                     {53, "HltRoutingBits"},
-                                                     {54, "HltSelReports"},
-                                                     {56, "HltLumiSummary"},
-                                                     {63, "VP"},
-                                                     {64, "FTCluster"},
-                                                     {66, "UT"},
-                                                     {73, "VPRetinaCluster"},
-                                                     {77, "Calo"},
-                                                     {84, "Plume"}};
-  const auto name = names.find(type);
-  return name == names.end() ? "-" : name->second;
-}
-
-const Bank* find_bank(const MdfRecord& record, int type) {
-  const std::span<const Bank> banks = record.banks();
-  const auto bank = std::find_if(banks.begin(), banks.end(), [&](const Bank& it) { return it.type == type; });
-  return bank == banks.end() ? nullptr : &*bank;
-}
-
-/// All zero without a readable ODIN bank, as in the trigger.
-EventId id_of(const MdfRecord& record) {
-  const Bank* bank = find_bank(record, bank_type::odin);
-  OdinBank odin{};
-  return bank != nullptr && read_odin(raw_bank_view(*bank), odin) == Outcome::done ? odin.id : EventId{};
-}
 
 class Contents {
  public:
   void add(const MdfRecord& record) {
     ++records_;
     compressed_records_ += record.is_compressed() ? 1 : 0;
-    stored_bytes_ += record.stored_bytes();
+    for (const RawEvent event : record.events()) add(event);
+  }
 
-    const EventId id = id_of(record);
+  void add(RawEvent event) {
+    ++events_;
+    const EventId id = odin_of(event).id;
     Run& run = runs_[id.run];
     run = {run.events + 1, std::min(run.lowest_event, id.event), std::max(run.highest_event, id.event)};
-    for (const Bank& bank : record.banks()) {
+    for (const Bank& bank : event) {
       Banks& kind = banks_[{bank.type, bank.version}];
       kind = {kind.count + 1, kind.bytes + bank.body.size()};
     }
   }
 
-  void print() const {
-    fmt::print("{} records, {} of them compressed; {} bytes\n", records_, compressed_records_, stored_bytes_);
+  void print(const InputAccount& input) const {
+    fmt::print("{} records, {} of them compressed; {} bytes\n", records_, compressed_records_, input.bytes_read);
+    if (input.bytes_skipped > 0) fmt::print("{} of those bytes skipped\n", input.bytes_skipped);
     if (records_ == 0) return;
 
     fmt::print("\n{:>10} {:>9} {:>14} {:>14}\n", "run", "events", "lowest event", "highest event");
@@ -78,11 +45,11 @@ class Contents {
       fmt::print("{:>10} {:>9} {:>14} {:>14}\n", number, run.events, run.lowest_event, run.highest_event);
     }
 
-    const auto per_event = [&](std::uint64_t sum) { return static_cast<double>(sum) / static_cast<double>(records_); };
+    const auto per_event = [&](std::uint64_t sum) { return static_cast<double>(sum) / static_cast<double>(events_); };
     fmt::print("\n{:>10} {:>9} {:>14} {:>14}  {}\n", "bank type", "version", "banks/event", "bytes/event", "name");
     for (const auto& [kind, banks] : banks_) {
       fmt::print("{:>10} {:>9} {:>14.1f} {:>14.1f}  {}\n", kind.first, kind.second, per_event(banks.count),
-                 per_event(banks.bytes), name_of_type(kind.first));
+                 per_event(banks.bytes), name_of_bank_type(kind.first));
     }
   }
 
@@ -99,50 +66,34 @@ class Contents {
 
   std::uint64_t records_ = 0;
   std::uint64_t compressed_records_ = 0;
-  std::uint64_t stored_bytes_ = 0;
+  std::uint64_t events_ = 0;
   std::map<std::uint32_t, Run> runs_;
   std::map<std::pair<int, int>, Banks> banks_;  // by type and version
 };
 
-Decisions decisions_of(const MdfRecord& record) {
-  const Bank* bank = find_bank(record, bank_type::decision_reports);
-  if (bank == nullptr) throw std::runtime_error(record.origin() + ": no HltDecReports, so this is no trigger output");
-  try {
-    return decode_decisions(*bank);
-  } catch (const std::runtime_error& error) {
-    throw DamagedRecord(record.origin() + ": " + error.what());
-  }
-}
-
-void print_decisions(const MdfRecord& record, const LineTable& table) {
-  const Decisions decisions = decisions_of(record);
-  const EventId id = id_of(record);
-  fmt::print("run {} event {}:", id.run, id.event);
-  for (const int line : decisions.fired_ids) {
-    // Files can be joined, so the table need not be for every record.
-    const bool has_name = decisions.key == table.key && table.names.contains(line);
-    fmt::print(" {}", has_name ? table.names.at(line) : std::to_string(line));
-  }
-  fmt::print("\n");
-}
-
-/// Reports damage and goes on. Returns the exit status.
-int for_each_record(const std::string& path, const std::function<void(const MdfRecord&)>& visit) {
-  int status = exit_status::done;
-  const auto report_damage = [&](const std::string& message) {
-    print_problem(message);
-    status = exit_status::done_with_damage;
-  };
-  MdfReader reader({path}, report_damage);
+/// Reports damage and goes on. A record that `visit` refuses counts as damaged.
+InputAccount for_each_record(const std::string& path, const std::function<void(MdfRecord&)>& visit) {
+  InputAccount input;
+  MdfReader reader({path}, [&](const Damage& damage) { input.add(damage); });
   for (MdfRecord record; reader.next(record);) {
     try {
       record.unpack();
       visit(record);
     } catch (const DamagedRecord& error) {
-      report_damage(error.what());
+      input.add(error.damage);
     }
   }
-  return status;
+  input.bytes_read = reader.bytes_read();
+  return input;
+}
+
+LineTable table_of_names(const std::string& path) {
+  constexpr std::size_t max_bytes = 1 << 20;
+  LineTable table;
+  for (const std::string& name : read_lines(path, max_bytes)) {
+    if (!name.empty()) table.names.emplace(table.names.size() + 1, name);
+  }
+  return table;
 }
 
 }  // namespace
@@ -150,20 +101,40 @@ int for_each_record(const std::string& path, const std::function<void(const MdfR
 int inspect_command(const Arguments& arguments) {
   std::vector<std::string> paths;
   bool wants_decisions = false;
-  Options options("winnow inspect FILE [--decisions]");
+  bool wants_reports = false;
+  std::string names_file;
+  Options options("winnow inspect FILE [OPTION]...");
   options.operands(paths, 1, 1);
   options.flag("decisions", wants_decisions, "list the lines that fired in each event of a trigger output");
+  options.flag("reports", wants_reports, "the same, with their candidates, routing bits and luminosity counters");
+  options.text("line-names", "F", names_file, "for those, a text file with the name of each line in order");
   if (!options.parse(arguments)) return exit_status::done;
   const std::string& path = paths.front();
 
-  if (wants_decisions) {
-    const LineTable table = read_line_table(path).value_or(LineTable{});
-    return for_each_record(path, [&](const MdfRecord& record) { print_decisions(record, table); });
+  InputAccount input;
+  if (wants_decisions || wants_reports || !names_file.empty()) {
+    const std::optional<LineTable> table = names_file.empty() ? read_line_table(path) : table_of_names(names_file);
+    input = for_each_record(path, [&](MdfRecord& record) {
+      for (const RawEvent event : record.events()) {
+        if (std::ranges::count(event, bank_type::decision_reports, &Bank::type) == 0) {
+          throw std::runtime_error(record.origin() + ": no HltDecReports, so this is no trigger output");
+        }
+        try {
+          print_decisions(event, table);
+          if (wants_reports) print_reports(event, table);
+        } catch (const std::system_error&) {
+          throw;  // of the printing
+        } catch (const std::runtime_error& error) {
+          record.fail(error.what());
+        }
+      }
+    });
+  } else {
+    Contents contents;
+    input = for_each_record(path, [&](const MdfRecord& record) { contents.add(record); });
+    contents.print(input);
   }
-  Contents contents;
-  const int status = for_each_record(path, [&](const MdfRecord& record) { contents.add(record); });
-  contents.print();
-  return status;
+  return input.stretches_skipped > 0 ? exit_status::done_with_damage : exit_status::done;
 }
 
 }  // namespace winnow

@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <system_error>
 
+#include "host/stop.h"
+#include "host/text.h"
 #include "host/usage_error.h"
 #include "main/commands.h"
 
@@ -53,10 +55,13 @@ int dispatch(const Arguments& arguments) {
     return exit_status::done;
   }
   if (first.starts_with('-')) return run_command(arguments);
+  std::vector<std::string> names;
   for (const Command& command : commands) {
     if (command.name == first) return command.run({arguments.begin() + 1, arguments.end()});
+    names.emplace_back(command.name);
   }
-  throw UsageError(fmt::format("there is no command '{}'; `winnow --help` lists them", first));
+  throw UsageError(
+      fmt::format("there is no command '{}'{}; `winnow --help` lists them", first, suggestion(first, names)));
 }
 
 }  // namespace
@@ -68,17 +73,25 @@ std::string printable(std::string_view text) {
   return line;
 }
 
+/// The cause of a failed write is kept, since a later flush has nothing left to fail on.
+void flush_output(bool may_throw = true) {
+  static int cause = 0;
+  if (std::fflush(stdout) != 0) cause = errno;
+  if (cause != 0 && may_throw) throw std::system_error(cause, std::generic_category(), "cannot write the output");
+}
+
 void print_problem(std::string_view message) {
-  std::fflush(stdout);
+  flush_output(/*may_throw=*/false);
   std::fprintf(stderr, "winnow: %s\n", printable(message).c_str());
 }
 
 }  // namespace winnow
 
 int main(int argc, char** argv) {
+  winnow::ignore_write_signals();
   try {
     const int status = winnow::dispatch({argv + 1, argv + argc});
-    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    winnow::flush_output();
     return status;
   } catch (const winnow::UsageError& error) {
     winnow::print_problem(error.what());

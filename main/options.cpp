@@ -6,6 +6,7 @@
 #include <charconv>
 #include <iostream>
 
+#include "host/text.h"
 #include "host/usage_error.h"
 
 namespace winnow {
@@ -100,6 +101,10 @@ bool Options::parse(const Arguments& arguments) {
     }
     po::notify(values);
     given = po::collect_unrecognized(parsed.options, po::include_positional);
+  } catch (const po::unknown_option& error) {
+    std::vector<std::string> known;
+    for (const auto& option : parser_->options.options()) known.push_back("--" + option->long_name());
+    throw UsageError(error.what() + suggestion(error.get_option_name(), known));
   } catch (const po::error& error) {
     throw UsageError(error.what());
   }

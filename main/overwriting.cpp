@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <set>
 
 #include "host/file.h"
 #include "host/usage_error.h"
@@ -23,6 +24,9 @@ std::vector<std::string> files_in(const std::string& folder, const std::string& 
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
     if (entry.path().extension() == extension) paths.push_back(entry.path());
+    for (const auto& inner : std::filesystem::directory_iterator(entry.path(), ignored)) {
+      if (inner.path().extension() == extension) paths.push_back(inner.path());
+    }
   }
   return paths;
 }
@@ -30,6 +34,17 @@ std::vector<std::string> files_in(const std::string& folder, const std::string& 
 void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output) {
   for (const std::string& input : inputs) {
     if (is_same_file(input, output)) throw UsageError(output + " is an input, and would be overwritten");
+  }
+}
+
+void refuse_clashes(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs) {
+  std::set<std::filesystem::path> taken;
+  for (const std::string& output : outputs) {
+    if (output.empty() || path_kind(output) == PathKind::pipe_or_device) continue;
+    refuse_to_overwrite(inputs, output);
+    std::error_code error;
+    const std::filesystem::path place = std::filesystem::weakly_canonical(std::filesystem::absolute(output), error);
+    if (!error && !taken.insert(place).second) throw UsageError("two outputs name the same file, " + output);
   }
 }
 

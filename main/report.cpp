@@ -6,8 +6,13 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "device/event_model/tracks.h"
+#include "host/stop.h"
+
 namespace winnow {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 double rate_khz(double events, const Tally& tally) {
   return tally.events == 0 ? 0 : crossing_rate_hz / 1e3 * events / static_cast<double>(tally.events);
@@ -39,13 +44,52 @@ void print_step_times(const Sequence& sequence, const Throughput& throughput) {
 
 std::string hexadecimal(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
 
+Json input_json(const InputAccount& input) {
+  Json skipped = Json::array();
+  for (const Damage& damage : input.first_skipped) {
+    skipped.push_back({{"file", damage.file},
+                       {"begin", damage.begin},
+                       {"end", damage.end},
+                       {"bytes", damage.bytes()},
+                       {"cause", damage.cause}});
+  }
+  return {{"bytes_read", input.bytes_read}, {"bytes_skipped", input.bytes_skipped}, {"skipped", skipped}};
+}
+
+/// Two tracks in three that reach the UT go on to the SciFi, and still one in five at ten times the pile-up.
+bool do_trackers_disagree(const Sequence& sequence, const Tally& tally) {
+  constexpr std::int64_t enough_tracks = 400;
+  constexpr std::int64_t least_one_in = 10;
+  const auto rows_of = [&](std::string_view type) {
+    const int buffer = sequence.find_output(type);
+    return buffer == none ? 0 : tally.buffer_rows[buffer];
+  };
+  const std::int64_t upstream = rows_of(UpstreamTracks::type_name);
+  return sequence.makes<LongTracks>() && upstream >= enough_tracks &&
+         least_one_in * rows_of(LongTracks::type_name) < upstream;
+}
+
 }  // namespace
+
+std::vector<std::string> Report::warnings() const {
+  std::vector<std::string> lines;
+  for (const auto& [cause, count] : tally.flagged_by_cause)
+    lines.push_back(fmt::format("{} of {} events flagged for {}", count, tally.events, cause));
+  if (do_trackers_disagree(sequence, tally)) {
+    lines.emplace_back("few tracks go on from the UT to the SciFi: the geometry does not seem to fit these events");
+  }
+  if (!stopping_signal().empty())
+    lines.push_back(fmt::format("stopped by {} after {} events", stopping_signal(), tally.events));
+  return lines;
+}
 
 void Report::print() const {
   fmt::print("{} on {} ({})\n", sequence.name, device.backend, device.hardware);
   fmt::print("{} events read", tally.events);
   if (sequence.event_cut != 0) fmt::print(", {} passed the event cut", tally.passed_event_cut);
-  fmt::print(", {} accepted, {} flagged\n", tally.accepted, tally.flagged);
+  fmt::print(", {} accepted, {} flagged, {} rejected\n", tally.accepted, tally.flagged, tally.events - tally.accepted);
+  if (input.bytes_skipped > 0) fmt::print("{} of {} bytes skipped\n", input.bytes_skipped, input.bytes_read);
+  for (const auto& [cause, count] : tally.incomplete_by_cause) fmt::print("{} events with {}\n", count, cause);
   print_rates(sequence, tally);
   if (!throughput.step_microseconds.empty()) print_step_times(sequence, throughput);
   fmt::print("\nThroughput: {:.0f} events/s ({} events in {:.3f} s with -t {})\n", throughput.hertz(),
@@ -56,18 +100,25 @@ void Report::print() const {
 }
 
 std::string Report::json(const std::string& physics) const {
-  nlohmann::ordered_json report{{"format_version", format_version},
-                                {"backend", device.backend},
-                                {"hardware", device.hardware},
-                                {"sequence", sequence.name},
-                                {"events",
-                                 {{"read", tally.events},
-                                  {"passed_event_cut", tally.passed_event_cut},
-                                  {"accepted", tally.accepted},
-                                  {"flagged", tally.flagged},
-                                  {"processed_with_repetitions", throughput.events}}},
-                                {"throughput_hz", throughput.hertz()},
-                                {"digest", hexadecimal(tally.digest)}};
+  Json report{{"format_version", format_version},
+              {"backend", device.backend},
+              {"hardware", device.hardware},
+              {"sequence", sequence.name},
+              {"events",
+               {{"read", tally.events},
+                {"passed_event_cut", tally.passed_event_cut},
+                {"accepted", tally.accepted},
+                {"rejected", tally.events - tally.accepted},
+                {"flagged", tally.flagged},
+                {"processed_with_repetitions", throughput.events}}},
+              {"flagged_by_cause", tally.flagged_by_cause},
+              {"incomplete_by_cause", tally.incomplete_by_cause},
+              {"input", input_json(input)},
+              {"stopped_by", stopping_signal().empty() ? Json(nullptr) : Json(stopping_signal())},
+              {"warnings", warnings()},
+              {"configuration_key", configuration_key},
+              {"throughput_hz", throughput.hertz()},
+              {"digest", hexadecimal(tally.digest)}};
   for (std::size_t index = 0; index < sequence.buffers.size(); ++index) {
     const Buffer& buffer = sequence.buffers[index];
     if (buffer.kind != Buffer::Kind::output) continue;
@@ -82,8 +133,8 @@ std::string Report::json(const std::string& physics) const {
   for (std::size_t step = 0; step < throughput.step_microseconds.size(); ++step) {
     report["algorithm_microseconds"][sequence.steps[step].name] = throughput.step_microseconds[step];
   }
-  if (!physics.empty()) report["physics"] = nlohmann::ordered_json::parse(physics);
-  return report.dump(2) + '\n';
+  if (!physics.empty()) report["physics"] = Json::parse(physics);
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace winnow

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/backend/runtime.h"
+#include "main/input_account.h"
 #include "stream/tally.h"
 
 namespace winnow {
@@ -29,8 +30,12 @@ struct Report {
   const Sequence& sequence;
   const Tally& tally;
   const Throughput& throughput;
+  const InputAccount& input;
+  std::uint32_t configuration_key;
 
   void print() const;
+  /// What the user should know although the run went through, one line each.
+  std::vector<std::string> warnings() const;
   /// `physics` is the checker's JSON, or empty.
   std::string json(const std::string& physics) const;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "host/file.h"
+#include "host/json_file.h"
 #include "main/report.h"
 
 namespace winnow {
@@ -11,7 +11,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::size_t max_report_bytes = std::size_t{1} << 20;
-constexpr int max_report_depth = 16;
 
 void check_keys(const Json& report) {
   for (const char* name : {"sequence", "digest", "backend", "hardware"}) report.at(name).get<std::string>();
@@ -25,24 +24,16 @@ void check_keys(const Json& report) {
 }  // namespace
 
 Json read_report(const std::string& path) {
-  const std::string text = read_text(path, max_report_bytes);
-  const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > max_report_depth) throw std::runtime_error(path + " is not a report: it is nested too deeply");
-    return true;
-  };
+  Json report = read_json(path, max_report_bytes);
   try {
-    Json report = Json::parse(text, limit_depth);
     if (const Json& version = report.at("format_version"); version != Report::format_version) {
       throw std::runtime_error(
           fmt::format("{} has format_version {}; winnow reads {}", path, version.dump(), Report::format_version));
     }
     check_keys(report);
     return report;
-  } catch (const Json::parse_error& error) {
-    throw std::runtime_error(fmt::format("{} is not JSON: it goes wrong at byte {}", path, error.byte));
   } catch (const Json::exception& error) {
-    const std::string_view what = error.what();  // "[json.exception.kind.number] cause"
-    throw std::runtime_error(fmt::format("{} is not a report:{}", path, what.substr(what.find(']') + 1)));
+    throw std::runtime_error(fmt::format("{} is not a report: {}", path, cause_of(error)));
   }
 }
 

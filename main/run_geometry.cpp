@@ -2,6 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "device/event_model/bank_types.h"
+#include "device/event_model/table.h"
+#include "host/bank_sorting.h"
 #include "host/usage_error.h"
 #include "input/detector/built_in_detector.h"
 #include "input/detector/dipole.h"
@@ -9,59 +14,93 @@
 namespace winnow {
 namespace {
 
-std::optional<GeometryRecord> geometry_of(const MdfRecord& record) {
-  try {
-    return find_geometry_record(record.banks());
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("{}: {}", record.origin(), error.what()));
-  }
-}
+/// One odd event at the start is damage, and so many in a row are the user's mistake.
+constexpr std::size_t records_to_try = 4;
 
-float first_polarity(MdfReader& input) {
-  const MdfRecord* const first = input.peek();
-  const std::optional<GeometryRecord> simulated = first != nullptr ? geometry_of(*first) : std::nullopt;
-  return simulated ? simulated->polarity : magnet_down;
+Readout readout_of(RawEvent event) {
+  return std::ranges::count(event, bank_type::plume, &Bank::type) > 0 ? Readout::run3 : Readout::simulation;
 }
 
 }  // namespace
 
-RunGeometry::RunGeometry(std::string folder, MdfReader& input)
-    : folder_(std::move(folder)),
-      files_(folder_.empty() ? built_in_detector(first_polarity(input)) : GeometryFiles(folder_)),
-      checksums_(geometry_checksums(files_)) {
-  if (const MdfRecord* const first = input.peek()) check(*first);
+RunGeometry::RunGeometry(std::string folder, MdfReader& input) : folder_(std::move(folder)) {
+  if (!folder_.empty()) {
+    for (auto& [run, files] : geometry_by_run(folder_)) periods_.push_back({run, files, geometry_checksums(files)});
+  }
+  const MdfRecord* first = nullptr;
+  for (std::size_t ahead = 0; ahead < records_to_try && input.peek(ahead) != nullptr; ++ahead) {
+    MdfRecord& record = *input.peek(ahead);
+    try {
+      record.unpack();
+    } catch (const DamagedRecord&) {
+      continue;  // whoever takes it from the reader will find the same, and report it
+    }
+    if (folder_.empty()) use_built_in(readout_of(record.events()[0]));
+    if (period_of(record.events()[0]) != none) return;
+    if (first == nullptr) first = &record;
+  }
+  if (first != nullptr) refuse(first->events()[0], first->origin());
+  if (folder_.empty()) use_built_in(Readout::simulation);
 }
 
-void RunGeometry::check(const MdfRecord& record) const {
-  const bool is_built_in = folder_.empty();
-  const std::optional<GeometryRecord> simulated = geometry_of(record);
-  if (!simulated) {
-    if (!is_built_in) return;
-    throw UsageError(fmt::format(
-        "{}: not an event of winnow simulate; give -g DIR, the geometry folder that goes with it", record.origin()));
+void RunGeometry::use_built_in(Readout readout) {
+  GeometryFiles files = built_in_detector(magnet_down, readout);
+  periods_.clear();
+  for (const float polarity : {magnet_down, magnet_up}) {
+    files.set_polarity(polarity);
+    periods_.push_back({0, files, geometry_checksums(files)});
+  }
+}
+
+int RunGeometry::period_for(RawEvent event, const std::optional<GeometryRecord>& simulated) const {
+  if (folder_.empty()) return simulated && simulated->polarity == magnet_up ? 1 : 0;
+  if (periods_.size() == 1) return 0;
+  return static_cast<int>(std::ranges::upper_bound(periods_, odin_of(event).id.run, {}, &Period::first_run) -
+                          periods_.begin()) -
+         1;
+}
+
+int RunGeometry::period_of(RawEvent event) const {
+  try {
+    const std::optional<GeometryRecord> simulated = find_geometry_record(event);
+    const int period = period_for(event, simulated);
+    const bool fits =
+        simulated ? !first_difference(simulated->checksums, periods_[period].checksums) : !folder_.empty();
+    return fits ? period : none;
+  } catch (const std::runtime_error&) {
+    return none;
+  }
+}
+
+void RunGeometry::refuse(RawEvent event, const std::string& origin) const {
+  const auto because = [&](std::string_view cause) { return fmt::format("{}: {}", origin, cause); };
+  std::optional<GeometryRecord> simulated;
+  try {
+    simulated = find_geometry_record(event);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(because(error.what()));
+  }
+  if (!simulated)
+    throw UsageError(because("not an event of winnow simulate; give -g DIR, the geometry folder that goes with it"));
+  if (folder_.empty()) {
+    throw UsageError(because(
+        "simulated with another geometry than the built-in detector; give the same -g DIR as to winnow simulate"));
   }
 
-  const std::optional<std::string_view> other_file = first_difference(simulated->checksums, checksums_);
-  if (!other_file) return;
-  const auto refusal = [&](std::string_view cause) {
-    return fmt::format("{}: simulated with {}", record.origin(), cause);
-  };
+  const std::string_view other_file =
+      first_difference(simulated->checksums, periods_[period_for(event, simulated)].checksums).value_or("");
   if (other_file == "polarity.bin") {
-    const std::string_view polarity = polarity_name(simulated->polarity);
-    throw std::runtime_error(refusal(
-        is_built_in ? fmt::format("magnet {}, unlike the events before it; run each polarity by itself", polarity)
-                    : fmt::format("magnet {0}, unlike {1}; `winnow geometry -g {1} --polarity {0} --output DIR` makes "
-                                  "the right folder",
-                                  polarity, folder_)));
+    throw std::runtime_error(
+        because(fmt::format("simulated with magnet {0}, unlike {1}; `winnow geometry -g {1} --polarity {0} --output "
+                            "DIR` makes the right folder",
+                            polarity_name(simulated->polarity), folder_)));
   }
-  if (is_built_in) {
-    throw UsageError(
-        refusal("another geometry than the built-in detector; give the same -g DIR as to winnow simulate"));
+  if (simulated->checksums == geometry_checksums(built_in_detector(simulated->polarity, readout_of(event)))) {
+    throw std::runtime_error(
+        because(fmt::format("simulated with the built-in detector, not with {}; leave out -g", folder_)));
   }
-  if (simulated->checksums == geometry_checksums(built_in_detector(simulated->polarity))) {
-    throw std::runtime_error(refusal(fmt::format("the built-in detector, not with {}; leave out -g", folder_)));
-  }
-  throw std::runtime_error(refusal(fmt::format("another geometry than {}: {} differs", folder_, *other_file)));
+  throw std::runtime_error(
+      because(fmt::format("simulated with another geometry than {}: {} differs", folder_, other_file)));
 }
 
 }  // namespace winnow

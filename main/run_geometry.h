@@ -2,24 +2,36 @@
 
 #include "host/mdf_reader.h"
 #include "input/detector/geometry_record.h"
+#include "input/detector/readout.h"
 
 namespace winnow {
 
-/// The geometry of a run, and the guard against events that belong to another.
+/// The geometry of each period of a run, and the guard against events that belong to none.
 class RunGeometry {
  public:
-  /// Without a `folder` it is the built-in detector, with the polarity of the first event. That event is checked.
+  struct Period {
+    std::uint32_t first_run;
+    GeometryFiles files;
+    GeometryChecksums checksums;
+  };
+
+  /// Without a `folder` it is the built-in detector in both polarities, with the readout of the first events. Throws if
+  /// none of those fits.
   RunGeometry(std::string folder, MdfReader& input);
 
-  const GeometryFiles& files() const { return files_; }
+  const std::vector<Period>& periods() const { return periods_; }
 
-  /// Throws unless the unpacked `record` was simulated with this geometry, or is real and the user has named one.
-  void check(const MdfRecord& record) const;
+  /// `none` unless the event was simulated with that geometry, or is real and the user has named one.
+  int period_of(RawEvent event) const;
+  /// Throws with the reason why an event has no period.
+  [[noreturn]] void refuse(RawEvent event, const std::string& origin) const;
 
  private:
+  void use_built_in(Readout readout);
+  int period_for(RawEvent event, const std::optional<GeometryRecord>& simulated) const;
+
   std::string folder_;
-  GeometryFiles files_;
-  GeometryChecksums checksums_;
+  std::vector<Period> periods_;
 };
 
 }  // namespace winnow

@@ -21,6 +21,7 @@ constexpr std::int64_t most_devices = 1024;
 
 std::optional<RunSettings> parse_run_settings(std::string_view command, const Arguments& arguments) {
   RunSettings run;
+  std::string codec;
   Options options(fmt::format("winnow {} --mdf FILES [OPTION]...", command));
   options.text("mdf", "A,B", run.input, "input files, one text file that lists them, or - for a pipe");
   options.text("geometry,g", "DIR", run.geometry_folder, "folder of geometry dumps (default the built-in detector)");
@@ -32,9 +33,13 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
   options.number("events-per-slice", "N", run.events_per_batch, 1, most_events_per_batch, "events in a batch");
   options.number("memory,m", "MB", run.pool_megabytes, 1, most_pool_megabytes, "size of each stream's memory pool");
   options.text("output-file", "F", run.output_file, "write the accepted events, as MDF");
+  options.text("compress", "CODEC", codec, "compress them, with zlib or zstd");
+  options.flag("ignore-checksums", run.ignores_checksums, "do not verify the input's checksums");
   options.number("device", "N", run.device, 0, most_devices - 1, "which GPU");
   options.texts("set", "A.P=VALUE", run.property_settings, "change property P of algorithm or line A; may be repeated");
   options.text("parameters", "DIR", run.parameter_folder, "parameter files that replace the built-in ones");
+  options.text("configuration", "F.json", run.configuration_file, "start from a saved configuration");
+  options.text("save-configuration", "F.json", run.saved_configuration_file, "write every setting of this run");
   options.text("report", "F.json", run.report_file, "write counts, rates and digests");
   options.text("dump", "DIR", run.dump_folder, "write hits, tracks, vertices and decisions as CSV files");
   if (command == "check") {
@@ -46,6 +51,10 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
   if (run.input.empty()) throw UsageError("no input: give --mdf FILES");
   if (run.output_file == "-") throw UsageError("--output-file cannot be -, where the tables go; use a named pipe");
   if (!run.overlay_file.empty() && run.page_file.empty()) throw UsageError("--overlay needs --html F.html");
+  if (codec.empty()) return run;
+  if (codec != "zlib" && codec != "zstd") throw UsageError("--compress takes zlib or zstd, not '" + codec + "'");
+  if (run.output_file.empty()) throw UsageError("--compress needs --output-file F");
+  run.output_codec = codec == "zlib" ? Codec::zlib : Codec::zstd;
   return run;
 }
 

@@ -6,16 +6,20 @@
 #include <string>
 #include <vector>
 
+#include "host/compression.h"
 #include "main/commands.h"
 
 namespace winnow {
 
 /// A number that is 0 was not given, and is left to the back end or the command.
 struct RunSettings {
+  static constexpr const char* default_sequence = "hlt1_pp";
+
   std::string input;
   std::string geometry_folder;
   std::string parameter_folder;
-  std::string sequence = "hlt1_pp";
+  std::string sequence;
+  std::string configuration_file;
   std::vector<std::string> property_settings;
   std::int64_t most_events = 0;
   std::int64_t streams = 0;
@@ -23,7 +27,10 @@ struct RunSettings {
   std::int64_t events_per_batch = 0;
   std::int64_t pool_megabytes = 0;
   std::int64_t device = 0;
+  bool ignores_checksums = false;
   std::string output_file;
+  Codec output_codec = Codec::plain;
+  std::string saved_configuration_file;
   std::string report_file;
   std::string dump_folder;
   std::string page_file;

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "main/commands.h"
+#include "main/configuration.h"
 #include "main/options.h"
-#include "main/trigger.h"
 #include "stream/memory_plan.h"
 #include "stream/properties.h"
 
@@ -66,7 +66,7 @@ int sequences_command(const Arguments& arguments) {
     for (const Sequence& sequence : compiled_sequences()) fmt::print("{:<16}{}\n", sequence.name, sequence.help);
     return exit_status::done;
   }
-  const Sequence sequence = tuned_sequence({.sequence = names.front(), .property_settings = settings});
+  const Sequence sequence = Configuration({.sequence = names.front(), .property_settings = settings}).sequence;
   fmt::print("{}: {}\n", sequence.name, sequence.help);
   print_steps(sequence);
   fmt::print("\nLines\n");

@@ -1,15 +1,16 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <thread>
 
 #include "host/file.h"
+#include "host/stop.h"
 #include "input/generator/hepmc_reader.h"
 #include "input/simulation/simulator.h"
 #include "main/commands.h"
 #include "main/detector_options.h"
 #include "main/overwriting.h"
+#include "main/progress.h"
 #include "stream/conveyor.h"
 
 namespace winnow {
@@ -27,37 +28,13 @@ struct Job {
   std::vector<std::byte> records;
 };
 
-/// On standard error: a line that is rewritten on a terminal, and a new line now and then elsewhere.
-class Progress {
- public:
-  explicit Progress(std::int64_t total) : total_(total) {}
-
-  void add(std::int64_t events) {
-    constexpr double terminal_interval = 0.25;
-    constexpr double log_interval = 30;
-    done_ += events;
-    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    if (done_ < total_ && seconds - last_shown_ < (is_terminal_ ? terminal_interval : log_interval)) return;
-    last_shown_ = seconds;
-    fmt::print(stderr, "Simulated {} of {} events, {:.0f} events/s {}", done_, total_,
-               static_cast<double>(done_) / seconds, is_terminal_ && done_ < total_ ? '\r' : '\n');
-  }
-
- private:
-  std::int64_t total_;
-  std::int64_t done_ = 0;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  double last_shown_ = 0;
-  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
-};
-
 void simulate(const Simulator& simulator, HepMcReader* hepmc, std::int64_t events, int threads, File& output) {
   std::vector<Job> jobs(Conveyor::jobs_in_flight(threads));
   std::int64_t planned = 0;
   const auto plan = [&](int index) {
     Job& job = jobs[index];
     job.first_event = planned + 1;
-    job.collisions.assign(std::min(events_per_job, events - planned), {});
+    job.collisions.assign(is_stop_requested() ? 0 : std::min(events_per_job, events - planned), {});
     for (std::vector<Particles>& collisions : job.collisions) {
       ++planned;
       if (hepmc == nullptr) continue;
@@ -74,13 +51,16 @@ void simulate(const Simulator& simulator, HepMcReader* hepmc, std::int64_t event
       simulator.append_record(event++, collisions, job.records);
     }
   };
-  Progress progress(events);
+  Progress progress;
+  std::int64_t done = 0;
+  const auto describe = [&] { return fmt::format("Simulated {} of {} events", done, events); };
   const auto write = [&](int index) {
     output.write(jobs[index].records);
-    progress.add(std::ssize(jobs[index].collisions));
+    progress.show(done += std::ssize(jobs[index].collisions), describe);
   };
   Conveyor{plan, [&] { return Conveyor::Work{work}; }, write}.run(threads);
   output.close();
+  progress.show(done, describe, /*is_last=*/true);
 }
 
 }  // namespace
@@ -113,9 +93,11 @@ int simulate_command(const Arguments& arguments) {
   refuse_to_overwrite({hepmc_file, detector.field_file}, output_file);
   generator.gas_collisions = gas.value_or(0);
 
-  const GeometryFiles files = detector.files();
-  const Simulator simulator(files, detector.field(files.polarity()), generator, static_cast<std::uint32_t>(seed));
+  const GeometryFiles files = detector.files(Simulator::first_run + seed);
+  const Simulator simulator(files, detector.field(files.polarity()), generator, static_cast<std::uint32_t>(seed),
+                            detector.readout());
   const auto hepmc = hepmc_file.empty() ? nullptr : std::make_unique<HepMcReader>(hepmc_file);
+  stop_on_signals();
   File output = is_piped ? File::standard_output() : File::create(output_file);
   simulate(simulator, hepmc.get(), events, static_cast<int>(threads), output);
   return exit_status::done;

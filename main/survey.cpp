@@ -47,10 +47,12 @@ int survey_command(const Arguments& arguments) {
   settings.streams = 1;  // so all events can go into one survey
 
   std::optional<checker::Survey> survey;
+  float polarity = 0;
   study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
-    const Conditions& conditions = *bench.trigger.conditions;
-    if (!survey) survey.emplace(extrapolator_in(detector.field(conditions.polarity)));
     bench.run(banks, [&](const EventResult& result) {
+      const Conditions& conditions = result.conditions;
+      if (!survey) survey.emplace(extrapolator_in(detector.field(polarity = conditions.polarity)));
+      if (conditions.polarity != polarity) throw std::runtime_error("a survey takes one polarity at a time");
       survey->add(banks, {decoded<VeloHits>(result), decoded<UtHits>(result), decoded<ScifiHits>(result),
                           decoded<MuonHits>(result), decoded<EcalDigits>(result), conditions});
     });

@@ -66,11 +66,11 @@ struct Scanner {
         for (int line = 0; line < std::ssize(fired); ++line) fired[line] = state.fired(line);
         return;
       }
-      const ReconstructedEvent event = collect_reconstruction(result, *bench.trigger.conditions);
+      const ReconstructedEvent event = collect_reconstruction(result);
       if (!signal) {
         const std::vector<TreeParticle> members = checker::read_signal(banks);
         if (members.empty()) throw std::runtime_error("it has no signal; make it with winnow simulate --process");
-        signal.emplace(members, checker::EventTruth(banks, &bench.trigger.conditions->scifi), event.tracks);
+        signal.emplace(members, checker::EventTruth(banks, &result.conditions.scifi), event.tracks);
       }
       for (const auto& [line, tracks] : event.selected) fired[line] = fired[line] || signal->holds(tracks);
     });
@@ -118,7 +118,7 @@ std::string file_name_of(const std::string& path) { return path.substr(path.rfin
 }  // namespace
 
 int thresholds_command(const Arguments& arguments) {
-  RunSettings settings;
+  RunSettings settings{.sequence = RunSettings::default_sequence};
   std::vector<std::string> signal_files;
   std::optional<double> rate_khz = 1000;
   std::string folder;

@@ -1,23 +1,17 @@
 #include "main/trigger.h"
 
 #include "host/geometry/read_geometry.h"
-#include "input/parameters.h"
-#include "stream/properties.h"
-#include "stream/stream.h"
 
 namespace winnow {
 namespace {
 
-std::unique_ptr<Conditions> read_conditions(const RunSettings& settings, const GeometryFiles& geometry,
-                                            const Sequence& sequence) {
-  DetectorSet detectors;
-  for (const Buffer& buffer : sequence.buffers) {
-    if (buffer.kind == Buffer::Kind::banks) detectors.set(static_cast<int>(buffer.detector));
+RunConditions read_conditions(const Configuration& configuration, const RunGeometry& geometry) {
+  std::vector<Conditions> periods(geometry.periods().size());
+  for (std::size_t period = 0; period < periods.size(); ++period) {
+    read_geometry(geometry.periods()[period].files, configuration.sequence.detectors(), periods[period]);
+    configuration.parameters.fill(periods[period]);
   }
-  auto conditions = std::make_unique<Conditions>();
-  read_geometry(geometry, detectors, *conditions);
-  read_parameters(settings.parameter_folder, *conditions);
-  return conditions;
+  return RunConditions(std::move(periods), [&geometry](RawEvent event) { return geometry.period_of(event); });
 }
 
 int given_or(std::int64_t given, int fallback) { return given != 0 ? static_cast<int>(given) : fallback; }
@@ -32,17 +26,10 @@ StreamSettings stream_settings_of(const RunSettings& settings, const DeviceInfo&
 
 }  // namespace
 
-Sequence tuned_sequence(const RunSettings& settings) {
-  std::vector<std::string> all = read_thresholds(settings.parameter_folder, settings.sequence).settings();
-  all.insert(all.end(), settings.property_settings.begin(), settings.property_settings.end());
-  return configure_sequence(settings.sequence, all);
-}
-
-Trigger::Trigger(const RunSettings& settings, const GeometryFiles& geometry)
-    : sequence(tuned_sequence(settings)),
+Trigger::Trigger(const RunSettings& settings, const RunGeometry& geometry)
+    : Configuration(settings),
       device(open_device(static_cast<int>(settings.device))),
-      conditions(read_conditions(settings, geometry, sequence)),
-      device_conditions(upload_conditions(*conditions)),
+      conditions(read_conditions(*this, geometry)),
       stream_count(given_or(settings.streams, device.default_streams)),
       stream_settings(stream_settings_of(settings, device)) {}
 

@@ -1,7 +1,6 @@
 // One pass over the input, with everything that the user asked to get from it.
 #pragma once
 
-#include <atomic>
 #include <optional>
 
 #include "checker/checker.h"
@@ -9,6 +8,7 @@
 #include "host/mdf_reader.h"
 #include "main/check_page.h"
 #include "main/dump.h"
+#include "main/progress.h"
 #include "main/report.h"
 #include "main/run_geometry.h"
 #include "main/trigger.h"
@@ -25,7 +25,7 @@ class TriggerRun {
 
   const Trigger& trigger() const { return trigger_; }
 
-  /// Runs the trigger over all the input. With `kept`, the undamaged records end up there.
+  /// Runs the trigger over all the input. With `kept`, the records end up there.
   Throughput process_input(std::vector<MdfRecord>* kept = nullptr);
 
   /// Closes the files, prints the results, and returns the exit status.
@@ -38,19 +38,23 @@ class TriggerRun {
   void process(Stream& stream, Batch& batch) const;
   void collect(Batch& batch);
   std::optional<Checker> make_checker() const;
-  void report_damage(const std::string& message);
+  void open_outputs();
 
   RunSettings settings_;
   Truth truth_;
   int repetitions_;
-  std::atomic<bool> input_was_damaged_ = false;
+  /// Found by the reader since the last batch.
+  std::vector<Damage> fresh_damage_;
   std::vector<std::string> input_paths_;
   MdfReader reader_;
   std::int64_t records_read_ = 0;
   RunGeometry geometry_;
   Trigger trigger_;
 
+  InputAccount input_;
+  Progress progress_;
   Tally tally_;
+  OutputFormat output_format_{};
   std::optional<Checker> checker_;
   std::optional<MdfWriter> output_;
   std::optional<Dump> dump_;

@@ -4,6 +4,8 @@ winnow_library(stream
     memory_plan.cpp
     properties.cpp
     reconstruction.cpp
+    reports.cpp
+    run_conditions.cpp
     staging.cpp
     stream.cpp
     tally.cpp

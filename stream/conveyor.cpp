@@ -52,6 +52,7 @@ class Progress {
   void fail(std::exception_ptr error) {
     const Lock lock(mutex_);
     if (!error_) error_ = std::move(error);
+    if (conveyor_.interrupt) conveyor_.interrupt();
     changed_.notify_all();
   }
 

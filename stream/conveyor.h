@@ -15,6 +15,8 @@ struct Conveyor {
   /// Called once on each working thread.
   std::function<Work()> make_worker;
   Work collect;
+  /// If given, it is called after a failure, to end a `read` that is waiting for input.
+  std::function<void()> interrupt;
 
   /// One for each worker, one being read and one being collected.
   static int jobs_in_flight(int workers) { return workers + 2; }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "host/bank_sorting.h"
 #include "stream/sequence.h"
 
 namespace winnow {
@@ -10,6 +11,8 @@ namespace winnow {
 /// What came back from the device for one event. It is valid until the stream goes on.
 struct EventResult {
   const Sequence& sequence;
+  const Conditions& conditions;
+  const SortedBanks& banks;
   const EventState& state;
   /// These two have an entry for each buffer. A table that was not downloaded has no memory.
   std::span<const Slot> slots;

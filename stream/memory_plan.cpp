@@ -23,7 +23,8 @@ MemoryPlan::MemoryPlan(const Sequence& sequence)
     : top_at_step_(sequence.steps.size()), offsets_(sequence.buffers.size()) {
   for (int index = 0; index < std::ssize(sequence.buffers); ++index) {
     const Buffer& buffer = sequence.buffers[index];
-    if (buffer.kind != Buffer::Kind::banks) lifetimes_.push_back({index, buffer.first_step, buffer.last_step + 1});
+    const int end_step = buffer.is_for_output ? static_cast<int>(sequence.steps.size()) : buffer.last_step + 1;
+    if (buffer.kind != Buffer::Kind::banks) lifetimes_.push_back({index, buffer.first_step, end_step});
   }
   std::stable_sort(lifetimes_.begin(), lifetimes_.end(), [](const Lifetime& a, const Lifetime& b) {
     return a.end_step - a.first_step > b.end_step - b.first_step;

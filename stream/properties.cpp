@@ -5,28 +5,30 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "host/text.h"
 #include "host/usage_error.h"
 
 namespace winnow {
 namespace {
 
-void append_to_list(std::string& list, std::string_view item) {
-  if (!list.empty()) list += ", ";
-  list += item;
-}
-
 Property& find_property(Sequence& sequence, std::string_view name) {
   const std::string owner = std::string(name.substr(0, name.find('.'))) + '.';
-  std::string siblings;
   for (Step& step : sequence.steps) {
-    for (Property& property : step.properties) {
-      if (property.name == name) return property;
-      if (property.name.starts_with(owner)) append_to_list(siblings, property.name.substr(owner.size()));
+    const auto found = std::ranges::find(step.properties, name, &Property::name);
+    if (found != step.properties.end()) return *found;
+  }
+  std::vector<std::string> all;
+  std::vector<std::string> siblings;
+  for (const Step& step : sequence.steps) {
+    for (const Property& property : step.properties) {
+      all.push_back(property.name);
+      if (property.name.starts_with(owner)) siblings.push_back(property.name.substr(owner.size()));
     }
   }
   const std::string hint = siblings.empty() ? fmt::format("`winnow sequences {}` lists them", sequence.name)
-                                            : fmt::format("{}* has {}", owner, siblings);
-  throw UsageError(fmt::format("the sequence {} has no property {}; {}", sequence.name, name, hint));
+                                            : fmt::format("{}* has {}", owner, joined(siblings));
+  throw UsageError(
+      fmt::format("the sequence {} has no property {}{}; {}", sequence.name, name, suggestion(name, all), hint));
 }
 
 void parse_value(const Property& property, std::string_view text, bool& value) {
@@ -52,12 +54,13 @@ void parse_value(const Property& property, std::string_view text, Number& value)
 }
 
 Sequence find_sequence(std::string_view name) {
-  std::string names;
+  std::vector<std::string> names;
   for (Sequence& sequence : compiled_sequences()) {
     if (sequence.name == name) return std::move(sequence);
-    append_to_list(names, sequence.name);
+    names.push_back(sequence.name);
   }
-  throw UsageError(fmt::format("there is no sequence '{}'; choose from {}", name, names));
+  throw UsageError(
+      fmt::format("there is no sequence '{}'{}; choose from {}", name, suggestion(name, names), joined(names)));
 }
 
 }  // namespace
@@ -71,7 +74,11 @@ Sequence configure_sequence(std::string_view name, const std::vector<std::string
   Sequence sequence = find_sequence(name);
   const auto defaults = nlohmann::json::parse(sequence.properties_json);
   for (const auto& item : defaults.at("properties").items()) set_property(sequence, item.key(), item.value().dump());
+  apply_settings(sequence, settings);
+  return sequence;
+}
 
+void apply_settings(Sequence& sequence, const std::vector<std::string>& settings) {
   for (const std::string_view setting : settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string_view::npos) {
@@ -79,7 +86,6 @@ Sequence configure_sequence(std::string_view name, const std::vector<std::string
     }
     set_property(sequence, setting.substr(0, equals), setting.substr(equals + 1));
   }
-  return sequence;
 }
 
 std::string value_as_text(const Property& property) {

@@ -13,7 +13,8 @@ namespace winnow {
 /// `settings`. Throws UsageError.
 Sequence configure_sequence(std::string_view name, const std::vector<std::string>& settings);
 
-/// Throws UsageError.
+/// These throw UsageError too.
+void apply_settings(Sequence& sequence, const std::vector<std::string>& settings);
 void set_property(Sequence& sequence, std::string_view name, std::string_view text);
 
 std::string value_as_text(const Property& property);

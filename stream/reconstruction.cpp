@@ -76,7 +76,8 @@ struct TrackCollector {
     for (int row = 0; upstream && row < upstream->size(); ++row) add_extended(*upstream, row, TrackType::upstream);
   }
 
-  void add_seeds(const Conditions& conditions) {
+  void add_seeds() {
+    const Conditions& conditions = result.conditions;
     for (int row = 0; seeds && row < seeds->size(); ++row) {
       ReconstructedTrack& track = tracks.emplace_back(ReconstructedTrack{.type = TrackType::seed});
       track.qop = -conditions.polarity * seeds->bend[row] / GeV;
@@ -175,11 +176,11 @@ void add_selected(ReconstructedEvent& event, const EventResult& result, const Li
 
 }  // namespace
 
-ReconstructedEvent collect_reconstruction(const EventResult& result, const Conditions& conditions) {
+ReconstructedEvent collect_reconstruction(const EventResult& result) {
   TrackCollector collector{result};
   collector.add_velo_tracks();
   collector.add_upstream_tracks();
-  collector.add_seeds(conditions);
+  collector.add_seeds();
   collector.add_long_tracks();
   collector.add_downstream_tracks();
   ReconstructedEvent event{.tracks = std::move(collector.tracks)};

@@ -33,6 +33,7 @@ struct Buffer {
   std::string_view type_name;  // of a table, like the two below
   TableLayout layout;
   Capacity capacity;
+  bool is_for_output;
 };
 
 inline Buffer banks_buffer(std::string name, Detector detector, int last_step) {
@@ -47,7 +48,8 @@ Buffer table_buffer(const std::string& name, Buffer::Kind kind, int first_step, 
           .last_step = last_step,
           .type_name = SomeTable::type_name,
           .layout = layout_of<SomeTable>(),
-          .capacity = SomeTable::planned_capacity};
+          .capacity = SomeTable::planned_capacity,
+          .is_for_output = SomeTable::is_for_output};
 }
 
 struct Property {
@@ -63,6 +65,7 @@ struct Step {
   std::string_view type_name;
   std::string_view help;
   Wiring wiring;
+  int table_count;
   std::function<void(const Launch&)> launch;
   std::vector<Property> properties;
 };
@@ -73,7 +76,9 @@ struct PropertyLister {
   Step& step;
 
   template <class SomeTable>
-  void table(const char* /*name*/, SomeTable& /*field*/, Role /*role*/) {}
+  void table(const char* /*name*/, SomeTable& /*field*/, Role /*role*/) {
+    ++step.table_count;
+  }
   template <class T>
   void property(std::string_view name, T& field, const char* unit, const char* help, Range range) {
     // The thresholds in a kernel of lines come with their line's name.
@@ -110,6 +115,8 @@ struct LineGroup {
   /// The vertices and the tracks that the candidates are, or are made of.
   int vertices;
   int tracks;
+  /// Its `ReportedCandidates`, or `none`. The next two buffers are their tracks and hits.
+  int reported;
 };
 
 struct Sequence {
@@ -146,6 +153,14 @@ struct Sequence {
       }
     }
     return none;
+  }
+
+  DetectorSet detectors() const {
+    DetectorSet set;
+    for (const Buffer& buffer : buffers) {
+      if (buffer.kind == Buffer::Kind::banks) set.set(static_cast<int>(buffer.detector));
+    }
+    return set;
   }
 
   template <class SomeTable>

@@ -1,14 +1,11 @@
 #include "stream/stream.h"
 
 #include <algorithm>
-#include <cstring>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
 
-#include "device/event_model/conditions.h"
 #include "device/kernel/digest.h"
-#include "host/bank_packing.h"
 
 namespace winnow {
 namespace {
@@ -33,21 +30,11 @@ bool note_wishes(std::span<const Slot> slots, Room& room) {
 
 }  // namespace
 
-Memory upload_conditions(const Conditions& conditions) {
-  const Memory pinned = allocate_pinned(sizeof conditions);
-  std::memcpy(pinned.get(), &conditions, sizeof conditions);
-  Memory device = allocate_on_device(sizeof conditions);
-  Queue queue;
-  queue.upload(device.get(), pinned.get(), sizeof conditions);
-  queue.wait();
-  return device;
-}
-
-Stream::Stream(const Sequence& sequence, const Memory& device_conditions, const StreamSettings& settings)
+Stream::Stream(const Sequence& sequence, const RunConditions& conditions, const StreamSettings& settings)
     : sequence_(sequence),
-      conditions_(reinterpret_cast<const Conditions*>(device_conditions.get())),
+      conditions_(conditions.on_device()),
       settings_(settings),
-      staging_(sequence, settings),
+      staging_(sequence, conditions, settings),
       pool_(allocate_on_device(settings.pool_bytes)),
       step_seconds_(sequence.steps.size()) {}
 
@@ -55,7 +42,7 @@ void Stream::process(std::span<const RawEvent> events, int repetitions, const Re
   for (int first = 0; first < std::ssize(events);) {
     const int loaded = staging_.load(events.subspan(first));
     if (loaded == 0) {
-      run_alone(events[first], repetitions, [&](const EventResult& result) { receive(first, result); });
+      receive(first, run_alone(events[first], repetitions));
       ++first;
       continue;
     }
@@ -70,14 +57,12 @@ void Stream::process(std::span<const RawEvent> events, int repetitions, const Re
         receive(first + index, result);
       }
     }
-    for (const int event : overflowed) {
-      run_alone(events[event], repetitions, [&](const EventResult& result) { receive(event, result); });
-    }
+    for (const int event : overflowed) receive(event, run_alone(events[event], repetitions));
     first += loaded;
   }
 }
 
-void Stream::run_alone(RawEvent event, int repetitions, const std::function<void(const EventResult&)>& receive) {
+EventResult Stream::run_alone(RawEvent event, int repetitions) {
   Room room{.wanted_rows = std::vector<int>(sequence_.buffers.size())};
   const auto load = [&] {
     return std::ranges::any_of(plans_for_one_event, [&](const std::pair<Generosity, int>& plan) {
@@ -85,29 +70,14 @@ void Stream::run_alone(RawEvent event, int repetitions, const std::function<void
       return staging_.load({&event, 1}, room) == 1;
     });
   };
-  if (!load()) return refuse(event, receive);
+  if (!load() && staging_.load({&event, 1}, {.is_refused = true}) == 0) {
+    throw std::runtime_error("the memory pool cannot hold even an empty event; raise -m");
+  }
   int tries = 0;
   do {
     run_staged(repetitions);
   } while (++tries < most_tries && note_wishes(staging_.result(0).slots, room) && load());
-  receive(staging_.result(0));
-}
-
-/// An event that does not fit even alone keeps its identity and is flagged.
-void Stream::refuse(RawEvent event, const std::function<void(const EventResult&)>& receive) {
-  const std::vector<Bank> odin = banks_of(Detector::odin, event);
-  const std::array<RawEvent, 1> only_odin{odin};
-  const std::array<RawEvent, 1> nothing{};
-  if (staging_.load(only_odin) == 0 && staging_.load(nothing) == 0) {
-    throw std::runtime_error("the memory pool cannot hold even an empty event; raise -m");
-  }
-  run_staged(1);
-
-  const EventResult result = staging_.result(0);
-  EventState state = result.state;
-  state.faults = 0;
-  state.add_fault(Outcome::overflow);
-  receive({sequence_, state, result.slots, result.memory});
+  return staging_.result(0);
 }
 
 void Stream::run_staged(int repetitions) {
@@ -139,7 +109,15 @@ void Stream::enqueue(const PlannedPass& planned, int first_mark, bool is_last_re
     queue_.replay(2 * planned.event_count + (is_last_repetition && settings_.make_digests ? 1 : 0),
                   [&] { enqueue_steps(planned, first_mark, is_last_repetition); });
   }
+  if (is_last_repetition) enqueue_downloads(planned, none);
   queue_.download(planned.returned.data(), pool_.get(), planned.returned.size());
+}
+
+void Stream::enqueue_downloads(const PlannedPass& planned, int after_step) {
+  for (const PlannedPass::Download& table : planned.downloads) {
+    if (table.after_step == after_step)
+      queue_.download(table.destination, pool_.get() + table.pool_offset, table.bytes);
+  }
 }
 
 void Stream::enqueue_steps(const PlannedPass& planned, int first_mark, bool is_last_repetition) {
@@ -163,9 +141,7 @@ void Stream::enqueue_steps(const PlannedPass& planned, int first_mark, bool is_l
       if (buffer.kind != Buffer::Kind::output || buffer.first_step != number) continue;
       launch_digest(queue_, pass, index, bit_of_step(number), buffer.layout);
     }
-    for (const PlannedPass::Download& table : planned.downloads) {
-      if (table.after_step == number) queue_.download(table.destination, pool + table.pool_offset, table.bytes);
-    }
+    enqueue_downloads(planned, number);
   }
 }
 

@@ -9,16 +9,13 @@
 
 namespace winnow {
 
-/// Copies the conditions to the device, for all streams to share.
-Memory upload_conditions(const Conditions& conditions);
-
 class Stream {
  public:
   using Receiver = std::function<void(int event, const EventResult& result)>;
 
   /// Takes all the memory that kernels and copies will use. From here on, the properties may change only with
   /// `download_tables`, since otherwise a GPU replays its first launches.
-  Stream(const Sequence& sequence, const Memory& device_conditions, const StreamSettings& settings);
+  Stream(const Sequence& sequence, const RunConditions& conditions, const StreamSettings& settings);
 
   /// Runs the sequence `repetitions` times over the events, and gives `receive` the last result of each, once.
   /// An event that overflows is run again alone with more room, so its result comes late.
@@ -30,10 +27,10 @@ class Stream {
   int waits() const { return waits_; }
 
  private:
-  void run_alone(RawEvent event, int repetitions, const std::function<void(const EventResult&)>& receive);
-  void refuse(RawEvent event, const std::function<void(const EventResult&)>& receive);
+  EventResult run_alone(RawEvent event, int repetitions);
   void run_staged(int repetitions);
   void enqueue(const PlannedPass& planned, int first_mark, bool is_last_repetition);
+  void enqueue_downloads(const PlannedPass& planned, int after_step);
   void enqueue_steps(const PlannedPass& planned, int first_mark, bool is_last_repetition);
 
   const Sequence& sequence_;

@@ -16,6 +16,8 @@ EventState with_error_line(EventState state);
 bool is_accepted(const EventState& state);
 
 struct Tally {
+  using Causes = std::map<std::string, std::int64_t>;
+
   explicit Tally(const Sequence& sequence);
 
   void add(const EventResult& result);
@@ -25,8 +27,12 @@ struct Tally {
   std::int64_t passed_event_cut = 0;
   std::int64_t accepted = 0;
   std::int64_t flagged = 0;
-  std::map<std::string, std::int64_t> flagged_by_cause;
+  Causes flagged_by_cause;
+  /// Events in which some boards gave no data. One event can have several causes.
+  Causes incomplete_by_cause;
   std::vector<std::int64_t> line_events;
+  /// Of each output, in the events that were not flagged.
+  std::vector<std::int64_t> buffer_rows;
 
   /// Wrapping sums of one hash for each event, keyed by its run and event number.
   std::uint64_t digest = 0;

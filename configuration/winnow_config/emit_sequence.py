@@ -30,7 +30,7 @@ def _step(plan: Schedule, step: Step, buffers: list[Buffer]) -> str:
     return f"make_step<{step.algorithm.name}>({string(step.name)}, {wiring})"
 
 
-def _line_group(kernel: LineKernel, buffers_of: dict[Step, list[Buffer]]) -> str:
+def _line_group(kernel: LineKernel, report: Step | None, buffers_of: dict[Step, list[Buffer]]) -> str:
     def index(table: Table | None) -> str:
         if table is None:
             return "none"
@@ -39,7 +39,8 @@ def _line_group(kernel: LineKernel, buffers_of: dict[Step, list[Buffer]]) -> str
     return (
         f"{{.lines = {{{', '.join(map(str, kernel.lines))}}}, .selections = {index(kernel.step.selections)},"
         f" .candidates = {index(kernel.rows)}, .vertices = {index(kernel.source(Kind.TWO_TRACK))},"
-        f" .tracks = {index(kernel.source(Kind.TRACK) or kernel.source(Kind.VELO_TRACK))}}}"
+        f" .tracks = {index(kernel.source(Kind.TRACK) or kernel.source(Kind.VELO_TRACK))},"
+        f" .reported = {index(report.candidates if report else None)}}}"
     )
 
 
@@ -72,7 +73,7 @@ Sequence make() {{
 
 {_statements("buffers", map(_buffer, buffers))}
 {_statements("steps", (_step(plan, step, buffers_of[step]) for step in plan.steps))}
-{_statements("line_groups", (_line_group(kernel, buffers_of) for kernel in plan.kernels))}
+{_statements("line_groups", (_line_group(kernel, plan.reports.get(kernel.step), buffers_of) for kernel in plan.kernels))}
   sequence.lines = {{{", ".join(map(string, lines))}}};
   sequence.event_cut = {mask(plan.steps, sequence.event_cut)};
   sequence.properties_json = R"({_properties_json(plan)})";

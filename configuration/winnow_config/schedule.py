@@ -7,6 +7,7 @@ from . import algorithms
 from .dataflow import Step
 from .errors import ConfigurationError
 from .line_kernels import LineKernel, line_kernels
+from .reports import report_step
 from .sequence import Sequence
 
 # As in device/event_model/event_state.h and device/kernel/launch.h. The generated code asserts that they agree.
@@ -19,6 +20,7 @@ class Schedule:
     steps: list[Step]
     gates: dict[Step, list[Step]]
     kernels: list[LineKernel]
+    reports: dict[Step, Step]  # by the step of a kernel
 
 
 def _with_ancestors(steps: Iterable[Step]) -> list[Step]:
@@ -65,7 +67,8 @@ def schedule(sequence: Sequence) -> Schedule:
     # A filter runs as soon as its inputs exist, and the one that needs least goes first.
     filters = sorted((step for _, wanted in demands for step in wanted), key=lambda step: len(_with_ancestors([step])))
     steps = _with_ancestors([algorithms.DecodeOdin(), *filters, *(step for needed, _ in demands for step in needed)])
-    steps += [kernel.step for kernel in kernels]
+    reports = {kernel.step: step for kernel in kernels if (step := report_step(kernel))}
+    steps += [*(kernel.step for kernel in kernels), *reports.values()]
     _check(steps, sequence)
 
     shared: dict[Step, set[Step]] = {}
@@ -74,5 +77,6 @@ def schedule(sequence: Sequence) -> Schedule:
             shared.setdefault(step, set(its_filters)).intersection_update(its_filters)
     for kernel in kernels:
         shared[kernel.step] = set.intersection(*(set(line.filters) for line in kernel.lines.values()))
+    shared |= {report: shared[step] for step, report in reports.items()}
     gates = {step: [earlier for earlier in steps[:i] if earlier in shared[step]] for i, step in enumerate(steps)}
-    return Schedule(steps, gates, kernels)
+    return Schedule(steps, gates, kernels, reports)

@@ -14,7 +14,9 @@ enum class Outcome : int {
   done,
   rejected,  // by a filter
   overflow,
+  too_busy,  // beyond a limit on the occupancy
   damaged_bank,
+  unfit_geometry,
   unknown_bank_version,
   missing_banks,
 };
@@ -45,6 +47,8 @@ struct EventState {
   /// The steps that ended in a fault, and one bit for each `Outcome` that was a fault.
   StepMask failed;
   std::uint32_t faults;
+  /// Which of the run's `Conditions` hold for this event.
+  int period;
   /// One bit for each line of the menu.
   std::array<std::uint32_t, max_lines / lines_per_word> decisions;
 

@@ -85,6 +85,7 @@ struct MuonHits : Table {
   WINNOW_COLUMN(int, time);
   WINNOW_COLUMN(int, uncrossed);
   WINNOW_ARRAY(int, region_begin, muon_stations* muon_regions + 1);
+  WINNOW_ARRAY(int, digit_count, muon_stations* muon_regions);  // the channels that fired
 };
 
 }  // namespace winnow

@@ -20,8 +20,13 @@ inline constexpr int grid_y_shift = 24;
 }  // namespace muon_tile
 
 struct MuonGeometry {
-  static constexpr int boards = 10;
-  static constexpr int max_channels = 19968;
+  /// The simulation's banks, of version 2, come from 10 boards. The detector's, of version 3, come from boards with
+  /// links.
+  static constexpr int simulated_boards = 10;
+  static constexpr int max_boards = 44;
+  static constexpr int max_links = 24;
+  static constexpr int channels_per_link = 48;
+  static constexpr int max_channels = max_boards * max_links * channels_per_link;
   static constexpr int max_crossings = 46080;
   static constexpr int max_sectors = 1024;
 
@@ -51,7 +56,9 @@ struct MuonGeometry {
   };
 
   /// A channel's number is that of its board's first, plus its address.
-  std::array<int, boards + 1> first_channel;
+  std::array<int, max_boards + 1> first_channel;
+  bool has_links;
+  std::array<int, max_boards> link_count;
   std::array<Channel, max_channels> channel;
   std::array<Tile, max_channels> tile;
   std::array<Tile, max_crossings> crossing;

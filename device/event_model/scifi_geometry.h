@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
 #include "device/event_model/hits.h"
 
@@ -10,6 +11,8 @@ namespace winnow {
 namespace scifi_channel {
 inline constexpr int sipm_shift = 7;
 inline constexpr int mat_shift = 9;
+inline constexpr int module_shift = 11;
+inline constexpr int side_shift = 14;
 inline constexpr int zone_shift = 15;
 /// Stations count from 1.
 inline constexpr int first = 1 << 18;
@@ -29,7 +32,7 @@ struct ScifiGeometry {
     float dzdy;
   };
 
-  /// A board's links read consecutive SiPMs.
+  /// Without a link map, a board's links read consecutive SiPMs.
   struct Board {
     int first_channel;
     int links;
@@ -53,6 +56,20 @@ struct ScifiGeometry {
 
   std::array<Layer, scifi_layers> layer;
   std::array<Board, max_boards> board;
+  int board_count;
+
+  /// Banks of version 7 and 8 need a link map, and earlier ones cannot use it.
+  bool has_link_map;
+  /// The first channel of each link's SiPM, or 0.
+  std::array<std::array<int, max_links>, max_boards> link_channel;
+  /// One more than the board of each source ID, or 0.
+  std::array<std::uint8_t, 1 << 16> board_of_source;
+
+  /// Corrections to u, as two 16-bit numbers in each word, from the channel `first` on.
+  static constexpr float shift_unit = 1.F / 4096;  // mm
+  bool has_cell_shifts;
+  std::array<int, (mats << scifi_channel::mat_shift) / 2> cell_shifts;
+
   std::array<float, half_cells_per_mat> half_cell_u;
   std::array<Mat, mats> mat;
   std::array<Fibres, mats> fibres;

@@ -84,6 +84,9 @@ class Columns {
 
 class Table {
  public:
+  /// A table may hide this with true: it then lives to the end of the sequence, and comes back for the output file.
+  static constexpr bool is_for_output = false;
+
   Table() = default;
   WINNOW_HOST_DEVICE constexpr Table(int capacity, int size) : size_(size), capacity_(capacity) {}
 

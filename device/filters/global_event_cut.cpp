@@ -21,7 +21,7 @@ struct EventCutter : Kernel<GlobalEventCut> {
   }
 
   WINNOW_DEVICE int ut_clusters() const {
-    return sum_of(team, ut_banks.size(), [&](int bank) { return UtBank{ut_banks[bank]}.clusters(); });
+    return sum_of(team, ut_banks.size(), [&](int bank) { return UtBank{ut_banks[bank]}.word_count(); });
   }
 
   /// As LHCb counted them in 2020: all 16-bit words, less the header of just one bank.

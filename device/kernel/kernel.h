@@ -90,7 +90,7 @@ struct RunOnEvent {
     EventState& event = pass.events[index];
     if (!event.has(wiring.needs)) return;
 
-    SomeKernel kernel{{algorithm, team, *pass.conditions, event, scratch}};
+    SomeKernel kernel{{algorithm, team, pass.conditions[event.period], event, scratch}};
     SlotWalker<AttachTable> attach_tables{wiring, pass.slots_of(index), {pass}};
     visit_fields(static_cast<Algorithm&>(kernel), attach_tables);
 

@@ -24,7 +24,7 @@ struct Slot {
 /// The events that are in the pool together. All pointers are to device memory.
 struct Pass {
   std::byte* pool;
-  const Conditions* conditions;
+  const Conditions* conditions;  // one for each period
   EventState* events;
   Slot* slots;  // `buffer_count` for each event
   int event_count;

@@ -1,7 +1,7 @@
-// A bank of version 2 is made of 16-bit words: a list of ready-made pads, which is not needed, and then four groups,
-// each a count and as many digits.
 #include "device/muon/decode_muon.h"
 
+#include "device/event_model/muon_bank.h"
+#include "device/event_model/source_id.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/loops.h"
@@ -9,11 +9,10 @@
 namespace winnow {
 namespace {
 
-constexpr int bank_version = 2;
-constexpr int header_words = 2;
-constexpr int groups_per_bank = 4;
-constexpr int max_groups = MuonGeometry::boards * groups_per_bank;
-constexpr int address_bits = 12;  // below the time
+using namespace muon_bank;
+
+/// Digits are unpacked in groups: those of a bank of version 2, or a whole bank of version 3.
+constexpr int max_groups = MuonGeometry::max_boards * groups;
 constexpr int all_regions = muon_stations * muon_regions;
 
 WINNOW_DEVICE int count_strips(std::uint32_t bits) { return count_bits(static_cast<int>(bits)); }
@@ -30,15 +29,17 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
   static constexpr int team_size = 64;
 
   WINNOW_DEVICE Outcome run() const {
-    const Outcome outcome = check_banks(team, banks, MuonGeometry::boards, [&](int bank) { return find_groups(bank); });
+    const Outcome outcome =
+        check_banks(team, banks, MuonGeometry::max_boards, [&](int bank) { return find_groups(bank); });
     if (outcome != Outcome::done) return outcome;
 
-    const int groups = banks.size() * groups_per_bank;
+    const int group_count = banks.size() * groups;
     const int count = team.scan(
-        groups, [&](int group) { return scratch.group_begin[group]; }, scratch.group_begin);
+        group_count, [&](int group) { return scratch.group_begin[group]; }, scratch.group_begin);
     if (!digits.resize(count)) return Outcome::overflow;
     fill(team, MuonGeometry::max_sectors, scratch.fired, 0U);
-    if (any_of(team, groups, [&](int group) { return !unpack(group); })) return Outcome::damaged_bank;
+    fill(team, all_regions, muon_hits.digit_count, 0);
+    if (any_of(team, group_count, [&](int group) { return !unpack(group); })) return Outcome::damaged_bank;
 
     team.sort(count, digits.region, all_regions, scratch.region_begin, digits.place, digits.hit_begin);
     team.for_each(count, [&](int digit) { digits.hit_begin[digits.place[digit]] = hit_count(digit); });
@@ -55,19 +56,20 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
   /// Notes where each group of a bank starts, and leaves its size in `group_begin`.
   WINNOW_DEVICE Outcome find_groups(int index) const {
     const RawBank bank = banks[index];
-    const int first_group = index * groups_per_bank;
-    if (bank.version() != bank_version) return Outcome::unknown_bank_version;
-    if (bank.bytes() == 0) {
-      for (int group = first_group; group < first_group + groups_per_bank; ++group) scratch.group_begin[group] = 0;
-      return Outcome::done;
-    }
+    const int first_group = index * groups;
+    for (int group = first_group; group < first_group + groups; ++group) scratch.group_begin[group] = 0;
+    if (bank.version() != version_with_groups && bank.version() != version_with_links)
+      return Outcome::unknown_bank_version;
+    if ((bank.version() == version_with_links) != conditions.muon.has_links) return Outcome::unfit_geometry;
+    if (bank.bytes() == 0) return Outcome::done;
+    if (conditions.muon.has_links) return count_digits_on_links(bank, scratch.group_begin[first_group]);
 
     const int end = bank.count<std::uint16_t>();
-    if (bank.source() >= MuonGeometry::boards || end < header_words) return Outcome::damaged_bank;
+    if (board_of(bank) >= MuonGeometry::simulated_boards || end < header_words) return Outcome::damaged_bank;
     const int pads = bank.word<std::uint16_t>(0);
     int next = header_words + pads + pads % 2;
     int count = 0;
-    for (int group = first_group; group < first_group + groups_per_bank; ++group) {
+    for (int group = first_group; group < first_group + groups; ++group) {
       if (next >= end) return Outcome::damaged_bank;
       const int size = bank.word<std::uint16_t>(next);
       scratch.first_word[group] = next + 1;
@@ -76,7 +78,20 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
       count += size;
     }
     const bool fills_bank = next == end || next + 1 == end;
-    return fills_bank && count <= channels_on(bank.source()) ? Outcome::done : Outcome::damaged_bank;
+    return fills_bank && count <= channels_on(board_of(bank)) ? Outcome::done : Outcome::damaged_bank;
+  }
+
+  WINNOW_DEVICE Outcome count_digits_on_links(const RawBank& bank, int& count) const {
+    int found = 0;
+    const bool is_whole = board_of(bank) < MuonGeometry::max_boards &&
+                          read_links(bank, conditions.muon.link_count[board_of(bank)], [&](int, int) { ++found; });
+    if (is_whole) count = found;
+    // A board that reports an error may have sent anything.
+    return is_whole || bank.type() == bank_type::muon_error ? Outcome::done : Outcome::damaged_bank;
+  }
+
+  WINNOW_DEVICE int board_of(const RawBank& bank) const {
+    return conditions.muon.has_links ? board_with_links(bank.source()) : source_id::board(bank.source());
   }
 
   WINNOW_DEVICE int channels_on(int board) const {
@@ -89,20 +104,25 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
     const int end = scratch.group_begin[group + 1];
     if (begin == end) return true;
 
-    const RawBank bank = banks[group / groups_per_bank];
-    const int first_word = scratch.first_word[group];
-    const int first_channel = conditions.muon.first_channel[bank.source()];
-    const int addresses = channels_on(bank.source());
-    for (int digit = begin; digit < end; ++digit) {
-      const int word = bank.word<std::uint16_t>(first_word + digit - begin);
-      const int address = word & ((1 << address_bits) - 1);
-      if (address >= addresses) return false;
-
-      const MuonGeometry::Channel channel = conditions.muon.channel[first_channel + address];
-      digits.channel[digit] = first_channel + address;
-      digits.time[digit] = word >> address_bits;
-      digits.region[digit] = channel.region;
+    const RawBank bank = banks[group / groups];
+    const int board = board_of(bank);
+    int digit = begin;
+    const auto add = [&](int address, int time) {
+      const int number = conditions.muon.first_channel[board] + address;
+      const MuonGeometry::Channel channel = conditions.muon.channel[number];
+      digits.channel[digit] = number;
+      digits.time[digit] = time;
+      digits.region[digit++] = channel.region;
       atomic_or(scratch.fired[channel.sector], channel.own_bit);
+      atomic_add(muon_hits.digit_count[channel.region], channel.connected ? 1 : 0);
+    };
+    if (conditions.muon.has_links) return read_links(bank, conditions.muon.link_count[board], add);
+
+    while (digit < end) {
+      const int word = bank.word<std::uint16_t>(scratch.first_word[group] + digit - begin);
+      const int address = word & ((1 << address_bits) - 1);
+      if (address >= channels_on(board)) return false;
+      add(address, word >> address_bits);
     }
     return true;
   }

@@ -8,7 +8,7 @@ namespace winnow {
 
 /// The channels that fired, in the order of the banks.
 struct MuonDigits : Table {
-  WINNOW_TABLE(MuonDigits, Capacity{.fixed = 16, .per_muon_byte = 0.5F});
+  WINNOW_TABLE(MuonDigits, Capacity{.fixed = 16, .per_muon_byte = 0.6F});
   WINNOW_COLUMN(int, channel);
   WINNOW_COLUMN(int, time);
   WINNOW_COLUMN(int, region);

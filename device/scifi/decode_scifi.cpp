@@ -15,15 +15,12 @@ using XAxis = ScifiHits::XAxis;
 
 constexpr int cells_per_piece = 4;
 constexpr int piece_step = cells_per_piece << cell_shift;
-constexpr int no_hit = -1;
-
-WINNOW_DEVICE Outcome check(const RawBank& bank) {
-  if (bank.version() != version_with_pieces && bank.version() != version_with_pairs) {
-    return Outcome::unknown_bank_version;
-  }
-  const bool ends_within_word = bank.count<std::uint16_t>() >= header_words && bank.bytes() % 2 != 0;
-  return ends_within_word ? Outcome::damaged_bank : Outcome::done;
-}
+constexpr int half_cell = 1 << half_cell_shift;
+constexpr int no_hit = none;
+/// From version 6 on, this marks the first word of a cluster that still has to be cut into pieces.
+constexpr int long_cluster_flag = 1 << 30;
+/// Searches go through whole bins. One has 32 cells.
+constexpr int most_hits_in_bin = 64;
 
 template <class Word>
 WINNOW_DEVICE Word cells_between(Word first, Word second) {
@@ -47,36 +44,61 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
     const Outcome outcome =
         check_banks(team, banks, ScifiGeometry::max_boards, [&](int bank) { return check(banks[bank]); });
     if (outcome != Outcome::done) return outcome;
+    const auto is_listed = [&](int bank) { return Cabling(banks[bank], conditions.scifi).has_board(); };
+    if (conditions.scifi.has_link_map && banks.size() > 0 && !any_of(team, banks.size(), is_listed)) {
+      return Outcome::unfit_geometry;
+    }
 
     const int unpacked = team.scan(
         banks.size(), [&](int bank) { return word_count(banks[bank]); }, scratch.bank_begin);
     if (!words.resize(unpacked)) return Outcome::overflow;
     if (any_of(team, banks.size(), [&](int bank) { return !unpack(bank); })) return Outcome::damaged_bank;
-    if (merge_clusters && !merge_pairs()) return Outcome::overflow;
+    if ((merge_clusters || has_edges()) && !merge_pairs()) return Outcome::overflow;
 
     const int count = team.compact_lanes(
         words.size(), [&](Lanes lanes) { return lanes.load(words.word) != no_hit; }, words.listed);
     if (!clusters.resize(count) || !scifi_hits.resize(count + scifi_key::padding)) return Outcome::overflow;
     static_cast<void>(scifi_hits.resize(count));
-    sort_words();
+    if (!sort_words()) return Outcome::too_busy;
     team.for_each_lanes(count, [&](Lanes hit) { write_hits(hit); });
     team.for_each(scifi_key::padding, [&](int row) { scifi_hits.key[count + row] = scifi_key::beyond_all; });
     return Outcome::done;
   }
 
-  /// Lists a bank's words, and tells whether its links can hold them. It adds the board's first channel, so that a word
-  /// holds a whole channel above the half cell and the flag.
+  WINNOW_DEVICE Outcome check(const RawBank& bank) const {
+    if (bank.version() < version_with_pieces || bank.version() > newest_version) return Outcome::unknown_bank_version;
+    if ((bank.version() >= first_version_with_link_map) != conditions.scifi.has_link_map)
+      return Outcome::unfit_geometry;
+    const bool ends_within_word = bank.count<std::uint16_t>() >= header_words && bank.bytes() % 2 != 0;
+    return ends_within_word ? Outcome::damaged_bank : Outcome::done;
+  }
+
+  WINNOW_DEVICE bool has_edges() const { return banks.size() > 0 && banks[0].version() >= version_with_edges; }
+
+  /// Lists a bank's words with their whole channels, and tells whether its links can hold them.
   WINNOW_DEVICE bool unpack(int index) const {
     const RawBank bank = banks[index];
     const int begin = scratch.bank_begin[index];
     const int count = scratch.bank_begin[index + 1] - begin;
-    if (count == 0) return true;
-    if (bank.source() >= ScifiGeometry::max_boards) return false;
+    const Cabling cabling(bank, conditions.scifi);
+    if (conditions.scifi.has_link_map) {
+      // The real detector has boards and links that read nothing.
+      for (int i = 0; i < count; ++i) {
+        words.word[begin + i] =
+            cabling.has_board() ? cabling.place(bank.word<std::uint16_t>(header_words + i)) : no_hit;
+      }
+    } else if (count > 0 &&
+               !(cabling.has_board() && copy_words(bank, conditions.scifi.board[cabling.board], begin, count))) {
+      return false;
+    }
+    if (has_edges()) read_edges(begin, begin + count, bank.version());
+    return true;
+  }
 
-    const ScifiGeometry::Board board = conditions.scifi.board[bank.source()];
+  WINNOW_DEVICE bool copy_words(const RawBank& bank, ScifiGeometry::Board board, int begin, int count) const {
     if (count > board.links << scifi_channel::sipm_shift) return false;
     const int first_word = board.first_channel << cell_shift;
-    const int kept_bits = bank.version() == version_with_pairs ? ~0 : ~wide_flag;
+    const int kept_bits = bank.version() == version_with_pieces ? ~wide_flag : ~0;
     int highest_word = 0;
     for (int i = 0; i < count; ++i) {
       const int word = bank.word<std::uint16_t>(header_words + i);
@@ -86,12 +108,34 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
     return highest_word >> link_shift < board.links;
   }
 
+  /// Turns each pair of edges into one hit, or into the first and last pieces of a long cluster. Words that make no
+  /// sense as a pair give no hit.
+  WINNOW_DEVICE void read_edges(int begin, int end, int version) const {
+    const int opening_half = version == first_version_with_link_map ? 0 : half_cell;
+    for (int row = begin; row + 1 < end; ++row) {
+      const int first = words.word[row];
+      const int last = words.word[row + 1];
+      if ((first & wide_flag) == 0 || first == no_hit || first >> link_shift != last >> link_shift) continue;
+
+      words.word[row] = no_hit;
+      const int width = cells_between(first, last) + 2;
+      if (width > 2 && (first & half_cell) != opening_half) continue;
+      words.word[++row] = no_hit;
+      if (width <= 2 || (last & wide_flag) == 0 || (last & opening_half) != 0) continue;
+
+      const int whole_pieces = width > 2 * cells_per_piece ? (width - 1) / cells_per_piece : 0;
+      words.word[row] = (first & ~half_cell) + (whole_pieces * cells_per_piece + width - 3) * half_cell;
+      if (whole_pieces > 0) words.word[row - 1] = first | half_cell | long_cluster_flag;
+    }
+  }
+
   /// Replaces each pair of words with one word for each of its hits, and tells whether they fit.
   WINNOW_DEVICE bool merge_pairs() const {
     const int unpacked = words.size();
     const int pairs = find_pairs();
     const int added = team.scan(
-        pairs, [&](int pair) { return max(middle_pieces(first_of(pair)) - 1, 0); }, words.added_begin);
+        pairs, [&](int pair) { return max(middle_pieces(first_of(pair)) - (has_edges() ? 0 : 1), 0); },
+        words.added_begin);
     if (!words.resize(unpacked + added)) return false;
 
     team.for_each(pairs, [&](int pair) { merge(first_of(pair), unpacked + words.added_begin[pair]); });
@@ -101,7 +145,8 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
   WINNOW_DEVICE int find_pairs() const {
     const auto could_start_pair = [&](Lanes lanes) {
       const Lanes next{lanes.first + 1, lanes.end + 1};
-      return could_be_pair(lanes.load(words.word), next.load(words.word));
+      const Ints word = lanes.load(words.word);
+      return has_edges() ? word >= long_cluster_flag : could_be_pair(word, next.load(words.word));
     };
     const int possible = team.compact_lanes(max(words.size() - 1, 0), could_start_pair, words.listed);
 
@@ -117,17 +162,18 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
   WINNOW_DEVICE int first_of(int pair) const { return words.listed[words.pair[pair]]; }
 
   WINNOW_DEVICE int middle_pieces(int first) const {
-    return (cells_between(words.word[first], words.word[first + 1]) - 1) / cells_per_piece;
+    return (cells_between(words.word[first] & ~long_cluster_flag, words.word[first + 1]) - 1) / cells_per_piece;
   }
 
   /// Two pieces are one hit at their common centre, which lies half a piece before the second. A longer cluster has
-  /// a hit for each piece but the first; those that the pair has no room for go to `added`.
+  /// a hit for each piece, in version 5 without the first. Those that the pair has no room for go to `added`.
   WINNOW_DEVICE void merge(int first, int added) const {
-    const int first_piece = words.word[first];
+    const int first_piece = words.word[first] & ~long_cluster_flag;
     const int middle = middle_pieces(first);
-    words.word[first] = middle == 0 ? no_hit : first_piece + piece_step;
+    const int first_kept = has_edges() ? 0 : 1;
+    words.word[first] = middle == 0 ? no_hit : first_piece + first_kept * piece_step;
     words.word[first + 1] -= middle == 0 ? piece_step / 2 : 0;
-    for (int piece = 2; piece <= middle; ++piece) words.word[added++] = first_piece + piece * piece_step;
+    for (int piece = first_kept + 1; piece <= middle; ++piece) words.word[added++] = first_piece + piece * piece_step;
   }
 
   struct Place {
@@ -142,13 +188,18 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
     const Ints channel = (word >> cell_shift) - first;
     const Floats u = gather(scifi.half_cell_u, (word >> half_cell_shift) & (ScifiGeometry::half_cells_per_mat - 1));
     const auto [x0, x0_per_u, z0, z0_per_u] = gather_records(scifi.mat, channel >> mat_shift);
-    const Floats x = fma(u, x0_per_u, x0);
+    Floats x = fma(u, x0_per_u, x0);
+    if (scifi.has_cell_shifts) {
+      const Ints both = gather(scifi.cell_shifts, channel >> 1);
+      const Ints shift = select((channel & 1) == 0, (both & 0x7FFF) - (both & 0x8000), both >> 16);
+      x = fma(to_float(shift) * ScifiGeometry::shift_unit, x0_per_u, x);
+    }
     const Ints is_wide = select((word & wide_flag) != 0, Ints{1}, Ints{0});
     return {x, fma(u, z0_per_u, z0), scifi_key::of_hit(channel >> zone_shift, x, is_wide)};
   }
 
-  /// Leaves them in `clusters.word`, in the order of their keys.
-  WINNOW_DEVICE void sort_words() const {
+  /// Leaves them in `clusters.word`, in the order of their keys. Returns false if a bin is too full.
+  WINNOW_DEVICE bool sort_words() const {
     const int count = clusters.size();
     team.for_each_lanes(count, [&](Lanes cluster) {
       const Ints word = gather(words.word, cluster.load_or_first(words.listed));
@@ -158,12 +209,14 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
       cluster.store(clusters.bin, key >> scifi_key::bin_shift);
     });
     team.sort(count, clusters.bin, scifi_zones * XAxis::bins, scifi_hits.bin_begin, clusters.place, words.listed);
+    if (fullest(team, scifi_hits.bin_begin, scifi_zones * XAxis::bins) > most_hits_in_bin) return false;
     team.for_each(count, [&](int cluster) {
       clusters.binned_word[clusters.place[cluster]] = clusters.word[cluster];
       clusters.binned_key[clusters.place[cluster]] = clusters.key[cluster];
     });
     team.for_each_lanes(count, [&](Lanes row) { row.store(clusters.place, place_within_bin(row)); });
     team.for_each(count, [&](int row) { clusters.word[clusters.place[row]] = clusters.binned_word[row]; });
+    return true;
   }
 
   /// Each row moves past those of its bin that are on its wrong side.

@@ -33,7 +33,7 @@ struct DecodeScifi {
   WINNOW_OUTPUT(ScifiHits, scifi_hits);
   WINNOW_WORKSPACE(ScifiWords, words);
   WINNOW_WORKSPACE(ScifiClusters, clusters);
-  WINNOW_PROPERTY(bool, merge_clusters, true, "", "Read the two words of a wide cluster together, not as a hit each");
+  WINNOW_PROPERTY(bool, merge_clusters, true, "", "In banks of version 5, the two words of a wide cluster go together");
 };
 
 }  // namespace winnow

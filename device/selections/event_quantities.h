@@ -6,13 +6,12 @@
 
 namespace winnow::quantity {
 
-inline constexpr int no_bias_bit = 0x4;
-inline constexpr int luminosity_bit = 0x8;
-
 WINNOW_DEVICE inline Floats crossing_type(const Odin& odin, Ints /*row*/) { return to_float(odin.crossing_type[0]); }
-WINNOW_DEVICE inline Mask is_no_bias(const Odin& odin, Ints /*row*/) { return (odin.event_type[0] & no_bias_bit) != 0; }
+WINNOW_DEVICE inline Mask is_no_bias(const Odin& odin, Ints /*row*/) {
+  return (odin.event_type[0] & Odin::no_bias_event) != 0;
+}
 WINNOW_DEVICE inline Mask is_luminosity(const Odin& odin, Ints /*row*/) {
-  return (odin.event_type[0] & luminosity_bit) != 0;
+  return (odin.event_type[0] & Odin::luminosity_event) != 0;
 }
 WINNOW_DEVICE inline Mask is_time_alignment(const Odin& odin, Ints /*row*/) { return odin.is_time_alignment[0] != 0; }
 WINNOW_DEVICE inline Mask is_first_of_30_orbits(const Odin& odin, Ints /*row*/) { return odin.orbit_in_30[0] == 1; }

@@ -11,15 +11,13 @@ namespace {
 
 using XAxis = UtHits::XAxis;
 
-// A cluster's word holds the board's input above a position in quarter strips. An address has the slot in its place.
-constexpr int quarter_bits = 2;
-constexpr int position_bits = 11;
-constexpr int position_mask = (1 << position_bits) - 1;
-constexpr int input_and_position_mask = (8 << position_bits) - 1;
+constexpr int strip_bits = 9;
+static_assert(UtGeometry::strips_per_sector == 1 << strip_bits);
+/// Searches go through whole bins. An ordinary event has at most 15 hits in one.
+constexpr int most_hits_in_bin = 128;
 
-WINNOW_DEVICE int slot_of(int address) { return address >> position_bits; }
-WINNOW_DEVICE int strip_of(int address) { return (address & position_mask) >> quarter_bits; }
-WINNOW_DEVICE float position_of(int address) { return to_float(address & position_mask) / (1 << quarter_bits); }
+WINNOW_DEVICE int slot_of(int address) { return address >> strip_bits; }
+WINNOW_DEVICE int strip_of(int address) { return address & ((1 << strip_bits) - 1); }
 
 struct UtScratch {
   std::array<int, UtGeometry::max_boards + 1> bank_begin;
@@ -32,40 +30,80 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
     if (outcome != Outcome::done) return outcome;
 
     const int count = team.scan(
-        banks.size(), [&](int bank) { return UtBank{banks[bank]}.clusters(); }, scratch.bank_begin);
+        banks.size(), [&](int bank) { return hit_count(UtBank{banks[bank]}); }, scratch.bank_begin);
     if (!clusters.resize(count) || !ut_hits.resize(count)) return Outcome::overflow;
     if (any_of(team, banks.size(), [&](int bank) { return !unpack(bank); })) return Outcome::damaged_bank;
 
     find_bins();
     team.sort(count, clusters.bin, ut_layers * XAxis::bins, ut_hits.bin_begin, clusters.place, clusters.spare);
+    if (fullest(team, ut_hits.bin_begin, ut_layers * XAxis::bins) > most_hits_in_bin) return Outcome::too_busy;
     team.for_each(count, [&](int cluster) { write_hit(cluster); });
     return Outcome::done;
   }
 
-  /// Lists the addresses of a bank's clusters, and tells whether they all exist.
+  WINNOW_DEVICE int hit_count(const UtBank& bank) const {
+    if (!bank.has_strips() || !merge_strips) return bank.word_count();
+    int count = 0;
+    for_strip_hits(bank, [&](int /*input*/, int /*strip*/, float /*mean*/) { ++count; });
+    return count;
+  }
+
+  /// Calls `visit(input, strip, mean)` for each strip, or for each run of them with its mean by charge.
+  template <class Visit>
+  WINNOW_DEVICE void for_strip_hits(const UtBank& bank, Visit&& visit) const {
+    for (int input = 0; input < UtBank::inputs; ++input) {
+      for (int index = 0, end = bank.strip_count(input); index < end;) {
+        const int first = bank.strip(input, index);
+        if (!merge_strips) {
+          visit(input, first, to_float(first));
+          ++index;
+          continue;
+        }
+        int charge = 0;
+        int moment = 0;
+        for (int width = 0; index < end && bank.strip(input, index) == first + width; ++width, ++index) {
+          const int adc = width < max_merged_strips ? bank.adc(input, index) : 0;
+          charge += adc;
+          moment += adc * (first + width);
+        }
+        if (charge > 0) visit(input, (2 * moment + charge) / (2 * charge), to_float(moment) / to_float(charge));
+      }
+    }
+  }
+
+  /// Lists a bank's hits, and tells whether all their sectors exist.
   WINNOW_DEVICE bool unpack(int index) const {
     const UtBank bank{banks[index]};
-    const int count = bank.clusters();
-    const int board = bank.board();
-    if (board < 0 || board >= UtGeometry::max_boards) return count == 0;
+    const int board = UtBank::board_of(bank.raw.source());
+    int next = scratch.bank_begin[index];
+    if (board < 0 || board >= UtGeometry::max_boards) return next == scratch.bank_begin[index + 1];
 
-    const int begin = scratch.bank_begin[index];
-    const int first_address = board * UtGeometry::sectors_per_board << position_bits;
     int inputs = 0;
-    for (int i = 0; i < count; ++i) {
-      const int word = bank.cluster(i) & input_and_position_mask;
-      inputs |= 1 << (word >> position_bits);
-      clusters.address[begin + i] = first_address + word;
+    const auto add = [&](int input, int strip, float position) {
+      inputs |= 1 << input;
+      clusters.address[next] = (board * UtBank::inputs + input) << strip_bits | strip;
+      clusters.position[next++] = position;
+    };
+    if (bank.has_strips()) {
+      for_strip_hits(bank, [&](int input, int strip, float mean) {
+        const bool is_backward = (conditions.ut.backward_inputs[board] >> input & 1) != 0;
+        add(input, strip, is_backward ? to_float(mirror_strip) - mean : mean);
+      });
+    }
+    // A cluster's word holds the input above a position in quarter strips.
+    for (int i = 0, count = bank.has_strips() ? 0 : bank.word_count(); i < count; ++i) {
+      const int quarters = bank.cluster(i) & ((4 << strip_bits) - 1);
+      add(bank.cluster(i) >> (strip_bits + 2) & 7, quarters / 4, to_float(quarters) / 4);
     }
     return (inputs & ~conditions.ut.connected_inputs[board]) == 0;
   }
 
   WINNOW_DEVICE void find_bins() const {
     team.for_each(clusters.size(), [&](int cluster) {
-      const int address = clusters.address[cluster];
-      const UtGeometry::Sector& sector = conditions.ut.sector[slot_of(address)];
-      clusters.x0[cluster] = fma(position_of(address), sector.x0_per_strip, sector.x0);
-      clusters.bin[cluster] = conditions.ut.layer_of_slot[slot_of(address)];
+      const int slot = slot_of(clusters.address[cluster]);
+      const UtGeometry::Sector& sector = conditions.ut.sector[slot];
+      clusters.x0[cluster] = fma(clusters.position[cluster], sector.x0_per_strip, sector.x0);
+      clusters.bin[cluster] = conditions.ut.layer_of_slot[slot];
     });
     team.for_each_lanes(clusters.size(), [&](Lanes lanes) {
       const Ints layer = lanes.load(clusters.bin);
@@ -76,7 +114,7 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
   WINNOW_DEVICE void write_hit(int cluster) const {
     const int address = clusters.address[cluster];
     const UtGeometry::Sector& sector = conditions.ut.sector[slot_of(address)];
-    const float position = position_of(address);
+    const float position = clusters.position[cluster];
     const float y_begin = fma(position, sector.y_per_strip, sector.y_begin);
     const float y_end = y_begin + sector.length;
     const float x0 = clusters.x0[cluster];

@@ -9,7 +9,8 @@ namespace winnow {
 /// In the order of the banks.
 struct UtClusters : Table {
   WINNOW_TABLE(UtClusters, UtHits::planned_capacity);
-  WINNOW_COLUMN(int, address);
+  WINNOW_COLUMN(int, address);     // its slot, and below that the strip that names it
+  WINNOW_COLUMN(float, position);  // across the sector, in strips
   WINNOW_COLUMN(float, x0);
   WINNOW_COLUMN(int, bin);
   WINNOW_COLUMN(int, place);
@@ -21,6 +22,9 @@ struct DecodeUt {
   WINNOW_INPUT(UtBanks, banks);
   WINNOW_OUTPUT(UtHits, ut_hits);
   WINNOW_WORKSPACE(UtClusters, clusters);
+  WINNOW_PROPERTY(bool, merge_strips, false, "", "In banks of version 4, neighbouring strips make one hit");
+  WINNOW_PROPERTY(int, max_merged_strips, 4, "", "Further strips of such a hit are ignored", 1, 254);
+  WINNOW_PROPERTY(int, mirror_strip, 511, "", "Where strip 0 of a sector that is read backwards lies", 511, 512);
 };
 
 }  // namespace winnow

@@ -1,7 +1,7 @@
 #include "device/velo/decode_velo.h"
 
-#include "device/event_model/bank_types.h"
 #include "device/event_model/lhcb_id.h"
+#include "device/event_model/velo_bank.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/bins.h"
@@ -16,7 +16,9 @@ namespace {
 using TurnAxis = VeloHits::TurnAxis;
 
 constexpr int sensors_per_plane = VeloGeometry::sensors / velo_planes;
-/// What a bank gives in place of its number of clusters.
+/// Tracking pairs the hits of a plane with each other. An ordinary plane has 80.
+constexpr int most_hits_in_plane = 8192;
+/// What a sensor gives in place of its number of clusters.
 constexpr int undecodable = -1;
 
 // The fields of a channel ID.
@@ -25,15 +27,45 @@ constexpr int id_sensor_shift = 18;
 constexpr int id_row_fraction_flag = 1 << 26;
 constexpr int id_column_fraction_flag = 1 << 27;
 
-/// A bank is one sensor: a count, and then that many words.
-WINNOW_DEVICE int word_count(const RawBank& bank) { return bank.count<int>() == 0 ? 0 : bank.word<int>(0); }
-
 WINNOW_DEVICE Outcome check(const RawBank& bank) {
-  if (bank.version() != 2 && bank.version() != 3) return Outcome::unknown_bank_version;
-  const int words = word_count(bank);
-  const bool holds_its_words = bank.bytes() == 0 || (words >= 0 && words < bank.count<int>());
-  return holds_its_words && bank.source() < VeloGeometry::sensors ? Outcome::done : Outcome::damaged_bank;
+  using namespace velo_bank;
+  if (bank.version() < oldest_version || bank.version() > version_with_pairs) return Outcome::unknown_bank_version;
+  const bool is_whole = bank.version() == version_with_pairs
+                            ? bank.bytes() % 4 == 0 && board(bank.source()) < VeloGeometry::sensors / 2
+                            : source_id::board(bank.source()) < VeloGeometry::sensors &&
+                                  (bank.bytes() == 0 || (bank.count<int>() > 0 && bank.word<int>(0) >= 0 &&
+                                                         bank.word<int>(0) < bank.count<int>()));
+  return is_whole ? Outcome::done : Outcome::damaged_bank;
 }
+
+/// The words of one sensor.
+struct Sensor {
+  RawBank bank;
+  int number;
+
+  WINNOW_DEVICE bool shares_bank() const { return bank.version() == velo_bank::version_with_pairs; }
+
+  template <class Visit>
+  WINNOW_DEVICE void for_words(Visit&& visit) const {
+    if (!shares_bank()) {
+      for (int index = 1, words = word_count(); index <= words; ++index) visit(bank.word<int>(index));
+      return;
+    }
+    const int bit = velo_bank::sensor_bit(bank.type());
+    for (int index = 0; index < bank.count<int>(); ++index) {
+      if ((bank.word<int>(index) >> bit & 1) == (number & 1)) visit(bank.word<int>(index));
+    }
+  }
+
+  WINNOW_DEVICE int word_count() const {
+    if (!shares_bank()) return bank.count<int>() == 0 ? 0 : bank.word<int>(0);
+    int count = 0;
+    for (int index = 0, bit = velo_bank::sensor_bit(bank.type()); index < bank.count<int>(); ++index) {
+      count += (bank.word<int>(index) >> bit ^ ~number) & 1;
+    }
+    return count;
+  }
+};
 
 struct VeloDecoder : Kernel<DecodeVelo> {
   /// The banks of the kind that is decoded.
@@ -45,6 +77,16 @@ struct VeloDecoder : Kernel<DecodeVelo> {
 
     WINNOW_DEVICE int size() const { return count; }
     WINNOW_DEVICE RawBank operator[](int index) const { return banks[first + index]; }
+
+    WINNOW_DEVICE bool has_pairs() const {
+      return count > 0 && banks[first].version() == velo_bank::version_with_pairs;
+    }
+    WINNOW_DEVICE int sensors() const { return has_pairs() ? 2 * count : count; }
+    WINNOW_DEVICE Sensor sensor(int index) const {
+      const RawBank bank = banks[first + (has_pairs() ? index / 2 : index)];
+      const int board = velo_bank::board(bank.source());
+      return {bank, has_pairs() ? 2 * board + index % 2 : board};
+    }
   };
 
   WINNOW_DEVICE Outcome run() const {
@@ -52,25 +94,28 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     const Outcome framing = check_banks(team, chosen, VeloGeometry::sensors, [&](int i) { return check(chosen[i]); });
     if (framing != Outcome::done) return framing;
 
-    if (!clusters.resize(chosen.count)) return Outcome::overflow;
+    const int sensors = chosen.sensors();
+    if (!clusters.resize(sensors)) return Outcome::overflow;
     const int rows = team.scan(
-        chosen.count, [&](int i) { return 2 * word_count(chosen[i]); }, clusters.first_row);
+        sensors, [&](int i) { return 2 * chosen.sensor(i).word_count(); }, clusters.first_row);
     if (!clusters.resize(rows)) return Outcome::overflow;
 
-    const bool is_damaged = any_of(team, chosen.count, [&](int i) {
+    const bool is_damaged = any_of(team, sensors, [&](int i) {
       const int row = clusters.first_row[i];
-      clusters.first_hit[i] = chosen.is_retina ? read_retina(chosen[i], row) : list_pieces(chosen[i], row);
+      clusters.first_hit[i] =
+          chosen.is_retina ? read_retina(chosen.sensor(i), row) : list_pieces(chosen.sensor(i), row);
       return clusters.first_hit[i] == undecodable;
     });
     if (is_damaged) return Outcome::damaged_bank;
-    if (!chosen.is_retina) cluster_pieces(chosen.count);
+    if (!chosen.is_retina) cluster_pieces(sensors);
 
     const int hit_count = team.scan(
-        chosen.count, [&](int i) { return clusters.first_hit[i]; }, clusters.first_hit);
+        sensors, [&](int i) { return clusters.first_hit[i]; }, clusters.first_hit);
     if (!unsorted.resize(hit_count) || !velo_hits.resize(hit_count)) return Outcome::overflow;
-    team.for_each(chosen.count, [&](int i) { place_clusters(chosen[i], i); });
+    team.for_each(sensors, [&](int i) { place_clusters(chosen.sensor(i), i); });
     sort_hits();
-    return Outcome::done;
+    const bool is_too_busy = fullest(team, velo_hits.bin_begin, velo_planes, TurnAxis::bins) > most_hits_in_plane;
+    return is_too_busy ? Outcome::too_busy : Outcome::done;
   }
 
   WINNOW_DEVICE Chosen choose_banks() const {
@@ -82,27 +127,27 @@ struct VeloDecoder : Kernel<DecodeVelo> {
   }
 
   /// Each word is a centre in fixed point, with the row below the column. Returns the number of clusters.
-  WINNOW_DEVICE int read_retina(const RawBank& bank, int first_row) const {
+  WINNOW_DEVICE int read_retina(const Sensor& sensor, int first_row) const {
     constexpr int whole_row_bits = 8;
     constexpr int whole_column_bits = 10;
-    const int fraction_bits = bank.version() == 2 ? 3 : 2;
+    const int fraction_bits = sensor.bank.version() == 2 ? 3 : 2;
     const int row_bits = whole_row_bits + fraction_bits;
     int row = first_row;
-    for (int index = 1, words = word_count(bank); index <= words; ++index) {
-      const int word = bank.word<int>(index);
+    int last_column = 0;
+    sensor.for_words([&](int word) {
       const int column = word >> row_bits & ((1 << (whole_column_bits + fraction_bits)) - 1);
-      if (column >> fraction_bits >= VeloGeometry::columns) return undecodable;
+      last_column = max(last_column, column);
       clusters.column_sum[row] = column;
       clusters.row_sum[row] = word & ((1 << row_bits) - 1);
       clusters.weight[row] = 1 << fraction_bits;
       row += word != 0 ? 1 : 0;  // 0 is padding
-    }
-    return row - first_row;
+    });
+    return last_column >> fraction_bits < VeloGeometry::columns ? row - first_row : undecodable;
   }
 
   /// Cuts the super-pixels into connected pieces, and returns their number.
-  WINNOW_DEVICE int list_pieces(const RawBank& bank, int first_row) const {
-    const int end_word = first_row + copy_in_order(bank, first_row);
+  WINNOW_DEVICE int list_pieces(const Sensor& sensor, int first_row) const {
+    const int end_word = first_row + copy_in_order(sensor, first_row);
     if (end_word == first_row) return 0;
     if (2 * superpixel::column(clusters.superpixel[end_word - 1]) >= VeloGeometry::columns) return undecodable;
 
@@ -118,15 +163,16 @@ struct VeloDecoder : Kernel<DecodeVelo> {
   }
 
   /// Copies the super-pixels so that each comes once and in order, as they usually do already. Returns their number.
-  WINNOW_DEVICE int copy_in_order(const RawBank& bank, int first_row) const {
+  WINNOW_DEVICE int copy_in_order(const Sensor& sensor, int first_row) const {
     int* const words = &clusters.superpixel[first_row];
-    const int count = word_count(bank);
+    int count = 0;
+    int previous = -1;
     bool is_ordered = true;
-    for (int index = 0, previous = -1; index < count; ++index) {
-      words[index] = bank.word<int>(index + 1) & superpixel::word_mask;
-      is_ordered &= superpixel::position(words[index]) > previous;
-      previous = superpixel::position(words[index]);
-    }
+    sensor.for_words([&](int word) {
+      words[count] = word & superpixel::word_mask;
+      is_ordered &= superpixel::position(words[count]) > previous;
+      previous = superpixel::position(words[count++]);
+    });
     if (is_ordered) return count;
 
     serial_sort(words, count);
@@ -138,14 +184,15 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     return last + 1;
   }
 
-  /// Joins all pieces that touch. `first_hit` has each bank's number of pieces before, and of clusters after.
-  WINNOW_DEVICE void cluster_pieces(int bank_count) const {
-    const auto end_of = [&](int bank) { return clusters.first_row[bank] + clusters.first_hit[bank]; };
-    team.for_each(bank_count, [&](int bank) {
-      sweep(clusters.first_row[bank], end_of(bank), [&](Lanes row) { link_pieces(row); });
+  /// Joins all pieces that touch. `first_hit` has each sensor's number of pieces before, and of clusters after.
+  WINNOW_DEVICE void cluster_pieces(int sensor_count) const {
+    const auto end_of = [&](int sensor) { return clusters.first_row[sensor] + clusters.first_hit[sensor]; };
+    team.for_each(sensor_count, [&](int sensor) {
+      sweep(clusters.first_row[sensor], end_of(sensor), [&](Lanes row) { link_pieces(row); });
     });
-    team.for_each(bank_count,
-                  [&](int bank) { clusters.first_hit[bank] = sum_clusters(clusters.first_row[bank], end_of(bank)); });
+    team.for_each(sensor_count, [&](int sensor) {
+      clusters.first_hit[sensor] = sum_clusters(clusters.first_row[sensor], end_of(sensor));
+    });
   }
 
   WINNOW_DEVICE void link_pieces(Lanes row) const {
@@ -203,11 +250,11 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     return row;
   }
 
-  /// Gives one bank's clusters their IDs and positions.
-  WINNOW_DEVICE void place_clusters(const RawBank& bank, int index) const {
+  /// Gives one sensor's clusters their IDs and positions.
+  WINNOW_DEVICE void place_clusters(const Sensor& read, int index) const {
     const VeloGeometry& velo = conditions.velo;
-    const VeloGeometry::Sensor& sensor = velo.sensor[bank.source()];
-    const bool flags_fractions = bank.type() == bank_type::velo_retina && bank.version() > 2;
+    const VeloGeometry::Sensor& sensor = velo.sensor[read.number];
+    const bool flags_fractions = read.bank.type() == bank_type::velo_retina && read.bank.version() > 2;
     const int shift = clusters.first_row[index] - clusters.first_hit[index];
 
     sweep(clusters.first_hit[index], clusters.first_hit[index + 1], [&](Lanes hit) {
@@ -218,7 +265,7 @@ struct VeloDecoder : Kernel<DecodeVelo> {
       const Ints whole_column = to_int(column);
       const Ints whole_row = to_int(row);
 
-      Ints id = lhcb_id::velo_tag | bank.source() << id_sensor_shift | whole_column << id_column_shift | whole_row;
+      Ints id = lhcb_id::velo_tag | read.number << id_sensor_shift | whole_column << id_column_shift | whole_row;
       if (flags_fractions) {
         id = select(column != to_float(whole_column), id | id_column_fraction_flag, id);
         id = select(row != to_float(whole_row), id | id_row_fraction_flag, id);
@@ -236,7 +283,7 @@ struct VeloDecoder : Kernel<DecodeVelo> {
       hit.store(unsorted.y, global(1));
       hit.store(unsorted.z, global(2));
       hit.store(unsorted.turn, turn);
-      hit.store(unsorted.bin, bank.source() / sensors_per_plane * TurnAxis::bins + bin_of<TurnAxis>(turn));
+      hit.store(unsorted.bin, read.number / sensors_per_plane * TurnAxis::bins + bin_of<TurnAxis>(turn));
     });
   }
 

@@ -6,10 +6,10 @@
 
 namespace winnow {
 
-/// Each bank has a stretch of rows, two for each word, since a super-pixel can hold two clusters.
+/// Each sensor has a stretch of rows, two for each word, since a super-pixel can hold two clusters.
 struct VeloClusters : Table {
   WINNOW_TABLE(VeloClusters, Capacity{.fixed = 256, .per_velo_byte = 0.5F});
-  WINNOW_COLUMN(int, first_row);  // of each bank, like the next
+  WINNOW_COLUMN(int, first_row);  // of each sensor, like the next
   WINNOW_COLUMN(int, first_hit);
   WINNOW_COLUMN(int, superpixel);
   WINNOW_COLUMN(int, piece);

@@ -53,6 +53,7 @@ class GeometryFile {
     require_left(length, item_bytes);
     return length;
   }
+  bool is_at_end() const { return next_ == size(); }
   void expect_end() const;
 
   [[noreturn]] void fail(std::string_view cause) const;

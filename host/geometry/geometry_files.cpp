@@ -1,15 +1,45 @@
 #include "host/geometry/geometry_files.h"
 
 #include <fmt/core.h>
+#include <strings.h>
 
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
 #include <stdexcept>
 
 #include "host/file.h"
+#include "host/text.h"
 
 namespace winnow {
 namespace {
 
 constexpr std::string_view polarity_file = "polarity.bin";
+
+/// Each has its own copy of all conditions in memory.
+constexpr std::size_t most_run_folders = 128;
+
+/// A name that is nearly right must not pass for a folder of something else.
+std::map<std::uint32_t, std::filesystem::path> run_folders(const std::string& folder) {
+  constexpr std::string_view prefix = "run-";
+  std::map<std::uint32_t, std::filesystem::path> found;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    const std::size_t digits = name.find_first_of("0123456789");
+    if (digits > prefix.size() || strncasecmp(name.c_str(), "run", 3) != 0 || entry.is_regular_file()) continue;
+    std::uint32_t run = 0;
+    const auto [end, error] = std::from_chars(&name[digits], name.data() + name.size(), run);
+    const auto refuse = [&](std::string_view cause) {
+      throw std::runtime_error(fmt::format("the geometry folder {} {}", entry.path().string(), cause));
+    };
+    if (!name.starts_with(prefix) || error != std::errc{} || *end != '\0')
+      refuse("should be named run-N, for run N on");
+    if (!found.emplace(run, entry.path()).second) refuse("is the second for its run");
+    if (found.size() > most_run_folders)
+      refuse(fmt::format("is beyond the limit of {} such folders", most_run_folders));
+  }
+  return found;
+}
 
 }  // namespace
 
@@ -45,7 +75,28 @@ float GeometryFiles::polarity() const {
 }
 
 std::string GeometryFiles::path_of(std::string_view name) const {
+  if (const auto found = elsewhere_.find(name); found != elsewhere_.end()) return found->second;
   return fmt::format("{}{}{}", folder_, folder_.ends_with('/') ? "" : "/", name);
+}
+
+std::map<std::uint32_t, GeometryFiles> geometry_by_run(const std::string& folder) {
+  const std::vector<std::string> known(geometry_file_names.begin(), geometry_file_names.end());
+  GeometryFiles files(folder);
+  std::map<std::uint32_t, GeometryFiles> by_run{{0, files}};
+  for (const auto& [run, path] : run_folders(folder)) {
+    for (const auto& entry : std::filesystem::directory_iterator(path)) {
+      const std::string name = entry.path().filename();
+      const bool is_known =
+          std::ranges::find(known, name) != known.end() || name == "hcal_geometry.bin" || name == "ut_tables.bin";
+      if (const std::string hint = suggestion(name, known);
+          !is_known && !hint.empty() && !name.ends_with('~') && !name.starts_with('.')) {
+        throw std::runtime_error(fmt::format("geometry file {}: unknown{}", entry.path().string(), hint));
+      }
+      files.replace(name, entry.path());
+    }
+    by_run[run] = files;
+  }
+  return by_run;
 }
 
 }  // namespace winnow

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <string>
@@ -19,6 +20,8 @@ class GeometryFiles {
 
   /// Adds a file in memory, which hides the folder's file of that name.
   void set(std::string_view name, std::string bytes);
+  /// Likewise for a file elsewhere.
+  void replace(const std::string& name, std::string path) { elsewhere_[name] = std::move(path); }
   /// −1 for magnet down, +1 for magnet up.
   void set_polarity(float polarity);
 
@@ -31,6 +34,15 @@ class GeometryFiles {
 
   std::string folder_;
   std::map<std::string, std::string, std::less<>> in_memory_;
+  std::map<std::string, std::string, std::less<>> elsewhere_;
 };
+
+/// The dumps that winnow reads. The record of a simulated event has their checksums in this order.
+inline constexpr std::array<std::string_view, 9> geometry_file_names{
+    "velo_geometry.bin", "beamline.bin",    "ut_geometry.bin",   "ut_boards.bin", "scifi_geometry.bin",
+    "muon_geometry.bin", "muon_tables.bin", "ecal_geometry.bin", "polarity.bin"};
+
+/// By the run from which they hold: the folder's own files, and those that each subfolder run-N has replaced since.
+std::map<std::uint32_t, GeometryFiles> geometry_by_run(const std::string& folder);
 
 }  // namespace winnow

@@ -84,12 +84,11 @@ MuonTables read_muon_tables(GeometryFile file) {
   return tables;
 }
 
-bool read_muon_version(GeometryFile& file, std::uint32_t first_count) {
-  constexpr std::uint32_t known_version = 2;
-  if (file.peek<std::uint32_t>() == first_count) return false;
+int read_muon_version(GeometryFile& file, std::uint32_t first_count) {
+  if (file.peek<std::uint32_t>() == first_count) return 0;
   const auto version = file.read<std::uint32_t>();
-  if (version != known_version) file.fail("of another kind, or version", version, "is unknown");
-  return true;
+  if (version != 2 && version != 3) file.fail("of another kind, or version", version, "is unknown");
+  return static_cast<int>(version);
 }
 
 }  // namespace winnow

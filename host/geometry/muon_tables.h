@@ -70,8 +70,7 @@ struct MuonTables {
 
 MuonTables read_muon_tables(GeometryFile file);
 
-/// Both muon files start with version 2 or, if they are older, straight away with a count.
-/// Returns whether there was a version.
-bool read_muon_version(GeometryFile& file, std::uint32_t first_count);
+/// Both muon files start with version 2 or 3 or, if they are older, straight away with a count. That gives 0.
+int read_muon_version(GeometryFile& file, std::uint32_t first_count);
 
 }  // namespace winnow

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "device/event_model/muon_bank.h"
+
 namespace winnow {
 namespace {
 
@@ -37,15 +39,39 @@ bool is_read_out(const MuonTileAddress& tile, const MuonTables& tables) {
 
 TileIds read_board_lists(GeometryFile& file, MuonGeometry& muon) {
   TileIds ids;
-  file.expect_count<std::uint64_t>(MuonGeometry::boards, "boards");
-  muon.first_channel[0] = 0;
-  for (int board = 0; board < MuonGeometry::boards; ++board) {
+  file.expect_count<std::uint64_t>(MuonGeometry::simulated_boards, "boards");
+  for (int board = 0; board < MuonGeometry::simulated_boards; ++board) {
     const TileIds list = file.read_words(file.read_length(sizeof(std::uint32_t)));
     ids.insert(ids.end(), list.begin(), list.end());
     if (ids.size() > MuonGeometry::max_channels) file.fail("more than", MuonGeometry::max_channels, "channels");
-    muon.first_channel[board + 1] = static_cast<int>(ids.size());
+    std::fill(&muon.first_channel[board + 1], muon.first_channel.end(), static_cast<int>(ids.size()));
   }
   file.expect_end();
+  return ids;
+}
+
+/// Boards and links that are not in use may hold anything. What makes no sense is taken as not connected.
+TileIds read_links(GeometryFile& file, const MuonTables& tables, MuonGeometry& muon) {
+  constexpr int boards = MuonGeometry::max_boards;
+  constexpr int channels_per_board = MuonGeometry::max_channels / boards;
+  file.skip_words(boards / 2);  // the station of each pair of boards
+  const std::vector<std::uint32_t> link_counts = file.read_words(boards);
+  file.skip_words(2 * boards * MuonGeometry::max_links);  // the region and the quarter of each link
+  TileIds ids = file.read_words(MuonGeometry::max_channels);
+  file.expect_end();
+
+  for (int board = 0; board < boards; ++board) {
+    muon.first_channel[board + 1] = (board + 1) * channels_per_board;
+    const int links = link_counts[board] <= MuonGeometry::max_links ? static_cast<int>(link_counts[board]) : 0;
+    int connected = 0;
+    for (int address = 0; address < channels_per_board; ++address) {
+      std::uint32_t& id = ids[muon.first_channel[board] + address];
+      if (address >= links * MuonGeometry::channels_per_link || !is_read_out(new_form.address(id), tables)) id = 0;
+      connected += id != 0 ? 1 : 0;
+    }
+    muon.link_count[board] = connected > 0 ? links : 0;
+  }
+  if (std::ranges::max(muon.link_count) == 0) file.fail("it names no tile of muon_tables.bin");
   return ids;
 }
 
@@ -112,13 +138,17 @@ class Cabler {
 }  // namespace
 
 void read_muon(GeometryFile cabling, const MuonTables& tables, MuonGeometry& muon) {
-  const bool has_version = read_muon_version(cabling, muon_stations);
+  const int version = read_muon_version(cabling, muon_stations);
+  const bool has_version = version != 0;
+  muon.has_links = version == muon_bank::version_with_links;
+  muon.first_channel[0] = 0;
+  muon.link_count = {};
   constexpr int station_outlines = 5;  // lists that only a file without a version has, and that are not needed
   for (int list = 0; !has_version && list < station_outlines; ++list) {
     cabling.expect_count<std::uint64_t>(muon_stations, "stations");
     cabling.skip_words(muon_stations);
   }
-  const TileIds ids = read_board_lists(cabling, muon);
+  const TileIds ids = muon.has_links ? read_links(cabling, tables, muon) : read_board_lists(cabling, muon);
 
   // A file without a version may use either form of ID, but only one makes sense of it.
   const auto explains_all = [&](const IdForm& form) {

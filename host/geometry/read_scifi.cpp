@@ -31,8 +31,15 @@ struct MatArrays {
   Values dxdy, dzdy, length;
 };
 
-/// Reads up to the mats, and returns each board's first channel.
-std::vector<std::uint32_t> read_readout_map(GeometryFile& file) {
+struct ReadoutMap {
+  std::uint32_t version;
+  /// Each board's first channel or, where there are `links`, its source ID.
+  std::vector<std::uint32_t> boards;
+  std::vector<std::uint32_t> links;
+};
+
+/// Reads up to the mats.
+ReadoutMap read_readout_map(GeometryFile& file) {
   constexpr int stations = 3;
   constexpr int quarters_per_layer = 4;
   constexpr int quarters = scifi_layers * quarters_per_layer;
@@ -45,14 +52,30 @@ std::vector<std::uint32_t> read_readout_map(GeometryFile& file) {
   file.skip_words(quarters);
   file.expect_count<std::uint32_t>(mats_per_module, "mats in a module");
   file.expect_count<std::uint32_t>(real_mats, "mats");
-  file.expect_count<std::uint32_t>(ScifiGeometry::max_boards, "boards");
+  const std::size_t boards = file.read<std::uint32_t>();
+  if (boards == 0 || boards > ScifiGeometry::max_boards)
+    file.fail("damaged or of another kind: it has", boards, "boards");
 
   // The oldest files have no version, and go straight on to the channels.
-  if (file.peek<std::uint32_t>() < scifi_channel::first) {
-    const auto version = file.read<std::uint32_t>();
-    if (version != 0) file.fail("version", version, "is unknown");
+  constexpr std::uint32_t newest_version = 3;
+  const std::uint32_t version = file.peek<std::uint32_t>() < scifi_channel::first ? file.read<std::uint32_t>() : 0;
+  if (version > newest_version) file.fail("version", version, "is unknown");
+  return {version, file.read_words(boards), file.read_words(version % 2 * boards * ScifiGeometry::max_links)};
+}
+
+/// From version 2 on, the mats are followed by means of the layers, and in most files by a shift of each cell.
+void read_cell_shifts(GeometryFile& file, ScifiGeometry& scifi) {
+  constexpr float largest_shift = 0x7FFF * ScifiGeometry::shift_unit;
+  file.skip_words(2 * scifi_layers);
+  scifi.has_cell_shifts = !file.is_at_end();
+  if (!scifi.has_cell_shifts) return;
+  const std::vector<float> shifts = file.read_floats(2 * scifi.cell_shifts.size(), "a cell's shift", largest_shift);
+  const auto units = [&](std::size_t cell) {
+    return static_cast<int>(std::lround(shifts[cell] / ScifiGeometry::shift_unit));
+  };
+  for (std::size_t pair = 0; pair < scifi.cell_shifts.size(); ++pair) {
+    scifi.cell_shifts[pair] = units(2 * pair + 1) * 0x10000 + (units(2 * pair) & 0xFFFF);
   }
-  return file.read_words(ScifiGeometry::max_boards);
 }
 
 /// One table serves all mats, so they must be built alike.
@@ -121,20 +144,43 @@ int count_links(const MatArrays& mats, std::uint32_t first_channel) {
   return links;
 }
 
+void map_links(const GeometryFile& file, const ReadoutMap& map, const MatArrays& mats, int board,
+               ScifiGeometry& scifi) {
+  constexpr std::uint32_t not_connected = 0x3800;
+  const std::uint32_t source = map.boards[board];
+  if (source >= scifi.board_of_source.size() || scifi.board_of_source[source] != 0) {
+    file.fail("the source ID of board", board, "is out of range, or comes twice");
+  }
+  scifi.board_of_source[source] = board + 1;
+  for (int link = 0; link < ScifiGeometry::max_links; ++link) {
+    const std::uint32_t channel = map.links[board * ScifiGeometry::max_links + link];
+    if (channel == not_connected) continue;
+    if (count_links(mats, channel) == 0) file.fail("board", board, "reads a SiPM that does not exist");
+    scifi.link_channel[board][link] = static_cast<int>(channel);
+  }
+}
+
 }  // namespace
 
 void read_scifi(GeometryFile file, ScifiGeometry& scifi) {
-  const std::vector<std::uint32_t> first_channels = read_readout_map(file);
+  const ReadoutMap map = read_readout_map(file);
   const MatArrays mats{file};
+  std::memset(&scifi, 0, sizeof scifi);
+  if (map.version >= 2) read_cell_shifts(file, scifi);
   file.expect_end();
 
-  scifi = {};
   tabulate_half_cells(file, mats, scifi);
   for (int layer = 0; layer < scifi_layers; ++layer) place_layer(file, mats, layer, scifi);
-  for (int board = 0; board < ScifiGeometry::max_boards; ++board) {
-    const int links = count_links(mats, first_channels[board]);
+  scifi.board_count = static_cast<int>(map.boards.size());
+  scifi.has_link_map = !map.links.empty();
+  for (int board = 0; board < scifi.board_count; ++board) {
+    if (scifi.has_link_map) {
+      map_links(file, map, mats, board, scifi);
+      continue;
+    }
+    const int links = count_links(mats, map.boards[board]);
     if (links == 0) file.fail("board", board, "starts at a SiPM that does not exist");
-    scifi.board[board] = {static_cast<int>(first_channels[board]), links};
+    scifi.board[board] = {static_cast<int>(map.boards[board]), links};
   }
 }
 

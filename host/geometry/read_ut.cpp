@@ -9,7 +9,12 @@
 namespace winnow {
 namespace {
 
-using Sectors = std::vector<UtGeometry::Sector>;
+struct PlacedSector {
+  UtGeometry::Sector sector;
+  bool is_backward;
+};
+
+using Sectors = std::vector<PlacedSector>;
 using Words = std::vector<std::uint32_t>;
 
 // Sectors are numbered layer by layer, and within a layer stave by stave from −x to +x.
@@ -51,15 +56,17 @@ Sectors read_sectors(GeometryFile& file, std::array<UtGeometry::Layer, ut_layers
   for (int i = 0; i < sector_count; ++i) {
     if (first_strip[i] > 1) file.fail("the first strip of sector", i, "is out of range");
     if (x_step[i] == 0 || length[i] == 0 || z[i] == 0) file.fail("sector", i, "has no size or no place");
-    z[i] = std::abs(z[i]);  // the sign tells the direction of readout, which clusters do not depend on
+    const bool is_backward = z[i] < 0;
+    z[i] = std::abs(z[i]);
     const auto shift = static_cast<float>(1 - first_strip[i]);
-    sectors.push_back({.x0 = x[i] + shift * x_step[i],
-                       .x0_per_strip = x_step[i],
-                       .z0 = z[i] + shift * z_step[i],
-                       .z0_per_strip = z_step[i],
-                       .y_begin = y[i] + shift * y_step[i],
-                       .y_per_strip = y_step[i],
-                       .length = length[i]});
+    sectors.push_back({{.x0 = x[i] + shift * x_step[i],
+                        .x0_per_strip = x_step[i],
+                        .z0 = z[i] + shift * z_step[i],
+                        .z0_per_strip = z_step[i],
+                        .y_begin = y[i] + shift * y_step[i],
+                        .y_per_strip = y_step[i],
+                        .length = length[i]},
+                       is_backward});
   }
   for (int layer = 0; layer < ut_layers; ++layer) {
     layers[layer] = {layer_mean(z, layer), version == 1 ? layer_mean(dxdy, layer) : nominal_dxdy[layer]};
@@ -139,7 +146,8 @@ BoardMap read_board_map(GeometryFile& file) {
   };
   if (file.size() != unversioned_bytes(BoardMap::old_arrays)) {
     const auto version = file.read<std::uint32_t>();
-    if (version != UtBank::version) file.fail("version", version, "is unknown");
+    if (version != UtBank::version_with_clusters && version != UtBank::version_with_strips)
+      file.fail("version", version, "is unknown");
   }
   const bool is_old = file.size() <= unversioned_bytes(BoardMap::old_arrays + 1);
 
@@ -179,10 +187,12 @@ void read_ut(GeometryFile& sectors, GeometryFile& boards, UtGeometry& ut) {
 
     // The old IDs count strips from 1.
     const int first_channel = static_cast<int>(channels[slot]) & -UtGeometry::strips_per_sector;
-    ut.sector[slot] = placed[sector];
+    ut.sector[slot] = placed[sector].sector;
     ut.sector[slot].id = lhcb_id::ut_tag | (first_channel + (map.is_old() ? 1 : 0));
     ut.layer_of_slot[slot] = layer_of(sector);
-    ut.connected_inputs[board] |= 1 << slot % UtGeometry::sectors_per_board;
+    const int input_bit = 1 << slot % UtGeometry::sectors_per_board;
+    ut.connected_inputs[board] |= input_bit;
+    if (placed[sector].is_backward) ut.backward_inputs[board] |= input_bit;
   }
 }
 

@@ -4,13 +4,13 @@
 
 namespace winnow {
 
-GeometryFiles built_in_detector(float polarity) {
+GeometryFiles built_in_detector(float polarity, Readout readout) {
   GeometryFiles files;
   add_velo(files);
-  add_ut(files);
-  add_scifi(files);
+  add_ut(files, readout);
+  add_scifi(files, readout);
   add_ecal(files);
-  add_muon_stations(files);
+  add_muon_stations(files, readout);
   files.set_polarity(polarity);
   return files;
 }

@@ -7,14 +7,15 @@
 #include <cmath>
 
 #include "host/geometry/geometry_files.h"
+#include "input/detector/readout.h"
 
 namespace winnow {
 
 void add_velo(GeometryFiles& files);
-void add_ut(GeometryFiles& files);
-void add_scifi(GeometryFiles& files);
+void add_ut(GeometryFiles& files, Readout readout);
+void add_scifi(GeometryFiles& files, Readout readout);
 void add_ecal(GeometryFiles& files);
-void add_muon_stations(GeometryFiles& files);
+void add_muon_stations(GeometryFiles& files, Readout readout);
 
 /// The beam slopes against the floor, so whatever stands upright behind the magnet has this dz/dy.
 inline constexpr double upright_slope = 3.601e-3;

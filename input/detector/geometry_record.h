@@ -10,11 +10,6 @@
 
 namespace winnow {
 
-/// The dumps that a record covers, in its order.
-inline constexpr std::array<std::string_view, 9> geometry_file_names{
-    "velo_geometry.bin", "beamline.bin",    "ut_geometry.bin",   "ut_boards.bin", "scifi_geometry.bin",
-    "muon_geometry.bin", "muon_tables.bin", "ecal_geometry.bin", "polarity.bin"};
-
 using GeometryChecksums = std::array<std::uint32_t, geometry_file_names.size()>;
 
 /// 0 for a file that is missing or cannot be read.

@@ -28,19 +28,33 @@ constexpr std::array<MuonGrid, muon_regions> chambers{{{1, 1}, {1, 2}, {1, 4}, {
 constexpr double row_z_offset = 100;
 constexpr double column_z_offset = 42;
 
-// The tiles in a block, for each region of the first two stations and of the last two.
-using Grids = std::array<std::array<MuonGrid, muon_regions>, 2>;
-constexpr Grids pads{{{{{48, 8}, {48, 8}, {48, 8}, {48, 8}}}, {{{12, 8}, {12, 8}, {12, 8}, {12, 8}}}}};
-constexpr Grids vertical_strips{{{{{48, 1}, {48, 2}, {48, 2}, {48, 2}}}, {{{12, 8}, {12, 2}, {12, 2}, {12, 2}}}}};
-constexpr Grids horizontal_strips{{{{{8, 8}, {4, 8}, {2, 8}, {2, 8}}}, {{{12, 8}, {4, 8}, {2, 8}, {2, 8}}}}};
+/// The tiles in a block, for each region of each station.
+using Grids = std::array<MuonGrid, all_muon_regions>;
 
-constexpr std::uint32_t version = 2;
+struct Segmentation {
+  explicit Segmentation(Readout readout) {
+    using Ring = std::array<std::array<MuonGrid, muon_regions>, 2>;  // for the first two stations and the last two
+    constexpr Ring vertical_rings{{{{{48, 1}, {48, 2}, {48, 2}, {48, 2}}}, {{{12, 8}, {12, 2}, {12, 2}, {12, 2}}}}};
+    constexpr Ring horizontal_rings{{{{{8, 8}, {4, 8}, {2, 8}, {2, 8}}}, {{{12, 8}, {4, 8}, {2, 8}, {2, 8}}}}};
+    for (int region = 0; region < all_muon_regions; ++region) {
+      vertical[region] = vertical_rings[region / muon_regions / 2][region % muon_regions];
+      horizontal[region] = horizontal_rings[region / muon_regions / 2][region % muon_regions];
+    }
+    // The real detector has finer strips in M2R2, and reads the pads of M2R3, M2R4 and M5R4 directly.
+    if (readout == Readout::run3) horizontal[1].y = 16;
+    for (int region = 0; region < all_muon_regions; ++region) pads[region] = {vertical[region].x, horizontal[region].y};
+    if (readout != Readout::run3) return;
+    for (const int region : {2, 3, 15}) vertical[region] = horizontal[region] = pads[region];
+  }
 
-MuonGrid grid_of(const Grids& grids, int region) { return grids[region / muon_regions / 2][region % muon_regions]; }
+  Grids pads{};
+  Grids vertical{};
+  Grids horizontal{};
+};
 
 /// In the order of the tables.
 std::vector<MuonTileAddress> tiles_of(const Grids& grids, int region, int quarter) {
-  const MuonGrid grid = grid_of(grids, region);
+  const MuonGrid grid = grids[region];
   std::vector<MuonTileAddress> tiles;
   tiles.reserve(grid.tiles());
   for (int row = 0; row < 2 * grid.y; ++row) {
@@ -80,7 +94,7 @@ Place place(const MuonTileAddress& tile) {
   return {x, y, z + upright_slope * y, width / 2, height / 2};
 }
 
-void put_table(DumpWriter& dump, const Grids& grids) {
+void put_table(DumpWriter& dump, const Grids& grids, bool has_equal_lists) {
   std::vector<int> columns;
   std::vector<int> rows;
   std::vector<double> half_widths;
@@ -88,7 +102,7 @@ void put_table(DumpWriter& dump, const Grids& grids) {
   std::vector<std::size_t> first_centres;
   std::array<std::vector<double>, muon_stations> coordinates;
   for (int region = 0; region < all_muon_regions; ++region) {
-    const MuonGrid grid = grid_of(grids, region);
+    const MuonGrid grid = grids[region];
     std::vector<double>& centres = coordinates[region / muon_regions];
     columns.push_back(grid.x);
     rows.push_back(grid.y);
@@ -111,42 +125,80 @@ void put_table(DumpWriter& dump, const Grids& grids) {
   dump.put_list<std::uint32_t>(first_centres);
   dump.put<std::uint64_t>(muon_stations);
   for (std::vector<double>& centres : coordinates) {
-    if (&grids == &pads) centres.resize(coordinates[0].size());  // the format has equal lists of pads
+    if (has_equal_lists) centres.resize(coordinates[0].size());
     dump.put<std::uint64_t>(centres.size() / 3);
     dump.put_all<float>(centres);
   }
 }
 
-/// The tile at each address of a quarter, and then zeros.
-std::vector<int> cabling(int station, int quarter) {
+/// The tiles that are read out in a quarter of a region.
+std::vector<int> channels_of(const Segmentation& grids, int region, int quarter) {
   std::vector<int> ids;
-  for (int region = station * muon_regions; region < (station + 1) * muon_regions; ++region) {
-    for (const MuonTileAddress& tile : tiles_of(vertical_strips, region, quarter)) ids.push_back(tile.id());
-    if (grid_of(horizontal_strips, region) == grid_of(vertical_strips, region)) continue;  // both are the pads
-    for (const MuonTileAddress& tile : tiles_of(horizontal_strips, region, quarter)) ids.push_back(tile.id());
-  }
-  ids.resize(stations[station].addresses_per_quarter);
+  for (const MuonTileAddress& tile : tiles_of(grids.vertical, region, quarter)) ids.push_back(tile.id());
+  if (grids.horizontal[region] == grids.vertical[region]) return ids;  // both are the pads
+  for (const MuonTileAddress& tile : tiles_of(grids.horizontal, region, quarter)) ids.push_back(tile.id());
   return ids;
+}
+
+void put_board_lists(DumpWriter& dump, const Segmentation& grids) {
+  dump.put<std::uint64_t>(MuonGeometry::simulated_boards);
+  for (int station = 0; station < muon_stations; ++station) {
+    const int quarters = stations[station].quarters_per_board;
+    for (int quarter = 0; quarter < muon_quarters; ++quarter) {
+      if (quarter % quarters == 0) dump.put<std::uint64_t>(quarters * stations[station].addresses_per_quarter);
+      std::vector<int> ids;
+      for (int region = station * muon_regions; region < (station + 1) * muon_regions; ++region) {
+        std::ranges::copy(channels_of(grids, region, quarter), std::back_inserter(ids));
+      }
+      ids.resize(stations[station].addresses_per_quarter);
+      dump.put_all<std::uint32_t>(ids);
+    }
+  }
+}
+
+/// A link stays within a quarter of a region, and a pair of boards within a station. Otherwise they are filled in
+/// order.
+void put_links(DumpWriter& dump, const Segmentation& grids) {
+  constexpr int links_per_pair = 2 * MuonGeometry::max_links;
+  constexpr int all_links = MuonGeometry::max_boards * MuonGeometry::max_links;
+  std::vector<int> station_of_pair(MuonGeometry::max_boards / 2);
+  std::vector<int> link_counts(MuonGeometry::max_boards);
+  std::vector<int> rings(all_links);
+  std::vector<int> quarters(all_links);
+  std::vector<int> tiles(MuonGeometry::max_channels);
+  for (int region = 0, link = 0; region < all_muon_regions; ++region) {
+    if (region % muon_regions == 0) link = (link + links_per_pair - 1) / links_per_pair * links_per_pair;
+    for (int quarter = 0; quarter < muon_quarters; ++quarter) {
+      const std::vector<int> ids = channels_of(grids, region, quarter);
+      std::ranges::copy(ids, &tiles[link * MuonGeometry::channels_per_link]);
+      for (std::size_t first = 0; first < ids.size(); first += MuonGeometry::channels_per_link, ++link) {
+        station_of_pair[link / links_per_pair] = region / muon_regions;
+        ++link_counts[link / MuonGeometry::max_links];
+        rings[link] = region % muon_regions;
+        quarters[link] = quarter;
+      }
+    }
+  }
+  for (const std::vector<int>* array : {&station_of_pair, &link_counts, &rings, &quarters, &tiles})
+    dump.put_all<std::uint32_t>(*array);
 }
 
 }  // namespace
 
-void add_muon_stations(GeometryFiles& files) {
+void add_muon_stations(GeometryFiles& files, Readout readout) {
+  const Segmentation grids(readout);
+  const bool has_links = readout == Readout::run3;
+  const std::uint32_t version = has_links ? 3 : 2;
   DumpWriter tables;
   tables.put(version);
-  for (const Grids* grids : {&pads, &vertical_strips, &horizontal_strips}) put_table(tables, *grids);
+  put_table(tables, grids.pads, /*has_equal_lists=*/!has_links);
+  for (const Grids* strips : {&grids.vertical, &grids.horizontal})
+    put_table(tables, *strips, /*has_equal_lists=*/false);
   files.set("muon_tables.bin", tables.bytes());
 
   DumpWriter boards;
   boards.put(version);
-  boards.put<std::uint64_t>(MuonGeometry::boards);
-  for (int station = 0; station < muon_stations; ++station) {
-    const int quarters = stations[station].quarters_per_board;
-    for (int quarter = 0; quarter < muon_quarters; ++quarter) {
-      if (quarter % quarters == 0) boards.put<std::uint64_t>(quarters * stations[station].addresses_per_quarter);
-      boards.put_all<std::uint32_t>(cabling(station, quarter));
-    }
-  }
+  (has_links ? put_links : put_board_lists)(boards, grids);
   files.set("muon_geometry.bin", boards.bytes());
 }
 

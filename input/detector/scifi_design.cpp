@@ -1,6 +1,7 @@
 #include <array>
 
 #include "device/event_model/scifi_geometry.h"
+#include "device/event_model/source_id.h"
 #include "input/detector/designs.h"
 #include "input/detector/dump_writer.h"
 
@@ -77,9 +78,29 @@ Mat make_mat(int quarter, int module, int mat) {
           .length_in_y = half * (fibre_length - cut) * stereo.cos};
 }
 
+/// As in the real detector, the links are not in the order of their channels.
+void put_link_map(DumpWriter& dump, const std::vector<int>& first_channels) {
+  constexpr int not_connected = 0x3800;
+  for (int board = 0; board < ScifiGeometry::max_boards; ++board) {
+    const bool is_side_a = (board / boards_per_quarter & 1) != 0;
+    dump.put<std::uint32_t>(source_id::of(source_id::scifi_a + (is_side_a ? 0 : 1), board));
+  }
+  for (int board = 0; board < ScifiGeometry::max_boards; ++board) {
+    const int station = station_of(board / boards_per_quarter);
+    const int place = board % boards_per_quarter;
+    const int end = place + 1 < boards_per_quarter ? first_sipm[station][place + 1]
+                                                   : modules_per_quarter[station] * mats_per_module * sipms_per_mat;
+    const int links = end - first_sipm[station][place];
+    for (int link = 0; link < ScifiGeometry::max_links; ++link) {
+      dump.put<std::uint32_t>(link < links ? first_channels[board] + (links - 1 - link) * cells_per_sipm
+                                           : not_connected);
+    }
+  }
+}
+
 }  // namespace
 
-void add_scifi(GeometryFiles& files) {
+void add_scifi(GeometryFiles& files, Readout readout) {
   std::vector<int> modules;
   std::vector<int> first_channels;
   std::vector<Mat> mats(ScifiGeometry::mats);
@@ -95,12 +116,16 @@ void add_scifi(GeometryFiles& files) {
     }
   }
 
-  constexpr std::uint32_t version = 0;
+  const std::uint32_t version = readout == Readout::run3 ? 1 : 0;
   DumpWriter dump;
   dump.put_all<std::uint32_t>({stations, layers_per_station, scifi_layers, quarters_per_layer, quarters});
   dump.put_all<std::uint32_t>(modules);
   dump.put_all<std::uint32_t>({mats_per_module, mat_count, ScifiGeometry::max_boards, version});
-  dump.put_all<std::uint32_t>(first_channels);
+  if (readout == Readout::run3) {
+    put_link_map(dump, first_channels);
+  } else {
+    dump.put_all<std::uint32_t>(first_channels);
+  }
   dump.put<std::uint32_t>(ScifiGeometry::mats);
   for (const auto member : {&Mat::x, &Mat::y, &Mat::z, &Mat::ux, &Mat::uy, &Mat::uz, &Mat::u_begin, &Mat::half_pitch,
                             &Mat::die_gap, &Mat::sipm_pitch, &Mat::dxdy, &Mat::dzdy, &Mat::length_in_y}) {

@@ -115,7 +115,7 @@ std::string sector_dump(const std::vector<Sector>& sectors) {
 }
 
 /// Each layer's boards read its sectors in order.
-std::string board_dump(const std::vector<Sector>& sectors) {
+std::string board_dump(const std::vector<Sector>& sectors, int bank_version) {
   std::vector<Sector> slots(boards * UtGeometry::sectors_per_board);
   std::vector<int> strips_per_input(boards);
   std::array<int, ut_layers> connected{};
@@ -126,7 +126,7 @@ std::string board_dump(const std::vector<Sector>& sectors) {
   }
 
   DumpWriter dump;
-  dump.put_all<std::uint32_t>({boards, UtBank::version});
+  dump.put_all<std::uint32_t>({boards, static_cast<std::uint32_t>(bank_version)});
   dump.put_all<std::uint32_t>(strips_per_input);
   for (const auto member : {&Sector::sub_sector, &Sector::module, &Sector::face, &Sector::stave, &Sector::layer,
                             &Sector::side, &Sector::type, &Sector::first_channel}) {
@@ -137,10 +137,11 @@ std::string board_dump(const std::vector<Sector>& sectors) {
 
 }  // namespace
 
-void add_ut(GeometryFiles& files) {
+void add_ut(GeometryFiles& files, Readout readout) {
   const std::vector<Sector> sectors = make_sectors();
   files.set("ut_geometry.bin", sector_dump(sectors));
-  files.set("ut_boards.bin", board_dump(sectors));
+  files.set("ut_boards.bin", board_dump(sectors, readout == Readout::run3 ? UtBank::version_with_strips
+                                                                          : UtBank::version_with_clusters));
 }
 
 }  // namespace winnow

@@ -17,7 +17,7 @@ struct MuonDigit {
   auto operator<=>(const MuonDigit&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
-/// One bank of version 2 for each board. The digits must be in order of their channels.
+/// One bank for each board, of the version that the geometry calls for. The digits must be in order of their channels.
 void encode_muon(std::span<const MuonDigit> digits, const MuonGeometry& geometry, std::vector<OwnedBank>& banks);
 
 }  // namespace winnow

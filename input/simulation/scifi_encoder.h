@@ -2,13 +2,15 @@
 
 #include "device/event_model/scifi_geometry.h"
 #include "host/owned_bank.h"
+#include "input/detector/readout.h"
 #include "input/simulation/passage.h"
 #include "input/simulation/strips.h"
 
 namespace winnow {
 
-/// Appends a bank of version 5 for each board. The clusters are in order, and those that overflow a link are lost.
-HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometry& scifi,
+/// Appends a bank for each board: of version 8 with a link map, and else of version 5, or 6 for Run 3. The clusters are
+/// in order, and those that overflow a link are lost.
+HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometry& scifi, Readout readout,
                       std::vector<OwnedBank>& banks);
 
 }  // namespace winnow

@@ -5,6 +5,7 @@
 #include "device/event_model/bank_types.h"
 #include "host/geometry/read_geometry.h"
 #include "host/mdf_format.h"
+#include "host/plume_bank.h"
 #include "input/detector/geometry_record.h"
 #include "input/generator/collisions.h"
 #include "input/simulation/transport.h"
@@ -20,19 +21,36 @@ std::unique_ptr<Conditions> read_trackers(const GeometryFiles& files) {
   return conditions;
 }
 
-/// Version 6, which every release of Allen reads: a physics event with both beams.
-OwnedBank odin_bank(std::uint32_t run, std::uint64_t event) {
-  constexpr int version = 6;
+/// A physics event with both beams. Every release of Allen reads version 6.
+OwnedBank odin_bank(std::uint32_t run, std::uint64_t event, Readout readout) {
+  using Words = std::vector<std::uint32_t>;
   constexpr std::uint32_t physics = 1 << 1;
-  constexpr std::uint32_t both_beams = 3 << 22;
+  constexpr std::uint32_t both_beams = 3;
   const auto high = static_cast<std::uint32_t>(event >> 32);
   const auto low = static_cast<std::uint32_t>(event);
-  return {bank_type::odin, version, 0, std::vector<std::uint32_t>{run, physics, 0, high, low, 0, 0, 0, both_beams, 0}};
+  if (readout == Readout::run3)
+    return {bank_type::odin, 7, 0, Words{run, physics, 0, 0, 0, 0, both_beams << 12, 0, low, high}};
+  return {bank_type::odin, 6, 0, Words{run, physics, 0, high, low, 0, 0, 0, both_beams << 22, 0}};
+}
+
+/// Only the format is real: each collision lights each channel with a fixed chance.
+OwnedBank rough_plume_bank(std::size_t collisions, Random& random) {
+  constexpr double chance_per_collision = 0.02;
+  constexpr int pedestal = 256;
+  constexpr int counts_per_particle = 400;
+  PlumeReadout plume{};
+  for (int channel = 0; channel < PlumeReadout::channels; ++channel) {
+    const int particles = random.poisson(chance_per_collision * static_cast<double>(collisions));
+    plume.over_threshold[channel] = particles > 0;
+    plume.adc[channel] = std::min(pedestal + counts_per_particle * particles, (1 << PlumeReadout::adc_bits) - 1);
+  }
+  return plume_bank(plume);
 }
 
 }  // namespace
 
-Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t seed)
+Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t seed,
+                     Readout readout)
     : conditions_(read_trackers(files)),
       field_(std::move(field)),
       generator_(settings, conditions_->beamline),
@@ -41,6 +59,7 @@ Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSet
       scifi_(conditions_->scifi),
       outer_(files),
       geometry_record_(geometry_record(files)),
+      readout_(readout),
       run_(first_run + seed),
       // Samples of different processes share no collision, even with the same seed.
       seed_(std::uint64_t{mdf::hash(std::as_bytes(std::span{settings.process}))} << 32 | seed) {}
@@ -68,11 +87,12 @@ void Simulator::append_record(std::uint64_t event, const std::vector<Particles>&
   const Traces traces = transport(crossing.particles, planes_, field_, random);
 
   const double luminosity = generator_.pile_up() / GeneratorSettings::nominal_pile_up;
-  std::vector<OwnedBank> banks{odin_bank(run_, event), geometry_record_};
-  TrackerLinks links{read_out_velo(conditions_->velo, traces.velo, random, banks),
-                     ut_.read_out(traces.ut, luminosity, random, banks),
-                     scifi_.read_out(traces.scifi, luminosity, random, banks)};
+  std::vector<OwnedBank> banks{odin_bank(run_, event, readout_), geometry_record_};
+  TrackerLinks links{read_out_velo(conditions_->velo, traces.velo, readout_, random, banks),
+                     ut_.read_out(traces.ut, luminosity, readout_, random, banks),
+                     scifi_.read_out(traces.scifi, luminosity, readout_, random, banks)};
   const OuterLinks outer_links = outer_.simulate(traces.leaving, random, banks);
+  if (readout_ == Readout::run3) banks.push_back(rough_plume_bank(collisions.size(), random));
   append_lhcb_truth(crossing, std::move(links), banks);
   append_particle_tree(crossing.particles, outer_links, banks);
 

@@ -18,7 +18,8 @@ class Simulator {
   /// A seed's run is this much higher, so it is never 0.
   static constexpr std::uint32_t first_run = 1'000'000;
 
-  Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t seed);
+  Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t seed,
+            Readout readout);
 
   /// The number of proton-proton collisions in an event, besides the signal's.
   int pile_up_of(std::uint64_t event) const;
@@ -40,6 +41,7 @@ class Simulator {
   ScifiResponse scifi_;
   OuterDetectors outer_;
   OwnedBank geometry_record_;
+  Readout readout_;
   std::uint32_t run_;
   std::uint64_t seed_;
 };

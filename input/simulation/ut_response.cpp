@@ -1,13 +1,12 @@
 #include "input/simulation/ut_response.h"
 
-#include "device/event_model/bank_types.h"
 #include "device/event_model/units.h"
+#include "input/simulation/ut_encoder.h"
 
 namespace winnow {
 namespace {
 
 constexpr int strips = UtGeometry::strips_per_sector;
-constexpr int bank_version = 3;
 
 constexpr double sensor_thickness = 300 * um;
 constexpr double charge_spread = 40 * um;
@@ -85,35 +84,12 @@ void UtResponse::add_background(double luminosity, Random& random, Deposits& dep
   }
 }
 
-HitLinks UtResponse::read_out(const Passages& passages, double luminosity, Random& random,
+HitLinks UtResponse::read_out(const Passages& passages, double luminosity, Readout readout, Random& random,
                               std::vector<OwnedBank>& banks) const {
-  constexpr std::uint16_t header_flags = 0x80;
-  constexpr int input_shift = 11;
-  constexpr int wide_flag = 1 << 14;
   Deposits deposits;
   for (const Passage& passage : passages) add_passage(passage, random, deposits);
   add_background(luminosity, random, deposits);
-
-  HitLinks links;
-  std::vector<std::vector<std::uint16_t>> words_of_board(UtGeometry::max_boards, {0, header_flags});
-  for (const StripCluster& cluster : find_clusters(deposits, cluster_rules)) {
-    const int slot = cluster.first / strips;
-    const int quarters = static_cast<int>(std::lround(4 * (cluster.centre - slot * strips)));
-    std::vector<std::uint16_t>& words = words_of_board[slot / UtGeometry::sectors_per_board];
-    words.push_back((cluster.width() >= 3 ? wide_flag : 0) | slot % UtGeometry::sectors_per_board << input_shift |
-                    quarters);
-    ++words[0];
-    const auto id = static_cast<std::uint32_t>(ut_.sector[slot].id + quarters / 4);
-    for (const Deposit& deposit : cluster.deposits) links.push_back({deposit.particle, id, ut_.layer_of_slot[slot]});
-  }
-
-  // The charges, which no trigger reads, are left out.
-  for (int board = 0; board < UtGeometry::max_boards; ++board) {
-    std::vector<std::uint16_t>& words = words_of_board[board];
-    words.resize(words.size() + words.size() % 2);
-    if (ut_.connected_inputs[board] != 0) banks.emplace_back(bank_type::ut, bank_version, board, words);
-  }
-  return links;
+  return encode_ut(find_clusters(deposits, cluster_rules), ut_, readout, banks);
 }
 
 }  // namespace winnow

@@ -4,6 +4,7 @@
 
 #include "device/event_model/ut_geometry.h"
 #include "host/owned_bank.h"
+#include "input/detector/readout.h"
 #include "input/random.h"
 #include "input/simulation/passage.h"
 #include "input/simulation/strips.h"
@@ -17,7 +18,8 @@ class UtResponse {
   explicit UtResponse(const UtGeometry& ut);
 
   /// Appends a bank for each board. `luminosity` is 1 for the nominal one, and scales the spill-over.
-  HitLinks read_out(const Passages& passages, double luminosity, Random& random, std::vector<OwnedBank>& banks) const;
+  HitLinks read_out(const Passages& passages, double luminosity, Readout readout, Random& random,
+                    std::vector<OwnedBank>& banks) const;
 
  private:
   void add_passage(const Passage& passage, Random& random, Deposits& deposits) const;

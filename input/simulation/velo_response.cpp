@@ -4,8 +4,8 @@
 #include <array>
 #include <span>
 
-#include "device/event_model/bank_types.h"
 #include "device/event_model/lhcb_id.h"
+#include "device/event_model/velo_bank.h"
 
 namespace winnow {
 namespace {
@@ -177,9 +177,27 @@ struct Retina {
   }
 };
 
+/// `words` starts with their count. In Run 3, the second sensor of a pair joins the bank of the first.
+void append_bank(int type, int sensor, std::vector<std::uint32_t> words, Readout readout,
+                 std::vector<OwnedBank>& banks) {
+  if (readout != Readout::run3) {
+    banks.emplace_back(type, type == bank_type::velo_retina ? retina_version : superpixel_version, sensor, words);
+    return;
+  }
+  words.erase(words.begin());
+  for (std::uint32_t& word : words) word |= sensor % 2 << velo_bank::sensor_bit(type);
+  const bool is_side_a = sensor / VeloGeometry::sensors_per_module % 2 == 1;
+  OwnedBank bank(type, velo_bank::version_with_pairs,
+                 source_id::of(source_id::velo_a + (is_side_a ? 0 : 1), sensor / 2), words);
+  if (sensor % 2 == 0) return banks.push_back(std::move(bank));
+  const auto first =
+      std::find_if(banks.rbegin(), banks.rend(), [&](const OwnedBank& earlier) { return earlier.type == type; });
+  first->body.insert(first->body.end(), bank.body.begin(), bank.body.end());
+}
+
 }  // namespace
 
-HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Random& random,
+HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Readout readout, Random& random,
                        std::vector<OwnedBank>& banks) {
   constexpr int usual_pixels = 64;
   std::vector<Pixels> pixels_of_sensor(VeloGeometry::sensors);
@@ -195,7 +213,7 @@ HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Rando
   for (int sensor = 0; Pixels & pixels : pixels_of_sensor) {
     std::ranges::sort(pixels);
     pixels.erase(std::unique(pixels.begin(), pixels.end()), pixels.end());
-    banks.emplace_back(bank_type::velo_superpixels, superpixel_version, sensor, superpixel_words(pixels));
+    append_bank(bank_type::velo_superpixels, sensor, superpixel_words(pixels), readout, banks);
     Retina retina{sensor, links};
     retina.words.reserve(pixels.size() + 1);
     for (std::span rest{pixels}; !rest.empty();) {
@@ -203,7 +221,7 @@ HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Rando
       retina.add_cluster(rest.first(size));
       rest = rest.subspan(size);
     }
-    banks.emplace_back(bank_type::velo_retina, retina_version, sensor++, retina.words);
+    append_bank(bank_type::velo_retina, sensor++, std::move(retina.words), readout, banks);
   }
   return links;
 }

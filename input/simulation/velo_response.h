@@ -2,13 +2,14 @@
 
 #include "device/event_model/velo_geometry.h"
 #include "host/owned_bank.h"
+#include "input/detector/readout.h"
 #include "input/random.h"
 #include "input/simulation/passage.h"
 
 namespace winnow {
 
 /// Appends the super-pixel banks and the Retina banks. The links are to the Retina's clusters.
-HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Random& random,
+HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Readout readout, Random& random,
                        std::vector<OwnedBank>& banks);
 
 }  // namespace winnow

@@ -12,7 +12,7 @@ namespace menu = hlt1_pp_sequence;
 TEST_CASE("the two-track network cannot fall with displacement or pT") {
   constexpr int rising_inputs = 5;
   const auto conditions = std::make_unique<Conditions>();
-  read_parameters("", *conditions);
+  ParameterFiles().fill(*conditions);
   const auto& network = conditions->networks.two_track;
   CHECK(std::ranges::min(network.output_weights) >= 0);
   CHECK(std::ranges::max(network.output_weights) > 0);

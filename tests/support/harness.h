@@ -17,6 +17,7 @@
 #include "device/kernel/algorithm.h"
 #include "device/kernel/launch.h"
 #include "host/bank_packing.h"
+#include "host/bank_sorting.h"
 #include "host/owned_bank.h"
 
 namespace winnow::testing {
@@ -73,7 +74,8 @@ class DeviceImage {
     queue.download(host_.get(), device.get(), bytes_);
     queue.wait();
 
-    for (const Outcome fault : {Outcome::overflow, Outcome::damaged_bank, Outcome::unknown_bank_version}) {
+    for (const Outcome fault : {Outcome::overflow, Outcome::too_busy, Outcome::damaged_bank, Outcome::unfit_geometry,
+                                Outcome::unknown_bank_version}) {
       if (event().has_fault(fault)) return fault;
     }
     return event().has(bit_of_step(tested_step)) ? Outcome::done : Outcome::rejected;
@@ -122,7 +124,7 @@ class Harness : public DeviceImage {
     for (const OwnedBank& bank : event_banks) views.push_back(bank.view());
     for_each_table([&]<class SomeTable>(SomeTable& table, Role, int index) {
       if constexpr (IsRawBanks<SomeTable>) {
-        const std::vector<Bank> banks = banks_of(SomeTable::detector, views);
+        const std::vector<Bank> banks = SortedBanks(views).of(SomeTable::detector);
         if (packed_bytes(banks) > bank_bytes) throw std::length_error("the banks do not fit the harness");
         pack_banks(banks, memory_of(image().slots.at(index)));
         table.count = static_cast<int>(banks.size());

@@ -5,8 +5,11 @@ from winnow_config.algorithms import (
     ClassifyMuons,
     ComputeImpactParameters,
     CountActivity,
+    CountLuminosity,
+    DecodeEcal,
     DecodeMuon,
     DecodeOdin,
+    DecodeScifi,
     FindMuonStubs,
     FindTwoTrackVertices,
     GlobalEventCut,
@@ -42,6 +45,7 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
         soft_pt=80 * MeV,
     ).two_track_vertices
     scores = ScoreTwoTrackVertices(vertices, fitted, impacts, primaries).two_track_scores
+    stubs = FindMuonStubs(muon_hits).muon_stubs
     activity = CountActivity(velo.states, primaries).activity
 
     related = (fitted, impacts, muons, primaries)
@@ -53,7 +57,7 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
         *hadron_lines.strange(
             two_track, Candidates(PairVertices(vertices, fitted, impacts).vertex_pairs, vertices, *related)
         ),
-        *muon_lines.single_muons(track, FindMuonStubs(muon_hits).muon_stubs),
+        *muon_lines.single_muons(track, stubs),
         *muon_lines.dimuons(two_track),
         *technical_lines.alignment(track, two_track),
         *technical_lines.monitoring(velo_track, activity, GlobalEventCut()),
@@ -77,4 +81,14 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
         lines += hadron_lines.downstream(Candidates(far_vertices, tracks.downstream, far_impacts, primaries))
     if smog2:
         lines += smog2_lines.lines(velo_track, track, two_track, activity)
-    return Sequence(lines=lines)
+    luminosity = CountLuminosity(
+        DecodeOdin().odin,
+        velo.states,
+        primaries,
+        DecodeScifi().scifi_hits,
+        muon_hits,
+        stubs,
+        DecodeEcal().ecal_digits,
+        velo.exits,
+    )
+    return Sequence(lines=lines, keep=[luminosity.luminosity_counters])

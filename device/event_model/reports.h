@@ -1,0 +1,59 @@
+// What the output banks say about an accepted event. These small tables are all that has to come back for them.
+#pragma once
+
+#include "device/event_model/hits.h"
+
+namespace winnow {
+
+/// The rows of one table of `Selections` that have a bit set, with the candidate that each stands for.
+struct ReportedCandidates : Table {
+  static constexpr bool is_for_output = true;
+  static constexpr int most_vertices = 2;
+  static constexpr int vertex_values = 4;  // x, y, z and χ²
+
+  WINNOW_TABLE(ReportedCandidates, Capacity{.fixed = 31, .per_velo_byte = 0.002F, .power = 2});
+  WINNOW_COLUMN(int, first_line);  // the place among the kernel's lines that bit 0 stands for
+  WINNOW_COLUMN(std::uint32_t, bits);
+  WINNOW_COLUMNS(int, vertex, most_vertices);     // rows of the vertices, then `none`
+  WINNOW_COLUMNS(int, track, 2 * most_vertices);  // rows of the fitted tracks, then `none`
+  WINNOW_COLUMNS(float, vertex_value, most_vertices* vertex_values);
+};
+
+/// Their tracks, each once and in order.
+struct ReportedTracks : Table {
+  static constexpr bool is_for_output = true;
+  static constexpr int values = 8;  // z, x, y, tx, ty, q/p, χ²/ndf and ndf
+
+  WINNOW_TABLE(ReportedTracks, Capacity{.fixed = 15, .per_velo_byte = 0.001F});
+  WINNOW_COLUMN(int, track);
+  WINNOW_COLUMN(int, first_hit);
+  WINNOW_COLUMNS(float, value, values);
+};
+
+struct ReportedHits : Table {
+  static constexpr bool is_for_output = true;
+
+  WINNOW_TABLE(ReportedHits, Capacity{.fixed = 400, .per_velo_byte = 0.025F});
+  WINNOW_COLUMN(int, id);
+};
+
+/// It is made only in luminosity events.
+struct LuminosityCounters : Table {
+  static constexpr bool is_for_output = true;
+  static constexpr int eta_bins = 8;
+  static constexpr int scifi_stations = 3;
+  static constexpr int scifi_modules = 6;
+  static constexpr int ecal_areas = 3;
+  enum Count { velo_tracks, fiducial_tracks, vertices, fiducial_vertices, muon_stubs, counts };
+
+  WINNOW_TABLE(LuminosityCounters, Capacity{});
+  WINNOW_ARRAY(int, count, counts);
+  WINNOW_ARRAY(int, tracks_by_eta, eta_bins);
+  WINNOW_ARRAY(float, vertex_position, 3);
+  WINNOW_ARRAY(int, scifi_hits, scifi_stations * 2 * scifi_modules);  // by station, side and module
+  WINNOW_ARRAY(int, muon_digits, muon_stations* muon_regions);
+  WINNOW_ARRAY(float, ecal_energy, 1);
+  WINNOW_ARRAY(float, ecal_transverse_energy, 2 * ecal_areas);  // by area, and then bottom and top
+};
+
+}  // namespace winnow

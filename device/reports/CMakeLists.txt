@@ -1,0 +1,1 @@
+winnow_stage(reports count_luminosity report_candidates)

@@ -1,0 +1,40 @@
+#include "host/input_buffer.h"
+
+#include <algorithm>
+
+namespace winnow {
+namespace {
+
+constexpr std::size_t least_read = 4 << 10;
+constexpr std::size_t least_capacity = 1 << 20;
+
+}  // namespace
+
+void InputBuffer::fill(std::size_t wanted) {
+  while (!has_ended_ && end_ - begin_ < wanted) {
+    if (end_ == capacity_ || (begin_ + wanted > capacity_ && end_ - begin_ <= 2 * least_read)) make_room(wanted);
+    // Reading little beyond what is wanted leaves little to move later.
+    const std::size_t bytes = std::min(std::max(begin_ + wanted - end_, least_read), capacity_ - end_);
+    const std::size_t count = file_.read_some({memory_.get() + end_, bytes});
+    end_ += count;
+    has_ended_ = count == 0;
+  }
+}
+
+/// Memory grows with what the file really has, whatever a header claims. A third is left free, so moves are rare.
+void InputBuffer::make_room(std::size_t wanted) {
+  const std::span<const std::byte> held{memory_.get() + begin_, end_ - begin_};
+  const std::size_t needed = std::max(std::min(wanted, 2 * held.size()) * 3 / 2, least_capacity);
+  if (needed > capacity_) {
+    auto larger = std::make_unique_for_overwrite<std::byte[]>(needed);  // NOLINT(*-avoid-c-arrays)
+    std::ranges::copy(held, larger.get());
+    memory_ = std::move(larger);
+    capacity_ = needed;
+  } else if (begin_ > 0) {
+    std::ranges::copy(held, memory_.get());
+  }
+  begin_ = 0;
+  end_ = held.size();
+}
+
+}  // namespace winnow

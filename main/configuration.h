@@ -1,0 +1,28 @@
+// Every setting that decides what a run does with an event. The geometry is not among them: it goes with the events.
+#pragma once
+
+#include "host/routing_bits.h"
+#include "input/parameters.h"
+#include "main/run_settings.h"
+#include "stream/sequence.h"
+
+namespace winnow {
+
+struct Configuration {
+  static constexpr int format_version = 1;
+
+  /// The sequence's own values and thresholds, then --configuration, --parameters and --set.
+  explicit Configuration(const RunSettings& settings);
+
+  /// Stands for all the settings. It is never 0.
+  std::uint32_t key() const;
+  /// The JSON that --configuration reads.
+  std::string text() const;
+
+  Sequence sequence;
+  ParameterFiles parameters;
+  RoutingRules routing_rules = default_routing_rules();
+  bool has_system_bits = false;
+};
+
+}  // namespace winnow

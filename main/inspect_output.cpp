@@ -1,0 +1,75 @@
+#include "main/inspect_output.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "device/event_model/bank_types.h"
+#include "host/bank_sorting.h"
+#include "host/luminosity_summary.h"
+#include "host/mdf_format.h"
+#include "host/selection_reports.h"
+#include "main/commands.h"
+
+namespace winnow {
+namespace {
+
+Decisions decisions_of(RawEvent event) {
+  const auto bank = std::ranges::find(event, bank_type::decision_reports, &Bank::type);
+  if (bank == event.end()) throw std::runtime_error("no HltDecReports");
+  return decode_decisions(*bank);
+}
+
+/// Files can be joined, so the table need not be for every record.
+std::string name_of(int line, const Decisions& decisions, const std::optional<LineTable>& table) {
+  const bool has_name = table && table->key.value_or(decisions.key) == decisions.key && table->names.contains(line);
+  return has_name ? printable(table->names.at(line)) : std::to_string(line);
+}
+
+std::string list_of(const std::vector<SelectionReport::Part>& parts) {
+  std::string text;
+  for (const auto [is_vertex, index] : parts) text += fmt::format(" {} {}", is_vertex ? "vertex" : "track", index);
+  return text;
+}
+
+void print_routing_bits(const Bank& bank) {
+  std::vector<std::size_t> bits;
+  for (std::size_t bit = 0; bit < 8 * bank.body.size(); ++bit) {
+    if (std::to_integer<int>(bank.body[bit / 8] >> bit % 8) % 2 != 0) bits.push_back(bit);
+  }
+  fmt::print("  routing bits: {}\n", fmt::join(bits, " "));
+}
+
+}  // namespace
+
+void print_decisions(RawEvent event, const std::optional<LineTable>& table) {
+  const Decisions decisions = decisions_of(event);
+  const EventId id = odin_of(event).id;
+  fmt::print("run {} event {}:", id.run, id.event);
+  for (const int line : decisions.fired_ids) fmt::print(" {}", name_of(line, decisions, table));
+  fmt::print("\n");
+}
+
+void print_reports(RawEvent event, const std::optional<LineTable>& table) {
+  const Decisions decisions = decisions_of(event);
+  fmt::print("  configuration key: {}\n", decisions.configuration_key);
+  const SelectionReport report = decode_selection_report(event);
+  for (const auto& [id, candidates] : report.lines)
+    fmt::print("  line {}:{}\n", name_of(id, decisions, table), list_of(candidates));
+  for (int index = 0; const auto& [values, parts] : report.vertices) {
+    fmt::print("  vertex {}: x y z chi2 {}; of{}\n", index++, fmt::join(values, " "), list_of(parts));
+  }
+  for (int index = 0; const auto& [values, ids] : report.tracks) {
+    fmt::print("  track {}: z x y tx ty qop chi2/ndf ndf {}; hits {}\n", index++, fmt::join(values, " "),
+               fmt::join(ids, " "));
+  }
+  for (const Bank& bank : event) {
+    if (bank.type == bank_type::routing_bits) print_routing_bits(bank);
+    if (bank.type != bank_type::luminosity_summary) continue;
+    std::string text;
+    for (const auto& [name, value] : decode_luminosity(bank)) text += fmt::format(" {}={:.10g}", name, value);
+    fmt::print("  luminosity:{}\n", text);
+  }
+}
+
+}  // namespace winnow
