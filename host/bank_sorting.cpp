@@ -171,7 +171,7 @@ std::size_t SortedBanks::bytes_of(Detector detector) const {
 
 bool SortedBanks::is_too_large(Detector detector) const {
   constexpr std::size_t most_banks = 4096;
-  const std::size_t most_bytes = detector == Detector::velo ? 512 << 10 : 128 << 10;
+  const std::size_t most_bytes = detector == Detector::velo || detector == Detector::ut ? 512 << 10 : 128 << 10;
   return of(detector).size() > most_banks || bytes_of(detector) > most_bytes;
 }
 

@@ -85,6 +85,48 @@ TEST_CASE("UT clusters become hits, sorted by layer and x") {
   CHECK(is_binned(hits, ut_layers, [&](int hit) { return hits.id[hit] / 1000; }));
 }
 
+/// Input 0 has strips 9 and 10 with ADC 20 and 5, and input 5 has strip 300.
+OwnedBank ut_strip_bank() {
+  return {bank_type::ut, 4, 2, std::vector<std::uint32_t>{0x100, 2, 0x2587, 0, 0, 0, 0, 0x01450134}};
+}
+
+TEST_CASE("UT strips are hits, one by one or merged, and some sectors are read backwards") {
+  using Found = std::vector<std::pair<int, float>>;
+  UtTest test;
+  const auto found = [&] {
+    REQUIRE(run_on(test, {ut_strip_bank()}) == Outcome::done);
+    const UtHits& hits = test.algorithm.ut_hits;
+    Found strips;
+    for (int hit = 0; hit < hits.size(); ++hit)
+      strips.emplace_back(hits.id[hit], std::round(40 * (hits.x0[hit] + 50)) / 10);
+    return strips;
+  };
+  CHECK(found() == Found{{9, 9}, {10, 10}, {3300, 300}});
+  test.algorithm.merge_strips = true;
+  CHECK(found() == Found{{9, 9.2F}, {3300, 300}});
+  test.conditions().ut.backward_inputs[2] = 1 << 5;
+  CHECK(found() == Found{{9, 9.2F}, {3300, 211}});
+  test.algorithm.mirror_strip = 512;
+  test.algorithm.max_merged_strips = 1;
+  CHECK(found() == Found{{9, 9}, {3300, 212}});
+}
+
+TEST_CASE("a bank of UT strips is empty when short, and damaged when a count cannot be") {
+  UtTest test;
+  OwnedBank bank = ut_strip_bank();
+  bank.body[4] = std::byte{3};
+  CHECK(run_on(test, {bank}) == Outcome::damaged_bank);
+  bank.body[4] = std::byte{255};
+  bank.body.resize(5000);
+  CHECK(run_on(test, {bank}) == Outcome::damaged_bank);
+  bank.body.resize(23);
+  CHECK(run_on(test, {bank}) == Outcome::done);
+  CHECK(test.algorithm.ut_hits.size() == 0);
+
+  CHECK(run_on(test, {ut_bank(2, Words(128, ut_word(0, 1)))}) == Outcome::done);
+  CHECK(run_on(test, {ut_bank(2, Words(129, ut_word(0, 1)))}) == Outcome::too_busy);
+}
+
 TEST_CASE("UT banks that cannot be decoded are faults") {
   UtTest test;
   const OwnedBank good = ut_bank(2, {ut_word(0, 1), ut_word(0, 2)});
@@ -97,7 +139,7 @@ TEST_CASE("UT banks that cannot be decoded are faults") {
   for (const int source : {3, 256, 5 << 11}) {
     CHECK(run_on(test, {ut_bank(source, {ut_word(0, 1)})}) == Outcome::damaged_bank);
   }
-  CHECK(run_on(test, {ut_bank(2, {}, 4)}) == Outcome::unknown_bank_version);
+  CHECK(run_on(test, {ut_bank(2, {}, 5)}) == Outcome::unknown_bank_version);
 
   test.limit(test.algorithm.ut_hits, 2);
   CHECK(run_on(test, {good}) == Outcome::done);
@@ -204,6 +246,51 @@ TEST_CASE("pairs of SciFi words are merged") {
   CHECK(test.half_cells({wide(193), wide(198)}) == Found{193, 198});
 }
 
+TEST_CASE("from version 6 on, a pair of SciFi words is the edges of a cluster") {
+  using Found = std::vector<int>;
+  const int version = GENERATE(6, 7, 8);
+  ScifiTest test;
+  ScifiGeometry& scifi = test.conditions().scifi;
+  scifi.has_link_map = version > 6;
+  scifi.board_of_source[0] = 1;
+  scifi.link_channel[0] = {scifi_channel::first, scifi_channel::first + 128};
+  const auto opening = [&](int cell) { return wide(2 * cell + (version == 7 ? 0 : 1)); };
+  const auto hits_of = [&](const Words& words) { return test.half_cells(words, version); };
+  CHECK(hits_of({opening(11), wide(30)}) == Found{25});  // cells 10 to 15
+  CHECK(hits_of({opening(11), wide(34)}) == Found{27});
+  CHECK(hits_of({opening(11), wide(36)}) == Found{23, 31, 36});
+  CHECK(hits_of({opening(11), wide(40), narrow(50)}) == Found{23, 31, 38, 50});
+  CHECK(hits_of({opening(11), wide(60), opening(41), wide(90)}) == Found{23, 31, 39, 47, 55, 60, 85});
+
+  // The last word of a bank or a link stands alone. Other words without a partner are dropped.
+  CHECK(hits_of({wide(23), wide(300)}) == Found{23, 300});
+  CHECK(hits_of({opening(11), wide(22), narrow(50)}) == Found{50});
+  CHECK(hits_of({opening(11), narrow(30), narrow(50)}) == Found{50});
+  CHECK(hits_of({wide(version == 7 ? 23 : 22), narrow(30)}) == Found{30});
+  CHECK(hits_of({opening(11), wide(31)}) == (version == 7 ? Found{25} : Found{}));
+}
+
+TEST_CASE("a link map gives each SciFi link its SiPM, and cells can be shifted") {
+  using Found = std::vector<int>;
+  ScifiTest test;
+  ScifiGeometry& scifi = test.conditions().scifi;
+  scifi.has_link_map = true;
+  CHECK(run_on(test, {scifi_bank(0, {}, 8)}) == Outcome::unfit_geometry);
+  scifi.board_of_source[0] = 8;
+  scifi.link_channel[7] = {scifi_channel::first + 256, 0, scifi_channel::first};
+  const Words words{narrow(10), narrow(256 + 10), narrow(512 + 8), narrow(24 * 256)};
+  CHECK(test.half_cells(words, 8) == Found{8, 522});
+  CHECK(run_on(test, {scifi_bank(0, words, 8), scifi_bank(1, words, 8)}) == Outcome::done);
+  CHECK(test.algorithm.scifi_hits.size() == 2);
+  CHECK(run_on(test, {scifi_bank(0, words, 6)}) == Outcome::unfit_geometry);
+
+  constexpr int millimetre = 4096;
+  scifi.has_cell_shifts = true;
+  scifi.cell_shifts[4 / 2] = -3 * millimetre & 0xFFFF;
+  scifi.cell_shifts[261 / 2] = 2 * millimetre << 16;
+  CHECK(test.half_cells(words, 8) == Found{5, 524});
+}
+
 TEST_CASE("SciFi banks that cannot be decoded are faults") {
   ScifiTest test;
   const OwnedBank good = scifi_bank(0, {wide(23), wide(52)});
@@ -215,7 +302,11 @@ TEST_CASE("SciFi banks that cannot be decoded are faults") {
   CHECK(run_on(test, {scifi_bank(240, {narrow(1)})}) == Outcome::damaged_bank);
   const std::vector<std::uint16_t> stuck_channel(8 * 128 + 1, narrow(1));
   CHECK(run_on(test, {scifi_bank(0, stuck_channel)}) == Outcome::damaged_bank);
-  for (const int version : {3, 6}) CHECK(run_on(test, {scifi_bank(0, {}, version)}) == Outcome::unknown_bank_version);
+  for (const int version : {3, 9}) CHECK(run_on(test, {scifi_bank(0, {}, version)}) == Outcome::unknown_bank_version);
+  CHECK(run_on(test, {scifi_bank(0, {}, 7)}) == Outcome::unfit_geometry);
+  CHECK(run_on(test, {good, scifi_bank(1, {}, 6)}) == Outcome::damaged_bank);
+  CHECK(run_on(test, {scifi_bank(0, Words(64, narrow(1)))}) == Outcome::done);
+  CHECK(run_on(test, {scifi_bank(0, Words(65, narrow(1)))}) == Outcome::too_busy);
 
   // Its two words make four hits.
   const std::array<const Table*, 3> tables{&test.algorithm.words, &test.algorithm.clusters, &test.algorithm.scifi_hits};
@@ -256,7 +347,7 @@ TEST_CASE("the global event cut keeps events between its limits") {
   CHECK(cut(1750, 8000) == Outcome::done);
 
   CHECK(run_on(test, {{bank_type::ut, 3, 0, Words{60000, 0}}}) == Outcome::damaged_bank);
-  CHECK(run_on(test, {ut_bank(0, {}, 4)}) == Outcome::unknown_bank_version);
+  CHECK(run_on(test, {ut_bank(0, {}, 5)}) == Outcome::unknown_bank_version);
 }
 
 }  // namespace

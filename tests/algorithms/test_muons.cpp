@@ -68,6 +68,38 @@ TEST_CASE("every crossing of muon strips is a hit, and so is whatever crosses no
   CHECK(test.column(hits.tile) == List{1, 5});
 }
 
+TEST_CASE("a muon bank with links has a record for each, or for those of its mask") {
+  using Bytes = std::vector<std::uint8_t>;
+  DecoderTest test;
+  MuonGeometry& muon = test.conditions().muon;
+  muon.has_links = true;
+  muon.link_count[0] = 2;
+  for (int address = 0; address < 96; ++address) {
+    muon.channel.at(address) = {.connected = true};
+    muon.tile.at(address).id = address;
+  }
+  const MuonHits& hits = test.algorithm.muon_hits;
+  const auto decode = [&](const Bytes& bytes, int type = bank_type::muon) {
+    return test.decode({{type, 3, 13 << 11, bytes}});
+  };
+
+  REQUIRE(decode({0, 0x70, 0, 0, 0, 0, 0x20, 0x15, 0xA0, 0x68, 0, 0, 0, 0, 0, 0x03}) == Outcome::done);
+  CHECK(test.column(hits.tile) == List{0, 9, 95});
+  CHECK(test.column(hits.time) == List{5, 10, 3});
+  CHECK(hits.digit_count[0] == 3);
+  REQUIRE(decode({0x20, 0, 0, 2, 9, 9, 9, 0x68, 0, 0, 0, 0, 0, 0x03}, bank_type::muon_error) == Outcome::done);
+  CHECK(test.column(hits.tile) == List{95});
+  // Only twelve digits of a link have a time.
+  REQUIRE(decode({0, 0xC0, 0, 0, 0, 1, 0xFF, 0xF1, 0x11, 0x11, 0x11, 0x11, 0x11, 0x27, 0}) == Outcome::done);
+  CHECK(test.column(hits.time) == List{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 0});
+
+  CHECK(decode({0x10}) == Outcome::done);
+  for (const Bytes& broken : {Bytes{0, 0}, Bytes{0, 0x20, 0, 0, 0}, Bytes{0, 0, 0x68, 0}, Bytes{0x20, 0}}) {
+    CHECK(decode(broken) == Outcome::damaged_bank);
+    CHECK(decode(broken, bank_type::muon_error) == Outcome::done);
+  }
+}
+
 TEST_CASE("muon banks that cannot be decoded are faults") {
   DecoderTest test;
   const OwnedBank good = muon_bank(0, {digit(0), digit(1), digit(2), digit(3)});
@@ -81,7 +113,8 @@ TEST_CASE("muon banks that cannot be decoded are faults") {
   CHECK(test.decode({muon_bank(0, {digit(8)})}) == Outcome::damaged_bank);
   CHECK(test.decode({muon_bank(0, Words(9))}) == Outcome::damaged_bank);
   CHECK(test.decode({muon_bank(10, {digit(0)})}) == Outcome::damaged_bank);
-  CHECK(test.decode({muon_bank(0, {}, 3)}) == Outcome::unknown_bank_version);
+  CHECK(test.decode({muon_bank(0, {}, 4)}) == Outcome::unknown_bank_version);
+  CHECK(test.decode({muon_bank(0, {}, 3)}) == Outcome::unfit_geometry);
 
   const std::array<const Table*, 2> tables{&test.algorithm.digits, &test.algorithm.muon_hits};
   for (const Table* table : tables) {

@@ -121,6 +121,22 @@ TEST_CASE("Retina clusters are preferred, unless a property says otherwise") {
   CHECK(test.hits.point[0].x == 10.25F);
 }
 
+TEST_CASE("a Velo bank of version 4 holds two sensors") {
+  const auto ids = [](const VeloHits& hits) {
+    return std::multiset<int>(hits.id.data(), hits.id.data() + hits.size());
+  };
+  const int source = GENERATE(5, 3 << 11 | 5);
+  VeloTest test;
+  const int pixel = word_of({7, 9});
+  REQUIRE(test.decode({{bank_type::velo_superpixels, 4, source, Words{pixel | 1 << 23, pixel, word_of({70, 9})}}}) ==
+          Outcome::done);
+  CHECK(ids(test.hits) == std::multiset{id_of(10, 7, 9), id_of(10, 70, 9), id_of(11, 7, 9)});
+  const int cluster = 4 * 7 << 10 | 4 * 9;
+  REQUIRE(test.decode({{bank_type::velo_retina, 4, source, Words{0, cluster | 1 << 22}}}) == Outcome::done);
+  CHECK(ids(test.hits) == std::multiset{id_of(11, 7, 9)});
+  CHECK(test.decode({{bank_type::velo_retina, 4, 104, Words{cluster}}}) == Outcome::damaged_bank);
+}
+
 TEST_CASE("Velo banks that cannot be decoded are faults") {
   constexpr int type = bank_type::velo_superpixels;
   VeloTest test;

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from mdf_files import split_records, without
 
 ROOT = Path(__file__).resolve().parents[2]
 PRESETS = os.environ.get("WINNOW_PRESETS", "cpu").split()
@@ -60,7 +61,20 @@ def build():
     return built
 
 
-@pytest.fixture(scope="session", params=[preset for preset in PRESETS if preset in ("cpu", "sanitize")])
+def pytest_generate_tests(metafunc):
+    """A test that is marked as threaded runs under ThreadSanitizer too."""
+    if "winnow" in metafunc.fixturenames:
+        wanted = ["cpu", "sanitize", *(["threads"] if metafunc.definition.get_closest_marker("threaded") else [])]
+        metafunc.parametrize(
+            "winnow", [preset for preset in PRESETS if preset in wanted], indirect=True, scope="session"
+        )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "threaded: also runs under ThreadSanitizer")
+
+
+@pytest.fixture(scope="session")
 def winnow(request):
     """The CPU program, and again under the sanitizers."""
     return Winnow(request.param)
@@ -87,3 +101,25 @@ def sample(samples):
         return ["--mdf", samples / name / "events.mdf", "-g", geometry]
 
     return options
+
+
+@pytest.fixture(scope="session")
+def events(samples):
+    """Four small events of LHCb's, 6002, 6003, 6004 and 6006, without truth and without checksums."""
+    records = split_records((samples / "minbias-2023" / "events.mdf").read_bytes())
+    return [without(records[index], 9, 22, 32, 33) for index in (1, 2, 3, 5)]
+
+
+@pytest.fixture
+def trigger(winnow, samples, tmp_path):
+    """Gives the report of a run on some records, through a pipe."""
+
+    def run(records, *options, geometry=samples / "minbias-2023" / "geometry", program=winnow, **keywords):
+        report = program.report(tmp_path, "--mdf", "-", "-g", geometry, *options, stdin=b"".join(records), **keywords)
+        counts = report["events"]
+        assert counts["read"] == counts["accepted"] + counts["rejected"]
+        assert counts["flagged"] == report["lines"]["Hlt1ErrorEvent"]["events"] <= counts["accepted"]
+        assert counts["flagged"] == sum(report["flagged_by_cause"].values())
+        return report
+
+    return run

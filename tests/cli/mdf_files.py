@@ -1,9 +1,15 @@
 """Takes plain MDF files apart and puts them together, independently of the program."""
 
+import csv
 import struct
+from collections import defaultdict
 
 HEADER_BYTES = 48
 MUON, DECISION_REPORTS, TRUE_PARTICLES, VELO_SUPERPIXELS, VELO_RETINA = 13, 17, 32, 63, 73
+ODIN, ECAL, SCIFI, UT = 16, 21, 64, 66
+ROUTING_BITS, SELECTION_REPORTS, LUMINOSITY = 53, 54, 56
+TRIGGER_BANKS = (DECISION_REPORTS, ROUTING_BITS, SELECTION_REPORTS, LUMINOSITY)
+DETECTOR_BANKS = (VELO_SUPERPIXELS, VELO_RETINA, UT, SCIFI, MUON, ECAL)
 
 
 def split_records(data):
@@ -30,6 +36,22 @@ def type_of(bank):
     return bank[4]
 
 
+def source_of(bank):
+    return struct.unpack_from("<H", bank, 6)[0]
+
+
+def body_of(bank):
+    return bank[8 : struct.unpack_from("<H", bank, 2)[0]]
+
+
+def padded(data, unit=4):
+    return data + bytes(-len(data) % unit)
+
+
+def make_bank(kind, version, source, body):
+    return padded(struct.pack("<HHBBH", 0xCBCB, 8 + len(body), kind, version, source) + body)
+
+
 def join_banks(banks):
     """A record without a checksum."""
     payload = b"".join(banks)
@@ -39,3 +61,29 @@ def join_banks(banks):
 
 def without(record, *types):
     return join_banks(bank for bank in split_banks(record) if type_of(bank) not in types)
+
+
+def with_bodies(record, kind, change):
+    """`change(bank)` gives the new body of each bank of one type."""
+    return join_banks(
+        make_bank(kind, bank[5], source_of(bank), change(bank)) if type_of(bank) == kind else bank
+        for bank in split_banks(record)
+    )
+
+
+def with_odin_words(record, words):
+    """Replaces words, by their index."""
+
+    def change(bank):
+        return struct.pack("<10I", *(words.get(i, word) for i, word in enumerate(struct.unpack("<10I", body_of(bank)))))
+
+    return with_bodies(record, ODIN, change)
+
+
+def rows_by_event(folder):
+    """Every row of every dump, by the event's number."""
+    rows = defaultdict(list)
+    for path in sorted(folder.glob("*.csv")):
+        for row in list(csv.reader(path.read_text().splitlines()))[1:]:
+            rows[int(row[1])].append((path.stem, *row[2:]))
+    return rows

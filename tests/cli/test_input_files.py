@@ -25,8 +25,8 @@ def write(path, *parts):
 
 
 def test_files_a_list_and_a_pipe_give_the_same(winnow, velo, records, tmp_path):
-    a, b = write(tmp_path / "a.mdf", *records[:2]), write(tmp_path / "b.mdf", records[2])
-    listing = write(tmp_path / "files.txt", b"# two files\r\na.mdf\r\n\r\nb.mdf\r\n")
+    a, b = write(tmp_path / "a.mdf", *records[:2]), write(tmp_path / "é b.mdf", records[2])
+    listing = write(tmp_path / "files.txt", '# two files\r\n"a.mdf"\r\n\r\n./é b.mdf \r\n'.encode("utf-8-sig"))
     reports = [
         winnow.report(tmp_path, *velo, f"{a},{b}"),
         winnow.report(tmp_path, *velo, listing),
@@ -52,7 +52,7 @@ def test_compression_changes_nothing(winnow, sample, tmp_path):
         (b"", "is empty"),
         (bytes(1000), "is not an MDF file"),
         (b"Dear reader,\nthis is a letter.\n", "is not an MDF file"),
-        (gzip.compress(b"events"), "is not an MDF file"),
+        (gzip.compress(b"events"), "is not an MDF file; unpack it with gzip"),
         (b"\xff" * 17 + b"\x37\x01" + bytes(100), "the limit is"),
     ],
     ids=["missing", "empty", "zeros", "text", "gzip", "huge"],
@@ -72,10 +72,10 @@ def test_an_unusable_file_stops_the_run_before_any_output(winnow, velo, samples,
     assert not output.exists()
 
 
-def test_other_things_that_are_not_mdf(winnow, velo, samples, tmp_path):
+def test_other_things_that_are_not_mdf(winnow, velo, tmp_path):
     assert "is a folder" in winnow.problem(*velo, tmp_path, status=1)
     assert "standard input is empty" in winnow.problem(*velo, "-", status=1)
-    assert "(MEP)" in winnow.problem(*velo, samples / "minbias-mep" / "retina.mep", status=1)
+    assert "save it as UTF-8" in winnow.problem(*velo, write(tmp_path / "list", "a.mdf".encode("utf-16")), status=1)
     assert "empty file name" in winnow.problem(*velo, "a.mdf,", status=2)
 
 
@@ -98,7 +98,9 @@ def test_a_wrong_checksum_costs_only_its_record(winnow, velo, records, tmp_path)
     damaged[len(damaged) // 2] ^= 1
     bad = write(tmp_path / "bad.mdf", records[0], damaged, records[2])
     for command in ([*velo, bad], ["inspect", bad]):
-        assert winnow.problem(*command, status=3).endswith(f"{bad}, record at byte {len(records[0])}: wrong checksum")
+        assert winnow.problem(*command, status=3).endswith(
+            f"{bad}, bytes {len(records[0])} to {len(records[0]) + len(damaged)} skipped: wrong checksum"
+        )
 
     neighbours = write(tmp_path / "neighbours.mdf", records[0], records[2])
     assert (
@@ -106,7 +108,7 @@ def test_a_wrong_checksum_costs_only_its_record(winnow, velo, records, tmp_path)
     )
 
 
-def test_a_broken_header_ends_its_file(winnow, velo, records, tmp_path):
+def test_the_record_after_a_broken_header_is_found(winnow, velo, records, tmp_path):
     bad = write(tmp_path / "bad.mdf", records[0], b"junk", records[1])
     assert winnow.problem(*velo, bad, status=3).endswith("skipped: broken record header")
-    assert winnow.report(tmp_path, *velo, bad, status=3)["events"]["read"] == 1
+    assert winnow.report(tmp_path, *velo, bad, status=3)["events"]["read"] == 2

@@ -2,10 +2,25 @@
 
 import csv
 import json
+import re
 import struct
 
 import pytest
-from mdf_files import DECISION_REPORTS, VELO_RETINA, VELO_SUPERPIXELS, split_banks, split_records, type_of, without
+from mdf_files import (
+    LUMINOSITY,
+    TRIGGER_BANKS,
+    body_of,
+    rows_by_event,
+    DECISION_REPORTS,
+    VELO_RETINA,
+    VELO_SUPERPIXELS,
+    split_banks,
+    split_records,
+    type_of,
+    without,
+)
+
+LOOSE_KS = ["--set", "Hlt1DownstreamKsToPiPi.min_pt=0"]
 
 
 def decisions(winnow, path):
@@ -29,15 +44,16 @@ def flagged(winnow, samples, tmp_path):
 def test_accepted_events_keep_their_banks_and_their_order(winnow, flagged):
     inputs, output = flagged
     records = split_records(output.read_bytes())
-    assert [split_banks(record)[:-1] for record in records] == [split_banks(record) for record in inputs]
+    assert [split_banks(record)[:-3] for record in records] == [split_banks(record) for record in inputs]
     assert decisions(winnow, output) == {event: ["Hlt1ErrorEvent"] for event in (6002, 6004, 6006)}
 
     table = json.loads(output.with_name("out.mdf.lines.json").read_text())
     assert table["format_version"] == 1
     assert table["Hlt1SelectionID"] == {"1": "Hlt1ErrorEventDecision"}
-    reports = split_banks(records[0])[-1]
+    reports = split_banks(records[0])[-3]
     assert type_of(reports) == DECISION_REPORTS
-    assert struct.unpack("<4I", reports[8:]) == (table["key"], 0, 1, 0x00010111)
+    configuration = json.loads(output.with_name("out.mdf.config.json").read_text())
+    assert struct.unpack("<4I", reports[8:]) == (table["key"], configuration["key"], 1, 0x00010111)
 
 
 def test_names_come_only_from_a_sound_table_with_the_right_key(winnow, flagged):
@@ -49,7 +65,7 @@ def test_names_come_only_from_a_sound_table_with_the_right_key(winnow, flagged):
     path.write_text(json.dumps(table | {"format_version": 2}))
     assert "unknown format_version" in winnow.problem("inspect", output, "--decisions", status=1)
     path.write_text("{")
-    assert "is not a table of line names" in winnow.problem("inspect", output, "--decisions", status=1)
+    assert "is not JSON" in winnow.problem("inspect", output, "--decisions", status=1)
 
 
 def test_the_output_of_the_trigger_has_the_decisions_of_its_dump(winnow, sample, tmp_path):
@@ -92,3 +108,112 @@ def test_inspect_lists_records_runs_and_banks(winnow, samples):
     assert ["9000001", "10", "1", "10"] in rows
     assert ["16", "6", "1.0", "40.0", "ODIN"] in rows
     assert ["13", "2", "5.0"] in [row[:3] for row in rows]
+
+
+def reports(winnow, path, *options):
+    """{event: {"line Hlt1A": "vertex 0", "track 0": ..., ...}}"""
+    found = {}
+    for line in winnow("inspect", path, "--reports", *options).stdout.splitlines():
+        name, _, content = line.partition(":")
+        if name.startswith("run"):
+            event = found.setdefault(int(name.split()[3]), {})
+        else:
+            event[name.strip()] = content.strip()
+    return found
+
+
+def test_inspect_reads_all_of_allens_output(winnow, samples):
+    folder = samples / "trigger-output"
+    event = reports(winnow, folder / "events.mdf", "--line-names", folder / "line_names.txt")[6005]
+    assert (event["line Hlt1LowPtMuon"], event["routing bits"]) == ("track 0", "14")
+    values, hits = event["track 0"].split("; hits")
+    assert [float(value) for value in values.split()[8:]] == pytest.approx(
+        [257.05, -0.287, -8.525, 0.06464, -0.00218, -1.849e-4, 0.787, 6], rel=2e-3
+    )
+    assert len(hits.split()) == 19
+
+
+@pytest.mark.parametrize(
+    ("process", "sequence"), [("b2jpsik", "hlt1_2020"), ("b2jpsik", "hlt1_pp"), ("ks2pipi", "hlt1_pp")]
+)
+def test_selection_reports_hold_the_dumped_tracks_each_once(winnow, tmp_path, process, sequence):
+    winnow("simulate", "--process", process, "-n", 12, "--pile-up", 2, "--output-file", tmp_path / "in.mdf")
+    loose = LOOSE_KS if process == "ks2pipi" else []
+    winnow(
+        "run",
+        "--sequence",
+        sequence,
+        "--mdf",
+        tmp_path / "in.mdf",
+        *loose,
+        "--output-file",
+        tmp_path / "out.mdf",
+        "--dump",
+        tmp_path,
+    )
+    dumped, kinds = rows_by_event(tmp_path), set()
+    for event, report in reports(winnow, tmp_path / "out.mdf").items():
+        assert {name[5:] for name in report if name.startswith("line")} == {
+            row[1] for row in dumped[event] if row[0] == "decisions"
+        }
+        known = {
+            frozenset(row[9].split()): row
+            for row in dumped[event]
+            if row[:2] in (("tracks", "long"), ("tracks", "downstream"))
+        }
+        for name, content in report.items():
+            assert all(f"{kind} {index}" in report for kind, index in re.findall(r"(track|vertex) (\d+)", content))
+            if name.startswith("track"):
+                values, hits = content.split("; hits")
+                _, kind, qop, x, y, z, tx, ty, *_ = known.pop(frozenset(hits.split()))
+                assert [float(value) for value in values.split()[8:14]] == [float(v) for v in (z, x, y, tx, ty, qop)]
+                kinds.add(kind)
+    assert ("downstream" if process == "ks2pipi" else "long") in kinds
+
+
+def test_the_luminosity_summary_agrees_with_allens(winnow, samples, tmp_path):
+    theirs, ours = samples / "trigger-output" / "events.mdf", tmp_path / "out.mdf"
+    per_word = ["--set", "decode_scifi.merge_clusters=false"]
+    winnow("run", "--mdf", theirs, "-g", samples / "minbias-2023" / "geometry", *per_word, "--output-file", ours)
+    found = [reports(winnow, path) for path in (theirs, ours)]
+    for event, count in [(6002, 50), (6006, 80)]:
+        expected, got = (
+            {k: float(v) for k, v in re.findall(r"(\w+)=(\S+)", one[event]["luminosity"])} for one in found
+        )
+        assert len(got) >= count
+        assert expected.keys() == got.keys()
+        for name, value in got.items():
+            if name.startswith(("SciFi", "MuonHits", "BX", "GEC")):
+                assert value == expected[name], name
+            elif name.startswith("ECal"):
+                assert value == pytest.approx(expected[name], abs=15), name
+            elif re.match("Velo.*Tracks", name):
+                assert value == pytest.approx(expected[name], abs=3, rel=0.1), name
+    sizes = [
+        len(body_of(b))
+        for record in split_records(ours.read_bytes())
+        for b in split_banks(record)
+        if type_of(b) == LUMINOSITY
+    ]
+    assert sizes == [4 * 22, 4 * 59]
+
+
+def test_a_run_on_its_own_output_gives_the_same_file(winnow, trigger, events, samples, tmp_path):
+    first, second = tmp_path / "first.mdf", tmp_path / "second.mdf"
+    trigger(events, "--set", "Hlt1Passthrough.prescale=1", "--output-file", first, "--compress", "zlib")
+    replay = ["--configuration", f"{first}.config.json", "--compress", "zlib"]
+    trigger([first.read_bytes()], *replay, "--output-file", second)
+    assert first.read_bytes() == second.read_bytes()
+    assert "4 of them compressed" in winnow("inspect", second).stdout
+
+    trigger(
+        [(samples / "trigger-output" / "events.mdf").read_bytes()],
+        "--sequence",
+        "hlt1_2020",
+        "--set",
+        "Hlt1PassThrough.prescale=1",
+        "--output-file",
+        second,
+    )
+    for record in split_records(second.read_bytes()):
+        assert [type_of(bank) for bank in split_banks(record) if type_of(bank) in TRIGGER_BANKS] == [17, 53, 54]

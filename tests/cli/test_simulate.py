@@ -23,6 +23,7 @@ def simulate(winnow, path, *options):
     return path
 
 
+@pytest.mark.threaded
 def test_a_seed_gives_one_file_at_any_thread_count(winnow, tmp_path):
     def events(*options):
         return simulate(winnow, tmp_path / "a.mdf", "--pile-up", 1, *options).read_bytes()

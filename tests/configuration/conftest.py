@@ -61,6 +61,26 @@ CATALOGUE = {
             table("muons", "optional_input", "MuonIds"),
             table("pairs", "output", "TwoTrackVertices"),
         ),
+        algorithm(
+            "ReportCandidates",
+            table("selections", "input", "Selections"),
+            table("fitted", "input", "FittedTracks"),
+            table("vertices", "optional_input", "TwoTrackVertices"),
+            *(
+                table(name, "optional_input", "Absent")
+                for name in [
+                    "pairs",
+                    "long_tracks",
+                    "downstream_tracks",
+                    "velo_tracks",
+                    "seeds",
+                    "velo_hits",
+                    "ut_hits",
+                    "scifi_hits",
+                ]
+            ),
+            table("candidates", "output", "ReportedCandidates"),
+        ),
     ],
 }
 

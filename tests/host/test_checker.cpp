@@ -287,16 +287,16 @@ TEST_CASE("Checkers merge into what one would have counted, and judge only what 
                                 {bank_type::scifi, 5},
                                 {bank_type::muon, 2}};
 
-  Checker whole(products, *conditions);
-  Checker merged(products, *conditions);
+  Checker whole(products);
+  Checker merged(products);
   for (const int hits : {3, 6, 7}) {
     const auto shift = static_cast<float>(hits);
     const ReconstructedEvent event{{track_of(TrackType::velo, velo_ids(0, hits)), long_track_of(1, 8000 + shift)},
                                    {{0, 0, shift, 1, 1, 1}}};
-    Checker part(products, *conditions);
-    part.add(banks, event);
+    Checker part(products);
+    part.add(banks, event, *conditions);
     merged.merge(part);
-    whole.add(banks, event);
+    whole.add(banks, event, *conditions);
   }
   CHECK(merged.json() == whole.json());
   const auto has = [](const std::string& text, const char* part) { return text.find(part) != std::string::npos; };

@@ -1,4 +1,5 @@
-#include <libdeflate.h>
+#include <lz4.h>
+#include <lzma.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -10,6 +11,7 @@
 #include "host/input_files.h"
 #include "host/mdf_output.h"
 #include "host/mdf_reader.h"
+#include "host/owned_bank.h"
 #include "host/usage_error.h"
 #include "tests/support/catch.h"
 
@@ -46,13 +48,32 @@ Bytes record_of(const Bytes& content, mdf::RecordHeader header = {}) {
   return Bytes(bytes.begin(), bytes.end()) + content;
 }
 
-Bytes zlib_frame(const Bytes& content) {
-  Bytes stream(200);
-  libdeflate_compressor* compressor = libdeflate_alloc_compressor(1);
-  stream.resize(libdeflate_zlib_compress(compressor, content.data(), content.size(), stream.data(), stream.size()));
-  libdeflate_free_compressor(compressor);
-  return bytes_of({'Z', 'L', 8, static_cast<int>(stream.size()), 0, 0, static_cast<int>(content.size()), 0, 0}) +
-         stream;
+/// Of a short content.
+Bytes frame_of(std::string_view tag, const Bytes& content) {
+  if (tag == "ZL" || tag == "ZS") {
+    const Bytes frame = compress(tag == "ZL" ? Codec::zlib : Codec::zstd, content);
+    REQUIRE_FALSE(frame.empty());
+    return frame;
+  }
+  Bytes stream(250);
+  std::size_t size = 0;
+  if (tag == "XZ") {
+    REQUIRE(lzma_easy_buffer_encode(0, LZMA_CHECK_CRC32, nullptr, reinterpret_cast<const std::uint8_t*>(content.data()),
+                                    content.size(), reinterpret_cast<std::uint8_t*>(stream.data()), &size,
+                                    stream.size()) == LZMA_OK);
+  } else {
+    size = 8 + LZ4_compress_default(reinterpret_cast<const char*>(content.data()), reinterpret_cast<char*>(&stream[8]),
+                                    static_cast<int>(content.size()), 200);
+  }
+  stream.resize(size);
+  return bytes_of({tag[0], tag[1], 0, static_cast<int>(size), 0, 0, static_cast<int>(content.size()), 0, 0}) + stream;
+}
+
+/// Long enough to be worth compressing.
+Bytes ten_payloads() {
+  Bytes bytes;
+  for (int copy = 0; copy < 10; ++copy) bytes = bytes + payload();
+  return bytes;
 }
 
 MdfRecord unpacked(const Bytes& stored) {
@@ -95,7 +116,7 @@ struct Reading {
 
 Reading read_all(const Strings& paths) {
   Reading reading;
-  MdfReader reader(paths, [&](const std::string& line) { reading.damage.push_back(line); });
+  MdfReader reader(paths, [&](const Damage& damage) { reading.damage.push_back(damage.message()); });
   MdfRecord record;
   while (reader.next(record)) reading.origins.push_back(record.origin());
   CHECK_FALSE(reader.next(record));
@@ -123,14 +144,18 @@ TEST_CASE("hashes side by side equal those made one by one") {
 }
 
 TEST_CASE("A record, plain or compressed, splits into its banks") {
+  const std::string tag = GENERATE("", "ZL", "ZS", "XZ", "L4");
+  const Bytes content = tag.empty() ? ten_payloads() : frame_of(tag, ten_payloads());
   const MdfRecord record =
-      unpacked(GENERATE(record_of(payload()), record_of(zlib_frame(payload()), {.compression = 1})));
-  REQUIRE(record.banks().size() == 2);
-  const Bank first = record.banks()[0];
+      unpacked(record_of(content + content, {.compression = static_cast<std::uint8_t>(tag.size())}));
+  REQUIRE(record.events().size() == 1);
+  const RawEvent banks = record.events()[0];
+  REQUIRE(banks.size() == 40);
+  const Bank first = banks[0];
   CHECK(std::array{first.type, first.version, first.source} == std::array{66, 3, 0x102});
   CHECK(body_of(first) == bytes_of({1, 2, 3, 4, 5}));
-  CHECK(record.banks()[1].type == 200);
-  CHECK(record.banks()[1].body.empty());
+  CHECK(banks[39].type == 200);
+  CHECK(banks[39].body.empty());
 }
 
 TEST_CASE("A damaged record says where it is and what is wrong") {
@@ -140,22 +165,29 @@ TEST_CASE("A damaged record says where it is and what is wrong") {
   };
   const auto check = [](const Bytes& content, mdf::RecordHeader header, const std::string& cause) {
     CHECK_THROWS_AS(unpacked(record_of(content, header)), DamagedRecord);
-    CHECK_THROWS_WITH(unpacked(record_of(content, header)), "f, record at byte 96: " + cause);
+    CHECK_THROWS_WITH(unpacked(record_of(content, header)),
+                      "f, bytes 96 to " + std::to_string(144 + content.size()) + " skipped: " + cause);
   };
   check(payload(), {.checksum = 1}, "wrong checksum");
   check(changed(payload(), 16, 0), {}, "bank 2 has a bad header");
   check(changed(payload(), 2, 7), {}, "bank 1 has a bad header");
   check(changed(payload(), 18, 9), {}, "bank 2 is cut short");
   check(payload() + bytes_of({0xCB, 0xCB}), {}, "bank 3 is cut short");
-  check(changed(payload(), 4, 48), {}, "it holds several crossings (TAE), which winnow does not read");
+  check(changed(payload(), 4, 48), {}, "its list of crossings (TAE) does not match its banks");
 
-  const Bytes frame = zlib_frame(payload());
+  const Bytes frame = frame_of("ZL", ten_payloads());
   check(bytes_of({'Z', 'L'}), {.compression = 1}, "too short to be compressed");
-  check(changed(frame, 1, 'S'), {.compression = 1}, "compressed with Zstandard; winnow reads zlib only");
+  check(changed(frame, 1, 'S'), {.compression = 1}, "broken Zstandard data");
+  check(frame, {.compression = 10}, "unknown level of compression");
   check(changed(frame, 1, '?'), {.compression = 1}, "compressed with an unknown codec");
   check(changed(frame, 4, 1), {.compression = 1}, "the compressed data do not fill the record");
-  check(changed(frame, 6, 23), {.compression = 1}, "broken zlib data");
-  check(changed(frame, 6, 25), {.compression = 1}, "broken zlib data");
+  for (const auto& [tag, name] : {std::pair{"ZL", "zlib"}, {"ZS", "Zstandard"}, {"XZ", "xz"}, {"L4", "LZ4"}}) {
+    for (const int size : {239, 241})
+      check(changed(frame_of(tag, ten_payloads()), 6, size), {.compression = 1},
+            "broken " + std::string(name) + " data");
+  }
+  const Bytes huge = changed(frame, 8, 0xFF);
+  check(huge + huge + huge + huge + huge, {.compression = 1}, "it expands to 83559600 bytes; the limit is 67108864");
 }
 
 TEST_CASE("Whatever a record holds, its banks lie within it") {
@@ -167,7 +199,7 @@ TEST_CASE("Whatever a record holds, its banks lie within it") {
     if (trial % 2 == 0) content.resize(random() % content.size());
     try {
       const MdfRecord record = unpacked(record_of(content));
-      for (const Bank& bank : record.banks()) {
+      for (const Bank& bank : record.events()[0]) {
         REQUIRE(bank.body.data() + bank.body.size() <= record.stored().data() + record.stored_bytes());
       }
       ++survivors;
@@ -193,29 +225,37 @@ TEST_CASE("A file that cannot be read at all is refused before any event, wherev
   check_content({}, "is empty");
   check_content(Bytes(100), "is not an MDF file");
   check_content(bytes_of({72, 0, 0, 0}), "is not an MDF file");
-  check_content(record_of(payload(), {.layout = 0x17}), "starts with MDF header version 1; winnow reads version 3");
-  check_content(record_of(bytes_of({'X', 'Z', 0}), {.compression = 1}),
-                "is compressed with xz; winnow reads zlib only");
-  check_content(record_of(payload(), {.payload = 2}),
-                "starts with a multi-event packet (MEP); winnow reads single events");
+  check_content(record_of(payload(), {.layout = 0x47}),
+                "starts with MDF header version 4; winnow reads versions 0 to 3");
+  check_content(record_of(payload(), {.payload = 3}), "starts with unknown kind of payload 3");
   check_content(record_of(payload(), {.bytes = {~0U, ~0U, ~0U}}),
                 "starts with a record of 4294967295 bytes; the limit is 67108864");
 }
 
-TEST_CASE("Damage costs the rest of one file, and is reported") {
+TEST_CASE("Damage costs its own bytes, and is reported") {
   const Folder folder;
   const Bytes record = record_of(payload());
-  const std::string good = folder.write("good", record);
-  const auto check = [&](const Bytes& tail, const std::string& message) {
-    const std::string bad = folder.write("bad", record + tail);
-    const Reading reading = read_all({bad, good});
-    CHECK(reading.origins == Strings{bad + ", record at byte 0", good + ", record at byte 0"});
-    CHECK(reading.damage == Strings{bad + ", bytes 72 to " + message});
+  const auto check = [&](const Bytes& damage, const std::string& cause) {
+    for (const std::size_t begin : {0, 72}) {
+      const std::string path =
+          folder.write("bad", Bytes(record.begin(), record.begin() + static_cast<int>(begin)) + damage + record);
+      const Reading reading = read_all({path});
+      const std::string end = std::to_string(begin + damage.size());
+      REQUIRE(reading.origins.size() == (begin == 0 ? 1 : 2));
+      CHECK(reading.origins.back() == path + ", record at byte " + end);
+      CHECK(reading.damage == Strings{Damage{path, begin, begin + damage.size(), cause}.message()});
+    }
   };
-  check({record.begin(), record.begin() + 1}, "73 skipped: truncated within a record header");
-  check({record.begin(), record.end() - 1}, "143 skipped: truncated after 71 of the record's 72 bytes");
-  check(record_of(payload(), {.bytes = {72, 72, 73}}) + record, "216 skipped: broken record header");
-  check(record_of(payload(), {.bytes = {40, 40, 40}}), "144 skipped: broken record header");
+  check({record.begin(), record.begin() + 1}, "broken record header");
+  check({record.begin(), record.begin() + 50}, "truncated after 50 of the record's 72 bytes");
+  check({record.begin(), record.end() - 1}, "truncated after 71 of the record's 72 bytes");
+  check(record_of(payload(), {.bytes = {72, 72, 73}}), "broken record header");
+  check(record_of(payload(), {.bytes = {40, 40, 40}}), "broken record header");
+  check(record_of(payload(), {.bytes = {9000, 9000, 9000}}), "truncated after 72 of the record's 9000 bytes");
+  check(record_of(payload(), {.layout = 0x57}), "MDF header version 5; winnow reads versions 0 to 3");
+  for (const std::size_t bytes : {65'527, 65'535, 65'536, 2'000'000}) check(Bytes(bytes), "broken record header");
+  // The copy of a header in a DAQ bank starts no record.
+  check(record_of(bytes_of({0xCB, 0xCB, 56, 0, 15, 16, 0, 0}) + record, {.bytes = {1, 2, 3}}), "broken record header");
 
   const Reading whole = read_all({folder.write("two", record + record)});
   CHECK(whole.origins.back() == folder / "two, record at byte 72");
@@ -237,36 +277,43 @@ TEST_CASE("--mdf takes paths, a list or standard input") {
   CHECK_THROWS_AS(input_files(GENERATE("", "x,", "-,-")), UsageError);
 }
 
-TEST_CASE("An accepted event keeps its banks and gains its decisions, once") {
-  const Strings names{"Hlt1A", "Hlt1B", "Hlt1C"};
+TEST_CASE("An accepted event keeps its banks and gains the trigger's, once") {
+  const Strings names{"Hlt1A", "Hlt1ODINLumi", "Hlt1C"};
+  const OutputFormat format{names, {1, 2, 0x4008}, 77};
   Bytes first_pass;
-  append_accepted_record(first_pass, unpacked(record_of(payload())), {.decisions = {0b001}}, names);
+  append_accepted_record(first_pass, {unpacked(record_of(payload())).events()[0], {.decisions = {0b011}}}, format);
   Bytes output;
-  append_accepted_record(output, unpacked(first_pass), {.id = {.run = 7}, .decisions = {0b100}}, names);
+  append_accepted_record(output, {unpacked(first_pass).events()[0], {.id = {.run = 7}, .decisions = {0b100}}, {{{3}}}},
+                         format);
 
   const auto header = mdf::load<mdf::RecordHeader>(output);
   CHECK(header.run == 7);
+  CHECK(header.trigger_mask == std::array{0x4008U, 0U, 0U, ~0U});
   CHECK(header.checksum == mdf::hash(std::span(output).subspan(16)));
-  const std::array<std::uint32_t, 6> words{line_key(names), 0, 1, 0x00010110, 0x00020110, 0x00030111};
-  const auto body = std::as_bytes(std::span(words));
+  const auto words = [](const std::vector<std::uint32_t>& list) { return OwnedBank(0, 0, 0, list).body; };
   CHECK(Bytes(output.begin() + header_bytes, output.end()) ==
-        payload() + bytes_of({0xCB, 0xCB, 32, 0, 17, 3, 0x00, 0x01}) + Bytes(body.begin(), body.end()));
-  CHECK(decode_decisions(unpacked(output).banks().back()).fired_ids == std::vector{3});
-  CHECK(line_key(names) != line_key(Strings{"Hlt1B", "Hlt1A", "Hlt1C"}));
+        payload() + bytes_of({0xCB, 0xCB, 32, 0, 17, 3, 0x00, 0x01}) +
+            words({line_key(names), 77, 1, 0x00010110, 0x00020110, 0x00030111}) +
+            bytes_of({0xCB, 0xCB, 20, 0, 53, 0, 0x00, 0x01}) + words({0x4008, 0, 0}) +
+            bytes_of({0xCB, 0xCB, 88, 0, 54, 11, 0x00, 0x20}) + words(encode_selection_report({{{3}}})));
+  CHECK(decode_decisions(unpacked(output).events()[0][2]).fired_ids == std::vector{3});
+  CHECK(decode_decisions({17, 2, 0, words({5, 1, 0x00020111})}).fired_ids == std::vector{2});
+  CHECK(line_key(names) != line_key(Strings{"Hlt1ODINLumi", "Hlt1A", "Hlt1C"}));
 }
 
 TEST_CASE("The writer puts the names of the lines beside the file, and checks its writes") {
   const Folder folder;
   const Strings names{"Hlt1A", "Hlt1B"};
-  MdfWriter writer(folder / "out", names);
+  MdfWriter writer(folder / "out", names, "{}");
   writer.write(record_of(payload()));
+  CHECK(path_kind(folder / "out") == PathKind::missing);
   writer.close();
   CHECK(read_all({folder / "out"}).origins.size() == 1);
   const LineTable table = read_line_table(folder / "out").value_or(LineTable{});
   CHECK(table.key == line_key(names));
   CHECK(table.names == std::map<int, std::string>{{1, "Hlt1A"}, {2, "Hlt1B"}});
 
-  MdfWriter full("/dev/full", names);
+  MdfWriter full("/dev/full", names, "{}");
   full.write(record_of(payload()));
   CHECK_THROWS_WITH(full.close(), "cannot write /dev/full: No space left on device");
 }

@@ -57,7 +57,7 @@ struct StreamTest {
     const std::vector<RawEvent> events(views.begin(), views.end());
 
     open_device(0);
-    const Memory conditions = upload_conditions(*std::make_unique<Conditions>());
+    const RunConditions conditions(std::vector<Conditions>(1));
     Stream stream(sequence, conditions, settings);
     std::vector<Seen> seen(events.size());
     std::vector<int> visits(events.size());

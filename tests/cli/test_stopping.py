@@ -1,0 +1,141 @@
+"""Signals, failing writes, and outputs that would destroy something."""
+
+import contextlib
+import json
+import os
+import pty
+import resource
+import signal
+import subprocess
+import threading
+import time
+
+import pytest
+from mdf_files import split_records
+
+KEEP_ALL = ["--sequence", "hlt1_2020", "--set", "Hlt1PassThrough.prescale=1", "--events-per-slice", "2"]
+PATIENCE_SECONDS = 120
+
+
+@pytest.fixture
+def start(winnow, samples, tmp_path):
+    """Starts a run that reads a pipe and writes out.mdf and report.json."""
+    with contextlib.ExitStack() as stack:
+
+        def run(*options, **keywords):
+            files = ["--output-file", tmp_path / "out.mdf", "--report", tmp_path / "report.json"]
+            command = [
+                winnow.path,
+                "--mdf",
+                "-",
+                "-g",
+                samples / "minbias-2023" / "geometry",
+                *KEEP_ALL,
+                *files,
+                *options,
+            ]
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+            process = stack.enter_context(subprocess.Popen(command, bufsize=0, **pipes | keywords))
+            stack.callback(process.kill)
+            return process
+
+        yield run
+
+
+def feed_for_ever(process, events):
+    def feed():
+        with contextlib.suppress(OSError, ValueError):
+            while True:
+                process.stdin.write(b"".join(events))
+
+    threading.Thread(target=feed, daemon=True).start()
+
+
+def wait_for_output(folder):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not any(path.stat().st_size for path in folder.glob("out.mdf.partial-*")):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize(("name", "stalls"), [("SIGINT", False), ("SIGTERM", False), ("SIGTERM", True)])
+@pytest.mark.threaded
+def test_a_signal_leaves_whole_files_and_a_second_run_takes_up_the_rest(start, trigger, events, tmp_path, name, stalls):
+    process = start("-t", "2")
+    if stalls:
+        process.stdin.write(b"".join(events) + events[0][:1000])
+    else:
+        feed_for_ever(process, events)
+    wait_for_output(tmp_path)
+    process.send_signal(signal.Signals[name])
+    assert process.wait(PATIENCE_SECONDS) == 0
+
+    report = json.loads((tmp_path / "report.json").read_text())
+    count = report["events"]["read"]
+    assert (report["stopped_by"], report["input"]["bytes_skipped"]) == (name, 0)
+    assert len(split_records((tmp_path / "out.mdf").read_bytes())) == count > 0
+    assert not list(tmp_path.glob("*partial*"))
+
+    whole = events * (count // len(events) + 1)
+    rest = trigger(whole[count:], *KEEP_ALL)
+    assert (int(report["digest"], 16) + int(rest["digest"], 16)) % 2**64 == int(trigger(whole, *KEEP_ALL)["digest"], 16)
+
+
+def test_after_a_kill_only_whole_files_have_their_names(start, events, tmp_path):
+    (tmp_path / "report.json").write_text("earlier")
+    process = start()
+    feed_for_ever(process, events)
+    wait_for_output(tmp_path)
+    process.kill()
+    process.wait(PATIENCE_SECONDS)
+    assert [path.name for path in tmp_path.iterdir() if "partial" not in path.name] == ["report.json"]
+    assert (tmp_path / "report.json").read_text() == "earlier"
+
+
+@pytest.mark.threaded
+def test_a_failed_write_ends_the_run_although_the_input_stalls(start, events, tmp_path):
+    process = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
+    with contextlib.suppress(BrokenPipeError):
+        process.stdin.write(b"".join(events * 2))
+    assert process.wait(PATIENCE_SECONDS) == 1
+    assert b"out.mdf: File too large" in process.stderr.read()
+    assert [path.name.split("-")[0] for path in tmp_path.iterdir()] == ["out.mdf.partial"]
+
+
+def test_a_closed_pipe_and_a_full_disk_are_errors(winnow, start, events, sample):
+    process = start()
+    process.stdout.close()
+    process.stdin.write(events[0])
+    process.stdin.close()
+    assert process.wait(PATIENCE_SECONDS) == 1
+    assert b"Broken pipe" in process.stderr.read()
+    for option in ("--output-file", "--report"):
+        assert "No space left" in winnow.problem(
+            *sample("minbias-2023"), "-n", 1, *KEEP_ALL, option, "/dev/full", status=1
+        )
+
+
+def test_no_output_may_replace_an_input_or_another_output(winnow, samples, events, tmp_path):
+    run = ["-g", samples / "minbias-2023" / "geometry", "--mdf"]
+    for name, options in [
+        ("in.mdf", ["--output-file", tmp_path / "link"]),
+        ("a.lines.json", ["--output-file", tmp_path / "a"]),
+        ("tracks.csv", ["--dump", tmp_path]),
+        ("b", ["--save-configuration", tmp_path / "b"]),
+    ]:
+        (tmp_path / name).write_bytes(events[0])
+        (tmp_path / "link").unlink(missing_ok=True)
+        (tmp_path / "link").symlink_to(name)
+        assert "is an input" in winnow.problem(*run, tmp_path / name, *options, status=2)
+        assert (tmp_path / name).read_bytes() == events[0]
+    twice = ["--output-file", tmp_path / "c", "--report", f"{tmp_path}/./c.config.json"]
+    assert "the same file" in winnow.problem(*run, tmp_path / "b", *twice, status=2)
+
+
+def test_a_terminal_shows_progress(start, events):
+    ours, theirs = pty.openpty()
+    process = start(stderr=theirs)
+    os.close(theirs)
+    feed_for_ever(process, events)
+    with open(ours, "rb", buffering=0) as terminal:
+        assert b"events read" in terminal.read(100)
