@@ -24,7 +24,7 @@ struct ToySpectrometer {
   }
 
   void describe(Conditions& conditions) const {
-    read_parameters("", conditions);
+    ParameterFiles().fill(conditions);
     conditions.polarity = polarity;
     for (int layer = 0; layer < ut_layers; ++layer) conditions.ut.layer.at(layer) = {ut_z.at(layer), stereo.at(layer)};
     for (int layer = 0; layer < scifi_layers; ++layer) {

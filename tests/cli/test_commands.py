@@ -105,7 +105,7 @@ def test_an_event_without_muon_banks_is_flagged_and_keeps_its_other_lines(winnow
 
 def test_an_event_too_large_for_the_pool_is_flagged_and_written(winnow, sample, tmp_path):
     output = tmp_path / "out.mdf"
-    report = winnow.report(tmp_path, *sample("minbias-2021"), "-m", 1, "--output-file", output, status=3)
+    report = winnow.report(tmp_path, *sample("minbias-2021"), "-m", 2, "--output-file", output, status=3)
     assert 0 < report["events"]["flagged"] == report["lines"]["Hlt1ErrorEvent"]["events"] < report["events"]["read"]
     assert len(split_records(output.read_bytes())) == report["events"]["accepted"]
 

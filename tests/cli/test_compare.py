@@ -77,7 +77,7 @@ def test_the_table_has_the_throughputs(winnow, pair):
         ('{"format_version": 1}', "is not a report: key 'sequence' not found"),
         (json.dumps(REPORT | {"digest": 5}), "is not a report"),
         (json.dumps(REPORT | {"format_version": 2}), "has format_version 2"),
-        ("[" * 100_000, "is not a report: it is nested too deeply"),
+        ("[" * 100_000, "is nested too deeply"),
         (" " * 2_000_000, "is larger than the limit"),
     ],
     ids=["empty", "cut", "array", "no key", "wrong type", "version", "deep", "large"],

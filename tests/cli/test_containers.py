@@ -122,7 +122,8 @@ def test_a_broken_block_becomes_an_error_bank_in_each_event(trigger, events):
     report = trigger([packet], *VELO, status=3)
     assert report["events"]["read"] == report["incomplete_by_cause"]["DaqErrorFragmentMalformed"] == 4
     assert "1 broken block" in report["input"]["skipped"][0]["cause"]
-    assert 0 < report["input"]["bytes_skipped"] < len(packet) / 20
+    gaps = 32 * blocks
+    assert 0 <= report["input"]["bytes_skipped"] - struct.unpack_from("<I", packet, 4 * offset + 4)[0] < gaps
 
 
 def test_a_group_whose_list_misses_a_crossing_is_skipped_aloud(trigger, events):

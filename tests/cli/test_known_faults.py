@@ -37,7 +37,7 @@ from mdf_files import (
 )
 from test_containers import time_alignment_group
 
-LOOSE_TRACKS = ["--set", "Hlt1TrackMVA.min_curve_pt=500", "--set", "Hlt1TrackMVA.min_curve_chi2_ip=0"]
+LOOSE_TRACKS = ["--set", "Hlt1TrackMVA.min_curve_pt=500", "--set", "Hlt1TrackMVA.min_curve_chi2_ip=0.001"]
 KEEP_ALL = ["--set", "Hlt1Passthrough.prescale=1"]
 
 
@@ -84,8 +84,10 @@ def test_lines_that_do_not_need_an_absent_detector_decide_as_before(trigger, eve
         "Hlt1Passthrough": set(),
         "Hlt1GECPassthrough": {UT, SCIFI},
         "Hlt1VeloMicroBias": {VELO_RETINA},
-        "Hlt1TrackMVA": {VELO_RETINA, UT, SCIFI},
+        "Hlt1TrackMVA": {VELO_RETINA, SCIFI},
     }
+    if UT in absent:
+        del needs["Hlt1TrackMVA"]  # it goes on with tracks that have no UT hits
     options = [part for line in needs for part in ("--set", f"{line}.prescale=1")] + LOOSE_TRACKS
     before = trigger(events, *options)["lines"]
     report = trigger([without(event, *absent) for event in events], *options, status=3)

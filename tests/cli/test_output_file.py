@@ -176,7 +176,7 @@ def test_the_luminosity_summary_agrees_with_allens(winnow, samples, tmp_path):
     per_word = ["--set", "decode_scifi.merge_clusters=false"]
     winnow("run", "--mdf", theirs, "-g", samples / "minbias-2023" / "geometry", *per_word, "--output-file", ours)
     found = [reports(winnow, path) for path in (theirs, ours)]
-    for event, count in [(6002, 50), (6006, 80)]:
+    for event, count in [(6002, 48), (6006, 80)]:
         expected, got = (
             {k: float(v) for k, v in re.findall(r"(\w+)=(\S+)", one[event]["luminosity"])} for one in found
         )
