@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "device/event_model/conditions.h"
 #include "device/event_model/muon_bank.h"
+#include "device/event_model/scifi_bank.h"
 #include "device/event_model/ut_bank.h"
 #include "device/event_model/velo_bank.h"
 #include "host/raw_bank_view.h"
@@ -109,11 +109,19 @@ std::optional<Detector> detector_of_error(const Bank& bank) {
   return by_type ? by_type : detector_of_system(bank.source);
 }
 
-/// Hits then come in the same order, whichever form the source IDs have.
-int place_of(const Bank& bank) {
-  if (bank.type == bank_type::ut) return UtBank::board_of(bank.source);
-  return detector_of_data(bank) == Detector::velo ? velo_bank::board(bank.source) : bank.source;
+/// The same for both forms of source ID, so that hits come in the same order.
+int board_of(const Bank& bank) {
+  const std::optional<Detector> detector = bank.type == bank_type::muon_error ? Detector::muon : detector_of_data(bank);
+  if (detector == Detector::ut) return UtBank::board_of(bank.source);
+  if (detector == Detector::velo) return velo_bank::board(bank.source);
+  if (detector == Detector::muon && bank.version == muon_bank::version_with_links)
+    return muon_bank::board_with_links(bank.source);
+  const bool needs_whole_id = detector == Detector::scifi && bank.version >= scifi_bank::first_version_with_link_map;
+  return needs_whole_id ? bank.source : source_id::board(bank.source);
 }
+
+/// Velo banks are of two kinds, and those of any other detector of one.
+std::pair<bool, int> place_of(const Bank& bank) { return {bank.type == bank_type::velo_retina, board_of(bank)}; }
 
 /// 0 where the format does not say.
 std::int64_t expected_banks(Detector detector, const Bank& first, const Conditions& conditions) {
@@ -150,11 +158,14 @@ SortedBanks::SortedBanks(RawEvent event) {
     if (bank.type == bank_type::muon_error && is_alike) muon.push_back(bank);
   }
 
-  const auto before = [](const Bank& a, const Bank& b) {
-    return std::tuple{a.type, place_of(a), a.source} < std::tuple{b.type, place_of(b), b.source};
-  };
   for (std::vector<Bank>& banks : data) {
-    if (!std::is_sorted(banks.begin(), banks.end(), before)) std::stable_sort(banks.begin(), banks.end(), before);
+    const auto is_not_before = [](const Bank& a, const Bank& b) { return place_of(a) >= place_of(b); };
+    if (std::ranges::adjacent_find(banks, is_not_before) == banks.end()) continue;
+    std::ranges::stable_sort(banks, {}, place_of);
+    // Decoders know a board that comes twice by its source ID.
+    for (std::size_t index = 1; index < banks.size(); ++index) {
+      if (place_of(banks[index]) == place_of(banks[index - 1])) banks[index].source = banks[index - 1].source;
+    }
   }
 }
 

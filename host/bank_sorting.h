@@ -24,7 +24,7 @@ struct SortedBanks {
   bool is_too_large(Detector detector) const;
   std::size_t bytes_of(Detector detector) const;
 
-  /// By detector, sorted by type and then by board.
+  /// By detector, sorted by board, with the Retina's banks after the Velo's others.
   std::array<std::vector<Bank>, detector_count> data;
   /// What boards sent in place of their data.
   std::vector<Bank> errors;

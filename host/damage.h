@@ -19,6 +19,7 @@ struct Damage {
   std::uint64_t bytes() const { return part.value_or(end - begin); }
 
   std::string message() const {
+    if (begin == end) return "a whole input skipped: " + cause;
     return file + ", " + (part ? std::to_string(*part) + " of " : "") + "bytes " + std::to_string(begin) + " to " +
            std::to_string(end) + " skipped: " + cause;
   }

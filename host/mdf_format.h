@@ -21,6 +21,9 @@ static_assert(std::endian::native == std::endian::little);
 /// A hundred times a busy simulated event with its truth.
 inline constexpr std::uint32_t max_record_bytes = 64U << 20;
 
+/// Enough for a hundred crossings.
+inline constexpr std::size_t max_banks = 1 << 17;
+
 inline constexpr int header_version = 3;
 inline constexpr int subheader_words = 7;
 inline constexpr int raw_banks_payload = 1;

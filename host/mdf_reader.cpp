@@ -4,12 +4,18 @@
 
 #include <utility>
 
+#include "host/decision_reports.h"
 #include "host/stop.h"
 
 namespace winnow {
 
 MdfReader::MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage, Checksums checksums)
     : paths_(std::move(paths)), on_damage_(std::move(on_damage)), checksums_(checksums) {
+  // A trigger that accepted nothing leaves an empty file, with its table of lines.
+  std::erase_if(paths_, [](const std::string& path) {
+    return path_kind(path) == PathKind::file && File::open(path).size() == 0 &&
+           path_kind(line_table_path(path)) == PathKind::file;
+  });
   for (const std::string& path : paths_) {
     if (path_kind(path) != PathKind::pipe_or_device) RecordFinder{File::open(path)};
   }
@@ -41,8 +47,7 @@ bool MdfReader::read_next(MdfRecord& record) {
     const std::optional<RecordFinder::Found> found = file_->next(on_damage_);
     if (!found) {
       earlier_bytes_ += std::exchange(file_, nullptr)->offset();
-      if (next_path_ < paths_.size() && !is_stop_requested())
-        file_ = std::make_unique<RecordFinder>(File::open(paths_[next_path_++]));
+      open_next_file();
     } else if (found->is_run3_packet || mdf::common_header(found->bytes).holds_packet()) {
       open_packet(*found);
     } else {
@@ -51,6 +56,18 @@ bool MdfReader::read_next(MdfRecord& record) {
     }
   }
   return false;
+}
+
+/// Events have been read by now, which a refusal would throw away.
+void MdfReader::open_next_file() {
+  while (!file_ && next_path_ < paths_.size() && !is_stop_requested()) {
+    const std::string& path = paths_[next_path_++];
+    try {
+      file_ = std::make_unique<RecordFinder>(File::open(path));
+    } catch (const std::runtime_error& error) {
+      on_damage_({path, 0, 0, error.what()});
+    }
+  }
 }
 
 void MdfReader::copy_to(MdfRecord& record, const RecordFinder::Found& found) const {

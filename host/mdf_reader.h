@@ -18,7 +18,7 @@ enum class Checksums { verify, ignore };
 class MdfReader {
  public:
   /// Throws if a file is missing, unreadable, empty or not MDF. A pipe that is not the first file cannot be looked
-  /// into ahead of time, so for that `next` throws. `on_damage` hears of all bytes that are skipped.
+  /// into ahead of time, so it counts as damage. `on_damage` hears of all bytes that are skipped.
   MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage,
             Checksums checksums = Checksums::verify);
 
@@ -33,6 +33,7 @@ class MdfReader {
 
  private:
   bool read_next(MdfRecord& record);
+  void open_next_file();
   void open_packet(const RecordFinder::Found& found);
   void copy_to(MdfRecord& record, const RecordFinder::Found& found) const;
 

@@ -29,10 +29,20 @@ std::span<std::byte> MdfRecord::reset(const std::string& file, std::uint64_t off
   offset_ = offset;
   is_verified_ = false;
   events_.clear();
+  expanded_ = {};
   return stored_.renew(bytes);
 }
 
 bool MdfRecord::is_compressed() const { return mdf::common_header(stored()).is_compressed(); }
+
+std::size_t MdfRecord::memory_bytes() const {
+  if (!is_compressed()) return stored_bytes();
+  try {
+    return stored_bytes() + expanded_size(stored().subspan(mdf::common_header(stored()).length()));
+  } catch (const std::runtime_error&) {
+    return stored_bytes();  // `unpack` will say what is wrong
+  }
+}
 
 std::string MdfRecord::origin() const { return fmt::format("{}, record at byte {}", file_, offset_); }
 
@@ -123,6 +133,7 @@ void MdfRecord::split(std::span<const std::byte> payload) {
 
 Bank MdfRecord::read_bank(std::span<const std::byte>& rest) {
   const auto fail_bank = [&](const char* cause) { fail(fmt::format("bank {} {}", banks_.size() + 1, cause)); };
+  if (banks_.size() == mdf::max_banks) fail_bank("is beyond the limit");
   if (rest.size() < sizeof(mdf::BankHeader)) fail_bank("is cut short");
   const auto header = mdf::load<mdf::BankHeader>(rest);
   if (header.magic != mdf::BankHeader::expected_magic || header.bytes < sizeof header) fail_bank("has a bad header");

@@ -39,6 +39,8 @@ class MdfRecord {
 
   std::span<const std::byte> stored() const { return stored_.view; }
   std::size_t stored_bytes() const { return stored_.view.size(); }
+  /// With the room that unpacking will take.
+  std::size_t memory_bytes() const;
   bool is_compressed() const;
 
   /// The file and the byte offset, for messages.

@@ -47,7 +47,7 @@ std::optional<RecordFinder::Found> RecordFinder::next(const std::function<void(D
       // A file that was cut short and then continued has the start of a record within another.
       const bool is_followed =
           present == header.bytes && (input_.peek(present, 1).empty() || header_at(present).fault.empty());
-      const std::size_t length = is_followed ? present : find_start(1, present).value_or(present);
+      const std::size_t length = find_start(is_followed ? last_block_of(header) : 1, present).value_or(present);
       const std::span<const std::byte> bytes = input_.peek(0, length);
       if (length < header.bytes && is_stop_requested()) break;
       input_.skip(length);
@@ -70,6 +70,14 @@ RecordFinder::Header RecordFinder::header_at(std::size_t ahead) {
   if (header.has_size() || !is_run3_packet_at(ahead)) return {header.bytes[0], false, mdf::fault_of(header)};
   if (packet.bytes() <= mep::max_packet_bytes) return {packet.bytes(), true};
   return {.fault = fmt::format("a packet of {} bytes; the limit is {}", packet.bytes(), mep::max_packet_bytes)};
+}
+
+/// A packet states its size only once. If that is too large, it may end just where a later packet does.
+std::size_t RecordFinder::last_block_of(const Header& header) {
+  if (!header.is_run3_packet) return header.bytes;
+  const std::span<const std::byte> bytes = input_.peek(0, header.bytes);
+  const auto packet = mdf::load<mep::PacketHeader>(bytes);
+  return std::size_t{4} * mdf::load<std::uint32_t>(bytes.subspan(packet.length() - sizeof(std::uint32_t))) + 1;
 }
 
 /// Its magic number is short, so that of its first block must be there too.

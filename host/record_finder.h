@@ -36,6 +36,7 @@ class RecordFinder {
   };
 
   Header header_at(std::size_t ahead);
+  std::size_t last_block_of(const Header& header);
   bool is_run3_packet_at(std::size_t ahead);
   bool is_convincing_at(std::size_t ahead);
   std::optional<std::size_t> find_start(std::size_t begin, std::size_t end);

@@ -1,25 +1,36 @@
 #include "host/stop.h"
 
 #include <atomic>
+#include <chrono>
 #include <csignal>
 
 namespace winnow {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 constexpr int no_request = 0;
 constexpr int own_request = -1;
 
 /// One of those, or a signal.
 std::atomic<int> request = no_request;
-static_assert(decltype(request)::is_always_lock_free);
+std::atomic<Clock::time_point> first_request;
+static_assert(decltype(request)::is_always_lock_free && decltype(first_request)::is_always_lock_free);
 
 }  // namespace
 
 void stop_on_signals() {
   struct sigaction action {};
   action.sa_handler = [](int signal) {
-    request = signal;
-    for (const int next : {SIGINT, SIGTERM}) static_cast<void>(std::signal(next, SIG_DFL));
+    // Programs such as timeout send theirs twice in a row.
+    constexpr std::chrono::seconds patience{1};
+    const Clock::time_point now = Clock::now();
+    if (request.exchange(signal) == no_request) {
+      first_request = now;
+    } else if (first_request.load() != Clock::time_point{} && now - first_request.load() > patience) {
+      static_cast<void>(std::signal(signal, SIG_DFL));
+      static_cast<void>(std::raise(signal));
+    }
   };
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
@@ -29,7 +40,10 @@ void ignore_write_signals() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
 }
 
-void request_stop() { request = own_request; }
+void request_stop() {
+  first_request = Clock::now();
+  request = own_request;
+}
 
 bool is_stop_requested() { return request != no_request; }
 

@@ -5,7 +5,7 @@
 
 namespace winnow {
 
-/// From here on, SIGINT or SIGTERM is such a request. A second one ends the program at once.
+/// From here on, SIGINT or SIGTERM is such a request. Another, over a second later, ends the program at once.
 void stop_on_signals();
 
 /// So that a closed pipe or a limit on the file size is an error of the write, and does not end the program in silence.

@@ -19,6 +19,13 @@ bool is_same_file(const std::string& read_path, const std::string& written_path)
          read.st_dev == written.st_dev && read.st_ino == written.st_ino;
 }
 
+bool is_standard_output(const std::string& path) {
+  struct stat ours {};
+  struct stat named {};
+  return fstat(STDOUT_FILENO, &ours) == 0 && stat(path.c_str(), &named) == 0 && !S_ISCHR(named.st_mode) &&
+         ours.st_dev == named.st_dev && ours.st_ino == named.st_ino;
+}
+
 std::vector<std::string> files_in(const std::string& folder, const std::string& extension) {
   std::vector<std::string> paths;
   std::error_code ignored;

@@ -8,6 +8,9 @@ namespace winnow {
 /// Pipes and devices do not count: writing to them destroys nothing.
 bool is_same_file(const std::string& read_path, const std::string& written_path);
 
+/// A device, such as /dev/null, does not count.
+bool is_standard_output(const std::string& path);
+
 /// Those with this extension, in subfolders too. There are none if `folder` is empty or is no folder.
 std::vector<std::string> files_in(const std::string& folder, const std::string& extension);
 

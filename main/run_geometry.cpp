@@ -55,9 +55,9 @@ void RunGeometry::use_built_in(Readout readout) {
 int RunGeometry::period_for(RawEvent event, const std::optional<GeometryRecord>& simulated) const {
   if (folder_.empty()) return simulated && simulated->polarity == magnet_up ? 1 : 0;
   if (periods_.size() == 1) return 0;
-  return static_cast<int>(std::ranges::upper_bound(periods_, odin_of(event).id.run, {}, &Period::first_run) -
-                          periods_.begin()) -
-         1;
+  const std::uint32_t run = odin_of(event).id.run;
+  if (run == 0) throw std::runtime_error("it has no run number to choose a geometry by");
+  return static_cast<int>(std::ranges::upper_bound(periods_, run, {}, &Period::first_run) - periods_.begin()) - 1;
 }
 
 int RunGeometry::period_of(RawEvent event) const {
@@ -75,8 +75,10 @@ int RunGeometry::period_of(RawEvent event) const {
 void RunGeometry::refuse(RawEvent event, const std::string& origin) const {
   const auto because = [&](std::string_view cause) { return fmt::format("{}: {}", origin, cause); };
   std::optional<GeometryRecord> simulated;
+  int period = 0;
   try {
     simulated = find_geometry_record(event);
+    period = period_for(event, simulated);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(because(error.what()));
   }
@@ -87,8 +89,7 @@ void RunGeometry::refuse(RawEvent event, const std::string& origin) const {
         "simulated with another geometry than the built-in detector; give the same -g DIR as to winnow simulate"));
   }
 
-  const std::string_view other_file =
-      first_difference(simulated->checksums, periods_[period_for(event, simulated)].checksums).value_or("");
+  const std::string_view other_file = first_difference(simulated->checksums, periods_[period].checksums).value_or("");
   if (other_file == "polarity.bin") {
     throw std::runtime_error(
         because(fmt::format("simulated with magnet {0}, unlike {1}; `winnow geometry -g {1} --polarity {0} --output "

@@ -27,7 +27,7 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
   options.text("geometry,g", "DIR", run.geometry_folder, "folder of geometry dumps (default the built-in detector)");
   options.text("sequence", "NAME", run.sequence, "the sequence to run (default hlt1_pp)");
   options.number("number-of-events,n", "N", run.most_events, 0, std::numeric_limits<std::int64_t>::max(),
-                 "events to read; 0 is all");
+                 "events to read, a time-alignment group or a damaged record counting as one; 0 is all");
   options.number("threads,t", "N", run.streams, 1, most_streams, "threads (CPU; default all cores) or streams (GPU)");
   options.number("repetitions,r", "N", run.repetitions, 1, most_repetitions, "run the sequence N times on each batch");
   options.number("events-per-slice", "N", run.events_per_batch, 1, most_events_per_batch, "events in a batch");

@@ -9,6 +9,7 @@
 #include "device/event_model/seeds.h"
 #include "host/input_files.h"
 #include "host/stop.h"
+#include "host/usage_error.h"
 #include "input/parameters.h"
 #include "main/event_display.h"
 #include "main/overwriting.h"
@@ -80,6 +81,8 @@ TriggerRun::TriggerRun(const RunSettings& settings, Truth truth)
       tally_(trigger_.sequence),
       checker_(make_checker()) {
   refuse_clashes(all_inputs(settings, input_paths_), all_outputs(settings));
+  if (is_standard_output(settings.output_file))
+    throw UsageError("--output-file is standard output, where the tables go; use a named pipe");
   stop_on_signals();
   open_outputs();
 }
@@ -131,7 +134,7 @@ bool TriggerRun::read(Batch& batch) {
   std::int64_t count = 0;
   std::size_t bytes = 0;
   while (count < wanted && bytes < most_batch_bytes && reader_.next(batch.records[count])) {
-    bytes += batch.records[count++].stored_bytes();
+    bytes += batch.records[count++].memory_bytes();
   }
   batch.records.resize(count);
   records_read_ += count;

@@ -114,8 +114,8 @@ def events(samples):
 def trigger(winnow, samples, tmp_path):
     """Gives the report of a run on some records, through a pipe."""
 
-    def run(records, *options, geometry=samples / "minbias-2023" / "geometry", program=winnow, **keywords):
-        report = program.report(tmp_path, "--mdf", "-", "-g", geometry, *options, stdin=b"".join(records), **keywords)
+    def run(records, *options, geometry=samples / "minbias-2023" / "geometry", program=winnow, files="-", **keywords):
+        report = program.report(tmp_path, "--mdf", files, "-g", geometry, *options, stdin=b"".join(records), **keywords)
         counts = report["events"]
         assert counts["read"] == counts["accepted"] + counts["rejected"]
         assert counts["flagged"] == report["lines"]["Hlt1ErrorEvent"]["events"] <= counts["accepted"]

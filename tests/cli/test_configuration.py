@@ -5,7 +5,7 @@ import shutil
 import struct
 
 import pytest
-from mdf_files import with_odin_words
+from mdf_files import ODIN, with_odin_words, without
 
 LIGHT = ["--sequence", "hlt1_2020"]
 
@@ -124,6 +124,10 @@ def test_conditions_change_at_a_run_boundary_within_a_batch(
         (geometry / f"run-{first_run}" / name).write_bytes(content)
     report = trigger(records, *LIGHT, geometry=f"{geometry}/", program=build(preset))
     assert int(report["digest"], 16) == sum(digests) % 2**64 != int(unchanged["digest"], 16)
+
+    # No line may decide with the conditions of some other run.
+    nameless = trigger([records[0], without(records[1], ODIN)], *LIGHT, geometry=geometry, status=3)
+    assert nameless["events"]["passed_event_cut"] == nameless["events"]["flagged"] == 1
 
 
 @pytest.mark.parametrize(

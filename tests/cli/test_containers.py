@@ -109,7 +109,11 @@ def test_n_counts_the_events_of_a_packet(trigger, samples):
 
 def test_a_cut_or_broken_packet_costs_only_itself(trigger, events):
     packet = run3_packet(events[:2])
-    for broken in (packet[:-100], b"\0" + packet[1:], packet[:4] + struct.pack("<I", 1 << 29) + packet[8:]):
+    for broken in (
+        packet[:-100],
+        b"\0" + packet[1:],
+        *(packet[:4] + struct.pack("<I", words) + packet[8:] for words in (1 << 29, len(packet) // 2)),
+    ):
         report = trigger([packet, broken, packet], *VELO, status=3)
         assert (report["events"]["read"], report["input"]["bytes_skipped"]) == (4, len(broken))
 

@@ -125,3 +125,23 @@ def test_endless_damage_is_counted_in_full_and_listed_in_part(trigger, events):
     empty = join_banks([make_bank(1, 0, 0, b"")])
     report = trigger([events[0], *[empty[:12] + b"junk" + empty[16:]] * 500], "--sequence", "velo", status=3)
     assert (report["input"]["bytes_skipped"], len(report["input"]["skipped"])) == (500 * len(empty), 100)
+
+
+def test_a_bad_pipe_after_a_file_costs_none_of_its_events(trigger, events, tmp_path):
+    (tmp_path / "good.mdf").write_bytes(b"".join(events))
+    report = trigger([b"hello"], "--sequence", "velo", files=f"{tmp_path}/good.mdf,-", status=3)
+    assert (report["events"]["read"], report["input"]["skipped"][0]["cause"]) == (
+        4,
+        "standard input is not an MDF file",
+    )
+
+
+@pytest.mark.parametrize(("kind", "alias"), [(73, 0x1001), (66, 0x2C01), (64, 0x3801), (13, 0x6801)])
+def test_a_board_under_both_forms_of_its_source_id_is_a_repeat(trigger, events, kind, alias):
+    banks = split_banks(events[0])
+    (first,) = (bank for bank in banks if (type_of(bank), source_of(bank)) == (kind, 1))
+    others = [bank for bank in banks if (type_of(bank), source_of(bank)) != (kind, 2)]
+    report = trigger(
+        [join_banks([*others, make_bank(kind, first[5], alias, body_of(first))])], "--sequence", "decoding", status=3
+    )
+    assert "a damaged bank" in next(iter(report["flagged_by_cause"]))

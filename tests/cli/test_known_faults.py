@@ -30,7 +30,6 @@ from mdf_files import (
     source_of,
     split_banks,
     split_records,
-    type_of,
     with_bodies,
     with_odin_words,
     without,
@@ -70,6 +69,7 @@ def test_a_batch_with_no_track_and_no_selected_event(trigger, events, tmp_path):
     output = tmp_path / "out.mdf"
     report = trigger([emptied(event) for event in events], "--output-file", output, "--dump", tmp_path)
     assert (report["events"]["rejected"], output.read_bytes(), rows_by_event(tmp_path)) == (4, b"", {})
+    assert trigger(events, files=f"{output},-")["events"]["read"] == 4
 
 
 def test_empty_events_and_banks_anywhere_in_a_batch(trigger, events):

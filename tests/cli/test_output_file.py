@@ -7,13 +7,13 @@ import struct
 
 import pytest
 from mdf_files import (
+    DECISION_REPORTS,
     LUMINOSITY,
     TRIGGER_BANKS,
-    body_of,
-    rows_by_event,
-    DECISION_REPORTS,
     VELO_RETINA,
     VELO_SUPERPIXELS,
+    body_of,
+    rows_by_event,
     split_banks,
     split_records,
     type_of,

@@ -67,7 +67,8 @@ def test_a_signal_leaves_whole_files_and_a_second_run_takes_up_the_rest(start, t
     else:
         feed_for_ever(process, events)
     wait_for_output(tmp_path)
-    process.send_signal(signal.Signals[name])
+    for _ in range(2):  # as timeout does
+        process.send_signal(signal.Signals[name])
     assert process.wait(PATIENCE_SECONDS) == 0
 
     report = json.loads((tmp_path / "report.json").read_text())
@@ -128,6 +129,7 @@ def test_no_output_may_replace_an_input_or_another_output(winnow, samples, event
         (tmp_path / "link").symlink_to(name)
         assert "is an input" in winnow.problem(*run, tmp_path / name, *options, status=2)
         assert (tmp_path / name).read_bytes() == events[0]
+    assert "is standard output" in winnow.problem(*run, tmp_path / "b", "--output-file", "/dev/stdout", status=2)
     twice = ["--output-file", tmp_path / "c", "--report", f"{tmp_path}/./c.config.json"]
     assert "the same file" in winnow.problem(*run, tmp_path / "b", *twice, status=2)
 
@@ -137,5 +139,5 @@ def test_a_terminal_shows_progress(start, events):
     process = start(stderr=theirs)
     os.close(theirs)
     feed_for_ever(process, events)
-    with open(ours, "rb", buffering=0) as terminal:
+    with os.fdopen(ours, "rb", buffering=0) as terminal:
         assert b"events read" in terminal.read(100)
