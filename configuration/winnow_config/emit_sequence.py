@@ -63,6 +63,7 @@ def _file(name: str, headers: Iterable[str], body: str, preamble: str = "") -> s
 def _make(name: str, help_text: str, sequence: Sequence, plan: Schedule) -> str:
     buffers, buffers_of = plan_buffers(plan.steps)
     lines = [ERROR_LINE, *(line.name for line in sequence.lines)]
+    groups = (_line_group(kernel, plan.reports.get(kernel.step), buffers_of) for kernel in plan.kernels)
     return f"""\
 static_assert(max_steps == {MAX_STEPS} && Wiring::max_tables == {MAX_TABLES} && max_lines == {MAX_LINES});
 
@@ -73,7 +74,7 @@ Sequence make() {{
 
 {_statements("buffers", map(_buffer, buffers))}
 {_statements("steps", (_step(plan, step, buffers_of[step]) for step in plan.steps))}
-{_statements("line_groups", (_line_group(kernel, plan.reports.get(kernel.step), buffers_of) for kernel in plan.kernels))}
+{_statements("line_groups", groups)}
   sequence.lines = {{{", ".join(map(string, lines))}}};
   sequence.event_cut = {mask(plan.steps, sequence.event_cut)};
   sequence.properties_json = R"({_properties_json(plan)})";

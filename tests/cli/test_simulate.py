@@ -100,7 +100,10 @@ def test_the_written_geometry_is_the_built_in_one(winnow, tmp_path):
     winnow("geometry", "--output", tmp_path / "down")
     assert "magnet up" in winnow.problem("--mdf", events, "-g", tmp_path / "down", status=1)
     down = simulate(winnow, tmp_path / "b.mdf", "-n", 1)
-    assert "run each polarity by itself" in winnow.problem("--mdf", f"{events},{down}", status=1)
+    up_alone, down_alone, both = (
+        int(winnow.report(tmp_path, "--mdf", files)["digest"], 16) for files in (events, down, f"{events},{down}")
+    )
+    assert both == (up_alone + down_alone) % 2**64
 
 
 def test_another_geometry_is_refused(winnow, samples, tmp_path):
