@@ -3,17 +3,20 @@ winnow_library(checker
     categories.cpp
     checker.cpp
     curves.cpp
+    electron_tally.cpp
     figures.cpp
     large_clusters.cpp
     mass_tally.cpp
     matching.cpp
     momentum_tally.cpp
     muon_tally.cpp
+    photon_tally.cpp
     residuals.cpp
     signal_tally.cpp
     survey.cpp
     threshold_search.cpp
     track_tally.cpp
+    true_photons.cpp
     truth.cpp
     vertex_tally.cpp
   USES winnow_host)

@@ -54,6 +54,9 @@ void Checker::add(std::span<const Bank> banks, const ReconstructedEvent& event, 
     if (passed_event_cut && can_judge(tally.type(), banks))
       add_tracks(tally, truth.matcher.match(event.tracks, tally.type()), banks);
   }
+  if (passed_event_cut && products_.photons) {
+    if (const auto tree = read_particle_tree(banks)) photons_.add(*tree, event, conditions.ecal);
+  }
   if (!signal.empty()) signal_.add(checker::SignalTracks(signal, truth, event.tracks), event);
 }
 
@@ -62,6 +65,7 @@ void Checker::add_tracks(checker::TrackTally& tally, const checker::Matching& ma
   if (tally.type() != TrackType::long_track) return;
   momentum_.add(matching);
   masses_.add(matching);
+  electrons_.add(matching);
   if (has_bank(banks, bank_type::muon)) muons_.add(matching);
 }
 
@@ -69,6 +73,8 @@ void Checker::merge(const Checker& other) {
   for (std::size_t i = 0; i < tracks_.size(); ++i) tracks_[i].merge(other.tracks_.at(i));
   momentum_.merge(other.momentum_);
   muons_.merge(other.muons_);
+  electrons_.merge(other.electrons_);
+  photons_.merge(other.photons_);
   vertices_.merge(other.vertices_);
   masses_.merge(other.masses_);
   signal_.merge(other.signal_);
@@ -83,6 +89,8 @@ checker::Summary Checker::summary() const {
   }
   if (products_.long_tracks) momentum_.summarise(summary);
   if (products_.muon_ids) muons_.summarise(summary);
+  if (products_.electron_ids) electrons_.summarise(summary);
+  if (products_.photons) photons_.summarise(summary);
   if (products_.primary_vertices) vertices_.summarise(summary);
   if (products_.long_tracks) masses_.summarise(summary);
   if (has_menu()) signal_.summarise(summary);

@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "checker/electron_tally.h"
 #include "checker/mass_tally.h"
 #include "checker/momentum_tally.h"
 #include "checker/muon_tally.h"
+#include "checker/photon_tally.h"
 #include "checker/signal_tally.h"
 #include "checker/track_tally.h"
 #include "checker/vertex_tally.h"
@@ -27,6 +29,8 @@ struct SequenceProducts {
   bool downstream_tracks = false;
   bool primary_vertices = false;
   bool muon_ids = false;
+  bool electron_ids = false;
+  bool photons = false;
   /// The names of its lines, the error line included.
   std::span<const std::string> lines;
 };
@@ -58,6 +62,8 @@ class Checker {
   std::vector<checker::TrackTally> tracks_;
   checker::MomentumTally momentum_;
   checker::MuonTally muons_;
+  checker::ElectronTally electrons_;
+  checker::PhotonTally photons_;
   checker::VertexTally vertices_;
   checker::MassTally masses_;
   checker::SignalTally signal_;

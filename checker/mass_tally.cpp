@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "checker/categories.h"
-#include "checker/masses.h"
 
 namespace winnow::checker {
 namespace {
@@ -14,10 +13,15 @@ struct Decay {
   Kind first;
   Kind second;
   Variable axis;
+  bool adds_bremsstrahlung = false;
 };
+
+constexpr Variable dielectron_mass{"J/ψ → ee [MeV]", 1500, 3750, 30};
 
 constexpr std::array<Decay, MassTally::peak_count> decays{{
     {"Jpsi", kind::jpsi, kind::muon, kind::muon, {"J/ψ → μμ [MeV]", 3020, 3170, 30}},
+    {"Jpsi_ee", kind::jpsi, kind::electron, kind::electron, dielectron_mass},
+    {"Jpsi_ee_recovered", kind::jpsi, kind::electron, kind::electron, dielectron_mass, true},
     {"D0", kind::d0, kind::kaon, kind::pion, {"D⁰ → Kπ [MeV]", 1820, 1910, 30}},
     {"Ks", kind::k_short, kind::pion, kind::pion, {"Ks → ππ [MeV]", 482, 513, 31}},
     {"Lambda", kind::lambda, kind::proton, kind::pion, {"Λ → pπ [MeV]", 1109, 1122, 26}},
@@ -26,24 +30,20 @@ constexpr std::array<Decay, MassTally::peak_count> decays{{
 /// A pair whose true mass is further than this share from its mother's is not the whole decay.
 constexpr double true_mass_tolerance = 1e-3;
 
-using Momentum = std::array<double, 3>;
-
 Momentum true_momentum(const TrueParticle& particle) {
   const double pt = particle.pt;
   return {pt * std::cos(double{particle.phi}), pt * std::sin(double{particle.phi}),
           pt * std::sinh(double{particle.eta})};
 }
 
-Momentum track_momentum(const ReconstructedTrack& track) {
-  const double pz = momentum(track) / std::hypot(double{track.tx}, double{track.ty}, 1.);
+Momentum track_momentum(const Decay& decay, const ReconstructedTrack& track) {
+  const double recovery = decay.adds_bremsstrahlung && track.is_electron ? track.recovery : 1;
+  const double pz = recovery * momentum(track) / std::hypot(double{track.tx}, double{track.ty}, 1.);
   return {pz * track.tx, pz * track.ty, pz};
 }
 
 double mass_of(const Decay& decay, const Momentum& a, const Momentum& b) {
-  const auto energy = [](const Momentum& p, Kind kind) { return std::hypot(std::hypot(p[0], p[1], p[2]), kind.mass); };
-  const double total = energy(a, decay.first) + energy(b, decay.second);
-  const double p = std::hypot(a[0] + b[0], a[1] + b[1], a[2] + b[2]);
-  return std::sqrt((total - p) * (total + p));
+  return invariant_mass(a, decay.first, b, decay.second);
 }
 
 bool is_daughter(const TrueParticle& particle, const Decay& decay, Kind kind) {
@@ -70,9 +70,13 @@ void MassTally::add(const Matching& long_tracks) {
         const bool is_found = !first.matches.empty() && !second.matches.empty();
         peaks_[index].found.count(is_found);
         if (!is_found) continue;
-        const double mass = mass_of(decay, track_momentum(first.purest_track()), track_momentum(second.purest_track()));
+        const double mass =
+            mass_of(decay, track_momentum(decay, first.purest_track()), track_momentum(decay, second.purest_track()));
         peaks_[index].mass.add(mass);
-        curves_.of("mass", decay.axis, "true pairs of long tracks").fill(mass);
+        curves_
+            .of("mass", decay.axis,
+                decay.adds_bremsstrahlung ? "with bremsstrahlung added" : "true pairs of long tracks")
+            .fill(mass);
       }
     }
   }
@@ -80,26 +84,14 @@ void MassTally::add(const Matching& long_tracks) {
 
 void MassTally::merge(const MassTally& other) {
   curves_.merge(other.curves_);
-  for (int index = 0; index < peak_count; ++index) {
-    peaks_[index].found.merge(other.peaks_[index].found);
-    peaks_[index].mass.merge(other.peaks_[index].mass);
-  }
+  for (int index = 0; index < peak_count; ++index) peaks_[index].merge(other.peaks_[index]);
 }
 
 void MassTally::summarise(Summary& summary) const {
   curves_.summarise(summary);
-  FigureTable table{.name = "mass_peaks",
-                    .title = "mass peaks",
-                    .columns = {{"found", Style::counts_and_percent},
-                                {"median", Style::mev},
-                                {"offset", Style::percent},
-                                {"resolution", Style::mev}}};
+  FigureTable table{.name = "mass_peaks", .title = "mass peaks", .columns = Peak::columns()};
   for (int index = 0; index < peak_count; ++index) {
-    const Peak& peak = peaks_[index];
-    const Figure median = peak.mass.median();
-    Figure offset = median;
-    if (median.value) offset.value = *median.value / decays[index].mother.mass - 1;
-    table.rows.push_back({decays[index].name, {peak.found.figure(), median, offset, peak.mass.width()}});
+    table.rows.push_back(peaks_[index].row(decays[index].name, decays[index].mother));
   }
   summary.tables.push_back(table);
 }

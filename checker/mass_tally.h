@@ -4,24 +4,20 @@
 
 #include "checker/curves.h"
 #include "checker/matching.h"
+#include "checker/peak.h"
 
 namespace winnow::checker {
 
-/// The masses of J/ψ → μμ, D⁰ → Kπ, Ks → ππ and Λ → pπ, from the long tracks of true pairs of daughters.
+/// The masses of J/ψ → μμ and ee, D⁰ → Kπ, Ks → ππ and Λ → pπ, from the long tracks of true pairs of daughters.
 class MassTally {
  public:
-  static constexpr int peak_count = 4;
+  static constexpr int peak_count = 6;
 
   void add(const Matching& long_tracks);
   void merge(const MassTally& other);
   void summarise(Summary& summary) const;
 
  private:
-  struct Peak {
-    Ratio found;
-    Distribution mass;
-  };
-
   std::array<Peak, peak_count> peaks_;
   Curves curves_;
 };

@@ -11,6 +11,9 @@ struct Kind {
 };
 
 namespace kind {
+inline constexpr Kind photon{22, 0};
+inline constexpr Kind electron{11, 0.511};
+inline constexpr Kind pi0{111, 134.977};
 inline constexpr Kind muon{13, 105.658};
 inline constexpr Kind pion{211, 139.570};
 inline constexpr Kind kaon{321, 493.677};

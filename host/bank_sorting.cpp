@@ -136,6 +136,10 @@ std::int64_t expected_banks(Detector detector, const Bank& first, const Conditio
     case Detector::muon:
       return conditions.muon.has_links ? std::ranges::count_if(conditions.muon.link_count, in_use)
                                        : MuonGeometry::simulated_boards;
+    case Detector::ecal:
+      return std::ranges::count_if(conditions.ecal.cards_of_source, [&](const auto& cards) {
+        return conditions.ecal.has_sources && std::ranges::max(cards) != none;
+      });
     default:
       return 0;
   }

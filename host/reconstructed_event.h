@@ -24,6 +24,30 @@ struct ReconstructedTrack {
   float qop_variance;
   std::array<float, 3> x_covariance;
   std::array<float, 3> y_covariance;
+  // Of a long track, where the sequence identifies electrons.
+  bool is_in_ecal;
+  bool is_electron;
+  float energy_over_p;
+  float recovery;  // the momentum with the bremsstrahlung, over that without
+};
+
+struct ReconstructedCluster {
+  struct Cell {
+    int index;
+    float energy;  // its share
+  };
+
+  float energy;
+  float x;
+  float y;
+  std::array<float, 3> covariance;  // of its cells: in x, in both, and in y
+  int seed;
+  std::vector<Cell> cells;
+};
+
+struct ReconstructedPhoton {
+  int cluster;
+  std::array<float, 3> momentum;
 };
 
 struct ReconstructedVertex {
@@ -46,6 +70,8 @@ struct SelectedCandidate {
 struct ReconstructedEvent {
   std::vector<ReconstructedTrack> tracks;
   std::vector<ReconstructedVertex> primary_vertices;
+  std::vector<ReconstructedCluster> clusters;
+  std::vector<ReconstructedPhoton> photons;
   std::vector<SelectedCandidate> selected;
 };
 

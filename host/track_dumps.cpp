@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iterator>
 
 namespace winnow {
@@ -16,7 +17,7 @@ void append_track_rows(std::string& csv, const EventId& id, const ReconstructedE
       fmt::format_to(out, "{}{}", space, hit);
       space = " ";
     }
-    csv += '\n';
+    fmt::format_to(out, ",{:d}\n", track.is_electron);
   }
 }
 
@@ -24,6 +25,20 @@ void append_vertex_rows(std::string& csv, const EventId& id, const Reconstructed
   for (const ReconstructedVertex& vertex : event.primary_vertices) {
     fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{},{}\n", id.run, id.event, vertex.x, vertex.y, vertex.z,
                    vertex.sigma_z, vertex.track_count);
+  }
+}
+
+void append_cluster_rows(std::string& csv, const EventId& id, const ReconstructedEvent& event) {
+  const auto out = std::back_inserter(csv);
+  for (int row = 0; const ReconstructedCluster& cluster : event.clusters) {
+    fmt::format_to(out, "{},{},{},{},{},", id.run, id.event, cluster.energy, cluster.x, cluster.y);
+    for (const char* space = ""; const ReconstructedCluster::Cell& cell : cluster.cells) {
+      fmt::format_to(out, "{}{}", space, cell.index);
+      space = " ";
+    }
+    const auto& [var_x, cov_xy, var_y] = cluster.covariance;
+    fmt::format_to(out, ",{},{},{},{},{}\n", cluster.seed, var_x, cov_xy, var_y,
+                   std::ranges::count(event.photons, row++, &ReconstructedPhoton::cluster));
   }
 }
 

@@ -27,6 +27,7 @@ winnow_library(input
     generator/production.cpp
     generator/signals.cpp
     magnet_tuning.cpp
+    noise_tuning.cpp
     parameters.cpp
     propagation.cpp
     random.cpp

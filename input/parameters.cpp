@@ -24,6 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScatteringModel, velo_foil, velo_module, befo
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Thresholds, choices, chosen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows::Width, floor, amplitude, decay_per_gev)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows, safety_factor, x, y)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EcalNoise, rms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DipoleModel, potential)
 
 template <int Inputs, int Units>
@@ -73,6 +74,11 @@ void check_file(const json& content, std::string_view name) {
                                          content.at("format_version").dump(), format_version));
   }
   if (!name.ends_with(thresholds_file_name(""))) check_shape(content, built_in_content(name), json::json_pointer{});
+  if (name != "ecal_noise.json") return;
+  constexpr float least_noise = 1e-3F;  // MeV
+  for (const json& noise : content.at("rms")) {
+    if (noise.get<float>() < least_noise) throw std::runtime_error("every cell's noise must be at least 0.001 MeV");
+  }
 }
 
 template <class Parameters>
@@ -92,12 +98,16 @@ void for_each_file(Conditions& conditions, Visit visit) {
   visit("magnet.json", conditions.magnet);
   visit("scattering.json", conditions.scattering);
   visit("muon_windows.json", conditions.muon_windows);
+  visit("ecal_noise.json", conditions.ecal_noise);
   visit("network_velo_tracks.json", conditions.networks.velo_tracks);
   visit("network_seeds.json", conditions.networks.seeds);
   visit("network_long_tracks.json", conditions.networks.long_tracks);
   visit("network_long_tracks_without_ut.json", conditions.networks.long_tracks_without_ut);
   visit("network_downstream_tracks.json", conditions.networks.downstream_tracks);
   visit("network_muons.json", conditions.networks.muons);
+  visit("network_electrons.json", conditions.networks.electrons);
+  visit("network_photon_energy.json", conditions.networks.photon_energy);
+  visit("network_photon_position.json", conditions.networks.photon_position);
   visit("network_two_track.json", conditions.networks.two_track);
 }
 
@@ -132,11 +142,11 @@ void shorten_numbers(json& value) {
   for (json& member : value) shorten_numbers(member);
 }
 
-std::string file_text(json content, std::string_view origin) {
+std::string file_text(json content, std::string_view origin, int indent = 1) {
   shorten_numbers(content);
   content["format_version"] = format_version;
   content["origin"] = origin;
-  return content.dump(1, ' ', false, json::error_handler_t::replace) + '\n';
+  return content.dump(indent, ' ', false, json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace
@@ -216,6 +226,9 @@ Thresholds read_thresholds(const std::string& folder, std::string_view sequence)
 std::string parameter_file_text(const MagnetModel& model, std::string_view origin) { return file_text(model, origin); }
 std::string parameter_file_text(const ScatteringModel& model, std::string_view origin) {
   return file_text(model, origin);
+}
+std::string parameter_file_text(const EcalNoise& noise, std::string_view origin) {
+  return file_text(noise, origin, -1);
 }
 std::string parameter_file_text(const DipoleModel& model, std::string_view origin) { return file_text(model, origin); }
 std::string parameter_file_text(const Thresholds& thresholds, std::string_view origin) {

@@ -54,6 +54,7 @@ Thresholds read_thresholds(const std::string& folder, std::string_view sequence)
 // `origin` says how a file was made.
 std::string parameter_file_text(const MagnetModel& model, std::string_view origin);
 std::string parameter_file_text(const ScatteringModel& model, std::string_view origin);
+std::string parameter_file_text(const EcalNoise& noise, std::string_view origin);
 std::string parameter_file_text(const DipoleModel& model, std::string_view origin);
 std::string parameter_file_text(const Thresholds& thresholds, std::string_view origin);
 

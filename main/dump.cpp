@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "device/event_model/calo.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/tracks.h"
 #include "host/hit_dumps.h"
@@ -37,6 +38,10 @@ Dump::Dump(const std::string& folder, const Sequence& sequence) : folder_(folder
            [](std::string& csv, const EventResult& result, const ReconstructedEvent& event) {
              append_vertex_rows(csv, result.state.id, event);
            });
+  add_file(sequence.makes<CaloClusters>(), clusters_file, clusters_header,
+           [](std::string& csv, const EventResult& result, const ReconstructedEvent& event) {
+             append_cluster_rows(csv, result.state.id, event);
+           });
   add_file(true, decisions_file, "run,event,line\n", append_decisions);
 }
 
@@ -44,7 +49,7 @@ std::vector<std::string> Dump::paths_in(const std::string& folder) {
   std::vector<std::string> paths;
   for (const std::string_view name : std::initializer_list<std::string_view>{
            hit_dump<VeloHits>.name, hit_dump<UtHits>.name, hit_dump<ScifiHits>.name, hit_dump<MuonHits>.name,
-           hit_dump<EcalDigits>.name, tracks_file, vertices_file, decisions_file}) {
+           hit_dump<EcalDigits>.name, tracks_file, vertices_file, clusters_file, decisions_file}) {
     paths.push_back(fmt::format("{}/{}", folder, name));
   }
   return paths;

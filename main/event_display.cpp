@@ -56,12 +56,28 @@ Json track_json(const ReconstructedTrack& track, bool is_selected, const Points&
   return {{"type", name_of(track.type)}, {"is_selected", is_selected}, {"tx", track.tx}, {"path", path}};
 }
 
+/// Each cell is its centre, its side and its transverse energy, in whole mm and MeV.
+Json cluster_json(const ReconstructedEvent& event, int row, const EcalGeometry& ecal) {
+  const ReconstructedCluster& cluster = event.clusters[row];
+  Json cells = Json::array();
+  for (const auto& [index, energy] : cluster.cells) {
+    const EcalGeometry::Cell& cell = ecal.cell[index];
+    cells.push_back(
+        {std::lround(cell.x), std::lround(cell.y), std::lround(cell.size), std::lround(energy * cell.sin_theta)});
+  }
+  return {{"x", std::lround(cluster.x)},
+          {"y", std::lround(cluster.y)},
+          {"energy", std::lround(cluster.energy)},
+          {"is_photon", std::ranges::count(event.photons, row, &ReconstructedPhoton::cluster) != 0},
+          {"cells", cells}};
+}
+
 }  // namespace
 
 std::string event_display(const EventResult& result, const ReconstructedEvent& event) {
   const EventState state = with_error_line(result.state);
   Json display{{"run", state.id.run}, {"event", state.id.event}};
-  for (const char* const list : {"lines", "hits", "tracks", "vertices"}) display[list] = Json::array();
+  for (const char* const list : {"lines", "hits", "tracks", "vertices", "clusters"}) display[list] = Json::array();
   for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {
     if (state.fired(line)) display["lines"].push_back(result.sequence.lines[line]);
   }
@@ -82,6 +98,9 @@ std::string event_display(const EventResult& result, const ReconstructedEvent& e
   }
   for (const ReconstructedVertex& vertex : event.primary_vertices) {
     display["vertices"].push_back(point_at(vertex.z, vertex.x));
+  }
+  for (int row = 0; row < std::ssize(event.clusters); ++row) {
+    display["clusters"].push_back(cluster_json(event, row, result.conditions.ecal));
   }
   return display.dump();
 }

@@ -2,9 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "checker/event_truth.h"
 #include "checker/signal_tally.h"
+#include "checker/track_owners.h"
+#include "checker/true_photons.h"
 #include "device/event_model/networks.h"
 #include "device/event_model/seeds.h"
 #include "host/file.h"
@@ -17,12 +20,11 @@
 namespace winnow {
 namespace {
 
-template <class Features>
-void append_row(std::string& csv, bool label, const Features& features, int row) {
-  csv += label ? '1' : '0';
-  for (int column = 0; column < Features::count; ++column) {
-    fmt::format_to(std::back_inserter(csv), ",{:.5g}", features.value[column][row]);
-  }
+template <int Count>
+void append_row(std::string& csv, double label, const Columns<float, Count>& inputs, int row) {
+  fmt::format_to(std::back_inserter(csv), "{:.4g}", label);
+  for (int column = 0; column < Count; ++column)
+    fmt::format_to(std::back_inserter(csv), ",{:.5g}", inputs[column][row]);
   csv += '\n';
 }
 
@@ -38,7 +40,7 @@ struct Labeller {
     const auto features = result.table<Features>();
     const std::vector<ReconstructedTrack> candidates = collect_candidates(result, event, Type);
     for (int row = 0; const checker::Matching::Track& judged : truth.matcher.match(candidates, Type).tracks) {
-      if (!judged.is_malformed) append_row(csv, !judged.is_ghost, *features, row);
+      if (!judged.is_malformed) append_row(csv, judged.is_ghost ? 0 : 1, features->value, row);
       ++row;
     }
     return csv;
@@ -56,7 +58,43 @@ struct Labeller {
     }
     std::string csv;
     for (int row = 0; features && row < features->size(); ++row) {
-      append_row(csv, muons_less_others[features->track[row]] > 0, *features, row);
+      append_row(csv, muons_less_others[features->track[row]] > 0 ? 1 : 0, features->value, row);
+    }
+    return csv;
+  }
+
+  /// Without the ghosts, many of which are electrons with the wrong Velo track.
+  std::string electrons() const {
+    const auto features = result.table<ElectronFeatures>();
+    const auto owners = checker::owners_behind_scifi(truth.matcher.match(event.tracks, TrackType::long_track));
+    std::string csv;
+    for (int row = 0; features && row < features->size(); ++row) {
+      const checker::TrueParticle* const owner = owners[features->track[row]];
+      if (owner != nullptr) append_row(csv, owner->is_electron() ? 1 : 0, features->value, row);
+    }
+    return csv;
+  }
+
+  /// Of each cluster that stands for photons, for the most energetic of them.
+  template <bool IsPosition>
+  std::string photons() const {
+    constexpr double least_et = 200 * MeV;
+    const EcalGeometry& ecal = result.conditions.ecal;
+    const auto features = result.table<PhotonFeatures>();
+    const ParticleTree tree = read_particle_tree(banks).value_or(ParticleTree{});
+    std::vector<checker::TruePhoton> all = checker::true_photons(tree, event, ecal, least_et);
+    std::ranges::stable_sort(all, std::greater{}, &checker::TruePhoton::energy);
+    std::string csv;
+    for (int row = 0; features && row < features->size(); ++row) {
+      const auto photon = std::ranges::find(all, features->cluster[row], &checker::TruePhoton::cluster);
+      if (photon == all.end()) continue;
+      const EcalGeometry::Cell& seed = ecal.cell[event.clusters[photon->cluster].seed];
+      if constexpr (IsPosition) {
+        append_row(csv, (photon->x - seed.x) / std::copysign(seed.size, seed.x), features->value, row);
+        append_row(csv, (photon->y - seed.y) / std::copysign(seed.size, seed.y), features->transposed, row);
+      } else {
+        append_row(csv, std::log(photon->energy / features->energy[row]), features->value, row);
+      }
     }
     return csv;
   }
@@ -74,7 +112,7 @@ struct Labeller {
     std::string csv;
     for (int row = 0; vertices && row < vertices->size(); ++row) {
       const bool is_signal = found.holds({first + vertices->track[0][row], first + vertices->track[1][row]});
-      if (is_signal || signal.empty()) append_row(csv, is_signal, *features, row);
+      if (is_signal || signal.empty()) append_row(csv, is_signal ? 1 : 0, features->value, row);
     }
     return csv;
   }
@@ -91,6 +129,9 @@ constexpr auto all_tables = std::to_array<ExampleTable>({
     {"long_tracks", &Labeller::judged_by_hits<LongFeatures, TrackType::long_track>},
     {"downstream_tracks", &Labeller::judged_by_hits<DownstreamFeatures, TrackType::downstream>},
     {"muons", &Labeller::muons},
+    {"electrons", &Labeller::electrons},
+    {"photon_energy", &Labeller::photons<false>},
+    {"photon_position", &Labeller::photons<true>},
     {"two_track", &Labeller::two_track},
 });
 

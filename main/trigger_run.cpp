@@ -5,6 +5,7 @@
 #include <chrono>
 #include <utility>
 
+#include "device/event_model/calo.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/seeds.h"
 #include "host/input_files.h"
@@ -231,6 +232,8 @@ std::optional<Checker> TriggerRun::make_checker() const {
                   .downstream_tracks = sequence.makes<DownstreamTracks>(),
                   .primary_vertices = sequence.makes<PrimaryVertices>(),
                   .muon_ids = sequence.makes<MuonIds>(),
+                  .electron_ids = sequence.makes<ElectronIds>(),
+                  .photons = sequence.makes<Photons>(),
                   .lines = sequence.lines});
 }
 

@@ -3,10 +3,12 @@
 #include <limits>
 
 #include "host/file.h"
+#include "host/geometry/read_ecal.h"
 #include "host/geometry/read_geometry.h"
 #include "input/detector/dipole.h"
 #include "input/detector/dipole_fit.h"
 #include "input/magnet_tuning.h"
+#include "input/noise_tuning.h"
 #include "input/parameters.h"
 #include "input/scattering_tuning.h"
 #include "main/commands.h"
@@ -17,6 +19,7 @@ namespace {
 
 constexpr std::int64_t fewest_tracks = 1'000;
 constexpr std::int64_t most_tracks = 1'000'000;
+constexpr std::int64_t most_events = 1'000'000;
 
 void print_width(std::string_view name, Width width, float scale, std::string_view unit) {
   fmt::print("  {:<38}{:8.3f} ⊕ {:7.3f} / p  {}\n", name, scale * width.constant, scale * width.scattering, unit);
@@ -38,33 +41,47 @@ int tune_command(const Arguments& arguments) {
   DetectorOptions detector;
   std::string folder;
   std::int64_t track_count = 20'000;
+  std::int64_t event_count = 1000;
   std::int64_t seed = 1;
   Options options("winnow tune --output DIR [OPTION]...");
   options.text("output", "DIR", folder, "where to write the files, for --parameters DIR");
   detector.declare(options);
   options.number("tracks", "N", track_count, fewest_tracks, most_tracks, "tracks to fit to (default 20000)");
+  options.number("events", "N", event_count, 0, most_events,
+                 "to find the ECAL's noise in; 0 skips that (default 1000)");
   options.number("seed", "S", seed, 0, std::numeric_limits<std::int64_t>::max(), "random seed (default 1)");
   if (!options.parse(arguments)) return exit_status::done;
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
   const auto conditions = std::make_unique<Conditions>();
-  read_geometry(detector.files(), trackers(), *conditions);
+  const GeometryFiles files = detector.files();
+  read_geometry(files, trackers(), *conditions);
   const Field field = detector.field(magnet_down);
   const MagnetModel model = tune_magnet(make_toy_tracks(field, *conditions, static_cast<int>(track_count), seed));
 
   const auto option = [](const char* name, const std::string& path) {
     return path.empty() ? "" : fmt::format(" {} {}", name, path.substr(path.rfind('/') + 1));
   };
-  const std::string origin = fmt::format("winnow tune{}{} --tracks {} --seed {}", option("-g", detector.folder),
-                                         option("--field", detector.field_file), track_count, seed);
+  const std::string origin =
+      fmt::format("winnow tune{}{} --tracks {} --events {} --seed {}", option("-g", detector.folder),
+                  option("--field", detector.field_file), track_count, event_count, seed);
   create_folder(folder);
   write_text(folder + "/magnet.json", parameter_file_text(model, origin));
   write_text(folder + "/scattering.json", parameter_file_text(tune_scattering(*conditions), origin));
   write_text(folder + "/dipole.json", parameter_file_text(fit_dipole(field), origin));
+  const bool fits_noise = event_count > 0 && files.has("ecal_geometry.bin");
+  if (fits_noise) {
+    read_ecal(files.open("ecal_geometry.bin"), conditions->ecal);
+    const Simulator simulator(files, detector.field(files.polarity()), {}, static_cast<std::uint32_t>(seed),
+                              detector.readout());
+    const EcalNoise noise = tune_ecal_noise(simulator, conditions->ecal, static_cast<int>(event_count));
+    write_text(folder + "/ecal_noise.json", parameter_file_text(noise, origin));
+  }
 
   print_widths("UT", model.ut);
   print_widths("SciFi", model.scifi);
-  fmt::print("Widths are for p in GeV. Wrote magnet.json, scattering.json and dipole.json to {}\n", folder);
+  fmt::print("Widths are for p in GeV. Wrote magnet.json, scattering.json{} and dipole.json to {}\n",
+             fits_noise ? ", ecal_noise.json" : "", folder);
   return exit_status::done;
 }
 

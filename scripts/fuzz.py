@@ -106,7 +106,7 @@ SEEDS = {
     "ut": bank_seeds(66),
     "scifi": bank_seeds(64),
     "muon": bank_seeds(13),
-    "other_banks": bank_seeds(16, 17, 21, 54, 56, 84, 201, most=2),
+    "other_banks": bank_seeds(16, 17, 21, 54, 56, 77, 84, 201, most=2),
     "geometry": geometry_seeds,
     "truth": bank_seeds(32, 33, 200),
 }

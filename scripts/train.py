@@ -28,6 +28,7 @@ Weights = dict[str, Any]
 CEILING = 6  # as in device/event_model/networks.h
 BATCH = 512
 UT_FEATURES = 4
+PHOTON_SOFTNESS = 12  # the input that is 1 GeV / (1 GeV + ET)
 # Inputs beyond this many standard deviations are not trained on.
 FARTHEST_INPUT = 12
 
@@ -43,12 +44,20 @@ def by_class(labels: Array, _features: Array) -> Array:
 
 
 def by_class_at_each_momentum(labels: Array, features: Array) -> Array:
-    """So that the network learns what a muon does, and not how fast the samples' muons are."""
+    """So that the network learns what a lepton does, and not how fast the samples' leptons are."""
     bins = np.digitize(features[:, 0], -np.log([4, 6, 10, 20, 40]))
     weights = np.ones_like(labels)
     for index in np.unique(bins):
         weights[bins == index] = by_class(labels[bins == index], features)
     return weights
+
+
+def by_true_et(labels: Array, features: Array) -> Array:
+    """Soft photons are far more common, and would teach the network that a hard cluster is mostly pile-up."""
+    true_gev = np.exp(labels) * (1 / features[:, PHOTON_SOFTNESS] - 1)
+    bins = np.digitize(true_gev, [0.7, 1, 1.4, 2, 2.8, 4])
+    weights = np.bincount(bins)[bins] ** -1.0
+    return np.asarray(weights / weights.mean(), dtype=np.float32)
 
 
 def is_two_track_candidate(features: Array) -> NDArray[np.bool_]:
@@ -66,6 +75,7 @@ class Recipe:
     keep: Callable[[Array], NDArray[np.bool_]] | None = None
     rising_inputs: int = 0  # the first few
     blind_inputs: int = 0  # the last few
+    measures: bool = False  # a number, and not a class
 
 
 ROUNDS = [
@@ -76,12 +86,18 @@ ROUNDS = [
         Recipe("long_tracks", "long_tracks", 32),
         Recipe("long_tracks_without_ut", "long_tracks", 32, blind_inputs=UT_FEATURES),
     ],
-    [Recipe("downstream_tracks", "downstream_tracks", 24), Recipe("muons", "muons", 12, by_class_at_each_momentum)],
+    [
+        Recipe("downstream_tracks", "downstream_tracks", 24),
+        Recipe("muons", "muons", 12, by_class_at_each_momentum),
+        Recipe("electrons", "electrons", 24, by_class_at_each_momentum),
+        Recipe("photon_energy", "photon_energy", 16, by_true_et, measures=True),
+        Recipe("photon_position", "photon_position", 16, measures=True),
+    ],
     [Recipe("two_track", "two_track", 16, by_class, is_two_track_candidate, rising_inputs=5)],
 ]
 
 
-def log_odds(weights: Weights, inputs: Any) -> Any:
+def evaluate(weights: Weights, inputs: Any) -> Any:
     levels = jnp.clip(inputs @ weights["weights"].T + weights["biases"], 0, CEILING)
     return levels @ weights["output_weights"] + weights["output_bias"]
 
@@ -97,7 +113,9 @@ def fit(recipe: Recipe, inputs: Array, labels: Array, importance: Array, steps: 
         }
 
     def loss(weights: Weights, rows: Any) -> Any:
-        errors = optax.sigmoid_binary_cross_entropy(log_odds(weights, data[0][rows]), data[1][rows])
+        outputs, wanted = evaluate(weights, data[0][rows]), data[1][rows]
+        # The absolute error leads to the median, which pile-up pulls far less than the mean.
+        errors = jnp.abs(outputs - wanted) if recipe.measures else optax.sigmoid_binary_cross_entropy(outputs, wanted)
         return jnp.mean(errors * data[2][rows])
 
     def step(state: tuple[Weights, Any], key: Any) -> tuple[tuple[Weights, Any], None]:
@@ -139,8 +157,12 @@ def train(recipe: Recipe, path: Path, steps: int, seed: int) -> Weights:
     weights["weights"] = weights["weights"] * scale
     weights["biases"] = weights["biases"] - weights["weights"] @ mean
 
-    is_right = (np.asarray(log_odds(weights, features)) > 0) == (labels == 1)
-    print(f"{recipe.name}: {len(labels)} examples, {labels.mean():.1%} true, {is_right.mean():.1%} judged rightly")
+    outputs = np.asarray(evaluate(weights, features))
+    if recipe.measures:
+        verdict = f"median error {np.median(np.abs(outputs - labels)):.3f}"
+    else:
+        verdict = f"{labels.mean():.1%} true, {((outputs > 0) == (labels == 1)).mean():.1%} judged rightly"
+    print(f"{recipe.name}: {len(labels)} examples, {verdict}")
     return weights
 
 

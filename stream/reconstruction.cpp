@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "device/event_model/calo.h"
 #include "device/event_model/networks.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/seeds.h"
@@ -94,11 +95,18 @@ struct TrackCollector {
     const auto long_tracks = result.table<LongTracks>();
     const auto fitted = table_beside<FittedTracks, LongTracks>(result);
     const auto muon_ids = result.table<MuonIds>();
+    const auto electrons = result.table<ElectronIds>();
+    const auto matches = result.table<CaloMatches>();
     for (int row = 0; long_tracks && row < long_tracks->size(); ++row) {
       ReconstructedTrack& track = add_extended(*long_tracks, row, TrackType::long_track);
       add_ids(track, long_tracks->scifi_hit, row, scifi_hits);
       if (fitted) set_fit(track, *fitted, row);
       track.is_muon = muon_ids && muon_ids->is_muon[row] != 0;
+      if (!electrons || !matches) continue;
+      track.is_in_ecal = matches->cell[row] != none;
+      track.is_electron = electrons->is_electron[row] != 0;
+      track.energy_over_p = electrons->energy_over_p[row];
+      track.recovery = electrons->recovery[row];
     }
   }
 
@@ -131,6 +139,28 @@ Tracks collect_seed_candidates(const EventResult& result) {
   Tracks candidates(seeds ? seeds->size() : 0, {.type = TrackType::seed});
   for (int row = 0; seeds && row < seeds->size(); ++row) add_ids(candidates[row], seeds->hit, row, hits);
   return candidates;
+}
+
+void add_calorimeter(ReconstructedEvent& event, const EventResult& result) {
+  const auto clusters = result.table<CaloClusters>();
+  const auto cells = result.table<ClusterCells>();
+  if (!clusters || !cells) return;
+  for (int row = 0; row < clusters->size(); ++row) {
+    ReconstructedCluster cluster{.energy = clusters->energy[row],
+                                 .x = clusters->x[row],
+                                 .y = clusters->y[row],
+                                 .covariance = {clusters->var_x[row], clusters->cov_xy[row], clusters->var_y[row]},
+                                 .seed = clusters->seed[row]};
+    const int end = row + 1 < clusters->size() ? clusters->first_cell[row + 1] : cells->size();
+    for (int part = clusters->first_cell[row]; part < end; ++part) {
+      cluster.cells.push_back({cells->cell[part], cells->energy[part]});
+    }
+    event.clusters.push_back(std::move(cluster));
+  }
+  const auto photons = table_beside<Photons, CaloClusters>(result);
+  for (int row = 0; photons && row < photons->size(); ++row) {
+    event.photons.push_back({photons->cluster[row], {photons->px[row], photons->py[row], photons->pz[row]}});
+  }
 }
 
 /// Where the rows of a table of tracks start in the event's list, or `none` if it was not collected.
@@ -195,6 +225,7 @@ ReconstructedEvent collect_reconstruction(const EventResult& result) {
                                       .sigma_z = std::sqrt(vertices->var_z[row]),
                                       .track_count = vertices->track_count[row]});
   }
+  add_calorimeter(event, result);
   for (const LineGroup& group : result.sequence.line_groups) add_selected(event, result, group);
   return event;
 }

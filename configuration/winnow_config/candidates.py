@@ -16,6 +16,8 @@ class Kind(Enum):
     TWO_TRACK = "TwoTrackVertices"
     VERTEX_PAIR = "VertexPairs"
     MUON_STUB = "MuonStubs"
+    PHOTON = "Photons"
+    DIPHOTON = "Diphotons"
 
     def __str__(self) -> str:
         return self.name.lower()

@@ -10,6 +10,7 @@ KERNEL_HEADERS = [
     "device/selections/displaced_track_curve.h",
     "device/selections/event_quantities.h",
     "device/selections/line.h",
+    "device/selections/photon_quantities.h",
     "device/selections/track_quantities.h",
     "device/selections/vertex_quantities.h",
 ]
@@ -42,7 +43,7 @@ def _decision(index: int, kernel: LineKernel, order: list[Step]) -> str:
     needs = mask(order, [*line.filters, *(table.producer for table in line.tables)])
     terms = "".join(f",\n             [&]([[maybe_unused]] Ints row) {{ return {term}; }}" for term in line.terms)
     return f"""    {{
-      constexpr Line line{{{index}, {place}, {needs}, prescale_seed({string(line.name + "_pre")})}};
+      constexpr Line line{{{index}, {place}, {needs}, prescale_seed({string(line.name + "_pre")}), {line.at_least}}};
       const auto& settings = line_{index};
       decide(team, event, selections, line, settings.prescale, candidate_count{terms});
     }}

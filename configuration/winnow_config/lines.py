@@ -13,17 +13,22 @@ from .fields import PropertyField
 from .scope import Scope
 
 _PRESCALE = PropertyField("prescale", "float", 1.0, "", "The share of events in which the line may fire", 0, 1)
+_MOST_CANDIDATES = 10_000
 
 
 class Line:
-    """Fires in an event if a candidate passes the cut, and the event is among the share `prescale` of all events."""
+    """Fires in an event if `at_least` candidates pass the cut, and it is among the share `prescale` of all events."""
 
-    def __init__(self, name: str, candidates: Candidates, cut: Cut, *, prescale: float = 1.0) -> None:
+    def __init__(
+        self, name: str, candidates: Candidates, cut: Cut, *, prescale: float = 1.0, at_least: int = 1
+    ) -> None:
         check_name(name, "a line")
         if not isinstance(candidates, Candidates):
             raise ConfigurationError(f"{name}: the second argument must be Candidates, not {candidates!r}")
         if not isinstance(cut, Cut):
             raise ConfigurationError(f"{name}: the third argument must be a cut, not {cut!r}")
+        if type(at_least) is not int or not 1 <= at_least <= _MOST_CANDIDATES:
+            raise ConfigurationError(f"{name}: at_least must be a whole number from 1 to {_MOST_CANDIDATES}")
 
         scope = Scope(candidates, candidates.kind)
         if candidates.rows:
@@ -35,6 +40,7 @@ class Line:
 
         self.name = name
         self.candidates = candidates
+        self.at_least = at_least
         self.tables = tuple(scope.tables)
         self.properties = (replace(_PRESCALE, default=_PRESCALE.checked(prescale, name)), *scope.thresholds)
         self.filters: tuple[Step, ...] = ()

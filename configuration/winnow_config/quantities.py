@@ -15,6 +15,10 @@ _TRACKS = "FittedTracks"
 _IMPACTS = "ImpactParameters"
 _VERTICES = "TwoTrackVertices"
 _PVS = "PrimaryVertices"
+_ELECTRONS = "ElectronIds"
+_PHOTONS = "Photons"
+_DIPHOTONS = "Diphotons"
+_ATTACHED = "VertexPhotons"
 
 
 def _call(function: str, *constants: float, **tables_by_kind: list[str]) -> Code:
@@ -46,13 +50,22 @@ is_luminosity = Cut(_call("is_luminosity", event=["Odin"]))
 is_time_alignment = Cut(_call("is_time_alignment", event=["Odin"]))
 is_first_of_30_orbits = Cut(_call("is_first_of_30_orbits", event=["Odin"]))
 
+# Of any candidate.
+primary_vertex_count = _value("primary_vertex_count", NUMBER, **{str(kind): [_PVS] for kind in Kind})
+
 # Of Velo tracks.
 hit_count = _value("hit_count", NUMBER, velo_track=["VeloTracks"])
 
-# Of tracks and of two-track vertices.
-p = _value("p", ENERGY, track=[_TRACKS], two_track=[_VERTICES, _TRACKS])
-pt = _value("pt", ENERGY, track=[_TRACKS], two_track=[_VERTICES, _TRACKS])
-eta = _value("eta", NUMBER, track=[_TRACKS], two_track=[_VERTICES, _TRACKS])
+# Of tracks and of two-track vertices, and the first three also of photons and of their pairs.
+_MOMENTA = {
+    "track": [_TRACKS],
+    "two_track": [_VERTICES, _TRACKS],
+    "photon": [_PHOTONS],
+    "diphoton": [_DIPHOTONS, _PHOTONS],
+}
+p = _value("p", ENERGY, **_MOMENTA)
+pt = _value("pt", ENERGY, **_MOMENTA)
+eta = _value("eta", NUMBER, **_MOMENTA)
 z = _value("z", LENGTH, velo_track=["VeloStates"], track=[_TRACKS], two_track=[_VERTICES])
 ip = _value("ip", LENGTH, track=[_IMPACTS], two_track=[_VERTICES, _TRACKS, _PVS])
 primary_z = _value("primary_z", LENGTH, track=[_IMPACTS, _PVS], two_track=[_VERTICES, _PVS])
@@ -62,6 +75,13 @@ phi = _value("phi", NUMBER, track=[_TRACKS])
 chi2_ip = _value("chi2_ip", NUMBER, track=[_IMPACTS])
 chi2_per_ndf = _value("chi2_per_ndf", NUMBER, track=[_TRACKS])
 is_muon = Cut(_call("is_muon", track=["MuonIds"]))
+is_electron = Cut(_call("is_electron", track=[_ELECTRONS]))
+energy_over_p = _value("energy_over_p", NUMBER, track=[_ELECTRONS])
+recovered_pt = _value("recovered_pt", ENERGY, track=[_TRACKS, _ELECTRONS])
+
+# Of photons, and of their pairs.
+seed_share = _value("seed_share", NUMBER, photon=[_PHOTONS])
+diphoton_mass = _value("diphoton_mass", ENERGY, diphoton=[_DIPHOTONS, _PHOTONS])
 
 # Of two-track vertices.
 vertex_chi2 = _value("vertex_chi2", NUMBER, two_track=[_VERTICES])
@@ -75,6 +95,11 @@ flight_distance = _value("flight_distance", LENGTH, two_track=[_VERTICES, _PVS])
 direction_cosine = _value("direction_cosine", NUMBER, two_track=[_VERTICES, _TRACKS, _PVS])
 flight_eta = _value("flight_eta", NUMBER, two_track=[_VERTICES, _PVS])
 flight_chi2 = _value("flight_chi2", NUMBER, two_track=[_VERTICES, _PVS])
+recovered_mass = Value(
+    "recovered_mass", ENERGY, _call("recovered_mass", MASSES["e"].value, two_track=[_VERTICES, _TRACKS, _ELECTRONS])
+)
+photon_et = _value("photon_et", ENERGY, two_track=[_ATTACHED, _PHOTONS])
+pointing_with_photon = _value("pointing_with_photon", NUMBER, two_track=[_VERTICES, _TRACKS, _PVS, _ATTACHED, _PHOTONS])
 
 
 def _hypotheses(function: str, first: str, second: str, tables: list[str]) -> Value:
@@ -98,6 +123,11 @@ def corrected_mass(first: str, second: str) -> Value:
 def mass_by_momentum(faster: str, slower: str) -> Value:
     """The invariant mass if the track of higher momentum is the first of these particles."""
     return _hypotheses("mass_by_momentum", faster, slower, [_VERTICES, _TRACKS])
+
+
+def mass_with_photon(first: str, second: str) -> Value:
+    """The invariant mass of these two particles and the vertex's photon."""
+    return _hypotheses("mass_with_photon", first, second, [_VERTICES, _TRACKS, _ATTACHED, _PHOTONS])
 
 
 def _of_parts(word: str, inner_code: Code, kinds: list[Kind], *more_tables: str) -> Code:
@@ -127,13 +157,13 @@ def _value_of_track(word: str, value: Value) -> Value:
 
 
 def both(cut: Cut) -> Cut:
-    """Both tracks of a vertex pass, or both vertices of a pair."""
-    return _cut_on_parts("both", cut, [Kind.TWO_TRACK, Kind.VERTEX_PAIR])
+    """Both tracks of a vertex pass, or both vertices or photons of a pair."""
+    return _cut_on_parts("both", cut, [Kind.TWO_TRACK, Kind.VERTEX_PAIR, Kind.DIPHOTON])
 
 
 def either(cut: Cut) -> Cut:
     """At least one of them passes."""
-    return _cut_on_parts("either", cut, [Kind.TWO_TRACK, Kind.VERTEX_PAIR])
+    return _cut_on_parts("either", cut, [Kind.TWO_TRACK, Kind.VERTEX_PAIR, Kind.DIPHOTON])
 
 
 def faster(cut: Cut) -> Cut:
@@ -154,13 +184,13 @@ def second(value: Value) -> Value:
     return _value_of_track("second", value)
 
 
-def displaced_track_curve(*, min_pt: Constant, min_chi2_ip: Constant) -> Cut:
-    """The softer a track, the more displaced it must be. The two arguments are the curve's asymptotes."""
-    pt_limit, chi2_limit = pt.bound(min_pt), chi2_ip.bound(min_chi2_ip)
+def displaced_track_curve(*, min_pt: Constant, min_chi2_ip: Constant, of: Value = pt) -> Cut:
+    """The softer a track, the more displaced it must be. The first two are the asymptotes, and `of` is its pT."""
+    pt_limit, chi2_limit = of.bound(min_pt), chi2_ip.bound(min_chi2_ip)
 
     def code(scope: Scope) -> str:
         arguments = [
-            pt.code(scope),
+            of.code(scope),
             chi2_ip.code(scope),
             scope.threshold("min", "curve_pt", pt_limit, "The displaced-track curve passes nothing softer"),
             scope.threshold("min", "curve_chi2_ip", chi2_limit, "What the curve asks of the hardest tracks"),

@@ -24,8 +24,9 @@ class Scope:
     uses: Counter[str] = field(default_factory=Counter)
 
     def of_parts(self, prefix: str) -> "Scope":
-        """The scope of the tracks of a vertex, or of the vertices of a pair."""
-        kind, row = (Kind.TWO_TRACK, "vertex") if self.kind is Kind.VERTEX_PAIR else (Kind.TRACK, "track")
+        """The scope of the tracks of a vertex, or of the vertices or photons of a pair."""
+        parts = {Kind.VERTEX_PAIR: (Kind.TWO_TRACK, "vertex"), Kind.DIPHOTON: (Kind.PHOTON, "photon")}
+        kind, row = parts.get(self.kind, (Kind.TRACK, "track"))
         return replace(self, kind=kind, row=row, prefix=self.prefix + prefix)
 
     def read(self, table: Table) -> str:

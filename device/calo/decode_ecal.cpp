@@ -1,6 +1,8 @@
 #include "device/calo/decode_ecal.h"
 
+#include "device/event_model/bank_types.h"
 #include "device/event_model/ecal_bank.h"
+#include "device/event_model/source_id.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/loops.h"
@@ -10,7 +12,7 @@ namespace {
 
 using namespace ecal_bank;
 
-/// For each card: how often it came, and where its mask is. The places are sums, which are right if it came once.
+/// For each card: how often it came, and where its values start. The places are sums, which are right if it came once.
 struct CardPlaces {
   std::array<int, EcalGeometry::max_cards> count;
   std::array<int, EcalGeometry::max_cards> bank;
@@ -18,6 +20,10 @@ struct CardPlaces {
 };
 
 WINNOW_DEVICE int words_for(int bits) { return (bits + word_bits - 1) / word_bits; }
+
+WINNOW_DEVICE std::uint32_t with_bytes_reversed(std::uint32_t word) {
+  return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
+}
 
 struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
   WINNOW_DEVICE Outcome run() const {
@@ -32,14 +38,42 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
 
     fill(team, EcalGeometry::cells, ecal_digits.adc, EcalDigits::absent);
     team.for_each(EcalGeometry::max_cards, [&](int card) {
-      if (scratch.count[card] != 0) unpack(card);
+      if (scratch.count[card] == 0) return;
+      conditions.ecal.has_sources ? unpack_fibres(card) : unpack_stream(card);
     });
     return Outcome::done;
   }
 
   WINNOW_DEVICE Outcome find_cards(int index) const {
     const RawBank bank = banks[index];
-    if (bank.version() != version) return Outcome::unknown_bank_version;
+    const bool is_packed = bank.type() == bank_type::ecal_packed;
+    if (is_packed != (bank.version() <= last_packed_version) || bank.version() > version_without_trigger) {
+      return Outcome::unknown_bank_version;
+    }
+    if (is_packed == conditions.ecal.has_sources) return Outcome::unfit_geometry;
+    return is_packed ? follow_headers(bank, index) : look_up_source(bank, index);
+  }
+
+  WINNOW_DEVICE void note_card(int card, int bank, int word) const {
+    atomic_add(scratch.count[card], 1);
+    atomic_add(scratch.bank[card], bank);
+    atomic_add(scratch.word[card], word);
+  }
+
+  WINNOW_DEVICE Outcome look_up_source(const RawBank& bank, int index) const {
+    if (bank.bytes() == 0) return Outcome::done;
+    const int source = source_id::board(bank.source());
+    const int first_word = bank.version() == version_without_trigger ? 0 : trigger_words;
+    const int words = first_word + EcalGeometry::cards_per_source * words_per_card;
+    if (source >= EcalGeometry::max_sources || bank.count<int>() < words) return Outcome::damaged_bank;
+    for (int slot = 0; slot < EcalGeometry::cards_per_source; ++slot) {
+      const int card = conditions.ecal.cards_of_source[source][slot];
+      if (card != none) note_card(card, index, first_word + slot * words_per_card);
+    }
+    return Outcome::done;
+  }
+
+  WINNOW_DEVICE Outcome follow_headers(const RawBank& bank, int index) const {
     const int end = bank.count<int>();
     for (int word = 0; word < end;) {
       const int header = bank.word<int>(word);
@@ -51,30 +85,50 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
       const int long_values = count_bits(bank.word<int>(mask_word));
       const int bits = EcalGeometry::channels_per_card * short_bits + long_values * (long_bits - short_bits);
       if (mask_word + 1 + words_for(bits) > word) return Outcome::damaged_bank;
-      atomic_add(scratch.count[card], 1);
-      atomic_add(scratch.bank[card], index);
-      atomic_add(scratch.word[card], mask_word);
+      note_card(card, index, mask_word);
     }
     return Outcome::done;
   }
 
-  WINNOW_DEVICE void unpack(int card) const {
+  WINNOW_DEVICE void store(int card, int channel, int adc) const {
+    if (const int cell = conditions.ecal.cell_of_channel[card][channel]; cell != none) ecal_digits.adc[cell] = adc;
+  }
+
+  WINNOW_DEVICE void unpack_fibres(int card) const {
     const RawBank bank = banks[scratch.bank[card]];
-    int word = scratch.word[card];
-    const auto long_channels = bank.word<std::uint32_t>(word);
-    std::uint64_t pending = 0;
-    int pending_bits = 0;
-    for (int channel = 0; channel < EcalGeometry::channels_per_card; ++channel) {
-      const bool is_long = (long_channels >> channel & 1) != 0;
-      const int bits = is_long ? long_bits : short_bits;
-      if (pending_bits < bits) {
-        pending |= std::uint64_t{bank.word<std::uint32_t>(++word)} << pending_bits;
-        pending_bits += word_bits;
+    for (int fibre = 0; fibre < words_per_card / words_per_fibre; ++fibre) {
+      Fibre words{};
+      WINNOW_UNROLL
+      for (int word = 0; word < words_per_fibre; ++word) {
+        words[word] = bank.word<std::uint32_t>(scratch.word[card] + fibre * words_per_fibre + word);
+        if (bank.version() == big_endian_version) words[word] = with_bytes_reversed(words[word]);
       }
-      const int adc = static_cast<int>(pending & ((1U << bits) - 1)) + (is_long ? least_adc : least_short_adc);
-      pending >>= bits;
-      pending_bits -= bits;
-      if (const int cell = conditions.ecal.cell_of_channel[card][channel]; cell != none) ecal_digits.adc[cell] = adc;
+      if (is_off(words)) continue;
+      WINNOW_UNROLL
+      for (int channel = 0; channel < channels_per_fibre; ++channel) {
+        const int word = min(channel * long_bits / word_bits, words_per_fibre - 2);
+        const std::uint64_t both = std::uint64_t{words[word]} << word_bits | words[word + 1];
+        const auto value = static_cast<int>(both >> ((word + 2) * word_bits - (channel + 1) * long_bits));
+        store(card, fibre * channels_per_fibre + channel, (value & ((1 << long_bits) - 1)) + least_adc);
+      }
+    }
+  }
+
+  WINNOW_DEVICE void unpack_stream(int card) const {
+    const RawBank bank = banks[scratch.bank[card]];
+    const auto long_channels = bank.word<std::uint32_t>(scratch.word[card]);
+    const int last_word = bank.count<int>() - 1;
+    // Which channels are long is hard to predict, so nothing here branches on it.
+    int bit = (scratch.word[card] + 1) * word_bits;
+    for (int channel = 0; channel < EcalGeometry::channels_per_card; ++channel) {
+      const int is_long = static_cast<int>(long_channels >> channel & 1);
+      const int bits = short_bits + is_long * (long_bits - short_bits);
+      const int word = static_cast<int>(static_cast<unsigned>(bit) / word_bits);
+      const std::uint64_t both = std::uint64_t{bank.word<std::uint32_t>(min(word + 1, last_word))} << word_bits |
+                                 bank.word<std::uint32_t>(word);
+      const int value = static_cast<int>(both >> (bit & (word_bits - 1))) & ((1 << bits) - 1);
+      store(card, channel, value + least_short_adc + is_long * (least_adc - least_short_adc));
+      bit += bits;
     }
   }
 };

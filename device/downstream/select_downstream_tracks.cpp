@@ -54,7 +54,7 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
         log(to_float(hits.size())),
         log(abs(x) + 10 * mm),
     };
-    const Floats odds = log_odds(conditions.networks.downstream_tracks, features, query, downstream_features.value);
+    const Floats odds = evaluate(conditions.networks.downstream_tracks, features, query, downstream_features.value);
     const Mask is_good = read(answers.hit_count) > 0 && probability(odds) >= min_probability;
     query.store(scores.score, select(is_good, -odds, Floats{infinity}));
   }

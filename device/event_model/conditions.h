@@ -27,6 +27,7 @@ struct Conditions {
   MagnetModel magnet;
   ScatteringModel scattering;
   MuonWindows muon_windows;
+  EcalNoise ecal_noise;
   Networks networks;
 };
 

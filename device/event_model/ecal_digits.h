@@ -10,6 +10,11 @@ struct EcalDigits : Table {
 
   WINNOW_TABLE(EcalDigits, Capacity{});
   WINNOW_ARRAY(int, adc, EcalGeometry::cells);
+
+  /// In MeV. It is 0 where it would be negative, as in an absent cell.
+  WINNOW_HOST_DEVICE float energy(const EcalGeometry& ecal, int cell) const {
+    return ecal.energy(adc[cell], ecal.gain[cell]);
+  }
 };
 
 }  // namespace winnow

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "device/backend/scalar_math.h"
 #include "device/event_model/hits.h"
 
 namespace winnow {
@@ -17,16 +18,16 @@ struct EcalArea {
   int hole_columns;
   int hole_rows;
 
-  /// `none` outside the rectangle and in the hole.
-  constexpr int cell(int column, int row) const {
-    if (column < 0 || column >= columns || row < 0 || row >= rows) return none;
-    const int hole_column = column - (columns - hole_columns) / 2;
-    const int hole_row = row - (rows - hole_rows) / 2;
-    const int without_hole = first_cell + row * columns + column;
-    if (hole_row < 0) return without_hole;
-    if (hole_row >= hole_rows) return without_hole - hole_rows * hole_columns;
-    if (hole_column < 0) return without_hole - hole_row * hole_columns;
-    return hole_column < hole_columns ? none : without_hole - (hole_row + 1) * hole_columns;
+  /// `none` outside the rectangle and in the hole. `Index` is int or Ints.
+  template <class Index>
+  WINNOW_HOST_DEVICE Index cell(Index column, Index row) const {
+    const Index hole_column = column - (columns - hole_columns) / 2;
+    const Index hole_row = row - (rows - hole_rows) / 2;
+    const auto is_beside_hole = hole_row >= 0 && hole_row < hole_rows && hole_column >= 0;
+    const Index cut_rows = min(max(hole_row, Index{0}), Index{hole_rows}) + select(is_beside_hole, Index{1}, Index{0});
+    const auto exists =
+        column >= 0 && column < columns && row >= 0 && row < rows && !(is_beside_hole && hole_column < hole_columns);
+    return select(exists, row * columns + column - cut_rows * hole_columns + first_cell, Index{none});
   }
 };
 
@@ -35,44 +36,68 @@ struct EcalGeometry {
   static constexpr int max_neighbours = 9;
   static constexpr int max_cards = 256;
   static constexpr int channels_per_card = 32;
+  static constexpr int max_sources = 250;
+  static constexpr int cards_per_source = 3;
+  static constexpr int area_count = 3;
 
   /// Outer, middle and inner. Each fills the hole of the one before.
-  static constexpr std::array<EcalArea, 3> areas() {
+  static constexpr std::array<EcalArea, area_count> areas() {
     return {{{0, 1, 64, 52, 32, 20}, {2688, 2, 64, 40, 32, 24}, {4480, 3, 48, 36, 16, 12}}};
   }
 
-  /// The energy in a cell is gain · (ADC − pedestal).
   struct Cell {
     float x;
     float y;
     float size;
-    float gain;  // MeV for each count
+    float sin_theta;  // as seen from the origin
   };
 
-  /// The calorimeter leans about the x axis.
+  /// The calorimeter leans about the x axis. `T` is float or Floats, here and below.
   struct Plane {
     float z_at_y0;
     float dzdy;
 
-    constexpr float z(float y) const { return z_at_y0 + dzdy * y; }
+    template <class T>
+    WINNOW_HOST_DEVICE T z(T y) const {
+      return y * dzdy + z_at_y0;
+    }
   };
 
+  /// The mean depth of a shower of some GeV: seven of the 25 radiation lengths.
+  template <class T>
+  WINNOW_HOST_DEVICE T shower_z(T y) const {
+    constexpr float share_of_thickness = 7.F / 25;
+    return front.z(y) + share_of_thickness * (back.z_at_y0 - front.z_at_y0);
+  }
+
   /// The height of a point above the middle of the calorimeter, along its face.
-  constexpr float local_y(float y, float z) const { return local_y_per_y * y + local_y_per_z * z + local_y_offset; }
+  template <class T>
+  WINNOW_HOST_DEVICE T local_y(T y, T z) const {
+    return y * local_y_per_y + z * local_y_per_z + local_y_offset;
+  }
 
   /// The cell that holds a point, or `none`. Cells run along the normal of the planes, without an end.
-  constexpr int cell_at(float x, float y, float z) const {
-    const float height = local_y(y, z);
-    for (const EcalArea& area : areas()) {
-      const float cells_per_mm = static_cast<float>(area.cells_per_module_side) / module_size;
-      const auto columns = static_cast<float>(area.columns);
-      const auto rows = static_cast<float>(area.rows);
-      const float column = x * cells_per_mm + columns / 2;
-      const float row = height * cells_per_mm + rows / 2;
-      if (!(column >= 0 && column < columns && row >= 0 && row < rows)) return none;
-      if (const int found = area.cell(static_cast<int>(column), static_cast<int>(row)); found != none) return found;
+  template <class T, class Index = decltype(to_int(T{}))>
+  WINNOW_HOST_DEVICE Index cell_at(T x, T y, T z) const {
+    const T modules_x = x * (1 / module_size);
+    const T modules_y = local_y(y, z) * (1 / module_size);
+    const auto strip = [](T modules, const EcalArea& area, int strips) {
+      constexpr float far_outside = 1000;
+      const T cells_from_beam = floor(modules * to_float(area.cells_per_module_side));
+      return to_int(min(max(cells_from_beam, T{-far_outside}), T{far_outside})) + strips / 2;
+    };
+    Index found = none;
+    WINNOW_UNROLL
+    for (int index = 0; index < area_count; ++index) {
+      const EcalArea area = areas()[index];
+      found = max(found, area.cell(strip(modules_x, area, area.columns), strip(modules_y, area, area.rows)));
     }
-    return none;
+    return found;
+  }
+
+  template <class Counts, class T>
+  WINNOW_HOST_DEVICE T energy(Counts adc, T gains) const {
+    return max(gains * (to_float(adc) - pedestal), T{0.F});
   }
 
   float module_size;
@@ -85,13 +110,27 @@ struct EcalGeometry {
   float local_y_offset;
 
   std::array<Cell, cells> cell;
-  /// The cells that touch a cell by an edge or a corner, and then `none`.
+  /// The energy in a cell is gain · (ADC − pedestal), in MeV.
+  std::array<float, cells> gain;
+  /// MeV to add to a cluster whose seed is this cell.
+  std::array<float, cells> seed_offset;
+  /// The cells that touch a cell by an edge or a corner. The cell itself fills the list up, so loops need no test.
   std::array<std::array<std::int16_t, max_neighbours>, cells> neighbours;
 
-  /// Card c has the code first_card_code + c in the banks. Each cell is on exactly one channel. The other channels
+  /// Card c has the code first_card_code + c in the banks. Each cell is on at most one channel. The other channels
   /// hold `none`, as do all those of a card that does not exist.
   int first_card_code;
   std::array<std::array<std::int16_t, channels_per_card>, max_cards> cell_of_channel;
+
+  /// Of the real detector, whose banks do not name their cards: the card in each slot of a source, or `none`.
+  bool has_sources;
+  std::array<std::array<std::int16_t, cards_per_source>, max_sources> cards_of_source;
+};
+
+/// What the clustering knows of the detector's response.
+struct EcalNoise {
+  /// The RMS of each cell's energy in minimum bias, pile-up included, in MeV.
+  std::array<float, EcalGeometry::cells> rms;
 };
 
 }  // namespace winnow

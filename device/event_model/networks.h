@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "device/event_model/calo.h"
 #include "device/event_model/tracks.h"
 #include "device/event_model/two_track_vertices.h"
 
@@ -62,6 +63,28 @@ struct MuonFeatures : Table {
   WINNOW_COLUMNS(float, value, count);
 };
 
+/// One row for each track whose E/p could be an electron's.
+struct ElectronFeatures : Table {
+  static constexpr int count = 14;
+
+  WINNOW_TABLE(ElectronFeatures, long_track_capacity);
+  WINNOW_COLUMN(int, track);
+  WINNOW_COLUMNS(float, value, count);
+};
+
+/// One row for each cluster that could be a photon. The networks' x and y point away from the beam.
+struct PhotonFeatures : Table {
+  static constexpr int count = 14;
+
+  WINNOW_TABLE(PhotonFeatures, cluster_capacity);
+  WINNOW_COLUMN(int, cluster);
+  /// In the 3×3 cells around the seed.
+  WINNOW_COLUMN(float, energy);
+  WINNOW_COLUMNS(float, value, count);
+  /// The same with x and y exchanged.
+  WINNOW_COLUMNS(float, transposed, count);
+};
+
 /// One row for each vertex.
 struct TwoTrackFeatures : Table {
   static constexpr int count = 8;
@@ -83,6 +106,10 @@ struct Networks {
   Network<LongFeatures::count, 32> long_tracks_without_ut;
   Network<DownstreamFeatures::count, 24> downstream_tracks;
   Network<MuonFeatures::count, 12> muons;
+  Network<ElectronFeatures::count, 24> electrons;
+  /// The logarithm of a photon's energy over that in the 3×3 cells, and its x from the seed's centre in cells.
+  Network<PhotonFeatures::count, 16> photon_energy;
+  Network<PhotonFeatures::count, 16> photon_position;
   Network<TwoTrackFeatures::count, 16> two_track;
 };
 

@@ -60,7 +60,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
         abs(from_ut(answers.y_shift)) / sqrt(match.load_or_first(queries.y_variance)),
     };
     const Networks& networks = conditions.networks;
-    const Floats odds = log_odds(has_ut() ? networks.long_tracks : networks.long_tracks_without_ut, features, match,
+    const Floats odds = evaluate(has_ut() ? networks.long_tracks : networks.long_tracks_without_ut, features, match,
                                  long_features.value);
     const Mask is_good = probability(odds) >= min_probability && abs(match.load(matches.bend)) > 0.F;
     match.store(scores.score, select(is_good, -odds, Floats{infinity}));

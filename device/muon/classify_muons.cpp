@@ -66,7 +66,7 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
         log(in_m2.rivals + 1.F),
         log(in_m3.rivals + 1.F),
     };
-    const Floats odds = log_odds(conditions.networks.muons, features, row, muon_features.value);
+    const Floats odds = evaluate(conditions.networks.muons, features, row, muon_features.value);
     for_lanes_in(
         row.active() && probability(odds) >= min_probability, [&](int muon) { classified_muon_ids.is_muon[muon] = 1; },
         track);

@@ -6,9 +6,9 @@
 
 namespace winnow {
 
-/// Stores the inputs in the lanes' rows of `columns`, and returns the network's log-odds for them.
+/// Stores the inputs in the lanes' rows of `columns`, and returns the network's output: of a classifier, log-odds.
 template <class Network, std::size_t Inputs, class Columns>
-WINNOW_DEVICE Floats log_odds(const Network& network, const std::array<Floats, Inputs>& inputs, Lanes rows,
+WINNOW_DEVICE Floats evaluate(const Network& network, const std::array<Floats, Inputs>& inputs, Lanes rows,
                               Columns& columns) {
   WINNOW_UNROLL
   for (std::size_t input = 0; input < Inputs; ++input) rows.store(columns[static_cast<int>(input)], inputs[input]);

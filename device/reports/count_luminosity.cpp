@@ -93,7 +93,6 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
   }
 
   WINNOW_DEVICE void sum_energies() const {
-    const EcalGeometry& ecal = conditions.ecal;
     const float total = sum_cells(0, EcalGeometry::cells, [](const EcalGeometry::Cell& /*cell*/) { return 1.F; });
     team.once([&] { luminosity_counters.ecal_energy[0] = total; });
     for (int part = 0; part < 2 * Counters::ecal_areas; ++part) {
@@ -101,9 +100,7 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
       const int end =
           area + 1 < Counters::ecal_areas ? EcalGeometry::areas()[area + 1].first_cell : EcalGeometry::cells;
       const float sum = sum_cells(EcalGeometry::areas()[area].first_cell, end, [&](const EcalGeometry::Cell& cell) {
-        const float radius2 = square(cell.x) + square(cell.y);
-        return (cell.y > 0) == (part % 2 == 1) ? sqrt(radius2 / (radius2 + square(ecal.shower_maximum.z(cell.y))))
-                                               : 0.F;
+        return (cell.y > 0) == (part % 2 == 1) ? cell.sin_theta : 0.F;
       });
       team.once([&] { luminosity_counters.ecal_transverse_energy[part] = sum; });
     }
@@ -114,7 +111,8 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
     const auto units_in = [&](int index) -> std::int64_t {
       const int adc = ecal_digits.adc[begin + index];
       const EcalGeometry::Cell& cell = conditions.ecal.cell[begin + index];
-      const float energy = cell.gain * (to_float(adc) - conditions.ecal.pedestal) * weight(cell);
+      const float energy =
+          conditions.ecal.gain[begin + index] * (to_float(adc) - conditions.ecal.pedestal) * weight(cell);
       return adc == EcalDigits::absent ? 0 : to_int(floor(energy / energy_unit + 0.5F));
     };
     const auto add = [](std::int64_t a, std::int64_t b) { return a + b; };

@@ -111,7 +111,7 @@ struct SeedFinder : StereoSearch {
         log(square(pointing.line.tx) + square(pointing.line.ty) + square(least_angle)),
         log(to_float(hits.size())),
     };
-    const Floats odds = log_odds(conditions.networks.seeds, features, seed, seed_features.value);
+    const Floats odds = evaluate(conditions.networks.seeds, features, seed, seed_features.value);
     seed.store(scores.score, select(probability(odds) >= min_probability, -odds, Floats{infinity}));
     seed.store(seed_candidates.x, path.x);
     seed.store(seed_candidates.y, path.y + unknowns[0]);

@@ -14,6 +14,7 @@ struct Line {
   /// Its filters, and the producers of the tables that its cuts read.
   StepMask needs;
   std::uint32_t seed;
+  int min_candidates;
 };
 
 /// Returns false if there is no room for the candidates.
@@ -24,11 +25,13 @@ struct Line {
   return true;
 }
 
-/// Marks the candidates that pass all the cuts, and fires the line if there is one. `cut(Ints row)` gives a `Mask`.
+/// Marks the candidates that pass all the cuts, and fires the line if there are enough. `cut(Ints row)` gives a `Mask`.
 template <class... Cuts>
 WINNOW_DEVICE void decide(const Team& team, EventState& event, Selections& selections, Line line, float prescale,
                           int candidate_count, Cuts... cuts) {
   if (!event.has(line.needs) || prescale == 0.F || !passes_prescale(line.seed, event.id, prescale)) return;
+  std::uint32_t& decisions = event.decisions[line.number / EventState::lines_per_word];
+  const std::uint32_t decision = 1U << line.number % EventState::lines_per_word;
 
   team.for_each_lanes(candidate_count, [&](Lanes lanes) {
     // Lanes past the end repeat the last candidate, so every row can be read.
@@ -36,12 +39,20 @@ WINNOW_DEVICE void decide(const Team& team, EventState& event, Selections& selec
     Mask passed = lanes.active();
     // A cut is computed only while some lane is left.
     if ((any(passed = passed && cuts(row)) && ...)) {
-      atomic_or(event.decisions[line.number / EventState::lines_per_word],
-                1U << line.number % EventState::lines_per_word);
+      atomic_or(decisions, decision);
       for_lanes_in(
           passed, [&](int candidate) { selections.bits[line.place.row(candidate)] |= line.place.bit(); }, row);
     }
   });
+  if (line.min_candidates == 1) return;
+
+  const auto has_passed = [&](int candidate) {
+    return (selections.bits[line.place.row(candidate)] & line.place.bit()) != 0;
+  };
+  if (sum_of(team, candidate_count, has_passed) >= line.min_candidates) return;
+  team.for_each(candidate_count,
+                [&](int candidate) { selections.bits[line.place.row(candidate)] &= ~line.place.bit(); });
+  team.once([&] { decisions &= ~decision; });
 }
 
 }  // namespace winnow

@@ -1,6 +1,7 @@
 // Quantities of Velo tracks and of long tracks.
 #pragma once
 
+#include "device/event_model/calo.h"
 #include "device/event_model/impact_parameters.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/primitives/vector3.h"
@@ -55,5 +56,19 @@ WINNOW_DEVICE Floats primary_z(const Candidates& candidates, const PrimaryVertic
 }
 
 WINNOW_DEVICE inline Mask is_muon(const MuonIds& muons, Ints row) { return gather(muons.is_muon, row) != 0; }
+WINNOW_DEVICE inline Mask is_electron(const ElectronIds& electrons, Ints row) {
+  return gather(electrons.is_electron, row) != 0;
+}
+WINNOW_DEVICE inline Floats energy_over_p(const ElectronIds& electrons, Ints row) {
+  return gather(electrons.energy_over_p, row);
+}
+WINNOW_DEVICE inline Floats recovered_pt(const FittedTracks& tracks, const ElectronIds& electrons, Ints row) {
+  return pt(tracks, row) * gather(electrons.recovery, row);
+}
+
+/// Of the event, whatever the candidate.
+WINNOW_DEVICE inline Floats primary_vertex_count(const PrimaryVertices& primaries, Ints /*row*/) {
+  return to_float(primaries.size());
+}
 
 }  // namespace winnow::quantity

@@ -20,6 +20,7 @@ WINNOW_DEVICE inline Ints part(const TwoTrackVertices& vertices, int which, Ints
 WINNOW_DEVICE inline Ints part(const VertexPairs& pairs, int which, Ints row) {
   return gather(pairs.vertex[which], row);
 }
+WINNOW_DEVICE inline Ints part(const Diphotons& pairs, int which, Ints row) { return gather(pairs.photon[which], row); }
 
 template <class Wholes, class Cut>
 WINNOW_DEVICE Mask both(const Wholes& wholes, Ints row, Cut cut) {
@@ -111,10 +112,7 @@ WINNOW_DEVICE inline Floats sin2_opening_angle(const TwoTrackVertices& vertices,
   return length_squared(cross(a, b)) / (length_squared(a) * length_squared(b));
 }
 
-WINNOW_DEVICE inline Floats mass(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row,
-                                 Floats first_mass, Floats second_mass) {
-  const Vector3 a = track_momentum(vertices, tracks, 0, row);
-  const Vector3 b = track_momentum(vertices, tracks, 1, row);
+WINNOW_DEVICE inline Floats pair_mass(const Vector3& a, const Vector3& b, Floats first_mass, Floats second_mass) {
   const Floats m2_a = square(first_mass);
   const Floats m2_b = square(second_mass);
   const Floats p2_a = length_squared(a);
@@ -123,6 +121,21 @@ WINNOW_DEVICE inline Floats mass(const TwoTrackVertices& vertices, const FittedT
   const Floats squares = m2_a * m2_b + (m2_a * p2_b + m2_b * p2_a) + length_squared(cross(a, b));
   const Floats product = squares / (sqrt((p2_a + m2_a) * (p2_b + m2_b)) + dot(a, b));
   return sqrt(m2_a + m2_b + 2.F * product);
+}
+
+WINNOW_DEVICE inline Floats mass(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row,
+                                 Floats first_mass, Floats second_mass) {
+  return pair_mass(track_momentum(vertices, tracks, 0, row), track_momentum(vertices, tracks, 1, row), first_mass,
+                   second_mass);
+}
+
+/// Of two electrons, with their bremsstrahlung.
+WINNOW_DEVICE inline Floats recovered_mass(const TwoTrackVertices& vertices, const FittedTracks& tracks,
+                                           const ElectronIds& electrons, Ints row, float electron_mass) {
+  const auto recovered = [&](int which) {
+    return gather(electrons.recovery, part(vertices, which, row)) * track_momentum(vertices, tracks, which, row);
+  };
+  return pair_mass(recovered(0), recovered(1), electron_mass, electron_mass);
 }
 
 WINNOW_DEVICE inline Floats mass_by_momentum(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row,

@@ -84,7 +84,7 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
         clamp(outward, outer_edge, beyond_sensors),
         log(to_float(hits.size())),
     };
-    const Floats odds = log_odds(conditions.networks.velo_tracks, features, row, velo_features.value);
+    const Floats odds = evaluate(conditions.networks.velo_tracks, features, row, velo_features.value);
     const Mask reaches_ut = (is_forward || first.z > last_collision_z) && slope2 < square(spectrometer_slope);
     const Floats needed = select(reaches_ut, Floats{min_probability}, Floats{min_other_probability});
     for_lanes_in(

@@ -20,6 +20,7 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
     const Floats least_pt =
         select(lanes.load(impacts.chi2) > soft_chi2_ip, Floats{min(soft_pt, min_pt)}, Floats{min_pt});
     const Mask hard = slope_squared >= square(least_pt * lanes.load(tracks.qop)) * (1.F + slope_squared);
+    if (electrons_only) return hard && (electrons.size() != 0 ? lanes.load(electrons.is_electron) != 0 : Mask{false});
     const Floats chi2_per_ndf = lanes.load(tracks.chi2) / to_float(lanes.load(tracks.ndf));
     const Mask displaced = lanes.load(impacts.chi2) >= min_chi2_ip && chi2_per_ndf <= max_chi2_per_ndf;
     if (!has_muon_ids()) return hard && displaced;
@@ -29,7 +30,7 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
   WINNOW_DEVICE Mask make_a_pair(int a, Ints b) const {
     const Floats slope_difference = abs(gather(tracks.tx, b) - tracks.tx[a]) + abs(gather(tracks.ty, b) - tracks.ty[a]);
     const Mask crossing = slope_difference > min_slope_difference;
-    if (impacts.chi2[a] >= max_prompt_chi2_ip) return crossing;
+    if (electrons_only || impacts.chi2[a] >= max_prompt_chi2_ip) return crossing;
 
     const Mask related =
         gather(impacts.chi2, b) >= max_prompt_chi2_ip || gather(impacts.primary_vertex, b) == impacts.primary_vertex[a];

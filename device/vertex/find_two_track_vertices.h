@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/event_model/calo.h"
 #include "device/event_model/impact_parameters.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/two_track_vertices.h"
@@ -21,6 +22,7 @@ struct FindTwoTrackVertices {
   WINNOW_OPTIONAL_INPUT(MuonIds, muons);
   /// With these, a vertex belongs to the one that its momentum points to best, and else to its less displaced track's.
   WINNOW_OPTIONAL_INPUT(PrimaryVertices, primaries);
+  WINNOW_OPTIONAL_INPUT(ElectronIds, electrons);
   WINNOW_OUTPUT(TwoTrackVertices, two_track_vertices);
   WINNOW_WORKSPACE(PairedTracks, paired);
 
@@ -32,6 +34,7 @@ struct FindTwoTrackVertices {
                   "Two tracks below this are paired only if they share their primary vertex or are both muons");
   WINNOW_PROPERTY(float, soft_pt, 200 * MeV, "MeV", "A well displaced track needs only this transverse momentum");
   WINNOW_PROPERTY(float, soft_chi2_ip, 12.F, "", "What counts as well displaced");
+  WINNOW_PROPERTY(bool, electrons_only, false, "", "Pair all electrons above the least pT, and nothing else");
   WINNOW_PROPERTY(bool, in_field, false, "", "Follow downstream tracks through the field before the UT");
 };
 

@@ -1,6 +1,7 @@
 #include "host/geometry/read_ecal.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace winnow {
 namespace {
@@ -13,22 +14,28 @@ std::vector<float> read_array(GeometryFile& file, int count, std::string_view it
   return file.read_floats(count, value);
 }
 
-void read_header(GeometryFile& file, EcalGeometry& ecal) {
-  constexpr std::uint32_t known_version = 3;
+constexpr std::uint32_t first_version = 3;
+constexpr std::uint32_t version_with_sources = 4;
+constexpr std::uint32_t version_with_offsets = 5;
+
+/// Returns the version. A file without one has the layout of the first.
+std::uint32_t read_header(GeometryFile& file, EcalGeometry& ecal) {
   constexpr std::uint32_t unversioned_first_code = 129;
   constexpr std::uint32_t card_codes = 1 << 9;
   constexpr float largest_pedestal = 256;
 
-  if (file.peek<std::uint32_t>() != unversioned_first_code) {
-    const auto version = file.read<std::uint32_t>();
-    if (version != known_version) file.fail("of another kind, or version", version, "is unknown");
-  }
+  const auto version =
+      file.peek<std::uint32_t>() == unversioned_first_code ? first_version : file.read<std::uint32_t>();
+  if (version < first_version || version > version_with_offsets)
+    file.fail("of another kind, or version", version, "is unknown");
+  ecal.has_sources = version >= version_with_sources;
   const auto first_code = file.read<std::uint32_t>();
   if (first_code > card_codes - EcalGeometry::max_cards) file.fail("card code", first_code, "is out of range");
   ecal.first_card_code = static_cast<int>(first_code);
   file.expect_count<std::uint32_t>(EcalGeometry::channels_per_card, "channels on a card");
   file.expect_count<std::uint32_t>(cells, "cells");
   ecal.pedestal = file.read_floats(1, "the pedestal", largest_pedestal)[0];
+  return version;
 }
 
 void read_cards(GeometryFile& file, EcalGeometry& ecal) {
@@ -51,7 +58,7 @@ void read_cards(GeometryFile& file, EcalGeometry& ecal) {
     }
   }
   for (int cell = 0; cell < cells; ++cell) {
-    if (channels_of_cell[cell] != 1) file.fail("cell", cell, "is not on exactly one channel");
+    if (channels_of_cell[cell] > 1) file.fail("cell", cell, "is on more than one channel");
   }
 }
 
@@ -63,7 +70,7 @@ void read_neighbours(GeometryFile& file, EcalGeometry& ecal) {
   // Older files fill a list up with 0, which is also a cell. True neighbours name each other, and only once.
   for (int cell = 0; cell < cells; ++cell) {
     auto& neighbours = ecal.neighbours[cell];
-    neighbours.fill(none);
+    neighbours.fill(static_cast<std::int16_t>(cell));
     int count = 0;
     for (const int other : lists[cell]) {
       const bool is_mutual = other < cells && other != cell && std::ranges::count(lists[other], cell) > 0;
@@ -78,7 +85,8 @@ void read_cells(GeometryFile& file, EcalGeometry& ecal) {
   const std::vector<float> gains = read_array(file, cells, "gains", "a gain");
   for (std::size_t cell = 0; cell < cells; ++cell) {
     if (gains[cell] <= 0) file.fail("cell", cell, "has no positive gain");
-    ecal.cell[cell] = {.x = centres[2 * cell], .y = centres[2 * cell + 1], .size = 0, .gain = gains[cell]};
+    ecal.cell[cell] = {.x = centres[2 * cell], .y = centres[2 * cell + 1], .size = 0, .sin_theta = 0};
+    ecal.gain[cell] = gains[cell];
   }
 }
 
@@ -107,21 +115,73 @@ void read_areas(GeometryFile& file, EcalGeometry& ecal) {
   file.expect_count<std::uint32_t>(EcalGeometry::areas().size() + 1, "bounds of areas");
   for (const EcalArea& area : EcalGeometry::areas()) {
     file.expect_count<std::uint32_t>(area.first_cell, "cells before an area");
+  }
+  file.expect_count<std::uint32_t>(cells, "cells in its areas");
+}
+
+/// What the earliest files leave out: LHCb's own placement.
+void assume_placement(EcalGeometry& ecal) {
+  constexpr float lean = 0.003601F;
+  ecal.module_size = 121.9F;
+  ecal.front = {12603, lean};
+  ecal.shower_maximum = {12650.5F, lean};
+  ecal.back = {13035, lean};
+  ecal.local_y_per_y = 1 - lean * lean / 2;
+  ecal.local_y_per_z = lean;
+  ecal.local_y_offset = -46.38F;
+}
+
+void measure_cells(EcalGeometry& ecal) {
+  for (const EcalArea& area : EcalGeometry::areas()) {
     const float size = ecal.module_size / static_cast<float>(area.cells_per_module_side);
     for (int cell = area.first_cell; cell < cells; ++cell) ecal.cell[cell].size = size;
   }
-  file.expect_count<std::uint32_t>(cells, "cells in its areas");
+  for (EcalGeometry::Cell& cell : ecal.cell) {
+    const float radius2 = cell.x * cell.x + cell.y * cell.y;
+    const float z = ecal.shower_maximum.z(cell.y);
+    cell.sin_theta = radius2 > 0 ? std::sqrt(radius2 / (radius2 + z * z)) : 0;
+  }
+}
+
+void read_sources(GeometryFile& file, EcalGeometry& ecal) {
+  constexpr int slots = EcalGeometry::max_sources * EcalGeometry::cards_per_source;
+  constexpr std::int32_t empty_slot = 9999;
+  file.expect_count<std::uint32_t>(slots, "numbers of cards");
+  const std::vector<std::uint32_t> numbers = file.read_words(slots);
+  file.expect_count<std::uint32_t>(slots, "slots");
+  std::vector<bool> is_taken(EcalGeometry::max_cards);
+  for (int slot = 0; auto& cards : ecal.cards_of_source) {
+    for (std::int16_t& card : cards) {
+      const auto row = file.read<std::int32_t>();
+      card = none;
+      if (numbers[slot++] == 0 || row == empty_slot || row == none) continue;
+      if (row < 0 || row >= EcalGeometry::max_cards || is_taken[row])
+        file.fail("slot", slot - 1, "has a card that is out of range, or in another slot too");
+      is_taken[row] = true;
+      card = static_cast<std::int16_t>(row);
+    }
+  }
 }
 
 }  // namespace
 
 void read_ecal(GeometryFile file, EcalGeometry& ecal) {
-  read_header(file, ecal);
+  const bool is_unversioned = file.peek<std::uint32_t>() > version_with_offsets;
+  const std::uint32_t version = read_header(file, ecal);
   read_cards(file, ecal);
   read_neighbours(file, ecal);
   read_cells(file, ecal);
-  read_placement(file, ecal);
-  read_areas(file, ecal);
+  if (is_unversioned && file.is_at_end()) {
+    assume_placement(ecal);
+  } else {
+    read_placement(file, ecal);
+    read_areas(file, ecal);
+  }
+  measure_cells(ecal);
+  if (ecal.has_sources) read_sources(file, ecal);
+  ecal.seed_offset.fill(0);
+  if (version >= version_with_offsets)
+    std::ranges::copy(read_array(file, cells, "offsets", "a cell's offset"), ecal.seed_offset.begin());
   file.expect_end();
 }
 

@@ -9,7 +9,7 @@ GeometryFiles built_in_detector(float polarity, Readout readout) {
   add_velo(files);
   add_ut(files, readout);
   add_scifi(files, readout);
-  add_ecal(files);
+  add_ecal(files, readout);
   add_muon_stations(files, readout);
   files.set_polarity(polarity);
   return files;

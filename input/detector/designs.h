@@ -14,7 +14,7 @@ namespace winnow {
 void add_velo(GeometryFiles& files);
 void add_ut(GeometryFiles& files, Readout readout);
 void add_scifi(GeometryFiles& files, Readout readout);
-void add_ecal(GeometryFiles& files);
+void add_ecal(GeometryFiles& files, Readout readout);
 void add_muon_stations(GeometryFiles& files, Readout readout);
 
 /// The beam slopes against the floor, so whatever stands upright behind the magnet has this dz/dy.

@@ -81,9 +81,21 @@ double gain(double x, double y) {
   return transverse_mev_per_count / sin_theta + further_mev_per_count;
 }
 
+/// The cards fill the slots in order.
+void put_sources(DumpWriter& dump) {
+  constexpr int cards = EcalGeometry::cells / EcalGeometry::channels_per_card;
+  constexpr int first_slot = 22 * EcalGeometry::cards_per_source;
+  std::vector<int> numbers(std::size_t{EcalGeometry::max_sources} * EcalGeometry::cards_per_source);
+  std::vector<int> rows(numbers.size(), none);
+  std::iota(&numbers[first_slot], &numbers[first_slot + cards], 1);
+  std::iota(&rows[first_slot], &rows[first_slot + cards], 0);
+  dump.put_list<std::int32_t, std::uint32_t>(numbers);
+  dump.put_list<std::int32_t, std::uint32_t>(rows);
+}
+
 }  // namespace
 
-void add_ecal(GeometryFiles& files) {
+void add_ecal(GeometryFiles& files, Readout readout) {
   constexpr int no_neighbour = 0xFFFF;
   const Angle tilt(upright_slope);
   std::vector<int> neighbours;
@@ -110,16 +122,18 @@ void add_ecal(GeometryFiles& files) {
   for (const EcalArea& area : EcalGeometry::areas()) area_bounds.push_back(area.first_cell);
   area_bounds.push_back(EcalGeometry::cells);
 
-  constexpr std::uint32_t version = 3;
+  const bool is_run3 = readout == Readout::run3;
   using Count = std::uint32_t;
   DumpWriter dump;
-  dump.put_all<std::uint32_t>({version, first_card_code, EcalGeometry::channels_per_card, EcalGeometry::cells});
+  dump.put_all<std::uint32_t>(
+      {is_run3 ? 4U : 3U, is_run3 ? 0 : first_card_code, EcalGeometry::channels_per_card, EcalGeometry::cells});
   dump.put(pedestal_counts);
   dump.put_list<std::uint16_t, Count>(cell_of_channel);
   dump.put_list<std::uint16_t, Count>(neighbours);
   for (const std::vector<double>& array : {centres, gains, global_to_local, planes}) dump.put_list<float, Count>(array);
   dump.put(static_cast<float>(module_size));
   dump.put_list<std::uint32_t, Count>(area_bounds);
+  if (is_run3) put_sources(dump);
   files.set("ecal_geometry.bin", dump.bytes());
 }
 

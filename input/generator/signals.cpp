@@ -24,6 +24,7 @@ constexpr auto table = std::to_array<Signal>({
     {"b2kstgamma", Production::beauty, "B0 K*0 gamma; K*0 K+ pi-"},
     {"bs2phiphi", Production::beauty, "Bs0 phi phi; phi K+ K-"},
     {"b2jpsik", Production::beauty, "B+ J/psi K+; J/psi mu+ mu-"},
+    {"b2jpsieek", Production::beauty, "B+ J/psi K+; J/psi e+ e-"},
     {"d2kpi", Production::charm, "D0 K- pi+"},
     {"ds2kkpi", Production::charm, "Ds+ phi pi+; phi K+ K-"},
     {"z2mumu", Production::z_boson, "Z0 mu+ mu-"},

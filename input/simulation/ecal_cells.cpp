@@ -110,7 +110,7 @@ void EcalCells::credit(int particle) {
   for (const int cell : touched_) {
     const float energy = std::exchange(uncredited_[cell], 0.F);
     energy_[cell] += energy;
-    const bool is_linked = particle >= 0 && energy >= least_linked_counts * geometry_.cell[cell].gain;
+    const bool is_linked = particle >= 0 && energy >= least_linked_counts * geometry_.gain[cell];
     if (is_linked) links_.push_back({particle, cell, energy});
   }
   touched_.clear();
@@ -122,8 +122,7 @@ std::vector<int> EcalCells::digitise(Random& random) const {
   std::uint64_t bits = 0;
   for (int cell = 0; cell < EcalGeometry::cells; ++cell, bits /= noise_values) {
     if (cell % noise_values_per_draw == 0) bits = static_cast<std::uint64_t>(random.uniform() * 0x1p52);
-    const float counts =
-        energy_[cell] / geometry_.cell[cell].gain + geometry_.pedestal + noise_table[bits % noise_values];
+    const float counts = energy_[cell] / geometry_.gain[cell] + geometry_.pedestal + noise_table[bits % noise_values];
     adc[cell] =
         static_cast<int>(std::floor(std::clamp<float>(counts, ecal_bank::least_adc, ecal_bank::largest_adc) + 0.5F));
   }

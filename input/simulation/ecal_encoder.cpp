@@ -4,6 +4,7 @@
 
 #include "device/event_model/bank_types.h"
 #include "device/event_model/ecal_bank.h"
+#include "device/event_model/source_id.h"
 
 namespace winnow {
 namespace {
@@ -39,14 +40,12 @@ void append_card(std::vector<std::uint32_t>& words, int card, std::span<const in
   words[header + 1] = long_channels;
 }
 
-}  // namespace
-
-void encode_ecal(std::span<const int> adc, const EcalGeometry& geometry, std::vector<OwnedBank>& banks) {
+void encode_packed(std::span<const int> adc, const EcalGeometry& geometry, std::vector<OwnedBank>& banks) {
   std::vector<std::uint32_t> words;
   int cards = 0;
   int source = 0;
   const auto close_bank = [&] {
-    if (!words.empty()) banks.emplace_back(bank_type::ecal_packed, version, source++, words);
+    if (!words.empty()) banks.emplace_back(bank_type::ecal_packed, packed_version, source++, words);
     words.clear();
   };
   for (int card = 0; card < EcalGeometry::max_cards; ++card) {
@@ -55,6 +54,33 @@ void encode_ecal(std::span<const int> adc, const EcalGeometry& geometry, std::ve
     if (++cards % cards_per_bank == 0) close_bank();
   }
   close_bank();
+}
+
+/// Every value is long, and each word is filled from the top.
+void append_fibres(std::vector<std::uint32_t>& words, int card, std::span<const int> adc,
+                   const EcalGeometry& geometry) {
+  std::uint64_t pending = 0;
+  int pending_bits = 0;
+  for (int channel = 0; channel < EcalGeometry::channels_per_card; ++channel) {
+    const int cell = card == none ? none : geometry.cell_of_channel[card][channel];
+    pending = pending << long_bits | static_cast<std::uint64_t>((cell == none ? 0 : adc[cell]) - least_adc);
+    pending_bits += long_bits;
+    if (pending_bits < word_bits) continue;
+    pending_bits -= word_bits;
+    words.push_back(static_cast<std::uint32_t>(pending >> pending_bits));
+  }
+}
+
+}  // namespace
+
+void encode_ecal(std::span<const int> adc, const EcalGeometry& geometry, std::vector<OwnedBank>& banks) {
+  if (!geometry.has_sources) return encode_packed(adc, geometry, banks);
+  for (int source = 0; source < EcalGeometry::max_sources; ++source) {
+    if (std::ranges::max(geometry.cards_of_source[source]) == none) continue;
+    std::vector<std::uint32_t> words(trigger_words);
+    for (const int card : geometry.cards_of_source[source]) append_fibres(words, card, adc, geometry);
+    banks.emplace_back(bank_type::calorimeter, little_endian_version, source_id::of(source_id::ecal, source), words);
+  }
 }
 
 }  // namespace winnow

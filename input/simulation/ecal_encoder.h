@@ -8,7 +8,7 @@
 
 namespace winnow {
 
-/// Packed banks of version 2, without their trigger parts, from the ADC value of every cell.
+/// From the ADC value of every cell: packed banks of version 2, or those of version 5 if the geometry has sources.
 void encode_ecal(std::span<const int> adc, const EcalGeometry& geometry, std::vector<OwnedBank>& banks);
 
 }  // namespace winnow

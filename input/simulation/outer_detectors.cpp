@@ -100,6 +100,20 @@ OuterDetectors::OuterDetectors(const GeometryFiles& files) {
 
 OuterDetectors::~OuterDetectors() = default;
 
+std::vector<float> OuterDetectors::ecal_energies(std::span<const LeavingParticle> particles, Random& random) const {
+  const EcalGeometry& geometry = parts_->ecal.value();
+  std::vector<EcalLink> links;
+  Flight flight{.random = random};
+  EcalResponse& ecal = flight.ecal.emplace(geometry, random, links);
+  for (const LeavingParticle& particle : particles) flight.follow(particle);
+  ecal.credit(none);
+  std::vector<float> energies;
+  for (const int adc : ecal.finish()) {
+    energies.push_back(geometry.gain[energies.size()] * (static_cast<float>(adc) - geometry.pedestal));
+  }
+  return energies;
+}
+
 OuterLinks OuterDetectors::simulate(std::span<const LeavingParticle> particles, Random& random,
                                     std::vector<OwnedBank>& banks) const {
   OuterLinks links;

@@ -22,6 +22,9 @@ class OuterDetectors {
   /// Appends the ECAL and muon banks of one crossing. `particles` may hold anything: neutrinos, and those that miss.
   OuterLinks simulate(std::span<const LeavingParticle> particles, Random& random, std::vector<OwnedBank>& banks) const;
 
+  /// What each cell would read, in MeV. There must be an ECAL.
+  std::vector<float> ecal_energies(std::span<const LeavingParticle> particles, Random& random) const;
+
  private:
   struct Parts;
   std::unique_ptr<const Parts> parts_;

@@ -80,6 +80,12 @@ std::vector<Particles> Simulator::collisions_of(std::uint64_t event) const {
   return collisions;
 }
 
+std::vector<float> Simulator::ecal_energies(std::uint64_t event) const {
+  Random random = random_for(event, Purpose::rest);
+  SimulatedCrossing crossing = generator_.generate(collisions_of(event), random);
+  return outer_.ecal_energies(transport(crossing.particles, planes_, field_, random).leaving, random);
+}
+
 void Simulator::append_record(std::uint64_t event, const std::vector<Particles>& collisions,
                               std::vector<std::byte>& out) const {
   Random random = random_for(event, Purpose::rest);

@@ -28,6 +28,9 @@ class Simulator {
 
   void append_record(std::uint64_t event, const std::vector<Particles>& collisions, std::vector<std::byte>& out) const;
 
+  /// What each cell of the ECAL reads in a crossing, in MeV. There must be an ECAL.
+  std::vector<float> ecal_energies(std::uint64_t event) const;
+
  private:
   enum class Purpose { pile_up, collisions, rest };
 

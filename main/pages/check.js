@@ -7,12 +7,17 @@ const SECTIONS = [
   {measure: "ip_resolution", title: "Impact parameter", label: "in x or y [µm]", scale: 1000},
   {measure: "vertex_resolution", title: "Primary-vertex resolution", label: "resolution [µm]", scale: 1000},
   {measure: "muon_id", title: "Muon identification", label: "identified as muons [%]", scale: 100, top: 102},
+  {measure: "electron_id", title: "Electron identification", label: "identified as electrons [%]", scale: 100, top: 102},
+  {measure: "energy_over_p", title: "ECAL energy over momentum", label: "share of the tracks [%]", scale: 100},
+  {measure: "photon_efficiency", title: "Photon efficiency", label: "found [%]", scale: 100, top: 102},
+  {measure: "energy_resolution", title: "Photon energy resolution", label: "δE/E [%]", scale: 100},
   {measure: "mass", title: "Mass peaks", label: "share of the pairs [%]", scale: 100},
   {measure: "line_efficiency", title: "Lines on the signal", label: "efficiency [%]", scale: 100, top: 102},
 ];
 // A bin with fewer entries says too little to draw.
 const FEWEST_ENTRIES = 5;
 const MAGNET_CENTRE_MM = 5300;
+const DARKEST_ET_MEV = 800;
 const TRACK_COLOURS = {velo: "#bbb", long: COLOURS[0], downstream: COLOURS[2], selected: COLOURS[1]};
 
 function pointsOf(curve, scale) {
@@ -81,6 +86,7 @@ function drawSummary() {
     ["events", ({report}) => report.events.read],
     ["long efficiency above 5 GeV", percent("long_efficiency_p5")],
     ["long ghosts", percent("long_ghost_rate")],
+    ["photon efficiency above 2 GeV", percent("photon_efficiency")],
     ["signal efficiency", percent("signal_efficiency")],
     ["markers", run => (run === data.runs[0] ? "● solid" : "○ dashed")],
   ];
@@ -129,7 +135,27 @@ function drawEvent({run, event, lines, hits, tracks, vertices}) {
   }
 }
 
+function drawClusters({clusters}) {
+  if (!clusters?.length) return;
+  heading("Its clusters in the ECAL");
+  const legend = add(document.body, "div", {class: "legend"});
+  add(legend, "span", {}, "A colour for each cluster, darker with more transverse energy");
+  add(legend, "span", {}, "◯ photon");
+  const axis = (label, reach) => ({label, low: -reach, high: reach});
+  const {area, x, y} = frame(add(document.body, "div", {class: "plots"}), axis("x [mm]", 4000), axis("y [mm]", 3250), 864, 694);
+  clusters.forEach((cluster, index) => {
+    const group = add(area, "g", {fill: colourOf(index), class: "cluster"});
+    add(group, "title", {}, `${(cluster.energy / 1000).toFixed(1)} GeV`);
+    for (const [across, up, side, et] of cluster.cells) {
+      const width = x(side) - x(0);
+      const opacity = Math.min(0.15 + Math.sqrt(et / DARKEST_ET_MEV), 1).toFixed(2);
+      add(group, "rect", {x: x(across - side / 2), y: y(up + side / 2), width, height: width, opacity});
+    }
+    if (cluster.is_photon) add(group, "circle", {cx: x(cluster.x), cy: y(cluster.y), r: 7, stroke: "black", fill: "none"});
+  });
+}
+
 drawSummary();
-if (data.display) drawEvent(data.display);
+if (data.display) [drawEvent, drawClusters].forEach(draw => draw(data.display));
 SECTIONS.forEach(drawSection);
 drawRates();

@@ -6,7 +6,12 @@ import pytest
 from mdf_files import split_records
 
 # Between them: both kinds of Velo bank, an event that fails the event cut, and lines that fire.
-CASES = [("velo", "velo-bsphiphi"), ("hlt1_pp", "minbias-2023"), ("hlt1_2020", "minbias-2021")]
+CASES = [
+    ("velo", "velo-bsphiphi"),
+    ("hlt1_pp", "minbias-2023"),
+    ("hlt1_2020", "minbias-2021"),
+    ("calo_topological", "minbias-2023"),
+]
 EVENTS = 10
 # Warp size, team size and seed. A team size of 0 leaves each kernel its own; the others end in a partial warp.
 EMULATIONS = [(32, 0, 1), (64, 0, 2), (32, 45, 3), (64, 200, 4)]
@@ -55,6 +60,8 @@ def test_threads_batches_and_repetitions_change_nothing(outcome, cpu, options):
 
 def test_a_property_changes_the_digests_from_its_stage_on(outcome, cpu):
     usual = outcome(cpu)
+    if "velo_hits" not in usual["stage_digests"]:
+        pytest.skip("the sequence has no Velo")
     changed = outcome(cpu, "--set", "fit_velo_tracks.hit_error=0.02")
     assert changed["digest"] != usual["digest"]
     for stage, is_same in [("velo_hits", True), ("velo_tracks", True), ("velo_states", False)]:

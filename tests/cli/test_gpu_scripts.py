@@ -24,8 +24,10 @@ def test_the_bundle_checks_and_measures_the_emulated_back_end(build, tmp_path):
     assert statuses["memcheck"] == "not available"
     assert status == 0, statuses
     assert {scan["team_size"] for scan in results["scans"]} == {0, 32, 64, 128, 256}
-    assert len({(scan["report"]["sequence"], scan["report"]["digest"]) for scan in results["scans"]}) == 2
-    assert all("find_velo_tracks" in scan["report"]["algorithm_microseconds"] for scan in results["scans"])
+    assert len({(scan["report"]["sequence"], scan["report"]["digest"]) for scan in results["scans"]}) == 4
+    assert statuses["calo_topological has the CPU's digests"] == "passed"
+    timed = {step for scan in results["scans"] for step in scan["report"]["algorithm_microseconds"]}
+    assert timed >= {"find_velo_tracks", "find_block_clusters", "split_clusters"}
 
 
 @pytest.mark.parametrize("preset", ["cuda", "hip"])

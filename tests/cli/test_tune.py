@@ -16,7 +16,7 @@ def field(samples):
 
 
 def test_the_shipped_model_is_what_tune_makes(build, field, tmp_path):
-    build("cpu")("tune", "--field", field, "--output", tmp_path)
+    build("cpu")("tune", "--field", field, "--output", tmp_path, "--events", 0)
     # Maths libraries differ in their last bits, and the toy tracks use them.
     shipped = json.loads(SHIPPED.read_text(), parse_float=lambda text: pytest.approx(float(text), rel=1e-4))
     assert json.loads((tmp_path / "magnet.json").read_text()) == shipped
@@ -29,7 +29,7 @@ def test_the_built_in_dipole_bends_as_the_official_map_does(build, samples):
 
 
 def test_a_new_model_changes_the_long_tracks_and_still_finds_them(winnow, field, sample, tmp_path):
-    winnow("tune", "--field", field, "--output", tmp_path, "--tracks", 2000, "--seed", 2)
+    winnow("tune", "--field", field, "--output", tmp_path, "--tracks", 2000, "--events", 3, "--seed", 2)
     check = ["check", "--sequence", "tracking", *sample("minbias-2023")]
     usual, tuned = winnow.report(tmp_path, *check), winnow.report(tmp_path, *check, "--parameters", tmp_path)
     assert tuned["stage_digests"]["scifi_seeds"] != usual["stage_digests"]["scifi_seeds"]
@@ -59,3 +59,19 @@ def test_bad_parameters_are_refused(winnow, sample, tmp_path, text, cause):
     if text is not None:
         (tmp_path / "magnet.json").write_text(text)
     assert cause in winnow.problem(*sample("minbias-2021"), "--parameters", tmp_path, status=1)
+
+
+def test_the_noise_is_refitted_and_decides_the_topological_clusters(build, sample, tmp_path):
+    cpu = build("cpu")
+    cpu("tune", "--output", tmp_path, "--tracks", 1000, "--events", 200, "--seed", 5)
+    path = tmp_path / "ecal_noise.json"
+    tuned = json.loads(path.read_text())
+    shipped = json.loads((ROOT / "input/parameters/ecal_noise.json").read_text())
+    ratios = sorted(new / old for new, old in zip(tuned["rms"], shipped["rms"], strict=True))
+    assert 0.7 < ratios[600] < 1 < ratios[-600] < 1.3
+
+    run = ["--sequence", "calo_topological", *sample("minbias-2023")]
+    assert cpu.report(tmp_path, *run)["digest"] != cpu.report(tmp_path, *run, "--parameters", tmp_path)["digest"]
+    tuned["rms"][7] = 0
+    path.write_text(json.dumps(tuned))
+    assert "noise must be" in cpu.problem(*run, "--parameters", tmp_path, status=1)

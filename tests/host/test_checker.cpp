@@ -313,8 +313,9 @@ TEST_CASE("Dumps have the shortest floats that read back, and no momentum for a 
   const EventId id{.event = 1ULL << 40, .run = 5};
   std::string tracks;
   append_track_rows(tracks, id, event);
-  CHECK(tracks ==
-        "5,1099511627776,velo,,0.1,-2,0.33333334,0.25,0,0,7 8\n5,1099511627776,long,-1e-05,0,0,0,0,0,1,1342474248\n");
+  CHECK(
+      tracks ==
+      "5,1099511627776,velo,,0.1,-2,0.33333334,0.25,0,0,7 8,0\n5,1099511627776,long,-1e-05,0,0,0,0,0,1,1342474248,0\n");
   std::string vertices;
   append_vertex_rows(vertices, id, event);
   CHECK(vertices == "5,1099511627776,1,2,3.5,0.3,12\n");

@@ -2,6 +2,7 @@
 
 from winnow_config import Candidates, Sequence
 from winnow_config.algorithms import (
+    AttachPhotons,
     ClassifyMuons,
     ComputeImpactParameters,
     CountActivity,
@@ -14,16 +15,18 @@ from winnow_config.algorithms import (
     FindTwoTrackVertices,
     GlobalEventCut,
     IdentifyMuons,
+    PairPhotons,
     PairVertices,
     ScoreTwoTrackVertices,
 )
-from winnow_config.blocks import hadron_lines, muon_lines, smog2_lines, technical_lines
+from winnow_config.blocks import calo_lines, hadron_lines, muon_lines, smog2_lines, technical_lines
+from winnow_config.blocks.calorimeter import Clustering, block_clusters, reconstruct_calorimeter
 from winnow_config.blocks.reconstruction import reconstruct_all_tracks, reconstruct_velo
 from winnow_config.quantities import column
 from winnow_config.units import MeV
 
 
-def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
+def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering = block_clusters) -> Sequence:
     velo = reconstruct_velo(gas_cell=smog2)
     primaries = velo.primary_vertices
     tracks = reconstruct_all_tracks(velo, use_ut=use_ut)
@@ -47,10 +50,15 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
     scores = ScoreTwoTrackVertices(vertices, fitted, impacts, primaries).two_track_scores
     stubs = FindMuonStubs(muon_hits).muon_stubs
     activity = CountActivity(velo.states, primaries).activity
+    calo = reconstruct_calorimeter(velo, tracks.long, clustering())
+    dielectrons = FindTwoTrackVertices(
+        fitted, impacts, None, primaries, calo.electrons, name="find_dielectrons", electrons_only=True, min_pt=0 * MeV
+    ).two_track_vertices
+    attached = AttachPhotons(vertices, fitted, primaries, calo.photons).vertex_photons
 
-    related = (fitted, impacts, muons, primaries)
+    related = (fitted, impacts, muons, primaries, calo.electrons)
     track = Candidates(*related)
-    two_track = Candidates(vertices, *related)
+    two_track = Candidates(vertices, *related, attached, calo.photons)
     velo_track = Candidates(velo.tracks, velo.states, DecodeOdin().odin)
     lines = [
         *hadron_lines.heavy_flavour(track, two_track, column(scores, "score")),
@@ -59,6 +67,9 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False) -> Sequence:
         ),
         *muon_lines.single_muons(track, stubs),
         *muon_lines.dimuons(two_track),
+        *calo_lines.single_electrons(track, velo_track, calo.bremsstrahlung),
+        *calo_lines.dielectrons(Candidates(dielectrons, *related)),
+        *calo_lines.photons(Candidates(PairPhotons(calo.photons).diphotons, calo.photons, primaries), two_track),
         *technical_lines.alignment(track, two_track),
         *technical_lines.monitoring(velo_track, activity, GlobalEventCut()),
     ]

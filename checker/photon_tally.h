@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "checker/curves.h"
+#include "checker/peak.h"
+#include "checker/true_photons.h"
+
+namespace winnow::checker {
+
+/// How well photons that reach the ECAL unconverted are found, measured, and told apart.
+class PhotonTally {
+ public:
+  void add(const ParticleTree& truth, const ReconstructedEvent& event, const EcalGeometry& ecal);
+  void merge(const PhotonTally& other);
+  void summarise(Summary& summary) const;
+
+ private:
+  struct Row {
+    Ratio found;
+    Ratio well_measured;
+    Distribution energy_error;  // as a share, like the next
+    Distribution cluster_error;
+  };
+  enum { soft, hard, hard_alone, row_count };
+  enum { all_pairs, close_pairs, pair_row_count };
+
+  void add_photon(const TruePhoton& photon, const ReconstructedEvent& event);
+  void add_pi0(const TruePhoton& first, const TruePhoton& second, const ReconstructedEvent& event);
+
+  std::array<Row, row_count> rows_;
+  std::array<Peak, pair_row_count> pairs_;
+  Curves curves_;
+};
+
+}  // namespace winnow::checker

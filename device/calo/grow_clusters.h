@@ -1,0 +1,35 @@
+#pragma once
+
+#include "device/event_model/calo.h"
+#include "device/event_model/ecal_digits.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// The cells that are significant enough to link their neighbours, in order.
+struct Growers : Table {
+  WINNOW_TABLE(Growers, cluster_cell_capacity);
+  WINNOW_COLUMN(int, root);
+  WINNOW_COLUMN(int, next_root);
+  WINNOW_COLUMN(int, cluster);
+  WINNOW_COLUMN(std::uint64_t, best);
+  WINNOW_COLUMN(int, seed);
+  WINNOW_COLUMN(float, seed_significance);
+  WINNOW_ARRAY(int, cell, EcalGeometry::cells);
+  // Of every cell.
+  WINNOW_ARRAY(float, significance, EcalGeometry::cells);
+  WINNOW_ARRAY(int, row, EcalGeometry::cells);
+};
+
+struct GrowClusters {
+  WINNOW_ALGORITHM(GrowClusters, "Grows topological clusters from the cells that stand out of their noise");
+  WINNOW_INPUT(EcalDigits, digits);
+  WINNOW_OUTPUT(GrownClusters, grown_clusters);
+  WINNOW_WORKSPACE(Growers, growers);
+
+  WINNOW_PROPERTY(float, seed_threshold, 4.F, "", "A cluster needs a cell whose energy over noise is above this");
+  WINNOW_PROPERTY(float, grow_threshold, 2.F, "", "A cell above this brings its neighbours in");
+  WINNOW_PROPERTY(float, terminal_threshold, 0.F, "", "A cell above this can be brought in");
+};
+
+}  // namespace winnow

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "device/event_model/calo.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+struct MatchTracksToClusters {
+  WINNOW_ALGORITHM(MatchTracksToClusters, "Finds where each long track meets the ECAL, and the cluster there");
+  WINNOW_INPUT(LongTracks, tracks);
+  WINNOW_INPUT(CaloClusters, clusters);
+  WINNOW_OUTPUT(CaloMatches, calo_matches);
+  WINNOW_PROPERTY(float, max_distance, 1.F, "", "From the cluster's centre, in sides of the struck cell");
+};
+
+}  // namespace winnow

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "device/event_model/calo.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// One row for each photon.
+struct PhotonPartners : Table {
+  WINNOW_TABLE(PhotonPartners, cluster_capacity);
+  WINNOW_COLUMN(int, begin);
+  WINNOW_COLUMN(int, end);
+  WINNOW_COLUMN(int, spare);
+};
+
+struct PairPhotons {
+  WINNOW_ALGORITHM(PairPhotons, "Lists the pairs of photons");
+  WINNOW_INPUT(Photons, photons);
+  WINNOW_OUTPUT(Diphotons, diphotons);
+  WINNOW_WORKSPACE(PhotonPartners, partners);
+
+  WINNOW_PROPERTY(float, min_pt, 1 * GeV, "MeV", "The least transverse momentum of a pair");
+  WINNOW_PROPERTY(float, min_seed_share, 0.5F, "", "Of each photon's energy", 0, 1);
+};
+
+}  // namespace winnow

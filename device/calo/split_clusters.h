@@ -1,0 +1,53 @@
+#pragma once
+
+#include "device/event_model/calo.h"
+#include "device/event_model/ecal_digits.h"
+#include "device/kernel/algorithm.h"
+
+namespace winnow {
+
+/// The cells of the grown clusters, in order, and the maxima that have reached them.
+struct SplitCells : Table {
+  WINNOW_TABLE(SplitCells, Capacity{});
+  WINNOW_ARRAY(int, cell, EcalGeometry::cells);
+  WINNOW_ARRAY(int, kept, EcalGeometry::cells);
+  WINNOW_ARRAY(int, waiting, EcalGeometry::cells);
+  WINNOW_ARRAY(int, found, EcalGeometry::cells);
+  /// Of every cell.
+  WINNOW_ARRAY(int, owners, EcalGeometry::cells);
+  /// Of every grown cluster.
+  WINNOW_ARRAY(int, maximum_count, EcalGeometry::cells);
+};
+
+/// One row for each cell, and one more for each that is shared.
+struct SplitParts : Table {
+  WINNOW_TABLE(SplitParts, cluster_cell_capacity);
+  WINNOW_COLUMN(int, cluster);
+  WINNOW_COLUMN(int, place);
+  WINNOW_COLUMN(int, spare);
+};
+
+/// One row for each maximum: the cells that it alone has reached.
+struct SplitCores : Table {
+  WINNOW_TABLE(SplitCores, cluster_capacity);
+  WINNOW_COLUMN(float, energy);
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, y);
+};
+
+struct SplitClusters {
+  WINNOW_ALGORITHM(SplitClusters, "Splits each topological cluster among its local maxima");
+  WINNOW_INPUT(EcalDigits, digits);
+  WINNOW_INPUT(GrownClusters, grown);
+  WINNOW_OUTPUT(CaloClusters, calo_clusters);
+  WINNOW_OUTPUT(ClusterCells, cluster_cells);
+  WINNOW_WORKSPACE(SplitCells, members);
+  WINNOW_WORKSPACE(SplitParts, parts);
+  WINNOW_WORKSPACE(SplitCores, cores);
+
+  WINNOW_PROPERTY(float, maximum_threshold, 2.F, "", "A local maximum counts if its energy over noise is above this");
+  WINNOW_PROPERTY(float, shower_size, 50 * mm, "mm", "Over this distance a shower's claim on a cell falls by e", 1,
+                  1e4F);
+};
+
+}  // namespace winnow

@@ -1,0 +1,95 @@
+// What is made of the ECAL's cells. Energies are in MeV.
+#pragma once
+
+#include "device/event_model/ecal_geometry.h"
+#include "device/event_model/tracks.h"
+#include "device/event_model/two_track_vertices.h"
+
+namespace winnow {
+
+// The size of the ECAL's banks says little, so the Velo's stands for its occupancy.
+inline constexpr Capacity cluster_capacity{.fixed = 256, .per_velo_byte = 0.02F};
+inline constexpr Capacity cluster_cell_capacity{.fixed = 2048, .per_velo_byte = 0.15F};
+
+/// Topological clusters before they are split, by falling significance of their seeds.
+struct GrownClusters : Table {
+  WINNOW_TABLE(GrownClusters, cluster_capacity);
+  WINNOW_COLUMN(int, seed);
+  /// `no_cluster` is above every row.
+  static constexpr int no_cluster = EcalGeometry::cells;
+  WINNOW_ARRAY(int, cluster_of_cell, EcalGeometry::cells);
+};
+
+struct CaloClusters : Table {
+  WINNOW_TABLE(CaloClusters, cluster_capacity);
+  WINNOW_COLUMN(int, seed);
+  /// Its cells reach up to the first of the next cluster.
+  WINNOW_COLUMN(int, first_cell);
+  WINNOW_COLUMN(float, energy);
+  // The mean of the cells' centres, weighted by energy, and their covariance.
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, y);
+  WINNOW_COLUMN(float, var_x);
+  WINNOW_COLUMN(float, cov_xy);
+  WINNOW_COLUMN(float, var_y);
+  /// Of its energy.
+  WINNOW_COLUMN(float, seed_share);
+};
+
+/// By cluster. A shared cell comes once for each of its clusters, with the energy that it gives to that one.
+struct ClusterCells : Table {
+  WINNOW_TABLE(ClusterCells, cluster_cell_capacity);
+  WINNOW_COLUMN(int, cell);
+  WINNOW_COLUMN(float, energy);
+};
+
+/// One row for each long track.
+struct CaloMatches : Table {
+  WINNOW_TABLE(CaloMatches, long_track_capacity);
+  // Where its shower would be largest. The cell is `none` outside the acceptance.
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, y);
+  WINNOW_COLUMN(int, cell);
+  WINNOW_COLUMN(int, cluster);  // or `none`
+};
+
+/// One row for each Velo track: what the ECAL has where its photons would land.
+struct Bremsstrahlung : Table {
+  WINNOW_TABLE(Bremsstrahlung, velo_track_capacity);
+  WINNOW_COLUMN(float, x);
+  WINNOW_COLUMN(float, energy);
+  WINNOW_COLUMN(float, transverse_energy);
+};
+
+/// One row for each long track.
+struct ElectronIds : Table {
+  WINNOW_TABLE(ElectronIds, long_track_capacity);
+  WINNOW_COLUMN(int, is_electron);
+  WINNOW_COLUMN(float, energy_over_p);
+  /// The momentum with the bremsstrahlung, over that without. It is 1 unless the track is an electron.
+  WINNOW_COLUMN(float, recovery);
+};
+
+/// They are taken to come from the origin.
+struct Photons : Table {
+  WINNOW_TABLE(Photons, cluster_capacity);
+  WINNOW_COLUMN(int, cluster);
+  WINNOW_COLUMN(float, px);
+  WINNOW_COLUMN(float, py);
+  WINNOW_COLUMN(float, pz);
+  WINNOW_COLUMN(float, seed_share);
+};
+
+/// The second photon is in a later row.
+struct Diphotons : Table {
+  WINNOW_TABLE(Diphotons, Capacity{.fixed = 256, .per_velo_byte = 0.04F, .power = 2});
+  WINNOW_COLUMNS(int, photon, 2);
+};
+
+/// One row for each vertex: the photon that may have come from it, or `none`.
+struct VertexPhotons : Table {
+  WINNOW_TABLE(VertexPhotons, TwoTrackVertices::planned_capacity);
+  WINNOW_COLUMN(int, photon);
+};
+
+}  // namespace winnow
