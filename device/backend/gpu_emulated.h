@@ -21,6 +21,7 @@ inline int first_lane(LaneSet set) { return std::countr_zero(set); }
 
 // A fiber runs undisturbed until it waits for the others.
 inline void atomic_add(int& place, int value) { place += value; }
+inline void atomic_add(std::uint64_t& place, std::uint64_t value) { place += value; }
 inline void atomic_or(std::uint32_t& place, std::uint32_t bits) { place |= bits; }
 inline void atomic_min(int& place, int value) { place = value < place ? value : place; }
 inline void atomic_min(std::uint64_t& place, std::uint64_t value) { place = value < place ? value : place; }

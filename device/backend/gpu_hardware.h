@@ -31,6 +31,9 @@ __device__ inline int count_lanes(LaneSet set) { return __popcll(set); }
 __device__ inline int first_lane(LaneSet set) { return __ffsll(static_cast<long long>(set)) - 1; }
 
 __device__ inline void atomic_add(int& place, int value) { atomicAdd(&place, value); }
+__device__ inline void atomic_add(std::uint64_t& place, std::uint64_t value) {
+  atomicAdd(reinterpret_cast<unsigned long long*>(&place), static_cast<unsigned long long>(value));
+}
 __device__ inline void atomic_or(std::uint32_t& place, std::uint32_t bits) { atomicOr(&place, bits); }
 __device__ inline void atomic_min(int& place, int value) { atomicMin(&place, value); }
 __device__ inline void atomic_min(std::uint64_t& place, std::uint64_t value) {

@@ -129,6 +129,7 @@ class Team {
 
 // For items of one collective that write to the same place. None returns the old value, which would depend on order.
 inline void atomic_add(int& place, int value) { place += value; }
+inline void atomic_add(std::uint64_t& place, std::uint64_t value) { place += value; }
 inline void atomic_or(std::uint32_t& place, std::uint32_t bits) { place |= bits; }
 inline void atomic_min(int& place, int value) { place = min(value, place); }
 inline void atomic_min(std::uint64_t& place, std::uint64_t value) { place = value < place ? value : place; }

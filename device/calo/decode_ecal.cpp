@@ -61,11 +61,11 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
   }
 
   WINNOW_DEVICE Outcome look_up_source(const RawBank& bank, int index) const {
-    if (bank.bytes() == 0) return Outcome::done;
     const int source = source_id::board(bank.source());
+    if (bank.bytes() == 0 || source >= EcalGeometry::max_sources) return Outcome::done;
     const int first_word = bank.version() == version_without_trigger ? 0 : trigger_words;
     const int words = first_word + EcalGeometry::cards_per_source * words_per_card;
-    if (source >= EcalGeometry::max_sources || bank.count<int>() < words) return Outcome::damaged_bank;
+    if (bank.count<int>() < words || bank.bytes() % sizeof(int) != 0) return Outcome::damaged_bank;
     for (int slot = 0; slot < EcalGeometry::cards_per_source; ++slot) {
       const int card = conditions.ecal.cards_of_source[source][slot];
       if (card != none) note_card(card, index, first_word + slot * words_per_card);

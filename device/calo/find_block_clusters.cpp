@@ -7,6 +7,8 @@
 namespace winnow {
 namespace {
 
+WINNOW_DEVICE int lowest_bit(int bits) { return count_bits(~bits & (bits - 1)); }
+
 struct BlockClusterFinder : Kernel<FindBlockClusters> {
   WINNOW_DEVICE Outcome run() const {
     const int high_count = team.compact_lanes(
@@ -36,7 +38,7 @@ struct BlockClusterFinder : Kernel<FindBlockClusters> {
     return is_highest;
   }
 
-  /// Leaves in `kept` a bit for each neighbour that joins, and returns the number of cells.
+  /// Returns the number of cells.
   WINNOW_DEVICE int choose_cells(int cluster) const {
     const int seed = calo_clusters.seed[cluster] = high.cell[high.kept[cluster]];
     int chosen = 0;
@@ -46,7 +48,7 @@ struct BlockClusterFinder : Kernel<FindBlockClusters> {
       atomic_add(high.seeds_beside[cell], joins);
       chosen |= joins << place;
     }
-    high.kept[cluster] = chosen;
+    high.joining[cluster] = chosen;
     return 1 + count_bits(chosen);
   }
 
@@ -73,8 +75,8 @@ struct BlockClusterFinder : Kernel<FindBlockClusters> {
       cluster_cells.energy[part++] = share * digits.energy(conditions.ecal, cell);
     };
     add(seed);
-    for (int left = high.kept[cluster]; left != 0; left &= left - 1) {
-      add(conditions.ecal.neighbours[seed][count_bits(~left & (left - 1))]);
+    for (int left = high.joining[cluster]; left != 0; left &= left - 1) {
+      add(conditions.ecal.neighbours[seed][lowest_bit(left)]);
     }
     measure_cluster(conditions.ecal, cluster_cells, calo_clusters, cluster);
   }

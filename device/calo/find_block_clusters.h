@@ -11,6 +11,8 @@ struct HighCells : Table {
   WINNOW_TABLE(HighCells, Capacity{});
   WINNOW_ARRAY(int, cell, EcalGeometry::cells);
   WINNOW_ARRAY(int, kept, EcalGeometry::cells);
+  /// Of each cluster: a bit for each neighbour of its seed.
+  WINNOW_ARRAY(int, joining, EcalGeometry::cells);
   /// Of every cell.
   WINNOW_ARRAY(int, seeds_beside, EcalGeometry::cells);
 };

@@ -45,10 +45,8 @@ struct PhotonFinder : Kernel<FindPhotons> {
   }
 
   WINNOW_DEVICE Mask could_be_photon(Lanes cluster) const {
-    constexpr float largest_correction = 1.2F;
     const Floats sin_theta = gather_records(conditions.ecal.cell, cluster.load(clusters.seed))[3];
-    return cluster.load(candidates.track_count) == 0 &&
-           largest_correction * cluster.load(clusters.energy) * sin_theta > min_et;
+    return cluster.load(candidates.track_count) == 0 && cluster.load(clusters.energy) * sin_theta > min_cluster_et;
   }
 
   /// Sums the cluster's cells on a grid of the seed's size, whatever their own.
@@ -96,8 +94,10 @@ struct PhotonFinder : Kernel<FindPhotons> {
     };
     const auto add_to_both = [&](Floats value) { add(value, value); };
     const Floats noise = gather(conditions.ecal_noise.rms, seed);
-    add(abs(seed_x) * (1 / ecal.front.z_at_y0), abs(seed_y) * (1 / ecal.front.z_at_y0));
-    add(transposed[next - 1], features[next - 1]);
+    const Floats slope_x = abs(seed_x) * (1 / ecal.front.z_at_y0);
+    const Floats slope_y = abs(seed_y) * (1 / ecal.front.z_at_y0);
+    add(slope_x, slope_y);
+    add(slope_y, slope_x);
     add_to_both(size * (1 / ecal.module_size));
     add_to_both(GeV / fma(energy, sin_theta, Floats{GeV}));
     add_to_both(noise / (noise + energy));

@@ -84,18 +84,24 @@ struct ClusterSplitter : Kernel<SplitClusters> {
       members.found[member] = members.owners[is_whole ? grown.seed[cluster] : cell];
     };
     team.for_each(count, settle);
-    for (const Column<int>* cells = &members.cell; count > 0; cells = &members.waiting) {
-      // All look before any is written, and the count that ends the loop is the same in every member.
-      const auto is_waiting = [&](int place) {
-        return (members.owners[(*cells)[place]] = members.found[place]) == Owners{}.packed();
-      };
-      count = team.compact(count, is_waiting, members.kept);
-      team.for_each(count, [&](int place) {
-        const int cell = members.kept[place] = (*cells)[members.kept[place]];
-        members.found[place] = reaching(cell).packed();
-      });
-      team.for_each(count, [&](int place) { members.waiting[place] = members.kept[place]; });
-    }
+    // The count that ends the loop comes from a collective, so all members stop together.
+    count = send_wave(members.cell, count);
+    while (count > 0) count = send_wave(members.waiting, count);
+  }
+
+  /// Enters what was `found` for these cells. Those that are left wait, and look around once all are entered.
+  WINNOW_DEVICE int send_wave(const Column<int>& cells, int count) const {
+    const auto is_left = [&](int place) {
+      members.owners[cells[place]] = members.found[place];
+      return members.found[place] == Owners{}.packed();
+    };
+    const int left = team.compact(count, is_left, members.kept);
+    team.for_each(left, [&](int place) {
+      members.next_waiting[place] = cells[members.kept[place]];
+      members.found[place] = reaching(members.next_waiting[place]).packed();
+    });
+    team.for_each(left, [&](int place) { members.waiting[place] = members.next_waiting[place]; });
+    return left;
   }
 
   WINNOW_DEVICE Owners reaching(int cell) const {

@@ -12,6 +12,7 @@ struct SplitCells : Table {
   WINNOW_ARRAY(int, cell, EcalGeometry::cells);
   WINNOW_ARRAY(int, kept, EcalGeometry::cells);
   WINNOW_ARRAY(int, waiting, EcalGeometry::cells);
+  WINNOW_ARRAY(int, next_waiting, EcalGeometry::cells);
   WINNOW_ARRAY(int, found, EcalGeometry::cells);
   /// Of every cell.
   WINNOW_ARRAY(int, owners, EcalGeometry::cells);

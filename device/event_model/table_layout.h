@@ -1,4 +1,4 @@
-// A table's columns as plain data, for code that handles any table: the memory plan and the digest.
+// A table's columns as plain data, for code that handles any table: the memory plan, the digest and exports.
 #pragma once
 
 #include <array>
@@ -15,6 +15,7 @@ struct TableLayout {
     int count;
     int length;
     bool is_float;
+    const char* name;  // for the host alone
   };
   static constexpr int max_runs = 48;
 
@@ -26,23 +27,23 @@ struct TableLayout {
   constexpr std::size_t bytes(int capacity) const { return array_bytes + bytes_per_row * padded_rows(capacity); }
 
   template <class T>
-  WINNOW_HOST_DEVICE constexpr void column(const char* /*name*/, Column<T>& /*field*/) {
-    add<T>(1, 0);
+  WINNOW_HOST_DEVICE constexpr void column(const char* name, Column<T>& /*field*/) {
+    add<T>(name, 1, 0);
   }
   template <class T, int Count>
-  WINNOW_HOST_DEVICE constexpr void columns(const char* /*name*/, Columns<T, Count>& /*field*/) {
-    add<T>(Count, 0);
+  WINNOW_HOST_DEVICE constexpr void columns(const char* name, Columns<T, Count>& /*field*/) {
+    add<T>(name, Count, 0);
   }
   template <class T>
-  WINNOW_HOST_DEVICE constexpr void array(const char* /*name*/, Column<T>& /*field*/, int length) {
-    add<T>(1, length);
+  WINNOW_HOST_DEVICE constexpr void array(const char* name, Column<T>& /*field*/, int length) {
+    add<T>(name, 1, length);
   }
 
  private:
   template <class T>
-  WINNOW_HOST_DEVICE constexpr void add(int count, int length) {
+  WINNOW_HOST_DEVICE constexpr void add(const char* name, int count, int length) {
     static_assert(sizeof(T) % sizeof(int) == 0, "columns hold whole words, which keeps them aligned");
-    runs[run_count++] = {sizeof(T), count, length, std::is_same_v<T, float>};
+    runs[run_count++] = {sizeof(T), count, length, std::is_same_v<T, float>, name};
     if (length == 0) bytes_per_row += count * sizeof(T);
     if (length != 0) array_bytes += padded_rows(length) * sizeof(T);
   }

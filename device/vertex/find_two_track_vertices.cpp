@@ -20,8 +20,11 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
     const Floats least_pt =
         select(lanes.load(impacts.chi2) > soft_chi2_ip, Floats{min(soft_pt, min_pt)}, Floats{min_pt});
     const Mask hard = slope_squared >= square(least_pt * lanes.load(tracks.qop)) * (1.F + slope_squared);
-    if (electrons_only) return hard && (electrons.size() != 0 ? lanes.load(electrons.is_electron) != 0 : Mask{false});
     const Floats chi2_per_ndf = lanes.load(tracks.chi2) / to_float(lanes.load(tracks.ndf));
+    if (electrons_only) {
+      const Mask is_electron = electrons.size() != 0 ? lanes.load(electrons.is_electron) != 0 : Mask{false};
+      return hard && is_electron && chi2_per_ndf <= max_chi2_per_ndf;
+    }
     const Mask displaced = lanes.load(impacts.chi2) >= min_chi2_ip && chi2_per_ndf <= max_chi2_per_ndf;
     if (!has_muon_ids()) return hard && displaced;
     return hard && (displaced || (lanes.load(muons.is_muon) != 0 && chi2_per_ndf <= max_muon_chi2_per_ndf));

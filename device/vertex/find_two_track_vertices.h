@@ -16,7 +16,7 @@ struct PairedTracks : Table {
 };
 
 struct FindTwoTrackVertices {
-  WINNOW_ALGORITHM(FindTwoTrackVertices, "Fits a vertex to each pair of tracks that are displaced or muons");
+  WINNOW_ALGORITHM(FindTwoTrackVertices, "Fits a vertex to each pair of tracks that are displaced or leptons");
   WINNOW_INPUT(FittedTracks, tracks);
   WINNOW_INPUT(ImpactParameters, impacts);
   WINNOW_OPTIONAL_INPUT(MuonIds, muons);
@@ -34,7 +34,8 @@ struct FindTwoTrackVertices {
                   "Two tracks below this are paired only if they share their primary vertex or are both muons");
   WINNOW_PROPERTY(float, soft_pt, 200 * MeV, "MeV", "A well displaced track needs only this transverse momentum");
   WINNOW_PROPERTY(float, soft_chi2_ip, 12.F, "", "What counts as well displaced");
-  WINNOW_PROPERTY(bool, electrons_only, false, "", "Pair all electrons above the least pT, and nothing else");
+  WINNOW_PROPERTY(bool, electrons_only, false, "",
+                  "Pair the tracks that the input electrons marks, and no others, however prompt they are");
   WINNOW_PROPERTY(bool, in_field, false, "", "Follow downstream tracks through the field before the UT");
 };
 

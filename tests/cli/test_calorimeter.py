@@ -71,16 +71,16 @@ def test_photons_are_found_and_make_the_pi0(build, simulated, tmp_path, sequence
     physics = build("cpu").report(tmp_path, "check", "--mdf", simulated, "--sequence", sequence)["physics"]
     assert physics["photon_efficiency"]["value"] > 0.95
     assert physics["tables"]["photons"]["ET>2GeV_alone"]["resolution"]["value"] < 0.08
-    assert abs(physics["tables"]["pi0"]["all"]["offset"]["value"]) < (0.03 if sequence == "hlt1_pp" else 0.05)
+    assert abs(physics["tables"]["pi0"]["all"]["offset"]["value"]) < 0.03
     if sequence == "hlt1_pp":
-        assert physics["tables"]["line_efficiency"]["Hlt1B2KstGamma"]["on_signal"]["value"] > 0.3
+        assert physics["tables"]["line_efficiency"]["Hlt1B2KstGamma"]["on_signal"]["value"] > 0.15
         assert physics["tables"]["electron_id"]["pions"]["identified"]["value"] < 0.03
 
 
 def test_electrons_are_identified_and_bremsstrahlung_narrows_the_jpsi(build, tmp_path):
     build("cpu")("simulate", "--process", "b2jpsieek", "-n", 400, "--seed", 900, "--output-file", tmp_path / "a.mdf")
     tables = build("cpu").report(tmp_path, "check", "--mdf", tmp_path / "a.mdf")["physics"]["tables"]
-    assert tables["electron_id"]["electrons"]["identified"]["value"] > 0.89
+    assert tables["electron_id"]["electrons"]["identified"]["value"] > 0.9
     bare, recovered = (tables["mass_peaks"][name] for name in ("Jpsi_ee", "Jpsi_ee_recovered"))
     assert recovered["resolution"]["value"] < 0.8 * bare["resolution"]["value"]
     assert abs(recovered["offset"]["value"]) < 0.5 * abs(bare["offset"]["value"])

@@ -85,10 +85,12 @@ def test_lines_that_do_not_need_an_absent_detector_decide_as_before(trigger, eve
         "Hlt1GECPassthrough": {UT, SCIFI},
         "Hlt1VeloMicroBias": {VELO_RETINA},
         "Hlt1TrackMVA": {VELO_RETINA, SCIFI},
+        "Hlt1SingleHighEt": {VELO_RETINA, ECAL},
     }
     if UT in absent:
         del needs["Hlt1TrackMVA"]  # it goes on with tracks that have no UT hits
     options = [part for line in needs for part in ("--set", f"{line}.prescale=1")] + LOOSE_TRACKS
+    options += ["--set", "Hlt1SingleHighEt.min_transverse_energy=1500"]
     before = trigger(events, *options)["lines"]
     report = trigger([without(event, *absent) for event in events], *options, status=3)
     assert report["events"]["flagged"] == 4

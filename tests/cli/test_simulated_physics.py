@@ -81,3 +81,8 @@ def test_gas_collisions_fire_the_smog2_lines_alone(check):
     lines = report["lines"]
     assert lines["Hlt1_SMOG2_SingleTrack"]["events"] > 0
     assert lines["Hlt1TwoTrackMVA"]["events"] == lines["Hlt1TrackMVA"]["events"] == 0
+
+
+def test_electrons_trigger_nearly_as_well_as_muons(check):
+    muons, electrons = (check(it)["physics"]["signal_efficiency"] for it in (BEAUTY, "--process b2kstee -n 500"))
+    assert electrons["value"] > 0.65 * muons["value"]

@@ -76,9 +76,13 @@ TEST_CASE("pairs of photons are selected by their mass") {
 
 TEST_CASE("the K*γ line needs a photon that makes the B's mass and points along the flight") {
   // The B flies at 50 mrad in x. Its daughters have 2560 MeV across that.
-  const TestVertex k_star{
+  TestVertex k_star{
       .tracks = {{{.px = 1950, .py = 1690, .pz = 33'000}, {.px = 550, .py = 870, .pz = 17'000, .charge = -1}}}};
+  if (GENERATE(false, true)) std::swap(k_star.tracks[0], k_star.tracks[1]);
   LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::make()};
+  // The right way round it has 5279 MeV, and the wrong way 5339.
+  test.property("Hlt1B2KstGamma.max_mass_with_photon_k_pi") = 5300;
+  test.property("Hlt1B2KstGamma.max_mass_with_photon_pi_k") = 5300;
   test.set_vertex(k_star);
   set_photons(test, {{2500, -2560, 50'000}, {-2500, 1000, 50'000}});
   for (const int photon : {none, 0, 1}) {

@@ -5,7 +5,7 @@ from itertools import pairwise
 from winnow_config import Candidates, Line, Table
 from winnow_config import quantities as q
 from winnow_config.blocks.preselections import GAS_CELL_END, from_beam_collision, hadrons, outside_gas_cell
-from winnow_config.expressions import minimum
+from winnow_config.expressions import Cut
 from winnow_config.units import GeV, MeV, mm
 
 K_STAR = 895.55 * MeV
@@ -52,6 +52,11 @@ def dielectrons(pair: Candidates) -> list[Line]:
     return lines
 
 
+def _k_star_gamma(first: str, second: str) -> Cut:
+    is_k_star = abs(q.mass(first, second) - K_STAR) < 120 * MeV
+    return is_k_star & q.mass_with_photon(first, second).between(4200 * MeV, 6400 * MeV)
+
+
 def photons(diphoton: Candidates, two_track: Candidates) -> list[Line]:
     mass = q.diphoton_mass.named("mass")
     heavy = q.both((q.pt > 2500 * MeV) & (q.seed_share > 0.6)) & mass.between(3 * GeV, 8 * GeV) & (q.pt > 1 * GeV)
@@ -61,13 +66,11 @@ def photons(diphoton: Candidates, two_track: Candidates) -> list[Line]:
         & mass.between(50 * MeV, 300 * MeV)
         & ((q.pt + q.eta * (200 * MeV)).named("pt_at_eta_0") > 2 * GeV)
     )
-    k_star_offset = minimum(abs(q.mass("K", "pi") - K_STAR), abs(q.mass("pi", "K") - K_STAR))
     radiative = (
         (q.photon_et > 1500 * MeV)
         & q.opposite_charges
         & (q.vertex_chi2 < 12)
-        & (k_star_offset.named("mass_offset") < 120 * MeV)
-        & q.mass_with_photon("K", "pi").named("mass").between(4200 * MeV, 6400 * MeV)
+        & (_k_star_gamma("K", "pi") | _k_star_gamma("pi", "K"))
         & (q.pointing_with_photon.named("pointing") < 0.03)
         & (q.flight_chi2 > 50)
         & (q.pt > 1 * GeV)

@@ -52,7 +52,14 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering 
     activity = CountActivity(velo.states, primaries).activity
     calo = reconstruct_calorimeter(velo, tracks.long, clustering())
     dielectrons = FindTwoTrackVertices(
-        fitted, impacts, None, primaries, calo.electrons, name="find_dielectrons", electrons_only=True, min_pt=0 * MeV
+        fitted,
+        impacts,
+        None,
+        primaries,
+        calo.electrons,
+        name="find_dielectrons",
+        electrons_only=True,
+        max_chi2_per_ndf=10,
     ).two_track_vertices
     attached = AttachPhotons(vertices, fitted, primaries, calo.photons).vertex_photons
 
