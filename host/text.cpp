@@ -37,11 +37,12 @@ void refuse_utf16(const std::string& path, std::string_view start) {
 std::vector<std::string> read_lines(const std::string& path, std::size_t max_bytes) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   constexpr std::string_view blanks = " \t\r";
-  std::string text = read_text(path, max_bytes);
+  const std::string text = read_text(path, max_bytes);
   refuse_utf16(path, text);
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   std::vector<std::string> lines = split(text, text.find('\n') == std::string::npos ? '\r' : '\n');
   for (std::string& line : lines) {
+    // Files that were joined have one each.
+    if (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
     line.erase(line.find_last_not_of(blanks) + 1);
     line.erase(0, line.find_first_not_of(blanks));
   }

@@ -101,7 +101,16 @@ void replay(Configuration& configuration, const Json& file, const std::string& g
   for (const auto& parameters : object_in(file, "parameters").items())
     configuration.parameters.replace(parameters.key(), parameters.value().dump());
   if (file.contains("routing_bits")) configuration.routing_rules = routing_rules_in(file);
-  routing_bits_of(configuration.sequence.lines, configuration.routing_rules);
+  std::uint32_t used_bits = 0;
+  for (const std::uint32_t bits : routing_bits_of(configuration.sequence.lines, configuration.routing_rules))
+    used_bits |= bits;
+  const RoutingRules usual = default_routing_rules();
+  for (const auto& [bit, rule] : configuration.routing_rules) {
+    const bool is_usual = usual.contains(bit) && usual.at(bit) == rule;
+    if ((used_bits >> bit & 1) != 0 || is_usual) continue;
+    throw UsageError(fmt::format("the rule of routing bit {} matches no line{}", bit,
+                                 suggestion(rule, configuration.sequence.lines)));
+  }
   configuration.has_system_bits = file.value("system_bits", false);
 }
 

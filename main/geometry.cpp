@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <utility>
 
 #include "host/file.h"
 #include "input/detector/geometry_record.h"
@@ -12,6 +13,14 @@ namespace winnow {
 namespace {
 
 using Dumps = std::map<std::string_view, std::string>;
+
+Dumps dumps_of(const GeometryFiles& files) {
+  Dumps dumps;
+  for (const std::string_view name : geometry_file_names) {
+    if (files.has(name)) dumps[name] = files.open(name).bytes();
+  }
+  return dumps;
+}
 
 /// Events are of no use without the geometry that goes with them.
 void refuse_to_replace(const std::string& folder, const Dumps& dumps) {
@@ -36,14 +45,26 @@ int geometry_command(const Arguments& arguments) {
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
   const GeometryFiles files = detector.files();
-  Dumps dumps{{"ut_tables.bin", ut_field_tables(files, detector.field(files.polarity()))}};
-  for (const std::string_view name : geometry_file_names) {
-    if (files.has(name)) dumps[name] = files.open(name).bytes();
+  std::map<std::string, Dumps> folders{{folder, dumps_of(files)}};
+  folders[folder]["ut_tables.bin"] = ut_field_tables(files, detector.field(files.polarity()));
+  if (!detector.folder.empty()) {
+    // A period gets the files that differ from those of the one before.
+    Dumps before = dumps_of(files);
+    for (const auto& period : geometry_by_run(detector.folder)) {
+      Dumps changed = dumps_of(detector.files(period.first));
+      std::erase_if(changed,
+                    [&](const auto& dump) { return std::exchange(before[dump.first], dump.second) == dump.second; });
+      if (!changed.empty()) folders[fmt::format("{}/run-{}", folder, period.first)] = std::move(changed);
+    }
   }
-  refuse_to_replace(folder, dumps);
-  create_folder(folder);
-  for (const auto& [name, bytes] : dumps) write_text(fmt::format("{}/{}", folder, name), bytes);
-  fmt::print("Wrote {} files for magnet {} to {}\n", dumps.size(), polarity_name(files.polarity()), folder);
+  for (const auto& [path, dumps] : folders) refuse_to_replace(path, dumps);
+  std::size_t count = 0;
+  for (const auto& [path, dumps] : folders) {
+    create_folder(path);
+    for (const auto& [name, bytes] : dumps) write_text(fmt::format("{}/{}", path, name), bytes);
+    count += dumps.size();
+  }
+  fmt::print("Wrote {} files for magnet {} to {}\n", count, polarity_name(files.polarity()), folder);
   return exit_status::done;
 }
 

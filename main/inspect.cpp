@@ -91,7 +91,7 @@ LineTable table_of_names(const std::string& path) {
   constexpr std::size_t max_bytes = 1 << 20;
   LineTable table;
   for (const std::string& name : read_lines(path, max_bytes)) {
-    if (!name.empty()) table.names.emplace(table.names.size() + 1, name);
+    if (!name.empty() && !name.starts_with('#')) table.names.emplace(table.names.size() + 1, name);
   }
   return table;
 }

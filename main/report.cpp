@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "device/event_model/networks.h"
 #include "device/event_model/tracks.h"
 #include "host/stop.h"
 
@@ -56,17 +57,30 @@ Json input_json(const InputAccount& input) {
   return {{"bytes_read", input.bytes_read}, {"bytes_skipped", input.bytes_skipped}, {"skipped", skipped}};
 }
 
-/// Two tracks in three that reach the UT go on to the SciFi, and still one in five at ten times the pile-up.
-bool do_trackers_disagree(const Sequence& sequence, const Tally& tally) {
+std::int64_t rows_of(std::string_view type, const Sequence& sequence, const Tally& tally) {
+  const int buffer = sequence.find_output(type);
+  return buffer == none ? 0 : tally.buffer_rows[buffer];
+}
+
+/// Whether under a tenth of enough tracks of one kind become the other.
+template <class Before, class After>
+bool are_too_few(const Sequence& sequence, const Tally& tally) {
   constexpr std::int64_t enough_tracks = 400;
   constexpr std::int64_t least_one_in = 10;
-  const auto rows_of = [&](std::string_view type) {
-    const int buffer = sequence.find_output(type);
-    return buffer == none ? 0 : tally.buffer_rows[buffer];
-  };
-  const std::int64_t upstream = rows_of(UpstreamTracks::type_name);
-  return sequence.makes<LongTracks>() && upstream >= enough_tracks &&
-         least_one_in * rows_of(LongTracks::type_name) < upstream;
+  const std::int64_t before = rows_of(Before::type_name, sequence, tally);
+  return sequence.makes<After>() && before >= enough_tracks &&
+         least_one_in * rows_of(After::type_name, sequence, tally) < before;
+}
+
+/// Two tracks in three that reach the UT go on to the SciFi, and still one in five at ten times the pile-up.
+bool do_trackers_disagree(const Sequence& sequence, const Tally& tally) {
+  return are_too_few<UpstreamTracks, LongTracks>(sequence, tally);
+}
+
+/// A third of the long tracks leave much of their momentum in the ECAL. Muons alone would not, but make few clusters.
+bool does_ecal_disagree(const Sequence& sequence, const Tally& tally) {
+  return are_too_few<LongTracks, ElectronFeatures>(sequence, tally) &&
+         rows_of(CaloClusters::type_name, sequence, tally) > rows_of(LongTracks::type_name, sequence, tally);
 }
 
 }  // namespace
@@ -77,6 +91,9 @@ std::vector<std::string> Report::warnings() const {
     lines.push_back(fmt::format("{} of {} events flagged for {}", count, tally.events, cause));
   if (do_trackers_disagree(sequence, tally)) {
     lines.emplace_back("few tracks go on from the UT to the SciFi: the geometry does not seem to fit these events");
+  }
+  if (does_ecal_disagree(sequence, tally)) {
+    lines.emplace_back("few tracks point at energy in the ECAL: its geometry does not seem to fit these events");
   }
   if (!stopping_signal().empty())
     lines.push_back(fmt::format("stopped by {} after {} events", stopping_signal(), tally.events));

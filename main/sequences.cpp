@@ -63,7 +63,7 @@ int sequences_command(const Arguments& arguments) {
   if (!options.parse(arguments)) return exit_status::done;
 
   if (names.empty()) {
-    for (const Sequence& sequence : compiled_sequences()) fmt::print("{:<16}{}\n", sequence.name, sequence.help);
+    for (const Sequence& sequence : compiled_sequences()) fmt::print("{:<17} {}\n", sequence.name, sequence.help);
     return exit_status::done;
   }
   const Sequence sequence = Configuration({.sequence = names.front(), .property_settings = settings}).sequence;

@@ -49,7 +49,9 @@ void parse_value(const Property& property, std::string_view text, Number& value)
   }
   const auto [low, high] = property.range;
   if (!(static_cast<float>(value) >= low && static_cast<float>(value) <= high)) {
-    throw UsageError(fmt::format("{} must lie between {:g} and {:g}, not at {}", property.name, low, high, text));
+    const std::string bounds = high == Range{}.high ? fmt::format("be at least {:g} and finite, not", low)
+                                                    : fmt::format("lie between {:g} and {:g}, not at", low, high);
+    throw UsageError(fmt::format("{} must {} {}", property.name, bounds, text));
   }
 }
 

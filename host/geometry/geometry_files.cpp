@@ -26,7 +26,9 @@ std::map<std::uint32_t, std::filesystem::path> run_folders(const std::string& fo
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
     const std::size_t digits = name.find_first_of("0123456789");
-    if (digits > prefix.size() || strncasecmp(name.c_str(), "run", 3) != 0 || entry.is_regular_file()) continue;
+    const bool could_mean_a_run =
+        strncasecmp(name.c_str(), "run", 3) == 0 || name.find_first_not_of("0123456789") == std::string::npos;
+    if (digits > prefix.size() || !could_mean_a_run || entry.is_regular_file()) continue;
     std::uint32_t run = 0;
     const auto [end, error] = std::from_chars(&name[digits], name.data() + name.size(), run);
     const auto refuse = [&](std::string_view cause) {
@@ -84,6 +86,7 @@ std::map<std::uint32_t, GeometryFiles> geometry_by_run(const std::string& folder
   GeometryFiles files(folder);
   std::map<std::uint32_t, GeometryFiles> by_run{{0, files}};
   for (const auto& [run, path] : run_folders(folder)) {
+    bool replaces_any = false;
     for (const auto& entry : std::filesystem::directory_iterator(path)) {
       const std::string name = entry.path().filename();
       const bool is_known =
@@ -93,6 +96,10 @@ std::map<std::uint32_t, GeometryFiles> geometry_by_run(const std::string& folder
         throw std::runtime_error(fmt::format("geometry file {}: unknown{}", entry.path().string(), hint));
       }
       files.replace(name, entry.path());
+      replaces_any |= is_known;
+    }
+    if (!replaces_any) {
+      throw std::runtime_error(fmt::format("the geometry folder {} holds no file such as polarity.bin", path.string()));
     }
     by_run[run] = files;
   }

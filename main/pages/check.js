@@ -61,19 +61,19 @@ function drawSection(section) {
   const [legend, plots] = [add(box, "div", {class: "legend"}), add(box, "div", {class: "plots"})];
   const names = distinct(curves.map(curve => curve.series));
   const groupsOf = new Map(names.map(name => [name, []]));
+  // Where there are more series than colours, those that reach highest are shown first, and each has its own colour.
+  const peakOf = name => Math.max(...curves.filter(it => it.series === name).flatMap(it => it.points.map(p => p.value)));
+  if (names.length > COLOURS.length) names.sort((a, b) => peakOf(b) - peakOf(a));
   for (const curve of curves) curve.colour = colourOf(names.indexOf(curve.series));
   for (const variable of distinct(curves.map(curve => curve.variable)).sort()) {
     plot(plots, section, curves.filter(curve => curve.variable === variable), groupsOf);
   }
 
-  // Where there are more series than colours, those that reach highest are shown first.
-  const peakOf = name => Math.max(...curves.filter(it => it.series === name).flatMap(it => it.points.map(p => p.value)));
-  const shown = [...names].sort((a, b) => peakOf(b) - peakOf(a)).slice(0, COLOURS.length);
   names.forEach((name, index) => {
     const label = add(legend, "label", {style: `color: ${colourOf(index)}`});
     const tick = add(label, "input", {type: "checkbox", style: `accent-color: ${colourOf(index)}`});
     label.append(name);
-    tick.checked = shown.includes(name);
+    tick.checked = index < COLOURS.length;
     tick.onchange = () => groupsOf.get(name).forEach(group => group.classList.toggle("unseen", !tick.checked));
     tick.onchange();
   });
@@ -116,6 +116,7 @@ function pathOf({path, tx}, x, y) {
 }
 
 function drawEvent({run, event, lines, hits, tracks, vertices}) {
+  if (hits.length === 0) return;
   heading(`Event ${event} of run ${run}, from above`);
   const legend = add(document.body, "div", {class: "legend"});
   for (const [name, colour] of Object.entries(TRACK_COLOURS)) add(legend, "span", {style: `color: ${colour}`}, `━ ${name}`);
@@ -135,14 +136,14 @@ function drawEvent({run, event, lines, hits, tracks, vertices}) {
   }
 }
 
-function drawClusters({clusters}) {
+function drawClusters({event, clusters}) {
   if (!clusters?.length) return;
-  heading("Its clusters in the ECAL");
+  heading(`Clusters of event ${event} in the ECAL`);
   const legend = add(document.body, "div", {class: "legend"});
   add(legend, "span", {}, "A colour for each cluster, darker with more transverse energy");
   add(legend, "span", {}, "◯ photon");
   const axis = (label, reach) => ({label, low: -reach, high: reach});
-  const {area, x, y} = frame(add(document.body, "div", {class: "plots"}), axis("x [mm]", 4000), axis("y [mm]", 3250), 864, 694);
+  const {area, x, y} = frame(add(document.body, "div", {class: "plots"}), axis("x [mm]", 3950), axis("y [mm]", 3250), 864, 694);
   clusters.forEach((cluster, index) => {
     const group = add(area, "g", {fill: colourOf(index), class: "cluster"});
     add(group, "title", {}, `${(cluster.energy / 1000).toFixed(1)} GeV`);

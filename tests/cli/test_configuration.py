@@ -67,6 +67,7 @@ def test_the_key_follows_every_setting_and_no_option_of_the_machine(trigger, eve
         ('{"format_version": 1, "properties": {"decode_ut.mirror_strip": 511.5}}', "must be a whole number"),
         ('{"format_version": 1, "routing_bits": {"32": ".*"}}', "from 0 to 31"),
         ('{"format_version": 1, "routing_bits": {"3": "["}}', "routing bit 3"),
+        ('{"format_version": 1, "routing_bits": {"3": "Hlt1TrakMVA"}}', "did you mean Hlt1TrackMVA"),
         ('{"format_version": 1, "lines": []}', "set its prescale to 0"),
         ('{"format_version": 1, "key": 1, "key": 2}', '"key" twice'),
         ('{"format_version": 1,\n}', "line 2"),
@@ -152,3 +153,18 @@ def test_the_built_in_detector_follows_each_events_polarity(winnow, tmp_path):
         int(winnow.report(tmp_path, *LIGHT, "--mdf", files)["digest"], 16) for files in (*paths, "{},{}".format(*paths))
     ]
     assert (digests[0] + digests[1]) % 2**64 == digests[2]
+
+
+def test_a_copied_geometry_keeps_its_runs_and_a_folder_that_replaces_nothing_is_refused(winnow, tmp_path):
+    winnow("geometry", "--output", tmp_path / "a")
+    (tmp_path / "a" / "run-7").mkdir()
+    (tmp_path / "a" / "run-7" / "polarity (1).bin").write_bytes(struct.pack("<f", 1))
+    copy = ["geometry", "-g", tmp_path / "a", "--output", tmp_path / "b"]
+    assert "holds no file such as" in winnow.problem(*copy, status=1)
+    (tmp_path / "a" / "run-7" / "polarity (1).bin").rename(tmp_path / "a" / "run-7" / "polarity.bin")
+    winnow(*copy)
+    assert {path.name: path.read_bytes() for path in (tmp_path / "b" / "run-7").iterdir()} == {
+        "polarity.bin": struct.pack("<f", 1)
+    }
+    (tmp_path / "a" / "run-7").rename(tmp_path / "a" / "7")
+    assert "should be named run-N" in winnow.problem(*copy, status=1)

@@ -181,3 +181,10 @@ def test_a_geometry_with_other_cabling_is_noticed(trigger, events, samples, tmp_
     words.tofile(geometry / "scifi_geometry.bin")
     assert trigger(events * 2)["warnings"] == []
     assert "does not seem to fit" in trigger(events * 2, geometry=geometry)["warnings"][0]
+
+
+def test_an_ecal_with_other_cabling_is_noticed(trigger, winnow, events, samples, tmp_path):
+    geometry = shutil.copytree(samples / "minbias-2023" / "geometry", tmp_path / "mixed", copy_function=shutil.copyfile)
+    winnow("geometry", "--output", tmp_path / "own")
+    shutil.copyfile(tmp_path / "own" / "ecal_geometry.bin", geometry / "ecal_geometry.bin")
+    assert "energy in the ECAL" in trigger(events * 3, geometry=geometry)["warnings"][0]
