@@ -12,6 +12,7 @@ add_subdirectory(checker)
 add_subdirectory(stream)
 add_subdirectory(configuration)
 add_subdirectory(input)
+add_subdirectory(integration)
 add_subdirectory(main)
 
 if(WINNOW_TESTS)

@@ -11,6 +11,7 @@ option(WINNOW_SANITIZE_THREADS "Report what ThreadSanitizer finds" OFF)
 option(WINNOW_FUZZ "Build the targets of libFuzzer; needs Clang and WINNOW_SANITIZE" OFF)
 option(WINNOW_WERROR "Treat warnings as errors" OFF)
 option(WINNOW_HEPMC "Read HepMC3 files, if the library is installed" ON)
+option(WINNOW_PYTHON "Build the Python module; needs nanobind in the interpreter Python_EXECUTABLE" OFF)
 option(WINNOW_TESTS "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -146,4 +146,6 @@ std::vector<std::byte> compress(Codec codec, Packed payload) {
   return frame;
 }
 
+std::uint32_t crc32_of(std::span<const std::byte> bytes) { return libdeflate_crc32(0, bytes.data(), bytes.size()); }
+
 }  // namespace winnow

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -17,5 +18,7 @@ void expand(std::span<const std::byte> frames, std::span<std::byte> expanded);
 
 /// One frame. It is empty if that would save nothing, or if the payload is too long for one.
 std::vector<std::byte> compress(Codec codec, std::span<const std::byte> payload);
+
+std::uint32_t crc32_of(std::span<const std::byte> bytes);
 
 }  // namespace winnow

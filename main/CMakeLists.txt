@@ -7,7 +7,6 @@ winnow_library(commands
     check.cpp
     check_page.cpp
     compare.cpp
-    configuration.cpp
     dump.cpp
     event_display.cpp
     event_loop.cpp
@@ -21,18 +20,17 @@ winnow_library(commands
     report.cpp
     report_file.cpp
     run.cpp
-    run_geometry.cpp
-    run_settings.cpp
+    run_options.cpp
     sequences.cpp
     simulate.cpp
     survey.cpp
     thresholds.cpp
-    trigger.cpp
     trigger_run.cpp
     tune.cpp
-  USES winnow_checker winnow_input winnow_sequences Boost::program_options)
+  USES winnow_integration Boost::program_options)
 
 add_executable(winnow main.cpp processor_check.cpp)
 target_link_libraries(winnow PRIVATE winnow_commands)
 target_compile_definitions(winnow PRIVATE WINNOW_VERSION="${PROJECT_VERSION}")
 set_target_properties(winnow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS winnow DESTINATION winnow/bin COMPONENT python)

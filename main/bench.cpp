@@ -5,6 +5,7 @@
 
 #include "host/stop.h"
 #include "main/commands.h"
+#include "main/run_options.h"
 #include "main/trigger_run.h"
 
 namespace winnow {

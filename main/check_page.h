@@ -4,7 +4,7 @@
 #include <string>
 
 #include "host/file.h"
-#include "main/run_settings.h"
+#include "integration/run_settings.h"
 
 namespace winnow {
 

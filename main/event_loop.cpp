@@ -4,7 +4,7 @@
 
 #include "host/input_files.h"
 #include "host/stop.h"
-#include "main/run_geometry.h"
+#include "integration/run_geometry.h"
 #include "stream/conveyor.h"
 
 namespace winnow {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "main/trigger.h"
+#include "integration/trigger.h"
 #include "stream/stream.h"
 
 namespace winnow {

@@ -20,12 +20,18 @@ struct Command {
   std::string_view help;
 };
 
+/// The command that pip installs takes it before this program starts.
+int export_command(const Arguments& /*arguments*/) {
+  throw UsageError("export is part of the Python package; `pip install .` gives a winnow that has it");
+}
+
 constexpr std::array commands{
     Command{"run", run_command, "run a sequence over events, and print rates and throughput"},
     Command{"check", check_command, "the same, then compare with the truth and print the physics tables"},
     Command{"bench", bench_command, "measure throughput with the input in memory, and the time of each algorithm"},
     Command{"compare", compare_command,
             "set reports side by side: agreement, throughput and the time of each algorithm"},
+    Command{"export", export_command, "write tracks, vertices, clusters and decisions as Parquet or ROOT"},
     Command{"simulate", simulate_command, "write simulated events with their truth"},
     Command{"survey", survey_command,
             "set a sample's occupancies, spectra and widths beside those of LHCb's simulation"},

@@ -1,4 +1,5 @@
 #include "main/commands.h"
+#include "main/run_options.h"
 #include "main/trigger_run.h"
 
 namespace winnow {

@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
+#include "integration/configuration.h"
 #include "main/commands.h"
-#include "main/configuration.h"
 #include "main/options.h"
 #include "stream/memory_plan.h"
 #include "stream/properties.h"
+#include "stream/sequence_library.h"
 
 namespace winnow {
 namespace {
@@ -63,7 +64,7 @@ int sequences_command(const Arguments& arguments) {
   if (!options.parse(arguments)) return exit_status::done;
 
   if (names.empty()) {
-    for (const Sequence& sequence : compiled_sequences()) fmt::print("{:<17} {}\n", sequence.name, sequence.help);
+    for (const Sequence& sequence : all_sequences()) fmt::print("{:<17} {}\n", sequence.name, sequence.help);
     return exit_status::done;
   }
   const Sequence sequence = Configuration({.sequence = names.front(), .property_settings = settings}).sequence;

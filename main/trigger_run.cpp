@@ -23,6 +23,7 @@ namespace {
 
 /// A batch ends early when its records reach this size, so that huge records cannot fill the host's memory.
 constexpr std::size_t most_batch_bytes = std::size_t{1} << 30;
+constexpr double usual_control_share = 0.01;
 
 /// The reader may go through any amount of damage before it has a batch. Stretches that touch become one.
 void note(std::vector<Damage>& list, Damage damage) {
@@ -44,7 +45,7 @@ std::vector<std::string> all_inputs(const RunSettings& settings, std::vector<std
 
 std::vector<std::string> all_outputs(const RunSettings& settings) {
   std::vector<std::string> paths{settings.output_file, settings.report_file, settings.page_file,
-                                 settings.saved_configuration_file};
+                                 settings.saved_configuration_file, settings.objects_file};
   if (!settings.output_file.empty())
     std::ranges::copy(MdfWriter::paths_beside(settings.output_file), std::back_inserter(paths));
   if (!settings.dump_folder.empty()) std::ranges::copy(Dump::paths_in(settings.dump_folder), std::back_inserter(paths));
@@ -57,6 +58,7 @@ struct TriggerRun::Batch {
   /// What goes to the files for one event.
   struct Products {
     std::vector<std::byte> accepted_record;
+    Objects objects;
     DumpRows dump_rows;
     std::string display;
     bool is_accepted;
@@ -90,6 +92,10 @@ TriggerRun::TriggerRun(const RunSettings& settings, Truth truth)
 
 void TriggerRun::open_outputs() {
   const Sequence& sequence = trigger_.sequence;
+  if (!settings_.objects_file.empty()) {
+    objects_.emplace(settings_.objects_file, sequence, trigger_.text(), settings_.object_bounds,
+                     settings_.control_share.value_or(usual_control_share), static_cast<int>(settings_.device));
+  }
   if (!settings_.dump_folder.empty()) dump_.emplace(settings_.dump_folder, sequence);
   if (!settings_.output_file.empty()) {
     output_format_ = {sequence.lines, routing_bits_of(sequence.lines, trigger_.routing_rules), trigger_.key(),
@@ -104,7 +110,7 @@ void TriggerRun::open_outputs() {
 Throughput TriggerRun::process_input(std::vector<MdfRecord>* kept) {
   StreamSettings stream_settings = trigger_.stream_settings;
   stream_settings.make_digests = report_ || page_;
-  stream_settings.download_tables = checker_ || dump_;
+  stream_settings.download_tables = checker_ || dump_ || objects_;
   stream_settings.download_reports = output_.has_value();
 
   std::vector<Batch> batches(Conveyor::jobs_in_flight(trigger_.stream_count));
@@ -170,6 +176,7 @@ void TriggerRun::process(Stream& stream, Batch& batch) const {
                              {events[event], state, collect_selections(result), result.table<LuminosityCounters>()},
                              output_format_);
     }
+    if (objects_ && products.is_accepted) products.objects = Objects::of(result, objects_->columns());
     if (!dump_ && !checker_) return;
 
     const ReconstructedEvent reconstructed = collect_reconstruction(result);
@@ -199,6 +206,7 @@ void TriggerRun::collect(Batch& batch) {
   if (checker_) checker_->merge(*batch.checker);
   for (Batch::Products& products : batch.products) {
     if (output_) output_->write(products.accepted_record);
+    if (objects_ && products.is_accepted) objects_->add(products.objects);
     if (dump_) dump_->write(products.dump_rows);
     if (page_) page_->offer(std::move(products.display), products.is_accepted);
   }
@@ -206,6 +214,7 @@ void TriggerRun::collect(Batch& batch) {
 
 int TriggerRun::finish(const Throughput& throughput) {
   if (output_) output_->close();
+  if (objects_) objects_->close();
   if (dump_) dump_->close();
   const Report report{
       trigger_.device, trigger_.sequence, tally_, throughput, input_, report_ || page_ ? trigger_.key() : 0};

@@ -6,12 +6,13 @@
 #include "checker/checker.h"
 #include "host/mdf_output.h"
 #include "host/mdf_reader.h"
+#include "integration/run_geometry.h"
+#include "integration/trigger.h"
 #include "main/check_page.h"
 #include "main/dump.h"
 #include "main/progress.h"
 #include "main/report.h"
-#include "main/run_geometry.h"
-#include "main/trigger.h"
+#include "stream/object_file.h"
 #include "stream/stream.h"
 
 namespace winnow {
@@ -57,6 +58,7 @@ class TriggerRun {
   OutputFormat output_format_{};
   std::optional<Checker> checker_;
   std::optional<MdfWriter> output_;
+  std::optional<ObjectWriter> objects_;
   std::optional<Dump> dump_;
   std::optional<File> report_;
   std::optional<CheckPage> page_;

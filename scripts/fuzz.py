@@ -5,6 +5,7 @@ What a target finds is kept in build/fuzz/findings, and what it has learnt in bu
 """
 
 import argparse
+import json
 import lzma
 import os
 import struct
@@ -99,6 +100,27 @@ def geometry_seeds(_: Event) -> Iterator[bytes]:
     yield struct.pack("<4I", 0x109, 104104 + 96 + 2048 * 1536, 56, 3)
 
 
+def codec_seeds(_: Event) -> Iterator[bytes]:
+    """Sixty-four values that are all the centre, with a built book of one token and with a prebuilt one."""
+    for shape in ([64], [8, 8], [4, 4, 4]):
+        for chunk in ([255 << 8 | 1 << 16, 7, 1, 0, 0], [0b010101, 7, 0, 0]):
+            words = [0x5A4E4957, 1, 0, 0, len(shape), *shape, len(chunk), *chunk]
+            yield struct.pack(f"<{len(words)}I", *words)
+
+
+def object_seeds(_: Event) -> Iterator[bytes]:
+    """The last file that was saved, without its checksums and with little of its header."""
+    data = (BUILD / "objects.wo").read_bytes()
+    (words,) = struct.unpack_from("<I", data, 8)
+    header = json.dumps({"columns": json.loads(data[16 : 16 + 4 * words])["columns"]}, separators=(",", ":")).encode()
+    header += b" " * (-len(header) % 4)
+    parts = [data[:8] + struct.pack("<I", len(header) // 4), header]
+    rest = data[20 + 4 * words :]
+    events, _control, words = struct.unpack_from("<3I", rest)
+    parts += [rest[:12], rest[16 : 16 + 12 * events], rest[20 + 12 * events :][: 4 * words], bytes(12)]
+    yield b"".join(struct.pack("<I", len(part) // 4) + part for part in parts)
+
+
 SEEDS = {
     "records": record_seeds,
     "packets": packet_seeds,
@@ -109,6 +131,8 @@ SEEDS = {
     "other_banks": bank_seeds(16, 17, 21, 54, 56, 77, 84, 201, most=2),
     "geometry": geometry_seeds,
     "truth": bank_seeds(32, 33, 200),
+    "codec": codec_seeds,
+    "objects": object_seeds,
 }
 
 
@@ -116,7 +140,7 @@ def triggered(*options: str) -> list[Event]:
     """Small events, with the trigger's own banks."""
     events, output = BUILD / "events.mdf", BUILD / "accepted.mdf"
     subprocess.run([WINNOW, "simulate", "-n", "3", "--pile-up", "0", *options, "--output-file", events], check=True)
-    keep_all = ["--set", "Hlt1Passthrough.prescale=1"]
+    keep_all = ["--set", "Hlt1Passthrough.prescale=1", "--save-objects", str(BUILD / "objects.wo")]
     subprocess.run(
         [WINNOW, "run", "--mdf", events, *keep_all, "--output-file", output], check=True, stdout=subprocess.DEVNULL
     )
@@ -161,9 +185,9 @@ def main() -> None:
         subprocess.run(["cmake", "--preset", preset, "--log-level=WARNING"], cwd=ROOT, check=True)
         subprocess.run(["cmake", "--build", "--preset", preset, "--target", target], cwd=ROOT, check=True)
     events = [
-        *triggered("--process", "gun", "--gun", "count=4"),
         *triggered("--process", "b2jpsik"),
         *triggered("--process", "b2jpsik", "--readout", "run3"),
+        *triggered("--process", "gun", "--gun", "count=4"),
     ]
     with ThreadPoolExecutor(arguments.jobs) as pool:
         results = list(pool.map(lambda target: fuzz(target, arguments.seconds, events), arguments.targets or SEEDS))

@@ -1,12 +1,17 @@
 winnow_library(stream
   SOURCES
+    array_codec.cpp
     conveyor.cpp
     memory_plan.cpp
+    object_file.cpp
+    objects.cpp
     properties.cpp
     reconstruction.cpp
+    replay.cpp
     reports.cpp
     run_conditions.cpp
+    sequence_library.cpp
     staging.cpp
     stream.cpp
     tally.cpp
-  USES winnow_host winnow_kernel Threads::Threads)
+  USES ${CMAKE_DL_LIBS} winnow_codec winnow_host winnow_kernel Threads::Threads)

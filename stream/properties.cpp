@@ -7,6 +7,7 @@
 
 #include "host/text.h"
 #include "host/usage_error.h"
+#include "stream/sequence_library.h"
 
 namespace winnow {
 namespace {
@@ -57,7 +58,7 @@ void parse_value(const Property& property, std::string_view text, Number& value)
 
 Sequence find_sequence(std::string_view name) {
   std::vector<std::string> names;
-  for (Sequence& sequence : compiled_sequences()) {
+  for (Sequence& sequence : all_sequences()) {
     if (sequence.name == name) return std::move(sequence);
     names.push_back(sequence.name);
   }

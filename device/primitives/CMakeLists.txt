@@ -1,1 +1,2 @@
 winnow_library(primitives USES winnow_backend)
+add_subdirectory(jagged)

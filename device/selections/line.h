@@ -2,9 +2,9 @@
 #pragma once
 
 #include "device/backend/team.h"
+#include "device/event_model/prescale.h"
 #include "device/event_model/selections.h"
 #include "device/primitives/loops.h"
-#include "device/selections/prescale.h"
 
 namespace winnow {
 

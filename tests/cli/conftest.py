@@ -1,8 +1,10 @@
 """What the tests of the command line share: the programs, the real samples, and a way to run one on the other."""
 
+import importlib
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -123,3 +125,20 @@ def trigger(winnow, samples, tmp_path):
         return report
 
     return run
+
+
+@pytest.fixture(scope="session")
+def package(tmp_path_factory):
+    """The Python package, with the back ends of the presets cpu and emulated, as they install it."""
+    folder = tmp_path_factory.mktemp("package")
+    for preset in {"cpu", "emulated"} & set(PRESETS):
+        install = ["cmake", "--install", ROOT / "build" / preset, "--component", "python", "--prefix", folder / preset]
+        subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
+    built("cpu")
+    sys.path[:0] = [str(folder / "cpu"), str(folder / "emulated"), str(ROOT / "examples")]
+    return importlib.import_module("winnow")
+
+
+@pytest.fixture(params=["cpu", "emulated"])
+def backend(request):
+    return built(request.param).preset

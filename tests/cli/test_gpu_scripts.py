@@ -21,6 +21,8 @@ def test_the_bundle_checks_and_measures_the_emulated_back_end(build, tmp_path):
     results = json.loads((tmp_path / "out put/results.json").read_text())
     statuses = {check["name"]: check["status"] for check in results["checks"]}
     assert statuses["hlt1_pp has the CPU's digests"] == statuses["algorithms tests"] == "passed"
+    assert statuses["arrays tests"] == "passed"
+    assert min(results["array_megabytes_per_second"].values()) > 0
     assert statuses["memcheck"] == "not available"
     assert status == 0, statuses
     assert {scan["team_size"] for scan in results["scans"]} == {0, 32, 64, 128, 256}

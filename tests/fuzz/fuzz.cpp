@@ -17,6 +17,7 @@
 #include "device/scifi/decode_scifi.h"
 #include "device/ut/decode_ut.h"
 #include "device/velo/decode_velo.h"
+#include "host/compression.h"
 #include "host/decision_reports.h"
 #include "host/geometry/read_geometry.h"
 #include "host/luminosity_summary.h"
@@ -25,6 +26,7 @@
 #include "host/selection_reports.h"
 #include "input/detector/built_in_detector.h"
 #include "input/detector/geometry_record.h"
+#include "stream/object_file.h"
 #include "stream/stream.h"
 #include "stream/tally.h"
 
@@ -205,6 +207,41 @@ void read_patched_geometry(Bytes input) {
   allow_refusal([&] { read_geometry(files, DetectorSet{}.set(static_cast<int>(readers[file])), *result); });
 }
 
+void append_checked(std::vector<std::byte>& out, Bytes part) {
+  const std::uint32_t checksum = crc32_of(part);
+  out.insert(out.end(), part.begin(), part.end());
+  std::ranges::copy(std::as_bytes(std::span{&checksum, 1}), std::back_inserter(out));
+}
+
+/// The input gets its checksum, which would stop all else. It is also compressed, as floats.
+void read_compressed(Bytes input) {
+  static ArrayCodec codec;
+  std::vector<std::byte> checked;
+  append_checked(checked, input);
+  allow_refusal([&] { codec.decompress(checked); });
+
+  std::vector<std::uint32_t> bits(std::min<std::size_t>(input.size() / 4, 64));
+  for (std::size_t i = 0; i < bits.size(); ++i) bits[i] = mdf::load<std::uint32_t>(input.subspan(4 * i));
+  require(codec.decompress(codec.compress(bits, {bits.size()}, absolute_bound(0), codec::Books::built)).bits == bits);
+}
+
+/// The input is the parts of a file of objects, each as its length in words and then those, and each gets its checksum.
+void read_objects(Bytes input) {
+  static const int descriptor = memfd_create("objects", 0);
+  std::vector<std::byte> file;
+  while (input.size() >= 4) {
+    const std::size_t bytes = std::min<std::size_t>(mdf::load<std::uint32_t>(input), input.size() / 4 - 1) * 4;
+    append_checked(file, input.subspan(4, bytes));
+    input = input.subspan(4 + bytes);
+  }
+  require(ftruncate(descriptor, 0) == 0 && pwrite(descriptor, file.data(), file.size(), 0) == std::ssize(file));
+  allow_refusal([&] {
+    ObjectFile objects("/proc/self/fd/" + std::to_string(descriptor));
+    for (const ObjectFile::Block& block : objects.blocks())
+      objects.read(block).event(block.events.size() - 1).state_of(0);
+  });
+}
+
 void read_truth(Bytes input) {
   const Event event(input);
   allow_refusal([&] { const checker::EventTruth truth(event.banks, &conditions()[event.settings & 1].scifi); });
@@ -228,7 +265,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
                                                          {"muon", decode<DecodeMuon>},
                                                          {"other_banks", decode_other_banks},
                                                          {"geometry", read_patched_geometry},
-                                                         {"truth", read_truth}};
+                                                         {"truth", read_truth},
+                                                         {"codec", read_compressed},
+                                                         {"objects", read_objects}};
     const char* const name = std::getenv("WINNOW_FUZZ_TARGET");
     return targets.at(name != nullptr ? name : "");
   }();

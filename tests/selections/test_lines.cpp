@@ -1,6 +1,6 @@
 #include <functional>
 
-#include "device/selections/prescale.h"
+#include "device/event_model/prescale.h"
 #include "sequences/hlt1_2020.h"
 #include "sequences/probes.h"
 #include "tests/support/catch.h"

@@ -1,4 +1,4 @@
-#include "main/configuration.h"
+#include "integration/configuration.h"
 
 #include <fmt/core.h>
 
@@ -132,6 +132,29 @@ Configuration::Configuration(const RunSettings& settings) {
       throw refusal(error.what());
     }
   }
+  apply(settings);
+}
+
+Configuration::Configuration(const RunSettings& settings, const std::string& earlier_text) {
+  Json file = Json::parse(earlier_text);
+  if (!settings.sequence.empty()) file["sequence"] = settings.sequence;
+  // A user's sequence may have gained or lost lines since.
+  const Sequence current = tuned_sequence(file.value("sequence", RunSettings::default_sequence));
+  Json shared = Json::object();
+  for (const Step& step : current.steps) {
+    for (const Property& property : step.properties) {
+      if (object_in(file, "properties").contains(property.name))
+        shared[property.name] = file["properties"][property.name];
+    }
+  }
+  file["properties"] = shared;
+  file.erase("lines");
+  file.erase("routing_bits");
+  replay(*this, file, "");
+  apply(settings);
+}
+
+void Configuration::apply(const RunSettings& settings) {
   const std::string& folder = settings.parameter_folder;
   parameters.replace_from_folder(folder);
   if (!folder.empty() && path_kind(folder + "/" + thresholds_file_name(sequence.name)) != PathKind::missing) {

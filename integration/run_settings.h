@@ -1,4 +1,4 @@
-// The options that `run`, `check` and `bench` share.
+// What a user asks of a run, from the command line or from Python.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "host/compression.h"
-#include "main/commands.h"
 
 namespace winnow {
 
@@ -33,11 +32,11 @@ struct RunSettings {
   std::string saved_configuration_file;
   std::string report_file;
   std::string dump_folder;
+  std::string objects_file;
+  std::vector<std::string> object_bounds;
+  std::optional<double> control_share;
   std::string page_file;
   std::string overlay_file;
 };
-
-/// Nothing, if the user asked for help.
-std::optional<RunSettings> parse_run_settings(std::string_view command, const Arguments& arguments);
 
 }  // namespace winnow

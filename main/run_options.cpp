@@ -1,4 +1,4 @@
-#include "main/run_settings.h"
+#include "main/run_options.h"
 
 #include <fmt/core.h>
 
@@ -42,6 +42,11 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
   options.text("save-configuration", "F.json", run.saved_configuration_file, "write every setting of this run");
   options.text("report", "F.json", run.report_file, "write counts, rates and digests");
   options.text("dump", "DIR", run.dump_folder, "write hits, tracks, vertices and decisions as CSV files");
+  options.text("save-objects", "F", run.objects_file,
+               "write the accepted events' tracks, vertices and clusters, compressed");
+  options.texts("bound", "COLUMN=ERROR", run.object_bounds,
+                "their largest error, such as pvs.z=0.01, photons.px=1% or all=0");
+  options.real("control", "SHARE", run.control_share, 0, 1, "of those events, also kept losslessly (default 0.01)");
   if (command == "check") {
     options.text("html", "F.html", run.page_file, "write a page of plots");
     options.text("overlay", "F.json", run.overlay_file, "on that page, also show the report of another check");
@@ -51,6 +56,8 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
   if (run.input.empty()) throw UsageError("no input: give --mdf FILES");
   if (run.output_file == "-") throw UsageError("--output-file cannot be -, where the tables go; use a named pipe");
   if (!run.overlay_file.empty() && run.page_file.empty()) throw UsageError("--overlay needs --html F.html");
+  if ((!run.object_bounds.empty() || run.control_share) && run.objects_file.empty())
+    throw UsageError("--bound and --control need --save-objects F");
   if (codec.empty()) return run;
   if (codec != "zlib" && codec != "zstd") throw UsageError("--compress takes zlib or zstd, not '" + codec + "'");
   if (run.output_file.empty()) throw UsageError("--compress needs --output-file F");

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "main/configuration.h"
-#include "main/run_geometry.h"
+#include "integration/configuration.h"
+#include "integration/run_geometry.h"
 #include "stream/staging.h"
 
 namespace winnow {

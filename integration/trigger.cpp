@@ -1,4 +1,4 @@
-#include "main/trigger.h"
+#include "integration/trigger.h"
 
 #include "host/geometry/read_geometry.h"
 

@@ -3,7 +3,7 @@
 
 #include "host/routing_bits.h"
 #include "input/parameters.h"
-#include "main/run_settings.h"
+#include "integration/run_settings.h"
 #include "stream/sequence.h"
 
 namespace winnow {
@@ -13,6 +13,9 @@ struct Configuration {
 
   /// The sequence's own values and thresholds, then --configuration, --parameters and --set.
   explicit Configuration(const RunSettings& settings);
+  /// The same, from the JSON of an earlier run in place of --configuration. With another sequence, only the properties
+  /// that both have are taken.
+  Configuration(const RunSettings& settings, const std::string& earlier_text);
 
   /// Stands for all the settings. It is never 0.
   std::uint32_t key() const;
@@ -23,6 +26,9 @@ struct Configuration {
   ParameterFiles parameters;
   RoutingRules routing_rules = default_routing_rules();
   bool has_system_bits = false;
+
+ private:
+  void apply(const RunSettings& settings);
 };
 
 }  // namespace winnow

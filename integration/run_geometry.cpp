@@ -1,4 +1,4 @@
-#include "main/run_geometry.h"
+#include "integration/run_geometry.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,25 @@
+// Kernels over flat values.
+#pragma once
+
+#include "device/primitives/jagged/arrays.h"
+
+namespace winnow::jagged {
+
+/// The number of `edges` below each value, or with `counts_equal` not above it. NaN is above all.
+void search_sorted(Job& job, Span<const double> edges, Span<const double> values, bool counts_equal, Span<Index> out);
+/// The same for equal bins, rounded as Boost.Histogram does.
+void regular_bins(Job& job, Index bins, double low, double high, Span<const double> values, Span<Index> out);
+
+/// Fills `variations` histograms in one pass. `bins` and `weights` each have one row for all, or a row for each. A
+/// negative bin is left out. Weights are summed in units of 1 / `scale`, and their squares in 1 / `square_scale`, so
+/// that the order does not matter.
+void fill_histograms(Job& job, Index variations, Index entries, Span<const Index> bins, Span<const double> weights,
+                     double scale, double square_scale, Span<std::uint64_t> sums, Span<std::uint64_t> squares);
+
+enum class Activation { none, relu, sigmoid, tanh };
+
+/// One layer of a network. `inputs` has a row for each input, `weights` one for each unit, and so has `out`.
+void dense_layer(Job& job, Span<const float> inputs, Span<const float> weights, Span<const float> biases,
+                 int activation, Span<float> out);
+
+}  // namespace winnow::jagged

@@ -1,0 +1,7 @@
+winnow_library(integration
+  SOURCES configuration.cpp object_reader.cpp run_geometry.cpp trigger.cpp truth_columns.cpp
+  USES winnow_checker winnow_input winnow_sequences)
+
+if(WINNOW_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "integration/trigger.h"
+#include "stream/objects.h"
+#include "stream/stream.h"
+
+namespace winnow {
+
+/// Runs the trigger over its input a stretch at a time, for a caller that wants the objects of every event.
+class ObjectReader {
+ public:
+  ObjectReader(const RunSettings& settings, bool adds_truth);
+
+  const Sequence& sequence() const { return trigger_.sequence; }
+
+  /// The events of so many records, or nothing at the end.
+  std::optional<Objects> next(std::int64_t records);
+  /// The messages about the bytes that were skipped since the last call.
+  std::vector<std::string> take_damage() { return std::exchange(damage_, {}); }
+
+ private:
+  struct Share {
+    Objects objects;
+    std::vector<std::string> damage;
+  };
+
+  Share process(Stream& stream, std::span<MdfRecord> records) const;
+
+  RunSettings settings_;
+  bool adds_truth_;
+  bool is_fresh_ = true;
+  std::int64_t records_left_;
+  std::vector<std::string> damage_;
+  MdfReader reader_;
+  RunGeometry geometry_;
+  Trigger trigger_;
+  std::vector<ObjectColumn> columns_;
+  std::vector<std::unique_ptr<Stream>> streams_;
+};
+
+}  // namespace winnow

@@ -1,0 +1,20 @@
+"""The compiled modules, one for each back end."""
+
+import functools
+import importlib
+import importlib.util
+from typing import Any
+
+_NAMES = ("cpu", "cuda", "hip", "emulated")
+
+
+def backends() -> list[str]:
+    """Those that were built."""
+    return [name for name in _NAMES if importlib.util.find_spec(f"winnow._{name}")]
+
+
+@functools.cache
+def core(backend: str) -> Any:
+    if backend not in backends():
+        raise ValueError(f"there is no back end {backend!r}; this installation has {', '.join(backends())}")
+    return importlib.import_module(f"winnow._{backend}")

@@ -1,0 +1,49 @@
+"""Events as Parquet or ROOT files."""
+
+import itertools
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import awkward as ak
+
+
+def _write_parquet(batches: Iterator[ak.Array], path: Path) -> None:
+    import pyarrow.parquet
+
+    tables = (ak.to_arrow_table(batch, extensionarray=False) for batch in batches)
+    first = next(tables)
+    with pyarrow.parquet.ParquetWriter(path, first.schema, compression="zstd") as writer:
+        for table in itertools.chain([first], tables):
+            writer.write_table(table)
+
+
+def _write_root(batches: Iterator[ak.Array], path: Path) -> None:
+    """A tree in the manner of NanoAOD: nlong_tracks, long_tracks_qop, decisions_Hlt1TrackMVA."""
+    import uproot
+
+    with path.open("w+b") as stream, uproot.recreate(stream) as file:
+        for batch in batches:
+            # A tree has no missing values, so what may be absent becomes a list.
+            branches = {
+                name: ak.singletons(batch[name]) if batch[name].layout.is_option else batch[name]
+                for name in batch.fields
+            }
+            if "Events" not in file:
+                file.mktree("Events", {name: values.type.content for name, values in branches.items()})
+            if len(batch) > 0:
+                file["Events"].extend(branches)
+
+
+def export(events: ak.Array | Iterable[ak.Array], path: str | os.PathLike[str]) -> None:
+    """Writes what `run` or `iterate` gives to a file whose name ends in .parquet or .root."""
+    target = Path(path)
+    write = {".parquet": _write_parquet, ".root": _write_root}.get(target.suffix.lower())
+    if write is None:
+        raise ValueError(f"{target} must end in .parquet or .root")
+    partial = target.with_name(f"{target.name}.partial-{os.getpid()}")
+    try:
+        write(iter([events] if isinstance(events, ak.Array) else events), partial)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,48 @@
+"""The files of `winnow run --save-objects`."""
+
+import json
+import os
+
+import awkward as ak
+import numpy as np
+
+from ._backends import core
+from ._events import to_events
+from ._run import Path, Properties, run_settings
+
+
+def read_objects(
+    path: Path, *, event: tuple[int, int] | None = None, control: bool = False, backend: str = "cpu"
+) -> ak.Array:
+    """The saved events, or with `control` the share that was also kept losslessly.
+
+    With `event`, which is a run and an event number, only that one is read. KeyError says that it is not there.
+    `attrs` holds the columns' bounds and the run's configuration.
+    """
+    file = core(backend).ObjectFile(os.fsencode(path))
+    header = json.loads(file.header())
+    columns = file.read(control) if event is None else file.read_event(control, tuple(map(int, event)))
+    if event is not None and not columns:
+        raise KeyError(f"{os.fspath(path)} has no event {event[1]} of run {event[0]}")
+    columns = columns or {name: np.empty(0, column["type"]) for name, column in header["columns"].items()}
+    events = to_events(columns, header["configuration"]["lines"])
+    bounds = {name: column for name, column in header["columns"].items() if column.pop("type") == "float32"}
+    return ak.Array(events, attrs={"bounds": bounds, "configuration": header["configuration"]})
+
+
+def replay(
+    path: Path,
+    sequence: Path | None = None,
+    *,
+    properties: Properties | None = None,
+    control: bool = False,
+    backend: str = "cpu",
+) -> ak.Array:
+    """Makes the vertices from saved objects and decides the lines again, with the settings that they were saved with.
+
+    `properties` changes thresholds, and `sequence` may be a file with further lines.
+    """
+    file = core(backend).ObjectFile(os.fsencode(path))
+    header = json.loads(file.header())
+    settings = run_settings(backend, sequence, properties)
+    return to_events(*file.replay(control, settings, json.dumps(header["configuration"]), header["steps"]))

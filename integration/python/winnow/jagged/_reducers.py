@@ -1,0 +1,104 @@
+"""One value from each list. Elements that are None, or whose `mask` is false, are left out."""
+
+from typing import Any
+
+import awkward as ak
+import numpy as np
+
+from ._lists import Buffer, Lists, only_where
+
+
+class _Reduction(Lists):
+    def __init__(self, array: Any, mask: Any, backend: str) -> None:
+        super().__init__(array, backend)
+        self.mask = self.present
+        if mask is not None:
+            flags = self.beside(mask, backend).flags()
+            self.mask = flags if self.mask is None else flags & self.mask
+
+    def reduce(self, kernel: str, values: Buffer, dtype: Any, *more: Any) -> Buffer:
+        mask = self.xp.empty(0, np.bool_) if self.mask is None else self.mask
+        return self.call(kernel, self.offsets, self.longest, values, mask, *more, outputs=[(self.count, dtype)])[0]
+
+    def values(self) -> Buffer:
+        return self.numbers(allows_missing=True)
+
+    def counts(self) -> Buffer:
+        if self.mask is None:
+            return self.offsets[1:] - self.offsets[:-1]
+        arguments = self.offsets, self.longest, self.mask, self.xp.empty(0, np.bool_)
+        return self.indices("sum", *arguments, length=self.count)
+
+    def plain(self, kernel: str, dtype: Any = None) -> ak.Array:
+        values = self.values()
+        return ak.Array(self.reduce(kernel, values, dtype or (values.dtype if values.dtype.kind == "f" else np.int64)))
+
+    def extreme(self, kernel: str, initial: float | None, mask_identity: bool) -> ak.Array:
+        values = self.values()
+        low: float
+        high: float
+        if values.dtype.kind == "i":
+            low, high = np.iinfo(values.dtype).min, np.iinfo(values.dtype).max
+        else:
+            low, high = (-np.inf, np.inf) if values.dtype.kind == "f" else (False, True)
+        start = (high if kernel == "min" else low) if initial is None else values.dtype.type(initial).item()
+        result = self.reduce(kernel, values, values.dtype, start)
+        return ak.Array(only_where(self.counts() > 0, result) if mask_identity else result)
+
+    def place(self, kernel: str) -> ak.Array:
+        places = self.reduce(kernel, self.values(), np.int64)
+        return ak.Array(only_where(places >= 0, places))
+
+
+def sum(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
+    """0 for an empty list. Integers are summed in 64 bits."""
+    return _Reduction(array, mask, backend).plain("sum")
+
+
+def prod(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
+    """1 for an empty list."""
+    return _Reduction(array, mask, backend).plain("prod")
+
+
+def min(
+    array: Any, mask: Any = None, *, initial: float | None = None, mask_identity: bool = True, backend: str = "cpu"
+) -> ak.Array:
+    """NaN is skipped. An empty list gives None, or without `mask_identity` the `initial` value."""
+    return _Reduction(array, mask, backend).extreme("min", initial, mask_identity)
+
+
+def max(
+    array: Any, mask: Any = None, *, initial: float | None = None, mask_identity: bool = True, backend: str = "cpu"
+) -> ak.Array:
+    """Like `min`."""
+    return _Reduction(array, mask, backend).extreme("max", initial, mask_identity)
+
+
+def argmin(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
+    """The place in the list, or None. The first wins a tie, and nothing beats a NaN that comes first."""
+    return _Reduction(array, mask, backend).place("argmin")
+
+
+def argmax(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
+    """Like `argmin`."""
+    return _Reduction(array, mask, backend).place("argmax")
+
+
+def count(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
+    """Of elements of any type."""
+    return ak.Array(_Reduction(array, mask, backend).counts())
+
+
+def count_nonzero(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
+    """NaN is not zero."""
+    return _Reduction(array, mask, backend).plain("count_nonzero", np.int64)
+
+
+def any(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
+    """False for an empty list."""
+    return _Reduction(array, mask, backend).plain("any", np.bool_)
+
+
+def all(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
+    """True for an empty list."""
+    return _Reduction(array, mask, backend).plain("all", np.bool_)

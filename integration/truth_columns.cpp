@@ -1,0 +1,76 @@
+#include "integration/truth_columns.h"
+
+#include <bit>
+
+#include "checker/event_truth.h"
+#include "checker/track_owners.h"
+#include "stream/reconstruction.h"
+
+namespace winnow {
+namespace {
+
+template <class Item>
+struct CollectionWriter {
+  CollectionWriter(Objects& all, std::string collection, const std::vector<Item>& its_items)
+      : objects(all), name(std::move(collection)), items(its_items) {
+    objects.columns[name].bits = {static_cast<std::uint32_t>(items.size())};
+  }
+
+  template <class Get>
+  void add(const char* field, Get get) {
+    using Value = std::decay_t<std::invoke_result_t<Get, const Item&>>;
+    using Stored = std::conditional_t<std::is_floating_point_v<Value>, float, int>;
+    Objects::Values& values = objects.columns[name + '.' + field] = {std::is_floating_point_v<Value>};
+    for (const Item& item : items)
+      values.bits.push_back(std::bit_cast<std::uint32_t>(static_cast<Stored>(std::invoke(get, item))));
+  }
+
+  Objects& objects;
+  std::string name;
+  const std::vector<Item>& items;
+};
+
+}  // namespace
+
+void add_truth(Objects& objects, RawEvent banks, const EventResult& result) {
+  using checker::TrueParticle;
+  using checker::TrueVertex;
+  const bool has_scifi = result.sequence.detectors().test(static_cast<int>(Detector::scifi));
+  const checker::EventTruth truth(banks, has_scifi ? &result.conditions.scifi : nullptr);
+  CollectionWriter particles(objects, "true_particles", truth.particles);
+  particles.add("key", &TrueParticle::key);
+  particles.add("mother_key", &TrueParticle::mother_key);
+  particles.add("pid", &TrueParticle::pid);
+  particles.add("mother_pid", &TrueParticle::mother_pid);
+  particles.add("charge", &TrueParticle::charge);
+  particles.add("p", &TrueParticle::p);
+  particles.add("pt", &TrueParticle::pt);
+  particles.add("eta", &TrueParticle::eta);
+  particles.add("phi", &TrueParticle::phi);
+  for (int axis = 0; const char* const name : {"x", "y", "z"}) {
+    particles.add(name, [index = axis++](const TrueParticle& particle) { return particle.origin[index]; });
+  }
+  particles.add("is_long", &TrueParticle::is_long);
+  particles.add("is_from_b", &TrueParticle::from_b);
+  particles.add("is_signal", &TrueParticle::from_signal);
+
+  const std::vector<TrueVertex> true_vertices = checker::read_true_vertices(banks);
+  CollectionWriter vertices(objects, "true_pvs", true_vertices);
+  vertices.add("x", &TrueVertex::x);
+  vertices.add("y", &TrueVertex::y);
+  vertices.add("z", &TrueVertex::z);
+  vertices.add("track_count", &TrueVertex::track_count);
+
+  const ReconstructedEvent event = collect_reconstruction(result);
+  for (const auto& [name, type] :
+       {std::pair{"long_tracks", TrackType::long_track}, {"downstream_tracks", TrackType::downstream}}) {
+    if (!objects.columns.contains(name)) continue;
+    std::vector<const TrueParticle*> owners = checker::owners_behind_scifi(truth.matcher.match(event.tracks, type));
+    owners.resize(objects.columns[name].bits[0]);
+    CollectionWriter(objects, name, owners).add("true_particle", [&](const TrueParticle* owner) {
+      return owner != nullptr ? owner - truth.particles.data() : none;
+    });
+  }
+}
+
+}  // namespace winnow
