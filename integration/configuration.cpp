@@ -9,6 +9,7 @@
 #include "host/mdf_hash.h"
 #include "host/text.h"
 #include "host/usage_error.h"
+#include "integration/sequence_library.h"
 #include "stream/properties.h"
 
 namespace winnow {
@@ -82,7 +83,7 @@ RoutingRules routing_rules_in(const Json& file) {
 }
 
 Sequence tuned_sequence(const std::string& name) {
-  return configure_sequence(name, read_thresholds("", name).settings());
+  return configure_sequence(all_sequences(), name, read_thresholds("", name).settings());
 }
 
 void replay(Configuration& configuration, const Json& file, const std::string& given_sequence) {

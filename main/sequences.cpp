@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "integration/configuration.h"
+#include "integration/sequence_library.h"
 #include "main/commands.h"
 #include "main/options.h"
 #include "stream/memory_plan.h"
 #include "stream/properties.h"
-#include "stream/sequence_library.h"
 
 namespace winnow {
 namespace {

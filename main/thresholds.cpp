@@ -7,6 +7,7 @@
 #include "host/file.h"
 #include "host/usage_error.h"
 #include "input/parameters.h"
+#include "integration/sequence_library.h"
 #include "main/commands.h"
 #include "main/event_loop.h"
 #include "main/options.h"
@@ -94,7 +95,7 @@ ScannedSample scan_sample(RunSettings settings, const std::string& input, const 
 }
 
 void check_choices(const Thresholds& thresholds, const RunSettings& settings) {
-  Sequence sequence = configure_sequence(settings.sequence, {});
+  Sequence sequence = configure_sequence(all_sequences(), settings.sequence, {});
   const std::string file = thresholds_file_name(settings.sequence);
   if (thresholds.choices.empty())
     throw UsageError(fmt::format("no thresholds to choose: put {} in --parameters DIR", file));

@@ -10,8 +10,7 @@ winnow_library(stream
     replay.cpp
     reports.cpp
     run_conditions.cpp
-    sequence_library.cpp
     staging.cpp
     stream.cpp
     tally.cpp
-  USES ${CMAKE_DL_LIBS} winnow_codec winnow_host winnow_kernel Threads::Threads)
+  USES winnow_codec winnow_host winnow_kernel Threads::Threads)

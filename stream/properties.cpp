@@ -7,7 +7,6 @@
 
 #include "host/text.h"
 #include "host/usage_error.h"
-#include "stream/sequence_library.h"
 
 namespace winnow {
 namespace {
@@ -56,9 +55,9 @@ void parse_value(const Property& property, std::string_view text, Number& value)
   }
 }
 
-Sequence find_sequence(std::string_view name) {
+Sequence find_sequence(std::vector<Sequence> sequences, std::string_view name) {
   std::vector<std::string> names;
-  for (Sequence& sequence : all_sequences()) {
+  for (Sequence& sequence : sequences) {
     if (sequence.name == name) return std::move(sequence);
     names.push_back(sequence.name);
   }
@@ -73,8 +72,9 @@ void set_property(Sequence& sequence, std::string_view name, std::string_view te
   std::visit([&](auto* value) { parse_value(property, text, *value); }, property.value);
 }
 
-Sequence configure_sequence(std::string_view name, const std::vector<std::string>& settings) {
-  Sequence sequence = find_sequence(name);
+Sequence configure_sequence(std::vector<Sequence> sequences, std::string_view name,
+                            const std::vector<std::string>& settings) {
+  Sequence sequence = find_sequence(std::move(sequences), name);
   const auto defaults = nlohmann::json::parse(sequence.properties_json);
   for (const auto& item : defaults.at("properties").items()) set_property(sequence, item.key(), item.value().dump());
   apply_settings(sequence, settings);

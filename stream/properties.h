@@ -9,9 +9,10 @@
 
 namespace winnow {
 
-/// The compiled sequence of that name, with its own property values and then each ALGORITHM.PROPERTY=VALUE of
+/// The sequence of that name, with its own property values and then each ALGORITHM.PROPERTY=VALUE of
 /// `settings`. Throws UsageError.
-Sequence configure_sequence(std::string_view name, const std::vector<std::string>& settings);
+Sequence configure_sequence(std::vector<Sequence> sequences, std::string_view name,
+                            const std::vector<std::string>& settings);
 
 /// These throw UsageError too.
 void apply_settings(Sequence& sequence, const std::vector<std::string>& settings);

@@ -4,9 +4,9 @@
 
 #include "integration/object_reader.h"
 #include "integration/python/module.h"
+#include "integration/sequence_library.h"
 #include "stream/object_file.h"
 #include "stream/replay.h"
-#include "stream/sequence_library.h"
 
 namespace winnow::python {
 namespace {

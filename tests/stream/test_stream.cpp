@@ -12,7 +12,7 @@ namespace {
 
 TEST_CASE("tables share memory only if no step needs both") {
   std::mt19937 random(GENERATE(1, 2, 3));
-  const Sequence sequence = configure_sequence("hlt1_2020", {});
+  const Sequence sequence = configure_sequence(compiled_sequences(), "hlt1_2020", {});
   std::vector<std::size_t> bytes(sequence.buffers.size());
   for (std::size_t& size : bytes) size = 1 + random() % 1000;
   MemoryPlan plan(sequence);
@@ -73,7 +73,7 @@ struct StreamTest {
 
   void plan_for_hits(int rows) { sequence.buffers[sequence.find_output(VeloHits::type_name)].capacity = {rows}; }
 
-  Sequence sequence = configure_sequence("velo", {});
+  Sequence sequence = configure_sequence(compiled_sequences(), "velo", {});
   StreamSettings settings{
       .events_per_batch = 8, .pool_bytes = 8 << 20, .events_per_pass = GENERATE(1, 8), .download_tables = true};
   std::optional<OwnedBank> extra_bank;  // in every event

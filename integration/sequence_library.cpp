@@ -1,4 +1,4 @@
-#include "stream/sequence_library.h"
+#include "integration/sequence_library.h"
 
 #include <dlfcn.h>
 
