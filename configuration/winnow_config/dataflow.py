@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 from .errors import ConfigurationError, check_name, suggestion
 from .fields import PropertyField, Scalar, TableField
@@ -48,7 +49,7 @@ class Algorithm:
             (field.name, field.checked(arguments.get(field.name, field.default), self.name))
             for field in self.properties
         )
-        return Step(self, name, connected, values)
+        return _first_equal(Step(self, name, connected, values))
 
     def __repr__(self) -> str:
         return f"the algorithm {self.name}"
@@ -62,6 +63,13 @@ class Step:
     name: str
     inputs: tuple[tuple[TableField, Table], ...]
     values: tuple[tuple[str, Scalar], ...]
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.algorithm.name, self.name, self.inputs, self.values))
+
+    def __hash__(self) -> int:
+        return self._hash
 
     def __getattr__(self, name: str) -> Table:
         if name.startswith("_"):
@@ -84,6 +92,12 @@ class Table:
 
     def __repr__(self) -> str:
         return f"the {self.field.type} of {self.producer.algorithm.name}"
+
+
+@cache
+def _first_equal(step: Step) -> Step:
+    """Without this and the kept hash, comparing two steps would walk every path through their ancestors."""
+    return step
 
 
 def checked_input(owner: str, field: TableField, given: object) -> Table:

@@ -90,7 +90,7 @@ TEST_CASE("the codec keeps its bound, and writes the bytes that a CPU does") {
   ArrayCodec codec;
   const std::vector<std::uint32_t> bits = hill(300);
   const std::vector<std::byte> bytes = codec.compress(bits, {300, 300}, absolute_bound(0.01));
-  CHECK(crc32_of(std::span{bytes}.first(bytes.size() - 4)) == 0x0);
+  CHECK(crc32_of(std::span{bytes}.first(bytes.size() - 4)) == 0xc9cec163);
   const auto is_near = [](std::uint32_t a, std::uint32_t b) {
     return std::abs(std::bit_cast<float>(a) - std::bit_cast<float>(b)) <= 0.01F;
   };
