@@ -50,9 +50,11 @@ def analyse(events: dict[str, ak.Array]) -> dict[str, Any]:
         masses = np.sqrt(energy**2 - (px**2 + py**2 + pz**2))[a.is_tagged | b.is_tagged | c.is_tagged]
         passes = ak.num(masses).to_numpy() > 0
         masses, pt = masses[passes], hard.pt[passes]
-        mass = ak.flatten(masses[ak.argmin(abs(masses - setup.TOP_GEV), axis=1, keepdims=True)]).to_numpy()
+        mass = ak.flatten(masses[ak.argmin(abs(masses - setup.TOP_GEV), axis=1, keepdims=True)]).to_numpy(
+            allow_missing=False
+        )
         ht = ak.sum(pt, axis=1).to_numpy()
-        score = network([mass, ht, ak.max(pt, axis=1).to_numpy()])
+        score = network([mass, ht, ak.max(pt, axis=1, mask_identity=False).to_numpy()])
         for name, values in [("trijet_mass", mass), ("ht", ht), ("score", score)]:
             histograms[name].fill(variation, values, weight=weights[passes])
         histograms["events"].fill(variation, mass)

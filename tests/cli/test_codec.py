@@ -59,7 +59,7 @@ def test_every_back_end_agrees_on_odd_numbers(package, backend, kind, bound):
 def test_the_format_and_its_code_books_do_not_change(package):
     arrays = [smooth((40, 50)) * 2**power for power in range(24)]
     data = b"".join(package.compress(array, 0.5, books=books) for array in arrays for books in ("built", "prebuilt"))
-    assert hashlib.sha256(data).hexdigest()[:16] == "@HASH@"
+    assert hashlib.sha256(data).hexdigest()[:16] == "99ec0f263fc45629"
 
 
 def test_prediction_shrinks_a_smooth_array_and_does_not_hurt_noise(package):

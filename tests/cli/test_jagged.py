@@ -139,11 +139,8 @@ def test_bins_agree_with_numpy_and_hist(jagged, backend):
             jagged.searchsorted(edges, values, side, backend=backend), edges.searchsorted(values, side)
         )
     lists = ak.Array([[-5, -1, -0.3], [], [0.7, 1.1, np.nan]])
-    assert jagged.lookup([10, 20, 30, 40], [edges], [lists], backend=backend).tolist() == [
-        [10, 10, 20],
-        [],
-        [40, 40, 40],
-    ]
+    entries = jagged.lookup([10, 20, 30, 40], [edges], [lists], backend=backend)
+    assert entries.tolist() == [[10, 10, 20], [], [40, 40, 40]]
 
     weights, where = random.normal(1, 2, (3, 1000)), random.random((3, 1000)) < 0.8
     for axis in (hist.axis.Regular(21, -1, 1.1), hist.axis.Variable(edges)):
@@ -152,14 +149,8 @@ def test_bins_agree_with_numpy_and_hist(jagged, backend):
             expected = hist.Hist(axis, storage="weight").fill(values[where[row]], weight=weights[row, where[row]])
             np.testing.assert_allclose(found[name, :].values(flow=True), expected.values(flow=True), atol=1e-10)
             np.testing.assert_allclose(found[name, :].variances(flow=True), expected.variances(flow=True), atol=1e-10)
-    assert jagged.histogram(axis, lists, lists * 0 < 1, backend=backend).values(flow=True).tolist() == [
-        1,
-        1,
-        1,
-        0,
-        1,
-        1,
-    ]
+    weighted = jagged.histogram(axis, lists, lists * 0 < 1, backend=backend)
+    assert weighted.values(flow=True).tolist() == [1, 1, 1, 0, 1, 1]
     with pytest.raises(ValueError, match="finite"):
         jagged.histogram(axis, values, values)
 

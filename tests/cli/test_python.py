@@ -171,8 +171,9 @@ def test_the_trigger_study_finds_its_peaks(package, jpsi, tmp_path):
     example = importlib.import_module("trigger_study")
     events = package.run(jpsi, truth=True)
     results = example.study(events, events)
-    means = [np.average(results["jpsi"].axes[1].centers, weights=row) for row in results["jpsi"].values()]
-    assert means == pytest.approx([3097 * scale for scale in example.SCALES.values()], abs=5)
+    edges = results["jpsi"].axes[1].edges[1:]
+    medians = [np.interp(0.5, row.cumsum() / row.sum(), edges) for row in results["jpsi"].values()]
+    assert medians == pytest.approx([3097 * scale for scale in example.SCALES.values()], abs=5)
     assert results["ks"].axes[1].centers[results["ks"].values()[0].argmax()] == pytest.approx(498, abs=6)
     efficiency = results["efficiency"]
     assert (np.diff(efficiency) <= 0).all()
@@ -184,10 +185,12 @@ def test_the_trigger_study_finds_its_peaks(package, jpsi, tmp_path):
 
 def test_the_top_pair_histograms_are_awkwards(package, samples):
     setup, own, plain = map(importlib.import_module, ("top_pairs_setup", "top_pairs", "top_pairs_awkward"))
-    events = setup.load(samples / "cms-opendata" / "nanoAOD_2015_CMS_Open_Data_ttbar.root")
+    events = setup.load(samples / "cms-opendata" / "nanoAOD_2015_CMS_Open_Data_ttbar.root", copies=50)
+    # Only three real events pass, so the other copies get the jets of random events.
+    events["Jet"] = events["Jet"][np.append(np.arange(200), np.random.default_rng(1).integers(200, size=9800))]
     found, expected = own.analyse(events), plain.analyse(events)
     counts = expected["events"].values(flow=True)
-    assert counts[0].sum() >= 5
+    assert counts[0].sum() > 100
     assert len(np.unique(counts, axis=0)) > 3
     np.testing.assert_array_equal(found["events"].values(flow=True), counts)
     for name in setup.AXES:

@@ -97,7 +97,7 @@ def histogram(
     if variations is None and _is_jagged(values):
         lists = Lists(values, backend)
         values = lists.numbers(np.float64)
-        weights = lists.beside(weights, backend).numbers(np.float64) if np.ndim(weights) else weights
+        weights = lists.beside(weights, backend).numbers(np.float64) if _is_jagged(weights) else weights
         where = None if where is None else lists.beside(where, backend).flags()
     device = Device(backend, values)
     bins = _bins(device, axis, device.buffer(values, np.float64))
