@@ -22,6 +22,8 @@ JET_SCALES = {"nominal": np.ones((3, 4))} | {
     for source, shifts in enumerate(_random.uniform(0, 0.05, (20, 3, 4)))
     for name, sign in [("up", 1), ("down", -1)]
 }
+# No variation lifts a softer jet over the threshold.
+LOOSEST_JET_PT_GEV = 0.999 * LEAST_JET_PT_GEV / max(table.max() for table in JET_SCALES.values())
 # From the trijet's mass, HT and the leading jet's pT.
 NETWORK = [
     (_random.normal(0, 0.004, (8, 3)), _random.normal(0, 0.3, 8), "relu"),

@@ -40,9 +40,12 @@ def reducers(_arguments: argparse.Namespace) -> None:
     for title, counts in shapes.items():
         array = ak.unflatten(random.normal(1, 0.01, counts.sum()).astype(np.float32), counts)
         print(f"{title}: Awkward's time over winnow's")
+        flags = array > 1
         for name in ("sum", "prod", "min", "max", "argmin", "argmax", "count", "count_nonzero", "any", "all"):
-            own = best_seconds(functools.partial(getattr(winnow.jagged, name), array), 7)
-            print(f"  {name:14}{best_seconds(functools.partial(getattr(ak, name), array, axis=1), 7) / own:6.1f}")
+            given = flags if name in ("any", "all") else array
+            own = best_seconds(functools.partial(getattr(winnow.jagged, name), given), 7)
+            theirs = best_seconds(functools.partial(getattr(ak, name), given, axis=1), 7)
+            print(f"  {name:14}{theirs / own:6.1f}  ({1e3 * own:.1f} ms)")
 
 
 def top_pairs(arguments: argparse.Namespace) -> None:

@@ -20,14 +20,16 @@
 #define WINNOW_MAY_CALL_HOST
 #endif
 
-// Unrolls the loop that follows, so that a small array indexed by it stays in registers. The other keeps a
-// large body from being compiled twice.
+// Unrolls the loop that follows, so that a small array indexed by it stays in registers. The second keeps a
+// large body from being compiled twice. The third is for a short loop that GCC would unroll and then not vectorise.
 #if defined(__CUDACC__) || defined(__clang__)
 #define WINNOW_UNROLL _Pragma("unroll")
 #define WINNOW_NO_UNROLL _Pragma("unroll 1")
+#define WINNOW_VECTORISE
 #else
 #define WINNOW_UNROLL _Pragma("GCC unroll 16")
 #define WINNOW_NO_UNROLL _Pragma("GCC unroll 1")
+#define WINNOW_VECTORISE WINNOW_NO_UNROLL
 #endif
 
 // States an invariant, which the emulated and sanitized builds check.

@@ -169,6 +169,7 @@ def test_pairs_and_distances(jagged, backend):
     energy = ak.Array([[1.0], [1.0, 5.0, 8.0, 2.0]])
     resting = ak.zip({"px": 0 * energy, "py": 0 * energy, "pz": 0 * energy, "energy": energy})
     assert jagged.closest_mass(resting, 2, 6.9, backend=backend).tolist() == [None, {"mass": 7, "index": [1, 3]}]
+    assert jagged.closest_mass(resting, 2, 6.9, mask=energy != 2, backend=backend)[1].mass == 6
     assert jagged.closest_mass(resting, 2, 6.9, tagged=energy == 8, backend=backend)[1].tolist() == {
         "mass": 9,
         "index": [0, 2],

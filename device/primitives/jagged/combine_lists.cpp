@@ -74,6 +74,7 @@ struct Combinations {
 struct MassOffsets {
   Span<const Index> combined;
   std::array<Span<const double>, 4> momenta;
+  Span<const bool> mask;
   Span<const bool> tagged;
   int least_tagged;
   double mass;
@@ -83,15 +84,17 @@ struct MassOffsets {
   WINNOW_DEVICE void operator()(Index row) const {
     std::array<double, 4> sum{};
     int tags = 0;
+    bool is_wanted = true;
     for (Index place = row; place < combined.size; place += masses.size) {
       WINNOW_UNROLL
       for (int axis = 0; axis < 4; ++axis) sum[axis] += momenta[axis][combined[place]];
-      tags += least_tagged > 0 && tagged[combined[place]] ? 1 : 0;
+      if (least_tagged > 0) tags += tagged[combined[place]];
+      if (mask.size > 0) is_wanted &= mask[combined[place]];
     }
     const double mass2 = sum[3] * sum[3] - (sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
     masses[row] = ::sqrt(mass2 < 0 ? 0 : mass2);
     const double offset = ::fabs(masses[row] - mass);
-    offsets[row] = tags >= least_tagged && offset < endless ? offset : endless;
+    offsets[row] = is_wanted && tags >= least_tagged && offset < endless ? offset : endless;
   }
 };
 
@@ -134,10 +137,10 @@ void combinations(Job& job, Offsets offsets, Offsets combined, int members, bool
 }
 
 void mass_offsets(Job& job, Span<const Index> combined, Span<const double> px, Span<const double> py,
-                  Span<const double> pz, Span<const double> energy, Span<const bool> tagged, int least_tagged,
-                  double mass, Span<double> masses, Span<double> offsets) {
+                  Span<const double> pz, Span<const double> energy, Span<const bool> mask, Span<const bool> tagged,
+                  int least_tagged, double mass, Span<double> masses, Span<double> offsets) {
   for_each_item(job, masses.size,
-                MassOffsets{combined, {px, py, pz, energy}, tagged, least_tagged, mass, masses, offsets});
+                MassOffsets{combined, {px, py, pz, energy}, mask, tagged, least_tagged, mass, masses, offsets});
 }
 
 void nearest_in_delta_r(Job& job, Offsets offsets, Span<const double> eta, Span<const double> phi, Offsets others,

@@ -12,11 +12,11 @@ void combination_offsets(Job& job, Offsets offsets, int members, bool with_repla
 /// In lexicographic order. `out` has the first members of all, then the second members, and so on.
 void combinations(Job& job, Offsets offsets, Offsets combined, int members, bool with_replacement, Span<Index> out);
 
-/// For each combination, how far the mass of its members is from `mass`. Where some must be `tagged`, and too few are,
-/// that is infinite.
+/// For each combination, how far the mass of its members is from `mass`. That is infinite if a `mask` leaves
+/// one out, or if too few are `tagged`.
 void mass_offsets(Job& job, Span<const Index> combined, Span<const double> px, Span<const double> py,
-                  Span<const double> pz, Span<const double> energy, Span<const bool> tagged, int least_tagged,
-                  double mass, Span<double> masses, Span<double> offsets);
+                  Span<const double> pz, Span<const double> energy, Span<const bool> mask, Span<const bool> tagged,
+                  int least_tagged, double mass, Span<double> masses, Span<double> offsets);
 
 /// For each element, the place in the same list of `others` of the one that is nearest in η and φ, or −1, and the
 /// square of its ΔR.

@@ -27,9 +27,16 @@ WINNOW_DEVICE Index first_where(Index low, Index high, IsBeyond&& is_beyond) {
   return low;
 }
 
-/// The list that holds an element.
-WINNOW_DEVICE inline Index list_at(Offsets offsets, Index element) {
-  return first_where(0, offsets.size - 1, [&](Index list) { return offsets[list + 1] > element; });
+/// The list that holds an element. The search is shorter if that lies close behind an `earlier` one.
+WINNOW_DEVICE inline Index list_at(Offsets offsets, Index element, Index earlier = 0) {
+  constexpr Index leap = 16;
+  constexpr int most_leaps = 16;
+  const auto is_beyond = [&](Index list) { return offsets[list + 1] > element; };
+  const Index lists = offsets.size - 1;
+  for (int i = 0; i < most_leaps && earlier > 0 && earlier + leap < lists; ++i, earlier += leap) {
+    if (is_beyond(earlier + leap)) return first_where(earlier, earlier + leap, is_beyond);
+  }
+  return first_where(0, lists, is_beyond);
 }
 
 namespace detail {

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "device/primitives/jagged/folds.h"
 #include "device/primitives/jagged/launches.h"
 
 namespace winnow::jagged {
@@ -14,90 +15,12 @@ constexpr int most_levels = 5;
 
 WINNOW_HOST_DEVICE constexpr Index tile_at(int level) { return Index{1} << (level * bits_per_level); }
 
-// A fold has a `State`, which `start`s empty. `of` makes that of one element, and `join` adds a later one.
-
-template <class Total, bool Multiplies>
-struct Arithmetic {
-  using State = Total;
-  /// Integers wrap around.
-  using Working = std::conditional_t<std::is_integral_v<Total>, std::uint64_t, Total>;
-
-  WINNOW_DEVICE State start() const { return Multiplies ? 1 : 0; }
-  template <class T>
-  WINNOW_DEVICE State of(T value, Index /*place*/) const {
-    return value;
-  }
-  WINNOW_DEVICE State join(Working a, Working b) const { return static_cast<State>(Multiplies ? a * b : a + b); }
-  WINNOW_DEVICE State result(State state) const { return state; }
-};
-
-struct CountNonzero : Arithmetic<Index, false> {
-  template <class T>
-  WINNOW_DEVICE State of(T value, Index /*place*/) const {
-    return value != T{} ? 1 : 0;
-  }
-};
-
-template <bool All>
-struct Logical {
-  using State = bool;
-
-  WINNOW_DEVICE State start() const { return All; }
-  template <class T>
-  WINNOW_DEVICE State of(T value, Index /*place*/) const {
-    return value != T{};
-  }
-  WINNOW_DEVICE State join(State a, State b) const { return (All ? a & b : a | b) != 0; }
-  WINNOW_DEVICE State result(State state) const { return state; }
-};
-
-template <bool Largest, class T>
-WINNOW_DEVICE bool beats(T challenger, T holder) {
-  return Largest ? challenger > holder : challenger < holder;
-}
-
-template <class T, bool Largest>
-struct Extreme {
-  using State = T;
-  T initial;
-
-  WINNOW_DEVICE State start() const { return initial; }
-  WINNOW_DEVICE State of(T value, Index /*place*/) const { return value; }
-  WINNOW_DEVICE State join(State a, State b) const { return beats<Largest>(b, a) ? b : a; }
-  WINNOW_DEVICE State result(State state) const { return state; }
-};
-
-template <class T, bool Largest>
-struct PlaceOfExtreme {
-  /// Of the best number, and of a NaN in front of all others.
-  struct State {
-    T value;
-    Index place;
-    Index leading_nan;
-  };
-
-  WINNOW_DEVICE State start() const { return {T{}, -1, -1}; }
-  WINNOW_DEVICE State of(T value, Index place) const {
-    const bool is_number = !std::is_floating_point_v<T> || value <= value;  // NOLINT(misc-redundant-expression)
-    return {value, is_number ? place : -1, is_number ? -1 : place};
-  }
-  WINNOW_DEVICE State join(State a, State b) const {
-    const bool wins = (b.place >= 0) & ((a.place < 0) | beats<Largest>(b.value, a.value));
-    // Arithmetic, since a branch on who wins would be guessed wrongly.
-    const std::array<T, 2> values{a.value, b.value};
-    return {values[wins], a.place + wins * (b.place - a.place),
-            (a.place & a.leading_nan) < 0 ? b.leading_nan : a.leading_nan};
-  }
-  WINNOW_DEVICE Index result(State state) const { return state.leading_nan >= 0 ? state.leading_nan : state.place; }
-};
-
-template <class T, class Fold>
+template <class Fold, class Source>
 struct Tree {
   using State = typename Fold::State;
 
   Offsets offsets;
-  Span<const T> values;
-  Span<const bool> mask;
+  Source elements;
   Fold fold;
   /// Each stretch of a tile's length sees the start of at most one first tile, and of one later tile.
   std::array<Span<State>, most_levels> tiles{};
@@ -106,50 +29,81 @@ struct Tree {
     return tiles[level - 1][2 * (begin >> (level * bits_per_level)) + (begin == list_begin ? 1 : 0)];
   }
 
-  /// Folds the tiles of a level, or with 0 the elements.
-  WINNOW_DEVICE State folded(int level, Index list_begin, Index begin, Index end) const {
-    State state = fold.start();
-    if (level > 0) {
-      for (Index i = begin; i < end; i += tile_at(level)) state = fold.join(state, tile(level, list_begin, i));
-    } else if (mask.size == 0) {
-      for (Index i = begin; i < end; ++i) state = fold.join(state, fold.of(values[i], i - list_begin));
-    } else {
-      for (Index i = begin; i < end; ++i) {
-        state = fold.join(state, mask[i] ? fold.of(values[i], i - list_begin) : fold.start());
+  /// A processor guesses wrongly where a short list ends, so this goes in whole strides.
+  WINNOW_DEVICE State in_order(Index begin, Index end) const {
+    auto total = fold.start();
+    Index i = begin;
+    do {
+      const auto stride = elements.stride(i, end, fold.neutral());
+      if constexpr (std::is_integral_v<decltype(total)> && sizeof(stride) > stride_length) {
+        WINNOW_VECTORISE
+        for (int step = 0; step < stride_length; ++step) total = fold.combine(total, fold.of(stride[step]));
+      } else {
+        for (const auto value : stride) total = fold.combine(total, fold.of(value));
       }
+    } while ((i += stride_length) < end);
+    return fold.state_of(total, elements, begin, end);
+  }
+
+  /// Of a whole tile of elements, in columns that do not wait for each other.
+  WINNOW_DEVICE State in_columns(Index begin) const {
+    constexpr int width = 16;
+    std::array<decltype(fold.start()), width> totals{};
+    for (auto& total : totals) total = fold.start();
+    for (Index row = begin; row < begin + tile_at(1); row += width) {
+      WINNOW_VECTORISE
+      for (int column = 0; column < width; ++column)
+        totals[column] = fold.combine(totals[column], fold.of(elements.at(row + column, true, fold.neutral())));
     }
+    auto total = fold.start();
+    for (const auto column : totals) total = fold.combine(total, column);
+    return fold.state_of(total, elements, begin, begin + tile_at(1));
+  }
+
+  WINNOW_DEVICE State of_tiles(int level, Index list_begin, Index begin, Index end) const {
+    State state = tile(level, list_begin, begin);
+    while ((begin += tile_at(level)) < end) state = fold.join(state, tile(level, list_begin, begin));
     return state;
   }
 };
 
-template <class T, class Fold>
+/// Folds the tile that holds a multiple of the tiles' length, and a last one behind it that holds none.
+template <class SomeTree>
 struct FoldTiles {
-  Tree<T, Fold> tree;
+  static constexpr Index marks_per_item = 32;
+
+  SomeTree tree;
   int level;
 
-  WINNOW_DEVICE void operator()(Index stretch) const {
+  WINNOW_DEVICE void operator()(Index item) const {
     const Index length = tile_at(level);
-    const Index begin = stretch * length;
-    const Index end = least(begin + length, tree.offsets[tree.offsets.size - 1]);
-    if (begin >= end) return;
-    const Index first = list_at(tree.offsets, begin);
-    const Index last = list_at(tree.offsets, end - 1);
-    fold_tile(first, begin + ((tree.offsets[first] - begin) & (length - 1)));
-    if (last != first) fold_tile(last, tree.offsets[last]);
+    const Index first = item * marks_per_item * length;
+    const Index stop = least(first + marks_per_item * length, tree.offsets[tree.offsets.size - 1]);
+    Index list = -1;
+    for (Index mark = first; mark < stop; mark += length) {
+      if (tree.offsets[list + 1] <= mark) list = list_at(tree.offsets, mark, most(list, 0));
+      const Index list_begin = tree.offsets[list];
+      const Index list_end = tree.offsets[list + 1];
+      if (list_end - list_begin <= length) continue;
+      const Index begin = mark - ((mark - list_begin) & (length - 1));
+      fold_tile(list_begin, begin, least(begin + length, list_end));
+      if (begin + length < list_end && list_end <= mark + length) fold_tile(list_begin, begin + length, list_end);
+    }
   }
 
-  WINNOW_DEVICE void fold_tile(Index list, Index begin) const {
-    const Index list_begin = tree.offsets[list];
-    const Index list_end = tree.offsets[list + 1];
-    if (list_end - list_begin <= tile_at(level) || begin >= list_end) return;
-    tree.tile(level, list_begin, begin) =
-        tree.folded(level - 1, list_begin, begin, least(begin + tile_at(level), list_end));
+  WINNOW_DEVICE void fold_tile(Index list_begin, Index begin, Index end) const {
+    auto& state = tree.tile(level, list_begin, begin);
+    if (level > 1) {
+      state = tree.of_tiles(level - 1, list_begin, begin, end);
+    } else {
+      state = end - begin == tile_at(1) ? tree.in_columns(begin) : tree.in_order(begin, end);
+    }
   }
 };
 
-template <class T, class Fold, class Result>
+template <class SomeTree, class Result>
 struct FoldLists {
-  Tree<T, Fold> tree;
+  SomeTree tree;
   Span<Result> out;
 
   WINNOW_DEVICE void operator()(Index list) const {
@@ -157,65 +111,76 @@ struct FoldLists {
     const Index end = tree.offsets[list + 1];
     int level = 0;
     while (end - begin > tile_at(level + 1)) ++level;
-    out[list] = tree.fold.result(tree.folded(level, begin, begin, end));
+    const auto state = level > 0 ? tree.of_tiles(level, begin, begin, end) : tree.in_order(begin, end);
+    out[list] = tree.fold.result(state, tree.elements, begin, end);
   }
 };
 
-template <class T, class Fold, class Result>
-void reduce(Job& job, Tree<T, Fold> tree, Index longest, Span<Result> out) {
+template <class SomeTree, class Result>
+void fold_all(Job& job, SomeTree tree, Index longest, Span<Result> out) {
+  using Tiles = FoldTiles<SomeTree>;
   for (int level = 1; longest > tile_at(level); ++level) {
-    const Index stretches = parts_of(tree.values.size, tile_at(level));
-    tree.tiles.at(level - 1) = job.allocate<typename Fold::State>(2 * stretches);
-    for_each_item(job, stretches, FoldTiles<T, Fold>{tree, level});
+    const Index stretches = parts_of(tree.elements.values.size, tile_at(level));
+    tree.tiles.at(level - 1) = job.allocate<typename SomeTree::State>(2 * stretches);
+    for_each_item(job, parts_of(stretches, Tiles::marks_per_item), Tiles{tree, level});
   }
-  for_each_item(job, out.size, FoldLists<T, Fold, Result>{tree, out});
+  for_each_item(job, out.size, FoldLists<SomeTree, Result>{tree, out});
+}
+
+template <class Fold, class T, class Result>
+void reduce(Job& job, Fold fold, Offsets offsets, Index longest, Span<const T> values, Span<const bool> mask,
+            Span<Result> out) {
+  using All = Elements<Stored<T>, false>;
+  using Some = Elements<Stored<T>, true>;
+  if (mask.size == 0) return fold_all(job, Tree<Fold, All>{offsets, {as_stored(values)}, fold}, longest, out);
+  fold_all(job, Tree<Fold, Some>{offsets, {as_stored(values), as_stored(mask)}, fold}, longest, out);
 }
 
 }  // namespace
 
 template <class T>
 void Reducers<T>::sum(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<Total> out) {
-  reduce(job, Tree<T, Arithmetic<Total, false>>{offsets, values, mask, {}}, longest, out);
+  reduce(job, Plain<Arithmetic<Stored<T>, Total, false>>{}, offsets, longest, values, mask, out);
 }
 
 template <class T>
 void Reducers<T>::prod(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<Total> out) {
-  reduce(job, Tree<T, Arithmetic<Total, true>>{offsets, values, mask, {}}, longest, out);
+  reduce(job, Plain<Arithmetic<Stored<T>, Total, true>>{}, offsets, longest, values, mask, out);
 }
 
 template <class T>
 void Reducers<T>::min(Job& job, Offsets offsets, Index longest, Values values, Keep mask, T initial, Span<T> out) {
-  reduce(job, Tree<T, Extreme<T, false>>{offsets, values, mask, {initial}}, longest, out);
+  reduce(job, Plain<Extreme<Stored<T>, false>>{{initial}}, offsets, longest, values, mask, out);
 }
 
 template <class T>
 void Reducers<T>::max(Job& job, Offsets offsets, Index longest, Values values, Keep mask, T initial, Span<T> out) {
-  reduce(job, Tree<T, Extreme<T, true>>{offsets, values, mask, {initial}}, longest, out);
+  reduce(job, Plain<Extreme<Stored<T>, true>>{{initial}}, offsets, longest, values, mask, out);
 }
 
 template <class T>
 void Reducers<T>::argmin(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<Index> out) {
-  reduce(job, Tree<T, PlaceOfExtreme<T, false>>{offsets, values, mask, {}}, longest, out);
+  reduce(job, PlaceOfExtreme<Stored<T>, false>{}, offsets, longest, values, mask, out);
 }
 
 template <class T>
 void Reducers<T>::argmax(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<Index> out) {
-  reduce(job, Tree<T, PlaceOfExtreme<T, true>>{offsets, values, mask, {}}, longest, out);
+  reduce(job, PlaceOfExtreme<Stored<T>, true>{}, offsets, longest, values, mask, out);
 }
 
 template <class T>
 void Reducers<T>::count_nonzero(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<Index> out) {
-  reduce(job, Tree<T, CountNonzero>{offsets, values, mask, {}}, longest, out);
+  reduce(job, Plain<CountNonzero<Stored<T>>>{}, offsets, longest, values, mask, out);
 }
 
 template <class T>
 void Reducers<T>::any(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<bool> out) {
-  reduce(job, Tree<T, Logical<false>>{offsets, values, mask, {}}, longest, out);
+  reduce(job, Plain<Logical<Stored<T>, false>>{}, offsets, longest, values, mask, out);
 }
 
 template <class T>
 void Reducers<T>::all(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<bool> out) {
-  reduce(job, Tree<T, Logical<true>>{offsets, values, mask, {}}, longest, out);
+  reduce(job, Plain<Logical<Stored<T>, true>>{}, offsets, longest, values, mask, out);
 }
 
 template struct Reducers<float>;

@@ -12,14 +12,15 @@ struct InspectOffsets {
 
   WINNOW_DEVICE void operator()(Index part) const {
     const Index lists = parts_of(offsets.size - 1, shortest.size);
-    Index low = 0;
+    const Index end = least((part + 1) * lists, offsets.size - 1);
+    Index signs = 0;
     Index high = 0;
-    for (Index list = part * lists; list < least((part + 1) * lists, offsets.size - 1); ++list) {
-      const Index length = (offsets[list] | offsets[list + 1]) < 0 ? -1 : offsets[list + 1] - offsets[list];
-      low = least(low, length);
+    for (Index list = part * lists; list < end; ++list) {
+      const auto length = static_cast<Index>(static_cast<std::uint64_t>(offsets[list + 1]) - offsets[list]);
+      signs |= offsets[list] | offsets[list + 1] | length;
       high = most(high, length);
     }
-    shortest[part] = low;
+    shortest[part] = signs < 0 ? -1 : 0;
     longest[part] = high;
   }
 };

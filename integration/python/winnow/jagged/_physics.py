@@ -51,22 +51,29 @@ def opposite_sign_pairs(particles: Any, charge: Any, *, backend: str = "cpu") ->
 
 
 def closest_mass(
-    particles: Any, members: int, mass: float, *, tagged: Any = None, least_tagged: int = 1, backend: str = "cpu"
+    particles: Any,
+    members: int,
+    mass: float,
+    *,
+    mask: Any = None,
+    tagged: Any = None,
+    least_tagged: int = 1,
+    backend: str = "cpu",
 ) -> ak.Array:
     """In each list, the combination whose mass is nearest: its `mass`, and the `index` of each member. Or None.
 
-    The particles need the fields px, py, pz and energy. With `tagged`, so many members must be.
+    The particles need the fields px, py, pz and energy. With a `mask`, it must be true of all members. With `tagged`,
+    that must be true of so many.
     """
     lists = Lists(particles, backend)
     offsets, rows = combination_indices(lists, members)
-    tags = (
-        (lists.xp.empty(0, np.bool_), 0)
-        if tagged is None
-        else (lists.beside(tagged, backend).flags(), int(least_tagged))
+    wanted, tags = (
+        lists.xp.empty(0, np.bool_) if it is None else lists.beside(it, backend).flags() for it in (mask, tagged)
     )
+    cuts = wanted, tags, 0 if tagged is None else int(least_tagged)
     momenta = _fields(lists, "px", "py", "pz", "energy")
     masses, distances = lists.call(
-        "mass_offsets", rows, *momenta, *tags, float(mass), outputs=[(rows.shape[1], np.float64)] * 2
+        "mass_offsets", rows, *momenta, *cuts, float(mass), outputs=[(rows.shape[1], np.float64)] * 2
     )
 
     longest = int((offsets[1:] - offsets[:-1]).max()) if lists.count else 0

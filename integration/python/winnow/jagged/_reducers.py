@@ -43,7 +43,11 @@ class _Reduction(Lists):
             low, high = (-np.inf, np.inf) if values.dtype.kind == "f" else (False, True)
         start = (high if kernel == "min" else low) if initial is None else values.dtype.type(initial).item()
         result = self.reduce(kernel, values, values.dtype, start)
-        return ak.Array(only_where(self.counts() > 0, result) if mask_identity else result)
+        if not mask_identity:
+            return ak.Array(result)
+        return ak.Array(
+            only_where(self.offsets[1:] != self.offsets[:-1] if self.mask is None else self.counts() > 0, result)
+        )
 
     def place(self, kernel: str) -> ak.Array:
         places = self.reduce(kernel, self.values(), np.int64)
