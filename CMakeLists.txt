@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(winnow VERSION 0.1.0 LANGUAGES CXX)
 
+include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/backend.cmake)
 include(cmake/dependencies.cmake)
@@ -14,6 +15,7 @@ add_subdirectory(configuration)
 add_subdirectory(input)
 add_subdirectory(integration)
 add_subdirectory(main)
+include(cmake/package.cmake)
 
 if(WINNOW_TESTS)
   enable_testing()

@@ -16,7 +16,8 @@ winnow_library(checker
     survey.cpp
     threshold_search.cpp
     track_tally.cpp
+    transfer.cpp
     true_photons.cpp
     truth.cpp
     vertex_tally.cpp
-  USES winnow_host)
+  USES winnow_host cereal::cereal)

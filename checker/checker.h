@@ -47,6 +47,11 @@ class Checker {
 
   /// Both must be for the same products. The result does not depend on how the events were shared out.
   void merge(const Checker& other);
+  /// The same between two processes of one build.
+  std::string packed() const;
+  void merge_packed(std::string bytes);
+  template <class Archive>
+  void serialize(Archive& archive);
 
   std::string tables() const { return summary().text(); }
 

@@ -41,7 +41,7 @@ void Curve::merge(const Curve& other) {
 }
 
 CurveFigures Curve::figures() const {
-  CurveFigures result{.variable = std::string(variable_.name), .is_logarithmic = variable_.is_logarithmic};
+  CurveFigures result{.is_logarithmic = variable_.is_logarithmic};
   for (int index = 0; index <= variable_.bins; ++index) result.edges.push_back(variable_.edge(index));
   std::int64_t places = 0;
   for (const Bin& bin : bins_) places += bin.places;
@@ -53,7 +53,8 @@ CurveFigures Curve::figures() const {
 }
 
 Curve& Curves::of(std::string_view measure, const Variable& variable, std::string_view series) {
-  return curves_.try_emplace({std::string(measure), variable.name, std::string(series)}, variable).first->second;
+  return curves_.try_emplace({std::string(measure), std::string(variable.name), std::string(series)}, variable)
+      .first->second;
 }
 
 void Curves::merge(const Curves& other) {
@@ -66,8 +67,7 @@ void Curves::summarise(Summary& summary) const {
   for (const auto& [key, curve] : curves_) {
     CurveFigures figures = curve.figures();
     if (std::ranges::none_of(figures.bins, [](const Figure& bin) { return bin.value > 0; })) continue;
-    figures.measure = std::get<0>(key);
-    figures.series = std::get<2>(key);
+    std::tie(figures.measure, figures.variable, figures.series) = key;
     summary.curves.push_back(std::move(figures));
   }
 }

@@ -38,6 +38,7 @@ inline constexpr Variable parent_lifetime{"parent's lifetime [ps]", 0.05, 500, 1
 /// Use one of `count`, `add` and `fill` for each curve. They pass over a place that is out of range.
 class Curve {
  public:
+  Curve() = default;
   explicit Curve(const Variable& variable) : variable_(variable), bins_(variable.bins) {}
 
   /// For the share that passes, in each bin.
@@ -48,19 +49,29 @@ class Curve {
   void fill(double place);
 
   void merge(const Curve& other);
-  /// The variable, the edges, and the figure of each bin.
+  /// The edges, and the figure of each bin.
   CurveFigures figures() const;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(variable_.low, variable_.high, variable_.bins, variable_.is_logarithmic, bins_);
+  }
 
  private:
   struct Bin {
     Ratio ratio;
     Distribution entries;
     std::int64_t places = 0;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(ratio, entries, places);
+    }
   };
 
   Bin* bin_at(double place);
 
-  Variable variable_;
+  Variable variable_{};
   std::vector<Bin> bins_;
 };
 
@@ -72,8 +83,13 @@ class Curves {
   /// Leaves out the curves that never rise above 0.
   void summarise(Summary& summary) const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(curves_);
+  }
+
  private:
-  std::map<std::tuple<std::string, std::string_view, std::string>, Curve> curves_;
+  std::map<std::tuple<std::string, std::string, std::string>, Curve> curves_;
 };
 
 }  // namespace winnow::checker

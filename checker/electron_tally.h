@@ -14,12 +14,22 @@ class ElectronTally {
   void merge(const ElectronTally& other);
   void summarise(Summary& summary) const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(rows_, curves_);
+  }
+
  private:
   struct Row {
     Ratio identified;
     Distribution energy_over_p;
 
     void add(const ReconstructedTrack& track);
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(identified, energy_over_p);
+    }
   };
   enum { electrons, electrons_from_b, pions, others, ghosts, row_count };
 

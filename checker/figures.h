@@ -27,6 +27,12 @@ struct Ratio {
     denominator += other.denominator;
   }
   Figure figure() const;
+
+  /// Here and in each tally, for `Checker::packed`.
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(numerator, denominator);
+  }
 };
 
 /// Of fractions. The sum is in fixed point, so that its order does not matter.
@@ -35,6 +41,11 @@ class Mean {
   void add(double fraction);
   void merge(const Mean& other) { sum_.merge(other.sum_); }
   Figure figure() const;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(sum_);
+  }
 
  private:
   Ratio sum_;
@@ -52,6 +63,11 @@ class Distribution {
   Figure trimmed_rms(double share) const;
   /// Half the central 68% interval: the σ of a Gaussian, but blind to tails.
   Figure width() const;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(entries_);
+  }
 
  private:
   std::vector<float> entries_;

@@ -17,6 +17,11 @@ class MassTally {
   void merge(const MassTally& other);
   void summarise(Summary& summary) const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(peaks_, curves_);
+  }
+
  private:
   std::array<Peak, peak_count> peaks_;
   Curves curves_;

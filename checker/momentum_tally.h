@@ -15,6 +15,11 @@ class MomentumTally {
   void merge(const MomentumTally& other);
   void summarise(Summary& summary) const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(bins_, curves_);
+  }
+
  private:
   /// Of the true momentum. The last bin has no end.
   static constexpr std::array bin_starts_gev{0, 5, 10, 20, 50};
@@ -28,6 +33,11 @@ class MomentumTally {
     Distribution miss_pull;
 
     void merge(const Bin& other);
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(relative_error, wrong_charge, pull, miss, miss_pull);
+    }
   };
 
   std::array<Bin, bin_starts_gev.size()> bins_;

@@ -14,6 +14,11 @@ class MuonTally {
   void merge(const MuonTally& other);
   void summarise(Summary& summary) const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(rows_, curves_);
+  }
+
  private:
   enum Row {
     among_all,

@@ -27,6 +27,11 @@ struct Peak {
     mass.merge(other.mass);
   }
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(found, mass);
+  }
+
   static std::vector<FigureTable::Column> columns() {
     return {{"found", Style::counts_and_percent},
             {"median", Style::mev},

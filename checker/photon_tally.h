@@ -15,12 +15,22 @@ class PhotonTally {
   void merge(const PhotonTally& other);
   void summarise(Summary& summary) const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(rows_, pairs_, curves_);
+  }
+
  private:
   struct Row {
     Ratio found;
     Ratio well_measured;
     Distribution energy_error;  // as a share, like the next
     Distribution cluster_error;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(found, well_measured, energy_error, cluster_error);
+    }
   };
   enum { soft, hard, hard_alone, row_count };
   enum { all_pairs, close_pairs, pair_row_count };

@@ -39,11 +39,21 @@ class SignalTally {
   void merge(const SignalTally& other);
   void summarise(Summary& summary) const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(rows_, curves_);
+  }
+
  private:
   struct Row {
     Ratio all_events;
     Ratio reconstructible;
     Ratio on_signal;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(all_events, reconstructible, on_signal);
+    }
   };
 
   std::string name_of(std::size_t row) const { return row < lines_.size() ? lines_[row] : "any line"; }

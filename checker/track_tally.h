@@ -16,6 +16,11 @@ class TrackTally {
   void merge(const TrackTally& other);
   void summarise(Summary& summary) const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(rows_, ghosts_, fast_ghosts_, malformed_, curves_);
+  }
+
   TrackType type() const { return type_; }
   Ratio malformed() const { return malformed_; }
 
@@ -26,6 +31,11 @@ class TrackTally {
     Ratio clones;
     Mean purity;
     Mean hit_efficiency;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(efficiency, event_efficiency, clones, purity, hit_efficiency);
+    }
   };
 
   void add_particles(const Matching& event);

@@ -17,6 +17,11 @@ class VertexTally {
   void merge(const VertexTally& other);
   void summarise(Summary& summary) const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(rows_, residuals_, pulls_, curves_);
+  }
+
  private:
   enum Row { all, isolated, close, strict, false_rate, clones, row_count };
   enum Axis { x, y, z, axis_count };

@@ -1,4 +1,5 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options context)
+find_package(cereal REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)

@@ -59,6 +59,21 @@ File File::create(const std::string& path) {
   return {stream, path, std::move(closer)};
 }
 
+File File::resume(const std::string& path, std::uint64_t kept_bytes) {
+  Closer closer{.partial_path = path + ".partial", .final_path = path, .keeps_partial = true};
+  const char* const partial = closer.partial_path.c_str();
+  if (kept_bytes > 0 && path_kind(partial) == PathKind::missing && std::rename(path.c_str(), partial) != 0)
+    fail("continue", path);
+  std::FILE* const stream = std::fopen(partial, "ab");
+  if (stream == nullptr) fail("create", path);
+  File file(stream, path, std::move(closer));
+  if (file.size() < kept_bytes) throw std::runtime_error("cannot continue " + path + ": it is shorter than it was");
+  if (ftruncate(fileno(stream), static_cast<off_t>(kept_bytes)) != 0) fail("continue", path);
+  // A file under its own name would pass for this job's.
+  if (unlink(path.c_str()) != 0 && errno != ENOENT) fail("create", path);
+  return file;
+}
+
 std::size_t File::read(std::span<std::byte> bytes) {
   if (bytes.empty()) return 0;
   const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), stream_.get());
@@ -78,9 +93,24 @@ std::size_t File::read_some(std::span<std::byte> bytes) {
   return 0;
 }
 
+std::size_t File::read_at(std::uint64_t offset, std::span<std::byte> bytes) {
+  const ssize_t count = pread(fileno(stream_.get()), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+  if (count < 0) fail("read", name_);
+  return count;
+}
+
+void File::seek(std::uint64_t offset) {
+  if (lseek(fileno(stream_.get()), static_cast<off_t>(offset), SEEK_SET) < 0) fail("read", name_);
+}
+
 void File::write(std::span<const std::byte> bytes) {
   if (bytes.empty()) return;
   if (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) fail("write", name_);
+}
+
+std::uint64_t File::sync() {
+  if (std::fflush(stream_.get()) != 0 || fdatasync(fileno(stream_.get())) != 0) fail("write", name_);
+  return size().value_or(0);
 }
 
 void File::close() {

@@ -21,13 +21,20 @@ class File {
   /// A plain file is written as PATH.partial-NUMBER, and takes the place of any earlier one when it is closed. So no
   /// file under its own name is ever half written.
   static File create(const std::string& path);
+  /// The same, as PATH.partial, of which the first `kept_bytes` stay from an earlier try. It is never removed.
+  static File resume(const std::string& path, std::uint64_t kept_bytes);
   static File standard_output() { return {stdout, "standard output"}; }
 
   /// Fills `bytes`, unless the file ends first. Returns how many were read.
   std::size_t read(std::span<std::byte> bytes);
   /// Waits only until there is something, and gives 0 at the end or after a request to stop. It cannot follow `read`.
   std::size_t read_some(std::span<std::byte> bytes);
+  /// For a plain file and `read_some`. The first leaves the current place alone, and may give fewer bytes.
+  std::size_t read_at(std::uint64_t offset, std::span<std::byte> bytes);
+  void seek(std::uint64_t offset);
   void write(std::span<const std::byte> bytes);
+  /// Returns the bytes of the file, once they are all on the disk.
+  std::uint64_t sync();
   /// A write may fail as late as this. A created file that is not closed is removed, unless it is to be kept.
   void close();
   bool is_partial() const { return !stream_.get_deleter().partial_path.empty(); }

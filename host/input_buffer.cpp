@@ -10,6 +10,13 @@ constexpr std::size_t least_capacity = 1 << 20;
 
 }  // namespace
 
+void InputBuffer::jump(std::size_t bytes) {
+  if (begin_ + bytes <= end_) return skip(bytes);
+  offset_ += bytes;
+  begin_ = end_ = 0;
+  file_.seek(offset_);
+}
+
 void InputBuffer::fill(std::size_t wanted) {
   while (!has_ended_ && end_ - begin_ < wanted) {
     if (end_ == capacity_ || (begin_ + wanted > capacity_ && end_ - begin_ <= 2 * least_read)) make_room(wanted);

@@ -26,6 +26,12 @@ class InputBuffer {
     offset_ += bytes;
   }
 
+  /// For a plain file, these two leave the bytes in between unread. The first tells whether the file had so many.
+  bool read_far(std::size_t ahead, std::span<std::byte> bytes) {
+    return file_.read_at(offset_ + ahead, bytes) == bytes.size();
+  }
+  void jump(std::size_t bytes);
+
   std::uint64_t offset() const { return offset_; }
   const std::string& name() const { return file_.name(); }
 

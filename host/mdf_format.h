@@ -93,6 +93,10 @@ inline std::span<const std::byte> checked_part(std::span<const std::byte> record
 
 inline constexpr std::size_t max_bank_bytes = 0xFFFF - sizeof(BankHeader);
 
+constexpr bool fits_a_bank(int type, int version, int source, std::size_t body_bytes) {
+  return (type | version) >> 8 == 0 && source >> 16 == 0 && body_bytes <= max_bank_bytes;
+}
+
 /// Of a plain record.
 std::size_t record_bytes(RawEvent banks);
 

@@ -32,7 +32,7 @@ Words luminosity_of(const AcceptedEvent& event, const OutputFormat& format) {
 
 }  // namespace
 
-void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format) {
+void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format) {
   const int hlt1_source = format.has_system_bits ? 0xF900 : 0x0100;
   const int selections_source = format.has_system_bits ? hlt1_source : 0x2000;
   const int selections_version = format.has_system_bits ? 12 : 11;
@@ -44,8 +44,7 @@ void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& ev
   const Words selections = encode_selection_report(event.selections);
   const Words luminosity = luminosity_of(event, format);
 
-  std::vector<Bank> banks(event.banks.begin(), event.banks.end());
-  std::erase_if(banks, is_trigger_output);
+  std::vector<Bank> banks;
   const auto add = [&](int type, int version, int source, std::span<const std::uint32_t> words) {
     for (std::size_t count = 0; !words.empty(); words = words.subspan(count)) {
       count = std::min(words.size(), mdf::max_bank_bytes / sizeof(std::uint32_t));
@@ -61,14 +60,28 @@ void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& ev
   mdf::append_record(
       out,
       {.trigger_mask = {routing[0], routing[1], routing[2], ~0U}, .run = id.run, .orbit = id.orbit, .bunch = id.bunch},
-      banks, format.codec);
+      banks);
 }
 
-MdfWriter::MdfWriter(const std::string& path, std::span<const std::string> line_names, std::string_view configuration)
-    : file_(File::create(path)) {
+void append_accepted_record(std::vector<std::byte>& out, RawEvent event, MdfRecord& trigger_record, Codec codec) {
+  trigger_record.unpack();
+  std::vector<Bank> banks(event.begin(), event.end());
+  std::erase_if(banks, is_trigger_output);
+  std::ranges::copy(trigger_record.events().front(), std::back_inserter(banks));
+  mdf::append_record(out, mdf::load<mdf::RecordHeader>(trigger_record.stored()), banks, codec);
+}
+
+void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format) {
+  std::vector<std::byte> bytes;
+  append_trigger_record(bytes, event, format);
+  append_accepted_record(out, event.banks, records_in(bytes, "the trigger's banks").front(), format.codec);
+}
+
+MdfWriter::MdfWriter(File file, std::span<const std::string> line_names, std::string_view configuration)
+    : file_(std::move(file)) {
   if (!file_.is_partial()) return;
   const std::array texts{line_table_text(line_names), std::string(configuration)};
-  for (const std::string& other : paths_beside(path)) {
+  for (const std::string& other : paths_beside(file_.name())) {
     const std::string& text = texts.at(beside_.size());
     beside_.emplace_back(File::create(other)).write(std::as_bytes(std::span(text)));
   }

@@ -10,6 +10,7 @@
 #include "device/event_model/reports.h"
 #include "host/compression.h"
 #include "host/file.h"
+#include "host/mdf_record.h"
 #include "host/selection_reports.h"
 
 namespace winnow {
@@ -31,17 +32,25 @@ struct AcceptedEvent {
   std::optional<LuminosityCounters> luminosity;
 };
 
-/// Appends the event's banks, with the trigger's own in place of any earlier ones.
+/// Appends a plain record of the trigger's own banks alone.
+void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);
+
+/// Appends the event's banks, with those of its `trigger_record` in place of any earlier ones.
+void append_accepted_record(std::vector<std::byte>& out, RawEvent event, MdfRecord& trigger_record, Codec codec);
+/// Both at once.
 void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);
 
 class MdfWriter {
  public:
   /// Unless the file is a pipe or a device, the names of the lines and the configuration go beside it.
-  MdfWriter(const std::string& path, std::span<const std::string> line_names, std::string_view configuration);
+  MdfWriter(File file, std::span<const std::string> line_names, std::string_view configuration);
 
   static std::vector<std::string> paths_beside(const std::string& path);
 
   void write(std::span<const std::byte> records);
+
+  /// Returns the bytes of the file, once they are all on the disk.
+  std::uint64_t sync() { return file_.sync(); }
 
   /// Throws if the last bytes could not be written.
   void close();

@@ -9,8 +9,9 @@
 
 namespace winnow {
 
-MdfReader::MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage, Checksums checksums)
-    : paths_(std::move(paths)), on_damage_(std::move(on_damage)), checksums_(checksums) {
+MdfReader::MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage, Checksums checksums,
+                     RecordShare share)
+    : paths_(std::move(paths)), on_damage_(std::move(on_damage)), checksums_(checksums), share_(share) {
   // A trigger that accepted nothing leaves an empty file, with its table of lines.
   std::erase_if(paths_, [](const std::string& path) {
     return path_kind(path) == PathKind::file && File::open(path).size() == 0 &&
@@ -35,23 +36,40 @@ MdfRecord* MdfReader::peek(std::size_t ahead) {
   return ahead < read_ahead_.size() ? &read_ahead_[ahead] : nullptr;
 }
 
+void MdfReader::report(Damage damage) const {
+  if (share_.holds(number_)) on_damage_(std::move(damage));
+}
+
 bool MdfReader::read_next(MdfRecord& record) {
+  while (!has_ended_ && number_ < share_.end) {
+    const bool is_ours = share_.holds(number_);
+    has_ended_ = !find_next(is_ours ? &record : nullptr);
+    if (has_ended_ && is_stop_requested()) break;
+    ++number_;
+    if (is_ours && !has_ended_) return true;
+  }
+  return false;
+}
+
+bool MdfReader::find_next(MdfRecord* record) {
   while (file_ && !is_stop_requested()) {
     if (packet_ && packet_->next_event(packet_event_)) {
-      mdf::write_record(record.reset(file_->name(), packet_offset_, mdf::record_bytes(packet_event_)), {},
+      if (record == nullptr) return true;
+      mdf::write_record(record->reset(file_->name(), packet_offset_, mdf::record_bytes(packet_event_)), {},
                         packet_event_);
       return true;
     }
     packet_.reset();
+    if (record == nullptr && file_->jump_over_record()) return true;
 
-    const std::optional<RecordFinder::Found> found = file_->next(on_damage_);
+    const std::optional<RecordFinder::Found> found = file_->next([this](Damage damage) { report(std::move(damage)); });
     if (!found) {
       earlier_bytes_ += std::exchange(file_, nullptr)->offset();
       open_next_file();
     } else if (found->is_run3_packet || mdf::common_header(found->bytes).holds_packet()) {
       open_packet(*found);
     } else {
-      copy_to(record, *found);
+      if (record != nullptr) copy_to(*record, *found);
       return true;
     }
   }
@@ -65,7 +83,7 @@ void MdfReader::open_next_file() {
     try {
       file_ = std::make_unique<RecordFinder>(File::open(path));
     } catch (const std::runtime_error& error) {
-      on_damage_({path, 0, 0, error.what()});
+      report({path, 0, 0, error.what()});
     }
   }
 }
@@ -83,16 +101,16 @@ void MdfReader::open_packet(const RecordFinder::Found& found) {
     packet_ =
         found.is_run3_packet ? mep::Packet::of_run3(found.bytes) : mep::Packet::of_prototype(packet_record_.payload());
   } catch (const DamagedRecord& error) {
-    return on_damage_(error.damage);
+    return report(error.damage);
   } catch (const std::runtime_error& error) {
-    return on_damage_({file_->name(), found.offset, end, error.what()});
+    return report({file_->name(), found.offset, end, error.what()});
   }
   const std::vector<int>& broken = packet_->broken_sources();
   if (broken.empty()) return;
-  on_damage_({file_->name(), found.offset, end,
-              fmt::format("{} broken block(s) of a multi-event packet, the first from source {:#06x}", broken.size(),
-                          broken[0]),
-              std::min(packet_->broken_bytes(), found.bytes.size())});
+  report({file_->name(), found.offset, end,
+          fmt::format("{} broken block(s) of a multi-event packet, the first from source {:#06x}", broken.size(),
+                      broken[0]),
+          std::min(packet_->broken_bytes(), found.bytes.size())});
 }
 
 }  // namespace winnow

@@ -14,13 +14,24 @@ namespace winnow {
 
 enum class Checksums { verify, ignore };
 
+/// The records that one of several readers takes, by their numbers from 0. Damage goes with the record behind it.
+struct RecordShare {
+  int reader = 0;
+  int readers = 1;
+  std::int64_t begin = 0;
+  std::int64_t end = INT64_MAX;
+
+  bool holds(std::int64_t number) const { return number >= begin && number % readers == reader; }
+};
+
 /// Reads the records of several files in turn. Each event of a multi-event packet becomes a record too.
 class MdfReader {
  public:
   /// Throws if a file is missing, unreadable, empty or not MDF. A pipe that is not the first file cannot be looked
-  /// into ahead of time, so it counts as damage. `on_damage` hears of all bytes that are skipped.
+  /// into ahead of time, so it counts as damage. `on_damage` hears of all bytes that are skipped. A `share` needs plain
+  /// files.
   MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage,
-            Checksums checksums = Checksums::verify);
+            Checksums checksums = Checksums::verify, RecordShare share = {});
 
   /// Fills `record`, which may not be unpacked yet. False when all files have ended, or after a request to stop.
   bool next(MdfRecord& record);
@@ -28,11 +39,17 @@ class MdfReader {
   /// The record that `next` will give after so many others, or null at the end.
   MdfRecord* peek(std::size_t ahead);
 
+  /// The `begin` of a share that goes on from here. The end of the input counts as a record.
+  std::int64_t place() const { return number_; }
+
   /// Those that were skipped included.
   std::uint64_t bytes_read() const { return earlier_bytes_ + (file_ ? file_->offset() : 0); }
 
  private:
   bool read_next(MdfRecord& record);
+  /// Without a `record`, it is only passed.
+  bool find_next(MdfRecord* record);
+  void report(Damage damage) const;
   void open_next_file();
   void open_packet(const RecordFinder::Found& found);
   void copy_to(MdfRecord& record, const RecordFinder::Found& found) const;
@@ -40,6 +57,9 @@ class MdfReader {
   std::vector<std::string> paths_;
   std::function<void(Damage)> on_damage_;
   Checksums checksums_;
+  RecordShare share_;
+  std::int64_t number_ = 0;
+  bool has_ended_ = false;
   std::size_t next_path_ = 0;
   std::uint64_t earlier_bytes_ = 0;
   std::unique_ptr<RecordFinder> file_;

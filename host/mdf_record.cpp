@@ -147,4 +147,24 @@ void MdfRecord::fail(const std::string& cause) {
   throw DamagedRecord({file_, offset_, offset_ + stored_bytes(), cause});
 }
 
+std::vector<MdfRecord> records_in(std::span<const std::byte> bytes, const std::string& origin,
+                                  std::size_t most_records) {
+  std::vector<MdfRecord> records;
+  for (std::size_t offset = 0; offset < bytes.size(); offset += records.back().stored_bytes()) {
+    const auto refuse = [&](std::string_view cause) {
+      throw std::runtime_error(fmt::format("{}, record at byte {}: {}", origin, offset, cause));
+    };
+    const std::span<const std::byte> rest = bytes.subspan(offset);
+    if (records.size() == most_records) refuse(fmt::format("beyond the limit of {} records", most_records));
+    if (rest.size() < mdf::common_header_bytes) refuse("truncated");
+    const mdf::RecordHeader header = mdf::common_header(rest);
+    if (const std::string fault = mdf::fault_of(header); !fault.empty()) refuse(fault);
+    if (header.holds_packet()) refuse("a multi-event packet");
+    if (header.bytes[0] > rest.size()) refuse("truncated");
+    std::ranges::copy(rest.first(header.bytes[0]),
+                      records.emplace_back().reset(origin, offset, header.bytes[0]).begin());
+  }
+  return records;
+}
+
 }  // namespace winnow

@@ -70,4 +70,9 @@ class MdfRecord {
   std::vector<RawEvent> events_;
 };
 
+/// Of bytes that hold nothing but whole records of raw banks, and at most so many. They are not yet unpacked. Throws
+/// std::runtime_error with the cause.
+std::vector<MdfRecord> records_in(std::span<const std::byte> bytes, const std::string& origin,
+                                  std::size_t most_records = SIZE_MAX);
+
 }  // namespace winnow

@@ -62,6 +62,16 @@ std::optional<RecordFinder::Found> RecordFinder::next(const std::function<void(D
   return std::nullopt;
 }
 
+bool RecordFinder::jump_over_record() {
+  const Header header = header_at(0);
+  if (!header.fault.empty() || header.is_run3_packet) return false;
+  if (mdf::common_header(input_.peek(0, mdf::common_header_bytes)).holds_packet()) return false;
+  std::array<std::byte, mdf::common_header_bytes> following{};
+  if (!input_.read_far(header.bytes, following) || !mdf::fault_of(mdf::common_header(following)).empty()) return false;
+  input_.jump(header.bytes);
+  return true;
+}
+
 RecordFinder::Header RecordFinder::header_at(std::size_t ahead) {
   const std::span<const std::byte> start = input_.peek(ahead, mdf::common_header_bytes);
   if (start.size() < mdf::common_header_bytes) return {.fault = "truncated within a record header"};

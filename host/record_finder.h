@@ -24,6 +24,10 @@ class RecordFinder {
   /// Nothing at the end of the file, or after a request to stop.
   std::optional<Found> next(const std::function<void(Damage)>& on_damage);
 
+  /// Passes the record that `next` would find, if its header and the one behind it are enough to tell. For a plain
+  /// file.
+  bool jump_over_record();
+
   const std::string& name() const { return input_.name(); }
   /// The bytes that have been found or skipped.
   std::uint64_t offset() const { return input_.offset(); }

@@ -2,6 +2,35 @@ winnow_library(integration
   SOURCES configuration.cpp object_reader.cpp run_geometry.cpp sequence_library.cpp trigger.cpp truth_columns.cpp
   USES ${CMAKE_DL_LIBS} winnow_checker winnow_input winnow_sequences)
 
+# optional_part(NAME MODULES pkg-config-module... ABSENT file SOURCES file...)
+#
+# A program links either winnow_NAME or winnow_without_NAME, which refuses what it is asked. Without the library that
+# the part needs, both are the second.
+function(optional_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" ABSENT "MODULES;SOURCES")
+  add_library(winnow_without_${name} STATIC ${arg_ABSENT})
+  target_link_libraries(winnow_without_${name} PUBLIC winnow_integration)
+  string(TOUPPER WINNOW_${name} option)
+  if(${option})
+    pkg_check_modules(${name} QUIET IMPORTED_TARGET ${arg_MODULES})
+  endif()
+  if(TARGET PkgConfig::${name})
+    add_library(winnow_${name} STATIC ${arg_SOURCES})
+    target_link_libraries(winnow_${name} PUBLIC winnow_integration PRIVATE PkgConfig::${name})
+  else()
+    message(STATUS "Building without ${name}")
+    add_library(winnow_${name} ALIAS winnow_without_${name})
+  endif()
+endfunction()
+
+optional_part(mpi MODULES ompi-c ABSENT farm/ranks_absent.cpp SOURCES farm/ranks_mpi.cpp)
+optional_part(prometheus MODULES prometheus-cpp-core prometheus-cpp-pull
+  ABSENT monitoring/endpoint_absent.cpp SOURCES monitoring/endpoint_prometheus.cpp)
+optional_part(zeromq MODULES cppzmq>=4.8 libzmq ABSENT offload/offload_absent.cpp
+  SOURCES offload/batch_worker.cpp offload/client.cpp offload/keys.cpp offload/server.cpp)
+set_source_files_properties(farm/ranks_mpi.cpp PROPERTIES COMPILE_DEFINITIONS OMPI_SKIP_MPICXX)
+
+add_subdirectory(embedding)
 if(WINNOW_PYTHON)
   add_subdirectory(python)
 endif()

@@ -7,6 +7,7 @@
 #include "device/event_model/bank_types.h"
 #include "device/event_model/table.h"
 #include "host/bank_sorting.h"
+#include "host/compression.h"
 #include "host/usage_error.h"
 #include "input/detector/built_in_detector.h"
 #include "input/detector/dipole.h"
@@ -24,9 +25,7 @@ Readout readout_of(RawEvent event) {
 }  // namespace
 
 RunGeometry::RunGeometry(std::string folder, MdfReader& input) : folder_(std::move(folder)) {
-  if (!folder_.empty()) {
-    for (auto& [run, files] : geometry_by_run(folder_)) periods_.push_back({run, files, geometry_checksums(files)});
-  }
+  if (!folder_.empty()) read_folder();
   const MdfRecord* first = nullptr;
   for (std::size_t ahead = 0; ahead < records_to_try && input.peek(ahead) != nullptr; ++ahead) {
     MdfRecord& record = *input.peek(ahead);
@@ -41,6 +40,23 @@ RunGeometry::RunGeometry(std::string folder, MdfReader& input) : folder_(std::mo
   }
   if (first != nullptr) refuse(first->events()[0], first->origin());
   if (folder_.empty()) use_built_in(Readout::simulation);
+}
+
+RunGeometry::RunGeometry(std::string folder, Readout readout) : folder_(std::move(folder)) {
+  folder_.empty() ? use_built_in(readout) : read_folder();
+}
+
+std::uint32_t RunGeometry::key() const {
+  std::vector<std::uint32_t> words;
+  for (const Period& period : periods_) {
+    words.push_back(period.first_run);
+    words.insert(words.end(), period.checksums.begin(), period.checksums.end());
+  }
+  return crc32_of(std::as_bytes(std::span{words}));
+}
+
+void RunGeometry::read_folder() {
+  for (auto& [run, files] : geometry_by_run(folder_)) periods_.push_back({run, files, geometry_checksums(files)});
 }
 
 void RunGeometry::use_built_in(Readout readout) {

@@ -18,7 +18,11 @@ class RunGeometry {
   /// Without a `folder` it is the built-in detector in both polarities, with the readout of the first events. Throws if
   /// none of those fits.
   RunGeometry(std::string folder, MdfReader& input);
+  /// For events that are yet to come. The readout is that of the built-in detector.
+  RunGeometry(std::string folder, Readout readout);
 
+  /// Stands for all the files and their runs.
+  std::uint32_t key() const;
   const std::vector<Period>& periods() const { return periods_; }
 
   /// `none` unless the event was simulated with that geometry, or is real and the user has named one.
@@ -27,6 +31,7 @@ class RunGeometry {
   [[noreturn]] void refuse(RawEvent event, const std::string& origin) const;
 
  private:
+  void read_folder();
   void use_built_in(Readout readout);
   int period_for(RawEvent event, const std::optional<GeometryRecord>& simulated) const;
 

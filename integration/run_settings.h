@@ -13,6 +13,11 @@ namespace winnow {
 /// A number that is 0 was not given, and is left to the back end or the command.
 struct RunSettings {
   static constexpr const char* default_sequence = "hlt1_pp";
+  /// A slot's 32-bit block number reaches this far.
+  static constexpr std::int64_t most_pool_megabytes = 256 * 1024 - 1;
+
+  /// They take time, so they are made only for a report.
+  bool wants_digests() const { return !report_file.empty() || !page_file.empty(); }
 
   std::string input;
   std::string geometry_folder;
@@ -37,6 +42,12 @@ struct RunSettings {
   std::optional<double> control_share;
   std::string page_file;
   std::string overlay_file;
+  std::string monitor_address;
+  bool resumes = false;
+  std::optional<double> checkpoint_seconds;
+  std::string server_address;
+  std::optional<double> server_timeout_s;
+  std::string key_file;
 };
 
 }  // namespace winnow

@@ -28,9 +28,20 @@ StreamSettings stream_settings_of(const RunSettings& settings, const DeviceInfo&
 
 Trigger::Trigger(const RunSettings& settings, const RunGeometry& geometry)
     : Configuration(settings),
+      geometry_key(geometry.key()),
       device(open_device(static_cast<int>(settings.device))),
       conditions(read_conditions(*this, geometry)),
       stream_count(given_or(settings.streams, device.default_streams)),
       stream_settings(stream_settings_of(settings, device)) {}
+
+OutputFormat Trigger::output_format(Codec codec) const {
+  return {sequence.lines, routing_bits_of(sequence.lines, routing_rules), key(), has_system_bits, codec};
+}
+
+StreamSettings Trigger::reporting_settings() const {
+  StreamSettings settings = stream_settings;
+  settings.download_reports = true;
+  return settings;
+}
 
 }  // namespace winnow

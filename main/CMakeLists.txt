@@ -17,11 +17,16 @@ winnow_library(commands
     options.cpp
     overwriting.cpp
     page.cpp
+    rank_part.cpp
+    rank_results.cpp
     report.cpp
     report_file.cpp
+    resume_point.cpp
     run.cpp
+    run_counts.cpp
     run_options.cpp
     sequences.cpp
+    serve.cpp
     simulate.cpp
     survey.cpp
     thresholds.cpp
@@ -29,8 +34,16 @@ winnow_library(commands
     tune.cpp
   USES winnow_integration Boost::program_options)
 
-add_executable(winnow main.cpp processor_check.cpp)
-target_link_libraries(winnow PRIVATE winnow_commands)
-target_compile_definitions(winnow PRIVATE WINNOW_VERSION="${PROJECT_VERSION}")
-set_target_properties(winnow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-install(TARGETS winnow DESTINATION winnow/bin COMPONENT python)
+add_library(winnow_main OBJECT main.cpp processor_check.cpp)
+target_link_libraries(winnow_main PUBLIC winnow_commands)
+target_compile_definitions(winnow_main PRIVATE WINNOW_VERSION="${PROJECT_VERSION}")
+
+add_executable(winnow)
+target_link_libraries(winnow PRIVATE winnow_main winnow_commands winnow_mpi winnow_prometheus winnow_zeromq)
+# It needs few libraries, and so can be carried to another machine.
+add_executable(winnow-plain)
+target_link_libraries(winnow-plain
+  PRIVATE winnow_main winnow_commands winnow_without_mpi winnow_without_prometheus winnow_without_zeromq)
+set_target_properties(winnow winnow-plain PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS winnow)
+install(TARGETS winnow DESTINATION winnow/bin COMPONENT python EXCLUDE_FROM_ALL)

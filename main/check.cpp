@@ -8,7 +8,7 @@ int check_command(const Arguments& arguments) {
   const auto settings = parse_run_settings("check", arguments);
   if (!settings) return exit_status::done;
 
-  TriggerRun run(*settings, Truth::compare);
+  TriggerRun run(*settings, Truth::compare, join_ranks());
   return run.finish(run.process_input());
 }
 

@@ -19,6 +19,9 @@ inline constexpr int done_with_damage = 3;
 /// Names and file contents must neither break a line nor drive the terminal.
 std::string printable(std::string_view text);
 
+/// Throws if anything that was printed could not be written.
+void flush_output(bool may_throw = true);
+
 /// Writes one line to standard error.
 void print_problem(std::string_view message);
 
@@ -29,6 +32,7 @@ int compare_command(const Arguments& arguments);
 int geometry_command(const Arguments& arguments);
 int inspect_command(const Arguments& arguments);
 int sequences_command(const Arguments& arguments);
+int serve_command(const Arguments& arguments);
 int simulate_command(const Arguments& arguments);
 int survey_command(const Arguments& arguments);
 int examples_command(const Arguments& arguments);

@@ -20,12 +20,7 @@ struct DetectorOptions {
     options.text("field", "FILE", field_file, "the magnetic field, for either polarity (default the built-in dipole)");
   }
 
-  Readout readout() const {
-    if (readout_name != "simulation" && readout_name != "run3") {
-      throw UsageError("--readout takes simulation or run3, not '" + readout_name + "'");
-    }
-    return readout_name == "run3" ? Readout::run3 : Readout::simulation;
-  }
+  Readout readout() const { return readout_named(readout_name); }
 
   GeometryFiles files(std::uint32_t run = 0) const {
     GeometryFiles chosen = folder.empty() ? built_in_detector(magnet_down, readout())

@@ -29,6 +29,7 @@ constexpr std::array commands{
     Command{"run", run_command, "run a sequence over events, and print rates and throughput"},
     Command{"check", check_command, "the same, then compare with the truth and print the physics tables"},
     Command{"bench", bench_command, "measure throughput with the input in memory, and the time of each algorithm"},
+    Command{"serve", serve_command, "run a sequence for clients that send their events"},
     Command{"compare", compare_command,
             "set reports side by side: agreement, throughput and the time of each algorithm"},
     Command{"export", export_command, "write tracks, vertices, clusters and decisions as Parquet or ROOT"},
@@ -80,7 +81,7 @@ std::string printable(std::string_view text) {
 }
 
 /// The cause of a failed write is kept, since a later flush has nothing left to fail on.
-void flush_output(bool may_throw = true) {
+void flush_output(bool may_throw) {
   static int cause = 0;
   if (std::fflush(stdout) != 0) cause = errno;
   if (cause != 0 && may_throw) throw std::system_error(cause, std::generic_category(), "cannot write the output");

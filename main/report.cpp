@@ -97,6 +97,11 @@ std::vector<std::string> Report::warnings() const {
   }
   if (!stopping_signal().empty())
     lines.push_back(fmt::format("stopped by {} after {} events", stopping_signal(), tally.events));
+  if (farm.stopped_ranks > 0)
+    lines.push_back(fmt::format("{} of {} ranks stopped early; --resume continues an --output-file", farm.stopped_ranks,
+                                farm.ranks));
+  if (!farm.server_failure.empty())
+    lines.push_back("some events were processed without the server: " + farm.server_failure);
   return lines;
 }
 
@@ -107,6 +112,8 @@ void Report::print() const {
   fmt::print(", {} accepted, {} flagged, {} rejected\n", tally.accepted, tally.flagged, tally.events - tally.accepted);
   if (input.bytes_skipped > 0) fmt::print("{} of {} bytes skipped\n", input.bytes_skipped, input.bytes_read);
   for (const auto& [cause, count] : tally.incomplete_by_cause) fmt::print("{} events with {}\n", count, cause);
+  if (farm.ranks > 1) fmt::print("{} ranks shared them\n", farm.ranks);
+  if (farm.served_events) fmt::print("{} were processed by the server\n", *farm.served_events);
   print_rates(sequence, tally);
   if (!throughput.step_microseconds.empty()) print_step_times(sequence, throughput);
   fmt::print("\nThroughput: {:.0f} events/s ({} events in {:.3f} s with -t {})\n", throughput.hertz(),
@@ -134,6 +141,8 @@ std::string Report::json(const std::string& physics) const {
               {"stopped_by", stopping_signal().empty() ? Json(nullptr) : Json(stopping_signal())},
               {"warnings", warnings()},
               {"configuration_key", configuration_key},
+              {"ranks", farm.ranks},
+              {"served_events", farm.served_events.value_or(0)},
               {"throughput_hz", throughput.hertz()},
               {"digest", hexadecimal(tally.digest)}};
   for (std::size_t index = 0; index < sequence.buffers.size(); ++index) {
@@ -149,6 +158,14 @@ std::string Report::json(const std::string& physics) const {
   }
   for (std::size_t step = 0; step < throughput.step_microseconds.size(); ++step) {
     report["algorithm_microseconds"][sequence.steps[step].name] = throughput.step_microseconds[step];
+  }
+  report["histograms"] = Json::object();
+  for (const auto& [name, help, binning, counts] : tally.histograms.all()) {
+    report["histograms"][std::string(name)] = {{"low", binning.low},
+                                               {"high", binning.high},
+                                               {"underflow", counts.front()},
+                                               {"counts", std::vector(counts.begin() + 1, counts.end() - 1)},
+                                               {"overflow", counts.back()}};
   }
   if (!physics.empty()) report["physics"] = Json::parse(physics);
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

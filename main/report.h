@@ -1,6 +1,7 @@
 // What a run tells its user: on the terminal, and as JSON.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,15 @@ struct Throughput {
   double hertz() const { return seconds > 0 ? static_cast<double>(events) / seconds : 0; }
 };
 
+/// Who did the work, if not one process alone.
+struct FarmAccount {
+  int ranks = 1;
+  int stopped_ranks = 0;
+  /// Only with a server.
+  std::optional<std::int64_t> served_events;
+  std::string server_failure;
+};
+
 struct Report {
   static constexpr int format_version = 1;
 
@@ -31,6 +41,7 @@ struct Report {
   const Tally& tally;
   const Throughput& throughput;
   const InputAccount& input;
+  const FarmAccount& farm;
   std::uint32_t configuration_key;
 
   void print() const;

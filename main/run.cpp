@@ -8,7 +8,7 @@ int run_command(const Arguments& arguments) {
   const auto settings = parse_run_settings("run", arguments);
   if (!settings) return exit_status::done;
 
-  TriggerRun run(*settings, Truth::ignore);
+  TriggerRun run(*settings, Truth::ignore, join_ranks());
   return run.finish(run.process_input());
 }
 

@@ -6,12 +6,14 @@
 #include "checker/checker.h"
 #include "host/mdf_output.h"
 #include "host/mdf_reader.h"
+#include "integration/offload/offload.h"
 #include "integration/run_geometry.h"
 #include "integration/trigger.h"
 #include "main/check_page.h"
 #include "main/dump.h"
 #include "main/progress.h"
 #include "main/report.h"
+#include "main/resume_point.h"
 #include "stream/object_file.h"
 #include "stream/stream.h"
 
@@ -22,39 +24,49 @@ enum class Truth { ignore, compare };
 class TriggerRun {
  public:
   /// Opens every file, so that a mistake shows before any work is done.
-  TriggerRun(const RunSettings& settings, Truth truth);
+  TriggerRun(const RunSettings& job, Truth truth, std::optional<Ranks> ranks = std::nullopt);
 
   const Trigger& trigger() const { return trigger_; }
 
   /// Runs the trigger over all the input. With `kept`, the records end up there.
   Throughput process_input(std::vector<MdfRecord>* kept = nullptr);
 
-  /// Closes the files, prints the results, and returns the exit status.
-  int finish(const Throughput& throughput);
+  /// Closes the files, prints the results, and returns the exit status. Rank 0 does the last two for all.
+  int finish(Throughput throughput);
 
  private:
   struct Batch;
 
   bool read(Batch& batch);
-  void process(Stream& stream, Batch& batch) const;
+  std::vector<RawEvent> unpack(Batch& batch) const;
+  bool process_on_server(std::span<const RawEvent> events, Batch& batch) const;
+  void process(Stream& stream, std::span<const RawEvent> events, Batch& batch) const;
   void collect(Batch& batch);
   std::optional<Checker> make_checker() const;
+  MdfReader open_reader(RecordShare share = {});
+  void share_input(const RunSettings& job);
   void open_outputs();
+  void close_outputs();
+  bool is_leader() const { return !ranks_ || ranks_->own == 0; }
 
+  std::optional<Ranks> ranks_;
+  std::vector<std::string> input_paths_;
   RunSettings settings_;
   Truth truth_;
   int repetitions_;
   /// Found by the reader since the last batch.
   std::vector<Damage> fresh_damage_;
-  std::vector<std::string> input_paths_;
   MdfReader reader_;
   std::int64_t records_read_ = 0;
   RunGeometry geometry_;
   Trigger trigger_;
 
-  InputAccount input_;
   Progress progress_;
-  Tally tally_;
+  RunCounts counts_;
+  FarmAccount farm_;
+  std::optional<ResumePoint> resume_point_;
+  std::unique_ptr<OffloadClient> server_;
+  std::unique_ptr<Endpoint> endpoint_;
   OutputFormat output_format_{};
   std::optional<Checker> checker_;
   std::optional<MdfWriter> output_;

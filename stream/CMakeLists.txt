@@ -2,6 +2,7 @@ winnow_library(stream
   SOURCES
     array_codec.cpp
     conveyor.cpp
+    histograms.cpp
     memory_plan.cpp
     object_file.cpp
     objects.cpp
@@ -13,4 +14,5 @@ winnow_library(stream
     staging.cpp
     stream.cpp
     tally.cpp
+    tally_json.cpp
   USES winnow_codec winnow_host winnow_kernel Threads::Threads)

@@ -76,8 +76,6 @@ struct ReportBuilder {
   }
 };
 
-}  // namespace
-
 SelectionReport collect_selections(const EventResult& result) {
   const EventState state = with_error_line(result.state);
   ReportBuilder builder;
@@ -96,6 +94,12 @@ SelectionReport collect_selections(const EventResult& result) {
     builder.report.lines.push_back({line + 1, std::move(parts)});
   }
   return std::move(builder.report);
+}
+
+}  // namespace
+
+AcceptedEvent judged_event(RawEvent banks, const EventResult& result) {
+  return {banks, with_error_line(result.state), collect_selections(result), result.table<LuminosityCounters>()};
 }
 
 }  // namespace winnow

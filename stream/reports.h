@@ -1,11 +1,11 @@
 #pragma once
 
-#include "host/selection_reports.h"
+#include "host/mdf_output.h"
 #include "stream/event_result.h"
 
 namespace winnow {
 
-/// The lines that fired, the error line included, with their candidates. It needs `download_reports`.
-SelectionReport collect_selections(const EventResult& result);
+/// All that the output banks are made from. It needs `download_reports`.
+AcceptedEvent judged_event(RawEvent banks, const EventResult& result);
 
 }  // namespace winnow

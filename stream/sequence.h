@@ -34,6 +34,7 @@ struct Buffer {
   TableLayout layout;
   Capacity capacity;
   bool is_for_output;
+  bool is_monitor;
 };
 
 inline Buffer banks_buffer(std::string name, Detector detector, int last_step) {
@@ -49,7 +50,8 @@ Buffer table_buffer(const std::string& name, Buffer::Kind kind, int first_step, 
           .type_name = SomeTable::type_name,
           .layout = layout_of<SomeTable>(),
           .capacity = SomeTable::planned_capacity,
-          .is_for_output = SomeTable::is_for_output};
+          .is_for_output = SomeTable::is_for_output,
+          .is_monitor = SomeTable::is_monitor};
 }
 
 struct Property {

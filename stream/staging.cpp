@@ -160,7 +160,7 @@ void Staging::stage_pass(std::span<MeasuredEvent> events, const Demand& demand) 
 
 bool Staging::is_downloaded(const Buffer& buffer) const {
   return buffer.kind == Buffer::Kind::output &&
-         (settings_.download_tables || (settings_.download_reports && buffer.is_for_output));
+         (buffer.is_monitor || settings_.download_tables || (settings_.download_reports && buffer.is_for_output));
 }
 
 std::size_t Staging::header_bytes(int events) const {

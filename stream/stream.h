@@ -21,6 +21,9 @@ class Stream {
   /// An event that overflows is run again alone with more room, so its result comes late.
   void process(std::span<const RawEvent> events, int repetitions, const Receiver& receive);
 
+  /// From the next batch on.
+  void make_digests(bool makes) { settings_.make_digests = makes; }
+
   /// The time spent in each step so far, with `time_steps`.
   const std::vector<double>& step_seconds() const { return step_seconds_; }
   /// How often the host has waited for the device.

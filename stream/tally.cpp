@@ -28,7 +28,19 @@ std::string versions_read_by(const Step& step, const EventResult& result) {
   return versions.empty() ? "" : " (" + joined(versions) + ")";
 }
 
-/// Such as "no muon banks" or "a damaged bank in decode_ut".
+/// Damage can make any number of causes, and memory must not grow with them.
+void count(Tally::Causes& counts, const std::string& cause, std::int64_t events) {
+  constexpr std::size_t most_causes = 200;
+  counts[counts.size() < most_causes || counts.contains(cause) ? cause : "other causes"] += events;
+}
+
+template <class T>
+void add_each(std::vector<T>& sums, const std::vector<T>& terms) {
+  std::transform(sums.begin(), sums.end(), terms.begin(), sums.begin(), std::plus{});
+}
+
+}  // namespace
+
 std::string cause_of_flag(const EventResult& result) {
   const EventState& state = result.state;
   std::string cause;
@@ -53,19 +65,6 @@ std::string cause_of_flag(const EventResult& result) {
   return cause;
 }
 
-/// Damage can make any number of causes, and memory must not grow with them.
-void count(Tally::Causes& counts, const std::string& cause, std::int64_t events) {
-  constexpr std::size_t most_causes = 200;
-  counts[counts.size() < most_causes || counts.contains(cause) ? cause : "other causes"] += events;
-}
-
-template <class T>
-void add_each(std::vector<T>& sums, const std::vector<T>& terms) {
-  std::transform(sums.begin(), sums.end(), terms.begin(), sums.begin(), std::plus{});
-}
-
-}  // namespace
-
 EventState with_error_line(EventState state) {
   if (state.faults != 0) state.decisions[0] |= 1U << Sequence::error_line;
   return state;
@@ -78,6 +77,7 @@ bool is_accepted(const EventState& state) {
 Tally::Tally(const Sequence& sequence)
     : line_events(sequence.lines.size()),
       buffer_rows(sequence.buffers.size()),
+      histograms(sequence),
       buffer_digests(sequence.buffers.size()) {}
 
 void Tally::add(const EventResult& result) {
@@ -88,6 +88,8 @@ void Tally::add(const EventResult& result) {
   if (state.faults != 0) {
     ++flagged;
     count(flagged_by_cause, cause_of_flag(result), 1);
+  } else {
+    histograms.add(result);
   }
   for (const std::string& fault : board_faults(result.banks, result.sequence.detectors(), result.conditions)) {
     count(incomplete_by_cause, fault, 1);
@@ -116,6 +118,7 @@ void Tally::merge(const Tally& other) {
   for (const auto& [cause, more] : other.incomplete_by_cause) count(incomplete_by_cause, cause, more);
   add_each(buffer_rows, other.buffer_rows);
   add_each(line_events, other.line_events);
+  histograms.merge(other.histograms);
   digest += other.digest;
   decisions_digest += other.decisions_digest;
   add_each(buffer_digests, other.buffer_digests);

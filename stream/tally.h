@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "stream/event_result.h"
+#include "stream/histograms.h"
 
 namespace winnow {
 
@@ -14,6 +15,9 @@ namespace winnow {
 EventState with_error_line(EventState state);
 
 bool is_accepted(const EventState& state);
+
+/// Such as "no muon banks" or "a damaged bank in decode_ut".
+std::string cause_of_flag(const EventResult& result);
 
 struct Tally {
   using Causes = std::map<std::string, std::int64_t>;
@@ -33,6 +37,8 @@ struct Tally {
   std::vector<std::int64_t> line_events;
   /// Of each output, in the events that were not flagged.
   std::vector<std::int64_t> buffer_rows;
+  /// Of those events too.
+  Histograms histograms;
 
   /// Wrapping sums of one hash for each event, keyed by its run and event number.
   std::uint64_t digest = 0;

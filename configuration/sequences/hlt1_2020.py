@@ -18,5 +18,6 @@ sequence = Sequence(
         fitted_tracks=long_tracks.fitted,
         muon_ids=IdentifyMuons(long_tracks.tracks, DecodeMuon().muon_hits).muon_ids,
     ),
+    keep=[velo.histograms],
     event_cut=event_cut,
 )

@@ -6,4 +6,4 @@ from winnow_config.blocks.reconstruction import reconstruct_all_tracks, reconstr
 velo = reconstruct_velo()
 tracks = reconstruct_all_tracks(velo)
 assert tracks.downstream
-sequence = Sequence(keep=[velo.primary_vertices, tracks.long.fitted, tracks.downstream])
+sequence = Sequence(keep=[velo.histograms, tracks.long.fitted, tracks.downstream])

@@ -3,4 +3,4 @@
 from winnow_config import Sequence
 from winnow_config.blocks.reconstruction import reconstruct_velo
 
-sequence = Sequence(keep=[reconstruct_velo().primary_vertices])
+sequence = Sequence(keep=[reconstruct_velo().histograms])

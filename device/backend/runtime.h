@@ -18,6 +18,9 @@ struct DeviceInfo {
   int default_pool_megabytes;
 };
 
+/// Of a CPU it is 1.
+int count_devices();
+
 /// Selects the device for the calling thread. Every thread that uses memory or a queue calls it first.
 DeviceInfo open_device(int index);
 

@@ -33,6 +33,8 @@ int usable_cores() {
 
 }  // namespace
 
+int count_devices() { return 1; }
+
 DeviceInfo open_device(int index) {
   if (index != 0) throw std::runtime_error(fmt::format("there is no device {}: this is the CPU build", index));
   return {.backend = "cpu",

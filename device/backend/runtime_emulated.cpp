@@ -67,6 +67,8 @@ AddressSpace pinned_memory{"pinned memory"};
 
 }  // namespace
 
+int count_devices() { return 1; }
+
 DeviceInfo open_device(int index) {
   if (index != 0) throw std::runtime_error(fmt::format("there is no device {}: this is the emulated build", index));
   const Emulation& settings = emulation();

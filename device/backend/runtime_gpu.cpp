@@ -51,6 +51,8 @@ void warn(Status status, std::string_view action) {
   }
 }
 
+}  // namespace
+
 int count_devices() {
   int count = 0;
   const Status status = GPU(GetDeviceCount)(&count);
@@ -58,8 +60,6 @@ int count_devices() {
   throw std::runtime_error(fmt::format("no usable GPU found, and this is the {} build ({})", platform,
                                        status == GPU(Success) ? "the driver lists none" : GPU(GetErrorString)(status)));
 }
-
-}  // namespace
 
 DeviceInfo open_device(int index) {
   if (const int count = count_devices(); index < 0 || index >= count) {

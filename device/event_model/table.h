@@ -86,6 +86,8 @@ class Table {
  public:
   /// A table may hide this with true: it then lives to the end of the sequence, and comes back for the output file.
   static constexpr bool is_for_output = false;
+  /// Of those, the ones that come back even without an output file.
+  static constexpr bool is_monitor = false;
 
   Table() = default;
   WINNOW_HOST_DEVICE constexpr Table(int capacity, int size) : size_(size), capacity_(capacity) {}

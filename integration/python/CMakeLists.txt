@@ -13,21 +13,21 @@ set_target_properties(winnow_python PROPERTIES OUTPUT_NAME _${WINNOW_BACKEND})
 target_compile_definitions(winnow_python PRIVATE WINNOW_MODULE=_${WINNOW_BACKEND} WINNOW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(winnow_python PRIVATE winnow_integration winnow_jagged)
 
-install(TARGETS winnow_python DESTINATION winnow COMPONENT python)
-install(FILES winnow_command.py DESTINATION . COMPONENT python)
-install(DIRECTORY winnow ${PROJECT_SOURCE_DIR}/configuration/winnow_config DESTINATION . COMPONENT python
+install(TARGETS winnow_python DESTINATION winnow COMPONENT python EXCLUDE_FROM_ALL)
+install(FILES winnow_command.py DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
+install(DIRECTORY winnow ${PROJECT_SOURCE_DIR}/configuration/winnow_config DESTINATION . COMPONENT python EXCLUDE_FROM_ALL
   PATTERN __pycache__ EXCLUDE)
 
 # What it takes to compile a user's sequence later.
 if(WINNOW_BACKEND STREQUAL cpu)
   get_property(stages GLOBAL PROPERTY WINNOW_STAGES)
-  install(TARGETS ${stages} winnow_backend DESTINATION winnow/kit/lib COMPONENT python)
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/device DESTINATION winnow/kit/include COMPONENT python
+  install(TARGETS ${stages} winnow_backend DESTINATION winnow/kit/lib COMPONENT python EXCLUDE_FROM_ALL)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/device DESTINATION winnow/kit/include COMPONENT python EXCLUDE_FROM_ALL
     FILES_MATCHING PATTERN *.h)
-  install(FILES ${PROJECT_SOURCE_DIR}/stream/sequence.h DESTINATION winnow/kit/include/stream COMPONENT python)
+  install(FILES ${PROJECT_SOURCE_DIR}/stream/sequence.h DESTINATION winnow/kit/include/stream COMPONENT python EXCLUDE_FROM_ALL)
   set(flags -std=c++20 -march=${WINNOW_CPU_ARCHITECTURE} -ffp-contract=off -fno-math-errno ${highway_CFLAGS}
     -D$<JOIN:$<TARGET_PROPERTY:winnow_backend,INTERFACE_COMPILE_DEFINITIONS>,$<SEMICOLON>-D>)
   file(GENERATE OUTPUT flags.txt CONTENT "$<JOIN:${flags},\n>\n")
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/flags.txt ${PROJECT_BINARY_DIR}/configuration/catalogue.json
-    DESTINATION winnow/kit COMPONENT python)
+    DESTINATION winnow/kit COMPONENT python EXCLUDE_FROM_ALL)
 endif()

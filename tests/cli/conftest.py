@@ -1,10 +1,12 @@
 """What the tests of the command line share: the programs, the real samples, and a way to run one on the other."""
 
+import contextlib
 import importlib
 import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -51,6 +53,20 @@ class Winnow:
         return json.loads(path.read_text())
 
 
+def results(report):
+    """What does not depend on who did the work."""
+    return {key: value for key, value in report.items() if key not in ("throughput_hz", "ranks", "served_events")}
+
+
+def wait_until(condition):
+    """Returns its first true value."""
+    deadline = time.monotonic() + SECONDS_BEFORE_A_HANG
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return value
+
+
 def built(preset):
     if preset not in PRESETS:
         pytest.skip(f"the preset {preset} is not among WINNOW_PRESETS")
@@ -80,6 +96,34 @@ def pytest_configure(config):
 def winnow(request):
     """The CPU program, and again under the sanitizers."""
     return Winnow(request.param)
+
+
+@pytest.fixture
+def background():
+    """Starts a command, which does not outlive the test."""
+    with contextlib.ExitStack() as stack:
+
+        def end(process):
+            process.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(10)
+            process.kill()
+
+        def start(*command, **keywords):
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+            process = stack.enter_context(subprocess.Popen(list(map(str, command)), **pipes | keywords))
+            stack.callback(end, process)
+            return process
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def signal_file(tmp_path_factory):
+    """120 simulated events, of which the trigger accepts about half."""
+    path = tmp_path_factory.mktemp("signal") / "signal.mdf"
+    built("cpu")("simulate", "--process", "b2jpsik", "--pile-up", 2, "-n", 120, "--output-file", path)
+    return path
 
 
 @pytest.fixture(scope="session")

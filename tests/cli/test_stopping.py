@@ -8,9 +8,9 @@ import resource
 import signal
 import subprocess
 import threading
-import time
 
 import pytest
+from conftest import wait_until
 from mdf_files import split_records
 
 KEEP_ALL = ["--sequence", "hlt1_2020", "--set", "Hlt1PassThrough.prescale=1", "--events-per-slice", "2"]
@@ -52,10 +52,7 @@ def feed_for_ever(process, events):
 
 
 def wait_for_output(folder):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not any(path.stat().st_size for path in folder.glob("out.mdf.partial-*")):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+    wait_until(lambda: any(path.stat().st_size for path in folder.glob("out.mdf.partial-*")))
 
 
 @pytest.mark.parametrize(("name", "stalls"), [("SIGINT", False), ("SIGTERM", False), ("SIGTERM", True)])

@@ -304,7 +304,7 @@ TEST_CASE("An accepted event keeps its banks and gains the trigger's, once") {
 TEST_CASE("The writer puts the names of the lines beside the file, and checks its writes") {
   const Folder folder;
   const Strings names{"Hlt1A", "Hlt1B"};
-  MdfWriter writer(folder / "out", names, "{}");
+  MdfWriter writer(File::create(folder / "out"), names, "{}");
   writer.write(record_of(payload()));
   CHECK(path_kind(folder / "out") == PathKind::missing);
   writer.close();
@@ -313,7 +313,7 @@ TEST_CASE("The writer puts the names of the lines beside the file, and checks it
   CHECK(table.key == line_key(names));
   CHECK(table.names == std::map<int, std::string>{{1, "Hlt1A"}, {2, "Hlt1B"}});
 
-  MdfWriter full("/dev/full", names, "{}");
+  MdfWriter full(File::create("/dev/full"), names, "{}");
   full.write(record_of(payload()));
   CHECK_THROWS_WITH(full.close(), "cannot write /dev/full: No space left on device");
 }

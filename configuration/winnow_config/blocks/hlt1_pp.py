@@ -15,6 +15,7 @@ from winnow_config.algorithms import (
     FindTwoTrackVertices,
     GlobalEventCut,
     IdentifyMuons,
+    MonitorTracks,
     PairPhotons,
     PairVertices,
     ScoreTwoTrackVertices,
@@ -109,4 +110,5 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering 
         DecodeEcal().ecal_digits,
         velo.exits,
     )
-    return Sequence(lines=lines, keep=[luminosity.luminosity_counters])
+    histograms = MonitorTracks(fitted, vertices, muons, primaries).track_histograms
+    return Sequence(lines=lines, keep=[luminosity.luminosity_counters, velo.histograms, histograms])

@@ -16,6 +16,7 @@ from winnow_config.algorithms import (
     FitLongTracks,
     FitVeloTracks,
     MatchScifiSeeds,
+    MonitorVertices,
     PointSeedsAtUt,
     RefitVeloTracks,
     SelectDownstreamTracks,
@@ -32,6 +33,7 @@ class Velo:
     states: Table
     exits: Table
     primary_vertices: Table
+    histograms: Table
 
 
 def reconstruct_velo(*, gas_cell: bool = False) -> Velo:
@@ -40,7 +42,7 @@ def reconstruct_velo(*, gas_cell: bool = False) -> Velo:
     fit = FitVeloTracks(hits, tracks)
     # Tracks from the gas cell are flat and come from far away, so their z is vague.
     vertices = FindPrimaryVertices(fit.velo_states, max_gas_z_error=(8 if gas_cell else 0) * mm).primary_vertices
-    return Velo(hits, tracks, fit.velo_states, fit.velo_exits, vertices)
+    return Velo(hits, tracks, fit.velo_states, fit.velo_exits, vertices, MonitorVertices(vertices).vertex_histograms)
 
 
 @dataclass(frozen=True)

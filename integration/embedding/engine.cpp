@@ -1,0 +1,90 @@
+#include "winnow/engine.h"
+
+#include "host/mdf_format.h"
+#include "host/usage_error.h"
+#include "integration/trigger.h"
+#include "stream/reports.h"
+#include "stream/stream.h"
+#include "stream/tally.h"
+
+namespace winnow {
+namespace {
+
+RunSettings run_settings_of(const EngineSettings& settings) {
+  if (settings.pool_megabytes < 0 || settings.pool_megabytes > RunSettings::most_pool_megabytes)
+    throw UsageError("pool_megabytes must be from 0 to " + std::to_string(RunSettings::most_pool_megabytes));
+  return {.geometry_folder = settings.geometry_folder,
+          .parameter_folder = settings.parameter_folder,
+          .sequence = settings.sequence,
+          .configuration_file = settings.configuration_file,
+          .property_settings = settings.properties,
+          .pool_megabytes = settings.pool_megabytes,
+          .device = settings.device};
+}
+
+Decision decision_of(RawEvent event, const EventResult& result, const OutputFormat& format) {
+  const AcceptedEvent judged = judged_event(event, result);
+  const EventState& state = judged.state;
+  Decision decision{state.id.run, state.id.event, is_accepted(state), state.faults != 0 ? cause_of_flag(result) : ""};
+  for (int line = 0; line < std::ssize(format.line_names); ++line) decision.fired.push_back(state.fired(line));
+
+  std::vector<std::byte> bytes;
+  append_trigger_record(bytes, judged, format);
+  MdfRecord record = std::move(records_in(bytes, "the trigger's banks").front());
+  record.unpack();
+  for (const Bank& bank : record.events().front())
+    decision.banks.push_back({bank.type, bank.version, bank.source, {bank.body.begin(), bank.body.end()}});
+  return decision;
+}
+
+}  // namespace
+
+struct Engine::State {
+  explicit State(const EngineSettings& settings)
+      : device(settings.device),
+        geometry(settings.geometry_folder, readout_named(settings.readout)),
+        trigger(run_settings_of(settings), geometry),
+        format(trigger.output_format()),
+        stream(trigger.sequence, trigger.conditions, trigger.reporting_settings()) {}
+
+  int device;
+  RunGeometry geometry;
+  Trigger trigger;
+  OutputFormat format;
+  Stream stream;
+};
+
+Engine::Engine(const EngineSettings& settings) : state_(std::make_unique<State>(settings)) {}
+Engine::Engine(Engine&& other) noexcept = default;
+Engine& Engine::operator=(Engine&& other) noexcept = default;
+Engine::~Engine() = default;
+
+const std::vector<std::string>& Engine::lines() const { return state_->trigger.sequence.lines; }
+std::uint32_t Engine::configuration_key() const { return state_->format.configuration_key; }
+
+Decision Engine::process(std::span<const InputBank> event) {
+  const std::vector<InputBank> banks(event.begin(), event.end());
+  return std::move(process_batch({&banks, 1}).front());
+}
+
+std::vector<Decision> Engine::process_batch(std::span<const std::vector<InputBank>> events) {
+  std::vector<std::vector<Bank>> banks;
+  for (const std::vector<InputBank>& event : events) {
+    std::vector<Bank>& own = banks.emplace_back();
+    for (const InputBank& bank : event) {
+      if (!mdf::fits_a_bank(bank.type, bank.version, bank.source, bank.body.size()))
+        throw UsageError("a bank's type, version, source or length is beyond what its header can hold");
+      own.push_back({bank.type, bank.version, bank.source, bank.body});
+    }
+  }
+  const std::vector<RawEvent> raw(banks.begin(), banks.end());
+  std::vector<Decision> decisions(events.size());
+  // Only a GPU has to be selected again, on whichever thread this is.
+  if (state_->trigger.device.runs_events_side_by_side) open_device(state_->device);
+  state_->stream.process(raw, 1, [&](int event, const EventResult& result) {
+    decisions[event] = decision_of(raw[event], result, state_->format);
+  });
+  return decisions;
+}
+
+}  // namespace winnow

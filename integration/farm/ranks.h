@@ -1,0 +1,30 @@
+// The processes of a job that mpirun or srun started. They talk once, at the end.
+#pragma once
+
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace winnow {
+
+inline bool is_started_as_rank() {
+  return std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr || std::getenv("PMIX_RANK") != nullptr ||
+         std::getenv("PMI_RANK") != nullptr;
+}
+
+struct Ranks {
+  int own;
+  int count;
+  /// Among those on this machine.
+  int local;
+  int local_count;
+};
+
+/// Nothing for a process that was started alone.
+std::optional<Ranks> join_ranks();
+
+/// Waits for all ranks, and gives rank 0 their messages. A rank that exits before this ends the whole job.
+std::vector<std::string> gather_and_leave(const Ranks& ranks, const std::string& message);
+
+}  // namespace winnow

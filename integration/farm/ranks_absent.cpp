@@ -1,0 +1,13 @@
+#include "host/usage_error.h"
+#include "integration/farm/ranks.h"
+
+namespace winnow {
+
+std::optional<Ranks> join_ranks() {
+  if (is_started_as_rank()) throw UsageError("this winnow was built without MPI, so each rank would do all the work");
+  return std::nullopt;
+}
+
+std::vector<std::string> gather_and_leave(const Ranks& /*ranks*/, const std::string& message) { return {message}; }
+
+}  // namespace winnow

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "integration/offload/request_queue.h"
+#include "integration/trigger.h"
+#include "stream/stream.h"
+#include "stream/tally.h"
+
+namespace winnow::offload {
+
+struct Reply {
+  std::string client;
+  nlohmann::json header;
+  std::vector<std::byte> records;
+  std::optional<Tally> tally;
+};
+
+/// `status` is done, busy, failed or refused.
+Reply reply_to(const Request& request, const char* status, const std::string& cause = "");
+
+/// Takes the requests of a batch through a stream of its own.
+class BatchWorker {
+ public:
+  explicit BatchWorker(const Trigger& trigger);
+
+  /// One with a damaged record fails, and the others do not notice.
+  std::vector<Reply> process(std::span<Request> requests);
+
+ private:
+  const Trigger& trigger_;
+  OutputFormat format_;
+  Stream stream_;
+};
+
+}  // namespace winnow::offload

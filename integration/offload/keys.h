@@ -1,0 +1,18 @@
+// The CURVE keys by which a server and its clients know each other.
+#pragma once
+
+#include <string>
+
+namespace winnow::offload {
+
+/// Each is 40 characters of Z85.
+struct Keys {
+  /// Throws unless the file is for this `role`: "server" or "client".
+  static Keys read(const std::string& path, const std::string& role);
+
+  std::string secret;
+  std::string own_public;
+  std::string other_public;
+};
+
+}  // namespace winnow::offload

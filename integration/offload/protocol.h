@@ -1,0 +1,53 @@
+// What both ends agree on. Each message is a frame of JSON and a frame of MDF records.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <zmq.hpp>
+
+namespace winnow::offload {
+
+inline constexpr int protocol_version = 1;
+inline constexpr std::size_t most_header_bytes = 4096;
+/// As they are sent, and again with what they expand to.
+inline constexpr std::size_t most_request_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t most_request_records = 4096;
+
+inline std::span<const std::byte> bytes_of(const zmq::message_t& frame) {
+  return {frame.data<std::byte>(), frame.size()};
+}
+
+/// A signal only makes it return early.
+inline void wait_for_input(std::span<zmq::pollitem_t> items, std::chrono::milliseconds longest) {
+  if (zmq_poll(items.data(), static_cast<int>(items.size()), longest.count()) < 0 && zmq_errno() != EINTR)
+    throw zmq::error_t();
+}
+
+/// No frames if none has come.
+inline std::vector<zmq::message_t> take_message(zmq::socket_t& socket) {
+  std::vector<zmq::message_t> frames;
+  for (bool has_more = true; has_more;) {
+    zmq::message_t frame;
+    if (zmq_msg_recv(frame.handle(), socket.handle(), ZMQ_DONTWAIT) < 0) {
+      if (zmq_errno() == EINTR) continue;
+      if (zmq_errno() == EAGAIN) break;
+      throw zmq::error_t();
+    }
+    has_more = frame.more();
+    frames.push_back(std::move(frame));
+  }
+  return frames;
+}
+
+/// It never waits. A message for which there is no room is lost, and its sender will try again.
+inline void send_message(zmq::socket_t& socket, std::initializer_list<zmq::const_buffer> frames) {
+  for (const zmq::const_buffer& frame : frames) {
+    const int flags = ZMQ_DONTWAIT | (&frame + 1 != frames.end() ? ZMQ_SNDMORE : 0);
+    while (zmq_send(socket.handle(), frame.data(), frame.size(), flags) < 0) {
+      if (zmq_errno() == EAGAIN) return;
+      if (zmq_errno() != EINTR) throw zmq::error_t();
+    }
+  }
+}
+
+}  // namespace winnow::offload

@@ -1,0 +1,243 @@
+// One thread has the sockets. It puts requests in the queue, and sends the replies that the workers leave for it.
+#include <arpa/inet.h>
+#include <fmt/core.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <future>
+#include <utility>
+
+#include "host/json_file.h"
+#include "host/stop.h"
+#include "host/usage_error.h"
+#include "integration/offload/batch_worker.h"
+#include "integration/offload/keys.h"
+#include "integration/offload/offload.h"
+#include "integration/offload/protocol.h"
+
+namespace winnow::offload {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Frames = std::vector<zmq::message_t>;
+
+constexpr std::size_t usual_queued_batches = 16;
+
+/// A name does not count, since it could stand for any address.
+bool is_local(const std::string& address) {
+  constexpr std::string_view tcp = "tcp://";
+  constexpr std::uint32_t loopback_network = 127;
+  if (address.starts_with("ipc://")) return true;
+  if (!address.starts_with(tcp) || address.find(';') != std::string::npos) return false;
+  const std::string host = address.substr(tcp.size(), address.rfind(':') - tcp.size());
+  in_addr parsed{};
+  return inet_pton(AF_INET, host.c_str(), &parsed) == 1 && ntohl(parsed.s_addr) >> 24 == loopback_network;
+}
+
+/// Takes the replies of a batch from a worker to the thread with the sockets, which it wakes.
+class Outbox {
+ public:
+  Outbox() = default;
+  Outbox(const Outbox&) = delete;
+  Outbox& operator=(const Outbox&) = delete;
+  ~Outbox() { close(bell_); }
+
+  void put(std::vector<Reply> batch) {
+    const std::scoped_lock lock(mutex_);
+    batches_.push_back(std::move(batch));
+    eventfd_write(bell_, 1);
+  }
+
+  std::vector<std::vector<Reply>> take() {
+    const std::scoped_lock lock(mutex_);
+    eventfd_t rings = 0;
+    eventfd_read(bell_, &rings);
+    return std::exchange(batches_, {});
+  }
+
+  int bell() const { return bell_; }
+
+ private:
+  int bell_ = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+  std::mutex mutex_;
+  std::vector<std::vector<Reply>> batches_;
+};
+
+class Server {
+ public:
+  Server(const Trigger& trigger, const ServerSettings& settings, Endpoint* endpoint)
+      : trigger_(trigger),
+        settings_(settings),
+        endpoint_(endpoint),
+        queue_(settings.queued_records != 0
+                   ? settings.queued_records
+                   : usual_queued_batches * trigger.stream_count * trigger.stream_settings.events_per_batch,
+               trigger.stream_settings.events_per_batch),
+        total_(trigger.sequence) {}
+
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  /// The workers end when the queue does.
+  ~Server() { queue_.close(); }
+
+  /// Returns the address, with its port.
+  std::string listen() {
+    constexpr int unread_requests_per_client = 4;
+    constexpr int last_replies_ms = 2000;
+    // A frame beyond this is not even read, and costs its sender the connection.
+    clients_.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(2 * most_request_bytes));
+    clients_.set(zmq::sockopt::rcvhwm, unread_requests_per_client);
+    clients_.set(zmq::sockopt::linger, last_replies_ms);
+    door_.set(zmq::sockopt::linger, 0);
+    if (!settings_.key_file.empty()) {
+      keys_ = Keys::read(settings_.key_file, "server");
+      door_.bind("inproc://zeromq.zap.01");
+      clients_.set(zmq::sockopt::curve_server, true);
+      clients_.set(zmq::sockopt::curve_secretkey, keys_.secret);
+    } else if (!is_local(settings_.address)) {
+      throw UsageError(fmt::format("without --keys, --listen takes only tcp://127.0.0.1:PORT or ipc://PATH, not '{}'",
+                                   settings_.address));
+    }
+    try {
+      clients_.bind(settings_.address);
+    } catch (const zmq::error_t& error) {
+      throw std::runtime_error(fmt::format("cannot listen on {}: {}", settings_.address, error.what()));
+    }
+    return clients_.get(zmq::sockopt::last_endpoint);
+  }
+
+  ServerCounts run() {
+    constexpr std::chrono::milliseconds between_looks{100};
+    for (int stream = 0; stream < trigger_.stream_count; ++stream)
+      workers_.push_back(std::async(std::launch::async, [this] { work(); }));
+    std::array<zmq::pollitem_t, 3> items{
+        {{clients_.handle(), 0, ZMQ_POLLIN}, {door_.handle(), 0, ZMQ_POLLIN}, {nullptr, outbox_.bell(), ZMQ_POLLIN}}};
+    while (!is_stop_requested()) {
+      wait_for_input(items, between_looks);
+      if (const Frames frames = take_message(door_); !frames.empty()) admit(frames);
+      if (const Frames frames = take_message(clients_); !frames.empty()) receive(frames);
+      send_results();
+    }
+    queue_.close();
+    for (std::future<void>& worker : workers_) worker.get();
+    send_results();
+    counts_.events = total_.events;
+    return counts_;
+  }
+
+ private:
+  void work() {
+    try {
+      open_device(settings_.device);
+      BatchWorker worker(trigger_);
+      for (std::vector<Request> batch; !(batch = queue_.take()).empty(); batch.clear())
+        outbox_.put(worker.process(batch));
+    } catch (...) {
+      request_stop();
+      throw;
+    }
+  }
+
+  /// Answers ZeroMQ's question (ZAP) whether a client's key is the known one.
+  void admit(const Frames& frames) {
+    constexpr std::size_t key_frame = 6;
+    std::array<std::uint8_t, 32> known{};
+    zmq_z85_decode(known.data(), keys_.other_public.c_str());
+    const bool is_known =
+        frames.size() > key_frame && std::ranges::equal(bytes_of(frames[key_frame]), std::as_bytes(std::span{known}));
+    const zmq::const_buffer nothing = zmq::str_buffer("");
+    send_message(door_, {zmq::str_buffer("1.0"),
+                         {frames.at(1).data(), frames.at(1).size()},
+                         is_known ? zmq::str_buffer("200") : zmq::str_buffer("400"),
+                         nothing,
+                         nothing,
+                         nothing});
+  }
+
+  void receive(const Frames& frames) {
+    Request request{.client = frames[0].to_string()};
+    const auto turn_down = [&](const char* status, const std::string& cause) {
+      ++counts_.turned_down;
+      send(reply_to(request, status, cause));
+    };
+    try {
+      if (frames.size() < 2 || frames[1].size() > most_header_bytes) throw std::runtime_error("the header is too long");
+      const auto header = nlohmann::json::parse(frames[1].to_string_view());
+      request.id = header.value("id", std::uint64_t{0});
+      if (const std::string cause = disagreement(header); !cause.empty()) return turn_down("refused", cause);
+      request.wants_digests = header.value("digests", false);
+      if (frames.size() != 3) throw std::runtime_error("a request is a header and one frame of records");
+      take_records(bytes_of(frames[2]), request);
+    } catch (const nlohmann::json::exception& error) {
+      return turn_down("failed", "bad header: " + cause_of(error));
+    } catch (const std::runtime_error& error) {
+      return turn_down("failed", error.what());
+    }
+    request.due = Clock::now() + std::chrono::duration_cast<Clock::duration>(settings_.deadline);
+    if (queue_.offer(request)) return;
+    ++counts_.busy;
+    send(reply_to(request, "busy"));
+  }
+
+  std::string disagreement(const nlohmann::json& header) const {
+    for (const auto& [name, own] : {std::pair<const char*, std::uint32_t>{"protocol", protocol_version},
+                                    {"configuration_key", configuration_key_},
+                                    {"geometry_key", trigger_.geometry_key}}) {
+      if (header.at(name) != own) return fmt::format("its {} is {}, not {}", name, own, header.at(name).dump());
+    }
+    return "";
+  }
+
+  static void take_records(std::span<const std::byte> bytes, Request& request) {
+    const auto check_size = [](std::size_t size) {
+      if (size > most_request_bytes)
+        throw std::runtime_error(fmt::format("a request of {} bytes; the limit is {}", size, most_request_bytes));
+    };
+    check_size(bytes.size());
+    request.records = records_in(bytes, "the request", most_request_records);
+    if (request.records.empty()) throw std::runtime_error("the request has no record");
+    for (const MdfRecord& record : request.records) request.bytes += record.memory_bytes();
+    check_size(request.bytes);
+  }
+
+  void send_results() {
+    for (const std::vector<Reply>& batch : outbox_.take()) {
+      ++counts_.batches;
+      for (const Reply& reply : batch) {
+        ++(reply.tally ? counts_.requests : counts_.turned_down);
+        if (reply.tally) total_.merge(*reply.tally);
+      }
+      if (endpoint_ != nullptr) endpoint_->show(total_, 0);
+      for (const Reply& reply : batch) send(reply);
+    }
+  }
+
+  void send(const Reply& reply) {
+    const std::string header = reply.header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    send_message(clients_, {zmq::buffer(reply.client), zmq::buffer(header), zmq::buffer(reply.records)});
+  }
+
+  const Trigger& trigger_;
+  const ServerSettings& settings_;
+  Endpoint* endpoint_;
+  std::uint32_t configuration_key_ = trigger_.key();
+  Keys keys_;
+  zmq::context_t context_;
+  zmq::socket_t clients_{context_, zmq::socket_type::router};
+  zmq::socket_t door_{context_, zmq::socket_type::rep};
+  RequestQueue queue_;
+  Outbox outbox_;
+  Tally total_;
+  ServerCounts counts_;
+  std::vector<std::future<void>> workers_;
+};
+
+}  // namespace
+}  // namespace winnow::offload
+
+winnow::ServerCounts winnow::serve(const Trigger& trigger, const ServerSettings& settings, Endpoint* endpoint,
+                                   const std::function<void(const std::string&)>& on_listening) {
+  offload::Server server(trigger, settings, endpoint);
+  on_listening(server.listen());
+  return server.run();
+}

@@ -1,0 +1,47 @@
+#include "main/rank_results.h"
+
+#include "host/stop.h"
+
+namespace winnow {
+namespace {
+
+using Json = nlohmann::json;
+
+/// CBOR, unlike JSON text, carries the checker's bytes as they are.
+std::string message_of(const RankResults& own) {
+  const Json results{{"counts", own.counts.json()},
+                     {"served_events", own.farm.served_events.value_or(0)},
+                     {"server_failure", own.farm.server_failure},
+                     {"has_stopped", is_stop_requested()},
+                     {"processed_events", own.throughput.events},
+                     {"seconds", own.throughput.seconds},
+                     {"checker", own.checker ? own.checker->packed() : ""},
+                     {"entry", own.resume_point ? own.resume_point->entry(own.counts) : Json()}};
+  std::string message;
+  Json::to_cbor(results, message);
+  return message;
+}
+
+void add(const Json& other, const Sequence& sequence, const RankResults& own) {
+  own.counts.merge(other.at("counts"), sequence);
+  if (own.farm.served_events) *own.farm.served_events += other.at("served_events").get<std::int64_t>();
+  if (own.farm.server_failure.empty()) own.farm.server_failure = other.at("server_failure");
+  own.throughput.events += other.at("processed_events").get<std::int64_t>();
+  own.throughput.seconds = std::max(own.throughput.seconds, other.at("seconds").get<double>());
+  if (own.checker) own.checker->merge_packed(other.at("checker"));
+}
+
+}  // namespace
+
+void gather_results(const Ranks& ranks, const Sequence& sequence, const RankResults& own) {
+  std::vector<Json> entries;
+  for (const std::string& message : gather_and_leave(ranks, message_of(own))) {
+    const Json results = Json::from_cbor(message);
+    if (!entries.empty()) add(results, sequence, own);
+    own.farm.stopped_ranks += results.at("has_stopped") ? 1 : 0;
+    entries.push_back(results.at("entry"));
+  }
+  if (ranks.own == 0 && own.resume_point) own.resume_point->write_manifest(entries);
+}
+
+}  // namespace winnow
