@@ -13,11 +13,11 @@ DETECTOR_BANKS = (VELO_SUPERPIXELS, VELO_RETINA, UT, SCIFI, MUON, ECAL)
 
 
 def split_records(data):
-    records = []
-    while data:
-        (size,) = struct.unpack_from("<I", data)
-        records.append(data[:size])
-        data = data[size:]
+    records, offset = [], 0
+    while offset < len(data):
+        (size,) = struct.unpack_from("<I", data, offset)
+        records.append(data[offset : offset + size])
+        offset += size
     return records
 
 
