@@ -5,6 +5,7 @@ winnow_library(host
     compression.cpp
     decision_reports.cpp
     file.cpp
+    file_lock.cpp
     geometry/geometry_file.cpp
     geometry/geometry_files.cpp
     geometry/muon_tables.cpp

@@ -76,13 +76,15 @@ bool MdfReader::find_next(MdfRecord* record) {
   return false;
 }
 
-/// Events have been read by now, which a refusal would throw away.
+/// Events have been read by now, which a refusal would throw away. But the readers of shares must count the same
+/// records.
 void MdfReader::open_next_file() {
   while (!file_ && next_path_ < paths_.size() && !is_stop_requested()) {
     const std::string& path = paths_[next_path_++];
     try {
       file_ = std::make_unique<RecordFinder>(File::open(path));
     } catch (const std::runtime_error& error) {
+      if (share_.readers > 1 || share_.begin > 0) throw;
       report({path, 0, 0, error.what()});
     }
   }

@@ -19,7 +19,7 @@ ObjectReader::ObjectReader(const RunSettings& settings, bool adds_truth)
   trigger_.stream_settings.download_tables = true;
 }
 
-std::optional<Objects> ObjectReader::next(std::int64_t records) {
+std::optional<Objects> ObjectReader::next(std::int64_t records, const std::function<void()>& between_rounds) {
   const auto device = static_cast<int>(settings_.device);
   open_device(device);
   const std::int64_t per_stream = trigger_.stream_settings.events_per_batch;
@@ -45,15 +45,22 @@ std::optional<Objects> ObjectReader::next(std::int64_t records) {
     }
     for (std::future<Share>& future : shares) {
       const Share share = future.get();
-      if (!all) all = Objects::of_no_event(columns_);
+      if (!all) all = no_event();
       all->append(share.objects);
       damage_.insert(damage_.end(), share.damage.begin(), share.damage.end());
     }
+    between_rounds();
   }
   // Even an input without events gives their columns once.
-  if (!all && is_fresh_) all = Objects::of_no_event(columns_);
+  if (!all && is_fresh_) all = no_event();
   is_fresh_ = false;
   return all;
+}
+
+Objects ObjectReader::no_event() const {
+  Objects objects = Objects::of_no_event(columns_);
+  if (adds_truth_) add_truth_of_no_event(objects);
+  return objects;
 }
 
 ObjectReader::Share ObjectReader::process(Stream& stream, std::span<MdfRecord> records) const {

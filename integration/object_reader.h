@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <utility>
 
@@ -16,8 +17,8 @@ class ObjectReader {
 
   const Sequence& sequence() const { return trigger_.sequence; }
 
-  /// The events of so many records, or nothing at the end.
-  std::optional<Objects> next(std::int64_t records);
+  /// The events of so many records, or nothing at the end. `between_rounds` may throw, to give up.
+  std::optional<Objects> next(std::int64_t records, const std::function<void()>& between_rounds);
   /// The messages about the bytes that were skipped since the last call.
   std::vector<std::string> take_damage() { return std::exchange(damage_, {}); }
 
@@ -27,6 +28,7 @@ class ObjectReader {
     std::vector<std::string> damage;
   };
 
+  Objects no_event() const;
   Share process(Stream& stream, std::span<MdfRecord> records) const;
 
   RunSettings settings_;

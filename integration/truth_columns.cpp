@@ -1,5 +1,6 @@
 #include "integration/truth_columns.h"
 
+#include <array>
 #include <bit>
 
 #include "checker/event_truth.h"
@@ -8,6 +9,12 @@
 
 namespace winnow {
 namespace {
+
+using checker::TrueParticle;
+using checker::TrueVertex;
+
+constexpr std::array matched_tracks{std::pair{"long_tracks", TrackType::long_track},
+                                    std::pair{"downstream_tracks", TrackType::downstream}};
 
 template <class Item>
 struct CollectionWriter {
@@ -30,14 +37,8 @@ struct CollectionWriter {
   const std::vector<Item>& items;
 };
 
-}  // namespace
-
-void add_truth(Objects& objects, RawEvent banks, const EventResult& result) {
-  using checker::TrueParticle;
-  using checker::TrueVertex;
-  const bool has_scifi = result.sequence.detectors().test(static_cast<int>(Detector::scifi));
-  const checker::EventTruth truth(banks, has_scifi ? &result.conditions.scifi : nullptr);
-  CollectionWriter particles(objects, "true_particles", truth.particles);
+void add_particles(Objects& objects, const std::vector<TrueParticle>& true_particles) {
+  CollectionWriter particles(objects, "true_particles", true_particles);
   particles.add("key", &TrueParticle::key);
   particles.add("mother_key", &TrueParticle::mother_key);
   particles.add("pid", &TrueParticle::pid);
@@ -53,17 +54,26 @@ void add_truth(Objects& objects, RawEvent banks, const EventResult& result) {
   particles.add("is_long", &TrueParticle::is_long);
   particles.add("is_from_b", &TrueParticle::from_b);
   particles.add("is_signal", &TrueParticle::from_signal);
+}
 
-  const std::vector<TrueVertex> true_vertices = checker::read_true_vertices(banks);
+void add_vertices(Objects& objects, const std::vector<TrueVertex>& true_vertices) {
   CollectionWriter vertices(objects, "true_pvs", true_vertices);
   vertices.add("x", &TrueVertex::x);
   vertices.add("y", &TrueVertex::y);
   vertices.add("z", &TrueVertex::z);
   vertices.add("track_count", &TrueVertex::track_count);
+}
+
+}  // namespace
+
+void add_truth(Objects& objects, RawEvent banks, const EventResult& result) {
+  const bool has_scifi = result.sequence.detectors().test(static_cast<int>(Detector::scifi));
+  const checker::EventTruth truth(banks, has_scifi ? &result.conditions.scifi : nullptr);
+  add_particles(objects, truth.particles);
+  add_vertices(objects, checker::read_true_vertices(banks));
 
   const ReconstructedEvent event = collect_reconstruction(result);
-  for (const auto& [name, type] :
-       {std::pair{"long_tracks", TrackType::long_track}, {"downstream_tracks", TrackType::downstream}}) {
+  for (const auto& [name, type] : matched_tracks) {
     if (!objects.columns.contains(name)) continue;
     std::vector<const TrueParticle*> owners = checker::owners_behind_scifi(truth.matcher.match(event.tracks, type));
     owners.resize(objects.columns[name].bits[0]);
@@ -71,6 +81,15 @@ void add_truth(Objects& objects, RawEvent banks, const EventResult& result) {
       return owner != nullptr ? owner - truth.particles.data() : none;
     });
   }
+}
+
+void add_truth_of_no_event(Objects& objects) {
+  add_particles(objects, {});
+  add_vertices(objects, {});
+  for (const auto& [name, type] : matched_tracks) {
+    if (objects.columns.contains(name)) objects.columns[std::string(name) + ".true_particle"] = {};
+  }
+  for (auto& [name, values] : objects.columns) values.bits.clear();
 }
 
 }  // namespace winnow

@@ -160,7 +160,7 @@ std::string Report::json(const std::string& physics) const {
     report["algorithm_microseconds"][sequence.steps[step].name] = throughput.step_microseconds[step];
   }
   report["histograms"] = Json::object();
-  for (const auto& [name, help, binning, counts] : tally.histograms.all()) {
+  for (const auto& [name, help, binning, has_whole_values, counts] : tally.histograms.all()) {
     report["histograms"][std::string(name)] = {{"low", binning.low},
                                                {"high", binning.high},
                                                {"underflow", counts.front()},

@@ -21,6 +21,7 @@ constexpr std::size_t most_progress_bytes = std::size_t{16} << 20;
 std::string progress_path(const std::string& job_output, int rank) {
   return rank_path(job_output, rank) + ".progress.json";
 }
+std::string lock_path(const std::string& job_output) { return job_output + ".lock"; }
 std::string manifest_path(const std::string& job_output) { return job_output + ".manifest.json"; }
 
 /// The folders are left out, so that a job may go on where they are mounted elsewhere.
@@ -39,13 +40,14 @@ void write_durably(const std::string& path, const Json& json, int indent) {
   file.close();
 }
 
-/// A rank that was killed leaves the small files beside its output half made.
-void remove_leftovers(const fs::path& output) {
+/// A rank that was killed leaves its small files half made. They are all in one folder.
+void remove_leftovers_of(const std::vector<std::string>& files) {
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(fs::absolute(output).parent_path(), ignored)) {
+  for (const auto& entry : fs::directory_iterator(fs::absolute(files.at(0)).parent_path(), ignored)) {
     const fs::path& path = entry.path();
-    const bool is_beside = path.filename().string().starts_with(output.filename().string() + '.');
-    if (is_beside && path.extension().string().starts_with(".partial-")) fs::remove(path, ignored);
+    if (path.extension().string().starts_with(".partial-") &&
+        std::ranges::any_of(files, [&](const fs::path& file) { return file.filename() == path.stem(); }))
+      fs::remove(path, ignored);
   }
 }
 
@@ -55,6 +57,7 @@ ResumePoint::ResumePoint(const RunSettings& job, const std::vector<std::string>&
                          const Ranks& ranks, RunCounts& counts)
     : job_output_(job.output_file),
       ranks_(ranks),
+      lock_(lock_path(job_output_), ranks.own),
       setup_{{"ranks", ranks.count},
              {"input_files", key_of_files(inputs)},
              {"number_of_events", job.most_events},
@@ -69,7 +72,8 @@ ResumePoint::ResumePoint(const RunSettings& job, const std::vector<std::string>&
 }
 
 std::vector<std::string> ResumePoint::paths(const std::string& job_output, int rank) {
-  return {manifest_path(job_output), progress_path(job_output, rank), rank_path(job_output, rank) + ".partial"};
+  return {manifest_path(job_output), lock_path(job_output), progress_path(job_output, rank),
+          rank_path(job_output, rank) + ".partial"};
 }
 
 void ResumePoint::read(const Sequence& sequence, RunCounts& counts) {
@@ -104,7 +108,12 @@ void ResumePoint::write(const RunCounts& counts) {
 
 File ResumePoint::open_output(const RunCounts& counts) {
   const std::string path = rank_path(job_output_, ranks_.own);
-  remove_leftovers(path);
+  std::vector<std::string> small_files = MdfWriter::paths_beside(path);
+  small_files.push_back(progress_path(job_output_, ranks_.own));
+  if (ranks_.own == 0) small_files.push_back(manifest_path(job_output_));
+  // Nothing of an earlier try is touched until every rank has been able to start.
+  wait_for_all_ranks();
+  remove_leftovers_of(small_files);
   // These come first, so that neither ever claims more than the output holds.
   if (ranks_.own == 0) write_manifest();
   write(counts);

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "host/file_lock.h"
 #include "host/mdf_output.h"
 #include "integration/farm/ranks.h"
 #include "integration/trigger.h"
@@ -14,14 +15,14 @@ namespace winnow {
 class ResumePoint {
  public:
   /// With `job.resumes`, it takes up any progress of an earlier try, and adds that to `counts`. Throws if the earlier
-  /// one was set up otherwise.
+  /// one was set up otherwise, or is still running.
   ResumePoint(const RunSettings& job, const std::vector<std::string>& inputs, const Trigger& trigger,
               const Ranks& ranks, RunCounts& counts);
 
   static std::vector<std::string> paths(const std::string& job_output, int rank);
 
   std::int64_t next_record() const { return next_record_; }
-  /// The rank's output, cut back to what the progress covers.
+  /// The rank's output, cut back to what the progress covers. It waits for the other ranks.
   File open_output(const RunCounts& counts);
 
   /// All the rank's records before this one are in `output` and `counts`.
@@ -40,6 +41,7 @@ class ResumePoint {
 
   std::string job_output_;
   Ranks ranks_;
+  FileLock lock_;
   /// What an earlier try must have had too.
   nlohmann::json setup_;
   std::chrono::duration<double> interval_;

@@ -127,15 +127,16 @@ void TriggerRun::open_outputs() {
                      settings_.control_share.value_or(usual_control_share), static_cast<int>(settings_.device));
   }
   if (!settings_.dump_folder.empty()) dump_.emplace(settings_.dump_folder, sequence);
+  if (is_leader() && !settings_.report_file.empty()) report_ = File::create(settings_.report_file);
+  if (is_leader() && !settings_.page_file.empty()) page_.emplace(settings_);
+  if (is_leader() && !settings_.saved_configuration_file.empty())
+    write_text(settings_.saved_configuration_file, trigger_.text());
+  // This comes last, since a rank's output at once takes the place of an earlier one.
   if (!settings_.output_file.empty()) {
     output_format_ = trigger_.output_format(settings_.output_codec);
     output_.emplace(resume_point_ ? resume_point_->open_output(counts_) : File::create(settings_.output_file),
                     sequence.lines, trigger_.text());
   }
-  if (!is_leader()) return;
-  if (!settings_.report_file.empty()) report_ = File::create(settings_.report_file);
-  if (!settings_.page_file.empty()) page_.emplace(settings_);
-  if (!settings_.saved_configuration_file.empty()) write_text(settings_.saved_configuration_file, trigger_.text());
 }
 
 Throughput TriggerRun::process_input(std::vector<MdfRecord>* kept) {

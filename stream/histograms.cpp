@@ -64,7 +64,7 @@ Histograms::Histograms(const Sequence& sequence) {
   for (const Definition& definition : definitions) {
     const int buffer = sequence.find_output(definition.table);
     if (buffer == none) continue;
-    all_.push_back({definition.name, definition.help, definition.binning});
+    all_.push_back({definition.name, definition.help, definition.binning, definition.filled == nullptr});
     sources_.push_back({buffer, definition.filled});
   }
 }

@@ -18,6 +18,7 @@ class Histograms {
     std::string_view name;
     std::string_view help;
     Binning binning;
+    bool has_whole_values;
     std::array<std::int64_t, Binning::places> counts;
   };
 

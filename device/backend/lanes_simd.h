@@ -2,7 +2,8 @@
 #pragma once
 
 // Vectors of unknown size cannot be members of a struct, so those targets fall back to NEON or to plain arrays.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// Highway 1.0.3 does not compile with AVX3_DL as its baseline, as on Zen 5 and Sapphire Rapids.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_AVX3_DL)
 #include <hwy/highway.h>
 
 #include <array>

@@ -1,4 +1,4 @@
-// The processes of a job that mpirun or srun started. They talk once, at the end.
+// The processes of a job that mpirun or srun started. They meet only at its start and its end.
 #pragma once
 
 #include <cstdlib>
@@ -24,7 +24,10 @@ struct Ranks {
 /// Nothing for a process that was started alone.
 std::optional<Ranks> join_ranks();
 
-/// Waits for all ranks, and gives rank 0 their messages. A rank that exits before this ends the whole job.
+/// A rank that exits before it has left ends the whole job.
+void wait_for_all_ranks();
+
+/// Waits for all ranks, and gives rank 0 their messages.
 std::vector<std::string> gather_and_leave(const Ranks& ranks, const std::string& message);
 
 }  // namespace winnow

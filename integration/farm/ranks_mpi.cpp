@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <thread>
 
+#include "host/usage_error.h"
 #include "integration/farm/ranks.h"
 
 namespace winnow {
@@ -12,15 +13,6 @@ namespace {
 
 /// MPI counts bytes in an int.
 constexpr std::size_t longest_piece = std::size_t{1} << 30;
-
-/// MPI's own waits keep a core busy, which a slower rank may need.
-void wait_for_all() {
-  constexpr std::chrono::milliseconds nap{2};
-  MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Ibarrier(MPI_COMM_WORLD, &request);
-  for (int is_done = 0; MPI_Test(&request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && is_done == 0;)
-    std::this_thread::sleep_for(nap);
-}
 
 int piece_at(std::size_t begin, const std::string& message) {
   return static_cast<int>(std::min(longest_piece, message.size() - begin));
@@ -35,6 +27,11 @@ std::optional<Ranks> join_ranks() {
   Ranks ranks{};
   MPI_Comm_rank(MPI_COMM_WORLD, &ranks.own);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks.count);
+  // Under a launcher that this MPI does not know, each process believes that it is alone.
+  if (const char* const launched = std::getenv("PMI_SIZE");
+      launched != nullptr && launched != std::to_string(ranks.count))
+    throw UsageError(std::string(launched) +
+                     " ranks were started, but MPI cannot find them; use its own mpirun, or srun --mpi=pmix");
   MPI_Comm machine = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
   MPI_Comm_rank(machine, &ranks.local);
@@ -43,8 +40,17 @@ std::optional<Ranks> join_ranks() {
   return ranks;
 }
 
+/// MPI's own waits keep a core busy, which a slower rank may need.
+void wait_for_all_ranks() {
+  constexpr std::chrono::milliseconds nap{2};
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ibarrier(MPI_COMM_WORLD, &request);
+  for (int is_done = 0; MPI_Test(&request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && is_done == 0;)
+    std::this_thread::sleep_for(nap);
+}
+
 std::vector<std::string> gather_and_leave(const Ranks& ranks, const std::string& message) {
-  wait_for_all();
+  wait_for_all_ranks();
   const std::uint64_t size = message.size();
   std::vector<std::uint64_t> sizes(ranks.count);
   MPI_Gather(&size, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);

@@ -27,16 +27,17 @@ Family counters(const char* name, const char* help, const char* label, const Cou
   return family;
 }
 
-/// The sum takes each entry at the middle of its bin.
+/// The sum takes each entry at the middle of its bin. A bucket includes its bound, and a bin excludes its upper edge.
 Family family_of(const Histograms::Histogram& histogram) {
   const double width = static_cast<double>(histogram.binning.high - histogram.binning.low) / Binning::bins;
+  const double step = histogram.has_whole_values ? 1 : 0;
   prometheus::ClientMetric metric;
   auto& [entries, sum, buckets] = metric.histogram;
   for (int place = 0; place < Binning::places; ++place) {
     const double edge = histogram.binning.low + place * width;
     entries += histogram.counts[place];
-    sum += static_cast<double>(histogram.counts[place]) * (edge - width / 2);
-    buckets.push_back({entries, place + 1 < Binning::places ? edge : std::numeric_limits<double>::infinity()});
+    sum += static_cast<double>(histogram.counts[place]) * (edge - (width + step) / 2);
+    buckets.push_back({entries, place + 1 < Binning::places ? edge - step : std::numeric_limits<double>::infinity()});
   }
   return {fmt::format("winnow_{}", histogram.name),
           std::string(histogram.help),

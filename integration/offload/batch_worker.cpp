@@ -14,6 +14,9 @@ std::vector<RawEvent> events_of(Request& request) {
   for (MdfRecord& record : request.records) {
     record.unpack();
     events.insert(events.end(), record.events().begin(), record.events().end());
+    // One time-alignment record holds many events.
+    if (events.size() > most_request_records)
+      record.fail("the request has more than " + std::to_string(most_request_records) + " events");
   }
   return events;
 }

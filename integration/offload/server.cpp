@@ -2,6 +2,9 @@
 #include <arpa/inet.h>
 #include <fmt/core.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <future>
@@ -32,6 +35,24 @@ bool is_local(const std::string& address) {
   const std::string host = address.substr(tcp.size(), address.rfind(':') - tcp.size());
   in_addr parsed{};
   return inet_pton(AF_INET, host.c_str(), &parsed) == 1 && ntohl(parsed.s_addr) >> 24 == loopback_network;
+}
+
+/// ZeroMQ would remove whatever is at the path of an ipc address. Only a dead server's socket may go.
+void refuse_taken_path(const std::string& address) {
+  constexpr std::string_view ipc = "ipc://";
+  if (!address.starts_with(ipc)) return;
+  const std::string path = address.substr(ipc.size());
+  struct stat status = {};
+  if (lstat(path.c_str(), &status) != 0) return;
+  if (!S_ISSOCK(status.st_mode))
+    throw std::runtime_error(fmt::format("cannot listen on {}: it exists, and is not a socket", address));
+  sockaddr_un peer{.sun_family = AF_UNIX};
+  path.copy(peer.sun_path, sizeof(peer.sun_path) - 1);
+  const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  const bool is_dead =
+      connect(probe, reinterpret_cast<const sockaddr*>(&peer), sizeof(peer)) != 0 && errno == ECONNREFUSED;
+  close(probe);
+  if (!is_dead) throw std::runtime_error(fmt::format("cannot listen on {}: it is in use", address));
 }
 
 /// Takes the replies of a batch from a worker to the thread with the sockets, which it wakes.
@@ -98,6 +119,7 @@ class Server {
       throw UsageError(fmt::format("without --keys, --listen takes only tcp://127.0.0.1:PORT or ipc://PATH, not '{}'",
                                    settings_.address));
     }
+    refuse_taken_path(settings_.address);
     try {
       clients_.bind(settings_.address);
     } catch (const zmq::error_t& error) {

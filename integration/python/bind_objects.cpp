@@ -23,6 +23,11 @@ nb::dict to_dict(Objects objects) {
 /// Paths are bytes, since they need not be UTF-8.
 std::string path_in(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
+void raise_on_signal() {
+  const nb::gil_scoped_acquire lock;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
 void bind_reader(nb::module_& module) {
   nb::class_<RunSettings>(module, "RunSettings")
       .def("__init__", [](RunSettings* place, const nb::bytes& input, const nb::bytes& geometry,
@@ -46,7 +51,7 @@ void bind_reader(nb::module_& module) {
              return messages;
            })
       .def("next", [](ObjectReader& reader, std::int64_t records) -> nb::object {
-        std::optional<Objects> objects = unlocked([&] { return reader.next(records); });
+        std::optional<Objects> objects = unlocked([&] { return reader.next(records, raise_on_signal); });
         return objects ? nb::object(to_dict(std::move(*objects))) : nb::none();
       });
 }

@@ -153,6 +153,8 @@ def test_bins_agree_with_numpy_and_hist(jagged, backend):
     assert weighted.values(flow=True).tolist() == [1, 1, 1, 0, 1, 1]
     with pytest.raises(ValueError, match="finite"):
         jagged.histogram(axis, values, values)
+    with pytest.raises(ValueError, match="at least one"):
+        jagged.histogram(axis, values, variations=[])
 
 
 def test_pairs_and_distances(jagged, backend):
@@ -165,6 +167,8 @@ def test_pairs_and_distances(jagged, backend):
     nearest = jagged.nearest_in_delta_r(jets, leptons, backend=backend)
     assert nearest["index"].tolist() == [[1, 0], [-1]]
     assert ak.flatten(nearest.delta_r).tolist() == pytest.approx([2 * np.pi - 6.2, 0.5, np.inf])
+    with pytest.raises(ValueError, match="one number for each"):
+        jagged.nearest_in_delta_r(ak.unflatten(ak.Array({"eta": np.ones((2, 0)), "phi": np.ones(2)}), 1), leptons)
 
     energy = ak.Array([[1.0], [1.0, 5.0, 8.0, 2.0]])
     resting = ak.zip({"px": 0 * energy, "py": 0 * energy, "pz": 0 * energy, "energy": energy})

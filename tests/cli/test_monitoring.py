@@ -64,6 +64,7 @@ def test_a_prometheus_server_scrapes_a_run_and_answers_the_dashboard(build, back
     wait_until(lambda: query("count_over_time((winnow_events_total == 120)[1m:1s]) > 1"))
     lines, causes = query("winnow_line_events_total", "line"), query("winnow_flagged_events_total", "cause")
     below_zero = query('winnow_vertex_z_mm_bucket{le="0"}')["winnow"]
+    up_to_two, vertex_sum = (query(f"winnow_primary_vertices_{it}")["winnow"] for it in ('bucket{le="2"}', "sum"))
     dashboard = json.loads((ROOT / "examples/farm/dashboard.json").read_text())
     expressions = [target["expr"] for panel in dashboard["panels"] for target in panel["targets"]]
     assert len(expressions) > 10
@@ -75,6 +76,9 @@ def test_a_prometheus_server_scrapes_a_run_and_answers_the_dashboard(build, back
     assert causes == report["flagged_by_cause"] != {}
     vertices = report["histograms"]["vertex_z_mm"]
     assert below_zero == vertices["underflow"] + sum(vertices["counts"][:24]) > 0
+    events_by_vertices = report["histograms"]["primary_vertices"]["counts"]
+    assert up_to_two == sum(events_by_vertices[:3])
+    assert vertex_sum == sum(number * events for number, events in enumerate(events_by_vertices))
 
 
 @pytest.mark.parametrize("address", ["port", "70000", "host:80", "127.0.0.1:", ":80", "80,81"])

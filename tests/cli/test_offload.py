@@ -9,7 +9,17 @@ from types import SimpleNamespace
 import pytest
 import zmq
 from conftest import SECONDS_BEFORE_A_HANG, results, wait_until
-from mdf_files import TRIGGER_BANKS, VELO_SUPERPIXELS, split_banks, split_records, type_of, without
+from mdf_files import (
+    DETECTOR_BANKS,
+    TRIGGER_BANKS,
+    TRUE_PARTICLES,
+    VELO_SUPERPIXELS,
+    split_banks,
+    split_records,
+    type_of,
+    without,
+)
+from test_containers import time_alignment_group
 
 ANY_PORT = "tcp://127.0.0.1:*"
 
@@ -124,6 +134,8 @@ def test_a_bad_request_fails_alone(serve, connect, records):
         assert reply["status"] == "failed"
         assert cause in reply["cause"]
     assert good.receive()["status"] == "done"
+    bad.send([time_alignment_group([without(records[0], *DETECTOR_BANKS, TRUE_PARTICLES)] * 3)] * 1366)
+    assert "more than 4096 events" in bad.receive()["cause"]
     stop(server)
 
 
@@ -140,6 +152,14 @@ def test_another_protocol_configuration_or_geometry_is_refused(winnow, serve, co
 @pytest.mark.parametrize("address", ["tcp://0.0.0.0:7460", "tcp://*:7460", "tcp://localhost:7460", "tcp://[::]:7460"])
 def test_without_keys_it_only_listens_on_loopback(winnow, address):
     assert "without --keys" in winnow.problem("serve", "--listen", address, status=2)
+
+
+def test_a_path_that_is_in_use_is_left_alone(winnow, serve, tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    assert "not a socket" in winnow.problem("serve", "--listen", f"ipc://{tmp_path}/notes", status=1)
+    assert (tmp_path / "notes").read_text() == "mine"
+    server = serve(address=f"ipc://{tmp_path}/socket")
+    assert "in use" in winnow.problem("serve", "--listen", server.address, status=1)
 
 
 def test_with_keys_only_their_holder_is_served(winnow, serve, records, tmp_path):

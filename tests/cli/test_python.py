@@ -2,6 +2,8 @@
 
 import csv
 import importlib
+import os
+import signal
 import struct
 import zlib
 
@@ -9,7 +11,7 @@ import awkward as ak
 import numpy as np
 import pytest
 import uproot
-from mdf_files import MUON, without
+from mdf_files import MUON, split_records, without
 
 
 @pytest.fixture(scope="module")
@@ -196,3 +198,24 @@ def test_the_top_pair_histograms_are_awkwards(package, samples):
     for name in setup.AXES:
         np.testing.assert_allclose(found[name].values(flow=True), expected[name].values(flow=True), rtol=1e-6)
         np.testing.assert_allclose(found[name].variances(flow=True), expected[name].variances(flow=True), rtol=1e-6)
+
+
+def test_a_batch_without_a_sound_event_has_the_columns_of_the_others(package, jpsi, tmp_path):
+    first, second = split_records(jpsi.read_bytes())[:2]
+    (tmp_path / "a.mdf").write_bytes(first + second[:500] + b"flip" + second[504:])
+    with pytest.warns(package.DamageWarning):
+        sound, empty = package.iterate(tmp_path / "a.mdf", batch_size=1, truth=True)
+    assert (len(sound), len(empty)) == (1, 0)
+    assert empty.type.content == sound.type.content
+
+
+def test_ctrl_c_ends_a_run_before_its_input_does(package, jpsi, background, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    script = f'exec >"$0"; cat "$1"; kill -INT {os.getpid()}; exec cat "$1" "$1" "$1"'
+    writer = background("sh", "-c", script, tmp_path / "pipe", jpsi)
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt) as interrupt:
+        package.run(tmp_path / "pipe", sequence="velo", threads=1)
+    signal.signal(signal.SIGINT, earlier)
+    # The traceback keeps the reader, and so the pipe, open.
+    assert writer.poll() is None, interrupt

@@ -1,5 +1,6 @@
 """Jobs under mpirun: shared input, merged reports, and resuming."""
 
+import fcntl
 import hashlib
 import json
 import os
@@ -128,7 +129,38 @@ def test_what_cannot_be_shared_is_refused(cpu, job, signal_file, tmp_path):
     assert "need mpirun" in cpu.problem(*run, "--resume", status=2)
     job(3, *run)
     assert "of a job with more ranks" in job(2, *run, status=2)
+    assert "ranks were started" in cpu.problem(*run, env={"PMI_RANK": "0", "PMI_SIZE": "2"}, status=2)
+
+
+def test_a_job_that_cannot_start_leaves_the_earlier_one_alone(job, signal_file, tmp_path):
+    def files():
+        return {path.name: hashes([path.read_bytes()]) for path in tmp_path.glob("out*")}
+
+    run = ["run", "--mdf", signal_file, "-n", 9, "--output-file", tmp_path / "out.mdf"]
+    job(3, *run)
+    earlier = files()
     assert "differs in its ranks" in job(4, *run, "--resume", status=2)
+    assert "cannot create" in job(3, *run, "--save-configuration", tmp_path / "missing/c.json", status=1)
+    with (tmp_path / "out.mdf.lock").open("w") as lock:
+        fcntl.lockf(lock, fcntl.LOCK_EX, 1, 2)
+        assert "still running" in job(3, *run, status=1)
+    assert files() == earlier
+
+
+def test_objects_may_be_named_after_the_output(job, signal_file, tmp_path):
+    job(2, "run", "--mdf", signal_file, "-n", 4, "--output-file", tmp_path / "a", "--save-objects", tmp_path / "a.wo")
+    assert len(list(tmp_path.glob("a.rank?.wo"))) == 2
+
+
+def test_an_input_that_goes_missing_ends_the_job(job, signal_file, tmp_path):
+    last = tmp_path / "last.mdf"
+    last.symlink_to(signal_file)
+    inputs = ",".join(map(str, [signal_file] * 4 * REPEATS + [last]))
+    mpirun = job.start(2, "run", "--mdf", inputs, "--output-file", tmp_path / "out.mdf")
+    wait_until(lambda: len(list(tmp_path.glob("out.rank?.mdf.partial"))) == 2)
+    last.unlink()
+    assert "cannot open" in mpirun.communicate(timeout=SECONDS_BEFORE_A_HANG)[1]
+    assert mpirun.returncode == 1
 
 
 def test_a_build_without_the_libraries_runs_and_says_what_it_lacks(cpu, signal_file, tmp_path):

@@ -94,6 +94,8 @@ def histogram(
     """
     import hist
 
+    if variations is not None and len(variations) == 0:
+        raise ValueError("variations must name at least one, or be None")
     if variations is None and _is_jagged(values):
         lists = Lists(values, backend)
         values = lists.numbers(np.float64)

@@ -15,7 +15,11 @@ _ACTIVATIONS = (None, "relu", "sigmoid", "tanh")
 def _fields(lists: Lists, *names: str) -> list[Buffer]:
     if missing := [name for name in names if name not in lists.content.fields]:
         raise ValueError(f"the particles need the fields {', '.join(names)}, and lack {missing[0]}")
-    return [lists.buffer(ak.Array(lists.content[name]), np.float64) for name in names]
+    fields = [lists.buffer(ak.Array(lists.content[name]), np.float64) for name in names]
+    for name, field in zip(names, fields, strict=True):
+        if field.shape != (lists.elements,):
+            raise ValueError(f"the field {name} must be one number for each particle")
+    return fields
 
 
 def nearest_in_delta_r(particles: Any, others: Any, *, backend: str = "cpu") -> ak.Array:
