@@ -3,7 +3,6 @@
 python examples/top_pairs.py nanoAOD.root
 """
 
-import sys
 from typing import Any
 
 import awkward as ak
@@ -58,5 +57,4 @@ def analyse(events: dict[str, ak.Array]) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    for name, histogram in analyse(setup.load(sys.argv[1])).items():
-        print(name, histogram["nominal", :], sep="\n")
+    setup.print_histograms(analyse)

@@ -59,3 +59,7 @@ def analyse(events: dict[str, ak.Array]) -> dict[str, Any]:
             histograms[name].fill(variation, values, weight=weights[passes])
         histograms["events"].fill(variation, mass)
     return histograms
+
+
+if __name__ == "__main__":
+    setup.print_histograms(analyse)

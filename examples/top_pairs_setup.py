@@ -1,5 +1,8 @@
 """What both versions of the top-pair analysis share. The weights, uncertainties and network are made up."""
 
+import argparse
+from collections.abc import Callable
+
 import awkward as ak
 import hist
 import numpy as np
@@ -59,3 +62,10 @@ def cartesian(jets: ak.Array) -> dict[str, ak.Array]:
     pz = jets.pt * np.sinh(jets.eta)
     energy = np.sqrt(jets.pt**2 + pz**2 + jets.mass**2)
     return {"px": jets.pt * np.cos(jets.phi), "py": jets.pt * np.sin(jets.phi), "pz": pz, "energy": energy}
+
+
+def print_histograms(analyse: Callable[[dict[str, ak.Array]], dict[str, hist.Hist]]) -> None:
+    parser = argparse.ArgumentParser(description="Selects top-quark pairs, and prints the nominal histograms.")
+    parser.add_argument("file", help="a NanoAOD file")
+    for name, histogram in analyse(load(parser.parse_args().file)).items():
+        print(name, histogram["nominal", :], sep="\n")

@@ -20,12 +20,15 @@ double rate_khz(double events, const Tally& tally) {
 }
 
 void print_rates(const Sequence& sequence, const Tally& tally) {
+  std::size_t width = 40;
+  for (const std::string_view line : sequence.lines) width = std::max(width, line.size());
   const auto print_row = [&](std::string_view name, std::int64_t events) {
     const auto fired = static_cast<double>(events);
     const double error = std::sqrt(fired * (1 - fired / static_cast<double>(std::max<std::int64_t>(tally.events, 1))));
-    fmt::print("  {:<40}{:>10}{:>12.1f} ± {:.1f}\n", name, events, rate_khz(fired, tally), rate_khz(error, tally));
+    fmt::print("  {:<{}}{:>10}{:>12.1f} ± {:.1f}\n", name, width, events, rate_khz(fired, tally),
+               rate_khz(error, tally));
   };
-  fmt::print("\n{:<42}{:>10}{:>12}\n", "Rates at 30 MHz", "events", "kHz");
+  fmt::print("\n{:<{}}{:>10}{:>12}\n", "Rates at 30 MHz", width + 2, "events", "kHz");
   for (std::size_t line = 0; line < sequence.lines.size(); ++line) {
     print_row(sequence.lines[line], tally.line_events[line]);
   }

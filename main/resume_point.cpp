@@ -21,6 +21,8 @@ constexpr std::size_t most_progress_bytes = std::size_t{16} << 20;
 std::string progress_path(const std::string& job_output, int rank) {
   return rank_path(job_output, rank) + ".progress.json";
 }
+std::string partial_path(const std::string& job_output, int rank) { return rank_path(job_output, rank) + ".partial"; }
+bool exists(const std::string& path) { return path_kind(path) != PathKind::missing; }
 std::string lock_path(const std::string& job_output) { return job_output + ".lock"; }
 std::string manifest_path(const std::string& job_output) { return job_output + ".manifest.json"; }
 
@@ -67,13 +69,22 @@ ResumePoint::ResumePoint(const RunSettings& job, const std::vector<std::string>&
              {"compress", job.output_codec},
              {"report", job.wants_digests()}},
       interval_(job.checkpoint_seconds.value_or(usual_interval_s)) {
-  if (job.resumes && path_kind(progress_path(job_output_, ranks.own)) != PathKind::missing)
-    read(trigger.sequence, counts);
+  if (!exists(progress_path(job_output_, ranks.own))) return;
+  const std::string partial = partial_path(job_output_, ranks.own);
+  if (!job.resumes) {
+    if (!exists(partial)) return;
+    throw UsageError(fmt::format(
+        "{} is of a job that has not finished; add --resume, or delete the .partial files to start again", partial));
+  }
+  read(trigger.sequence, counts);
+  const std::string output = exists(partial) ? partial : rank_path(job_output_, ranks.own);
+  if (output_bytes_ > (exists(output) ? fs::file_size(output) : 0))
+    throw std::runtime_error(fmt::format("cannot resume: {} is missing, or shorter than it was", output));
 }
 
 std::vector<std::string> ResumePoint::paths(const std::string& job_output, int rank) {
   return {manifest_path(job_output), lock_path(job_output), progress_path(job_output, rank),
-          rank_path(job_output, rank) + ".partial"};
+          partial_path(job_output, rank)};
 }
 
 void ResumePoint::read(const Sequence& sequence, RunCounts& counts) {

@@ -62,7 +62,9 @@ Sequence find_sequence(std::vector<Sequence> sequences, std::string_view name) {
     names.push_back(sequence.name);
   }
   throw UsageError(
-      fmt::format("there is no sequence '{}'{}; choose from {}", name, suggestion(name, names), joined(names)));
+      fmt::format("there is no sequence '{}'{}; choose from {}. For one of your own, give its .py file to the winnow "
+                  "that pip installs",
+                  name, suggestion(name, names), joined(names)));
 }
 
 }  // namespace

@@ -42,9 +42,10 @@ std::vector<winnow::InputBank> banks_of(std::span<const std::byte> record) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::ifstream file(argc > 1 ? argv[1] : "", std::ios::binary);
   try {
-    if (!file) throw std::runtime_error("usage: decide events.mdf [GEOMETRY]");
+    if (argc < 2) throw std::runtime_error("usage: decide events.mdf [GEOMETRY]");
+    std::ifstream file(argv[1], std::ios::binary);
+    if (!file) throw std::runtime_error(std::string("cannot open ") + argv[1]);
     winnow::Engine engine({.sequence = "hlt1_pp", .geometry_folder = argc > 2 ? argv[2] : ""});
     for (std::vector<std::byte> record; read_record(file, record);) {
       const winnow::Decision decision = engine.process(banks_of(record));

@@ -13,7 +13,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from conftest import ROOT, wait_until
-from mdf_files import VELO_SUPERPIXELS, split_records, without
+from mdf_files import SCIFI, split_records, without
 
 without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -40,7 +40,7 @@ def test_histograms_are_those_of_the_dump(winnow, signal_file, tmp_path):
 
 def test_a_prometheus_server_scrapes_a_run_and_answers_the_dashboard(build, background, signal_file, tmp_path):
     records = split_records(signal_file.read_bytes())
-    records[5] = without(records[5], VELO_SUPERPIXELS)
+    records[5] = without(records[5], SCIFI)
     options = ["--mdf", "-", "--events-per-slice", 1, "--monitor", 0, "--report", tmp_path / "r.json"]
     run = background(build("cpu").path, *options, stdin=subprocess.PIPE, text=False)
     run.stdin.write(b"".join(records) + records[0][:100])

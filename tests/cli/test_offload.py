@@ -10,10 +10,9 @@ import pytest
 import zmq
 from conftest import SECONDS_BEFORE_A_HANG, results, wait_until
 from mdf_files import (
-    DETECTOR_BANKS,
+    ODIN,
+    SCIFI,
     TRIGGER_BANKS,
-    TRUE_PARTICLES,
-    VELO_SUPERPIXELS,
     split_banks,
     split_records,
     type_of,
@@ -74,7 +73,7 @@ def records(signal_file):
 @pytest.mark.parametrize("preset", [None, "emulated"])
 def test_a_client_writes_the_same_bytes_as_a_run_of_its_own(winnow, build, serve, records, tmp_path, preset):
     server = serve(program=build(preset) if preset else winnow)
-    events = b"".join([*records[:9], without(records[9], VELO_SUPERPIXELS), *records[10 : 12 if preset else 40]])
+    events = b"".join([*records[:9], without(records[9], SCIFI), *records[10 : 12 if preset else 40]])
     run = ["--mdf", "-", "--events-per-slice", 7, "--compress", "zstd", "--output-file"]
     alone = winnow.report(tmp_path, *run, tmp_path / "a.mdf", stdin=events, status=3)
     served = winnow.report(
@@ -134,7 +133,7 @@ def test_a_bad_request_fails_alone(serve, connect, records):
         assert reply["status"] == "failed"
         assert cause in reply["cause"]
     assert good.receive()["status"] == "done"
-    bad.send([time_alignment_group([without(records[0], *DETECTOR_BANKS, TRUE_PARTICLES)] * 3)] * 1366)
+    bad.send([time_alignment_group([without(records[0], *set(range(256)) - {ODIN})] * 3)] * 1366)
     assert "more than 4096 events" in bad.receive()["cause"]
     stop(server)
 

@@ -157,6 +157,19 @@ def test_wrong_bounds_are_refused(winnow, sample, tmp_path):
     assert b'"pvs.z":{"type":"float32","rel_error":0.02}' in (tmp_path / "a").read_bytes()
 
 
+def test_arguments_of_the_wrong_kind_are_named(package, real, tmp_path):
+    for name, value in [("events", 1e3), ("threads", 2.0), ("batch_size", "9"), ("properties", ["a=1"])]:
+        with pytest.raises(ValueError, match=f"{name} must"):
+            package.iterate(*real, **{name: value})
+    for events in ([], package.run(*real, events=np.int32(1))[0], ak.Array([1])):
+        for name in ("a.root", "a.parquet"):
+            with pytest.raises(ValueError, match="events must"):
+                package.export(events, tmp_path / name)
+    with pytest.raises(ValueError, match="event must"):
+        package.read_objects(tmp_path / "a.wo", event=7)
+    assert not list(tmp_path.iterdir())
+
+
 def test_exports_read_back(package, real, tmp_path):
     events = package.run(*real, truth=True)
     for name in ("a.parquet", "a.root"):

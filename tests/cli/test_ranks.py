@@ -111,6 +111,7 @@ def test_a_job_that_lost_a_rank_resumes_with_no_event_lost_or_doubled(
     keeps_work = read(tmp_path / "out.rank1.mdf.progress.json")["next_record"] > 0
     assert keeps_work == (name == "SIGTERM" or checkpoint == 0)
 
+    assert "add --resume" in job(3, *run, output, status=2)
     assert "differs in its configuration" in job(
         3, *run, output, "--resume", "--set", "Hlt1TrackMVA.prescale=0.5", status=2
     )
@@ -144,6 +145,10 @@ def test_a_job_that_cannot_start_leaves_the_earlier_one_alone(job, signal_file, 
     with (tmp_path / "out.mdf.lock").open("w") as lock:
         fcntl.lockf(lock, fcntl.LOCK_EX, 1, 2)
         assert "still running" in job(3, *run, status=1)
+    assert files() == earlier
+    (tmp_path / "out.rank2.mdf").unlink()
+    del earlier["out.rank2.mdf"]
+    assert "out.rank2.mdf is missing" in job(3, *run, "--resume", status=1)
     assert files() == earlier
 
 

@@ -35,6 +35,14 @@ def _write_root(batches: Iterator[ak.Array], path: Path) -> None:
                 file["Events"].extend(branches)
 
 
+def _batches_of(events: ak.Array | Iterable[ak.Array]) -> Iterator[ak.Array]:
+    batches = iter([events] if isinstance(events, ak.Array | ak.Record) else events)
+    for batch in itertools.chain([next(batches, None)], batches):
+        if not isinstance(batch, ak.Array) or not batch.fields:
+            raise ValueError("events must be an array of records, or at least one batch of them")
+        yield batch
+
+
 def export(events: ak.Array | Iterable[ak.Array], path: str | os.PathLike[str]) -> None:
     """Writes what `run` or `iterate` gives to a file whose name ends in .parquet or .root."""
     target = Path(path)
@@ -43,7 +51,7 @@ def export(events: ak.Array | Iterable[ak.Array], path: str | os.PathLike[str]) 
         raise ValueError(f"{target} must end in .parquet or .root")
     partial = target.with_name(f"{target.name}.partial-{os.getpid()}")
     try:
-        write(iter([events] if isinstance(events, ak.Array) else events), partial)
+        write(_batches_of(events), partial)
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)

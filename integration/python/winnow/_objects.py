@@ -19,6 +19,8 @@ def read_objects(
     With `event`, which is a run and an event number, only that one is read. KeyError says that it is not there.
     `attrs` holds the columns' bounds and the run's configuration.
     """
+    if event is not None and not (isinstance(event, tuple | list) and len(event) == 2):
+        raise ValueError(f"event must be a run and an event number, not {event!r}")
     file = core(backend).ObjectFile(os.fsencode(path))
     header = json.loads(file.header())
     columns = file.read(control) if event is None else file.read_event(control, tuple(map(int, event)))

@@ -34,6 +34,8 @@ def run_settings(
     events: int = 0,
     threads: int = 0,
 ) -> Any:
+    if not isinstance(properties, Mapping | None):
+        raise ValueError("properties must map names to values, as in {'Hlt1TrackMVA.prescale': 0.5}")
     name = os.fspath(sequence or "")
     if name.endswith(".py"):
         if backend != "cpu":
@@ -76,8 +78,8 @@ def iterate(
         ("events", events, _ALL),
         ("threads", threads, _MOST_THREADS),
     ]:
-        if count is not None and not 1 <= count <= most:
-            raise ValueError(f"{name} must be from 1 to {most}, not {count}")
+        if count is not None and not (isinstance(count, int | np.integer) and 1 <= int(count) <= most):
+            raise ValueError(f"{name} must be a whole number from 1 to {most}, not {count!r}")
     settings = run_settings(
         backend,
         sequence,
@@ -85,10 +87,10 @@ def iterate(
         parameters,
         mdf=_input_of(mdf),
         geometry=geometry,
-        events=events or 0,
-        threads=threads or 0,
+        events=int(events or 0),
+        threads=int(threads or 0),
     )
-    return _batches(core(backend).ObjectReader(settings, truth), batch_size)
+    return _batches(core(backend).ObjectReader(settings, truth), int(batch_size))
 
 
 def _batches(reader: Any, batch_size: int) -> Iterator[ak.Array]:
