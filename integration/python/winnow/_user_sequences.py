@@ -57,10 +57,10 @@ def _build(name: str, folder: Path) -> Path:
         _call(compiler, *flags, level, "-c", source, "-o", source.with_suffix(".o"))
         return source.with_suffix(".o")
 
-    # The tracking comes ready made. The lines take little of the time, so they get little of the compiler's.
+    # The tracking comes ready made. At -O1, g++ would take three times as long over the lines.
     with ThreadPoolExecutor() as pool:
         objects = list(
-            pool.map(compile_one, [folder / "entry.cpp", folder / f"sequences/{name}.lines.cpp"], ["-O0", "-O1"])
+            pool.map(compile_one, [folder / "entry.cpp", folder / f"sequences/{name}.lines.cpp"], ["-O0", "-O2"])
         )
     archives = ["-Wl,--start-group", *sorted(map(str, (_KIT / "lib").iterdir())), "-Wl,--end-group"]
     _call(compiler, "-shared", "-o", folder / "sequence.so", *objects, *archives, "-lfmt", "-lhwy")
