@@ -108,8 +108,31 @@ def objects(arguments: argparse.Namespace) -> None:
     print(f"float columns of {len(exact)} events:", *(f"{it} {sizes['raw'] / size:.3f}," for it, size in sizes.items()))
 
 
+def pair_masses(tracks: ak.Array, daughters_mev: tuple[float, float]) -> Any:
+    tracks = ak.values_astype(tracks, float)
+    p = 1 / abs(tracks.qop)
+    pz = p / np.sqrt(1 + tracks.tx**2 + tracks.ty**2)
+    momenta = ak.zip({"x": pz * tracks.tx, "y": pz * tracks.ty, "z": pz, "p": p})
+    a, b = ak.unzip(ak.flatten(ak.cartesian([momenta[tracks.qop > 0], momenta[tracks.qop < 0]])))
+    energy = np.hypot(a.p, daughters_mev[0]) + np.hypot(b.p, daughters_mev[1])
+    return np.sqrt(energy**2 - sum((a[axis] + b[axis]) ** 2 for axis in "xyz")).to_numpy()
+
+
+def peaks(arguments: argparse.Namespace) -> None:
+    """Of the same file. The shift of a mass adds in quadrature to its resolution, which is from winnow check."""
+    exact, rounded = (winnow.read_objects(arguments.objects, control=it).long_tracks for it in (True, False))
+    for name, mass, resolution, daughters, is_used in [
+        ("J/psi", 3096.9, 11.5, (105.66, 105.66), exact.is_muon),
+        ("D0", 1864.8, 8.0, (139.57, 493.68), exact.ndf > 0),
+        ("Ks", 497.6, 3.2, (139.57, 139.57), exact.ndf > 0),
+    ]:
+        before, after = (pair_masses(tracks[is_used], daughters) for tracks in (exact, rounded))
+        shift = (after - before)[abs(before - mass) < 2 * resolution].std()
+        print(f"{name}: {shift:.2f} MeV on {resolution}, so {np.hypot(1, shift / resolution) - 1:.2%} wider")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (reducers, top_pairs, codec, objects)}
+    parts = {part.__name__: part for part in (reducers, top_pairs, codec, objects, peaks)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--samples", type=Path, default=ROOT.parent / "shared" / "data")
