@@ -2,6 +2,7 @@
 // last ends. Each function of this folder queues its kernels on a `Job`, and gives the same bits on every back end.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <vector>
 
@@ -21,7 +22,11 @@ struct Span {
     WINNOW_ASSERT(index >= 0 && index < size);
     return data[index];
   }
-  operator Span<const T>() const { return {data, size}; }  // NOLINT(google-explicit-constructor)
+  /// A template, since nvcc objects to a conversion of a type to itself.
+  template <std::same_as<const T> Constant>
+  operator Span<Constant>() const {  // NOLINT(google-explicit-constructor)
+    return {data, size};
+  }
 };
 
 /// They start at 0, never fall, and end within the values. `inspect_offsets` tells.

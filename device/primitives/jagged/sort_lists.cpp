@@ -41,7 +41,9 @@ struct RankInRuns {
       const Index run_end = least(run_begin + first_run, offsets[list + 1]);
       Index place = run_begin;
       for (Index other = run_begin; other < run_end; ++other) {
-        place += order.is_before(values[other], values[i]) | ((other < i) & !order.is_before(values[i], values[other]));
+        const bool is_lower = order.is_before(values[other], values[i]);
+        const bool is_higher = order.is_before(values[i], values[other]);
+        place += is_lower | ((other < i) & !is_higher);
       }
       out.keys[place] = values[i];
       out.elements[place] = i;
