@@ -21,8 +21,11 @@ struct Command {
 };
 
 /// The command that pip installs takes it before this program starts.
-int export_command(const Arguments& /*arguments*/) {
-  throw UsageError("export is part of the Python package; `pip install .` gives a winnow that has it");
+int export_command(const Arguments& arguments) {
+  const std::string elsewhere = "export is part of the Python package; `pip install .` gives a winnow that has it";
+  if (arguments != Arguments{"--help"} && arguments != Arguments{"-h"}) throw UsageError(elsewhere);
+  fmt::print("usage: winnow export --mdf FILES --output F [OPTION]...\n\n{}\n", elsewhere);
+  return exit_status::done;
 }
 
 constexpr std::array commands{

@@ -90,7 +90,7 @@ def test_lines_that_do_not_need_an_absent_detector_decide_as_before(trigger, eve
     if UT in absent:
         del needs["Hlt1TrackMVA"]  # it goes on with tracks that have no UT hits
     options = [part for line in needs for part in ("--set", f"{line}.prescale=1")] + LOOSE_TRACKS
-    options += ["--set", "Hlt1SingleHighEt.min_transverse_energy=1500"]
+    options += ["--set", "Hlt1SingleHighEt.min_transverse_energy=400"]
     before = trigger(events, *options)["lines"]
     report = trigger([without(event, *absent) for event in events], *options, status=3)
     assert report["events"]["flagged"] == 4

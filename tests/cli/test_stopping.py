@@ -92,9 +92,10 @@ def test_after_a_kill_only_whole_files_have_their_names(start, events, tmp_path)
 
 @pytest.mark.threaded
 def test_a_failed_write_ends_the_run_although_the_input_stalls(start, events, tmp_path):
-    process = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
+    most_bytes = 400_000  # enough for the configuration beside the output
+    process = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes)))
     with contextlib.suppress(BrokenPipeError):
-        process.stdin.write(b"".join(events * 2))
+        process.stdin.write(b"".join(events * 6))
     assert process.wait(PATIENCE_SECONDS) == 1
     assert b"out.mdf: File too large" in process.stderr.read()
     assert [path.name.split("-")[0] for path in tmp_path.iterdir()] == ["out.mdf.partial"]
