@@ -55,6 +55,13 @@ def test_reducers_agree_with_awkward(jagged, backend, dtype):
         assert_same(own(values.mask[mask], backend=backend), theirs(values.mask[mask], axis=1))
 
 
+def test_any_byte_but_zero_is_true_in_a_mask(jagged, backend):
+    flags = ak.unflatten(np.arange(16) % 3 == 0, [9, 7])
+    mask = ak.unflatten(np.array([0, 2, 128, 255] * 4, np.uint8).view(bool), [9, 7])
+    assert jagged.sum(flags, mask, backend=backend).tolist() == [2, 2]
+    assert jagged.argmin(flags, mask, backend=backend).tolist() == [1, 1]
+
+
 def test_one_huge_list_among_a_million_short_ones(jagged):
     random = np.random.default_rng(3)
     counts = random.poisson(2, 10**6)

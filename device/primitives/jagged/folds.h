@@ -50,11 +50,16 @@ struct Elements {
   /// A stride of booleans, all at once.
   WINNOW_DEVICE std::uint64_t bytes_in_word(Index begin, int count, T otherwise) const {
     constexpr std::uint64_t all_true = 0x0101010101010101;
+    constexpr std::uint64_t low_bits = 0x7F * all_true;
     std::uint64_t word = 0;
     std::uint64_t wanted = all_true;
     memcpy(&word, &values[begin], sizeof(word));
-    if constexpr (Masked) memcpy(&wanted, &mask[begin], sizeof(wanted));
-    wanted &= ~(all_true << 4 * count << 4 * count);
+    if constexpr (Masked) {
+      memcpy(&wanted, &mask[begin], sizeof(wanted));
+      // NumPy takes any byte but 0 for true.
+      wanted = (((wanted & low_bits) + low_bits) | wanted) >> 7 & all_true;
+    }
+    wanted = 0xFF * (wanted & ~(all_true << 4 * count << 4 * count));
     return (word & wanted) | (all_true * static_cast<std::uint8_t>(otherwise) & ~wanted);
   }
 
@@ -162,7 +167,7 @@ struct PlaceOfExtreme : Extreme<T, Largest> {
     const T first = elements.values[state.first_wanted];
     const bool is_nan = !(first <= first);  // NOLINT(misc-redundant-expression)
     if (is_nan || state.best == this->neutral()) return state.first_wanted - begin;
-    for (Index i = state.tile_begin;; i += stride_length) {
+    for (Index i = state.tile_begin; i < end; i += stride_length) {
       const auto stride = elements.stride(i, end, this->neutral());
       int place = stride_length;
       WINNOW_VECTORISE
@@ -170,6 +175,7 @@ struct PlaceOfExtreme : Extreme<T, Largest> {
         place = min(place, either(stride[step] == state.best, step, stride_length));
       if (place < stride_length) return i + place - begin;
     }
+    return -1;
   }
 };
 
