@@ -28,7 +28,7 @@ def _call(function: str, *constants: float, **tables_by_kind: list[str]) -> Code
         if str(scope.kind) not in tables_by_kind:
             of_tracks = scope.kind is Kind.TWO_TRACK and "track" in tables_by_kind
             raise ConfigurationError(
-                f"{function} belongs to {' and '.join(tables_by_kind)} candidates, not to {scope.kind} ones"
+                f"{function} belongs to {' or '.join(tables_by_kind)} candidates, not to {scope.kind} ones"
                 + ("; put the cut in both(...) or either(...)" if of_tracks else "")
             )
         tables = [scope.read_type(table_type, function) for table_type in tables_by_kind[str(scope.kind)]]

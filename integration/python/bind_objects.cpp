@@ -11,7 +11,7 @@
 namespace winnow::python {
 namespace {
 
-nb::dict to_dict(Objects objects) {
+nb::dict to_dict(Objects&& objects) {
   nb::dict columns;
   for (auto& [name, values] : objects.columns) {
     columns[name.c_str()] =

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -41,13 +42,15 @@ def call(build, tmp_path_factory):
     ):
         subprocess.run(["git", *command], cwd=source, check=True)
 
-    # With the same flags as the cpu preset, ccache has most of it.
-    is_strict = "WINNOW_WERROR:BOOL=ON" in (ROOT / "build/cpu/CMakeCache.txt").read_text()
+    # With the compiler and the flags of the cpu preset, ccache has most of it.
+    cache = (ROOT / "build/cpu/CMakeCache.txt").read_text()
+    like_preset = {
+        "CXX": re.search(r"^CMAKE_CXX_COMPILER:\w+=(.*)", cache, re.MULTILINE)[1],
+        "CMAKE_ARGS": f"-DWINNOW_WERROR={'WINNOW_WERROR:BOOL=ON' in cache}",
+    }
     pip = [sys.executable, "-m", "pip", "--quiet"]
     options = ["--no-deps", "--no-build-isolation", "--wheel-dir", folder, f"git+{source.as_uri()}"]
-    subprocess.run(
-        [*pip, "wheel", *options], check=True, env=os.environ | {"CMAKE_ARGS": f"-DWINNOW_WERROR={is_strict}"}
-    )
+    subprocess.run([*pip, "wheel", *options], check=True, env=os.environ | like_preset)
     shutil.rmtree(source)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "env"], check=True)
     subprocess.run(

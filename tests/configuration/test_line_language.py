@@ -71,7 +71,10 @@ def test_a_threshold_declares_its_unit(generate):
         ("'L', track, eta > '2'", "'2' is neither a quantity nor a number"),
         ("'L', track, eta > float('inf')", "L: inf does not fit a float"),
         ("'L', track, doca < 1 * mm", "L: doca belongs to two_track candidates, not to track ones"),
-        ("'L', events(), pt > 0", "L: pt belongs to track and two_track candidates, not to event ones"),
+        (
+            "'L', events(), pt > 0",
+            "L: pt belongs to track or two_track or photon or diphoton candidates, not to event ones",
+        ),
         ("'L', two_track, is_muon", "put the cut in both(...) or either(...)"),
         ("'L', track, both(is_muon)", "L: both(...) belongs to two_track candidates"),
         ("'L', two_track, both(pt)", "both takes a cut"),

@@ -253,8 +253,8 @@ void read_truth(Bytes input) {
 }  // namespace
 }  // namespace winnow
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
-                                      std::size_t size) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace winnow;
   static const auto target = [] {
     const std::map<std::string, void (*)(Bytes)> targets{{"records", read_records},
