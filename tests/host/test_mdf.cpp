@@ -51,7 +51,7 @@ Bytes record_of(const Bytes& content, mdf::RecordHeader header = {}) {
 /// Of a short content.
 Bytes frame_of(std::string_view tag, const Bytes& content) {
   if (tag == "ZL" || tag == "ZS") {
-    const Bytes frame = compress(tag == "ZL" ? Codec::zlib : Codec::zstd, content);
+    Bytes frame = compress(tag == "ZL" ? Codec::zlib : Codec::zstd, content);
     REQUIRE_FALSE(frame.empty());
     return frame;
   }
@@ -240,9 +240,9 @@ TEST_CASE("Damage costs its own bytes, and is reported") {
       const std::string path =
           folder.write("bad", Bytes(record.begin(), record.begin() + static_cast<int>(begin)) + damage + record);
       const Reading reading = read_all({path});
-      const std::string end = std::to_string(begin + damage.size());
+      const std::string place = ", record at byte " + std::to_string(begin + damage.size());
       REQUIRE(reading.origins.size() == (begin == 0 ? 1 : 2));
-      CHECK(reading.origins.back() == path + ", record at byte " + end);
+      CHECK(reading.origins.back() == path + place);
       CHECK(reading.damage == Strings{Damage{path, begin, begin + damage.size(), cause}.message()});
     }
   };
