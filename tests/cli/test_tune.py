@@ -19,8 +19,7 @@ def test_the_shipped_model_is_what_tune_makes(build, field, tmp_path):
     build("cpu")("tune", "--field", field, "--output", tmp_path, "--events", 0)
     # Maths libraries differ in their last bits, and the toy tracks use them.
     shipped = json.loads(SHIPPED.read_text(), parse_float=lambda text: pytest.approx(float(text), rel=1e-4))
-    # The events are only for the ECAL's noise, so the shipped origin does not name them.
-    assert json.loads((tmp_path / "magnet.json").read_text().replace(" --events 0", "")) == shipped
+    assert json.loads((tmp_path / "magnet.json").read_text()) == shipped
 
 
 def test_the_built_in_dipole_bends_as_the_official_map_does(build, samples):
