@@ -5,7 +5,6 @@
 #include "device/event_model/bank_types.h"
 #include "device/event_model/lhcb_id.h"
 #include "device/event_model/scifi_bank.h"
-#include "host/raw_bank_view.h"
 
 namespace winnow::checker {
 namespace {
@@ -31,8 +30,8 @@ std::vector<LargeCluster> find_large_clusters(std::span<const Bank> banks, const
   std::vector<LargeCluster> clusters;
   for (const Bank& bank : banks) {
     if (bank.type != bank_type::scifi || bank.version < version_with_pairs) continue;
-    const Cabling cabling(raw_bank_view(bank), geometry);
-    if (cabling.has_board()) add_clusters(raw_bank_view(bank), cabling, clusters);
+    const Cabling cabling(bank.raw(), geometry);
+    if (cabling.has_board()) add_clusters(bank.raw(), cabling, clusters);
   }
   return clusters;
 }

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <span>
 
+#include "device/event_model/raw_banks.h"
+
 namespace winnow {
 
 /// A raw bank on the host. The body belongs to the record that it came from.
@@ -11,6 +13,15 @@ struct Bank {
   int version;
   int source;
   std::span<const std::byte> body;
+
+  BankHeader header() const {
+    return {.bytes = static_cast<std::uint16_t>(sizeof(BankHeader) + body.size()),
+            .type = static_cast<std::uint8_t>(type),
+            .version = static_cast<std::uint8_t>(version),
+            .source = static_cast<std::uint16_t>(source)};
+  }
+  /// Lets the host read it with the code that kernels use.
+  RawBank raw() const { return {header(), body.data()}; }
 };
 
 /// The banks of one event.

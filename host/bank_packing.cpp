@@ -16,24 +16,19 @@ std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit
 }  // namespace
 
 std::size_t packed_bytes(std::span<const Bank> banks) {
-  std::size_t bytes = banks.size() * sizeof(BankEntry);
+  std::size_t bytes = banks.size() * (sizeof(std::uint32_t) + sizeof(BankHeader));
   for (const Bank& bank : banks) bytes += round_up(bank.body.size(), body_alignment);
   return round_up(bytes, memory_alignment);
 }
 
 void pack_banks(std::span<const Bank> banks, std::byte* destination) {
-  std::byte* next_entry = destination;
-  std::size_t offset = banks.size() * sizeof(BankEntry);
+  auto* directory = reinterpret_cast<std::uint32_t*>(destination);
+  std::size_t offset = banks.size() * sizeof(std::uint32_t);
   for (const Bank& bank : banks) {
-    const BankEntry entry{.offset = static_cast<std::uint32_t>(offset),
-                          .bytes = static_cast<std::uint16_t>(bank.body.size()),
-                          .source = static_cast<std::uint16_t>(bank.source),
-                          .type = static_cast<std::uint16_t>(bank.type),
-                          .version = static_cast<std::uint16_t>(bank.version)};
-    std::memcpy(next_entry, &entry, sizeof entry);
-    std::copy(bank.body.begin(), bank.body.end(), destination + offset);
-    next_entry += sizeof entry;
-    offset += round_up(bank.body.size(), body_alignment);
+    *directory++ = offset;
+    *reinterpret_cast<BankHeader*>(destination + offset) = bank.header();
+    std::copy(bank.body.begin(), bank.body.end(), destination + offset + sizeof(BankHeader));
+    offset += sizeof(BankHeader) + round_up(bank.body.size(), body_alignment);
   }
 }
 

@@ -10,7 +10,6 @@
 #include "device/event_model/scifi_bank.h"
 #include "device/event_model/ut_bank.h"
 #include "device/event_model/velo_bank.h"
-#include "host/raw_bank_view.h"
 
 namespace winnow {
 namespace {
@@ -218,7 +217,7 @@ std::vector<std::string> board_faults(const SortedBanks& banks, DetectorSet dete
 OdinBank odin_of(RawEvent event) {
   const auto bank = std::ranges::find(event, bank_type::odin, &Bank::type);
   OdinBank odin{};
-  return bank != event.end() && read_odin(raw_bank_view(*bank), odin) == Outcome::done ? odin : OdinBank{};
+  return bank != event.end() && read_odin(bank->raw(), odin) == Outcome::done ? odin : OdinBank{};
 }
 
 std::string_view name_of_bank_type(int type) {

@@ -50,10 +50,7 @@ void write_record(std::span<std::byte> record, RecordHeader header, RawEvent ban
   write_header(record, header);
   std::byte* next = record.data() + sizeof header;
   for (const Bank& bank : banks) {
-    const BankHeader bank_header{.bytes = static_cast<std::uint16_t>(sizeof(BankHeader) + bank.body.size()),
-                                 .type = static_cast<std::uint8_t>(bank.type),
-                                 .version = static_cast<std::uint8_t>(bank.version),
-                                 .source = static_cast<std::uint16_t>(bank.source)};
+    const BankHeader bank_header = bank.header();
     std::memcpy(next, &bank_header, sizeof bank_header);
     std::byte* const end = std::copy(bank.body.begin(), bank.body.end(), next + sizeof bank_header);
     next += padded(bank_header.bytes);

@@ -64,17 +64,6 @@ std::string fault_of(const RecordHeader& header);
 /// Of a DAQ bank that repeats the header of its record.
 inline constexpr int header_copy_version = 16;
 
-struct BankHeader {
-  static constexpr std::uint16_t expected_magic = 0xCBCB;
-
-  std::uint16_t magic = expected_magic;
-  std::uint16_t bytes;  // with this header, without the padding
-  std::uint8_t type;
-  std::uint8_t version;
-  std::uint16_t source;
-};
-static_assert(sizeof(BankHeader) == 8);
-
 /// Banks start at multiples of four bytes.
 constexpr std::size_t padded(std::size_t bytes) { return (bytes + 3) / 4 * 4; }
 

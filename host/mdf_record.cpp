@@ -134,9 +134,9 @@ void MdfRecord::split(std::span<const std::byte> payload) {
 Bank MdfRecord::read_bank(std::span<const std::byte>& rest) {
   const auto fail_bank = [&](const char* cause) { fail(fmt::format("bank {} {}", banks_.size() + 1, cause)); };
   if (banks_.size() == mdf::max_banks) fail_bank("is beyond the limit");
-  if (rest.size() < sizeof(mdf::BankHeader)) fail_bank("is cut short");
-  const auto header = mdf::load<mdf::BankHeader>(rest);
-  if (header.magic != mdf::BankHeader::expected_magic || header.bytes < sizeof header) fail_bank("has a bad header");
+  if (rest.size() < sizeof(BankHeader)) fail_bank("is cut short");
+  const auto header = mdf::load<BankHeader>(rest);
+  if (header.magic != BankHeader::expected_magic || header.bytes < sizeof header) fail_bank("has a bad header");
   if (header.bytes > rest.size()) fail_bank("is cut short");
   const Bank bank{header.type, header.version, header.source, rest.first(header.bytes).subspan(sizeof header)};
   rest = rest.subspan(std::min(mdf::padded(header.bytes), rest.size()));

@@ -110,20 +110,19 @@ bool RecordFinder::is_convincing_at(std::size_t ahead) {
   const mdf::RecordHeader header = mdf::common_header(start);
   if (!header.has_size()) return is_run3_packet_at(ahead) && header_at(ahead).fault.empty();
   if (header.version() > mdf::header_version || !mdf::fault_of(header).empty()) return false;
-  const std::span<const std::byte> payload = input_.peek(ahead + header.length(), 2 * sizeof(mdf::BankHeader));
+  const std::span<const std::byte> payload = input_.peek(ahead + header.length(), 2 * sizeof(BankHeader));
   if (header.is_compressed()) return starts_with_frame(payload);
   if (header.holds_packet()) return true;
-  return payload.size() >= sizeof(mdf::BankHeader) &&
-         mdf::load<mdf::BankHeader>(payload).magic == mdf::BankHeader::expected_magic;
+  return payload.size() >= sizeof(BankHeader) && mdf::load<BankHeader>(payload).magic == BankHeader::expected_magic;
 }
 
 std::optional<std::size_t> RecordFinder::find_start(std::size_t begin, std::size_t end) {
   for (std::size_t ahead = begin; ahead < end; ++ahead) {
     if (input_.peek(ahead, mdf::common_header_bytes).size() < mdf::common_header_bytes) break;
     if (!is_convincing_at(ahead)) continue;
-    if (ahead < sizeof(mdf::BankHeader)) return ahead;
-    const auto bank = mdf::load<mdf::BankHeader>(input_.peek(ahead - sizeof(mdf::BankHeader), sizeof(mdf::BankHeader)));
-    const bool is_copy = bank.magic == mdf::BankHeader::expected_magic && bank.type == bank_type::daq &&
+    if (ahead < sizeof(BankHeader)) return ahead;
+    const auto bank = mdf::load<BankHeader>(input_.peek(ahead - sizeof(BankHeader), sizeof(BankHeader)));
+    const bool is_copy = bank.magic == BankHeader::expected_magic && bank.type == bank_type::daq &&
                          bank.version == mdf::header_copy_version;
     if (!is_copy) return ahead;
   }
@@ -133,11 +132,11 @@ std::optional<std::size_t> RecordFinder::find_start(std::size_t begin, std::size
 void RecordFinder::skip_to_next_start() {
   constexpr std::size_t stretch = 64 << 10;
   // Each stretch keeps the end of the one before, where a bank's header may lie.
-  for (std::size_t searched = 1;; searched = sizeof(mdf::BankHeader)) {
+  for (std::size_t searched = 1;; searched = sizeof(BankHeader)) {
     if (const std::optional<std::size_t> start = find_start(searched, stretch)) return input_.skip(*start);
     const std::size_t present = input_.peek(0, stretch).size();
     if (present < stretch) return input_.skip(present);
-    input_.skip(stretch - sizeof(mdf::BankHeader));
+    input_.skip(stretch - sizeof(BankHeader));
   }
 }
 

@@ -18,7 +18,7 @@ int given_or(std::int64_t given, int fallback) { return given != 0 ? static_cast
 
 StreamSettings stream_settings_of(const RunSettings& settings, const DeviceInfo& device) {
   const int events_per_batch = given_or(settings.events_per_batch, device.default_events_per_batch);
-  const std::size_t pool_megabytes = given_or(settings.pool_megabytes, device.default_pool_megabytes);
+  const std::size_t pool_megabytes = given_or(settings.pool_megabytes, 128);
   return {.events_per_batch = events_per_batch,
           .pool_bytes = pool_megabytes << 20,
           .events_per_pass = device.runs_events_side_by_side ? events_per_batch : 1};

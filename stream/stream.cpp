@@ -123,6 +123,7 @@ void Stream::enqueue_downloads(const PlannedPass& planned, int after_step) {
 void Stream::enqueue_steps(const PlannedPass& planned, int first_mark, bool is_last_repetition) {
   std::byte* const pool = pool_.get();
   const Pass pass{.pool = pool,
+                  .banks = pool,
                   .conditions = conditions_,
                   .events = reinterpret_cast<EventState*>(pool),
                   .slots = reinterpret_cast<Slot*>(pool + planned.slots_offset),

@@ -18,5 +18,5 @@ endif()
 string(TOUPPER ${WINNOW_BACKEND} backend)
 target_compile_definitions(winnow_backend PUBLIC WINNOW_BACKEND_${backend})
 
-target_sources(winnow_backend PRIVATE energy_counters.cpp power.cpp)
+target_sources(winnow_backend PRIVATE cores.cpp energy_counters.cpp power.cpp)
 target_link_libraries(winnow_backend PRIVATE ${CMAKE_DL_LIBS})

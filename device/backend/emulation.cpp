@@ -28,6 +28,7 @@ Emulation from_environment() {
   Emulation settings;
   read_setting("WINNOW_EMULATED_SEED", unlimited, settings.seed);
   read_setting("WINNOW_EMULATED_TEAM_SIZE", gpu::largest_block, settings.team_size);
+  read_setting("WINNOW_EMULATED_DEVICES", unlimited, settings.devices);
   if (const char* const warp = std::getenv("WINNOW_EMULATED_WARP"); warp != nullptr && *warp != '\0') {
     const std::string_view size = warp;
     if (size != "32" && size != "64") throw std::runtime_error("WINNOW_EMULATED_WARP must be 32 or 64");

@@ -11,6 +11,8 @@ struct Emulation {
   int seed = 1;
   /// Replaces every kernel's own team size, unless it is 0.
   int team_size = 0;
+  /// Number of emulated cards.
+  int devices = 1;
 };
 
 /// The settings that a new `Queue` takes. They start as WINNOW_EMULATED_WARP, WINNOW_EMULATED_SEED and

@@ -1,12 +1,12 @@
 // On the CPU the device is the calling thread, and queued work happens at once.
 #include <fmt/core.h>
-#include <sched.h>
 #include <sys/mman.h>
 
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <mutex>
 #include <stdexcept>
 #include <vector>
 
@@ -25,24 +25,22 @@ std::string processor_name() {
   return "unknown processor";
 }
 
-/// The cores that this process may use, which in a batch job are fewer than the machine has.
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 }  // namespace
 
 int count_devices() { return 1; }
 
-DeviceInfo open_device(int index) {
+void use_device(int index) {
   if (index != 0) throw std::runtime_error(fmt::format("there is no device {}: this is the CPU build", index));
+}
+
+DeviceInfo open_device(int index) {
+  use_device(index);
   return {.backend = "cpu",
           .hardware = fmt::format("{}, {} {}", processor_name(), lane_count, lane_count == 1 ? "lane" : "lanes"),
           .runs_events_side_by_side = false,
           .default_streams = usable_cores(),
           .default_events_per_batch = 64,
-          .default_pool_megabytes = 128};
+          .free_bytes = 0};
 }
 
 Memory allocate_on_device(std::size_t bytes) {
@@ -57,6 +55,17 @@ Memory allocate_on_device(std::size_t bytes) {
 
 Memory allocate_pinned(std::size_t bytes) { return allocate_on_device(bytes); }
 
+Memory allocate_twin(const Memory& pinned, std::size_t /*bytes*/) {
+  return {pinned.get(), [](std::byte* /*memory*/) {}};
+}
+
+struct Turns::State {
+  std::mutex mutex;
+};
+
+Turns::Turns() : state_(std::make_unique<State>()) {}
+Turns::~Turns() = default;
+
 struct Queue::State {
   std::vector<std::chrono::steady_clock::time_point> marks;
 };
@@ -64,8 +73,20 @@ struct Queue::State {
 Queue::Queue() : state_(std::make_unique<State>()) {}
 Queue::~Queue() = default;
 
-void Queue::upload(void* device, const void* pinned, std::size_t bytes) { std::memcpy(device, pinned, bytes); }
-void Queue::download(void* pinned, const void* device, std::size_t bytes) { std::memcpy(pinned, device, bytes); }
+void Queue::upload(void* device, const void* pinned, std::size_t bytes) {
+  if (device != pinned) std::memcpy(device, pinned, bytes);
+}
+
+void Queue::download(void* pinned, const void* device, std::size_t bytes) {
+  if (pinned != device) std::memcpy(pinned, device, bytes);
+}
+
+void Queue::in_turn(Turns& turns, const std::function<void()>& launch) {
+  const std::scoped_lock lock(turns.state_->mutex);
+  launch();
+}
+
+void Queue::zero(void* device, std::size_t bytes) { std::memset(device, 0, bytes); }
 void Queue::discard(void* /*device*/, std::size_t /*bytes*/) {}
 void Queue::replay(int /*key*/, const std::function<void()>& launch) { launch(); }
 void Queue::wait() {}

@@ -18,10 +18,11 @@
 namespace winnow {
 namespace {
 
-thread_local bool device_is_open = false;
+constexpr int no_device = -1;
+thread_local int selected_device = no_device;
 
 void require_open_device() {
-  if (!device_is_open) throw std::runtime_error("a thread uses the device without having opened it");
+  if (selected_device == no_device) throw std::runtime_error("a thread uses the device without having opened it");
 }
 
 /// The live allocations on one side of the bus.
@@ -67,18 +68,23 @@ AddressSpace pinned_memory{"pinned memory"};
 
 }  // namespace
 
-int count_devices() { return 1; }
+int count_devices() { return emulation().devices; }
+
+void use_device(int index) {
+  if (index < 0 || index >= count_devices())
+    throw std::runtime_error(fmt::format("there is no device {}: this is the emulated build", index));
+  selected_device = index;
+}
 
 DeviceInfo open_device(int index) {
-  if (index != 0) throw std::runtime_error(fmt::format("there is no device {}: this is the emulated build", index));
+  use_device(index);
   const Emulation& settings = emulation();
-  device_is_open = true;
   return {.backend = "emulated",
           .hardware = fmt::format("emulated GPU, warps of {}, schedule {}", settings.warp_size, settings.seed),
           .runs_events_side_by_side = true,
           .default_streams = 2,
           .default_events_per_batch = 16,
-          .default_pool_megabytes = 128};
+          .free_bytes = 0};
 }
 
 Memory allocate_on_device(std::size_t bytes) {
@@ -89,7 +95,17 @@ Memory allocate_pinned(std::size_t bytes) {
   return {pinned_memory.allocate(bytes), [](std::byte* memory) { pinned_memory.release(memory); }};
 }
 
+Memory allocate_twin(const Memory& /*pinned*/, std::size_t bytes) { return allocate_on_device(bytes); }
+
+struct Turns::State {
+  std::mutex mutex;
+};
+
+Turns::Turns() : state_(std::make_unique<State>()) {}
+Turns::~Turns() = default;
+
 struct Queue::State {
+  int device = selected_device;
   Emulation settings = emulation();
   std::uint32_t kernels_launched = 0;
   std::vector<std::function<void()>> pending;
@@ -97,7 +113,7 @@ struct Queue::State {
   std::map<int, std::chrono::steady_clock::time_point> marks;
 
   void defer(std::function<void()> work) {
-    require_open_device();
+    if (selected_device != device) throw std::runtime_error("a thread uses a queue without having opened its device");
     pending.push_back(std::move(work));
   }
 
@@ -132,6 +148,11 @@ void Queue::download(void* pinned, const void* device, std::size_t bytes) {
   state_->defer_checked(bytes, check, [=] { std::memcpy(pinned, device, bytes); });
 }
 
+void Queue::zero(void* device, std::size_t bytes) {
+  const auto check = [=] { device_memory.require("a cleared range", device, bytes); };
+  state_->defer_checked(bytes, check, [=] { std::memset(device, 0, bytes); });
+}
+
 void Queue::discard(void* device, std::size_t bytes) {
   const auto check = [=] { device_memory.require("a discarded range", device, bytes); };
   state_->defer_checked(bytes, check, [=] { std::fill_n(static_cast<std::byte*>(device), bytes, poison); });
@@ -146,6 +167,15 @@ void Queue::replay(int key, const std::function<void()>& launch) {
   const auto earlier = std::ssize(pending);
   launch();
   state_->graphs[key] = {pending.begin() + earlier, pending.end()};
+}
+
+void Queue::in_turn(Turns& turns, const std::function<void()>& launch) {
+  std::vector<std::function<void()>> earlier = std::exchange(state_->pending, {});
+  launch();
+  state_->defer([&turns, turn = std::exchange(state_->pending, std::move(earlier))] {
+    const std::scoped_lock lock(turns.state_->mutex);
+    for (const auto& work : turn) work();
+  });
 }
 
 void Queue::wait() {

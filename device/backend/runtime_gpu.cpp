@@ -2,9 +2,12 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <map>
+#include <mutex>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "device/backend/runtime.h"
@@ -25,12 +28,14 @@ using Status = GPU(Error_t);
 #if defined(WINNOW_BACKEND_HIP)
 constexpr const char* backend = "hip";
 constexpr const char* platform = "HIP";
+constexpr std::pair hardware_queues{"GPU_MAX_HW_QUEUES", "16"};
 using Properties = hipDeviceProp_t;
 Status pin(void** memory, std::size_t bytes) { return hipHostMalloc(memory, bytes, hipHostMallocDefault); }
 Status unpin(void* memory) { return hipHostFree(memory); }
 #else
 constexpr const char* backend = "cuda";
 constexpr const char* platform = "CUDA";
+constexpr std::pair hardware_queues{"CUDA_DEVICE_MAX_CONNECTIONS", "32"};
 using Properties = cudaDeviceProp;
 Status pin(void** memory, std::size_t bytes) { return cudaMallocHost(memory, bytes); }
 Status unpin(void* memory) { return cudaFreeHost(memory); }
@@ -51,9 +56,35 @@ void warn(Status status, std::string_view action) {
   }
 }
 
+GPU(Event_t) make_event(unsigned flags) {
+  GPU(Event_t) event = nullptr;
+  check(GPU(EventCreateWithFlags)(&event, flags), "create an event");
+  return event;
+}
+
+GPU(GraphExec_t) record_graph(GPU(Stream_t) stream, const std::function<void()>& launch) {
+  GPU(Graph_t) recorded = nullptr;
+  check(GPU(StreamBeginCapture)(stream, GPU(StreamCaptureModeThreadLocal)), "start to record a graph");
+  try {
+    launch();
+  } catch (...) {
+    if (GPU(StreamEndCapture)(stream, &recorded) == GPU(Success)) warn(GPU(GraphDestroy)(recorded), "drop a recording");
+    throw;
+  }
+  check(GPU(StreamEndCapture)(stream, &recorded), "record a graph");
+  GPU(GraphExec_t) graph = nullptr;
+  const Status status = GPU(GraphInstantiateWithFlags)(&graph, recorded, 0);
+  warn(GPU(GraphDestroy)(recorded), "drop a recording");
+  check(status, "prepare a graph");
+  return graph;
+}
+
 }  // namespace
 
 int count_devices() {
+  // Streams that share a hardware queue wait for each other. The driver reads this in its first call.
+  static const int widened = setenv(hardware_queues.first, hardware_queues.second, 0);
+  static_cast<void>(widened);
   int count = 0;
   const Status status = GPU(GetDeviceCount)(&count);
   if (status == GPU(Success) && count > 0) return count;
@@ -61,12 +92,22 @@ int count_devices() {
                                        status == GPU(Success) ? "the driver lists none" : GPU(GetErrorString)(status)));
 }
 
-DeviceInfo open_device(int index) {
+void use_device(int index) {
   if (const int count = count_devices(); index < 0 || index >= count) {
     throw std::runtime_error(
         fmt::format("there is no device {}: the last {} device is {}", index, platform, count - 1));
   }
   check(GPU(SetDevice)(index), "select the device");
+}
+
+DeviceInfo open_device(int index) {
+  // About 8000 on an H100, at which its multiprocessors stay full through the tails of all kernels.
+  constexpr int events_per_multiprocessor = 64;
+  constexpr int streams = 8;
+  use_device(index);
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  check(GPU(MemGetInfo)(&free_bytes, &total_bytes), "read the size of the device's memory");
   Properties properties{};
   check(GPU(GetDeviceProperties)(&properties, index), "read the device's properties");
   int driver = 0;
@@ -74,9 +115,9 @@ DeviceInfo open_device(int index) {
   return {.backend = backend,
           .hardware = fmt::format("{}, {} driver {}", static_cast<const char*>(properties.name), platform, driver),
           .runs_events_side_by_side = true,
-          .default_streams = 4,
-          .default_events_per_batch = 1000,
-          .default_pool_megabytes = 1024};
+          .default_streams = streams,
+          .default_events_per_batch = properties.multiProcessorCount * events_per_multiprocessor / streams,
+          .free_bytes = free_bytes};
 }
 
 // A request for no bytes would give a null pointer, so both ask for one more.
@@ -92,8 +133,19 @@ Memory allocate_pinned(std::size_t bytes) {
   return {static_cast<std::byte*>(memory), [](std::byte* used) { warn(unpin(used), "free pinned memory"); }};
 }
 
+Memory allocate_twin(const Memory& /*pinned*/, std::size_t bytes) { return allocate_on_device(bytes); }
+
+struct Turns::State {
+  std::mutex mutex;
+  GPU(Event_t) end_of_last_turn = make_event(GPU(EventDisableTiming));
+};
+
+Turns::Turns() : state_(std::make_unique<State>()) {}
+Turns::~Turns() { warn(GPU(EventDestroy)(state_->end_of_last_turn), "destroy an event"); }
+
 struct Queue::State {
   GPU(Stream_t) stream = nullptr;
+  GPU(Event_t) alarm = make_event(GPU(EventDisableTiming) | GPU(EventBlockingSync));
   std::vector<GPU(Event_t)> marks;
   std::map<int, GPU(GraphExec_t)> graphs;
 };
@@ -104,6 +156,7 @@ Queue::Queue() : state_(std::make_unique<State>()) {
 
 Queue::~Queue() {
   warn(GPU(StreamSynchronize)(state_->stream), "finish the queued work");
+  warn(GPU(EventDestroy)(state_->alarm), "destroy an event");
   for (auto* const event : state_->marks) warn(GPU(EventDestroy)(event), "destroy an event");
   for (const auto& [key, graph] : state_->graphs) warn(GPU(GraphExecDestroy)(graph), "destroy a graph");
   warn(GPU(StreamDestroy)(state_->stream), "destroy a stream");
@@ -117,32 +170,34 @@ void Queue::download(void* pinned, const void* device, std::size_t bytes) {
   check(GPU(MemcpyAsync)(pinned, device, bytes, GPU(MemcpyDeviceToHost), state_->stream), "copy from the device");
 }
 
+void Queue::zero(void* device, std::size_t bytes) {
+  check(GPU(MemsetAsync)(device, 0, bytes, state_->stream), "clear device memory");
+}
+
 void Queue::discard(void* /*device*/, std::size_t /*bytes*/) {}
 
 void Queue::replay(int key, const std::function<void()>& launch) {
-  constexpr std::size_t most_graphs = 64;
-  if (!state_->graphs.contains(key)) {
-    if (state_->graphs.size() == most_graphs) return launch();
-    check(GPU(StreamBeginCapture)(state_->stream, GPU(StreamCaptureModeThreadLocal)), "start to record a graph");
-    launch();
-    GPU(Graph_t) recorded = nullptr;
-    check(GPU(StreamEndCapture)(state_->stream, &recorded), "record a graph");
-    GPU(GraphExec_t) graph = nullptr;
-    check(GPU(GraphInstantiateWithFlags)(&graph, recorded, 0), "prepare a graph");
-    state_->graphs[key] = graph;
-    check(GPU(GraphDestroy)(recorded), "destroy a recording");
-  }
+  static const char* const setting = std::getenv("WINNOW_GRAPHS");
+  if (setting != nullptr && std::string_view(setting) == "0") return launch();
+  if (!state_->graphs.contains(key)) state_->graphs.emplace(key, record_graph(state_->stream, launch));
   check(GPU(GraphLaunch)(state_->graphs[key], state_->stream), "launch a graph");
 }
 
-void Queue::wait() { check(GPU(StreamSynchronize)(state_->stream), "finish the queued work"); }
+void Queue::in_turn(Turns& turns, const std::function<void()>& launch) {
+  const std::scoped_lock lock(turns.state_->mutex);
+  check(GPU(StreamWaitEvent)(state_->stream, turns.state_->end_of_last_turn, 0), "wait for a turn");
+  launch();
+  check(GPU(EventRecord)(turns.state_->end_of_last_turn, state_->stream), "end a turn");
+}
+
+// Waiting for the stream itself would spin.
+void Queue::wait() {
+  check(GPU(EventRecord)(state_->alarm, state_->stream), "record an event");
+  check(GPU(EventSynchronize)(state_->alarm), "finish the queued work");
+}
 
 void Queue::mark(int number) {
-  while (number >= std::ssize(state_->marks)) {
-    GPU(Event_t) event = nullptr;
-    check(GPU(EventCreate)(&event), "create an event");
-    state_->marks.push_back(event);
-  }
+  while (number >= std::ssize(state_->marks)) state_->marks.push_back(make_event(GPU(EventDefault)));
   check(GPU(EventRecord)(state_->marks[number], state_->stream), "record an event");
 }
 

@@ -41,6 +41,10 @@ struct EventId {
 
 struct EventState {
   static constexpr int lines_per_word = 32;
+  /// Line 0 of every menu, on which flagged events are kept.
+  static constexpr int error_line = 0;
+  /// The `period` of a place in a batch that holds no event.
+  static constexpr int vacant = -1;
 
   EventId id;
   StepMask done;
@@ -53,10 +57,17 @@ struct EventState {
   std::array<std::uint32_t, max_lines / lines_per_word> decisions;
 
   WINNOW_HOST_DEVICE bool has(StepMask steps) const { return (done & steps) == steps; }
+  /// Whether a step with these needs runs.
+  WINNOW_HOST_DEVICE bool admits(StepMask needs) const { return period != vacant && has(needs); }
   WINNOW_HOST_DEVICE bool has_fault(Outcome fault) const { return (faults >> static_cast<int>(fault) & 1U) != 0; }
   WINNOW_HOST_DEVICE void add_fault(Outcome fault) { faults |= 1U << static_cast<int>(fault); }
   WINNOW_HOST_DEVICE bool fired(int line) const {
     return (decisions[line / lines_per_word] >> line % lines_per_word & 1U) != 0;
+  }
+  WINNOW_HOST_DEVICE bool is_accepted() const {
+    std::uint32_t any_line = 0;
+    for (const std::uint32_t word : decisions) any_line |= word;
+    return any_line != 0;
   }
 };
 

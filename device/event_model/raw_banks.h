@@ -1,4 +1,5 @@
-// One detector's raw banks in one event, as the host packs them: a directory, then the bodies.
+// One detector's raw banks in one event, as the host packs them: the 32-bit offset of each, and then the banks as they
+// lie in the file.
 #pragma once
 
 #include <cstddef>
@@ -9,24 +10,27 @@
 
 namespace winnow {
 
-struct BankEntry {
-  std::uint32_t offset;  // of the body from the start of the directory; a multiple of 4
-  std::uint16_t bytes;
+/// What stands before each bank's body. Banks start at multiples of four bytes.
+struct alignas(std::uint32_t) BankHeader {
+  static constexpr std::uint16_t expected_magic = 0xCBCB;
+
+  std::uint16_t magic = expected_magic;
+  std::uint16_t bytes;  // with this header, without the padding
+  std::uint8_t type;
+  std::uint8_t version;
   std::uint16_t source;
-  std::uint16_t type;
-  std::uint16_t version;
 };
+static_assert(sizeof(BankHeader) == 8);
 
 /// A bank's content is untrusted: a decoder compares every count that it reads with the size.
 class RawBank {
  public:
-  WINNOW_HOST_DEVICE RawBank(const std::byte* directory, BankEntry entry)
-      : body_(directory + entry.offset), entry_(entry) {}
+  WINNOW_HOST_DEVICE RawBank(BankHeader header, const std::byte* body) : body_(body), header_(header) {}
 
-  WINNOW_HOST_DEVICE int type() const { return entry_.type; }
-  WINNOW_HOST_DEVICE int version() const { return entry_.version; }
-  WINNOW_HOST_DEVICE int source() const { return entry_.source; }
-  WINNOW_HOST_DEVICE int bytes() const { return entry_.bytes; }
+  WINNOW_HOST_DEVICE int type() const { return header_.type; }
+  WINNOW_HOST_DEVICE int version() const { return header_.version; }
+  WINNOW_HOST_DEVICE int source() const { return header_.source; }
+  WINNOW_HOST_DEVICE int bytes() const { return header_.bytes - static_cast<int>(sizeof(BankHeader)); }
 
   /// The number of whole words of type `Word` in the body, and one of them.
   template <class Word>
@@ -41,7 +45,7 @@ class RawBank {
 
  private:
   const std::byte* body_;
-  BankEntry entry_;
+  BankHeader header_;
 };
 
 /// The banks are sorted by type, then source ID, whatever their order in the file. A source may come twice.
@@ -55,7 +59,8 @@ struct RawBanks {
   WINNOW_HOST_DEVICE int size() const { return count; }
   WINNOW_HOST_DEVICE RawBank operator[](int index) const {
     WINNOW_ASSERT(index >= 0 && index < count);
-    return {directory, reinterpret_cast<const BankEntry*>(directory)[index]};
+    const std::byte* const bank = directory + reinterpret_cast<const std::uint32_t*>(directory)[index];
+    return {*reinterpret_cast<const BankHeader*>(bank), bank + sizeof(BankHeader)};
   }
 };
 

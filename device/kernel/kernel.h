@@ -59,7 +59,7 @@ struct AttachTable {
 
   template <class SomeTable>
   WINNOW_HOST_DEVICE void operator()(SomeTable& table, Role /*role*/, const Slot& slot) const {
-    attach(table, pass.memory_of(slot), slot.capacity, slot.size);
+    attach(table, IsRawBanks<SomeTable> ? pass.banks_of(slot) : pass.memory_of(slot), slot.capacity, slot.size);
   }
 };
 
@@ -88,7 +88,7 @@ struct RunOnEvent {
 
   WINNOW_DEVICE void operator()(const Team& team, int index, typename SomeKernel::Scratch& scratch) const {
     EventState& event = pass.events[index];
-    if (!event.has(wiring.needs)) return;
+    if (!event.admits(wiring.needs)) return;
 
     SomeKernel kernel{{algorithm, team, pass.conditions[event.period], event, scratch}};
     SlotWalker<AttachTable> attach_tables{wiring, pass.slots_of(index), {pass}};

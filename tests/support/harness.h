@@ -63,6 +63,7 @@ class DeviceImage {
     Wiring wiring{.step = tested_step};
     for (int i = 0; i < Wiring::max_tables; ++i) wiring.buffers.at(i) = i;
     const Pass pass{.pool = device.get(),
+                    .banks = device.get(),
                     .conditions = reinterpret_cast<Conditions*>(device.get() + offsetof(Header, conditions)),
                     .events = reinterpret_cast<EventState*>(device.get() + offsetof(Header, event)),
                     .slots = reinterpret_cast<Slot*>(device.get() + offsetof(Header, slots)),
