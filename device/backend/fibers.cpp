@@ -212,10 +212,10 @@ thread_local Scheduler* scheduler = nullptr;
 
 }  // namespace
 
-void run_on_fibers(const Grid& grid, int warp_size, std::uint64_t seed) {
+void run_on_fibers(const Grid& grid, const Emulation& settings, std::uint64_t seed) {
   thread_local const auto owned = std::make_unique<Scheduler>();
   scheduler = owned.get();
-  scheduler->run(grid, warp_size, seed);
+  scheduler->run(grid, settings.warp_size, seed);
 }
 
 int warp_size() { return scheduler->warp_size(); }

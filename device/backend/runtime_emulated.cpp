@@ -3,14 +3,13 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <cstring>
 #include <map>
-#include <mutex>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
+#include "device/backend/address_space.h"
 #include "device/backend/emulation.h"
 #include "device/backend/fibers.h"
 #include "device/backend/runtime.h"
@@ -24,47 +23,6 @@ thread_local int selected_device = no_device;
 void require_open_device() {
   if (selected_device == no_device) throw std::runtime_error("a thread uses the device without having opened it");
 }
-
-/// The live allocations on one side of the bus.
-class AddressSpace {
- public:
-  explicit AddressSpace(const char* name) : name_(name) {}
-
-  std::byte* allocate(std::size_t bytes) {
-    require_open_device();
-    auto* const memory = static_cast<std::byte*>(
-        std::aligned_alloc(memory_alignment, (bytes / memory_alignment + 1) * memory_alignment));
-    if (memory == nullptr) throw std::runtime_error(fmt::format("cannot allocate {} MB of {}", bytes >> 20, name_));
-    std::fill_n(memory, bytes, poison);
-    const std::scoped_lock lock(mutex_);
-    sizes_[reinterpret_cast<std::uintptr_t>(memory)] = bytes;
-    return memory;
-  }
-
-  void release(std::byte* memory) {
-    const std::scoped_lock lock(mutex_);
-    sizes_.erase(reinterpret_cast<std::uintptr_t>(memory));
-    std::free(memory);
-  }
-
-  void require(const char* what, const void* memory, std::size_t bytes) {
-    const auto address = reinterpret_cast<std::uintptr_t>(memory);
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = sizes_.lower_bound(address); found != sizes_.end()) {
-      const auto [start, size] = *found;
-      if (bytes <= size && address - start <= size - bytes) return;
-    }
-    throw std::runtime_error(fmt::format("{} ({} bytes) is not within one allocation of {}", what, bytes, name_));
-  }
-
- private:
-  const char* name_;
-  std::mutex mutex_;
-  std::map<std::uintptr_t, std::size_t, std::greater<>> sizes_;
-};
-
-AddressSpace device_memory{"device memory"};
-AddressSpace pinned_memory{"pinned memory"};
 
 }  // namespace
 
@@ -88,10 +46,12 @@ DeviceInfo open_device(int index) {
 }
 
 Memory allocate_on_device(std::size_t bytes) {
+  require_open_device();
   return {device_memory.allocate(bytes), [](std::byte* memory) { device_memory.release(memory); }};
 }
 
 Memory allocate_pinned(std::size_t bytes) {
+  require_open_device();
   return {pinned_memory.allocate(bytes), [](std::byte* memory) { pinned_memory.release(memory); }};
 }
 
@@ -203,7 +163,7 @@ void gpu::launch_emulated(Queue& queue, Grid grid) {
         fmt::format("no GPU has blocks of {} threads with {} shared bytes", grid.block_size, grid.shared_bytes));
   }
   const std::uint64_t seed = static_cast<std::uint64_t>(state.settings.seed) << 32 | state.kernels_launched++;
-  state.defer([grid = std::move(grid), warp = state.settings.warp_size, seed] { run_on_fibers(grid, warp, seed); });
+  state.defer([grid = std::move(grid), settings = state.settings, seed] { run_on_fibers(grid, settings, seed); });
 }
 
 }  // namespace winnow
