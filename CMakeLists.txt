@@ -21,3 +21,5 @@ if(WINNOW_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/unity.cmake)

@@ -7,7 +7,6 @@ It compiles the preset's kernels again, for the first of its architectures. Name
 """
 
 import argparse
-import json
 import os
 import re
 import shlex
@@ -17,6 +16,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+
+from unity import commands_of_sources
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def main() -> None:
 
     kernels = {
         Path(entry["file"]).stem: entry
-        for entry in json.loads(database.read_text())
+        for entry in commands_of_sources(database)
         if re.search(r" -x (cu|hip) ", entry["command"]) and " -o tests/" not in entry["command"]
     }
     if unknown := set(arguments.names) - set(kernels):
