@@ -6,7 +6,8 @@ if(WINNOW_BACKEND STREQUAL cpu)
   endif()
 elseif(WINNOW_BACKEND STREQUAL emulated)
   winnow_library(backend USES fmt::fmt SOURCES
-    address_space.cpp emulation.cpp fibers.cpp kernel_profile.cpp runtime_emulated.cpp)
+    access_checker.cpp address_space.cpp emulation.cpp fibers.cpp kernel_profile.cpp machine_code.cpp
+    runtime_emulated.cpp tracer.cpp warp_counter.cpp)
   target_link_libraries(winnow_backend PRIVATE Boost::context)
 elseif(WINNOW_BACKEND STREQUAL cuda)
   winnow_library(backend SOURCES runtime_gpu.cpp USES fmt::fmt)

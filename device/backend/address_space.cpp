@@ -12,8 +12,10 @@
 namespace winnow {
 
 std::byte* AddressSpace::allocate(std::size_t bytes) {
-  auto* const memory =
-      static_cast<std::byte*>(std::aligned_alloc(memory_alignment, (bytes / memory_alignment + 1) * memory_alignment));
+  // As on a GPU, so that the counts of cache lines are the same in every run.
+  constexpr std::size_t alignment = 256;
+  static_assert(alignment % memory_alignment == 0);
+  auto* const memory = static_cast<std::byte*>(std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment));
   if (memory == nullptr) throw std::runtime_error(fmt::format("cannot allocate {} MB of {}", bytes >> 20, name_));
   std::fill_n(memory, bytes, poison);
   const std::scoped_lock lock(mutex_);

@@ -34,6 +34,10 @@ Emulation from_environment() {
     if (size != "32" && size != "64") throw std::runtime_error("WINNOW_EMULATED_WARP must be 32 or 64");
     settings.warp_size = size == "32" ? 32 : 64;
   }
+  int checks = 0;
+  read_setting("WINNOW_EMULATED_CHECKS", 1, checks);
+  settings.checks = checks != 0;
+  settings.profile = std::getenv("WINNOW_EMULATED_PROFILE") != nullptr;
   return settings;
 }
 

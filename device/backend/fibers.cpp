@@ -9,6 +9,7 @@
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <cstring>
 #include <map>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string_view>
@@ -17,6 +18,7 @@
 
 #include "device/backend/emulation.h"
 #include "device/backend/kernel_profile.h"
+#include "device/backend/tracer.h"
 
 namespace winnow::gpu {
 namespace {
@@ -44,19 +46,63 @@ struct Dice {
   }
 };
 
+/// A stack that outlives its fiber, which can then be dropped without being unwound.
+class Stack {
+ public:
+  /// What a fiber takes for its allocator.
+  struct Loan {
+    boost::context::stack_context memory;
+
+    boost::context::stack_context allocate() const { return memory; }
+    void deallocate(boost::context::stack_context&) const {}
+  };
+
+  Stack() = default;
+  Stack(const Stack&) = delete;
+  Stack& operator=(const Stack&) = delete;
+  ~Stack() {
+    if (memory_.sp != nullptr) allocator_.deallocate(memory_);
+  }
+
+  Loan lend() {
+    if (memory_.sp == nullptr) memory_ = allocator_.allocate();
+    return {memory_};
+  }
+  AddressRange range() const { return {reinterpret_cast<std::uintptr_t>(memory_.sp) - memory_.size, memory_.size}; }
+
+ private:
+  boost::context::protected_fixedsize_stack allocator_{stack_bytes};
+  boost::context::stack_context memory_;
+};
+
+AddressRange range_of(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<std::uintptr_t>(bytes.data()), bytes.size()};
+}
+
 /// One block at a time. A thread runs until it must wait, and then hands over to a random one that need not.
 class Scheduler {
  public:
-  void run(const Grid& grid, int warp_size, std::uint64_t seed) {
+  void run(const Grid& grid, const Emulation& settings, std::uint64_t seed) {
     grid_ = &grid;
-    warp_size_ = warp_size;
+    warp_size_ = settings.warp_size;
+    tracer_.reset();
+    if (settings.checks || settings.profile) {
+      const AddressRange shared = range_of(std::span{shared_}.first(grid.shared_bytes));
+      tracer_.reset(new Tracer{.memory = {range_of(grid.argument), shared}});
+      if (settings.checks) tracer_->checker.emplace();
+      if (settings.profile) tracer_->counter.emplace(grid.block_size);
+    }
     dice_ = {seed};
     std::vector<int> blocks;
     for (int block = 0; block < grid.block_count; ++block) dice_.insert(blocks, 0, block);
     counts_ = {.blocks = grid.block_count};
     for (const int block : blocks) run_block(block);
-    add_to_profile(*grid.body_type, grid.block_size, counts_);
+    if (!settings.profile) return;
+    tracer_->counter->add_to(counts_);
+    add_to_profile(*grid.body_type, grid.block_size, warp_size_, counts_);
   }
+
+  void count_event() { counts_.events += current_ == 0 ? 1 : 0; }
 
   void count_work(int items) {
     const int rounds = (items + grid_->block_size - 1) / grid_->block_size;
@@ -67,19 +113,26 @@ class Scheduler {
   int warp_size() const { return warp_size_; }
 
   void barrier(const char* function) {
+    tracer = nullptr;
     fibers_[current_].waits_in = function;
     if (++at_barrier_ == grid_->block_size) {
       require_same_place(0, grid_->block_size);
       at_barrier_ = 0;
-      if (function == at_end) return switch_to(host);
+      if (tracer_) trace_barrier();
+      if (function == at_end) {
+        switch_to(host);
+        return resume_tracing();
+      }
       ++counts_.barriers;
       wake(0, grid_->block_size);
     }
     yield();
+    resume_tracing();
   }
 
   /// A ballot or a shuffle. The last lane to arrive works out the answers of all.
   std::uint64_t exchange(const char* operation, LaneSet members, std::uint64_t word, int source) {
+    tracer = nullptr;
     Fiber& self = fibers_[current_];
     const int first = current_ & -warp_size_;
     const int size = std::min(warp_size_, grid_->block_size - first);
@@ -93,10 +146,18 @@ class Scheduler {
       require_same_place(first, size);
       arrived = 0;
       answer(operation, std::span{fibers_}.subspan(first, size));
+      if (tracer_ && tracer_->counter) tracer_->counter->meet(first, size);
       wake(first, size);
     }
     yield();
+    resume_tracing();
     return self.answer;
+  }
+
+  /// An exception cannot leave a fiber, so the host throws it. This fiber is never resumed.
+  [[gnu::cold]] void abandon(std::string&& fault) {
+    fault_ = std::move(fault);
+    switch_to(host);
   }
 
  private:
@@ -113,6 +174,7 @@ class Scheduler {
 
   void run_block(int block) {
     block_ = block;
+    if (tracer_ && tracer_->checker) tracer_->checker->begin_block();
     std::fill_n(shared_.begin(), grid_->shared_bytes, poison);
     for (int rank = 0; rank < grid_->block_size; ++rank) {
       if (!fibers_[rank].context) fibers_[rank].context = start_fiber(rank);
@@ -121,25 +183,42 @@ class Scheduler {
     yield();
     if (fault_.empty()) return;
 
-    for (Fiber& abandoned : fibers_) abandoned = {};
+    // Nothing may be thrown through a hook, so the fibers are forgotten instead of destroyed.
+    for (Fiber& abandoned : fibers_) std::construct_at(&abandoned);
     ready_.clear();
     at_barrier_ = 0;
     at_exchange_ = {};
-    throw std::runtime_error(fmt::format("in block {} of a kernel, {}", block, std::exchange(fault_, {})));
+    throw std::runtime_error(fmt::format("in block {} of the kernel {}, {}", block, kernel_name(*grid_->body_type),
+                                         std::exchange(fault_, {})));
   }
 
   /// A fiber serves its rank in block after block, which spares making stacks.
   fiber start_fiber(int rank) {
-    return {std::allocator_arg, boost::context::protected_fixedsize_stack{stack_bytes}, [this, rank](fiber&& caller) {
+    return {std::allocator_arg, stacks_[rank].lend(), [this, rank](fiber&& caller) {
               fibers_[previous_].context = std::move(caller);
               // Stacks that all start at a page's edge would compete for the same few cache sets.
               *static_cast<volatile char*>(alloca(1 + rank % 64 * memory_alignment)) = 0;
+              resume_tracing();
               while (true) {
-                grid_->body({block_, grid_->block_size, rank}, shared_.data());
+                grid_->body(grid_->argument.data(), {block_, grid_->block_size, rank}, shared_.data());
                 barrier(at_end);
               }
               return fiber{};
             }};
+  }
+
+  void resume_tracing() {
+    if (!tracer_) return;
+    tracer_->rank = current_;
+    tracer_->stack = stacks_[current_].range();
+    tracer = tracer_.get();
+  }
+
+  void trace_barrier() {
+    if (tracer_->checker) tracer_->checker->pass_barrier();
+    for (int first = 0; tracer_->counter && first < grid_->block_size; first += warp_size_) {
+      tracer_->counter->meet(first, std::min(warp_size_, grid_->block_size - first));
+    }
   }
 
   static void answer(const char* operation, std::span<Fiber> lanes) {
@@ -185,13 +264,8 @@ class Scheduler {
     abandon("not all threads reach the same barrier" + places);
   }
 
-  /// An exception cannot leave a fiber, so the host throws it. This fiber is never resumed.
-  [[gnu::cold]] void abandon(std::string fault) {
-    fault_ = std::move(fault);
-    switch_to(host);
-  }
-
   alignas(memory_alignment) std::array<std::byte, largest_shared_bytes> shared_;
+  std::array<Stack, largest_block> stacks_;
   std::array<Fiber, largest_block + 1> fibers_;
   std::vector<int> ready_;  // the last runs next
   std::array<int, largest_block / smallest_warp> at_exchange_{};
@@ -204,6 +278,7 @@ class Scheduler {
   int warp_size_ = smallest_warp;
   Dice dice_{};
   KernelCounts counts_;
+  std::unique_ptr<Tracer> tracer_;
   std::string fault_;
 };
 
@@ -215,12 +290,15 @@ thread_local Scheduler* scheduler = nullptr;
 void run_on_fibers(const Grid& grid, const Emulation& settings, std::uint64_t seed) {
   thread_local const auto owned = std::make_unique<Scheduler>();
   scheduler = owned.get();
-  scheduler->run(grid, settings.warp_size, seed);
+  scheduler->run(grid, settings, seed);
 }
+
+void abandon_kernel(std::string fault) { scheduler->abandon(std::move(fault)); }
 
 int warp_size() { return scheduler->warp_size(); }
 void barrier(const char* function) { scheduler->barrier(function); }
 void count_work(int items) { scheduler->count_work(items); }
+void count_event() { scheduler->count_event(); }
 LaneSet ballot(LaneSet members, bool vote) { return scheduler->exchange(in_ballot, members, vote ? 1 : 0, 0); }
 std::uint64_t shuffle(LaneSet members, std::uint64_t word, int lane) {
   return scheduler->exchange(in_shuffle, members, word, lane);

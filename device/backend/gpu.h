@@ -5,13 +5,18 @@
 //     ballot(members, vote)              the lanes of this warp whose vote is true
 //     shuffle(members, word, lane)       the word of another lane of this warp
 //     count_work(items)                  tells a profiler that the block is to share out this many items
+//     count_event()                      tells it that the block has an event of its own, for its means per event
+//     end_round()                        tells it that the lanes meet again here, after each has worked on an item
 //     count_lanes(set), first_lane(set)
 //     atomic_add, atomic_or, atomic_min
+//     fetch_add(place, value)            gives the old value, which depends on the schedule and must not reach a result
+//     load_wide(place), store_wide       moves 128 bits at once, at a multiple of 16 bytes
 //     launch<Shared>(queue, block_count, block_size, body), which queues body(Thread, Shared&) on every thread
 //
 // `members` names all the lanes of the warp, which are fewer in a block's last warp. All of them must make the call.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -19,6 +24,8 @@ namespace winnow::gpu {
 
 /// One bit for each lane of a warp.
 using LaneSet = std::uint64_t;
+
+using Wide = std::array<float, 4>;
 
 struct Thread {
   int block;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <bit>
-#include <functional>
 #include <typeinfo>
+#include <vector>
 
 #include "device/backend/runtime.h"
 
@@ -13,36 +13,43 @@ int warp_size();
 /// Threads that wait in different functions are reported, like those that never arrive.
 void barrier(const char* function = __builtin_FUNCTION());
 void count_work(int items);
+void count_event();
+void end_round();
 LaneSet ballot(LaneSet members, bool vote);
 std::uint64_t shuffle(LaneSet members, std::uint64_t word, int lane);
 
 inline int count_lanes(LaneSet set) { return std::popcount(set); }
 inline int first_lane(LaneSet set) { return std::countr_zero(set); }
 
-// A fiber runs undisturbed until it waits for the others.
-inline void atomic_add(int& place, int value) { place += value; }
-inline void atomic_add(std::uint64_t& place, std::uint64_t value) { place += value; }
-inline void atomic_or(std::uint32_t& place, std::uint32_t bits) { place |= bits; }
-inline void atomic_min(int& place, int value) { place = value < place ? value : place; }
-inline void atomic_min(std::uint64_t& place, std::uint64_t value) { place = value < place ? value : place; }
+int fetch_add(int& place, int value);
+void atomic_add(int& place, int value);
+void atomic_add(std::uint64_t& place, std::uint64_t value);
+void atomic_or(std::uint32_t& place, std::uint32_t bits);
+void atomic_min(int& place, int value);
+void atomic_min(std::uint64_t& place, std::uint64_t value);
+
+Wide load_wide(const void* place);
+void store_wide(void* place, Wide value);
 
 struct Grid {
   int block_count;
   int block_size;
   std::size_t shared_bytes;
-  std::function<void(Thread, std::byte* shared)> body;
-  const std::type_info* body_type = &typeid(void);
+  void (*body)(const std::byte* argument, Thread, std::byte* shared);
+  const std::type_info* body_type;
+  std::vector<std::byte> argument;
 };
 
 void launch_emulated(Queue& queue, Grid grid);
 
 template <class Shared, class Body>
 void launch(Queue& queue, int block_count, int block_size, const Body& body) {
-  static_assert(alignof(Shared) <= memory_alignment);
-  launch_emulated(
-      queue,
-      {block_count, block_size, sizeof(Shared),
-       [body](Thread thread, std::byte* shared) { body(thread, *reinterpret_cast<Shared*>(shared)); }, &typeid(Body)});
+  static_assert(alignof(Shared) <= memory_alignment && alignof(Body) <= alignof(std::max_align_t));
+  const auto run = [](const std::byte* argument, Thread thread, std::byte* shared) {
+    (*reinterpret_cast<const Body*>(argument))(thread, *reinterpret_cast<Shared*>(shared));
+  };
+  const auto* const bytes = reinterpret_cast<const std::byte*>(&body);
+  launch_emulated(queue, {block_count, block_size, sizeof(Shared), run, &typeid(Body), {bytes, bytes + sizeof(Body)}});
 }
 
 }  // namespace winnow::gpu

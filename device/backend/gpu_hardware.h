@@ -27,9 +27,20 @@ __device__ Word shuffle(LaneSet members, Word word, int lane) {
 
 __device__ inline void barrier(const char* /*function*/ = nullptr) { __syncthreads(); }
 __device__ inline void count_work(int /*items*/) {}
+__device__ inline void count_event() {}
+__device__ inline void end_round() {}
 __device__ inline int count_lanes(LaneSet set) { return __popcll(set); }
 __device__ inline int first_lane(LaneSet set) { return __ffsll(static_cast<long long>(set)) - 1; }
 
+__device__ inline Wide load_wide(const void* place) {
+  const float4 loaded = *static_cast<const float4*>(place);
+  return {loaded.x, loaded.y, loaded.z, loaded.w};
+}
+__device__ inline void store_wide(void* place, Wide value) {
+  *static_cast<float4*>(place) = make_float4(value[0], value[1], value[2], value[3]);
+}
+
+__device__ inline int fetch_add(int& place, int value) { return atomicAdd(&place, value); }
 __device__ inline void atomic_add(int& place, int value) { atomicAdd(&place, value); }
 __device__ inline void atomic_add(std::uint64_t& place, std::uint64_t value) {
   atomicAdd(reinterpret_cast<unsigned long long*>(&place), static_cast<unsigned long long>(value));

@@ -134,6 +134,9 @@ inline void atomic_or(std::uint32_t& place, std::uint32_t bits) { place |= bits;
 inline void atomic_min(int& place, int value) { place = min(value, place); }
 inline void atomic_min(std::uint64_t& place, std::uint64_t value) { place = value < place ? value : place; }
 
+/// Tells the emulated back end's profile that the team has an event of its own. Every member calls it.
+inline void count_event() {}
+
 /// Queues `body(team, index, scratch)` for each index below `team_count`. `Scratch` is a trivial type that the
 /// members of a team share, and starts undefined. `team_size` is the number of threads in a GPU block.
 template <class Scratch, class Body>

@@ -29,7 +29,7 @@ class Team {
   template <class Body>
   WINNOW_DEVICE void for_each(int n, Body&& body) const {
     open(n);
-    for (int i = rank_; i < n; i += size_) body(i);
+    for (int i = rank_; i < n; i += size_, gpu::end_round()) body(i);
     gpu::barrier();
   }
 
@@ -49,7 +49,7 @@ class Team {
   WINNOW_DEVICE T reduce(int n, T identity, Value&& value, Combine&& combine) const {
     open(n);
     T own = identity;
-    for (int i = rank_; i < n; i += size_) own = combine(own, value(i));
+    for (int i = rank_; i < n; i += size_, gpu::end_round()) own = combine(own, value(i));
     return fold_warps(0, warp_.scan(own, identity, combine), identity, combine).all;
   }
 
@@ -189,6 +189,7 @@ class Team {
 using gpu::atomic_add;
 using gpu::atomic_min;
 using gpu::atomic_or;
+using gpu::count_event;
 
 namespace detail {
 

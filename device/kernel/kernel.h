@@ -89,6 +89,7 @@ struct RunOnEvent {
   WINNOW_DEVICE void operator()(const Team& team, int index, typename SomeKernel::Scratch& scratch) const {
     EventState& event = pass.events[index];
     if (!event.admits(wiring.needs)) return;
+    count_event();
 
     SomeKernel kernel{{algorithm, team, pass.conditions[event.period], event, scratch}};
     SlotWalker<AttachTable> attach_tables{wiring, pass.slots_of(index), {pass}};

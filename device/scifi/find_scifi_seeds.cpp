@@ -23,8 +23,8 @@ struct SeedFinder : StereoSearch {
     fill(team, marks.size(), marks.tried, 0U);
     bool fits = adopt_forward_tracks();
     WINNOW_NO_UNROLL
-    for (int turn = 0; fits && turn < 2; ++turn)
-      fits = search_from(turn == 0 ? StartStation::first : StartStation::last);
+    for (int turn = 0; turn < 2; ++turn)
+      fits = fits && search_from(turn == 0 ? StartStation::first : StartStation::last);
     return fits && keep_seeds_with_own_hits() ? Outcome::done : Outcome::overflow;
   }
 

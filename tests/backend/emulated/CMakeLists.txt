@@ -1,1 +1,1 @@
-winnow_tests(emulation USES winnow_primitives Threads::Threads)
+winnow_tests(emulation KERNELS traced_kernels.cpp USES winnow_primitives Threads::Threads)
