@@ -85,6 +85,9 @@ def measure(preset: str, entry: dict[str, str]) -> list[Usage]:
 
 def kernel_name(symbol: str) -> str:
     name = subprocess.run(["c++filt", symbol], check=True, capture_output=True, text=True).stdout
+    if call := re.search(r"RunOn\w+<(?:[^,]*::)?(\w+), \S*Call<&\(?(.*)", name.replace("(anonymous namespace)::", "")):
+        phase = re.split(r"[(,]", call[2])[0].rpartition("::")[2]
+        return str(call[1]) if phase == "run" else f"{call[1]}::{phase}"
     return str(re.findall(r"(\w+) ?>", name)[0]) if ">" in name else name.strip()
 
 
@@ -105,14 +108,14 @@ def main() -> None:
     }
     if unknown := set(arguments.names) - set(kernels):
         parser.error(f"there is no kernel file {min(unknown)}; there are {', '.join(kernels)}")
-    print(f"{'file':30}{'kernel':34}{'registers':>10}{'shared B':>10}{'stack B':>9}{'spilled B':>11}{'doubles':>9}")
+    print(f"{'file':30}{'kernel':44}{'registers':>10}{'shared B':>10}{'stack B':>9}{'spilled B':>11}{'doubles':>9}")
     names = arguments.names or list(kernels)
     with ThreadPoolExecutor(os.cpu_count()) as workers:
         results = workers.map(lambda name: measure(arguments.preset, kernels[name]), names)
         for name, usages in zip(names, results, strict=True):
             for it in usages:
                 print(
-                    f"{name:30}{kernel_name(it.symbol):34}{it.registers:10}{it.shared_bytes:10}{it.stack_bytes:9}"
+                    f"{name:30}{kernel_name(it.symbol):44}{it.registers:10}{it.shared_bytes:10}{it.stack_bytes:9}"
                     f"{it.spilled_bytes:11}{it.double_instructions:9}"
                 )
 

@@ -12,6 +12,7 @@
 //     fetch_add(place, value)            gives the old value, which depends on the schedule and must not reach a result
 //     load_wide(place), store_wide       moves 128 bits at once, at a multiple of 16 bytes
 //     launch<Shared>(queue, block_count, block_size, body), which queues body(Thread, Shared&) on every thread
+//     launch_shaped<Shared, BlockSize, Registers>(queue, block_count, wanted_size, body), the same with launch bounds
 //
 // `members` names all the lanes of the warp, which are fewer in a block's last warp. All of them must make the call.
 #pragma once

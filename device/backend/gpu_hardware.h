@@ -3,6 +3,7 @@
 
 #include "device/backend/portability.h"
 #include "device/backend/runtime.h"
+#include "device/backend/team_shape.h"
 
 namespace winnow::gpu {
 
@@ -51,18 +52,30 @@ __device__ inline void atomic_min(std::uint64_t& place, std::uint64_t value) {
   atomicMin(reinterpret_cast<unsigned long long*>(&place), static_cast<unsigned long long>(value));
 }
 
-/// Blocks are cut to this size, at which each thread may still use all the registers that it can address.
-inline constexpr int launch_bound = 256;
-
-/// Few blocks with much shared memory fit side by side anyway, so they may have all the registers that they want. With
-/// 0 the compiler chooses, and may spill.
-template <class Shared>
-inline constexpr int least_resident_blocks = sizeof(Shared) > largest_shared_bytes / 2 ? 1 : 0;
+/// A block whose size is only known at run time is cut to this.
+inline constexpr int largest_unshaped_block = 256;
 
 template <class Shared, class Body>
-__global__ void __launch_bounds__(launch_bound, least_resident_blocks<Shared>) run_block(const Body body) {
+__global__ void __launch_bounds__(largest_unshaped_block) run_block(const Body body) {
   __shared__ Shared shared;
   body(Thread{static_cast<int>(blockIdx.x), static_cast<int>(blockDim.x), static_cast<int>(threadIdx.x)}, shared);
+}
+
+/// The second launch bound that leaves each thread so many registers.
+#if defined(__HIP__)
+// It counts the waves on a SIMD, whose lanes have 256 registers each.
+template <int BlockSize, int Registers>
+inline constexpr int min_resident = 256 / Registers;
+#else
+// It counts the blocks on a multiprocessor, which has 65536 registers.
+template <int BlockSize, int Registers>
+inline constexpr int min_resident = 65536 / (Registers * (BlockSize < 64 ? 64 : BlockSize));
+#endif
+
+template <int BlockSize, int Registers, class Shared, class Body>
+__global__ void __launch_bounds__(BlockSize, (min_resident<BlockSize, Registers>)) run_shaped_block(const Body body) {
+  __shared__ Shared shared;
+  body(Thread{static_cast<int>(blockIdx.x), BlockSize, static_cast<int>(threadIdx.x)}, shared);
 }
 
 /// Queues a __global__ function of one argument, which is copied at once.
@@ -71,7 +84,18 @@ void launch_function(Queue& queue, const void* function, int block_count, int bl
 template <class Shared, class Body>
 void launch(Queue& queue, int block_count, int block_size, Body body) {
   launch_function(queue, reinterpret_cast<const void*>(&run_block<Shared, Body>), block_count,
-                  block_size < launch_bound ? block_size : launch_bound, &body);
+                  block_size < largest_unshaped_block ? block_size : largest_unshaped_block, &body);
+}
+
+template <class Shared, int BlockSize, int Registers, class Body>
+void launch_shaped(Queue& queue, int block_count, int wanted_size, Body body) {
+  const int size = choose_team_size(wanted_size, BlockSize, team_variants);
+  void (*function)(Body) = &run_shaped_block<BlockSize, Registers, Shared, Body>;
+#if defined(WINNOW_TEAM_VARIANTS)
+  if (size == team_variants[0]) function = &run_shaped_block<team_variants[0], Registers, Shared, Body>;
+  if (size == team_variants[1]) function = &run_shaped_block<team_variants[1], Registers, Shared, Body>;
+#endif
+  launch_function(queue, reinterpret_cast<const void*>(function), block_count, size, &body);
 }
 
 }  // namespace winnow::gpu

@@ -62,6 +62,18 @@ void weigh_basic_blocks(std::vector<KernelProfile>& kernels) {
   }
 }
 
+/// "RunOnRows<Finder, Call<&Base::fit, int>, ...>" is Finder::fit, and a kernel's `run` goes by the kernel's name.
+std::string phase_name(const std::string& body) {
+  const std::size_t call = body.find(", Call<&");
+  if (!body.starts_with("RunOn") || call == std::string::npos) return body;
+  const std::size_t open = body.find('<');
+  const std::string kernel = body.substr(open + 1, call - open - 1);
+  const std::size_t end = body.find_first_of("(,", body.find("::", call));
+  const std::size_t begin = body.rfind("::", end);
+  const std::string phase = body.substr(begin, end - begin);
+  return phase == "::run" ? kernel : kernel + phase;
+}
+
 class Profile {
  public:
   void add(std::string name, int block_size, int warp_size, const KernelCounts& counts) {
@@ -131,7 +143,7 @@ std::string kernel_name(const std::type_info& body) {
     if (depth == 1 && name[at] == ',') begin = at + 2;
   }
   name = name.substr(begin, name.size() - 1 - begin);
-  return name.substr(0, name.find_last_not_of(' ') + 1);
+  return phase_name(name.substr(0, name.find_last_not_of(' ') + 1));
 }
 
 void add_to_profile(const std::type_info& body, int block_size, int warp_size, const KernelCounts& counts) {

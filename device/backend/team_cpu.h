@@ -8,6 +8,7 @@
 
 #include "device/backend/lanes.h"
 #include "device/backend/runtime.h"
+#include "device/backend/team_shape.h"
 
 // A kernel is compiled as one function, except where checks would make that take minutes.
 #if defined(WINNOW_CHECKED)
@@ -20,8 +21,8 @@ namespace winnow {
 
 class Team {
  public:
-  /// Whether scratch memory is quicker to read than a table.
-  static constexpr bool has_fast_scratch = false;
+  /// Whether each phase of an algorithm is a kernel of its own.
+  static constexpr bool launches_each_phase = false;
 
   /// Calls `body(i)` for each i below `n`, in no particular order.
   template <class Body>
@@ -143,6 +144,13 @@ template <class Scratch, class Body>
 WINNOW_INLINE_ALL void launch_teams(Queue& /*queue*/, int team_count, int /*team_size*/, const Body& body) {
   Scratch scratch;
   for (int index = 0; index < team_count; ++index) body(Team{}, index, scratch);
+}
+
+/// The same for teams whose `TeamShape` a GPU's compiler knows, which makes their code shorter. A `wanted_size` other
+/// than 0 takes the place of `Size`, or is refused: see `choose_team_size`.
+template <class Scratch, int Size, int Registers, class Body>
+void launch_shaped_teams(Queue& queue, int team_count, int wanted_size, const Body& body) {
+  launch_teams<Scratch>(queue, team_count, wanted_size, body);
 }
 
 }  // namespace winnow

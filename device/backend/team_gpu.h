@@ -11,13 +11,14 @@
 
 #include "device/backend/lanes.h"
 #include "device/backend/runtime.h"
+#include "device/backend/team_shape.h"
 #include "device/backend/warp.h"
 
 namespace winnow {
 
 class Team {
  public:
-  static constexpr bool has_fast_scratch = true;
+  static constexpr bool launches_each_phase = true;
 
   /// Shared memory in which each warp posts a number for the others. Successive rounds take the two rows in turn, so
   /// that one barrier a round is enough.
@@ -29,6 +30,7 @@ class Team {
   template <class Body>
   WINNOW_DEVICE void for_each(int n, Body&& body) const {
     open(n);
+    WINNOW_NO_UNROLL
     for (int i = rank_; i < n; i += size_, gpu::end_round()) body(i);
     gpu::barrier();
   }
@@ -49,6 +51,7 @@ class Team {
   WINNOW_DEVICE T reduce(int n, T identity, Value&& value, Combine&& combine) const {
     open(n);
     T own = identity;
+    WINNOW_NO_UNROLL
     for (int i = rank_; i < n; i += size_, gpu::end_round()) own = combine(own, value(i));
     return fold_warps(0, warp_.scan(own, identity, combine), identity, combine).all;
   }
@@ -58,6 +61,7 @@ class Team {
     const SaturatingSum add;
     open(n);
     int sum = 0;
+    WINNOW_NO_UNROLL
     for (int round = 0; round * size_ < n; ++round) {
       const int i = round * size_ + rank_;
       const int counted = i < n ? count(i) : 0;
@@ -76,6 +80,7 @@ class Team {
   WINNOW_DEVICE int compact(int n, Keep&& keep, Kept&& kept) const {
     open(n);
     int size = 0;
+    WINNOW_NO_UNROLL
     for (int round = 0; round * size_ < n; ++round) {
       const int i = round * size_ + rank_;
       const bool wanted = i < n && keep(i);
@@ -200,6 +205,11 @@ struct RunTeam {
     Scratch scratch;
   };
 
+  static_assert(std::is_trivial_v<Scratch>, "no constructor runs on shared memory");
+  static_assert(sizeof(Shared) <= gpu::largest_shared_bytes, "the scratch does not fit in shared memory");
+  static_assert(std::is_trivially_copyable_v<Body>, "a kernel's argument reaches the device as plain bytes");
+  static_assert(sizeof(Body) <= gpu::largest_argument_bytes, "the kernel's argument is too large");
+
   Body body;
 
   WINNOW_DEVICE void operator()(gpu::Thread thread, Shared& shared) const {
@@ -212,11 +222,14 @@ struct RunTeam {
 template <class Scratch, class Body>
 void launch_teams(Queue& queue, int team_count, int team_size, const Body& body) {
   using Run = detail::RunTeam<Scratch, Body>;
-  static_assert(std::is_trivial_v<Scratch>, "no constructor runs on shared memory");
-  static_assert(sizeof(typename Run::Shared) <= gpu::largest_shared_bytes, "the scratch does not fit in shared memory");
-  static_assert(std::is_trivially_copyable_v<Body>, "a kernel's argument reaches the device as plain bytes");
-  static_assert(sizeof(Run) <= gpu::largest_argument_bytes, "the kernel's argument is too large");
   if (team_count > 0) gpu::launch<typename Run::Shared>(queue, team_count, team_size, Run{body});
+}
+
+template <class Scratch, int Size, int Registers, class Body>
+void launch_shaped_teams(Queue& queue, int team_count, int wanted_size, const Body& body) {
+  using Run = detail::RunTeam<Scratch, Body>;
+  if (team_count == 0) return;
+  gpu::launch_shaped<typename Run::Shared, Size, Registers>(queue, team_count, wanted_size, Run{body});
 }
 
 }  // namespace winnow

@@ -15,7 +15,9 @@ class Warp {
   WINNOW_DEVICE explicit Warp(Thread thread)
       : index_(thread.rank / warp_size()),
         lane_(thread.rank % warp_size()),
-        size_(min(thread.block_size - index_ * warp_size(), warp_size())) {}
+        // The test lets a compiler that knows the block's size see that every warp is whole.
+        size_(thread.block_size % warp_size() == 0 ? warp_size()
+                                                   : min(thread.block_size - index_ * warp_size(), warp_size())) {}
 
   WINNOW_DEVICE int index() const { return index_; }
   WINNOW_DEVICE int lane() const { return lane_; }

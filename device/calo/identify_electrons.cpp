@@ -14,6 +14,7 @@ constexpr int nearest = Block::nearest;
 
 struct ElectronIdentifier : Kernel<IdentifyElectrons> {
   static constexpr int team_size = 64;
+  static constexpr int max_registers = 128;
 
   WINNOW_DEVICE Outcome run() const {
     if (!electron_ids.resize(tracks.size()) || !electron_features.resize(tracks.size())) return Outcome::overflow;

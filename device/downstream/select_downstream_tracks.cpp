@@ -16,6 +16,8 @@ WINNOW_DEVICE constexpr Width ty_error{0.2F * mrad, 4.5F * mrad};
 WINNOW_DEVICE constexpr Width bend_error{2e-4F, 6e-3F};
 
 struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
+  static constexpr int max_registers = 128;
+
   WINNOW_DEVICE Outcome run() const {
     if (!scores.resize(queries.size()) || !downstream_features.resize(queries.size()) || !claims.resize(hits.size())) {
       return Outcome::overflow;

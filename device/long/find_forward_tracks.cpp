@@ -22,36 +22,54 @@ struct Hits {
   Floats chi2;
 };
 
-struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
-  WINNOW_DEVICE void prepare() { scratch.take(team, hits); }
+struct ForwardFinder : Kernel<FindForwardTracks> {
+  static void list_phases(Phases<ForwardFinder>& phases) {
+    const auto search_from = [&](StartStation station) {
+      phases.over_rows<&ForwardFinder::searches, &ForwardFinder::open_windows, TeamShape{.registers = 128}>(station);
+      phases.over_events<&ForwardFinder::list_seeds>();
+      phases.over_rows<&ForwardFinder::seeds, &ForwardFinder::find_partners>(station);
+      phases.over_events<&ForwardFinder::list_candidates>();
+      phases.over_rows<&ForwardFinder::candidates, &ForwardFinder::collect_x_hits>(station);
+      phases.over_events<&ForwardFinder::list_complete_candidates>();
+      phases.over_rows<&ForwardFinder::candidates, &ForwardFinder::fit_candidates, TeamShape{.registers = 96}>();
+      phases.over_events<&ForwardFinder::keep_best_candidates>();
+    };
+    phases.over_events<&ForwardFinder::clear_results>();
+    search_from(StartStation::last);
+    search_from(StartStation::first);
+    phases.over_events<&ForwardFinder::keep_tracks_with_own_hits>();
+  }
 
-  WINNOW_DEVICE Outcome run() const {
+  WINNOW_DEVICE Outcome clear_results() const {
     if (!best.resize(upstream.size()) || !searches.resize(2 * upstream.size()) || !claims.resize(hits.size())) {
       return Outcome::overflow;
     }
     team.for_each(best.size(), [&](int track) { best.score[track] = best.chi2[track] = infinity; });
-    if (!search_from(StartStation::last) || !search_from(StartStation::first)) return Outcome::overflow;
-    return keep_tracks_with_own_hits();
+    return Outcome::done;
   }
 
-  /// Returns false if a workspace overflows.
-  WINNOW_DEVICE bool search_from(StartStation station) const {
-    team.for_each_lanes(searches.size(), [&](Lanes search) { open_windows(station, search); });
+  WINNOW_DEVICE Outcome list_seeds() const {
     const auto take_all = [](int /*search*/, Lanes /*hit*/) { return Mask{true}; };
-    if (!seeds.resize(team.compact_windows(searches.size(), searches.first_hit, searches.end_hit, take_all,
-                                           searches.spare, seeds.capacity(), seeds.search, seeds.hit))) {
-      return false;
-    }
+    return overflow_unless(
+        seeds.resize(team.compact_windows(searches.size(), searches.first_hit, searches.end_hit, take_all,
+                                          searches.spare, seeds.capacity(), seeds.search, seeds.hit)));
+  }
 
-    const auto has_partner = [&](Lanes seed) { return find_partners(station, seed); };
-    if (!candidates.resize(team.compact_lanes(seeds.size(), has_partner, seeds.paired))) return false;
-    const auto has_x_hits = [&](Lanes candidate) { return collect_x_hits(station, candidate); };
-    const int complete = team.compact_lanes(candidates.size(), has_x_hits, candidates.complete);
+  WINNOW_DEVICE Outcome list_candidates() const {
+    const auto has_partner = [&](Lanes seed) { return seed.load(seeds.partner) != none; };
+    return overflow_unless(candidates.resize(team.compact_lanes(seeds.size(), has_partner, seeds.paired)));
+  }
 
+  /// From here on `candidates` has a row for each of those with enough x hits.
+  WINNOW_DEVICE Outcome list_complete_candidates() const {
     fill(team, best.size(), best.claim, no_claim);
-    team.for_each_lanes(complete, [&](Lanes row) { fit_candidates(row); });
+    const auto has_x_hits = [&](Lanes candidate) { return candidate.load(candidates.search) != none; };
+    return overflow_unless(candidates.resize(team.compact_lanes(candidates.size(), has_x_hits, candidates.complete)));
+  }
+
+  WINNOW_DEVICE Outcome keep_best_candidates() const {
     team.for_each(best.size(), [&](int track) { keep_if_better(track, winner(best.claim[track])); });
-    return true;
+    return Outcome::done;
   }
 
   /// Finds each search's seed hits, and the line that leads from a seed to its partner in the same station.
@@ -84,7 +102,7 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
     search.store(searches.partner_reach, partner_sigmas * sqrt(variance));
   }
 
-  WINNOW_DEVICE Mask find_partners(StartStation station, Lanes seed) const {
+  WINNOW_DEVICE void find_partners(StartStation station, Lanes seed) const {
     const Ints search = seed.load(seeds.search);
     const Floats x = gather(hits.x0, seed.load_or_first(seeds.hit));
     const Floats expected =
@@ -93,11 +111,10 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
     const Ints partner =
         scifi().nearest(zone, expected, gather_nearby(searches.partner_reach, search), seed.active()).hit;
     seed.store(seeds.partner, partner);
-    return partner != none;
   }
 
   /// Goes across the SciFi, and refits a straight correction to the path after each hit.
-  WINNOW_DEVICE Mask collect_x_hits(StartStation station, Lanes candidate) const {
+  WINNOW_DEVICE void collect_x_hits(StartStation station, Lanes candidate) const {
     const Ints seed = candidate.load_or_first(seeds.paired);
     const Ints search = gather(seeds.search, seed);
     const std::array<Ints, 2> pair{gather(seeds.hit, seed), gather(seeds.partner, seed)};
@@ -142,11 +159,10 @@ struct ForwardFinder : Kernel<FindForwardTracks, ScifiScratch> {
       sum_tr += weight * t * found.residual;
       candidate.store(candidates.x_hit[x_index(station, step)], found.hit);
       alive = alive && count >= to_float(min_x_hits - (x_layers - 1 - step));
-      if (!any(alive)) return alive;
+      if (!any(alive)) return candidate.store(candidates.search, none);
     }
-    candidate.store(candidates.search, search);
+    candidate.store(candidates.search, select(alive, search, Ints{none}));
     candidate.store(candidates.offset, offset + correction(0.F)[0]);
-    return alive;
   }
 
   /// Fits x, adds the stereo hits, fits y, compares with the Velo and the UT, and claims the upstream track.

@@ -42,7 +42,7 @@ struct ForwardSeeds : Table {
 /// One row for each seed with a partner.
 struct ForwardCandidates : Table {
   WINNOW_TABLE(ForwardCandidates, Capacity{.fixed = 256, .per_velo_byte = 0.2F, .power = 3});
-  WINNOW_COLUMN(int, search);
+  WINNOW_COLUMN(int, search);  // `none` without enough x hits
   WINNOW_COLUMN(float, offset);
   WINNOW_COLUMNS(int, x_hit, scifi_layers / 2);
   // Only for those with enough x hits, which `complete` lists.

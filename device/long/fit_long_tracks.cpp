@@ -53,6 +53,7 @@ WINNOW_DEVICE Floats secant3(Floats slope2) { return (1.F + slope2) * sqrt(1.F +
 
 struct LongTrackFitter : Kernel<FitLongTracks> {
   static constexpr int team_size = 64;
+  static constexpr int max_registers = 128;
 
   struct Track {
     Ints velo_track;

@@ -11,6 +11,8 @@ constexpr float seed_y_error = 0.6F * mm;
 constexpr float seed_ty_error = 1 * mrad;
 
 struct SeedMatcher : Kernel<MatchScifiSeeds> {
+  static constexpr int max_registers = 128;
+
   WINNOW_DEVICE Outcome run() const {
     if (!targets.resize(seeds.size())) return Outcome::overflow;
     team.for_each_lanes(seeds.size(), [&](Lanes seed) {

@@ -27,6 +27,7 @@ struct Sighting {
 
 struct MuonClassifier : Kernel<ClassifyMuons> {
   static constexpr int team_size = 64;
+  static constexpr int max_registers = 128;
 
   WINNOW_DEVICE Outcome run() const {
     if (!classified_muon_ids.resize(tracks.size()) || !muon_features.resize(tracks.size())) return Outcome::overflow;

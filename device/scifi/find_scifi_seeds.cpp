@@ -15,21 +15,36 @@ constexpr float least_distance = 50 * mm;
 constexpr float least_angle = 10 * mrad;
 
 struct SeedFinder : StereoSearch {
-  WINNOW_DEVICE void prepare() { scratch.take(team, hits); }
+  static void list_phases(Phases<SeedFinder>& phases) {
+    phases.over_events<&SeedFinder::adopt_forward_tracks>();
+    phases.over_rows<&SeedFinder::rows_of_new_seeds, &SeedFinder::fit_seeds, TeamShape{.registers = 128}>();
+    WINNOW_NO_UNROLL
+    for (int turn = 0; turn < 2; ++turn) {
+      const StartStation station = turn == 0 ? StartStation::first : StartStation::last;
+      phases.over_events<&SeedFinder::pair_x_hits>(station);
+      phases.over_rows<&SeedFinder::pairs, &SeedFinder::find_middle_hits>(station);
+      phases.over_events<&SeedFinder::list_x_survivors>();
+      phases.over_rows<&SeedFinder::survivors, &SeedFinder::find_far_hits>(station);
+      phases.over_events<&SeedFinder::remove_x_clones>(station);
+      phases.over_rows<&SeedFinder::parabolas, &SeedFinder::fit_parabolas, TeamShape{.registers = 80}>(station);
+      WINNOW_NO_UNROLL
+      for (int start = middle_u; start >= first_u; start -= middle_u - first_u) {
+        phases.over_events<&SeedFinder::pair_with_u_hits>(start);
+        phases.over_rows<&SeedFinder::pairs, &SeedFinder::look_for_v_hit>(start);
+        phases.over_events<&SeedFinder::list_stereo_survivors>();
+        phases.over_rows<&SeedFinder::survivors, &SeedFinder::find_stereo_hits>(start);
+        phases.over_events<&SeedFinder::keep_best_stereo_hits>();
+      }
+      phases.over_events<&SeedFinder::adopt_parabolas>();
+      phases.over_rows<&SeedFinder::rows_of_new_seeds, &SeedFinder::fit_seeds, TeamShape{.registers = 128}>();
+    }
+    phases.over_events<&SeedFinder::keep_seeds_with_own_hits>();
+  }
 
-  WINNOW_DEVICE Outcome run() const {
+  WINNOW_DEVICE Outcome adopt_forward_tracks() const {
     if (!marks.resize(hits.size())) return Outcome::overflow;
     fill(team, marks.size(), marks.is_settled, 0);
     fill(team, marks.size(), marks.tried, 0U);
-    bool fits = adopt_forward_tracks();
-    WINNOW_NO_UNROLL
-    for (int turn = 0; turn < 2; ++turn)
-      fits = fits && search_from(turn == 0 ? StartStation::first : StartStation::last);
-    return fits && keep_seeds_with_own_hits() ? Outcome::done : Outcome::overflow;
-  }
-
-  // Like the next few, this returns false if a table overflows.
-  WINNOW_DEVICE bool adopt_forward_tracks() const {
     return add_seeds(forward_tracks.size(), [&](int track, int seed) {
       const float t = forward_tracks.z[track] - model().z_reference;
       for (int layer = 0; layer < scifi_layers; ++layer)
@@ -40,11 +55,11 @@ struct SeedFinder : StereoSearch {
     });
   }
 
-  WINNOW_DEVICE bool search_from(StartStation station) const {
-    if (!find_parabolas(station) || !add_stereo_hits()) return false;
+  WINNOW_DEVICE Outcome adopt_parabolas() const {
+    if (!new_seeds.resize(parabolas.size())) return Outcome::overflow;
     const auto has_stereo_hits = [&](Lanes parabola) { return parabola.load(parabolas.score) < infinity; };
-    return add_seeds(team.compact_lanes(parabolas.size(), has_stereo_hits, parabolas.complete), [&](int row, int seed) {
-      const int parabola = parabolas.complete[row];
+    return add_seeds(team.compact_lanes(parabolas.size(), has_stereo_hits, new_seeds.parabola), [&](int row, int seed) {
+      const int parabola = new_seeds.parabola[row];
       for (int layer = 0; layer < scifi_layers; ++layer)
         seed_candidates.hit[layer][seed] = parabolas.hit[layer][parabola];
       seed_candidates.x[seed] = parabolas.x[parabola];
@@ -55,18 +70,17 @@ struct SeedFinder : StereoSearch {
 
   /// `start(row, seed)` gives a new seed its hits, and a first guess at x, y and tx.
   template <class Start>
-  WINNOW_DEVICE bool add_seeds(int count, Start&& start) const {
+  WINNOW_DEVICE Outcome add_seeds(int count, Start&& start) const {
     const int first = seed_candidates.size();
-    if (!seed_candidates.resize(first + count) || !seed_features.resize(first + count) || !scores.resize(first + count))
-      return false;
+    const int end = first + count;
+    if (!new_seeds.resize(count) || !seed_candidates.resize(end) || !seed_features.resize(end) || !scores.resize(end))
+      return Outcome::overflow;
     team.for_each(count, [&](int row) { start(row, first + row); });
-    team.for_each_lanes(count, [&](Lanes row) { fit_seeds({first + row.first, first + row.end}); });
-    const float settled_score = log(1 / settled_probability - 1);
-    team.for_each(count, [&](int row) {
-      if (scores.score[first + row] > settled_score) return;
-      for_hits_of(first + row, [&](int hit) { atomic_add(marks.is_settled[max(hit, 0)], hit != none ? 1 : 0); });
-    });
-    return true;
+    return Outcome::done;
+  }
+
+  WINNOW_DEVICE RowRange rows_of_new_seeds() const {
+    return {seed_candidates.size() - new_seeds.size(), seed_candidates.size()};
   }
 
   WINNOW_DEVICE void fit_seeds(Lanes seed) const {
@@ -112,7 +126,8 @@ struct SeedFinder : StereoSearch {
         log(to_float(hits.size())),
     };
     const Floats odds = evaluate(conditions.networks.seeds, features, seed, seed_features.value);
-    seed.store(scores.score, select(probability(odds) >= min_probability, -odds, Floats{infinity}));
+    const Floats score = select(probability(odds) >= min_probability, -odds, Floats{infinity});
+    seed.store(scores.score, score);
     seed.store(seed_candidates.x, path.x);
     seed.store(seed_candidates.y, path.y + unknowns[0]);
     seed.store(seed_candidates.tx, path.tx);
@@ -124,6 +139,11 @@ struct SeedFinder : StereoSearch {
     seed.store(seed_candidates.y_chi2, y_chi2);
     seed.store(seed_candidates.x_hits, x_hits);
     seed.store(seed_candidates.stereo_hits, stereo_hits);
+
+    const auto settle_hits = [&](int row) {
+      for_hits_of(row, [&](int hit) { atomic_add(marks.is_settled[max(hit, 0)], hit != none ? 1 : 0); });
+    };
+    for_lanes_in(seed.active() && !(score > log(1 / settled_probability - 1)), settle_hits, seed.index());
   }
 
   template <class Visit>
@@ -131,11 +151,11 @@ struct SeedFinder : StereoSearch {
     for (int layer = 0; layer < scifi_layers; ++layer) visit(seed_candidates.hit[layer][seed]);
   }
 
-  WINNOW_DEVICE bool keep_seeds_with_own_hits() const {
+  WINNOW_DEVICE Outcome keep_seeds_with_own_hits() const {
     const int count = keep_owners(
         team, seed_candidates.size(), scores.score, [&](int seed, auto&& visit) { for_hits_of(seed, visit); },
         marks.claim, marks.size(), max_shared_hits, scores.kept);
-    if (!scifi_seeds.resize(count)) return false;
+    if (!scifi_seeds.resize(count)) return Outcome::overflow;
     team.for_each_lanes(count, [&](Lanes row) {
       const Ints seed = row.load(scores.kept);
       for (int layer = 0; layer < scifi_layers; ++layer)
@@ -146,7 +166,7 @@ struct SeedFinder : StereoSearch {
       copy(&ScifiSeeds::x, &ScifiSeeds::y, &ScifiSeeds::tx, &ScifiSeeds::ty, &ScifiSeeds::curvature, &ScifiSeeds::cubic,
            &ScifiSeeds::bend, &ScifiSeeds::x_chi2, &ScifiSeeds::y_chi2, &ScifiSeeds::x_hits, &ScifiSeeds::stereo_hits);
     });
-    return true;
+    return Outcome::done;
   }
 };
 

@@ -63,7 +63,12 @@ struct SeedingParabolas : Table {
   WINNOW_COLUMN(float, y);
   WINNOW_COLUMN(float, score);
   WINNOW_COLUMN(std::uint64_t, claim);
-  WINNOW_COLUMN(int, complete);
+};
+
+/// One row for each of the seeds that were added last.
+struct NewSeeds : Table {
+  WINNOW_TABLE(NewSeeds, SeedingParabolas::planned_capacity);
+  WINNOW_COLUMN(int, parabola);  // unless it is a forward track
 };
 
 /// One row for each seed before the clones are removed.
@@ -85,6 +90,7 @@ struct FindScifiSeeds {
   WINNOW_WORKSPACE(SeedingPairs, pairs);
   WINNOW_WORKSPACE(SeedingSurvivors, survivors);
   WINNOW_WORKSPACE(SeedingParabolas, parabolas);
+  WINNOW_WORKSPACE(NewSeeds, new_seeds);
   WINNOW_WORKSPACE(SeedScores, scores);
   WINNOW_PROPERTY(float, min_p, 1.7F * GeV, "MeV", "Softer particles from the origin are not searched for", 1 * GeV);
   WINNOW_PROPERTY(float, four_x_hits_p, 4 * GeV, "MeV", "A faster particle needs 4 x hits of 6, and a slower one 5");

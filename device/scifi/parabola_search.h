@@ -42,22 +42,25 @@ struct ParabolaSearch : SeedingStep {
 
   WINNOW_DEVICE int first_hit_of(int zone) const { return hits.bin_begin[zone * XAxis::bins]; }
 
-  WINNOW_DEVICE bool find_parabolas(StartStation station) const {
+  WINNOW_DEVICE Outcome pair_x_hits(StartStation station) const {
     const int layer = x_layer(x_index(station, 0));
     const int count = first_hit_of(2 * layer + 2) - first_hit_of(2 * layer);
     const auto window_of = [&](Lanes owner) { return partner_window(station, owner); };
-    if (!list_pairs(count, window_of, [&](Lanes hit) { return hit.load(marks.is_settled) == 0; })) return false;
-    const auto reaches_middle = [&](Lanes pair) { return find_middle_hits(station, pair); };
-    if (!survivors.resize(team.compact_lanes(pairs.size(), reaches_middle, pairs.survivor))) return false;
-    team.for_each_lanes(survivors.size(), [&](Lanes survivor) { find_far_hits(station, survivor); });
+    return list_pairs(count, window_of, [&](Lanes hit) { return hit.load(marks.is_settled) == 0; });
+  }
+
+  WINNOW_DEVICE Outcome list_x_survivors() const {
+    const auto reaches_middle = [&](Lanes pair) { return pair.load(pairs.prospect) != 0; };
+    return overflow_unless(survivors.resize(team.compact_lanes(pairs.size(), reaches_middle, pairs.survivor)));
+  }
+
+  WINNOW_DEVICE Outcome remove_x_clones(StartStation station) const {
     const auto for_x_hits_of = [&](int survivor, auto&& visit) {
       for (int step = 0; step < x_layers; ++step) visit(survivors.hit[step][survivor]);
     };
     const int owners = keep_owners(team, survivors.size(), survivors.score, for_x_hits_of, marks.claim, marks.size(),
                                    max_shared_x_hits, survivors.complete);
-    if (!parabolas.resize(list_untried(station, owners))) return false;
-    team.for_each_lanes(parabolas.size(), [&](Lanes parabola) { fit_parabolas(station, parabola); });
-    return true;
+    return overflow_unless(parabolas.resize(list_untried(station, owners)));
   }
 
   /// The second search finds many tracks of the first again, whose stereo hits would be the same.
@@ -141,7 +144,7 @@ struct ParabolaSearch : SeedingStep {
     return missing <= most_missing && fma(to_float(missing), missing_hit_chi2, track.fit.chi2) < max_x_chi2;
   }
 
-  WINNOW_DEVICE Mask find_middle_hits(StartStation station, Lanes pair) const {
+  WINNOW_DEVICE void find_middle_hits(StartStation station, Lanes pair) const {
     const Ints first = pair.load_or_first(pairs.owner) + first_hit_of(2 * x_layer(x_index(station, 0)));
     const Ints second = pair.load_or_first(pairs.hit[0]);
     XTrack track = track_through(station, first, second);
@@ -149,7 +152,8 @@ struct ParabolaSearch : SeedingStep {
     const Ints far = find_x_hit(station, 3, track, pair.active());
     pair.store(pairs.hit[1], near);
     pair.store(pairs.hit[2], far);
-    return (near != none || far != none) && is_promising(track, 2 - count_of(near) - count_of(far));
+    const Mask survives = (near != none || far != none) && is_promising(track, 2 - count_of(near) - count_of(far));
+    pair.store(pairs.prospect, select(survives, Ints{1}, Ints{0}));
   }
 
   WINNOW_DEVICE void find_far_hits(StartStation station, Lanes survivor) const {

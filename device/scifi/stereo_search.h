@@ -25,26 +25,25 @@ struct StereoSearch : ParabolaSearch {
     Floats hit_variance;
   };
 
-  WINNOW_DEVICE bool add_stereo_hits() const {
-    WINNOW_NO_UNROLL
-    for (int start = middle_u; start >= first_u; start -= middle_u - first_u) {
-      const auto window_of = [&](Lanes owner) { return stereo_window(start, owner); };
-      if (!list_pairs(2 * parabolas.size(), window_of, [](Lanes /*hit*/) { return Mask{true}; })) return false;
-      team.for_each_lanes(pairs.size(), [&](Lanes pair) { look_for_v_hit(start, pair); });
-      // Tracks in the seam must look in both halves. Taking them apart spares the others that.
-      WINNOW_NO_UNROLL
-      for (int prospect = has_v_hit; prospect <= lies_in_seam; ++prospect) {
-        if (!follow_pairs(start, prospect)) return false;
-      }
-    }
-    return true;
+  WINNOW_DEVICE Outcome pair_with_u_hits(int start) const {
+    const auto window_of = [&](Lanes owner) { return stereo_window(start, owner); };
+    return list_pairs(2 * parabolas.size(), window_of, [](Lanes /*hit*/) { return Mask{true}; });
   }
 
-  WINNOW_DEVICE bool follow_pairs(int start, int prospect) const {
-    const auto is_taken = [&](Lanes pair) { return pair.load(pairs.prospect) == prospect; };
-    if (!survivors.resize(team.compact_lanes(pairs.size(), is_taken, pairs.survivor))) return false;
+  /// Tracks in the seam must look in both halves. Listing them last spares the others that.
+  WINNOW_DEVICE Outcome list_stereo_survivors() const {
     fill(team, parabolas.size(), parabolas.claim, no_claim);
-    team.for_each_lanes(survivors.size(), [&](Lanes survivor) { find_stereo_hits(start, survivor); });
+    int count = 0;
+    WINNOW_NO_UNROLL
+    for (int prospect = has_v_hit; prospect <= lies_in_seam; ++prospect) {
+      const auto is_taken = [&](Lanes pair) { return pair.load(pairs.prospect) == prospect; };
+      // No pair is on both lists, so together they fit.
+      count += team.compact_lanes(pairs.size(), is_taken, Column<int>{&pairs.survivor[count], pairs.size()});
+    }
+    return overflow_unless(survivors.resize(count));
+  }
+
+  WINNOW_DEVICE Outcome keep_best_stereo_hits() const {
     team.for_each(parabolas.size(), [&](int parabola) {
       const int best = winner(parabolas.claim[parabola]);
       if (best == none || survivors.score[best] >= parabolas.score[parabola]) return;
@@ -52,7 +51,7 @@ struct StereoSearch : ParabolaSearch {
       parabolas.y[parabola] = survivors.y[best];
       for (int i = 0; i < stereo_layers; ++i) parabolas.hit[stereo_layer(i)][parabola] = survivors.hit[i][best];
     });
-    return true;
+    return Outcome::done;
   }
 
   WINNOW_DEVICE ScifiPath path_of(Ints parabola) const {

@@ -11,6 +11,7 @@ constexpr float pion_mass = 139.57F * MeV;
 
 struct VertexScorer : Kernel<ScoreTwoTrackVertices> {
   static constexpr int team_size = 64;
+  static constexpr int max_registers = 128;
 
   WINNOW_DEVICE Outcome run() const {
     if (!two_track_scores.resize(vertices.size()) || !two_track_features.resize(vertices.size()))

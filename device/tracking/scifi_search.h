@@ -2,7 +2,6 @@
 #pragma once
 
 #include "device/primitives/bins.h"
-#include "device/primitives/near_copy.h"
 #include "device/primitives/symmetric3.h"
 #include "device/tracking/scifi_key.h"
 #include "device/tracking/scifi_path.h"
@@ -34,15 +33,6 @@ struct Nearest {
 };
 
 WINNOW_DEVICE inline Ints count_of(Ints hit) { return select(hit != none, Ints{1}, Ints{0}); }
-
-/// Room in a GPU's shared memory for the keys of most events.
-struct ScifiScratch {
-  std::array<int, 8192> keys;
-
-  WINNOW_DEVICE void take(const Team& team, ScifiHits& hits) {
-    keep_near(team, hits.key, hits.size() + scifi_key::padding, keys);
-  }
-};
 
 struct ScifiSearch {
   const ScifiHits& hits;

@@ -11,13 +11,14 @@ namespace {
 /// A track at the momentum threshold is searched for this many standard deviations beyond its mean offset.
 constexpr float threshold_sigmas = 1.5F;
 
-constexpr int min_hits = 3;
+struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
+  static constexpr int min_hits = 3;
 
-struct UpstreamFinder : Kernel<FindUpstreamTracks> {
-  WINNOW_DEVICE Outcome run() const {
-    const UtSearch<UpstreamFinder> search{*this,  team, hits,          conditions, windows,
-                                          starts, best, window_sigmas, min_hits,   missing_hit_chi2};
-    if (!search.run(exits.size()) || !upstream_tracks.resize(exits.size())) return Outcome::overflow;
+  WINNOW_DEVICE int track_count() const { return exits.size(); }
+  WINNOW_DEVICE UtAnswers& answers() const { return best; }
+
+  WINNOW_DEVICE Outcome keep_good_tracks() const {
+    if (!upstream_tracks.resize(exits.size())) return Outcome::overflow;
     const auto is_good = [&](Lanes row) {
       const Ints exit = select(row.active(), row.index(), Ints{0});
       return row.load(best.hit_count) != 0 && chi2_of(exit) < max_chi2 && abs(bend_of(exit)) < max_bend_of(exit);
@@ -90,6 +91,13 @@ struct UpstreamFinder : Kernel<FindUpstreamTracks> {
   }
 
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.ut; }
+};
+
+struct UpstreamFinder : UtSearch<VeloTracksAtUt> {
+  static void list_phases(Phases<UpstreamFinder>& phases) {
+    list_search_phases(phases);
+    phases.over_events<&UpstreamFinder::keep_good_tracks>();
+  }
 };
 
 }  // namespace

@@ -7,8 +7,11 @@
 namespace winnow {
 namespace {
 
-struct UtHitFinder : Kernel<FindUtHits> {
-  WINNOW_DEVICE Outcome run() const {
+struct QueriedTracks : Kernel<FindUtHits> {
+  WINNOW_DEVICE int track_count() const { return queries.size(); }
+  WINNOW_DEVICE UtAnswers& answers() const { return ut_answers; }
+
+  WINNOW_DEVICE Outcome count_uses() const {
     if (!uses.resize(hits.size())) return Outcome::overflow;
     fill(team, uses.size(), uses.tracks, 0);
     team.for_each(taken_by.size(), [&](int track) {
@@ -16,9 +19,7 @@ struct UtHitFinder : Kernel<FindUtHits> {
         if (const int hit = taken_by.ut_hit[layer][track]; hit != none) atomic_add(uses.tracks[hit], 1);
       }
     });
-    const UtSearch<UtHitFinder> search{*this,  team,       hits,          conditions, windows,
-                                       starts, ut_answers, window_sigmas, min_hits,   missing_hit_chi2};
-    return search.run(queries.size()) ? Outcome::done : Outcome::overflow;
+    return Outcome::done;
   }
 
   WINNOW_DEVICE UtPath path_of(Ints query) const {
@@ -40,6 +41,13 @@ struct UtHitFinder : Kernel<FindUtHits> {
   }
 
   WINNOW_DEVICE Mask may_start(Lanes hit) const { return hit.load(uses.tracks) == 0; }
+};
+
+struct UtHitFinder : UtSearch<QueriedTracks> {
+  static void list_phases(Phases<UtHitFinder>& phases) {
+    phases.over_events<&UtHitFinder::count_uses>();
+    list_search_phases(phases);
+  }
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 // path, and then predicts the other three layers to about a millimetre. Each such start takes one lane.
 #pragma once
 
-#include "device/event_model/conditions.h"
+#include "device/kernel/kernel.h"
 #include "device/primitives/bins.h"
 #include "device/primitives/claim.h"
 #include "device/primitives/kalman.h"
@@ -35,36 +35,49 @@ struct UtErrors {
   Floats penalty;
 };
 
-/// `Tracks` has `path_of(Ints track)`, `errors_of(Ints track, Floats shift)`, and `may_start(Lanes hit)`.
+/// The phases of the search, for a kernel `Tracks` that has the members below, and also `track_count()`, `answers()`,
+/// `path_of(Ints track)`, `errors_of(Ints track, Floats shift)` and `may_start(Lanes hit)`.
 template <class Tracks>
-struct UtSearch {
-  const Tracks& tracks;
-  const Team& team;
-  const UtHits& hits;
-  const Conditions& conditions;
-  UtWindows& windows;
-  UtStarts& starts;
-  UtAnswers& answers;
-  float window_sigmas;
-  int min_hits;
-  float missing_hit_chi2;
+struct UtSearch : Tracks {
+  using Tracks::answers;
+  using Tracks::conditions;
+  using Tracks::hits;
+  using Tracks::min_hits;
+  using Tracks::missing_hit_chi2;
+  using Tracks::starts;
+  using Tracks::team;
+  using Tracks::window_sigmas;
+  using Tracks::windows;
 
-  /// Gives each of `count` tracks its answer. Returns false if a table overflows.
-  WINNOW_DEVICE bool run(int count) const {
-    if (!windows.resize(count) || !answers.resize(count)) return false;
-    team.for_each_lanes(count, [&](Lanes track) {
-      for (int layer = 0; layer < ut_layers; ++layer) track.store(answers.hit[layer], none);
-      track.store(answers.hit_count, 0);
-      track.store(answers.shift, 0.F);
-      track.store(answers.slope, 0.F);
-      track.store(answers.y_shift, 0.F);
-      track.store(answers.chi2, 0.F);
-      track.store(windows.score, infinity);
-    });
-    return search_from(last_layer) && search_from(0);
+  /// Gives each track its answer. The second search is for the tracks that still miss a hit. It finds those that have
+  /// none in the last layer.
+  template <class SomePhases>
+  static void list_search_phases(SomePhases& phases) {
+    const auto search_from = [&](int layer) {
+      phases.template over_events<&UtSearch::list_starts>(layer);
+      phases.template over_rows<&Tracks::starts, &UtSearch::follow>(layer);
+      phases.template over_events<&UtSearch::keep_best_starts>();
+    };
+    phases.template over_events<&UtSearch::clear_answers>();
+    search_from(last_layer);
+    search_from(0);
   }
 
- private:
+  WINNOW_DEVICE Outcome clear_answers() const {
+    const int count = Tracks::track_count();
+    if (!windows.resize(count) || !answers().resize(count)) return Outcome::overflow;
+    team.for_each_lanes(count, [&](Lanes track) {
+      for (int layer = 0; layer < ut_layers; ++layer) track.store(answers().hit[layer], none);
+      track.store(answers().hit_count, 0);
+      track.store(answers().shift, 0.F);
+      track.store(answers().slope, 0.F);
+      track.store(answers().y_shift, 0.F);
+      track.store(answers().chi2, 0.F);
+      track.store(windows.score, infinity);
+    });
+    return Outcome::done;
+  }
+
   static constexpr int last_layer = ut_layers - 1;
   /// The sensors of a layer lie within this distance of its mean z.
   static constexpr float stagger = 8 * mm;
@@ -82,25 +95,27 @@ struct UtSearch {
     WINNOW_DEVICE Mask is_crossed(Floats bottom, Floats top) const { return bottom < y_high && top > y_low; }
   };
 
-  /// The second search is for the tracks that still miss a hit. It finds those that have none in the last layer.
-  WINNOW_DEVICE bool search_from(int layer) const {
+  WINNOW_DEVICE Outcome list_starts(int layer) const {
     team.for_each_lanes(windows.size(), [&](Lanes track) { open_window(layer, track); });
     const auto keep = [&](int track, Lanes hit) { return can_start(track, hit); };
     if (!starts.resize(team.compact_windows(windows.size(), windows.begin, windows.end, keep, windows.spare,
                                             starts.capacity(), starts.track, starts.hit[layer]))) {
-      return false;
+      return Outcome::overflow;
     }
     fill(team, windows.size(), windows.claim, no_claim);
-    team.for_each_lanes(starts.size(), [&](Lanes start) { follow(layer, start); });
+    return Outcome::done;
+  }
+
+  WINNOW_DEVICE Outcome keep_best_starts() const {
     team.for_each(windows.size(), [&](int track) { keep_if_better(track, winner(windows.claim[track])); });
-    return true;
+    return Outcome::done;
   }
 
   WINNOW_DEVICE void open_window(int layer, Lanes track) const {
-    const UtPath path = tracks.path_of(select(track.active(), track.index(), Ints{0}));
+    const UtPath path = Tracks::path_of(select(track.active(), track.index(), Ints{0}));
     const Target target = aim(path, layer, 0.F, path.max_shift * shape_in(path, layer), path.y_variance);
     track.store(windows.begin, target.rows.begin);
-    track.store(windows.end, select(track.load(answers.hit_count) < ut_layers, target.rows.end, Ints{0}));
+    track.store(windows.end, select(track.load(answers().hit_count) < ut_layers, target.rows.end, Ints{0}));
     track.store(windows.at_z0, target.at_z0);
     track.store(windows.slope, target.slope);
     track.store(windows.reach, target.reach);
@@ -117,20 +132,20 @@ struct UtSearch {
     const Floats y_begin = hit.load(hits.y_begin);
     const Floats y_end = hit.load(hits.y_end);
     return abs(target.apart(hit.load(hits.x0), hit.load(hits.z0))) < target.reach &&
-           target.is_crossed(min(y_begin, y_end), max(y_begin, y_end)) && tracks.may_start(hit);
+           target.is_crossed(min(y_begin, y_end), max(y_begin, y_end)) && Tracks::may_start(hit);
   }
 
   /// Takes the nearest hit in each other layer, while it fits the shift, an extra slope, and a shift in y. The other x
   /// layer comes first.
   WINNOW_DEVICE void follow(int start_layer, Lanes start) const {
     const Ints track = start.load_or_first(starts.track);
-    const UtPath path = tracks.path_of(track);
+    const UtPath path = Tracks::path_of(track);
     const float start_z = conditions.ut.layer[start_layer].z;
     const Floats start_scale = 1.F / shape_in(path, start_layer);
     const Target window{.at_z0 = gather_nearby(windows.at_z0, track), .slope = gather_nearby(windows.slope, track)};
     const auto strip = gather_records(hits.strip, start.load_or_first(starts.hit[start_layer]));
     const Floats shift = window.apart(strip[0], strip[1]) * start_scale;
-    const UtErrors errors = tracks.errors_of(track, shift);
+    const UtErrors errors = Tracks::errors_of(track, shift);
     Kalman<Floats, 3> fit({0.F, 0.F, 0.F}, {errors.hit_variance, errors.slope_variance, errors.y_variance});
     Ints count = 1;
     Mask alive = start.active();
@@ -167,12 +182,12 @@ struct UtSearch {
   WINNOW_DEVICE void keep_if_better(int track, int start) const {
     if (start == none || starts.score[start] >= windows.score[track]) return;
     windows.score[track] = starts.score[start];
-    for (int layer = 0; layer < ut_layers; ++layer) answers.hit[layer][track] = starts.hit[layer][start];
-    answers.hit_count[track] = starts.hit_count[start];
-    answers.shift[track] = starts.shift[start];
-    answers.slope[track] = starts.slope[start];
-    answers.y_shift[track] = starts.y_shift[start];
-    answers.chi2[track] = starts.chi2[start];
+    for (int layer = 0; layer < ut_layers; ++layer) answers().hit[layer][track] = starts.hit[layer][start];
+    answers().hit_count[track] = starts.hit_count[start];
+    answers().shift[track] = starts.shift[start];
+    answers().slope[track] = starts.slope[start];
+    answers().y_shift[track] = starts.y_shift[start];
+    answers().chi2[track] = starts.chi2[start];
   }
 
   /// At `offset` from the path.

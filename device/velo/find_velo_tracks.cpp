@@ -15,8 +15,10 @@ constexpr float score_at_window_edge = 8;
 /// A steeper line leaves the sensors before its third plane, unless it crosses the beam to another track's hit.
 constexpr float steepest_seed = 0.9F;
 
+enum class Hits { all, leftover };
+
 struct Sweep {
-  const VeloHits& hits;
+  VeloHits hits;
   VeloSearch search;
   float window;
   /// The second sweep is over the few hits that the first left. It can afford wide windows and seeds with a gap.
@@ -27,20 +29,28 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   /// A step has the few dozen free hits or ends of one plane.
   static constexpr int team_size = 64;
 
-  WINNOW_DEVICE Outcome run() const {
-    if (!chains.resize(hits.size()) || !leftovers.resize(hits.size())) return Outcome::overflow;
-    if (!sweep_planes(sweep_over(hits, beam_window, false))) return Outcome::overflow;
-    gather_leftovers();
-    return sweep_planes(sweep_over(leftovers, wide_window, true)) ? Outcome::done : Outcome::overflow;
+  /// Each plane waits for the one before, so a whole sweep is one phase.
+  static void list_phases(Phases<VeloTrackFinder>& phases) {
+    phases.over_events<&VeloTrackFinder::sweep_planes>(Hits::all);
+    phases.over_events<&VeloTrackFinder::append_tracks>(Hits::all);
+    phases.over_events<&VeloTrackFinder::gather_leftovers>();
+    phases.over_events<&VeloTrackFinder::sweep_planes>(Hits::leftover);
+    phases.over_events<&VeloTrackFinder::append_tracks>(Hits::leftover);
   }
 
-  WINNOW_DEVICE Sweep sweep_over(const VeloHits& some_hits, float window, bool is_second) const {
-    return {
-        some_hits, {some_hits, chains.length, conditions, {hit_error, kink_per_slope, least_kink}}, window, is_second};
+  WINNOW_DEVICE Sweep sweep_over(Hits which) const {
+    const bool is_second = which == Hits::leftover;
+    // Choosing between copies keeps both tables out of a GPU thread's memory.
+    const VeloHits some_hits = is_second ? VeloHits{leftovers} : VeloHits{hits};
+    return {some_hits,
+            {some_hits, chains.length, conditions, {hit_error, kink_per_slope, least_kink}},
+            is_second ? wide_window : beam_window,
+            is_second};
   }
 
-  /// Returns false if a table overflows.
-  WINNOW_DEVICE bool sweep_planes(const Sweep& sweep) const {
+  WINNOW_DEVICE Outcome sweep_planes(Hits which) const {
+    if (!chains.resize(hits.size())) return Outcome::overflow;
+    const Sweep sweep = sweep_over(which);
     team.for_each(sweep.hits.size(), [&](int hit) {
       chains.length[hit] = 0;
       chains.is_end[hit] = 0;
@@ -50,10 +60,10 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     });
     for (int plane = velo_planes - seed_length; plane >= 0; --plane) {
       extend_chains_into(sweep, plane);
-      if (!pair_free_hits(sweep, plane + 1)) return false;
+      if (!pair_free_hits(sweep, plane + 1)) return Outcome::overflow;
       complete_seeds(sweep, plane);
     }
-    return append_tracks(sweep);
+    return Outcome::done;
   }
 
   /// Each chain claims the nearest hit, and each hit goes to the chain that fits it best.
@@ -80,7 +90,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     });
   }
 
-  /// Lists the pairs of a free hit in this plane and one in the plane before.
+  /// Lists the pairs of a free hit in this plane and one in the plane before. Returns false if they overflow.
   WINNOW_DEVICE bool pair_free_hits(const Sweep& sweep, int plane) const {
     const int first = sweep.search.first_hit_of(plane);
     const int end = sweep.search.first_hit_of(plane + 1);
@@ -163,7 +173,8 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   }
 
   /// Adds the good chains to the tracks, and leaves `length` at 0 in exactly the hits that are on none of them.
-  WINNOW_DEVICE bool append_tracks(const Sweep& sweep) const {
+  WINNOW_DEVICE Outcome append_tracks(Hits which) const {
+    const Sweep sweep = sweep_over(which);
     const int ends = list_seekers(0, sweep.hits.size(), [&](Lanes hit) { return hit.load(chains.is_end) != 0; });
     const auto is_kept = [&](int index) {
       const int end = chains.seeker[index];
@@ -175,7 +186,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     };
     const int found = team.compact(ends, is_kept, chains.choice);
     const int first = velo_candidates.size();
-    if (!velo_candidates.resize(first + found)) return false;
+    if (!velo_candidates.resize(first + found)) return Outcome::overflow;
 
     team.for_each_lanes(found, [&](Lanes item) {
       const Lanes track{first + item.first, first + item.end};
@@ -188,11 +199,12 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
       }
       velo_candidates.hit_count[first + index] = count;
     });
-    return true;
+    return Outcome::done;
   }
 
   /// Copies the free hits, in their order. Their `id` is their row among all hits.
-  WINNOW_DEVICE void gather_leftovers() const {
+  WINNOW_DEVICE Outcome gather_leftovers() const {
+    if (!leftovers.resize(hits.size())) return Outcome::overflow;
     const auto is_free = [&](Lanes hit) { return hit.load(chains.length) == 0; };
     Column<int>& free_before = chains.choice;
     team.scan(
@@ -203,6 +215,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     static_cast<void>(leftovers.resize(team.compact_lanes(hits.size(), is_free, leftovers.id)));
     team.for_each(leftovers.size(),
                   [&](int leftover) { leftovers.point[leftover] = hits.point[leftovers.id[leftover]]; });
+    return Outcome::done;
   }
 
   /// Lists the hits from `first` to `end` that are `wanted`, counted from `first`, and returns their number.

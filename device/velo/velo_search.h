@@ -134,7 +134,7 @@ class VeloSearch {
     }
   }
 
-  const VeloHits& hits_;
+  VeloHits hits_;
   const Column<int>& taken_;
   const Conditions& conditions_;
   Tolerance tolerance_;

@@ -316,7 +316,7 @@ std::uint64_t digest_after(Change change, int rows = 150, int capacity = 150) {
   change(table);
 
   round_trip(std::span{&image, 1}, [](Queue& queue, Image* on_device) {
-    const Pass pass{on_device->pool.data(), nullptr, &on_device->event, &on_device->slot, 1, 1};
+    const Pass pass{on_device->pool.data(), nullptr, nullptr, &on_device->event, &on_device->slot, 1, 1};
     launch_digest(queue, pass, 0, 0, layout_of<Samples>());
   });
   return image.slot.digest;
