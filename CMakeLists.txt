@@ -6,6 +6,7 @@ include(cmake/options.cmake)
 include(cmake/backend.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/build_info.cmake)
 
 add_subdirectory(device)
 add_subdirectory(host)

@@ -20,6 +20,10 @@ else()
   message(FATAL_ERROR "WINNOW_BACKEND is '${WINNOW_BACKEND}', but must be cpu, emulated, cuda or hip")
 endif()
 
+if(WINNOW_TEAM_VARIANTS)
+  list(APPEND WINNOW_KERNEL_OPTIONS -DWINNOW_TEAM_VARIANTS)
+endif()
+
 if(WINNOW_SANITIZE AND NOT WINNOW_BACKEND STREQUAL cpu)
   message(FATAL_ERROR "WINNOW_SANITIZE needs the cpu back end")
 endif()

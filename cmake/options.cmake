@@ -7,6 +7,7 @@ set(WINNOW_HIP_ARCHITECTURES gfx908 CACHE STRING "The AMD GPUs to compile for, s
 set(WINNOW_UNITY none CACHE STRING "Which sources to join, for a quicker first build: none, kernels or all")
 set(WINNOW_OMITTED_SEQUENCES "" CACHE STRING "Shipped sequences to leave out, such as hlt1_pp_no_ut;hlt1_pp_smog2")
 option(WINNOW_ONE_LANE "Use lanes of one value on the CPU, as a GPU does" OFF)
+option(WINNOW_TEAM_VARIANTS "Compile each GPU kernel for teams of 64 and 256 threads too" OFF)
 option(WINNOW_CHECKED "Check the range of every access that a kernel makes" OFF)
 option(WINNOW_SANITIZE "Stop at the first finding of AddressSanitizer or UndefinedBehaviorSanitizer" OFF)
 option(WINNOW_SANITIZE_THREADS "Report what ThreadSanitizer finds" OFF)

@@ -19,6 +19,8 @@ struct RunSettings {
   /// They take time, so they are made only for a report.
   bool wants_digests() const { return !report_file.empty() || !page_file.empty(); }
 
+  /// The words after `winnow`, for the report.
+  std::vector<std::string> command;
   std::string input;
   std::string geometry_folder;
   std::string parameter_folder;

@@ -7,6 +7,8 @@ winnow_library(commands
     check.cpp
     check_page.cpp
     compare.cpp
+    compare_tables.cpp
+    compared_run.cpp
     dump.cpp
     event_display.cpp
     event_loop.cpp
@@ -29,10 +31,12 @@ winnow_library(commands
     serve.cpp
     simulate.cpp
     survey.cpp
+    text_layout.cpp
     thresholds.cpp
     trigger_run.cpp
     tune.cpp
   USES winnow_integration Boost::program_options)
+winnow_add_build_info(winnow_commands)
 
 add_library(winnow_main OBJECT main.cpp processor_check.cpp)
 target_link_libraries(winnow_main PUBLIC winnow_commands)

@@ -36,6 +36,8 @@ void CheckPage::write(const std::string& report) {
   Json data;
   data["runs"].push_back({{"name", "this run"}, {"report", Json::parse(report)}});
   if (!overlay_.empty()) data["runs"].push_back({{"name", overlay_name_}, {"report", Json::parse(overlay_)}});
+  // A page is passed on, and should not carry the user's paths unseen.
+  for (Json& run : data["runs"]) run["report"].erase("run");
   if (!display_.empty()) data["display"] = Json::parse(display_);
   const std::string text = page_text("winnow check", "check.js", data);
   file_.write(std::as_bytes(std::span{text}));

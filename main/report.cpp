@@ -9,6 +9,9 @@
 #include "device/event_model/networks.h"
 #include "device/event_model/tracks.h"
 #include "host/stop.h"
+#include "integration/run_settings.h"
+#include "main/build_info.h"
+#include "stream/stream.h"
 
 namespace winnow {
 namespace {
@@ -47,6 +50,21 @@ void print_step_times(const Sequence& sequence, const Throughput& throughput) {
 }
 
 std::string hexadecimal(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
+
+/// All that may account for a speed, besides the hardware.
+Json run_json(const Report& report) {
+  return {{"command", report.settings.command},
+          {"input", report.settings.input},
+          {"devices", Json::array({report.settings.device})},
+          {"threads", report.throughput.streams},
+          {"events_per_batch", report.stream_settings.events_per_batch},
+          {"pool_megabytes", report.stream_settings.pool_bytes >> 20},
+          {"release", build_info.release},
+          {"host_compiler", build_info.host_compiler},
+          {"host_flags", build_info.host_flags},
+          {"kernel_compiler", build_info.kernel_compiler},
+          {"kernel_flags", build_info.kernel_flags}};
+}
 
 Json input_json(const InputAccount& input) {
   Json skipped = Json::array();
@@ -131,6 +149,7 @@ std::string Report::json(const std::string& physics) const {
               {"backend", device.backend},
               {"hardware", device.hardware},
               {"sequence", sequence.name},
+              {"run", run_json(*this)},
               {"events",
                {{"read", tally.events},
                 {"passed_event_cut", tally.passed_event_cut},

@@ -14,6 +14,9 @@ namespace winnow {
 /// The rate of bunch crossings, which a trigger has to keep up with.
 inline constexpr double crossing_rate_hz = 30e6;
 
+struct RunSettings;
+struct StreamSettings;
+
 struct Throughput {
   std::int64_t events;  // with repetitions
   double seconds;
@@ -36,6 +39,8 @@ struct FarmAccount {
 struct Report {
   static constexpr int format_version = 1;
 
+  const RunSettings& settings;
+  const StreamSettings& stream_settings;
   const DeviceInfo& device;
   const Sequence& sequence;
   const Tally& tally;

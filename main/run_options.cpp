@@ -84,6 +84,8 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
   }
   if (!options.parse(arguments)) return std::nullopt;
 
+  run.command = arguments;
+  run.command.emplace(run.command.begin(), command);
   if (run.input.empty()) throw UsageError("no input: give --mdf FILES");
   if (run.output_file == "-") throw UsageError("--output-file cannot be -, where the tables go; use a named pipe");
   if (!run.overlay_file.empty() && run.page_file.empty()) throw UsageError("--overlay needs --html F.html");

@@ -290,7 +290,9 @@ int TriggerRun::finish(Throughput throughput) {
   if (ranks_) gather_results(*ranks_, trigger_.sequence, {counts_, farm_, throughput, checker_, resume_point_});
   if (!is_leader()) return exit_status::done;
 
-  const Report report{trigger_.device,
+  const Report report{settings_,
+                      trigger_.stream_settings,
+                      trigger_.device,
                       trigger_.sequence,
                       counts_.tally,
                       throughput,

@@ -55,7 +55,8 @@ class Winnow:
 
 def results(report):
     """What does not depend on who did the work."""
-    return {key: value for key, value in report.items() if key not in ("throughput_hz", "ranks", "served_events")}
+    of_the_worker = ("run", "batches", "throughput_hz", "ranks", "served_events")
+    return {key: value for key, value in report.items() if key not in of_the_worker}
 
 
 def wait_until(condition):

@@ -84,6 +84,6 @@ def test_benchmarks_are_set_side_by_side(build, events, tmp_path):
         assert "such devices" in cpu("bench", "--mdf", events, "-r", 1, "-t", threads, "--report", report).stdout
     table = cpu("compare", *reports, "--html", tmp_path / "page.html").stdout
     times = [json.loads(report.read_text())["algorithm_microseconds"]["find_velo_tracks"] for report in reports]
-    assert re.search(rf"find_velo_tracks, us/event +{times[0]:.2f} +{times[1]:.2f}\n", table)
+    assert re.search(rf"find_velo_tracks +{times[0]:.3f} +{times[1]:.3f} +{times[0] / times[1]:.2f}\n", table)
     assert re.search("agrees with the first +yes +yes", table)
     assert "find_velo_tracks</text>" in drawn(tmp_path / "page.html")

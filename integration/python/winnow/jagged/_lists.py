@@ -30,7 +30,8 @@ class Device:
         """`outputs` are the shapes and types of the kernel's last arguments."""
         results = [self.xp.empty(shape, dtype) for shape, dtype in outputs]
         if self.is_cupy:
-            self.xp.cuda.get_current_stream().synchronize()
+            # CuPy does not remember which stream writes an array, so the kernel must wait for all of them.
+            self.xp.cuda.runtime.deviceSynchronize()
         getattr(self.kernels, kernel)(*arguments, *results)
         return results
 
