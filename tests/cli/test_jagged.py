@@ -1,6 +1,8 @@
 """The jagged kernels against Awkward Array, NumPy and hist, on seeded random input."""
 
 import itertools
+import sys
+import types
 
 import awkward as ak
 import hist
@@ -204,3 +206,14 @@ def test_a_network_agrees_with_numpy_and_between_back_ends(jagged, backend):
     found = jagged.dense_network(inputs, layers, backend=backend)
     np.testing.assert_allclose(found, expected, atol=1e-5)
     np.testing.assert_array_equal(found, jagged.dense_network(inputs, layers))
+
+
+def test_a_kernel_waits_for_whichever_stream_writes_its_input(jagged, monkeypatch):
+    """With a stand-in for CuPy, in which another stream's work ends only when the whole device is waited for."""
+    array = type("ndarray", (np.ndarray,), {"__module__": "cupy"})
+    offsets = np.zeros(3, np.int64).view(array)
+    runtime = types.SimpleNamespace(deviceSynchronize=lambda: np.copyto(offsets, [0, 1, 3]))
+    cupy = types.SimpleNamespace(empty=np.empty, cuda=types.SimpleNamespace(runtime=runtime))
+    monkeypatch.setitem(sys.modules, "cupy", cupy)
+    device = jagged._lists.Device("cpu", offsets)
+    assert device.indices("parents", offsets, length=3).tolist() == [0, 1, 1]
