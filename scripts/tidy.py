@@ -42,11 +42,13 @@ def makes_no_difference(flag: str) -> bool:
 
 
 def check(unit: Path, flags: list[str]) -> bool:
-    if "hip" in flags:
-        flags = [*flags, "--cuda-host-only", "-Qunused-arguments"]
-    command = ["clang-tidy-14", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--", *flags]
     # GCC finds shadowed names, and one file's may shadow another's here.
-    process = subprocess.run([*command, "-Wno-shadow", "-fno-caret-diagnostics"], capture_output=True, check=False)
+    extra = ["-Wno-shadow", "-fno-caret-diagnostics", "-Qunused-arguments"]
+    if "hip" in flags:
+        extra.append("--cuda-host-only")
+    command = ["clang-tidy-14", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit)]
+    command += [f"--extra-arg={flag}" for flag in extra]
+    process = subprocess.run([*command, "--", *flags], capture_output=True, check=False)
     sys.stdout.buffer.write(process.stdout + process.stderr)
     return process.returncode == 0
 
