@@ -3,7 +3,14 @@
 // and `highest` are for skipping work that no lane needs.
 #pragma once
 
+#include <array>
+#include <type_traits>
+
 #include "device/backend/scalar_math.h"
+
+#if !defined(WINNOW_BACKEND_CPU)
+#include "device/backend/gpu.h"
+#endif
 
 #if !defined(WINNOW_SIMD_LANES)
 #include "device/backend/lanes_single.h"
@@ -81,12 +88,29 @@ WINNOW_DEVICE std::array<LanesOf<Column>, 4> gather_four(const Column& column, I
   return gather_four_lanes(column.data(), index);
 }
 
-/// The same for a column whose every row is four floats.
+/// Four floats that a GPU loads or stores with one instruction.
+template <class T>
+concept IsRecord = sizeof(T) == 4 * sizeof(float) && alignof(T) == sizeof(T);
+
+/// The same for a column of records.
 template <class Column>
 WINNOW_DEVICE std::array<Floats, 4> gather_records(const Column& column, Ints row) {
-  static_assert(sizeof(*column.data()) == 4 * sizeof(float));
+  static_assert(IsRecord<std::remove_reference_t<decltype(*column.data())>>);
   WINNOW_ASSERT(all(row >= 0 && row < static_cast<int>(column.size())));
+#if defined(WINNOW_BACKEND_CPU)
   return gather_four_lanes(reinterpret_cast<const float*>(column.data()), row << 2);
+#else
+  return gpu::load_wide(column.data() + row);
+#endif
+}
+
+template <IsRecord Record>
+WINNOW_DEVICE void store_record(Record& place, const std::array<float, 4>& values) {
+#if defined(WINNOW_BACKEND_CPU)
+  place = {values[0], values[1], values[2], values[3]};
+#else
+  gpu::store_wide(&place, values);
+#endif
 }
 
 /// Calls `body(Lanes)` over the items from `begin` to `end`, within one member of a team.

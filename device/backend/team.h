@@ -9,4 +9,5 @@
 #include "device/backend/team_cpu.h"
 #else
 #include "device/backend/team_gpu.h"
+#include "device/backend/team_gpu_sort.h"
 #endif

@@ -23,6 +23,8 @@ class Team {
  public:
   /// Whether each phase of an algorithm is a kernel of its own.
   static constexpr bool launches_each_phase = false;
+  /// How many members do best to share a short list: see device/primitives/shares.h.
+  static constexpr int members_per_list = 1;
 
   /// Calls `body(i)` for each i below `n`, in no particular order.
   template <class Body>
@@ -109,19 +111,28 @@ class Team {
   }
 
   /// Sorts `n` items stably by `keys[i]`, which is below `key_count`. Item i goes to `places[i]`, and the items with
-  /// key k take the places from `begins[k]` to `begins[k + 1]`. `spare` is working room for `n`.
+  /// key k take the places from `begins[k]` to `begins[k + 1]`. `spare` is working room for `n`. Returns the most items
+  /// that one key has.
   template <class Keys, class Begins, class Places, class Spare>
-  void sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places, Spare&& /*spare*/) const {
+  int sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places, Spare&& /*spare*/) const {
     for (int key = 0; key < key_count; ++key) begins[key] = 0;
     for (int i = 0; i < n; ++i) places[i] = begins[keys[i]]++;
     Ints sums = 0;
+    Ints most = 0;
     int key = 0;
     for (; key + lane_count <= key_count; key += lane_count) {
-      store_lanes(&begins[key], running_sums(load_lanes(&begins[key]), sums));
+      const Ints counts = load_lanes(&begins[key]);
+      most = max(most, counts);
+      store_lanes(&begins[key], running_sums(counts, sums));
     }
-    for (int sum = lowest(sums); key < key_count; ++key) sum += std::exchange(begins[key], sum);
+    int fullest = highest(most);
+    for (int sum = lowest(sums); key < key_count; ++key) {
+      fullest = max(fullest, begins[key]);
+      sum += std::exchange(begins[key], sum);
+    }
     begins[key_count] = n;
     for (int i = 0; i < n; ++i) places[i] += begins[keys[i]];
+    return fullest;
   }
 
  private:

@@ -19,6 +19,7 @@ namespace winnow {
 class Team {
  public:
   static constexpr bool launches_each_phase = true;
+  static constexpr int members_per_list = 8;
 
   /// Shared memory in which each warp posts a number for the others. Successive rounds take the two rows in turn, so
   /// that one barrier a round is enough.
@@ -58,36 +59,40 @@ class Team {
 
   template <class Count, class Offsets>
   WINNOW_DEVICE int scan(int n, Count&& count, Offsets&& offsets) const {
-    const SaturatingSum add;
-    open(n);
-    int sum = 0;
-    WINNOW_NO_UNROLL
-    for (int round = 0; round * size_ < n; ++round) {
-      const int i = round * size_ + rank_;
-      const int counted = i < n ? count(i) : 0;
-      const int up_to_here = warp_.scan(counted, 0, add);
-      const int before_in_warp = warp_.from_before(1, up_to_here, 0);
-      const Folded<int> warps = fold_warps(round, up_to_here, sum, add);
-      if (i < n) offsets[i] = add(warps.before, before_in_warp);
-      sum = warps.all;
-    }
+    const int sum = sum_in_order(
+        n, count, [&](int i, int before) { offsets[i] = before; }, SaturatingSum{});
     if (rank_ == 0) offsets[n] = sum;
     gpu::barrier();
     return sum;
   }
 
+  /// Each warp takes a stretch of the items, so that the warps meet once for up to 32 items of each thread.
   template <class Keep, class Kept>
   WINNOW_DEVICE int compact(int n, Keep&& keep, Kept&& kept) const {
+    constexpr int most_steps = std::numeric_limits<std::uint32_t>::digits;
     open(n);
     int size = 0;
     WINNOW_NO_UNROLL
-    for (int round = 0; round * size_ < n; ++round) {
-      const int i = round * size_ + rank_;
-      const bool wanted = i < n && keep(i);
-      const gpu::LaneSet keepers = warp_.lanes_where(wanted);
-      const Folded<int> warps = fold_warps(round, gpu::count_lanes(keepers), size, SaturatingSum{});
-      if (wanted) kept[warps.before + warp_.rank_in(keepers)] = i;
+    for (int round = 0, done = 0; done < n; ++round) {
+      const int steps = min((n - done - 1) / size_ + 1, most_steps);
+      const int first = done + (rank_ - warp_.lane()) * steps + warp_.lane();
+      std::uint32_t votes = 0;
+      int in_warp = 0;
+      WINNOW_NO_UNROLL
+      for (int step = 0, i = first; step < steps; ++step, i += warp_.size()) {
+        const bool wanted = i < n && keep(i);
+        votes |= static_cast<std::uint32_t>(wanted) << step;
+        in_warp += gpu::count_lanes(warp_.lanes_where(wanted));
+      }
+      const Folded<int> warps = fold_warps(round, in_warp, size, PlainSum{});
+      WINNOW_NO_UNROLL
+      for (int place = warps.before, i = first; place < warps.before + in_warp; votes >>= 1, i += warp_.size()) {
+        const gpu::LaneSet keepers = warp_.lanes_where((votes & 1) != 0);
+        if ((votes & 1) != 0) kept[place + warp_.rank_in(keepers)] = i;
+        place += gpu::count_lanes(keepers);
+      }
       size = warps.all;
+      done += steps * size_;
     }
     gpu::barrier();
     return size;
@@ -119,18 +124,15 @@ class Team {
     return size;
   }
 
-  /// A counting sort, whose time does not depend on how the items are spread over the keys.
+  /// In team_gpu_sort.h, like `place_in_turns`.
   template <class Keys, class Begins, class Places, class Spare>
-  WINNOW_DEVICE void sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places,
-                          Spare&& /*spare*/) const {
-    for_each(key_count, [&](int key) { begins[key] = 0; });
-    rank_within_keys(n, keys, key_count, begins, places);
-    const auto items_with = [&](int key) { return begins[key]; };
-    scan(key_count, items_with, begins);
-    for_each(n, [&](int i) { places[i] += begins[keys[i]]; });
-  }
+  WINNOW_DEVICE int sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places, Spare&& spare) const;
 
  private:
+  struct PlainSum {
+    WINNOW_DEVICE int operator()(int a, int b) const { return a + b; }
+  };
+
   struct SaturatingSum {
     WINNOW_DEVICE int operator()(int a, int b) const { return a + min(b, std::numeric_limits<int>::max() - a); }
   };
@@ -156,34 +158,35 @@ class Team {
     if (warp_.is_last_lane()) posted[warp_.index()] = static_cast<std::uint64_t>(value);
     gpu::barrier();
     Folded<T> folded{start, start};
-    for (int warp = 0; warp < warp_count(); ++warp) {
+    for (int warp = 0, count = warp_count(); warp < count; ++warp) {
       if (warp == warp_.index()) folded.before = folded.all;
       folded.all = combine(folded.all, static_cast<T>(posted[warp]));
     }
     return folded;
   }
 
-  /// Adds each item to `counts[key]`, and sets `ranks[i]` to the number of earlier items with the same key.
-  template <class Keys, class Counts, class Ranks>
-  WINNOW_DEVICE void rank_within_keys(int n, const Keys& keys, int key_count, Counts& counts, Ranks& ranks) const {
-    for (int first = 0; first < n; first += size_) {
-      const int i = first + rank_;
-      const int key = i < n ? static_cast<int>(keys[i]) : key_count;
-      const gpu::LaneSet peers = warp_.lanes_with(key, key_count);
-      const int leader = gpu::first_lane(peers);
-      // One lane counts for all its peers. The warps take turns, which keeps the items in order.
-      int earlier = 0;
-      for (int turn = 0; turn < warp_count(); ++turn) {
-        if (turn == warp_.index() && warp_.lane() == leader && i < n) {
-          earlier = counts[key];
-          counts[key] = earlier + gpu::count_lanes(peers);
-        }
-        gpu::barrier();
-      }
-      earlier = warp_.from_lane(leader, earlier);
-      if (i < n) ranks[i] = earlier + warp_.rank_in(peers);
+  /// Calls `count(i)`, and then on the same thread `place(i, the sum of those before)`. Returns the sum of all, and
+  /// leaves the closing barrier to the caller.
+  template <class Count, class Place, class Add>
+  WINNOW_DEVICE int sum_in_order(int n, Count&& count, Place&& place, Add add,
+                                 const char* collective = __builtin_FUNCTION()) const {
+    open(n, collective);
+    int sum = 0;
+    WINNOW_NO_UNROLL
+    for (int round = 0; round * size_ < n; ++round) {
+      const int i = round * size_ + rank_;
+      const int counted = i < n ? count(i) : 0;
+      const int up_to_here = warp_.scan(counted, 0, add);
+      const int before_in_warp = warp_.from_before(1, up_to_here, 0);
+      const Folded<int> warps = fold_warps(round, up_to_here, sum, add);
+      if (i < n) place(i, add(warps.before, before_in_warp));
+      sum = warps.all;
     }
+    return sum;
   }
+
+  template <class Keys, class Next, class Places>
+  WINNOW_DEVICE void place_in_turns(int n, const Keys& keys, int key_count, Next& next, Places& places) const;
 
   int rank_;
   int size_;

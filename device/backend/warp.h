@@ -21,6 +21,7 @@ class Warp {
 
   WINNOW_DEVICE int index() const { return index_; }
   WINNOW_DEVICE int lane() const { return lane_; }
+  WINNOW_DEVICE int size() const { return size_; }
   WINNOW_DEVICE bool is_last_lane() const { return lane_ == size_ - 1; }
 
   WINNOW_DEVICE LaneSet lanes_where(bool vote) const { return ballot(members(), vote); }

@@ -5,7 +5,7 @@
 #include "device/event_model/source_id.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
-#include "device/primitives/loops.h"
+#include "device/primitives/shares.h"
 
 namespace winnow {
 namespace {
@@ -37,8 +37,8 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
     }
 
     fill(team, EcalGeometry::cells, ecal_digits.adc, EcalDigits::absent);
-    team.for_each(EcalGeometry::max_cards, [&](int card) {
-      if (scratch.count[card] == 0) return;
+    for_each_share(team, EcalGeometry::max_cards, [&](Share card) {
+      if (scratch.count[card.list] == 0) return;
       conditions.ecal.has_sources ? unpack_fibres(card) : unpack_stream(card);
     });
     return Outcome::done;
@@ -94,16 +94,17 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
     if (const int cell = conditions.ecal.cell_of_channel[card][channel]; cell != none) ecal_digits.adc[cell] = adc;
   }
 
-  WINNOW_DEVICE void unpack_fibres(int card) const {
+  WINNOW_DEVICE void unpack_fibres(Share share) const {
+    const int card = share.list;
     const RawBank bank = banks[scratch.bank[card]];
-    for (int fibre = 0; fibre < words_per_card / words_per_fibre; ++fibre) {
+    share.for_each(words_per_card / words_per_fibre, [&](int fibre) {
       Fibre words{};
       WINNOW_UNROLL
       for (int word = 0; word < words_per_fibre; ++word) {
         words[word] = bank.word<std::uint32_t>(scratch.word[card] + fibre * words_per_fibre + word);
         if (bank.version() == big_endian_version) words[word] = with_bytes_reversed(words[word]);
       }
-      if (is_off(words)) continue;
+      if (is_off(words)) return;
       WINNOW_UNROLL
       for (int channel = 0; channel < channels_per_fibre; ++channel) {
         const int word = min(channel * long_bits / word_bits, words_per_fibre - 2);
@@ -111,25 +112,30 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
         const auto value = static_cast<int>(both >> ((word + 2) * word_bits - (channel + 1) * long_bits));
         store(card, fibre * channels_per_fibre + channel, (value & ((1 << long_bits) - 1)) + least_adc);
       }
-    }
+    });
   }
 
-  WINNOW_DEVICE void unpack_stream(int card) const {
+  WINNOW_DEVICE void unpack_stream(Share share) const {
+    const int card = share.list;
     const RawBank bank = banks[scratch.bank[card]];
     const auto long_channels = bank.word<std::uint32_t>(scratch.word[card]);
     const int last_word = bank.count<int>() - 1;
     // Which channels are long is hard to predict, so nothing here branches on it.
-    int bit = (scratch.word[card] + 1) * word_bits;
-    for (int channel = 0; channel < EcalGeometry::channels_per_card; ++channel) {
+    const auto bits_in = [&](int first, int channels) {
+      const auto are_long = static_cast<int>(long_channels >> first & ((1U << channels) - 1));
+      return channels * short_bits + (channels == 1 ? are_long : count_bits(are_long)) * (long_bits - short_bits);
+    };
+    int bit = (scratch.word[card] + 1) * word_bits + bits_in(0, share.member);
+    share.for_each(EcalGeometry::channels_per_card, [&](int channel) {
       const int is_long = static_cast<int>(long_channels >> channel & 1);
-      const int bits = short_bits + is_long * (long_bits - short_bits);
+      const int bits = bits_in(channel, 1);
       const int word = static_cast<int>(static_cast<unsigned>(bit) / word_bits);
       const std::uint64_t both = std::uint64_t{bank.word<std::uint32_t>(min(word + 1, last_word))} << word_bits |
                                  bank.word<std::uint32_t>(word);
       const int value = static_cast<int>(both >> (bit & (word_bits - 1))) & ((1 << bits) - 1);
       store(card, channel, value + least_short_adc + is_long * (least_adc - least_short_adc));
-      bit += bits;
-    }
+      bit += bits_in(channel, Share::members);
+    });
   }
 };
 

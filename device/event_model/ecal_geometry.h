@@ -45,7 +45,7 @@ struct EcalGeometry {
     return {{{0, 1, 64, 52, 32, 20}, {2688, 2, 64, 40, 32, 24}, {4480, 3, 48, 36, 16, 12}}};
   }
 
-  struct Cell {
+  struct alignas(16) Cell {
     float x;
     float y;
     float size;

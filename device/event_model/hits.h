@@ -29,7 +29,7 @@ inline constexpr int m5 = 3;
 struct VeloHits : Table {
   using TurnAxis = Axis<0, 4, 128>;
   /// Whoever wants one of these wants them all, so they lie side by side.
-  struct Point {
+  struct alignas(16) Point {
     float x;
     float y;
     float z;
@@ -45,7 +45,13 @@ struct VeloHits : Table {
 /// Sorted by layer, then by bin of `x0`. A strip follows x = x0 + dxdy·y, with the dxdy of its layer.
 struct UtHits : Table {
   using XAxis = Axis<-1024, 1024, 1024>;
-  using Strip = std::array<float, 4>;
+  /// What a search needs of a hit, side by side for `gather_records`.
+  struct alignas(16) Strip {
+    float x0;
+    float z0;
+    float y_low;
+    float y_high;
+  };
 
   WINNOW_TABLE(UtHits, Capacity{.fixed = 64, .per_ut_byte = 0.5F});
   WINNOW_COLUMN(int, id);
@@ -53,7 +59,7 @@ struct UtHits : Table {
   WINNOW_COLUMN(float, z0);
   WINNOW_COLUMN(float, y_begin);
   WINNOW_COLUMN(float, y_end);  // not always above y_begin
-  WINNOW_COLUMN(Strip, strip);  // x0, z0, and the lower and upper y side by side, for `gather_records`
+  WINNOW_COLUMN(Strip, strip);
   WINNOW_ARRAY(int, bin_begin, ut_layers* XAxis::bins + 1);
 };
 

@@ -39,7 +39,7 @@ struct ScifiGeometry {
   };
 
   /// The fibre at u across a mat meets y = 0 at (x0 + u·x0_per_u, z0 + u·z0_per_u).
-  struct Mat {
+  struct alignas(16) Mat {
     float x0;
     float x0_per_u;
     float z0;

@@ -24,7 +24,7 @@ WINNOW_DEVICE int sum_of(const Team& team, int n, Value&& value) {
 
 /// The most rows in any `span` bins together, of `count` such groups.
 template <class Begins>
-WINNOW_DEVICE int fullest(const Team& team, const Begins& bin_begin, int count, int span = 1) {
+WINNOW_DEVICE int fullest(const Team& team, const Begins& bin_begin, int count, int span) {
   return team.reduce(
       count, 0, [&](int group) { return bin_begin[(group + 1) * span] - bin_begin[group * span]; },
       [](int a, int b) { return max(a, b); });

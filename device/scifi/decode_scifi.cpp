@@ -4,7 +4,7 @@
 #include "device/event_model/scifi_bank.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
-#include "device/primitives/loops.h"
+#include "device/primitives/shares.h"
 #include "device/tracking/scifi_key.h"
 
 namespace winnow {
@@ -38,7 +38,7 @@ struct BankScratch {
 };
 
 struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
-  static constexpr int team_size = 256;
+  static constexpr int team_size = 128;
 
   WINNOW_DEVICE Outcome run() const {
     const Outcome outcome =
@@ -52,7 +52,12 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
     const int unpacked = team.scan(
         banks.size(), [&](int bank) { return word_count(banks[bank]); }, scratch.bank_begin);
     if (!words.resize(unpacked)) return Outcome::overflow;
-    if (any_of(team, banks.size(), [&](int bank) { return !unpack(bank); })) return Outcome::damaged_bank;
+    if (any_share(team, banks.size(), [&](Share bank) { return !unpack(bank); })) return Outcome::damaged_bank;
+    if (has_edges()) {
+      team.for_each(banks.size(), [&, version = banks[0].version()](int bank) {
+        read_edges(scratch.bank_begin[bank], scratch.bank_begin[bank + 1], version);
+      });
+    }
     if ((merge_clusters || has_edges()) && !merge_pairs()) return Outcome::overflow;
 
     const int count = team.compact_lanes(
@@ -76,35 +81,32 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
   WINNOW_DEVICE bool has_edges() const { return banks.size() > 0 && banks[0].version() >= version_with_edges; }
 
   /// Lists a bank's words with their whole channels, and tells whether its links can hold them.
-  WINNOW_DEVICE bool unpack(int index) const {
-    const RawBank bank = banks[index];
-    const int begin = scratch.bank_begin[index];
-    const int count = scratch.bank_begin[index + 1] - begin;
+  WINNOW_DEVICE bool unpack(Share share) const {
+    const RawBank bank = banks[share.list];
+    const int begin = scratch.bank_begin[share.list];
+    const int count = scratch.bank_begin[share.list + 1] - begin;
     const Cabling cabling(bank, conditions.scifi);
     if (conditions.scifi.has_link_map) {
       // The real detector has boards and links that read nothing.
-      for (int i = 0; i < count; ++i) {
+      share.for_each(count, [&](int i) {
         words.word[begin + i] =
             cabling.has_board() ? cabling.place(bank.word<std::uint16_t>(header_words + i)) : no_hit;
-      }
-    } else if (count > 0 &&
-               !(cabling.has_board() && copy_words(bank, conditions.scifi.board[cabling.board], begin, count))) {
-      return false;
+      });
+      return true;
     }
-    if (has_edges()) read_edges(begin, begin + count, bank.version());
-    return true;
-  }
+    if (count == 0) return true;
+    if (!cabling.has_board()) return false;
 
-  WINNOW_DEVICE bool copy_words(const RawBank& bank, ScifiGeometry::Board board, int begin, int count) const {
+    const ScifiGeometry::Board board = conditions.scifi.board[cabling.board];
     if (count > board.links << scifi_channel::sipm_shift) return false;
     const int first_word = board.first_channel << cell_shift;
     const int kept_bits = bank.version() == version_with_pieces ? ~wide_flag : ~0;
     int highest_word = 0;
-    for (int i = 0; i < count; ++i) {
+    share.for_each(count, [&](int i) {
       const int word = bank.word<std::uint16_t>(header_words + i);
       highest_word = max(highest_word, word);
       words.word[begin + i] = first_word + (word & kept_bits);
-    }
+    });
     return highest_word >> link_shift < board.links;
   }
 
@@ -133,20 +135,20 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
   WINNOW_DEVICE bool merge_pairs() const {
     const int unpacked = words.size();
     const int pairs = find_pairs();
+    const int first_kept = has_edges() ? 0 : 1;
     const int added = team.scan(
-        pairs, [&](int pair) { return max(middle_pieces(first_of(pair)) - (has_edges() ? 0 : 1), 0); },
-        words.added_begin);
+        pairs, [&](int pair) { return max(middle_pieces(first_of(pair)) - first_kept, 0); }, words.added_begin);
     if (!words.resize(unpacked + added)) return false;
 
-    team.for_each(pairs, [&](int pair) { merge(first_of(pair), unpacked + words.added_begin[pair]); });
+    team.for_each(pairs, [&](int pair) { merge(first_of(pair), first_kept, unpacked + words.added_begin[pair]); });
     return true;
   }
 
   WINNOW_DEVICE int find_pairs() const {
-    const auto could_start_pair = [&](Lanes lanes) {
+    const auto could_start_pair = [&, is_flagged = has_edges()](Lanes lanes) {
       const Lanes next{lanes.first + 1, lanes.end + 1};
       const Ints word = lanes.load(words.word);
-      return has_edges() ? word >= long_cluster_flag : could_be_pair(word, next.load(words.word));
+      return is_flagged ? word >= long_cluster_flag : could_be_pair(word, next.load(words.word));
     };
     const int possible = team.compact_lanes(max(words.size() - 1, 0), could_start_pair, words.listed);
 
@@ -167,10 +169,9 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
 
   /// Two pieces are one hit at their common centre, which lies half a piece before the second. A longer cluster has
   /// a hit for each piece, in version 5 without the first. Those that the pair has no room for go to `added`.
-  WINNOW_DEVICE void merge(int first, int added) const {
+  WINNOW_DEVICE void merge(int first, int first_kept, int added) const {
     const int first_piece = words.word[first] & ~long_cluster_flag;
     const int middle = middle_pieces(first);
-    const int first_kept = has_edges() ? 0 : 1;
     words.word[first] = middle == 0 ? no_hit : first_piece + first_kept * piece_step;
     words.word[first + 1] -= middle == 0 ? piece_step / 2 : 0;
     for (int piece = first_kept + 1; piece <= middle; ++piece) words.word[added++] = first_piece + piece * piece_step;
@@ -208,8 +209,9 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
       cluster.store(clusters.key, key);
       cluster.store(clusters.bin, key >> scifi_key::bin_shift);
     });
-    team.sort(count, clusters.bin, scifi_zones * XAxis::bins, scifi_hits.bin_begin, clusters.place, words.listed);
-    if (fullest(team, scifi_hits.bin_begin, scifi_zones * XAxis::bins) > most_hits_in_bin) return false;
+    const int fullest_bin =
+        team.sort(count, clusters.bin, scifi_zones * XAxis::bins, scifi_hits.bin_begin, clusters.place, words.listed);
+    if (fullest_bin > most_hits_in_bin) return false;
     team.for_each(count, [&](int cluster) {
       clusters.binned_word[clusters.place[cluster]] = clusters.word[cluster];
       clusters.binned_key[clusters.place[cluster]] = clusters.key[cluster];

@@ -4,7 +4,7 @@
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/bins.h"
-#include "device/primitives/loops.h"
+#include "device/primitives/shares.h"
 
 namespace winnow {
 namespace {
@@ -32,33 +32,34 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
     const int count = team.scan(
         banks.size(), [&](int bank) { return hit_count(UtBank{banks[bank]}); }, scratch.bank_begin);
     if (!clusters.resize(count) || !ut_hits.resize(count)) return Outcome::overflow;
-    if (any_of(team, banks.size(), [&](int bank) { return !unpack(bank); })) return Outcome::damaged_bank;
+    const bool is_damaged = banks.size() > 0 && merges(UtBank{banks[0]})
+                                ? any_of(team, banks.size(), [&](int bank) { return !unpack_runs(bank); })
+                                : any_share(team, banks.size(), [&](Share bank) { return !unpack_words(bank); });
+    if (is_damaged) return Outcome::damaged_bank;
 
     find_bins();
-    team.sort(count, clusters.bin, ut_layers * XAxis::bins, ut_hits.bin_begin, clusters.place, clusters.spare);
-    if (fullest(team, ut_hits.bin_begin, ut_layers * XAxis::bins) > most_hits_in_bin) return Outcome::too_busy;
+    const int fullest_bin =
+        team.sort(count, clusters.bin, ut_layers * XAxis::bins, ut_hits.bin_begin, clusters.place, clusters.spare);
+    if (fullest_bin > most_hits_in_bin) return Outcome::too_busy;
     team.for_each(count, [&](int cluster) { write_hit(cluster); });
     return Outcome::done;
   }
 
+  WINNOW_DEVICE bool merges(const UtBank& bank) const { return bank.has_strips() && merge_strips; }
+
   WINNOW_DEVICE int hit_count(const UtBank& bank) const {
-    if (!bank.has_strips() || !merge_strips) return bank.word_count();
+    if (!merges(bank)) return bank.word_count();
     int count = 0;
-    for_strip_hits(bank, [&](int /*input*/, int /*strip*/, float /*mean*/) { ++count; });
+    for_runs(bank, [&](int /*input*/, int /*strip*/, float /*mean*/) { ++count; });
     return count;
   }
 
-  /// Calls `visit(input, strip, mean)` for each strip, or for each run of them with its mean by charge.
+  /// Calls `visit(input, strip, mean)` for each run of neighbouring strips, with its mean by charge.
   template <class Visit>
-  WINNOW_DEVICE void for_strip_hits(const UtBank& bank, Visit&& visit) const {
+  WINNOW_DEVICE void for_runs(const UtBank& bank, Visit&& visit) const {
     for (int input = 0; input < UtBank::inputs; ++input) {
       for (int index = 0, end = bank.strip_count(input); index < end;) {
         const int first = bank.strip(input, index);
-        if (!merge_strips) {
-          visit(input, first, to_float(first));
-          ++index;
-          continue;
-        }
         int charge = 0;
         int moment = 0;
         for (int width = 0; index < end && bank.strip(input, index) == first + width; ++width, ++index) {
@@ -71,31 +72,52 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
     }
   }
 
-  /// Lists a bank's hits, and tells whether all their sectors exist.
-  WINNOW_DEVICE bool unpack(int index) const {
+  /// Lists the hits that `read(bank, add)` finds in a bank, and tells whether all their sectors exist. `add` takes a
+  /// hit's number within the bank, its input, its strip and its position.
+  template <class Read>
+  WINNOW_DEVICE bool unpack(int index, Read&& read) const {
     const UtBank bank{banks[index]};
     const int board = UtBank::board_of(bank.raw.source());
-    int next = scratch.bank_begin[index];
-    if (board < 0 || board >= UtGeometry::max_boards) return next == scratch.bank_begin[index + 1];
+    const int first = scratch.bank_begin[index];
+    if (board < 0 || board >= UtGeometry::max_boards) return first == scratch.bank_begin[index + 1];
 
+    const int backward_inputs = bank.has_strips() ? conditions.ut.backward_inputs[board] : 0;
     int inputs = 0;
-    const auto add = [&](int input, int strip, float position) {
+    read(bank, [&](int hit, int input, int strip, float position) {
       inputs |= 1 << input;
-      clusters.address[next] = (board * UtBank::inputs + input) << strip_bits | strip;
-      clusters.position[next++] = position;
-    };
-    if (bank.has_strips()) {
-      for_strip_hits(bank, [&](int input, int strip, float mean) {
-        const bool is_backward = (conditions.ut.backward_inputs[board] >> input & 1) != 0;
-        add(input, strip, is_backward ? to_float(mirror_strip) - mean : mean);
-      });
-    }
-    // A cluster's word holds the input above a position in quarter strips.
-    for (int i = 0, count = bank.has_strips() ? 0 : bank.word_count(); i < count; ++i) {
-      const int quarters = bank.cluster(i) & ((4 << strip_bits) - 1);
-      add(bank.cluster(i) >> (strip_bits + 2) & 7, quarters / 4, to_float(quarters) / 4);
-    }
+      clusters.address[first + hit] = (board * UtBank::inputs + input) << strip_bits | strip;
+      const bool is_backward = bank.has_strips() && (backward_inputs >> input & 1) != 0;
+      clusters.position[first + hit] = is_backward ? to_float(mirror_strip) - position : position;
+    });
     return (inputs & ~conditions.ut.connected_inputs[board]) == 0;
+  }
+
+  WINNOW_DEVICE bool unpack_runs(int index) const {
+    return unpack(index, [&](const UtBank& bank, auto add) {
+      int hit = 0;
+      for_runs(bank, [&](int input, int strip, float mean) { add(hit++, input, strip, mean); });
+    });
+  }
+
+  WINNOW_DEVICE bool unpack_words(Share share) const {
+    return unpack(share.list, [&](const UtBank& bank, auto add) {
+      if (!bank.has_strips()) {
+        // A cluster's word holds the input above a position in quarter strips.
+        return share.for_each(bank.word_count(), [&](int i) {
+          const int word = bank.cluster(i);
+          const int quarters = word & ((4 << strip_bits) - 1);
+          add(i, word >> (strip_bits + 2) & 7, quarters / 4, to_float(quarters) / 4);
+        });
+      }
+      for (int input = 0, first = 0; input < UtBank::inputs; ++input) {
+        const int count = bank.strip_count(input);
+        share.for_each(count, [&](int i) {
+          const int strip = bank.strip(input, i);
+          add(first + i, input, strip, to_float(strip));
+        });
+        first += count;
+      }
+    });
   }
 
   WINNOW_DEVICE void find_bins() const {
@@ -126,7 +148,7 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
     ut_hits.z0[hit] = z0;
     ut_hits.y_begin[hit] = y_begin;
     ut_hits.y_end[hit] = y_end;
-    ut_hits.strip[hit] = {x0, z0, min(y_begin, y_end), max(y_begin, y_end)};
+    store_record(ut_hits.strip[hit], {x0, z0, min(y_begin, y_end), max(y_begin, y_end)});
   }
 };
 

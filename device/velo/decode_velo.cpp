@@ -5,8 +5,8 @@
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/bins.h"
-#include "device/primitives/loops.h"
 #include "device/primitives/serial_sort.h"
+#include "device/primitives/shares.h"
 #include "device/velo/superpixel.h"
 #include "device/velo/turn.h"
 
@@ -45,26 +45,45 @@ struct Sensor {
 
   WINNOW_DEVICE bool shares_bank() const { return bank.version() == velo_bank::version_with_pairs; }
 
-  template <class Visit>
-  WINNOW_DEVICE void for_words(Visit&& visit) const {
-    if (!shares_bank()) {
-      for (int index = 1, words = word_count(); index <= words; ++index) visit(bank.word<int>(index));
-      return;
-    }
-    const int bit = velo_bank::sensor_bit(bank.type());
-    for (int index = 0; index < bank.count<int>(); ++index) {
-      if ((bank.word<int>(index) >> bit & 1) == (number & 1)) visit(bank.word<int>(index));
-    }
+  /// Those of its bank, which may belong to the other sensor.
+  WINNOW_DEVICE int word_count() const {
+    return shares_bank() || bank.count<int>() == 0 ? bank.count<int>() : bank.word<int>(0);
+  }
+  WINNOW_DEVICE int word(int index) const { return bank.word<int>(shares_bank() ? index : index + 1); }
+  WINNOW_DEVICE bool owns(int word) const {
+    return !shares_bank() || (word >> velo_bank::sensor_bit(bank.type()) & 1) == (number & 1);
   }
 
-  WINNOW_DEVICE int word_count() const {
-    if (!shares_bank()) return bank.count<int>() == 0 ? 0 : bank.word<int>(0);
+  WINNOW_DEVICE int own_word_count() const {
+    if (!shares_bank()) return word_count();
     int count = 0;
-    for (int index = 0, bit = velo_bank::sensor_bit(bank.type()); index < bank.count<int>(); ++index) {
-      count += (bank.word<int>(index) >> bit ^ ~number) & 1;
-    }
+    for (int index = 0; index < word_count(); ++index) count += owns(word(index)) ? 1 : 0;
     return count;
   }
+};
+
+/// A Retina word is a centre in fixed point, with the row below the column. 0 is padding.
+struct RetinaFormat {
+  static constexpr int whole_row_bits = 8;
+  static constexpr int whole_column_bits = 10;
+
+  int fraction_bits;
+
+  WINNOW_DEVICE explicit RetinaFormat(const RawBank& bank) : fraction_bits(bank.version() == 2 ? 3 : 2) {}
+
+  template <class Word>
+  WINNOW_DEVICE Word column(Word word) const {
+    return word >> (whole_row_bits + fraction_bits) & ((1 << (whole_column_bits + fraction_bits)) - 1);
+  }
+  WINNOW_DEVICE Ints row(Ints word) const { return word & ((1 << (whole_row_bits + fraction_bits)) - 1); }
+  /// In pixels.
+  WINNOW_DEVICE float unit() const { return 1 / to_float(1 << fraction_bits); }
+};
+
+/// In pixels.
+struct Centres {
+  Floats column;
+  Floats row;
 };
 
 struct VeloDecoder : Kernel<DecodeVelo> {
@@ -96,23 +115,16 @@ struct VeloDecoder : Kernel<DecodeVelo> {
 
     const int sensors = chosen.sensors();
     if (!clusters.resize(sensors)) return Outcome::overflow;
-    const int rows = team.scan(
-        sensors, [&](int i) { return 2 * chosen.sensor(i).word_count(); }, clusters.first_row);
-    if (!clusters.resize(rows)) return Outcome::overflow;
-
-    const bool is_damaged = any_of(team, sensors, [&](int i) {
-      const int row = clusters.first_row[i];
-      clusters.first_hit[i] =
-          chosen.is_retina ? read_retina(chosen.sensor(i), row) : list_pieces(chosen.sensor(i), row);
-      return clusters.first_hit[i] == undecodable;
-    });
-    if (is_damaged) return Outcome::damaged_bank;
-    if (!chosen.is_retina) cluster_pieces(sensors);
+    const auto rows_for = [&](int i) {
+      return chosen.is_retina ? chosen.sensor(i).word_count() : 2 * chosen.sensor(i).own_word_count();
+    };
+    if (!clusters.resize(team.scan(sensors, rows_for, clusters.first_row))) return Outcome::overflow;
+    if (!(chosen.is_retina ? read_retina(chosen) : cluster_superpixels(chosen))) return Outcome::damaged_bank;
 
     const int hit_count = team.scan(
         sensors, [&](int i) { return clusters.first_hit[i]; }, clusters.first_hit);
     if (!unsorted.resize(hit_count) || !velo_hits.resize(hit_count)) return Outcome::overflow;
-    team.for_each(sensors, [&](int i) { place_clusters(chosen.sensor(i), i); });
+    for_each_share(team, sensors, [&](Share share) { place_clusters(chosen, share); });
     sort_hits();
     const bool is_too_busy = fullest(team, velo_hits.bin_begin, velo_planes, TurnAxis::bins) > most_hits_in_plane;
     return is_too_busy ? Outcome::too_busy : Outcome::done;
@@ -126,34 +138,49 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     return {banks, 0, superpixel, false};
   }
 
-  /// Each word is a centre in fixed point, with the row below the column. Returns the number of clusters.
-  WINNOW_DEVICE int read_retina(const Sensor& sensor, int first_row) const {
-    constexpr int whole_row_bits = 8;
-    constexpr int whole_column_bits = 10;
-    const int fraction_bits = sensor.bank.version() == 2 ? 3 : 2;
-    const int row_bits = whole_row_bits + fraction_bits;
-    int row = first_row;
-    int last_column = 0;
-    sensor.for_words([&](int word) {
-      const int column = word >> row_bits & ((1 << (whole_column_bits + fraction_bits)) - 1);
-      last_column = max(last_column, column);
-      clusters.column_sum[row] = column;
-      clusters.row_sum[row] = word & ((1 << row_bits) - 1);
-      clusters.weight[row] = 1 << fraction_bits;
-      row += word != 0 ? 1 : 0;  // 0 is padding
+  /// Like `cluster_superpixels`, it leaves each sensor's number of clusters in `first_hit`, or returns false for
+  /// damage.
+  WINNOW_DEVICE bool read_retina(const Chosen& chosen) const {
+    fill(team, chosen.sensors(), clusters.first_hit, 0);
+    const bool is_damaged = any_share(team, chosen.sensors(), [&](Share share) {
+      const Sensor sensor = chosen.sensor(share.list);
+      const RetinaFormat format(sensor.bank);
+      const int first_row = clusters.first_row[share.list];
+      int count = 0;
+      int last_column = 0;
+      share.for_each(sensor.word_count(), [&](int index) {
+        const int word = sensor.word(index);
+        const int own = sensor.owns(word) ? word : 0;
+        clusters.word[first_row + index] = own;
+        count += own != 0 ? 1 : 0;
+        last_column = max(last_column, format.column(own));
+      });
+      atomic_add(clusters.first_hit[share.list], count);
+      return last_column >> format.fraction_bits >= VeloGeometry::columns;
     });
-    return last_column >> fraction_bits < VeloGeometry::columns ? row - first_row : undecodable;
+    team.compact_lanes(
+        clusters.size(), [&](Lanes row) { return row.load(clusters.word) != 0; }, clusters.piece);
+    return !is_damaged;
+  }
+
+  WINNOW_DEVICE bool cluster_superpixels(const Chosen& chosen) const {
+    const bool is_damaged = any_of(team, chosen.sensors(), [&](int i) {
+      clusters.first_hit[i] = list_pieces(chosen.sensor(i), clusters.first_row[i]);
+      return clusters.first_hit[i] == undecodable;
+    });
+    if (!is_damaged) cluster_pieces(chosen.sensors());
+    return !is_damaged;
   }
 
   /// Cuts the super-pixels into connected pieces, and returns their number.
   WINNOW_DEVICE int list_pieces(const Sensor& sensor, int first_row) const {
     const int end_word = first_row + copy_in_order(sensor, first_row);
     if (end_word == first_row) return 0;
-    if (2 * superpixel::column(clusters.superpixel[end_word - 1]) >= VeloGeometry::columns) return undecodable;
+    if (2 * superpixel::column(clusters.word[end_word - 1]) >= VeloGeometry::columns) return undecodable;
 
     int end_piece = first_row;
     for (int index = first_row; index < end_word; ++index) {
-      const int word = clusters.superpixel[index];
+      const int word = clusters.word[index];
       const int first_piece = superpixel::first_piece(word);
       clusters.piece[end_piece] = superpixel::position(word) | first_piece;
       end_piece += first_piece != 0 ? 1 : 0;
@@ -164,15 +191,17 @@ struct VeloDecoder : Kernel<DecodeVelo> {
 
   /// Copies the super-pixels so that each comes once and in order, as they usually do already. Returns their number.
   WINNOW_DEVICE int copy_in_order(const Sensor& sensor, int first_row) const {
-    int* const words = &clusters.superpixel[first_row];
+    int* const words = &clusters.word[first_row];
     int count = 0;
     int previous = -1;
     bool is_ordered = true;
-    sensor.for_words([&](int word) {
+    for (int index = 0, end = sensor.word_count(); index < end; ++index) {
+      const int word = sensor.word(index);
+      if (!sensor.owns(word)) continue;
       words[count] = word & superpixel::word_mask;
       is_ordered &= superpixel::position(words[count]) > previous;
       previous = superpixel::position(words[count++]);
-    });
+    }
     if (is_ordered) return count;
 
     serial_sort(words, count);
@@ -187,8 +216,8 @@ struct VeloDecoder : Kernel<DecodeVelo> {
   /// Joins all pieces that touch. `first_hit` has each sensor's number of pieces before, and of clusters after.
   WINNOW_DEVICE void cluster_pieces(int sensor_count) const {
     const auto end_of = [&](int sensor) { return clusters.first_row[sensor] + clusters.first_hit[sensor]; };
-    team.for_each(sensor_count, [&](int sensor) {
-      sweep(clusters.first_row[sensor], end_of(sensor), [&](Lanes row) { link_pieces(row); });
+    for_each_share(team, sensor_count, [&](Share sensor) {
+      sensor.sweep(clusters.first_row[sensor.list], end_of(sensor.list), [&](Lanes row) { link_pieces(row); });
     });
     team.for_each(sensor_count, [&](int sensor) {
       clusters.first_hit[sensor] = sum_clusters(clusters.first_row[sensor], end_of(sensor));
@@ -250,18 +279,30 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     return row;
   }
 
+  WINNOW_DEVICE Centres retina_centres(RetinaFormat format, Lanes hit) const {
+    const Ints word = gather_nearby(clusters.word, hit.load_or_first(clusters.piece));
+    return {to_float(format.column(word)) * format.unit(), to_float(format.row(word)) * format.unit()};
+  }
+
+  WINNOW_DEVICE Centres pixel_centres(Lanes cluster) const {
+    const Floats weight = to_float(max(cluster.load(clusters.weight), 1));
+    return {to_float(cluster.load(clusters.column_sum)) / weight, to_float(cluster.load(clusters.row_sum)) / weight};
+  }
+
   /// Gives one sensor's clusters their IDs and positions.
-  WINNOW_DEVICE void place_clusters(const Sensor& read, int index) const {
+  WINNOW_DEVICE void place_clusters(const Chosen& chosen, Share share) const {
+    const int index = share.list;
+    const Sensor read = chosen.sensor(index);
+    const RetinaFormat format(read.bank);
     const VeloGeometry& velo = conditions.velo;
-    const VeloGeometry::Sensor& sensor = velo.sensor[read.number];
+    const VeloGeometry::Sensor sensor = velo.sensor[read.number];
+    const Beamline beamline = conditions.beamline;
     const bool flags_fractions = read.bank.type() == bank_type::velo_retina && read.bank.version() > 2;
     const int shift = clusters.first_row[index] - clusters.first_hit[index];
 
-    sweep(clusters.first_hit[index], clusters.first_hit[index + 1], [&](Lanes hit) {
-      const Lanes cluster{hit.first + shift, hit.end + shift};
-      const Floats weight = to_float(max(cluster.load(clusters.weight), 1));
-      const Floats column = to_float(cluster.load(clusters.column_sum)) / weight;
-      const Floats row = to_float(cluster.load(clusters.row_sum)) / weight;
+    share.sweep(clusters.first_hit[index], clusters.first_hit[index + 1], [&](Lanes hit) {
+      const auto [column, row] =
+          chosen.is_retina ? retina_centres(format, hit) : pixel_centres({hit.first + shift, hit.end + shift});
       const Ints whole_column = to_int(column);
       const Ints whole_row = to_int(row);
 
@@ -277,7 +318,7 @@ struct VeloDecoder : Kernel<DecodeVelo> {
       const auto global = [&](int axis) {
         return fma(u, sensor.along_u[axis], fma(v, sensor.along_v[axis], sensor.origin[axis]));
       };
-      const Floats turn = turn_of(global(0) - conditions.beamline.x, global(1) - conditions.beamline.y);
+      const Floats turn = turn_of(global(0) - beamline.x, global(1) - beamline.y);
       hit.store(unsorted.id, id);
       hit.store(unsorted.x, global(0));
       hit.store(unsorted.y, global(1));
@@ -293,7 +334,7 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     team.for_each(unsorted.size(), [&](int hit) {
       const int place = unsorted.place[hit];
       velo_hits.id[place] = unsorted.id[hit];
-      velo_hits.point[place] = {unsorted.x[hit], unsorted.y[hit], unsorted.z[hit], unsorted.turn[hit]};
+      store_record(velo_hits.point[place], {unsorted.x[hit], unsorted.y[hit], unsorted.z[hit], unsorted.turn[hit]});
     });
   }
 };

@@ -6,13 +6,14 @@
 
 namespace winnow {
 
-/// Each sensor has a stretch of rows, two for each word, since a super-pixel can hold two clusters.
+/// Each sensor has a stretch of rows, one for each Retina word or two for each super-pixel, which can hold two
+/// clusters.
 struct VeloClusters : Table {
   WINNOW_TABLE(VeloClusters, Capacity{.fixed = 256, .per_velo_byte = 0.5F});
   WINNOW_COLUMN(int, first_row);  // of each sensor, like the next
   WINNOW_COLUMN(int, first_hit);
-  WINNOW_COLUMN(int, superpixel);
-  WINNOW_COLUMN(int, piece);
+  WINNOW_COLUMN(int, word);        // a super-pixel, or a Retina cluster, or 0 for neither
+  WINNOW_COLUMN(int, piece);       // of Retina banks: the row of each hit
   WINNOW_COLUMN(int, parent);      // a later piece of the same cluster, or the piece itself
   WINNOW_COLUMN(int, neighbours);  // the later pieces that it touches
   // A cluster's centre is at column_sum / weight and row_sum / weight.

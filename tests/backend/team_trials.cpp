@@ -3,6 +3,7 @@
 #include "device/primitives/bins.h"
 #include "device/primitives/claim.h"
 #include "device/primitives/loops.h"
+#include "device/primitives/shares.h"
 #include "tests/backend/round_trip.h"
 
 namespace winnow::testing {
@@ -50,7 +51,17 @@ struct Trial {
         return team.compact_lanes(
             n, [&](Lanes lanes) { return lanes.load(input) == 0; }, output);
       case Collective::sort:
-        team.sort(n, input, data.key_count, data.second_output, output, scratch);
+        return team.sort(n, input, data.key_count, data.second_output, output, data.spare[0]);
+      case Collective::shares:
+        // List i has up to `sweep_length` items, each of which must be met once by each loop.
+        for_each_share(team, n, [&](Share share) {
+          const int length = share.list % TeamTrial::sweep_length;
+          share.for_each(length, [&](int item) { atomic_add(output[share.list], item + 1); });
+          share.sweep(1, 1 + length, [&](Lanes lanes) {
+            for_lanes_in(
+                lanes.active(), [&](int item) { atomic_add(data.second_output[share.list], item); }, lanes.index());
+          });
+        });
         break;
       case Collective::atomics:
         team.for_each(n, [&](int i) { use_atomics(i); });

@@ -20,6 +20,7 @@ enum class Collective {
   compact_lanes,
   compact_windows,
   sort,
+  shares,
   atomics,
   scratch,
   sweep,
@@ -75,6 +76,9 @@ struct TeamTrial {
   std::array<std::uint64_t, prize_count> prizes;
   std::array<View, view_count> views;  // at least one from each member
 };
+
+// So every second trial of a list is aligned for the wide accesses of a sort.
+static_assert(sizeof(TeamTrial) % 16 == 8);
 
 void run_trials(Collective collective, int team_size, std::span<TeamTrial> trials);
 

@@ -59,7 +59,7 @@ int plain_scan(int n, const TeamTrial::Numbers& counts, TeamTrial::Numbers& offs
   return offsets[n];
 }
 
-void plain_sort(TeamTrial& trial) {
+int plain_sort(TeamTrial& trial) {
   std::vector<int> order(trial.n);
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return trial.input[a] < trial.input[b]; });
@@ -68,6 +68,11 @@ void plain_sort(TeamTrial& trial) {
     while (place < trial.n && trial.input[order[place]] < key) ++place;
     trial.second_output[key] = place;
   }
+  int fullest = 0;
+  for (int key = 0; key < trial.key_count; ++key) {
+    fullest = std::max(fullest, trial.second_output[key + 1] - trial.second_output[key]);
+  }
+  return fullest;
 }
 
 void plain_summary(TeamTrial& trial, int i) {
@@ -175,7 +180,13 @@ std::int64_t plain_loop(Collective collective, TeamTrial& trial) {
       }
       break;
     case Collective::sort:
-      plain_sort(trial);
+      return plain_sort(trial);
+    case Collective::shares:
+      for (int i = 0; i < n; ++i) {
+        const int length = i % TeamTrial::sweep_length;
+        trial.second_output[i] = length * (length + 1) / 2;
+        output[i] += trial.second_output[i];
+      }
       break;
     case Collective::atomics:
       for (int i = 0; i < n; ++i) {
@@ -280,6 +291,16 @@ TEST_CASE("a scan saturates, wherever the sum overflows") {
 
 TEST_CASE("a large sort is stable, whether all items share a key or few do") {
   compare_with_plain_loop(Collective::sort, 128, {random_trial(10'000, 1), random_trial(10'000, 10'000)});
+}
+
+TEST_CASE("a sort is stable on both sides of the fullness at which a GPU changes its method") {
+  std::vector<TeamTrial> trials;
+  for (const int in_one_bin : {63, 63, 64, 64, 65, 65}) {
+    TeamTrial& trial = trials.emplace_back(random_trial(700, 1001));
+    std::ranges::replace(trial.input, 1000, 0);
+    for (int i = 0; i < in_one_bin; ++i) trial.input[10 * i + 3] = 1000;
+  }
+  compare_with_plain_loop(Collective::sort, GENERATE(45, 128), trials);
 }
 
 TEST_CASE("infinite and denormal scores compete like any other") {
