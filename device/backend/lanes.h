@@ -113,6 +113,33 @@ WINNOW_DEVICE void store_record(Record& place, const std::array<float, 4>& value
 #endif
 }
 
+template <IsRecord Record>
+WINNOW_DEVICE Record load_record(const Record& place) {
+#if defined(WINNOW_BACKEND_CPU)
+  return place;
+#else
+  const gpu::Wide values = gpu::load_wide(&place);
+  return {values[0], values[1], values[2], values[3]};
+#endif
+}
+
+/// Constants that start at a multiple of 16 bytes, and are padded to one. A GPU loads four with each instruction.
+template <std::size_t Count>
+WINNOW_DEVICE decltype(auto) load_aligned(const std::array<float, Count>& constants) {
+#if defined(WINNOW_BACKEND_CPU)
+  return constants;
+#else
+  std::array<float, Count> loaded;
+  gpu::Wide four{};
+  WINNOW_UNROLL
+  for (std::size_t i = 0; i < Count; ++i) {
+    if (i % four.size() == 0) four = gpu::load_wide(&constants[i]);
+    loaded[i] = four[i % four.size()];
+  }
+  return loaded;
+#endif
+}
+
 /// Calls `body(Lanes)` over the items from `begin` to `end`, within one member of a team.
 template <class Body>
 WINNOW_DEVICE void sweep(int begin, int end, Body&& body) {

@@ -10,4 +10,5 @@
 #else
 #include "device/backend/team_gpu.h"
 #include "device/backend/team_gpu_sort.h"
+#include "device/backend/team_gpu_windows.h"
 #endif

@@ -92,19 +92,37 @@ class Team {
   }
 
   /// Goes through `n` windows of items, each from `begins[window]` up to `ends[window]`, and lists in order the window
-  /// and the item wherever `keep(window, Lanes)` holds. Returns their number. If that exceeds `room`, the lists are
-  /// undefined. `keep` may be called twice, and `spare` is working room for `n` + 1.
-  template <class Bounds, class Keep, class Spare, class Windows, class Items>
-  int compact_windows(int n, const Bounds& begins, const Bounds& ends, Keep&& keep, Spare&& /*spare*/, int room,
-                      Windows&& windows, Items&& items) const {
+  /// and the item wherever `test_for(window)(Lanes)` holds. Returns their number. If that exceeds `room`, the lists
+  /// are undefined. An item may be tested twice.
+  template <class Bounds, class TestFor, class Windows, class Items>
+  int compact_windows(int n, const Bounds& begins, const Bounds& ends, TestFor&& test_for, int room, Windows&& windows,
+                      Items&& items) const {
+    WINNOW_ASSERT(room < static_cast<int>(windows.size()) && room < static_cast<int>(items.size()));
+    std::int64_t size = 0;
+    for (int window = 0; window < n; ++window) {
+      if (begins[window] >= ends[window]) continue;
+      const auto keep = test_for(window);
+      sweep(begins[window], ends[window], [&](Lanes lanes) {
+        const Mask wanted = keep(lanes);
+        const std::int64_t place = std::min<std::int64_t>(size, room);
+        store_lanes(windows.data() + place, Ints{window});
+        size += compress_lanes(items.data() + place, wanted && lanes.active(), lanes.index());
+      });
+    }
+    return static_cast<int>(std::min(size, largest_sum));
+  }
+
+  /// The same, and every item is kept.
+  template <class Bounds, class Windows, class Items>
+  int list_windows(int n, const Bounds& begins, const Bounds& ends, int room, Windows&& windows, Items&& items) const {
     WINNOW_ASSERT(room < static_cast<int>(windows.size()) && room < static_cast<int>(items.size()));
     std::int64_t size = 0;
     for (int window = 0; window < n; ++window) {
       sweep(begins[window], ends[window], [&](Lanes lanes) {
-        const Mask wanted = keep(window, lanes);
         const std::int64_t place = std::min<std::int64_t>(size, room);
         store_lanes(windows.data() + place, Ints{window});
-        size += compress_lanes(items.data() + place, wanted && lanes.active(), lanes.index());
+        store_lanes(items.data() + place, lanes.index());
+        size += min(lanes.end - lanes.first, lane_count);
       });
     }
     return static_cast<int>(std::min(size, largest_sum));

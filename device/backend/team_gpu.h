@@ -105,24 +105,13 @@ class Team {
     return compact(n, keep_item, kept);
   }
 
-  template <class Bounds, class Keep, class Spare, class Windows, class Items>
-  WINNOW_DEVICE int compact_windows(int n, const Bounds& begins, const Bounds& ends, Keep&& keep, Spare&& spare,
-                                    int room, Windows&& windows, Items&& items) const {
-    const auto count_in = [&](int window) {
-      int count = 0;
-      sweep(begins[window], ends[window], [&](Lanes item) { count += keep(window, item) ? 1 : 0; });
-      return count;
-    };
-    const int size = scan(n, count_in, spare);
-    for_each(size <= room ? n : 0, [&](int window) {
-      for (int item = begins[window], place = spare[window]; place < spare[window + 1]; ++item) {
-        windows[place] = window;
-        items[place] = item;
-        place += keep(window, Lanes{item, ends[window]}) ? 1 : 0;
-      }
-    });
-    return size;
-  }
+  /// These two are in team_gpu_windows.h.
+  template <class Bounds, class TestFor, class Windows, class Items>
+  WINNOW_DEVICE int compact_windows(int n, const Bounds& begins, const Bounds& ends, TestFor&& test_for, int room,
+                                    Windows&& windows, Items&& items) const;
+  template <class Bounds, class Windows, class Items>
+  WINNOW_DEVICE int list_windows(int n, const Bounds& begins, const Bounds& ends, int room, Windows&& windows,
+                                 Items&& items) const;
 
   /// In team_gpu_sort.h, like `place_in_turns`.
   template <class Keys, class Begins, class Places, class Spare>

@@ -24,11 +24,11 @@ class Warp {
   WINNOW_DEVICE int size() const { return size_; }
   WINNOW_DEVICE bool is_last_lane() const { return lane_ == size_ - 1; }
 
-  WINNOW_DEVICE LaneSet lanes_where(bool vote) const { return ballot(members(), vote); }
+  WINNOW_DEVICE LaneSet lanes_where(bool vote) const { return ballot(members_, vote); }
 
   /// The lanes whose key equals this lane's. No key is negative or above `largest_key`.
   WINNOW_DEVICE LaneSet lanes_with(int key, int largest_key) const {
-    LaneSet equal = members();
+    LaneSet equal = members_;
     for (; largest_key != 0; largest_key >>= 1, key >>= 1) {
       const bool odd = (key & 1) != 0;
       const LaneSet odd_lanes = lanes_where(odd);
@@ -43,7 +43,7 @@ class Warp {
   template <std::integral T>
   WINNOW_DEVICE T from_lane(int lane, T value) const {
     using Word = std::conditional_t<sizeof(T) <= sizeof(unsigned), unsigned, unsigned long long>;
-    return static_cast<T>(shuffle(members(), static_cast<Word>(value), lane));
+    return static_cast<T>(shuffle(members_, static_cast<Word>(value), lane));
   }
 
   /// The value of the lane `distance` before this one, or `otherwise` if there is none.
@@ -63,11 +63,10 @@ class Warp {
   }
 
  private:
-  WINNOW_DEVICE LaneSet members() const { return (LaneSet{2} << (size_ - 1)) - 1; }
-
   int index_;
   int lane_;
   int size_;
+  LaneSet members_ = (LaneSet{2} << (size_ - 1)) - 1;
 };
 
 }  // namespace winnow::gpu

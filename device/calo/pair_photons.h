@@ -10,7 +10,6 @@ struct PhotonPartners : Table {
   WINNOW_TABLE(PhotonPartners, cluster_capacity);
   WINNOW_COLUMN(int, begin);
   WINNOW_COLUMN(int, end);
-  WINNOW_COLUMN(int, spare);
 };
 
 struct PairPhotons {

@@ -54,19 +54,20 @@ struct Width {
 
 /// The path through one tracker. With t = z − z_reference, the offset there is
 /// offset·(1 + slope·t + curvature·t² + cubic·t³), and y has left the Velo line by ty·(y_shift + y_slope·t).
+/// The polynomials are aligned for `load_aligned`.
 struct PathModel {
   float z_reference;
   /// Of the bend.
-  EvenPolynomial offset_per_bend;
+  alignas(16) EvenPolynomial offset_per_bend;
 
   /// The other polynomials are of offset / typical_offset, which is close to the bend.
   float typical_offset;
-  EvenPolynomial bend_per_offset;
-  EvenPolynomial slope;
-  EvenPolynomial curvature;
-  EvenPolynomial cubic;
-  EvenPolynomial y_shift;
-  EvenPolynomial y_slope;
+  alignas(16) EvenPolynomial bend_per_offset;
+  alignas(16) EvenPolynomial slope;
+  alignas(16) EvenPolynomial curvature;
+  alignas(16) EvenPolynomial cubic;
+  alignas(16) EvenPolynomial y_shift;
+  alignas(16) EvenPolynomial y_slope;
 
   /// Of the offset for a known bend, and of dx/dz for a known offset.
   Width offset_width;

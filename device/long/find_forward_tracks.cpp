@@ -49,10 +49,8 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   }
 
   WINNOW_DEVICE Outcome list_seeds() const {
-    const auto take_all = [](int /*search*/, Lanes /*hit*/) { return Mask{true}; };
-    return overflow_unless(
-        seeds.resize(team.compact_windows(searches.size(), searches.first_hit, searches.end_hit, take_all,
-                                          searches.spare, seeds.capacity(), seeds.search, seeds.hit)));
+    return overflow_unless(seeds.resize(team.list_windows(searches.size(), searches.first_hit, searches.end_hit,
+                                                          seeds.capacity(), seeds.search, seeds.hit)));
   }
 
   WINNOW_DEVICE Outcome list_candidates() const {
@@ -265,7 +263,8 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   /// How well the SciFi's momentum and slope agree with what the UT saw.
   WINNOW_DEVICE Floats match_chi2(Ints track, const ExitLine& line, Floats bend, Floats slope_residual) const {
     const MagnetModel& magnet = conditions.magnet;
-    const Floats ut_offset = bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(magnet.ut.offset_per_bend);
+    const Floats ut_offset =
+        bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(load_aligned(magnet.ut.offset_per_bend));
     const Floats ut_residual = gather_nearby(upstream.offset, track) - ut_offset;
     return square(ut_bend(track) - bend) / magnet.ut.bend_width.variance(bend) +
            square(slope_residual - magnet.slope_per_ut_residual * ut_residual) /
@@ -306,7 +305,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   }
 
   WINNOW_DEVICE ScifiPath path_of_bend(const ExitLine& line, Floats bend) const {
-    return {model(), line, bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(model().offset_per_bend)};
+    return {model(), line, bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(load_aligned(model().offset_per_bend))};
   }
 
   /// The offset of the path through a hit, to about a percent.

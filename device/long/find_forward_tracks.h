@@ -23,7 +23,6 @@ struct ForwardSearches : Table {
   WINNOW_TABLE(ForwardSearches, Capacity{.fixed = 128, .per_velo_byte = 0.1F});
   WINNOW_COLUMN(int, first_hit);
   WINNOW_COLUMN(int, end_hit);
-  WINNOW_COLUMN(int, spare);
   // A seed at x has its partner near partner_x0 + partner_scale·x.
   WINNOW_COLUMN(float, partner_x0);
   WINNOW_COLUMN(float, partner_scale);

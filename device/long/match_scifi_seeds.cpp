@@ -97,13 +97,13 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     const MagnetModel& magnet = conditions.magnet;
     const PathModel& ut = magnet.ut;
     const EvenTerms<Floats> terms(line.tx, line.ty, bend);
-    const Floats offset = bend * terms.sum(ut.offset_per_bend);
+    const Floats offset = bend * terms.sum(load_aligned(ut.offset_per_bend));
     const Floats shift = magnet.ut_residual_per_slope * tx_residual;
     const Floats y_shift = magnet.ut_y_per_scifi_y * y_residual;
     UtQueries& queries = long_ut_queries;
     match.store(queries.x, fma(line.tx, ut.z_reference, line.x0) + offset + shift);
     match.store(queries.y, fma(line.ty, ut.z_reference, line.y0) + y_shift);
-    match.store(queries.tx, line.tx + fma(offset, terms.sum(ut.slope), shift * ut.y_slope_per_y));
+    match.store(queries.tx, line.tx + fma(offset, terms.sum(load_aligned(ut.slope)), shift * ut.y_slope_per_y));
     match.store(queries.ty, fma(y_shift, ut.y_slope_per_y, line.ty));
     match.store(queries.curvature, offset * ut.curvature[0]);
     match.store(queries.bend, bend);

@@ -42,14 +42,17 @@ WINNOW_DEVICE int keep_owners(const Team& team, int n, Scores& scores, ForPrizes
   // bits.
   Claim round = 3;
   const auto claim_of = [&](int i) { return round << 62 | make_claim(scores[i], 0) >> 2 | static_cast<Claim>(i); };
-  // Whether a prize is there is hard to predict, so these two do not branch on it.
+  // Whether a prize is there is hard to predict, so on a CPU these two do not branch on it. A GPU's threads
+  // would queue up at prize 0.
   const auto award_among = [&](int count) {
     --round;
     team.for_each(count, [&](int place) {
       const int i = kept[place];
       if (i < 0) return;
       const Claim own = claim_of(i);
-      for_prizes_of(i, [&](int prize) { atomic_min(claims[max(prize, 0)], own | static_cast<Claim>(prize >> 31)); });
+      for_prizes_of(i, [&](int prize) {
+        if (lane_count > 1 || prize >= 0) atomic_min(claims[max(prize, 0)], own | static_cast<Claim>(prize >> 31));
+      });
     });
   };
   const auto is_owner = [&](int i) {

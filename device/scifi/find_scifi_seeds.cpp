@@ -141,7 +141,10 @@ struct SeedFinder : StereoSearch {
     seed.store(seed_candidates.stereo_hits, stereo_hits);
 
     const auto settle_hits = [&](int row) {
-      for_hits_of(row, [&](int hit) { atomic_add(marks.is_settled[max(hit, 0)], hit != none ? 1 : 0); });
+      for_hits_of(row, [&](int hit) {
+        // A CPU is spared a branch that is hard to predict.
+        if (lane_count > 1 || hit != none) atomic_add(marks.is_settled[max(hit, 0)], hit != none ? 1 : 0);
+      });
     };
     for_lanes_in(seed.active() && !(score > log(1 / settled_probability - 1)), settle_hits, seed.index());
   }

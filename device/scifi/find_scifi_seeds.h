@@ -21,7 +21,6 @@ struct SeedingWindows : Table {
   WINNOW_TABLE(SeedingWindows, Capacity{.fixed = 512, .per_scifi_byte = 0.25F, .power = 2});
   WINNOW_COLUMN(int, first_hit);
   WINNOW_COLUMN(int, end_hit);
-  WINNOW_COLUMN(int, spare);
   // A u hit at x0 has its v hit near partner_x0 + partner_scale·x0, and lies in the seam if x0 is near seam_x0.
   WINNOW_COLUMN(float, partner_x0);
   WINNOW_COLUMN(float, partner_scale);

@@ -46,7 +46,10 @@ struct ParabolaSearch : SeedingStep {
     const int layer = x_layer(x_index(station, 0));
     const int count = first_hit_of(2 * layer + 2) - first_hit_of(2 * layer);
     const auto window_of = [&](Lanes owner) { return partner_window(station, owner); };
-    return list_pairs(count, window_of, [&](Lanes hit) { return hit.load(marks.is_settled) == 0; });
+    if (!open_windows(count, window_of)) return Outcome::overflow;
+    const auto is_free = [&](int /*owner*/) { return [&](Lanes hit) { return hit.load(marks.is_settled) == 0; }; };
+    return overflow_unless(pairs.resize(team.compact_windows(count, searches.first_hit, searches.end_hit, is_free,
+                                                             pairs.capacity(), pairs.owner, pairs.hit[0])));
   }
 
   WINNOW_DEVICE Outcome list_x_survivors() const {

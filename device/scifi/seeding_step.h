@@ -15,19 +15,16 @@ namespace winnow {
 struct SeedingStep : Kernel<FindScifiSeeds> {
   using XAxis = ScifiHits::XAxis;
 
-  /// Lists as pairs the hits in `count` windows that pass `is_wanted(Lanes hit)`. `window_of(Lanes)` gives the windows.
-  template <class WindowOf, class IsWanted>
-  WINNOW_DEVICE Outcome list_pairs(int count, WindowOf&& window_of, IsWanted&& is_wanted) const {
-    if (!searches.resize(count)) return Outcome::overflow;
+  /// Sets `count` windows from `window_of(Lanes)`. Returns false if they do not fit.
+  template <class WindowOf>
+  WINNOW_DEVICE bool open_windows(int count, WindowOf&& window_of) const {
+    if (!searches.resize(count)) return false;
     team.for_each_lanes(count, [&](Lanes owner) {
       const auto [begin, end] = window_of(owner);
       owner.store(searches.first_hit, begin);
       owner.store(searches.end_hit, end);
     });
-    const auto keep = [&](int /*owner*/, Lanes hit) { return is_wanted(hit); };
-    return overflow_unless(
-        pairs.resize(team.compact_windows(count, searches.first_hit, searches.end_hit, keep, searches.spare,
-                                          pairs.capacity(), pairs.owner, pairs.hit[0])));
+    return true;
   }
 
   WINNOW_DEVICE ScifiSearch search() const { return {hits, conditions}; }

@@ -27,7 +27,9 @@ struct StereoSearch : ParabolaSearch {
 
   WINNOW_DEVICE Outcome pair_with_u_hits(int start) const {
     const auto window_of = [&](Lanes owner) { return stereo_window(start, owner); };
-    return list_pairs(2 * parabolas.size(), window_of, [](Lanes /*hit*/) { return Mask{true}; });
+    if (!open_windows(2 * parabolas.size(), window_of)) return Outcome::overflow;
+    return overflow_unless(pairs.resize(team.list_windows(searches.size(), searches.first_hit, searches.end_hit,
+                                                          pairs.capacity(), pairs.owner, pairs.hit[0])));
   }
 
   /// Tracks in the seam must look in both halves. Listing them last spares the others that.

@@ -27,13 +27,13 @@ struct ScifiPath {
   WINNOW_DEVICE ScifiPath(const PathModel& model, const ExitLine& line, Floats offset)
       : z_reference(model.z_reference) {
     const EvenTerms<Floats> terms(line.tx, line.ty, offset * (1 / model.typical_offset));
-    bend = offset * terms.sum(model.bend_per_offset);
+    bend = offset * terms.sum(load_aligned(model.bend_per_offset));
     x = fma(line.tx, z_reference, line.x0) + offset;
-    tx = fma(offset, terms.sum(model.slope), line.tx);
-    curvature = offset * terms.sum(model.curvature);
-    cubic = offset * terms.sum(model.cubic);
-    y = fma(line.ty, z_reference + terms.sum(model.y_shift), line.y0);
-    ty = fma(line.ty, terms.sum(model.y_slope), line.ty);
+    tx = fma(offset, terms.sum(load_aligned(model.slope)), line.tx);
+    curvature = offset * terms.sum(load_aligned(model.curvature));
+    cubic = offset * terms.sum(load_aligned(model.cubic));
+    y = fma(line.ty, z_reference + terms.sum(load_aligned(model.y_shift)), line.y0);
+    ty = fma(line.ty, terms.sum(load_aligned(model.y_slope)), line.ty);
   }
 
   /// Where the path crosses a layer, whose fibres lean in z.

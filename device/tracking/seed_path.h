@@ -16,9 +16,9 @@ struct Pointing {
       if (round == refinements) return;
       const EvenTerms<Floats> terms(line.tx, line.ty, offset * (1 / model.typical_offset));
       // Far outside the fitted range, the polynomials mean nothing.
-      slope = clamp(terms.sum(model.slope), 0.8F * model.slope[0], 1.25F * model.slope[0]);
-      y_lever =
-          clamp(terms.sum(model.y_shift), -0.2F * model.z_reference, 0.2F * model.z_reference) + model.z_reference;
+      slope = clamp(terms.sum(load_aligned(model.slope)), 0.8F * model.slope[0], 1.25F * model.slope[0]);
+      y_lever = clamp(terms.sum(load_aligned(model.y_shift)), -0.2F * model.z_reference, 0.2F * model.z_reference) +
+                model.z_reference;
     }
   }
 

@@ -48,9 +48,9 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
             .curvature = 0.F,
             .y = fma(ty, model().z_reference, gather_nearby(exits.y0, exit)),
             .ty = ty,
-            .shift_slope = terms.sum(model().slope),
-            .shift_curvature = terms.sum(model().curvature),
-            .max_shift = max_bend / abs(terms.sum(model().bend_per_offset)) +
+            .shift_slope = terms.sum(load_aligned(model().slope)),
+            .shift_curvature = terms.sum(load_aligned(model().curvature)),
+            .max_shift = max_bend / abs(terms.sum(load_aligned(model().bend_per_offset))) +
                          threshold_sigmas * sqrt(model().offset_width.variance(max_bend)),
             .y_variance = model().y_width.variance(max_bend)};
   }
@@ -59,7 +59,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
   WINNOW_DEVICE UtErrors errors_of(Ints exit, Floats offset) const {
     constexpr float share_of_threshold = 0.25F;
     const Floats max_bend = max_bend_of(exit);
-    const Floats apparent_bend = offset * terms_of(exit).sum(model().bend_per_offset);
+    const Floats apparent_bend = offset * terms_of(exit).sum(load_aligned(model().bend_per_offset));
     const Floats bend = min(fma(max_bend, share_of_threshold, abs(apparent_bend)), max_bend);
     UtErrors errors{model().hit_width.variance(bend), model().slope_width.variance(bend),
                     model().y_width.variance(bend)};
@@ -81,7 +81,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
   }
 
   WINNOW_DEVICE Floats bend_of(Ints exit) const {
-    return gather_nearby(best.shift, exit) * terms_of(exit).sum(model().bend_per_offset) +
+    return gather_nearby(best.shift, exit) * terms_of(exit).sum(load_aligned(model().bend_per_offset)) +
            model().bend_per_slope * gather_nearby(best.slope, exit);
   }
 

@@ -97,9 +97,14 @@ struct UtSearch : Tracks {
 
   WINNOW_DEVICE Outcome list_starts(int layer) const {
     team.for_each_lanes(windows.size(), [&](Lanes track) { open_window(layer, track); });
-    const auto keep = [&](int track, Lanes hit) { return can_start(track, hit); };
-    if (!starts.resize(team.compact_windows(windows.size(), windows.begin, windows.end, keep, windows.spare,
-                                            starts.capacity(), starts.track, starts.hit[layer]))) {
+    const auto can_start = [&](int track) {
+      return [&, target = target_of(track)](Lanes hit) {
+        const auto [x0, z0, bottom, top] = strips_of(hit);
+        return abs(target.apart(x0, z0)) < target.reach && target.is_crossed(bottom, top) && Tracks::may_start(hit);
+      };
+    };
+    if (!starts.resize(team.compact_windows(windows.size(), windows.begin, windows.end, can_start, starts.capacity(),
+                                            starts.track, starts.hit[layer]))) {
       return Outcome::overflow;
     }
     fill(team, windows.size(), windows.claim, no_claim);
@@ -123,16 +128,20 @@ struct UtSearch : Tracks {
     track.store(windows.y_high, target.y_high);
   }
 
-  WINNOW_DEVICE Mask can_start(int track, Lanes hit) const {
-    const Target target{.at_z0 = windows.at_z0[track],
-                        .slope = windows.slope[track],
-                        .reach = windows.reach[track],
-                        .y_low = windows.y_low[track],
-                        .y_high = windows.y_high[track]};
+  WINNOW_DEVICE Target target_of(int track) const {
+    return {.at_z0 = windows.at_z0[track],
+            .slope = windows.slope[track],
+            .reach = windows.reach[track],
+            .y_low = windows.y_low[track],
+            .y_high = windows.y_high[track]};
+  }
+
+  /// A single lane takes one record, and a vector takes its neighbouring hits from the columns.
+  WINNOW_DEVICE std::array<Floats, 4> strips_of(Lanes hit) const {
+    if constexpr (lane_count == 1) return gather_records(hits.strip, hit.index());
     const Floats y_begin = hit.load(hits.y_begin);
     const Floats y_end = hit.load(hits.y_end);
-    return abs(target.apart(hit.load(hits.x0), hit.load(hits.z0))) < target.reach &&
-           target.is_crossed(min(y_begin, y_end), max(y_begin, y_end)) && Tracks::may_start(hit);
+    return {hit.load(hits.x0), hit.load(hits.z0), min(y_begin, y_end), max(y_begin, y_end)};
   }
 
   /// Takes the nearest hit in each other layer, while it fits the shift, an extra slope, and a shift in y. The other x

@@ -17,7 +17,6 @@ struct UtWindows : Table {
   WINNOW_COLUMN(float, reach);
   WINNOW_COLUMN(float, y_low);
   WINNOW_COLUMN(float, y_high);
-  WINNOW_COLUMN(int, spare);
   WINNOW_COLUMN(std::uint64_t, claim);
   WINNOW_COLUMN(float, score);
 };

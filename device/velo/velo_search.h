@@ -69,14 +69,15 @@ class VeloSearch {
 
     Ints nearest = none;
     Floats least_distance2 = infinity;
-    for_free_hits_near(plane, turn_of(x, y), reach, active, [&](int hit, Mask is_near, Floats /*apart*/) {
-      const Floats dz = hits_.point[hit].z - line.z;
-      const Floats dx = fma(line.tx, dz, line.x - hits_.point[hit].x);
-      const Floats dy = fma(line.ty, dz, line.y - hits_.point[hit].y);
-      const Floats distance2 = select(is_near, fma(dx, dx, dy * dy), Floats{infinity});
-      nearest = select(distance2 < least_distance2, Ints{hit}, nearest);
-      least_distance2 = min(distance2, least_distance2);
-    });
+    for_free_hits_near(plane, turn_of(x, y), reach, active,
+                       [&](int hit, const Point& point, Mask is_near, Floats /*apart*/) {
+                         const Floats dz = point.z - line.z;
+                         const Floats dx = fma(line.tx, dz, line.x - point.x);
+                         const Floats dy = fma(line.ty, dz, line.y - point.y);
+                         const Floats distance2 = select(is_near, fma(dx, dx, dy * dy), Floats{infinity});
+                         nearest = select(distance2 < least_distance2, Ints{hit}, nearest);
+                         least_distance2 = min(distance2, least_distance2);
+                       });
     const Floats chi2 = least_distance2 / variance(line, points_of(hits_, max(nearest, 0)).z - line.z);
     return {select(active && chi2 < max_chi2, nearest, Ints{none}), chi2};
   }
@@ -91,7 +92,7 @@ class VeloSearch {
     const int first = first_hit_of(plane);
     std::array<Ints, Count> keys;
     for (Ints& key : keys) key = no_key;
-    for_free_hits_near(plane, turn, reach, active, [&](int hit, Mask is_near, Floats apart) {
+    for_free_hits_near(plane, turn, reach, active, [&](int hit, const Point& /*point*/, Mask is_near, Floats apart) {
       Ints key = select(is_near, (bits_of(apart) & ~places) | (hit - first), Ints{no_key});
       WINNOW_UNROLL
       for (Ints& kept : keys) {
@@ -105,6 +106,7 @@ class VeloSearch {
   }
 
  private:
+  using Point = VeloHits::Point;
   using TurnAxis = VeloHits::TurnAxis;
 
   /// Of a hit's x or y about the line, at a distance `dz`: the errors of three hits, and one kink.
@@ -115,7 +117,8 @@ class VeloSearch {
     return fma(kink2, dz * dz, 2 * square(tolerance_.hit_error) * fma(ratio, ratio + 1.F, 1.F));
   }
 
-  /// Calls `visit(hit, is_near, apart)` for at least the free hits that lie within `reach` of `turn` in an active lane.
+  /// Calls `visit(hit, point, is_near, apart)` for at least the free hits that lie within `reach` of `turn` in an
+  /// active lane.
   template <class Visit>
   WINNOW_DEVICE void for_free_hits_near(int plane, Floats turn, Floats reach, Mask active, Visit&& visit) const {
     constexpr float rounding_margin = 1e-5F;
@@ -127,9 +130,10 @@ class VeloSearch {
       const Floats centre = turn - shift;
       const auto [begin, end] = window<TurnAxis>(hits_.bin_begin, plane, low - shift, high - shift);
       for (int hit = begin; hit < end; ++hit) {
+        const Point point = load_record(hits_.point[hit]);
         // A taken hit is moved out of reach, since a branch here would be hard to predict.
-        const Floats apart = abs(fma(to_float(taken_[hit]), 4 * full_turn, hits_.point[hit].turn) - centre);
-        visit(hit, apart < reach, apart);
+        const Floats apart = abs(fma(to_float(taken_[hit]), 4 * full_turn, point.turn) - centre);
+        visit(hit, point, apart < reach, apart);
       }
     }
   }

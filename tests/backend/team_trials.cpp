@@ -81,7 +81,8 @@ struct Trial {
       case Collective::sum_of:
         return sum_of(team, n, counted_input);
       case Collective::compact_windows:
-        return list_odd_items();
+      case Collective::list_windows:
+        return list_items(collective == Collective::compact_windows);
       case Collective::keep_owners:
         return keep_owners(
             team, n, data.scores,
@@ -109,16 +110,18 @@ struct Trial {
     return 0;
   }
 
-  WINNOW_DEVICE int list_odd_items() const {
+  WINNOW_DEVICE int list_items(bool only_odd) const {
     TeamTrial::Numbers& begins = data.spare[0];
     TeamTrial::Numbers& ends = data.spare[1];
     team.for_each(n, [&](int i) {
       begins[i] = i + 2;
       ends[i] = i + input[i] % TeamTrial::longest_window;
     });
-    const auto is_odd = [&](int window, Lanes item) { return ((item.load(input) + window) & 1) == 1; };
-    return team.compact_windows(n, begins, ends, is_odd, data.spare[2], TeamTrial::room_for_windows, data.second_output,
-                                output);
+    if (!only_odd) return team.list_windows(n, begins, ends, TeamTrial::room_for_windows, data.second_output, output);
+    const auto is_odd = [&](int window) {
+      return [&, window](Lanes item) { return ((item.load(input) + window) & 1) == 1; };
+    };
+    return team.compact_windows(n, begins, ends, is_odd, TeamTrial::room_for_windows, data.second_output, output);
   }
 
   /// With few keys the places stay near each other, and with many they do not.

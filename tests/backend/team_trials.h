@@ -19,6 +19,7 @@ enum class Collective {
   compact,
   compact_lanes,
   compact_windows,
+  list_windows,
   sort,
   shares,
   atomics,
@@ -42,7 +43,7 @@ struct TeamTrial {
   static constexpr int scratch_size = 300;
   static constexpr int sweep_length = 37;
   static constexpr int view_count = 1024;
-  static constexpr int longest_window = 41;
+  static constexpr int longest_window = 83;
   static constexpr int room_for_windows = 5000;
   static constexpr int prizes_wanted = 3;
   using BinAxis = Axis<-8, 8, 32>;
@@ -70,7 +71,7 @@ struct TeamTrial {
   std::array<float, room> scores;
   Numbers output;
   Numbers second_output;
-  std::array<Numbers, 3> spare;
+  std::array<Numbers, 2> spare;
   std::array<std::uint64_t, room> claims;
   std::array<std::uint32_t, prize_count> flags;
   std::array<std::uint64_t, prize_count> prizes;

@@ -98,11 +98,11 @@ int plain_winner(const TeamTrial& trial, Entered entered) {
   return best;
 }
 
-int plain_odd_items(TeamTrial& trial) {
+int plain_items(TeamTrial& trial, bool only_odd) {
   int count = 0;
   for (int window = 0; window < trial.n; ++window) {
     for (int item = window + 2; item < window + trial.input[window] % TeamTrial::longest_window; ++item) {
-      if ((trial.input[item] + window) % 2 == 0 || count++ >= TeamTrial::room_for_windows) continue;
+      if ((only_odd && (trial.input[item] + window) % 2 == 0) || count++ >= TeamTrial::room_for_windows) continue;
       trial.second_output[count - 1] = window;
       trial.output[count - 1] = item;
     }
@@ -212,7 +212,8 @@ std::int64_t plain_loop(Collective collective, TeamTrial& trial) {
       called_once_for_each();
       return std::accumulate(input.begin(), input.begin() + n, 0);
     case Collective::compact_windows:
-      return plain_odd_items(trial);
+    case Collective::list_windows:
+      return plain_items(trial, collective == Collective::compact_windows);
     case Collective::keep_owners:
       return plain_owners(trial);
     case Collective::gathers:
@@ -256,7 +257,7 @@ void compare_with_plain_loop(Collective collective, int team_size, std::vector<T
         collective == Collective::keep_owners) {
       std::copy(&got.output[result], &got.output[want.n + widest_vector], &want.output[result]);
     }
-    if (collective == Collective::compact_windows) {
+    if (collective == Collective::compact_windows || collective == Collective::list_windows) {
       const std::int64_t defined = result <= TeamTrial::room_for_windows ? result : 0;
       const std::int64_t end = std::min<std::int64_t>(result, TeamTrial::room_for_windows) + widest_vector;
       std::copy(&got.output[defined], &got.output[end], &want.output[defined]);
