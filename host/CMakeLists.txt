@@ -1,7 +1,9 @@
 winnow_library(host
   SOURCES
+    bank_kinds.cpp
     bank_packing.cpp
     bank_sorting.cpp
+    board_faults.cpp
     compression.cpp
     decision_reports.cpp
     file.cpp
@@ -15,7 +17,9 @@ winnow_library(host
     geometry/read_scifi.cpp
     geometry/read_ut.cpp
     geometry/read_velo.cpp
+    header_scouts.cpp
     hit_dumps.cpp
+    indexed_event.cpp
     input_buffer.cpp
     input_files.cpp
     json_file.cpp
@@ -29,6 +33,7 @@ winnow_library(host
     multi_event_packet.cpp
     particle_tree.cpp
     plume_bank.cpp
+    record_batch.cpp
     record_finder.cpp
     routing_bits.cpp
     selection_reports.cpp
@@ -36,3 +41,6 @@ winnow_library(host
     text.cpp
     track_dumps.cpp
   USES winnow_event_model fmt::fmt nlohmann_json::nlohmann_json PkgConfig::codecs PkgConfig::pcre)
+
+# At -O2, GCC leaves the loop over the banks' offsets scalar.
+set_source_files_properties(bank_packing.cpp PROPERTIES COMPILE_OPTIONS -O3)

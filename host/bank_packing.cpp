@@ -1,34 +1,30 @@
 #include "host/bank_packing.h"
 
-#include <algorithm>
 #include <cstring>
 
 #include "device/backend/runtime.h"
-#include "device/event_model/raw_banks.h"
+#include "host/mdf_format.h"
 
 namespace winnow {
-namespace {
 
-constexpr std::size_t body_alignment = 4;
-
-std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
-
-}  // namespace
-
-std::size_t packed_bytes(std::span<const Bank> banks) {
-  std::size_t bytes = banks.size() * (sizeof(std::uint32_t) + sizeof(BankHeader));
-  for (const Bank& bank : banks) bytes += round_up(bank.body.size(), body_alignment);
-  return round_up(bytes, memory_alignment);
+std::size_t packed_bytes(const SortedBanks& banks, Detector detector) {
+  std::size_t bytes = 0;
+  for (const BankRun& run : banks.of(detector))
+    bytes += run.count * sizeof(std::uint32_t) + mdf::padded(run.end - banks.event().offsets[run.first]);
+  return (bytes + memory_alignment - 1) / memory_alignment * memory_alignment;
 }
 
-void pack_banks(std::span<const Bank> banks, std::byte* destination) {
-  auto* directory = reinterpret_cast<std::uint32_t*>(destination);
-  std::size_t offset = banks.size() * sizeof(std::uint32_t);
-  for (const Bank& bank : banks) {
-    *directory++ = offset;
-    *reinterpret_cast<BankHeader*>(destination + offset) = bank.header();
-    std::copy(bank.body.begin(), bank.body.end(), destination + offset + sizeof(BankHeader));
-    offset += sizeof(BankHeader) + round_up(bank.body.size(), body_alignment);
+void pack_banks(const SortedBanks& banks, Detector detector, std::byte* destination) {
+  const IndexedEvent& event = banks.event();
+  auto* __restrict directory = reinterpret_cast<std::uint32_t*>(destination);
+  std::uint32_t place = banks.count_of(detector) * sizeof(std::uint32_t);
+  for (const SortedBanks::Run& run : banks.of(detector)) {
+    const std::uint32_t begin = event.offsets[run.first];
+    for (const std::uint32_t offset : event.offsets.subspan(run.first, run.count))
+      *directory++ = offset - begin + place;
+    std::memcpy(destination + place, &event.bytes[begin], run.end - begin);
+    reinterpret_cast<BankHeader*>(destination + place)->source = run.head.source;
+    place += mdf::padded(run.end - begin);
   }
 }
 

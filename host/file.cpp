@@ -1,5 +1,6 @@
 #include "host/file.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -93,14 +94,17 @@ std::size_t File::read_some(std::span<std::byte> bytes) {
   return 0;
 }
 
-std::size_t File::read_at(std::uint64_t offset, std::span<std::byte> bytes) {
-  const ssize_t count = pread(fileno(stream_.get()), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-  if (count < 0) fail("read", name_);
-  return count;
+std::size_t File::read_at(std::uint64_t offset, std::span<std::byte> bytes) const {
+  std::size_t filled = 0;
+  for (ssize_t count = 1; count > 0 && filled < bytes.size(); filled += count) {
+    count = pread(fileno(stream_.get()), &bytes[filled], bytes.size() - filled, static_cast<off_t>(offset + filled));
+    if (count < 0) fail("read", name_);
+  }
+  return filled;
 }
 
-void File::seek(std::uint64_t offset) {
-  if (lseek(fileno(stream_.get()), static_cast<off_t>(offset), SEEK_SET) < 0) fail("read", name_);
+void File::prefetch(std::uint64_t offset, std::size_t bytes) const {
+  posix_fadvise(fileno(stream_.get()), static_cast<off_t>(offset), static_cast<off_t>(bytes), POSIX_FADV_WILLNEED);
 }
 
 void File::write(std::span<const std::byte> bytes) {

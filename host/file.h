@@ -29,9 +29,10 @@ class File {
   std::size_t read(std::span<std::byte> bytes);
   /// Waits only until there is something, and gives 0 at the end or after a request to stop. It cannot follow `read`.
   std::size_t read_some(std::span<std::byte> bytes);
-  /// For a plain file and `read_some`. The first leaves the current place alone, and may give fewer bytes.
-  std::size_t read_at(std::uint64_t offset, std::span<std::byte> bytes);
-  void seek(std::uint64_t offset);
+  /// For a plain file: fills `bytes` unless it ends first, and leaves the current place alone. Any thread may call it.
+  std::size_t read_at(std::uint64_t offset, std::span<std::byte> bytes) const;
+  /// Asks the system to fetch a stretch of a plain file into its cache, without waiting for that.
+  void prefetch(std::uint64_t offset, std::size_t bytes) const;
   void write(std::span<const std::byte> bytes);
   /// Returns the bytes of the file, once they are all on the disk.
   std::uint64_t sync();

@@ -1,6 +1,9 @@
 #include "host/input_buffer.h"
 
 #include <algorithm>
+#include <cstring>
+
+#include "host/stop.h"
 
 namespace winnow {
 namespace {
@@ -10,11 +13,13 @@ constexpr std::size_t least_capacity = 1 << 20;
 
 }  // namespace
 
+InputBuffer::InputBuffer(const std::string& path)
+    : file_(std::make_shared<File>(File::open(path))), is_plain_(path_kind(path) == PathKind::file) {}
+
 void InputBuffer::jump(std::size_t bytes) {
   if (begin_ + bytes <= end_) return skip(bytes);
   offset_ += bytes;
   begin_ = end_ = 0;
-  file_.seek(offset_);
 }
 
 void InputBuffer::fill(std::size_t wanted) {
@@ -22,7 +27,9 @@ void InputBuffer::fill(std::size_t wanted) {
     if (end_ == capacity_ || (begin_ + wanted > capacity_ && end_ - begin_ <= 2 * least_read)) make_room(wanted);
     // Reading little beyond what is wanted leaves little to move later.
     const std::size_t bytes = std::min(std::max(begin_ + wanted - end_, least_read), capacity_ - end_);
-    const std::size_t count = file_.read_some({memory_.get() + end_, bytes});
+    const std::span<std::byte> room{memory_.get() + end_, bytes};
+    const std::size_t count =
+        is_plain_ && !is_stop_requested() ? file_->read_at(offset_ + (end_ - begin_), room) : file_->read_some(room);
     end_ += count;
     has_ended_ = count == 0;
   }
@@ -34,11 +41,11 @@ void InputBuffer::make_room(std::size_t wanted) {
   const std::size_t needed = std::max(std::min(wanted, 2 * held.size()) * 3 / 2, least_capacity);
   if (needed > capacity_) {
     auto larger = std::make_unique_for_overwrite<std::byte[]>(needed);  // NOLINT(*-avoid-c-arrays)
-    std::ranges::copy(held, larger.get());
+    std::copy(held.begin(), held.end(), larger.get());
     memory_ = std::move(larger);
     capacity_ = needed;
   } else if (begin_ > 0) {
-    std::ranges::copy(held, memory_.get());
+    std::memmove(memory_.get(), held.data(), held.size());
   }
   begin_ = 0;
   end_ = held.size();

@@ -8,10 +8,10 @@
 
 namespace winnow {
 
-/// Looks ahead in a file without seeking, so pipes work.
+/// Looks ahead in a file or a pipe.
 class InputBuffer {
  public:
-  explicit InputBuffer(File file) : file_(std::move(file)) {}
+  explicit InputBuffer(const std::string& path);
 
   /// The `bytes` that lie `ahead` of the current place, or fewer where the file ends. They last until the next call.
   std::span<const std::byte> peek(std::size_t ahead, std::size_t bytes) {
@@ -26,20 +26,20 @@ class InputBuffer {
     offset_ += bytes;
   }
 
-  /// For a plain file, these two leave the bytes in between unread. The first tells whether the file had so many.
-  bool read_far(std::size_t ahead, std::span<std::byte> bytes) {
-    return file_.read_at(offset_ + ahead, bytes) == bytes.size();
-  }
+  /// For a plain file: leaves the bytes in between unread.
   void jump(std::size_t bytes);
 
   std::uint64_t offset() const { return offset_; }
-  const std::string& name() const { return file_.name(); }
+  const std::string& name() const { return file_->name(); }
+  /// Null for a pipe.
+  std::shared_ptr<const File> plain_file() const { return is_plain_ ? file_ : nullptr; }
 
  private:
   void fill(std::size_t wanted);
   void make_room(std::size_t wanted);
 
-  File file_;
+  std::shared_ptr<File> file_;
+  bool is_plain_;
   std::unique_ptr<std::byte[]> memory_;  // NOLINT(*-avoid-c-arrays): it is not zeroed
   std::size_t capacity_ = 0;
   std::size_t begin_ = 0;

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "host/bank_sorting.h"
+#include "host/bank_kinds.h"
 #include "host/mdf_format.h"
 #include "host/plume_bank.h"
 

@@ -58,7 +58,7 @@ void write_record(std::span<std::byte> record, RecordHeader header, RawEvent ban
   }
 }
 
-void append_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec) {
+void append_unsealed_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec) {
   const std::size_t begin = out.size();
   const auto record = [&] { return std::span(out).subspan(begin); };
   out.resize(begin + record_bytes(banks));
@@ -72,8 +72,22 @@ void append_record(std::vector<std::byte>& out, RecordHeader header, RawEvent ba
     out.insert(out.end(), frame.begin(), frame.end());
   }
   write_header(record(), header);
-  header.checksum = hash(checked_part(record()));
-  write_header(record(), header);
+}
+
+void seal_records(std::span<std::byte> records) {
+  std::vector<std::span<const std::byte>> parts;
+  for (std::span<const std::byte> rest = records; !rest.empty(); rest = rest.subspan(common_header(rest).bytes[0]))
+    parts.push_back(checked_part(rest.first(common_header(rest).bytes[0])));
+  for (const std::uint32_t checksum : hashes(parts)) {
+    std::memcpy(&records[offsetof(RecordHeader, checksum)], &checksum, sizeof checksum);
+    records = records.subspan(common_header(records).bytes[0]);
+  }
+}
+
+void append_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec) {
+  const std::size_t begin = out.size();
+  append_unsealed_record(out, header, banks, codec);
+  seal_records(std::span(out).subspan(begin));
 }
 
 }  // namespace winnow::mdf

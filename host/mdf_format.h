@@ -95,4 +95,8 @@ void write_record(std::span<std::byte> record, RecordHeader header, RawEvent ban
 /// Appends a record with its checksum. It stays plain where the codec would save nothing.
 void append_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec = Codec::plain);
 
+/// The same in two steps, which is quicker for many records: the second gives their checksums to all of them.
+void append_unsealed_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec);
+void seal_records(std::span<std::byte> records);
+
 }  // namespace winnow::mdf

@@ -67,8 +67,8 @@ void append_accepted_record(std::vector<std::byte>& out, RawEvent event, MdfReco
   trigger_record.unpack();
   std::vector<Bank> banks(event.begin(), event.end());
   std::erase_if(banks, is_trigger_output);
-  std::ranges::copy(trigger_record.events().front(), std::back_inserter(banks));
-  mdf::append_record(out, mdf::load<mdf::RecordHeader>(trigger_record.stored()), banks, codec);
+  std::ranges::copy(trigger_record.events().front().banks(), std::back_inserter(banks));
+  mdf::append_unsealed_record(out, mdf::load<mdf::RecordHeader>(trigger_record.stored()), banks, codec);
 }
 
 void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format) {

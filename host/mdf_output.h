@@ -35,7 +35,8 @@ struct AcceptedEvent {
 /// Appends a plain record of the trigger's own banks alone.
 void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);
 
-/// Appends the event's banks, with those of its `trigger_record` in place of any earlier ones.
+/// Appends the event's banks, with those of its `trigger_record` in place of any earlier ones. The record has
+/// no checksum before `mdf::seal_records`.
 void append_accepted_record(std::vector<std::byte>& out, RawEvent event, MdfRecord& trigger_record, Codec codec);
 /// Both at once.
 void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);

@@ -8,6 +8,12 @@
 #include "host/stop.h"
 
 namespace winnow {
+namespace {
+
+/// Far below any limit on open files. Beyond it, records are read at once.
+constexpr std::size_t max_held_files = 64;
+
+}  // namespace
 
 MdfReader::MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage, Checksums checksums,
                      RecordShare share)
@@ -18,9 +24,9 @@ MdfReader::MdfReader(std::vector<std::string> paths, std::function<void(Damage)>
            path_kind(line_table_path(path)) == PathKind::file;
   });
   for (const std::string& path : paths_) {
-    if (path_kind(path) != PathKind::pipe_or_device) RecordFinder{File::open(path)};
+    if (path_kind(path) != PathKind::pipe_or_device) RecordFinder{path};
   }
-  if (!paths_.empty()) file_ = std::make_unique<RecordFinder>(File::open(paths_[next_path_++]));
+  if (!paths_.empty()) open(paths_[next_path_++]);
 }
 
 bool MdfReader::next(MdfRecord& record) {
@@ -31,7 +37,7 @@ bool MdfReader::next(MdfRecord& record) {
 }
 
 MdfRecord* MdfReader::peek(std::size_t ahead) {
-  for (MdfRecord record; read_ahead_.size() <= ahead && read_next(record); record = {})
+  for (MdfRecord record; read_ahead_.size() <= ahead && read_next(record); record = MdfRecord{})
     read_ahead_.push_back(std::move(record));
   return ahead < read_ahead_.size() ? &read_ahead_[ahead] : nullptr;
 }
@@ -55,15 +61,15 @@ bool MdfReader::find_next(MdfRecord* record) {
   while (file_ && !is_stop_requested()) {
     if (packet_ && packet_->next_event(packet_event_)) {
       if (record == nullptr) return true;
-      mdf::write_record(record->reset(file_->name(), packet_offset_, mdf::record_bytes(packet_event_)), {},
-                        packet_event_);
+      mdf::write_record(record->reset(file_name_, packet_offset_, mdf::record_bytes(packet_event_)), {}, packet_event_);
       return true;
     }
     packet_.reset();
-    if (record == nullptr && file_->jump_over_record()) return true;
+    if (leave_unread(record)) return true;
 
     const std::optional<RecordFinder::Found> found = file_->next([this](Damage damage) { report(std::move(damage)); });
     if (!found) {
+      held_files_.push_back(file_->plain_file());
       earlier_bytes_ += std::exchange(file_, nullptr)->offset();
       open_next_file();
     } else if (found->is_run3_packet || mdf::common_header(found->bytes).holds_packet()) {
@@ -76,13 +82,33 @@ bool MdfReader::find_next(MdfRecord* record) {
   return false;
 }
 
+/// A compressed record is read at once, since a batch is bounded by the expanded size.
+bool MdfReader::leave_unread(MdfRecord* record) {
+  if (record != nullptr && held_files_.size() > max_held_files) return false;
+  const std::optional<mdf::RecordHeader> header = file_->locate_record();
+  if (!header || (record != nullptr && header->is_compressed())) return false;
+  if (record != nullptr) {
+    record->reset(file_name_, file_->offset(), header->bytes[0]);
+    record->read_later(file_->plain_file());
+    if (checksums_ == Checksums::ignore) record->trust();
+  }
+  file_->jump_over_record();
+  return true;
+}
+
+void MdfReader::open(const std::string& path) {
+  std::erase_if(held_files_, [](const std::weak_ptr<const File>& file) { return file.expired(); });
+  file_ = std::make_unique<RecordFinder>(path);
+  file_name_ = std::make_shared<const std::string>(file_->name());
+}
+
 /// Events have been read by now, which a refusal would throw away. But the readers of shares must count the same
 /// records.
 void MdfReader::open_next_file() {
   while (!file_ && next_path_ < paths_.size() && !is_stop_requested()) {
     const std::string& path = paths_[next_path_++];
     try {
-      file_ = std::make_unique<RecordFinder>(File::open(path));
+      open(path);
     } catch (const std::runtime_error& error) {
       if (share_.readers > 1 || share_.begin > 0) throw;
       report({path, 0, 0, error.what()});
@@ -91,7 +117,8 @@ void MdfReader::open_next_file() {
 }
 
 void MdfReader::copy_to(MdfRecord& record, const RecordFinder::Found& found) const {
-  std::ranges::copy(found.bytes, record.reset(file_->name(), found.offset, found.bytes.size()).begin());
+  std::memcpy(record.reset(file_name_, found.offset, found.bytes.size()).data(), found.bytes.data(),
+              found.bytes.size());
   if (checksums_ == Checksums::ignore) record.trust();
 }
 

@@ -33,7 +33,8 @@ class MdfReader {
   MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage,
             Checksums checksums = Checksums::verify, RecordShare share = {});
 
-  /// Fills `record`, which may not be unpacked yet. False when all files have ended, or after a request to stop.
+  /// Fills `record`, which may not be read or unpacked yet. False when all files have ended, or after a request to
+  /// stop.
   bool next(MdfRecord& record);
 
   /// The record that `next` will give after so many others, or null at the end.
@@ -50,6 +51,8 @@ class MdfReader {
   /// Without a `record`, it is only passed.
   bool find_next(MdfRecord* record);
   void report(Damage damage) const;
+  bool leave_unread(MdfRecord* record);
+  void open(const std::string& path);
   void open_next_file();
   void open_packet(const RecordFinder::Found& found);
   void copy_to(MdfRecord& record, const RecordFinder::Found& found) const;
@@ -63,6 +66,9 @@ class MdfReader {
   std::size_t next_path_ = 0;
   std::uint64_t earlier_bytes_ = 0;
   std::unique_ptr<RecordFinder> file_;
+  MdfRecord::FileName file_name_;
+  /// The earlier files that unread records keep open.
+  std::vector<std::weak_ptr<const File>> held_files_;
   std::deque<MdfRecord> read_ahead_;
 
   std::optional<mep::Packet> packet_;

@@ -7,38 +7,44 @@
 #include <string>
 #include <vector>
 
-#include "host/bank.h"
 #include "host/damage.h"
+#include "host/file.h"
+#include "host/indexed_event.h"
 
 namespace winnow {
 
 /// One record of an MDF file: an event, or the several crossings of a time-alignment group.
 class MdfRecord {
  public:
-  MdfRecord() = default;
-  MdfRecord(MdfRecord&&) = default;
-  MdfRecord& operator=(MdfRecord&&) = default;
+  using FileName = std::shared_ptr<const std::string>;
+
+  /// All that it holds comes from `memory`.
+  explicit MdfRecord(std::pmr::memory_resource* memory = std::pmr::get_default_resource()) : memory_(memory) {}
 
   /// Forgets the last event, and makes room for a record of `bytes`, header included, for the caller to fill.
-  std::span<std::byte> reset(const std::string& file, std::uint64_t offset, std::size_t bytes);
+  std::span<std::byte> reset(FileName file, std::uint64_t offset, std::size_t bytes);
+  /// In place of filling it: leaves the reading to whichever thread unpacks it. It must not be compressed.
+  void read_later(std::shared_ptr<const File> file) { unread_in_ = std::move(file); }
 
-  /// Verifies the checksum, decompresses and finds the banks. This is the slow part of reading, so it is apart from
-  /// `MdfReader::next`, and any thread may do it. Throws `DamagedRecord`, and then leaves no events.
+  /// Reads, verifies the checksum, decompresses and finds the banks. This is the slow part of reading, so it is apart
+  /// from `MdfReader::next`, and any thread may do it. Throws `DamagedRecord`, and then leaves no events.
   void unpack();
-  /// Does the slowest part of that for all of them, several times faster than one by one.
-  static void verify_together(std::span<MdfRecord> records);
+  /// Does the first two of those for all of them, several times faster than one by one. Returns whether any had a
+  /// checksum to verify.
+  static bool verify_together(std::span<MdfRecord> records);
 
   /// Takes the record as sound, whatever its checksum.
   void trust() { is_verified_ = true; }
 
-  /// The first half of `unpack`.
+  /// All of `unpack` but finding the banks.
   std::span<const std::byte> payload();
 
-  /// The banks of each crossing, in the order of the file. They stay valid when the record is moved.
-  std::span<const RawEvent> events() const { return events_; }
+  /// Each crossing, in the order of the file. They stay valid when the record is moved.
+  std::span<const IndexedEvent> events() const { return index_.events(); }
 
-  std::span<const std::byte> stored() const { return stored_.view; }
-  std::size_t stored_bytes() const { return stored_.view.size(); }
+  /// After `unpack`, if the reading was left to that.
+  std::span<const std::byte> stored() const { return stored_.values(); }
+  std::size_t stored_bytes() const { return stored().size(); }
   /// With the room that unpacking will take.
   std::size_t memory_bytes() const;
   bool is_compressed() const;
@@ -49,25 +55,17 @@ class MdfRecord {
   [[noreturn]] void fail(const std::string& cause);
 
  private:
-  /// Taken anew for each event. A reused vector would keep the size of the largest event that it ever held.
-  struct Bytes {
-    std::span<std::byte> renew(std::size_t count);
+  static void read_together(std::span<MdfRecord> records);
+  bool is_read_with(const MdfRecord& next) const;
 
-    std::unique_ptr<std::byte[]> memory;  // NOLINT(*-avoid-c-arrays): it is not zeroed
-    std::span<std::byte> view;
-  };
-
-  Bank read_bank(std::span<const std::byte>& rest);
-  void split(std::span<const std::byte> payload);
-  std::vector<std::size_t> split_crossings(const Bank& directory, std::span<const std::byte> rest);
-
-  std::string file_;
+  std::pmr::memory_resource* memory_;
+  FileName file_;
   std::uint64_t offset_ = 0;
+  std::shared_ptr<const File> unread_in_;
   bool is_verified_ = false;
-  Bytes stored_;
-  Bytes expanded_;
-  std::vector<Bank> banks_;
-  std::vector<RawEvent> events_;
+  PooledArray<std::byte> stored_;
+  PooledArray<std::byte> expanded_;
+  BankIndex index_;
 };
 
 /// Of bytes that hold nothing but whole records of raw banks, and at most so many. They are not yet unpacked. Throws

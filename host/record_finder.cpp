@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "device/event_model/bank_types.h"
-#include "host/mdf_format.h"
+#include "host/header_scouts.h"
 #include "host/multi_event_packet.h"
 #include "host/stop.h"
 
@@ -26,7 +26,7 @@ std::string hint_for(std::span<const std::byte> start) {
 
 }  // namespace
 
-RecordFinder::RecordFinder(File file) : input_(std::move(file)) {
+RecordFinder::RecordFinder(const std::string& path) : input_(path) {
   const std::span<const std::byte> start = input_.peek(0, mdf::common_header_bytes);
   const mdf::RecordHeader first = mdf::common_header(start);
   const std::string hint = hint_for(start);
@@ -62,15 +62,20 @@ std::optional<RecordFinder::Found> RecordFinder::next(const std::function<void(D
   return std::nullopt;
 }
 
-bool RecordFinder::jump_over_record() {
-  const Header header = header_at(0);
-  if (!header.fault.empty() || header.is_run3_packet) return false;
-  if (mdf::common_header(input_.peek(0, mdf::common_header_bytes)).holds_packet()) return false;
-  std::array<std::byte, mdf::common_header_bytes> following{};
-  if (!input_.read_far(header.bytes, following) || !mdf::fault_of(mdf::common_header(following)).empty()) return false;
-  input_.jump(header.bytes);
-  return true;
+std::optional<mdf::RecordHeader> RecordFinder::locate_record() {
+  if (!plain_file_) return std::nullopt;
+  located_ = following_offset_ == offset() ? following_ : mdf::common_header(input_.peek(0, mdf::common_header_bytes));
+  if (!mdf::fault_of(located_).empty() || located_.holds_packet()) return std::nullopt;
+
+  if (!scouts_) scouts_ = std::make_shared<HeaderScouts>(plain_file_);
+  const std::optional<mdf::RecordHeader> following = scouts_->header_at(offset() + located_.bytes[0]);
+  if (!following) return std::nullopt;
+  following_ = *following;
+  following_offset_ = offset() + located_.bytes[0];
+  return mdf::fault_of(following_).empty() ? std::optional{located_} : std::nullopt;
 }
+
+void RecordFinder::jump_over_record() { input_.jump(located_.bytes[0]); }
 
 RecordFinder::Header RecordFinder::header_at(std::size_t ahead) {
   const std::span<const std::byte> start = input_.peek(ahead, mdf::common_header_bytes);

@@ -5,8 +5,11 @@
 
 #include "host/damage.h"
 #include "host/input_buffer.h"
+#include "host/mdf_format.h"
 
 namespace winnow {
+
+class HeaderScouts;
 
 /// Cuts one file into MDF records and Run 3 packets, and after damage finds the next sound one.
 class RecordFinder {
@@ -19,15 +22,18 @@ class RecordFinder {
   };
 
   /// Throws if the file is empty, or has nothing that winnow reads near its start.
-  explicit RecordFinder(File file);
+  explicit RecordFinder(const std::string& path);
 
   /// Nothing at the end of the file, or after a request to stop.
   std::optional<Found> next(const std::function<void(Damage)>& on_damage);
 
-  /// Passes the record that `next` would find, if its header and the one behind it are enough to tell. For a plain
-  /// file.
-  bool jump_over_record();
+  /// The header of the record that `next` would find, if that and the header behind it are enough to tell, and the file
+  /// is a plain one.
+  std::optional<mdf::RecordHeader> locate_record();
+  /// Passes that record, without reading it.
+  void jump_over_record();
 
+  std::shared_ptr<const File> plain_file() const { return plain_file_; }
   const std::string& name() const { return input_.name(); }
   /// The bytes that have been found or skipped.
   std::uint64_t offset() const { return input_.offset(); }
@@ -47,6 +53,12 @@ class RecordFinder {
   void skip_to_next_start();
 
   InputBuffer input_;
+  std::shared_ptr<const File> plain_file_ = input_.plain_file();
+  /// The headers that `locate_record` saw last, and the offset of the second.
+  mdf::RecordHeader located_{};
+  mdf::RecordHeader following_{};
+  std::optional<std::uint64_t> following_offset_;
+  std::shared_ptr<HeaderScouts> scouts_;
 };
 
 }  // namespace winnow

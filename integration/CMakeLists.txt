@@ -1,5 +1,7 @@
 winnow_library(integration
-  SOURCES configuration.cpp object_reader.cpp run_geometry.cpp sequence_library.cpp trigger.cpp truth_columns.cpp
+  SOURCES
+    benchmark/benchmark.cpp benchmark/file_rate.cpp benchmark/sample.cpp benchmark/staged_rate.cpp
+    configuration.cpp object_reader.cpp run_geometry.cpp sequence_library.cpp trigger.cpp truth_columns.cpp
   USES ${CMAKE_DL_LIBS} winnow_checker winnow_input winnow_sequences)
 
 # optional_part(NAME MODULES pkg-config-module... ABSENT file SOURCES file...)

@@ -9,45 +9,32 @@
 namespace winnow {
 
 ObjectReader::ObjectReader(const RunSettings& settings, bool adds_truth)
-    : settings_(settings),
-      adds_truth_(adds_truth),
+    : adds_truth_(adds_truth),
       records_left_(settings.most_events != 0 ? settings.most_events : std::numeric_limits<std::int64_t>::max()),
       reader_(input_files(settings.input), [this](const Damage& damage) { damage_.push_back(damage.message()); }),
       geometry_(settings.geometry_folder, reader_),
       trigger_(settings, geometry_),
-      columns_(object_columns(trigger_.sequence)) {
-  trigger_.stream_settings.download_tables = true;
-}
+      columns_(object_columns(trigger_.sequence)),
+      streams_(trigger_.sequence, trigger_.conditions, trigger_.settings_for(Download::tables)) {}
 
 std::optional<Objects> ObjectReader::next(std::int64_t records, const std::function<void()>& between_rounds) {
-  const auto device = static_cast<int>(settings_.device);
-  open_device(device);
-  const std::int64_t per_stream = trigger_.stream_settings.events_per_batch;
+  const StreamSettings& settings = streams_.settings();
   std::optional<Objects> all;
-  std::vector<MdfRecord> round;
   while (records > 0 && records_left_ > 0) {
-    round.resize(std::min({records, records_left_, per_stream * trigger_.stream_count}));
-    std::int64_t count = 0;
-    while (count < std::ssize(round) && reader_.next(round[count])) ++count;
-    records -= count;
-    records_left_ = count < std::ssize(round) ? 0 : records_left_ - count;
-
-    std::vector<std::future<Share>> shares;
-    for (std::int64_t first = 0; first < count; first += per_stream) {
-      if (shares.size() == streams_.size()) {
-        streams_.push_back(std::make_unique<Stream>(trigger_.sequence, trigger_.conditions, trigger_.stream_settings));
-      }
-      const std::span part = std::span{round}.subspan(first, std::min(per_stream, count - first));
-      shares.push_back(std::async(std::launch::async, [this, device, part, stream = streams_[shares.size()].get()] {
-        open_device(device);
-        return process(*stream, part);
-      }));
+    std::vector<std::future<Objects>> shares;
+    for (int index = 0; index < settings.stream_count() && records > 0 && records_left_ > 0; ++index) {
+      if (index == std::ssize(workers_)) workers_.emplace_back(streams_.of_feeder(index));
+      Worker& worker = workers_[index];
+      const std::int64_t count =
+          worker.records.find(reader_, std::min<std::int64_t>({records, records_left_, settings.events_per_batch}));
+      records -= count;
+      records_left_ = count == 0 ? 0 : records_left_ - count;
+      if (count > 0) shares.push_back(std::async(std::launch::async, [this, &worker] { return process(worker); }));
     }
-    for (std::future<Share>& future : shares) {
-      const Share share = future.get();
+    for (std::size_t index = 0; index < shares.size(); ++index) {
       if (!all) all = no_event();
-      all->append(share.objects);
-      damage_.insert(damage_.end(), share.damage.begin(), share.damage.end());
+      all->append(shares[index].get());
+      for (const Damage& damage : workers_[index].records.damage()) damage_.push_back(damage.message());
     }
     between_rounds();
   }
@@ -63,25 +50,13 @@ Objects ObjectReader::no_event() const {
   return objects;
 }
 
-ObjectReader::Share ObjectReader::process(Stream& stream, std::span<MdfRecord> records) const {
-  Share share;
-  std::vector<RawEvent> events;
-  MdfRecord::verify_together(records);
-  for (MdfRecord& record : records) {
-    try {
-      record.unpack();
-    } catch (const DamagedRecord& error) {
-      share.damage.push_back(error.damage.message());
-    }
-    events.insert(events.end(), record.events().begin(), record.events().end());
-  }
-  // An event that overflows comes late.
-  std::vector<Objects> by_event(events.size());
-  stream.process(events, 1, [&](int event, const EventResult& result) {
-    by_event[event] = Objects::of(result, columns_);
-    if (adds_truth_) add_truth(by_event[event], events[event], result);
+Objects ObjectReader::process(Worker& worker) const {
+  Objects share;
+  worker.feeder.process(worker.records, nullptr, 1, [&](const EventResult& result) {
+    Objects event = Objects::of(result, columns_);
+    if (adds_truth_) add_truth(event, result.event.banks(), result);
+    share.append(event);
   });
-  for (const Objects& event : by_event) share.objects.append(event);
   return share;
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <deque>
 #include <functional>
-#include <memory>
 #include <utility>
 
 #include "integration/trigger.h"
+#include "stream/feeder.h"
 #include "stream/objects.h"
-#include "stream/stream.h"
 
 namespace winnow {
 
@@ -23,15 +23,16 @@ class ObjectReader {
   std::vector<std::string> take_damage() { return std::exchange(damage_, {}); }
 
  private:
-  struct Share {
-    Objects objects;
-    std::vector<std::string> damage;
+  struct Worker {
+    explicit Worker(Stream& stream) : feeder(stream) {}
+
+    RecordBatch records;
+    Feeder feeder;
   };
 
   Objects no_event() const;
-  Share process(Stream& stream, std::span<MdfRecord> records) const;
+  Objects process(Worker& worker) const;
 
-  RunSettings settings_;
   bool adds_truth_;
   bool is_fresh_ = true;
   std::int64_t records_left_;
@@ -40,7 +41,8 @@ class ObjectReader {
   RunGeometry geometry_;
   Trigger trigger_;
   std::vector<ObjectColumn> columns_;
-  std::vector<std::unique_ptr<Stream>> streams_;
+  Streams streams_;
+  std::deque<Worker> workers_;
 };
 
 }  // namespace winnow

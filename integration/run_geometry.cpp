@@ -6,7 +6,7 @@
 
 #include "device/event_model/bank_types.h"
 #include "device/event_model/table.h"
-#include "host/bank_sorting.h"
+#include "host/bank_kinds.h"
 #include "host/compression.h"
 #include "host/usage_error.h"
 #include "input/detector/built_in_detector.h"
@@ -18,8 +18,13 @@ namespace {
 /// One odd event at the start is damage, and so many in a row are the user's mistake.
 constexpr std::size_t records_to_try = 4;
 
-Readout readout_of(RawEvent event) {
-  return std::ranges::count(event, bank_type::plume, &Bank::type) > 0 ? Readout::run3 : Readout::simulation;
+Readout readout_of(const IndexedEvent& event) {
+  return event.find(bank_type::plume) ? Readout::run3 : Readout::simulation;
+}
+
+std::optional<GeometryRecord> geometry_record_in(const IndexedEvent& event) {
+  const std::optional<Bank> bank = event.find(bank_type::geometry_record);
+  return bank ? find_geometry_record({&*bank, 1}) : std::nullopt;
 }
 
 }  // namespace
@@ -68,17 +73,18 @@ void RunGeometry::use_built_in(Readout readout) {
   }
 }
 
-int RunGeometry::period_for(RawEvent event, const std::optional<GeometryRecord>& simulated) const {
+int RunGeometry::period_for(const IndexedEvent& event, const std::optional<GeometryRecord>& simulated) const {
   if (folder_.empty()) return simulated && simulated->polarity == magnet_up ? 1 : 0;
   if (periods_.size() == 1) return 0;
-  const std::uint32_t run = odin_of(event).id.run;
+  const std::optional<Bank> odin = event.find(bank_type::odin);
+  const std::uint32_t run = odin ? odin_of({&*odin, 1}).id.run : 0;
   if (run == 0) throw std::runtime_error("it has no run number to choose a geometry by");
   return static_cast<int>(std::ranges::upper_bound(periods_, run, {}, &Period::first_run) - periods_.begin()) - 1;
 }
 
-int RunGeometry::period_of(RawEvent event) const {
+int RunGeometry::period_of(const IndexedEvent& event) const {
   try {
-    const std::optional<GeometryRecord> simulated = find_geometry_record(event);
+    const std::optional<GeometryRecord> simulated = geometry_record_in(event);
     const int period = period_for(event, simulated);
     const bool fits =
         simulated ? !first_difference(simulated->checksums, periods_[period].checksums) : !folder_.empty();
@@ -88,12 +94,12 @@ int RunGeometry::period_of(RawEvent event) const {
   }
 }
 
-void RunGeometry::refuse(RawEvent event, const std::string& origin) const {
+void RunGeometry::refuse(const IndexedEvent& event, const std::string& origin) const {
   const auto because = [&](std::string_view cause) { return fmt::format("{}: {}", origin, cause); };
   std::optional<GeometryRecord> simulated;
   int period = 0;
   try {
-    simulated = find_geometry_record(event);
+    simulated = geometry_record_in(event);
     period = period_for(event, simulated);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(because(error.what()));

@@ -26,14 +26,14 @@ class RunGeometry {
   const std::vector<Period>& periods() const { return periods_; }
 
   /// `none` unless the event was simulated with that geometry, or is real and the user has named one.
-  int period_of(RawEvent event) const;
+  int period_of(const IndexedEvent& event) const;
   /// Throws with the reason why an event has no period.
-  [[noreturn]] void refuse(RawEvent event, const std::string& origin) const;
+  [[noreturn]] void refuse(const IndexedEvent& event, const std::string& origin) const;
 
  private:
   void read_folder();
   void use_built_in(Readout readout);
-  int period_for(RawEvent event, const std::optional<GeometryRecord>& simulated) const;
+  int period_for(const IndexedEvent& event, const std::optional<GeometryRecord>& simulated) const;
 
   std::string folder_;
   std::vector<Period> periods_;

@@ -32,7 +32,7 @@ struct RunSettings {
   std::int64_t repetitions = 0;
   std::int64_t events_per_batch = 0;
   std::int64_t pool_megabytes = 0;
-  std::int64_t device = 0;
+  std::vector<int> devices{0};
   bool ignores_checksums = false;
   std::string output_file;
   Codec output_codec = Codec::plain;

@@ -3,7 +3,8 @@
 #include "host/mdf_output.h"
 #include "integration/configuration.h"
 #include "integration/run_geometry.h"
-#include "stream/staging.h"
+#include "stream/run_conditions.h"
+#include "stream/stream_settings.h"
 
 namespace winnow {
 
@@ -13,13 +14,12 @@ struct Trigger : Configuration {
   Trigger(const RunSettings& settings, const RunGeometry& geometry);
 
   OutputFormat output_format(Codec codec = Codec::plain) const;
-  /// Of a stream whose results go into output banks.
-  StreamSettings reporting_settings() const;
+  StreamSettings settings_for(Download download) const;
 
   std::uint32_t geometry_key;
+  /// The first, with the least free memory of all.
   DeviceInfo device;
   RunConditions conditions;
-  int stream_count;
   StreamSettings stream_settings;
 };
 

@@ -4,6 +4,7 @@ winnow_library(commands
   SOURCES
     ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
     bench.cpp
+    bench_report.cpp
     check.cpp
     check_page.cpp
     compare.cpp

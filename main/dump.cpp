@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view decisions_file = "decisions.csv";
 
 void append_decisions(std::string& csv, const EventResult& result, const ReconstructedEvent& /*event*/) {
-  const EventState state = with_error_line(result.state);
+  const EventState& state = result.state;
   for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {
     if (state.fired(line)) csv += fmt::format("{},{},{}\n", state.id.run, state.id.event, result.sequence.lines[line]);
   }

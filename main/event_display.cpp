@@ -75,7 +75,7 @@ Json cluster_json(const ReconstructedEvent& event, int row, const EcalGeometry& 
 }  // namespace
 
 std::string event_display(const EventResult& result, const ReconstructedEvent& event) {
-  const EventState state = with_error_line(result.state);
+  const EventState& state = result.state;
   Json display{{"run", state.id.run}, {"event", state.id.event}};
   for (const char* const list : {"lines", "hits", "tracks", "vertices", "clusters"}) display[list] = Json::array();
   for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {

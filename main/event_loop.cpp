@@ -13,8 +13,9 @@ namespace {
 constexpr int events_per_job = 16;
 
 StreamSettings one_at_a_time(StreamSettings settings) {
-  settings.events_per_batch = settings.events_per_pass = 1;
-  settings.download_tables = true;
+  settings.events_per_batch = 1;
+  settings.pool_bytes = settings.event_bytes;
+  settings.download = Download::tables;
   return settings;
 }
 
@@ -22,10 +23,12 @@ StreamSettings one_at_a_time(StreamSettings settings) {
 
 Workbench::Workbench(const RunSettings& settings, const RunGeometry& geometry)
     : trigger(settings, geometry),
-      stream(trigger.sequence, trigger.conditions, one_at_a_time(trigger.stream_settings)) {}
+      stream(trigger.sequence, trigger.conditions, one_at_a_time(trigger.stream_settings), settings.devices.front()),
+      feeder(stream) {}
 
 void Workbench::run(RawEvent event, const std::function<void(const EventResult&)>& receive) {
-  stream.process({&event, 1}, 1, [&](int /*event*/, const EventResult& result) { receive(result); });
+  const OwnedEvent copy(event);
+  feeder.process({&copy.indexed(), 1}, nullptr, receive);
 }
 
 void study_events(const RunSettings& settings, const std::function<Sequel(Workbench&, RawEvent)>& study) {
@@ -36,7 +39,7 @@ void study_events(const RunSettings& settings, const std::function<Sequel(Workbe
 
   MdfReader reader(input_files(settings.input), [](Damage damage) { throw DamagedRecord(std::move(damage)); });
   const RunGeometry geometry(settings.geometry_folder, reader);
-  const int threads = Trigger(settings, geometry).stream_count;
+  const int threads = Trigger(settings, geometry).stream_settings.streams_per_device;
   std::vector<Job> jobs(Conveyor::jobs_in_flight(threads));
   const auto read = [&](int index) {
     std::vector<MdfRecord>& records = jobs[index].records;
@@ -46,16 +49,16 @@ void study_events(const RunSettings& settings, const std::function<Sequel(Workbe
     records.resize(count);
     return count > 0;
   };
-  const auto make_worker = [&]() -> Conveyor::Work {
+  const auto make_worker = [&](int /*worker*/) -> Conveyor::Work {
     return [&, bench = std::make_shared<Workbench>(settings, geometry)](int index) {
       jobs[index].sequels.clear();
       MdfRecord::verify_together(jobs[index].records);
       for (MdfRecord& record : jobs[index].records) {
         record.unpack();
-        for (const RawEvent event : record.events()) {
+        for (const IndexedEvent& event : record.events()) {
           if (geometry.period_of(event) == none) geometry.refuse(event, record.origin());
           try {
-            jobs[index].sequels.push_back(study(*bench, event));
+            jobs[index].sequels.push_back(study(*bench, event.banks()));
           } catch (const std::runtime_error& error) {
             throw std::runtime_error(fmt::format("{}: {}", record.origin(), error.what()));
           }

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "integration/trigger.h"
-#include "stream/stream.h"
+#include "stream/feeder.h"
 
 namespace winnow {
 
@@ -17,6 +17,7 @@ struct Workbench {
 
   Trigger trigger;
   Stream stream;
+  Feeder feeder;
 };
 
 /// What is left to do with an event on the calling thread, in the order of the input.

@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "device/event_model/bank_types.h"
-#include "host/bank_sorting.h"
+#include "host/bank_kinds.h"
 #include "host/mdf_reader.h"
 #include "host/text.h"
 #include "main/input_account.h"
@@ -21,7 +21,7 @@ class Contents {
   void add(const MdfRecord& record) {
     ++records_;
     compressed_records_ += record.is_compressed() ? 1 : 0;
-    for (const RawEvent event : record.events()) add(event);
+    for (const IndexedEvent& event : record.events()) add(event.banks());
   }
 
   void add(RawEvent event) {
@@ -115,7 +115,8 @@ int inspect_command(const Arguments& arguments) {
   if (wants_decisions || wants_reports || !names_file.empty()) {
     const std::optional<LineTable> table = names_file.empty() ? read_line_table(path) : table_of_names(names_file);
     input = for_each_record(path, [&](MdfRecord& record) {
-      for (const RawEvent event : record.events()) {
+      for (const IndexedEvent& crossing : record.events()) {
+        const std::vector<Bank> event = crossing.banks();
         if (std::ranges::count(event, bank_type::decision_reports, &Bank::type) == 0) {
           throw std::runtime_error(record.origin() + ": no HltDecReports, so this is no trigger output");
         }

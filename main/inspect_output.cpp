@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "device/event_model/bank_types.h"
-#include "host/bank_sorting.h"
+#include "host/bank_kinds.h"
 #include "host/luminosity_summary.h"
 #include "host/mdf_format.h"
 #include "host/selection_reports.h"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <boost/algorithm/string/split.hpp>
 #include <boost/program_options.hpp>
 #include <charconv>
 #include <iostream>
@@ -69,6 +71,21 @@ void Options::number(const char* name, const char* placeholder, std::int64_t& va
                      std::int64_t highest, const char* help) {
   const auto store = [=, &variable](const std::string& value) {
     variable = parse_number(name, "whole number", value, lowest, highest);
+  };
+  parser_->options.add_options()(name, po::value<std::string>()->value_name(placeholder)->notifier(store), help);
+}
+
+void Options::numbers(const char* name, const char* placeholder, std::vector<int>& variable, int lowest, int highest,
+                      const char* help) {
+  const auto store = [=, &variable](const std::string& value) {
+    std::vector<std::string> items;
+    variable.clear();
+    for (const std::string& item : boost::split(items, value, [](char c) { return c == ','; })) {
+      const int number = parse_number(name, "whole number", item, lowest, highest);
+      if (std::ranges::count(variable, number) > 0)
+        throw UsageError(fmt::format("{} names {} twice", as_typed(name), number));
+      variable.push_back(number);
+    }
   };
   parser_->options.add_options()(name, po::value<std::string>()->value_name(placeholder)->notifier(store), help);
 }

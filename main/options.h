@@ -21,6 +21,9 @@ class Options {
   void texts(const char* name, const char* placeholder, std::vector<std::string>& variable, const char* help);
   void number(const char* name, const char* placeholder, std::int64_t& variable, std::int64_t lowest,
               std::int64_t highest, const char* help);
+  /// Different ones, with commas between them.
+  void numbers(const char* name, const char* placeholder, std::vector<int>& variable, int lowest, int highest,
+               const char* help);
   void real(const char* name, const char* placeholder, std::optional<double>& variable, double lowest, double highest,
             const char* help);
   /// Arguments without a dash, of which there must be from `fewest` to `most`.

@@ -34,8 +34,10 @@ RunSettings settings_of_rank(RunSettings job, const std::vector<std::string>& in
   }
   if (!job.dump_folder.empty()) job.dump_folder += fmt::format("/rank{}", ranks.own);
 
-  job.device += ranks.local % std::max<std::int64_t>(count_devices() - job.device, 1);
-  const DeviceInfo device = open_device(static_cast<int>(job.device));
+  const int first = job.devices.front();
+  job.devices = {job.devices.size() > 1 ? job.devices[ranks.local % job.devices.size()]
+                                        : first + ranks.local % std::max(count_devices() - first, 1)};
+  const DeviceInfo device = open_device(job.devices.front());
   if (job.streams == 0 && !device.runs_events_side_by_side) {
     const int cores = static_cast<int>(std::thread::hardware_concurrency());
     job.streams = std::clamp(cores / ranks.local_count, 1, device.default_streams);

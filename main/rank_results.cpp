@@ -9,11 +9,13 @@ using Json = nlohmann::json;
 
 /// CBOR, unlike JSON text, carries the checker's bytes as they are.
 std::string message_of(const RankResults& own) {
+  const BatchCounts& batches = own.throughput.batches;
   const Json results{{"counts", own.counts.json()},
                      {"served_events", own.farm.served_events.value_or(0)},
                      {"server_failure", own.farm.server_failure},
                      {"has_stopped", is_stop_requested()},
                      {"processed_events", own.throughput.events},
+                     {"batches", {batches.batches, batches.split, batches.retried_events}},
                      {"seconds", own.throughput.seconds},
                      {"checker", own.checker ? own.checker->packed() : ""},
                      {"entry", own.resume_point ? own.resume_point->entry(own.counts) : Json()}};
@@ -28,6 +30,8 @@ void add(const Json& other, const Sequence& sequence, const RankResults& own) {
   if (own.farm.server_failure.empty()) own.farm.server_failure = other.at("server_failure");
   own.throughput.events += other.at("processed_events").get<std::int64_t>();
   own.throughput.seconds = std::max(own.throughput.seconds, other.at("seconds").get<double>());
+  const std::array<std::int64_t, 3> batches = other.at("batches");
+  own.throughput.batches.merge({.batches = batches[0], .split = batches[1], .retried_events = batches[2]});
   if (own.checker) own.checker->merge_packed(other.at("checker"));
 }
 

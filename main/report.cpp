@@ -4,14 +4,14 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
 #include "device/event_model/networks.h"
 #include "device/event_model/tracks.h"
 #include "host/stop.h"
 #include "integration/run_settings.h"
+#include "main/bench_report.h"
 #include "main/build_info.h"
-#include "stream/stream.h"
+#include "stream/stream_settings.h"
 
 namespace winnow {
 namespace {
@@ -38,24 +38,13 @@ void print_rates(const Sequence& sequence, const Tally& tally) {
   print_row("any line", tally.accepted);
 }
 
-void print_step_times(const Sequence& sequence, const Throughput& throughput) {
-  const std::vector<double>& times = throughput.step_microseconds;
-  const double total = std::accumulate(times.begin(), times.end(), 0.);
-  const auto print_row = [&](std::string_view name, double step) {
-    fmt::print("  {:<40}{:>10.2f}{:>11.1f}%\n", name, step, 100 * step / total);
-  };
-  fmt::print("\n{:<42}{:>10}{:>12}\n", "Time in one stream", "µs/event", "share");
-  for (std::size_t step = 0; step < times.size(); ++step) print_row(sequence.steps[step].name, times[step]);
-  print_row("all algorithms", total);
-}
-
 std::string hexadecimal(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
 
 /// All that may account for a speed, besides the hardware.
 Json run_json(const Report& report) {
   return {{"command", report.settings.command},
           {"input", report.settings.input},
-          {"devices", Json::array({report.settings.device})},
+          {"devices", report.settings.devices},
           {"threads", report.throughput.streams},
           {"events_per_batch", report.stream_settings.events_per_batch},
           {"pool_megabytes", report.stream_settings.pool_bytes >> 20},
@@ -116,6 +105,10 @@ std::vector<std::string> Report::warnings() const {
   if (does_ecal_disagree(sequence, tally)) {
     lines.emplace_back("few tracks point at energy in the ECAL: its geometry does not seem to fit these events");
   }
+  if (throughput.batches.split > 0) {
+    lines.push_back(fmt::format("{} batches were split, which costs speed; raise -m, or lower --events-per-slice",
+                                throughput.batches.split));
+  }
   if (!stopping_signal().empty())
     lines.push_back(fmt::format("stopped by {} after {} events", stopping_signal(), tally.events));
   if (farm.stopped_ranks > 0)
@@ -136,12 +129,9 @@ void Report::print() const {
   if (farm.ranks > 1) fmt::print("{} ranks shared them\n", farm.ranks);
   if (farm.served_events) fmt::print("{} were processed by the server\n", *farm.served_events);
   print_rates(sequence, tally);
-  if (!throughput.step_microseconds.empty()) print_step_times(sequence, throughput);
+  if (throughput.benchmark) return print_benchmark(*throughput.benchmark, sequence, throughput.streams);
   fmt::print("\nThroughput: {:.0f} events/s ({} events in {:.3f} s with -t {})\n", throughput.hertz(),
              throughput.events, throughput.seconds, throughput.streams);
-  if (!throughput.step_microseconds.empty()) {
-    fmt::print("30 MHz would take {:.0f} such devices\n", std::ceil(crossing_rate_hz / throughput.hertz()));
-  }
 }
 
 std::string Report::json(const std::string& physics) const {
@@ -178,9 +168,9 @@ std::string Report::json(const std::string& physics) const {
     report["lines"][sequence.lines[line]] = {{"events", events},
                                              {"rate_khz", rate_khz(static_cast<double>(events), tally)}};
   }
-  for (std::size_t step = 0; step < throughput.step_microseconds.size(); ++step) {
-    report["algorithm_microseconds"][sequence.steps[step].name] = throughput.step_microseconds[step];
-  }
+  const BatchCounts& batches = throughput.batches;
+  report["batches"] = {{"run", batches.batches}, {"split", batches.split}, {"retried_events", batches.retried_events}};
+  if (throughput.benchmark) add_benchmark(report, *throughput.benchmark, sequence);
   report["histograms"] = Json::object();
   for (const auto& [name, help, binning, has_whole_values, counts] : tally.histograms.all()) {
     report["histograms"][std::string(name)] = {{"low", binning.low},

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "device/backend/runtime.h"
+#include "integration/benchmark/benchmark.h"
 #include "main/input_account.h"
+#include "stream/batch.h"
 #include "stream/tally.h"
 
 namespace winnow {
@@ -21,8 +23,9 @@ struct Throughput {
   std::int64_t events;  // with repetitions
   double seconds;
   int streams;
-  /// The time in each step for each event, in one stream. Only `bench` measures it.
-  std::vector<double> step_microseconds;
+  BatchCounts batches;
+  /// Only from `bench`.
+  std::optional<Benchmark> benchmark;
 
   double hertz() const { return seconds > 0 ? static_cast<double>(events) / seconds : 0; }
 };

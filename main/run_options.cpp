@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t most_streams = 1024;
 constexpr std::int64_t most_repetitions = 1'000'000'000;
 constexpr std::int64_t most_events_per_batch = 100'000;
-constexpr std::int64_t most_devices = 1024;
+constexpr int most_devices = 1024;
 constexpr double longest_wait_s = 86'400;
 
 void declare_farm_options(Options& options, RunSettings& run) {
@@ -45,11 +45,12 @@ void check_farm_options(const RunSettings& run) {
 void declare_trigger_options(Options& options, RunSettings& run) {
   options.text("geometry,g", "DIR", run.geometry_folder, "folder of geometry dumps (default the built-in detector)");
   options.text("sequence", "NAME", run.sequence, "the sequence to run (default hlt1_pp)");
-  options.number("threads,t", "N", run.streams, 1, most_streams, "threads (CPU; default all cores) or streams (GPU)");
+  options.number("threads,t", "N", run.streams, 1, most_streams,
+                 "threads (CPU; default all cores) or streams on each GPU");
   options.number("events-per-slice", "N", run.events_per_batch, 1, most_events_per_batch, "events in a batch");
   options.number("memory,m", "MB", run.pool_megabytes, 1, RunSettings::most_pool_megabytes,
                  "size of each stream's memory pool");
-  options.number("device", "N", run.device, 0, most_devices - 1, "which GPU");
+  options.numbers("device", "N,M", run.devices, 0, most_devices - 1, "which GPU, or several that share the events");
   options.texts("set", "A.P=VALUE", run.property_settings, "change property P of algorithm or line A; may be repeated");
   options.text("parameters", "DIR", run.parameter_folder, "parameter files that replace the built-in ones");
   options.text("configuration", "F.json", run.configuration_file, "start from a saved configuration");

@@ -10,9 +10,6 @@
 namespace winnow {
 namespace {
 
-/// The bank bodies of an average minimum-bias event: ODIN, Velo super-pixels, UT, SciFi, muon and ECAL.
-constexpr RawSizes typical_event_bytes{40, 11'600, 6'650, 10'350, 1'130, 8'100};
-
 void print_steps(const Sequence& sequence) {
   fmt::print("\nAlgorithms\n");
   for (const Step& step : sequence.steps) {
@@ -31,10 +28,7 @@ void print_steps(const Sequence& sequence) {
 
 void print_memory_plan(const Sequence& sequence) {
   constexpr double bytes_per_kb = 1024;
-  std::vector<std::size_t> bytes;
-  for (const Buffer& buffer : sequence.buffers) {
-    bytes.push_back(buffer.layout.bytes(planned_rows(buffer.capacity, typical_event_bytes)));
-  }
+  const std::vector<std::size_t> bytes = typical_table_bytes(sequence);
   MemoryPlan plan(sequence);
   const auto kb = [](std::size_t count) { return static_cast<double>(count) / bytes_per_kb; };
   const double shared_kb = kb(plan.place(bytes));
@@ -47,7 +41,7 @@ void print_memory_plan(const Sequence& sequence) {
     if (buffer.kind == Buffer::Kind::banks) continue;
     fmt::print("  {:<44}{:>8}{:>8}{:>11.1f}{:>9.1f}\n", buffer.name,
                fmt::format("{}-{}", buffer.first_step, buffer.last_step),
-               planned_rows(buffer.capacity, typical_event_bytes), kb(plan.offset(index)), kb(bytes[index]));
+               RowEstimate(typical_event_bytes)(buffer.capacity), kb(plan.offset(index)), kb(bytes[index]));
     separate_kb += kb(bytes[index]);
   }
   fmt::print("  {:.0f} kB besides the raw banks; {:.0f} kB if no memory were shared\n", shared_kb, separate_kb);

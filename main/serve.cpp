@@ -34,7 +34,6 @@ int serve_command(const Arguments& arguments) {
   if (!readout.empty() && !run.geometry_folder.empty())
     throw UsageError("--readout is for the built-in detector, not for -g");
   if (deadline_ms) server.deadline = std::chrono::duration<double, std::milli>(*deadline_ms);
-  server.device = static_cast<int>(run.device);
 
   const RunGeometry geometry(run.geometry_folder, readout_named(readout));
   const Trigger trigger(run, geometry);

@@ -58,7 +58,7 @@ void simulate(const Simulator& simulator, HepMcReader* hepmc, std::int64_t event
     output.write(jobs[index].records);
     progress.show(done += std::ssize(jobs[index].collisions), describe);
   };
-  Conveyor{plan, [&] { return Conveyor::Work{work}; }, write}.run(threads);
+  Conveyor{plan, [&](int /*worker*/) { return Conveyor::Work{work}; }, write}.run(threads);
   output.close();
   progress.show(done, describe, /*is_last=*/true);
 }

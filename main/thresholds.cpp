@@ -63,7 +63,7 @@ struct Scanner {
     std::vector<bool> fired(bench.trigger.sequence.lines.size());
     bench.run(banks, [&](const EventResult& result) {
       if (!is_signal) {
-        const EventState state = with_error_line(result.state);
+        const EventState& state = result.state;
         for (int line = 0; line < std::ssize(fired); ++line) fired[line] = state.fired(line);
         return;
       }

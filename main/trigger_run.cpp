@@ -9,6 +9,7 @@
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/seeds.h"
 #include "host/input_files.h"
+#include "host/mdf_format.h"
 #include "host/stop.h"
 #include "host/usage_error.h"
 #include "input/parameters.h"
@@ -24,8 +25,6 @@
 namespace winnow {
 namespace {
 
-/// A batch ends early when its records reach this size, so that huge records cannot fill the host's memory.
-constexpr std::size_t most_batch_bytes = std::size_t{1} << 30;
 constexpr double usual_control_share = 0.01;
 
 /// The reader may go through any amount of damage before it has a batch. Stretches that touch become one.
@@ -57,22 +56,23 @@ std::vector<std::string> all_outputs(const RunSettings& settings) {
 
 }  // namespace
 
-struct TriggerRun::Batch {
-  /// What goes to the files for one event.
+struct TriggerRun::Job {
+  /// What goes to the files, in the order of the events.
   struct Products {
-    std::vector<std::byte> accepted_record;
-    Objects objects;
-    DumpRows dump_rows;
-    std::string display;
-    bool is_accepted;
+    std::vector<std::byte> accepted_records;
+    std::vector<Objects> objects;
+    std::vector<DumpRows> dump_rows;
+    /// Each with whether its event was accepted.
+    std::vector<std::pair<std::string, bool>> displays;
   };
 
-  std::vector<MdfRecord> records;
+  RecordBatch records;
   std::int64_t next_record = 0;
-  std::vector<const MdfRecord*> record_of_event;
-  std::vector<Damage> damage;
+  /// What the reader skipped before and between them.
+  std::vector<Damage> skipped;
   bool is_served = false;
-  std::vector<Products> products;
+  Products products;
+  BatchCounts batches;
   std::optional<Tally> tally;
   std::optional<Checker> checker;
 };
@@ -124,7 +124,7 @@ void TriggerRun::open_outputs() {
   const Sequence& sequence = trigger_.sequence;
   if (!settings_.objects_file.empty()) {
     objects_.emplace(settings_.objects_file, sequence, trigger_.text(), settings_.object_bounds,
-                     settings_.control_share.value_or(usual_control_share), static_cast<int>(settings_.device));
+                     settings_.control_share.value_or(usual_control_share), settings_.devices.front());
   }
   if (!settings_.dump_folder.empty()) dump_.emplace(settings_.dump_folder, sequence);
   if (is_leader() && !settings_.report_file.empty()) report_ = File::create(settings_.report_file);
@@ -139,139 +139,127 @@ void TriggerRun::open_outputs() {
   }
 }
 
-Throughput TriggerRun::process_input(std::vector<MdfRecord>* kept) {
-  StreamSettings stream_settings = trigger_.stream_settings;
-  stream_settings.make_digests = settings_.wants_digests();
-  stream_settings.download_tables = checker_ || dump_ || objects_;
-  stream_settings.download_reports = output_.has_value();
+Throughput TriggerRun::process_input(const std::function<void(const MdfRecord&)>& keep) {
+  const Download without_tables = output_ ? Download::reports : Download::nothing;
+  StreamSettings settings = trigger_.settings_for(checker_ || dump_ || objects_ ? Download::tables : without_tables);
+  settings.make_digests = settings_.wants_digests();
+  Streams streams(trigger_.sequence, trigger_.conditions, settings);
+  Throughput throughput{.streams = settings.streams_per_device};
 
-  std::vector<Batch> batches(Conveyor::jobs_in_flight(trigger_.stream_count));
-  const auto make_worker = [&]() -> Conveyor::Work {
-    open_device(static_cast<int>(settings_.device));
-    const auto make_stream = [&] {
-      return std::make_shared<Stream>(trigger_.sequence, trigger_.conditions, stream_settings);
-    };
+  std::vector<Job> jobs(Conveyor::jobs_in_flight(settings.feeder_count()));
+  const auto make_worker = [&](int worker) -> Conveyor::Work {
+    const auto make_feeder = [&, worker] { return std::make_shared<Feeder>(streams.of_feeder(worker)); };
     // A client needs no pool as long as its server answers.
-    return [&, make_stream, stream = server_ ? nullptr : make_stream()](int job) mutable {
-      const std::vector<RawEvent> events = unpack(batches[job]);
-      if (server_ && process_on_server(events, batches[job])) return;
-      if (!stream) stream = make_stream();
-      process(*stream, events, batches[job]);
+    return [&, make_feeder, feeder = server_ ? nullptr : make_feeder()](int number) mutable {
+      Job& job = jobs[number];
+      start(job);
+      if (!server_ || !process_on_server(job)) {
+        if (!feeder) feeder = make_feeder();
+        process(*feeder, job);
+      }
+      mdf::seal_records(job.products.accepted_records);
     };
   };
-  const auto collect_job = [&](int job) {
-    collect(batches[job]);
-    if (kept != nullptr) std::move(batches[job].records.begin(), batches[job].records.end(), std::back_inserter(*kept));
+  const auto collect_job = [&](int number) {
+    collect(jobs[number]);
+    throughput.batches.merge(jobs[number].batches);
+    if (!keep) return;
+    for (const MdfRecord& record : jobs[number].records.records()) {
+      if (!record.events().empty()) keep(record);
+    }
   };
 
   const std::int64_t earlier_events = counts_.tally.events;
-  const auto start = std::chrono::steady_clock::now();
-  Conveyor{[&](int job) { return read(batches[job]); }, make_worker, collect_job, request_stop}.run(
-      trigger_.stream_count);
+  const auto begin = std::chrono::steady_clock::now();
+  Conveyor{[&](int number) { return read(jobs[number]); }, make_worker, collect_job, request_stop}.run(
+      settings.feeder_count());
   progress_.clear();
   counts_.input.bytes_read = reader_.bytes_read();
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  return {.events = (counts_.tally.events - earlier_events) * repetitions_,
-          .seconds = elapsed.count(),
-          .streams = trigger_.stream_count};
+  throughput.events = (counts_.tally.events - earlier_events) * repetitions_;
+  throughput.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
+  return throughput;
 }
 
-bool TriggerRun::read(Batch& batch) {
+bool TriggerRun::read(Job& job) {
   std::int64_t wanted = trigger_.stream_settings.events_per_batch;
   if (settings_.most_events != 0) wanted = std::min(wanted, settings_.most_events - records_read_);
-  batch.records.resize(wanted);
-
-  std::int64_t count = 0;
-  std::size_t bytes = 0;
-  while (count < wanted && bytes < most_batch_bytes && reader_.next(batch.records[count])) {
-    bytes += batch.records[count++].memory_bytes();
-  }
-  batch.records.resize(count);
+  const std::int64_t count = job.records.find(reader_, wanted);
   records_read_ += count;
-  batch.next_record = reader_.place();
-  batch.damage = std::exchange(fresh_damage_, {});
-  return count > 0 || !batch.damage.empty();
+  job.next_record = reader_.place();
+  job.skipped = std::exchange(fresh_damage_, {});
+  return count > 0 || !job.skipped.empty();
 }
 
-std::vector<RawEvent> TriggerRun::unpack(Batch& batch) const {
-  MdfRecord::verify_together(batch.records);
-  std::vector<RawEvent> events;
-  batch.record_of_event.clear();
-  for (MdfRecord& record : batch.records) {
-    try {
-      record.unpack();
-    } catch (const DamagedRecord& error) {
-      batch.damage.push_back(error.damage);
-    }
-    events.insert(events.end(), record.events().begin(), record.events().end());
-    batch.record_of_event.resize(events.size(), &record);
-  }
-  batch.products.assign(events.size(), {});
-  batch.tally.emplace(trigger_.sequence);
-  batch.checker = make_checker();
-  return events;
+void TriggerRun::start(Job& job) const {
+  job.products.accepted_records.clear();
+  job.products = {.accepted_records = std::move(job.products.accepted_records)};
+  job.batches = {};
+  job.tally.emplace(trigger_.sequence);
+  job.checker = make_checker();
 }
 
-bool TriggerRun::process_on_server(std::span<const RawEvent> events, Batch& batch) const {
+bool TriggerRun::process_on_server(Job& job) const {
+  std::vector<IndexedEvent> events;
+  while (const IndexedEvent* const event = job.records.next_event()) events.push_back(*event);
+  job.records.rewind();
   std::optional<OffloadClient::Answer> answer = server_->process(events);
-  batch.is_served = answer.has_value();
+  job.is_served = answer.has_value();
   if (!answer) return false;
-  batch.tally = std::move(answer->tally);
+  job.tally = std::move(answer->tally);
   for (std::size_t event = 0; event < events.size(); ++event) {
     if (output_ && answer->is_accepted[event])
-      append_accepted_record(batch.products[event].accepted_record, events[event], answer->trigger_records[event],
+      append_accepted_record(job.products.accepted_records, events[event].banks(), answer->trigger_records[event],
                              output_format_.codec);
   }
   return true;
 }
 
-void TriggerRun::process(Stream& stream, std::span<const RawEvent> events, Batch& batch) const {
-  stream.process(events, repetitions_, [&](int event, const EventResult& result) {
-    Batch::Products& products = batch.products[event];
-    const EventState state = with_error_line(result.state);
-    batch.tally->add(result);
-    products.is_accepted = is_accepted(state);
-    if (output_ && products.is_accepted) {
-      append_accepted_record(products.accepted_record, judged_event(events[event], result), output_format_);
-    }
-    if (objects_ && products.is_accepted) products.objects = Objects::of(result, objects_->columns());
-    if (!dump_ && !checker_) return;
-
-    const ReconstructedEvent reconstructed = collect_reconstruction(result);
-    if (dump_) products.dump_rows = dump_->rows(result, reconstructed);
-    if (page_ && (event == 0 || products.is_accepted)) {
-      products.display = event_display(result, reconstructed);
-    }
-    if (checker_ && !state.has_fault(Outcome::unfit_geometry)) {
-      try {
-        batch.checker->add(events[event], reconstructed, result.conditions, state.has(trigger_.sequence.event_cut));
-      } catch (const std::runtime_error& error) {
-        throw std::runtime_error(fmt::format("{}: {}", batch.record_of_event[event]->origin(), error.what()));
-      }
-    }
-  });
+void TriggerRun::process(Feeder& feeder, Job& job) const {
+  feeder.process(job.records, &*job.tally, repetitions_, [&](const EventResult& result) { add_products(result, job); });
+  job.batches = feeder.take_counts();
 }
 
-void TriggerRun::collect(Batch& batch) {
-  if (!batch.damage.empty()) progress_.clear();
-  for (const Damage& damage : batch.damage) counts_.input.add(damage);
+void TriggerRun::add_products(const EventResult& result, Job& job) const {
+  Job::Products& products = job.products;
+  const bool is_accepted = result.state.is_accepted();
+  if (output_ && is_accepted)
+    append_accepted_record(products.accepted_records, judged_event(result.event.banks(), result), output_format_);
+  if (objects_ && is_accepted) products.objects.push_back(Objects::of(result, objects_->columns()));
+  if (!dump_ && !checker_) return;
+
+  const ReconstructedEvent reconstructed = collect_reconstruction(result);
+  if (dump_) products.dump_rows.push_back(dump_->rows(result, reconstructed));
+  if (page_ && (products.displays.empty() || is_accepted))
+    products.displays.emplace_back(event_display(result, reconstructed), is_accepted);
+  if (!checker_ || result.state.has_fault(Outcome::unfit_geometry)) return;
+  try {
+    job.checker->add(result.event.banks(), reconstructed, result.conditions,
+                     result.state.has(trigger_.sequence.event_cut));
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("{}: {}", job.records.record_of(result.event).origin(), error.what()));
+  }
+}
+
+void TriggerRun::collect(Job& job) {
+  for (const std::vector<Damage>* const list : {&std::as_const(job.skipped), &job.records.damage()}) {
+    if (!list->empty()) progress_.clear();
+    for (const Damage& damage : *list) counts_.input.add(damage);
+  }
   Tally& tally = counts_.tally;
-  tally.merge(*batch.tally);
-  if (batch.is_served) *farm_.served_events += batch.tally->events;
+  tally.merge(*job.tally);
+  if (job.is_served) *farm_.served_events += job.tally->events;
   if (endpoint_) endpoint_->show(tally, counts_.input.bytes_skipped);
   if (progress_.is_terminal()) {
     progress_.show(tally.events, [&] {
       return fmt::format("{} events read, {} accepted, {} flagged", tally.events, tally.accepted, tally.flagged);
     });
   }
-  if (checker_) checker_->merge(*batch.checker);
-  for (Batch::Products& products : batch.products) {
-    if (output_) output_->write(products.accepted_record);
-    if (objects_ && products.is_accepted) objects_->add(products.objects);
-    if (dump_) dump_->write(products.dump_rows);
-    if (page_) page_->offer(std::move(products.display), products.is_accepted);
-  }
-  if (resume_point_) resume_point_->advance(batch.next_record, *output_, counts_);
+  if (checker_) checker_->merge(*job.checker);
+  if (output_) output_->write(job.products.accepted_records);
+  for (const Objects& objects : job.products.objects) objects_->add(objects);
+  for (const DumpRows& rows : job.products.dump_rows) dump_->write(rows);
+  for (auto& [display, is_accepted] : job.products.displays) page_->offer(std::move(display), is_accepted);
+  if (resume_point_) resume_point_->advance(job.next_record, *output_, counts_);
 }
 
 void TriggerRun::close_outputs() {

@@ -14,8 +14,8 @@
 #include "main/progress.h"
 #include "main/report.h"
 #include "main/resume_point.h"
+#include "stream/feeder.h"
 #include "stream/object_file.h"
-#include "stream/stream.h"
 
 namespace winnow {
 
@@ -28,20 +28,21 @@ class TriggerRun {
 
   const Trigger& trigger() const { return trigger_; }
 
-  /// Runs the trigger over all the input. With `kept`, the records end up there.
-  Throughput process_input(std::vector<MdfRecord>* kept = nullptr);
+  /// Runs the trigger over all the input. `keep` gets each sound record, in order.
+  Throughput process_input(const std::function<void(const MdfRecord&)>& keep = {});
 
   /// Closes the files, prints the results, and returns the exit status. Rank 0 does the last two for all.
   int finish(Throughput throughput);
 
  private:
-  struct Batch;
+  struct Job;
 
-  bool read(Batch& batch);
-  std::vector<RawEvent> unpack(Batch& batch) const;
-  bool process_on_server(std::span<const RawEvent> events, Batch& batch) const;
-  void process(Stream& stream, std::span<const RawEvent> events, Batch& batch) const;
-  void collect(Batch& batch);
+  bool read(Job& job);
+  void start(Job& job) const;
+  bool process_on_server(Job& job) const;
+  void process(Feeder& feeder, Job& job) const;
+  void add_products(const EventResult& result, Job& job) const;
+  void collect(Job& job);
   std::optional<Checker> make_checker() const;
   MdfReader open_reader(RecordShare share = {});
   void share_input(const RunSettings& job);

@@ -1,7 +1,10 @@
 winnow_library(stream
   SOURCES
     array_codec.cpp
+    batch.cpp
     conveyor.cpp
+    event_planner.cpp
+    feeder.cpp
     histograms.cpp
     memory_plan.cpp
     object_file.cpp
@@ -11,8 +14,8 @@ winnow_library(stream
     replay.cpp
     reports.cpp
     run_conditions.cpp
-    staging.cpp
     stream.cpp
+    stream_settings.cpp
     tally.cpp
     tally_json.cpp
   USES winnow_codec winnow_host winnow_kernel Threads::Threads)

@@ -27,10 +27,10 @@ class Progress {
     changed_.notify_all();
   }
 
-  void work_on_jobs() {
+  void work_on_jobs(int worker) {
     Lock lock(mutex_);
     Conveyor::Work work;
-    unlocked(lock, [&] { work = conveyor_.make_worker(); });
+    unlocked(lock, [&] { work = conveyor_.make_worker(worker); });
     while (wait(lock, [&] { return started_ < read_ || input_ended_; }) && started_ < read_) {
       const int job = place(started_++);
       unlocked(lock, [&] { work(job); });
@@ -103,7 +103,8 @@ void Conveyor::run(int workers) const {
     std::vector<std::jthread> threads;
     try {
       threads.emplace_back([&] { progress.read_jobs(); });
-      for (int worker = 0; worker < workers; ++worker) threads.emplace_back([&] { progress.work_on_jobs(); });
+      for (int worker = 0; worker < workers; ++worker)
+        threads.emplace_back([&, worker] { progress.work_on_jobs(worker); });
     } catch (...) {
       progress.fail(std::current_exception());
     }

@@ -12,8 +12,8 @@ struct Conveyor {
 
   /// Fills a job, or returns false at the end of the input.
   std::function<bool(int job)> read;
-  /// Called once on each working thread.
-  std::function<Work()> make_worker;
+  /// Called once on each working thread, with its number.
+  std::function<Work(int worker)> make_worker;
   Work collect;
   /// If given, it is called after a failure, to end a `read` that is waiting for input.
   std::function<void()> interrupt;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "host/bank_sorting.h"
+#include "host/indexed_event.h"
 #include "stream/sequence.h"
 
 namespace winnow {
@@ -12,11 +12,13 @@ namespace winnow {
 struct EventResult {
   const Sequence& sequence;
   const Conditions& conditions;
-  const SortedBanks& banks;
+  const IndexedEvent& event;
   const EventState& state;
-  /// These two have an entry for each buffer. A table that was not downloaded has no memory.
+  /// One for each buffer, or none if no table came back. Block 0 marks a table that did not.
   std::span<const Slot> slots;
-  std::span<std::byte* const> memory;
+  std::byte* tables;
+
+  std::byte* memory_of(int buffer) const { return tables + slots[buffer].block * memory_alignment; }
 
   /// The sequence's last table of this type, if it was made in this event and downloaded.
   template <class SomeTable>
@@ -28,10 +30,10 @@ struct EventResult {
   template <class SomeTable>
   std::optional<SomeTable> table(int index) const {
     if (index == none || sequence.buffers[index].type_name != SomeTable::type_name) return std::nullopt;
-    if (memory[index] == nullptr) return std::nullopt;
+    if (slots.empty() || slots[index].block == 0) return std::nullopt;
     if (!state.has(bit_of_step(sequence.buffers[index].first_step))) return std::nullopt;
     SomeTable view;
-    attach(view, memory[index], slots[index].capacity, slots[index].size);
+    attach(view, memory_of(index), slots[index].capacity, slots[index].size);
     return view;
   }
 };

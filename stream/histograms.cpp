@@ -14,13 +14,16 @@ struct Definition {
   const char* help;
   Binning binning;
   const char* table;
-  const int* (*filled)(const EventResult& result, int buffer);
+  /// Where the event's own histogram starts in the table. Without it, the entry is the number of rows.
+  int (*first_word)();
 };
 
 template <class SomeTable, Column<int> SomeTable::*Counts>
-const int* counts_in(const EventResult& result, int buffer) {
-  std::optional<SomeTable> table = result.table<SomeTable>(buffer);
-  return table ? &((*table).*Counts)[0] : nullptr;
+int counts_in() {
+  std::vector<int> words(layout_of<SomeTable>().bytes(0) / sizeof(int));
+  SomeTable table;
+  attach(table, reinterpret_cast<std::byte*>(words.data()), 0, 0);
+  return static_cast<int>((table.*Counts).data() - words.data());
 }
 
 using Vertices = VertexHistograms;
@@ -62,23 +65,23 @@ void add_to(Histograms::Histogram& histogram, const Count* counts) {
 
 Histograms::Histograms(const Sequence& sequence) {
   for (const Definition& definition : definitions) {
-    const int buffer = sequence.find_output(definition.table);
-    if (buffer == none) continue;
-    all_.push_back({definition.name, definition.help, definition.binning, definition.filled == nullptr});
-    sources_.push_back({buffer, definition.filled});
+    if (sequence.find_output(definition.table) != none)
+      all_.push_back({definition.name, definition.help, definition.binning, definition.first_word == nullptr});
   }
 }
 
-void Histograms::add(const EventResult& result) {
-  for (std::size_t index = 0; index < all_.size(); ++index) {
-    const auto [buffer, filled] = sources_[index];
-    Histogram& histogram = all_[index];
-    if (filled != nullptr) {
-      if (const int* const counts = filled(result, buffer)) add_to(histogram, counts);
-    } else if (result.state.has(bit_of_step(result.sequence.buffers[buffer].first_step))) {
-      ++histogram.counts[histogram.binning.place_of(static_cast<float>(result.slots[buffer].size))];
-    }
+void Histograms::add(std::span<const std::uint64_t> counts) {
+  for (std::size_t index = 0; index < all_.size(); ++index) add_to(all_[index], &counts[index * Binning::places]);
+}
+
+std::vector<HistogramSource> histogram_sources(const Sequence& sequence) {
+  std::vector<HistogramSource> sources;
+  for (const Definition& definition : definitions) {
+    if (const int buffer = sequence.find_output(definition.table); buffer != none)
+      sources.push_back(
+          {buffer, definition.binning, definition.first_word != nullptr ? definition.first_word() : none});
   }
+  return sources;
 }
 
 void Histograms::merge(const Histograms& other) {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "device/event_model/monitors.h"
-#include "stream/event_result.h"
+#include "device/kernel/batch_frame.h"
+#include "stream/sequence.h"
 
 namespace winnow {
 
@@ -25,21 +25,18 @@ class Histograms {
   /// Those of the tables that this sequence makes.
   explicit Histograms(const Sequence& sequence);
 
-  void add(const EventResult& result);
+  /// Of all of them in turn, as the device has added them up.
+  void add(std::span<const std::uint64_t> counts);
   void merge(const Histograms& other);
 
   std::span<const Histogram> all() const { return all_; }
   std::span<Histogram> all() { return all_; }
 
  private:
-  /// Without a function for the event's own histogram, the entry is the number of the table's rows.
-  struct Source {
-    int buffer;
-    const int* (*filled)(const EventResult& result, int buffer);
-  };
-
   std::vector<Histogram> all_;
-  std::vector<Source> sources_;
 };
+
+/// What the device fills them from, in the same order.
+std::vector<HistogramSource> histogram_sources(const Sequence& sequence);
 
 }  // namespace winnow

@@ -1,5 +1,5 @@
-// Where each table lies in the pool. The plan follows from raw bank sizes alone, so the host makes it before it
-// launches anything.
+// Where each table of an event lies in the pool. The plan follows from raw bank sizes alone, so the host makes it
+// before it launches anything.
 #pragma once
 
 #include <array>
@@ -14,36 +14,53 @@ namespace winnow {
 /// The bytes in one event's bank bodies, by detector.
 using RawSizes = std::array<std::size_t, detector_count>;
 
+/// Of an average minimum-bias event: ODIN, Velo, UT, SciFi, muon and ECAL.
+inline constexpr RawSizes typical_event_bytes{40, 11'600, 6'650, 10'350, 1'130, 8'100};
+
 /// How a plan departs from the tables' own guesses.
-struct Generosity {
+struct CapacityScale {
   /// Multiplies all planned rows.
   int factor = 1;
   /// Tables of combinations are planned for no busier an event than this, where 1 is the usual.
-  double most_occupancy = std::numeric_limits<double>::infinity();
+  double max_occupancy = std::numeric_limits<double>::infinity();
 };
 
-/// The rows of a table in an event.
-int planned_rows(const Capacity& capacity, const RawSizes& sizes, Generosity generosity = {});
+/// Gives the rows of any table in one event.
+class RowEstimate {
+ public:
+  explicit RowEstimate(const RawSizes& sizes, CapacityScale scale = {});
+
+  int operator()(const Capacity& capacity) const;
+
+ private:
+  std::array<double, detector_count> bytes_{};
+  double occupancy_;
+  double factor_;
+};
+
+/// The size of each buffer in an average event.
+std::vector<std::size_t> typical_table_bytes(const Sequence& sequence);
 
 /// Stacks the tables of a sequence, so that two share memory unless some step needs both.
 class MemoryPlan {
  public:
-  explicit MemoryPlan(const Sequence& sequence);
+  /// Tables that are `is_for_output` always live to the end, and with `keeps_outputs` all other outputs too.
+  explicit MemoryPlan(const Sequence& sequence, bool keeps_outputs = false);
 
   /// Places buffers of the given sizes, and returns the bytes that they need together. Raw banks are left out.
   std::size_t place(std::span<const std::size_t> bytes);
   std::size_t offset(int buffer) const { return offsets_[buffer]; }
 
  private:
-  struct Lifetime {
+  /// A buffer lies on the highest of those that were last stacked in any of its steps.
+  struct Support {
     int buffer;
-    int first_step;
-    int end_step;
+    int below;
   };
 
-  /// Longest first: a short-lived table under a long-lived one would leave a hole.
-  std::vector<Lifetime> lifetimes_;
-  std::vector<std::size_t> top_at_step_;
+  std::vector<Support> supports_;
+  /// The buffers that nothing lies on.
+  std::vector<int> tops_;
   std::vector<std::size_t> offsets_;
 };
 

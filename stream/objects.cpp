@@ -189,7 +189,7 @@ std::vector<ObjectColumn> saved_columns(const Sequence& sequence) {
 
 Objects Objects::of(const EventResult& result, const std::vector<ObjectColumn>& wanted) {
   Objects objects;
-  EventState state = with_error_line(result.state);
+  EventState state = result.state;
   for_each_word(state, [&](const std::string& name, std::uint32_t word) { objects.columns[name].bits = {word}; });
   for (const ObjectColumn& column : wanted) {
     const Slot& slot = result.slots[column.buffer];
@@ -200,7 +200,7 @@ Objects Objects::of(const EventResult& result, const std::vector<ObjectColumn>& 
     Values& values = objects.columns[column.name()] = {column.is_float, std::vector<std::uint32_t>(rows[0])};
     if (!is_made) continue;
     const auto* const first =
-        reinterpret_cast<const std::uint32_t*>(result.memory[column.buffer] + column.offset(slot.capacity));
+        reinterpret_cast<const std::uint32_t*>(result.memory_of(column.buffer) + column.offset(slot.capacity));
     std::copy_n(first, std::min<std::size_t>(rows[0], slot.size), values.bits.begin());
   }
   return objects;

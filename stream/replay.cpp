@@ -62,7 +62,7 @@ EventState Replay::first_state(const EventState& saved) const {
   for (int step = 0; step < std::ssize(saved_bit_); ++step) {
     if ((saved.done & saved_bit_[step]) != 0) state.done |= bit_of_step(step);
   }
-  state.decisions[0] = saved.fired(Sequence::error_line) ? 1 : 0;
+  state.decisions[0] = saved.fired(EventState::error_line) ? 1 : 0;
   return state;
 }
 
@@ -117,7 +117,7 @@ EventResult Replay::run_once(const Objects& event, const std::vector<int>& rows)
   std::ranges::copy(slots, placed);
 
   const Pass pass{.pool = device_.get(),
-                  .conditions = conditions_.on_device(),
+                  .conditions = conditions_.on_device(0),
                   .events = reinterpret_cast<EventState*>(device_.get()),
                   .slots = reinterpret_cast<Slot*>(device_.get() + slots_offset),
                   .event_count = 1,
@@ -128,7 +128,7 @@ EventResult Replay::run_once(const Objects& event, const std::vector<int>& rows)
   }
   queue_.download(host_.get(), device_.get(), bytes);
   queue_.wait();
-  return {sequence_, conditions_[0], no_banks_, *state, {placed, rows.size()}, tables_};
+  return {sequence_, conditions_[0], no_banks_, *state, {placed, rows.size()}, host_.get()};
 }
 
 }  // namespace winnow

@@ -31,7 +31,7 @@ class Replay {
   Memory host_{nullptr, nullptr};
   Memory device_{nullptr, nullptr};
   std::vector<std::byte*> tables_;
-  SortedBanks no_banks_{RawEvent{}};
+  IndexedEvent no_banks_;
   Queue queue_;
 };
 

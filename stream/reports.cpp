@@ -5,7 +5,6 @@
 
 #include "device/event_model/reports.h"
 #include "device/event_model/selections.h"
-#include "stream/tally.h"
 
 namespace winnow {
 namespace {
@@ -77,7 +76,7 @@ struct ReportBuilder {
 };
 
 SelectionReport collect_selections(const EventResult& result) {
-  const EventState state = with_error_line(result.state);
+  const EventState& state = result.state;
   ReportBuilder builder;
   for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {
     if (!state.fired(line)) continue;
@@ -99,7 +98,7 @@ SelectionReport collect_selections(const EventResult& result) {
 }  // namespace
 
 AcceptedEvent judged_event(RawEvent banks, const EventResult& result) {
-  return {banks, with_error_line(result.state), collect_selections(result), result.table<LuminosityCounters>()};
+  return {banks, result.state, collect_selections(result), result.table<LuminosityCounters>()};
 }
 
 }  // namespace winnow

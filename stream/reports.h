@@ -5,7 +5,7 @@
 
 namespace winnow {
 
-/// All that the output banks are made from. It needs `download_reports`.
+/// All that the output banks are made from. It needs `Download::reports`.
 AcceptedEvent judged_event(RawEvent banks, const EventResult& result);
 
 }  // namespace winnow

@@ -70,6 +70,8 @@ struct Step {
   int table_count;
   std::function<void(const Launch&)> launch;
   std::vector<Property> properties;
+  /// Of a step that decodes only one kind of Velo bank, so that the other need not go to the device.
+  const bool* prefers_retina;
 };
 
 namespace detail {
@@ -101,6 +103,7 @@ Step make_step(const std::string& name, Wiring wiring) {
   };
   Step step{
       .name = name, .type_name = Algorithm::type_name, .help = Algorithm::help, .wiring = wiring, .launch = launch};
+  if constexpr (requires { algorithm->prefer_retina; }) step.prefers_retina = &algorithm->prefer_retina;
   detail::PropertyLister lister{step};
   visit_fields(*algorithm, lister);
   constexpr Range team_sizes{0, 256};
@@ -122,9 +125,6 @@ struct LineGroup {
 };
 
 struct Sequence {
-  /// Line 0 of every menu. The host sets it in each flagged event.
-  static constexpr int error_line = 0;
-
   std::string name;
   std::string help;
   std::vector<Buffer> buffers;

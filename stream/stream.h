@@ -1,49 +1,74 @@
-// A stream takes batches through the sequence, with a pool and a queue of its own.
+// A stream is a pool on a device, through which one batch goes at a time. `Feeder`s bring the batches.
 #pragma once
 
-#include <functional>
-#include <span>
-#include <vector>
+#include <mutex>
+#include <optional>
 
-#include "stream/staging.h"
+#include "device/kernel/batch_frame.h"
+#include "stream/run_conditions.h"
+#include "stream/stream_settings.h"
 
 namespace winnow {
 
 class Stream {
  public:
-  using Receiver = std::function<void(int event, const EventResult& result)>;
+  struct Pool {
+    Pool(std::size_t size, bool is_taken) : bytes(size), memory(allocate_on_device(is_taken ? size : 0)) {}
 
-  /// Takes all the memory that kernels and copies will use. From here on, the properties may change only with
-  /// `download_tables`, since otherwise a GPU replays its first launches.
-  Stream(const Sequence& sequence, const RunConditions& conditions, const StreamSettings& settings);
+    std::size_t bytes;
+    Memory memory;
+    Turns turns;
+  };
 
-  /// Runs the sequence `repetitions` times over the events, and gives `receive` the last result of each, once.
-  /// An event that overflows is run again alone with more room, so its result comes late.
-  void process(std::span<const RawEvent> events, int repetitions, const Receiver& receive);
+  /// The device must be selected. From here on the properties may change only with `Download::tables`, since otherwise
+  /// a GPU replays its first launches.
+  Stream(const Sequence& sequence, const RunConditions& conditions, const StreamSettings& settings, int device);
 
-  /// From the next batch on.
-  void make_digests(bool makes) { settings_.make_digests = makes; }
+  const Sequence& sequence() const { return sequence_; }
+  const RunConditions& conditions() const { return conditions_; }
+  const StreamSettings& settings() const { return settings_; }
+  int device() const { return device_; }
 
-  /// The time spent in each step so far, with `time_steps`.
-  const std::vector<double>& step_seconds() const { return step_seconds_; }
-  /// How often the host has waited for the device.
-  int waits() const { return waits_; }
+  Pool& pool() { return pool_; }
+  /// A small one, in which events that overflowed are run again while batches go on in the other.
+  Pool& retry_pool() { return retry_pool_; }
+  /// With the part that describes the sequence filled in.
+  const BatchFrame& frame() const { return frame_; }
 
  private:
-  EventResult run_alone(RawEvent event, int repetitions);
-  void run_staged(int repetitions);
-  void enqueue(const PlannedPass& planned, int first_mark, bool is_last_repetition);
-  void enqueue_downloads(const PlannedPass& planned, int after_step);
-  void enqueue_steps(const PlannedPass& planned, int first_mark, bool is_last_repetition);
+  const Sequence& sequence_;
+  const RunConditions& conditions_;
+  StreamSettings settings_;
+  int device_;
+  Pool pool_;
+  Pool retry_pool_;
+  DeviceConstants<BufferRole> roles_;
+  DeviceConstants<TableLayout> layouts_;
+  DeviceConstants<HistogramSource> histograms_;
+  BatchFrame frame_;
+};
+
+/// All streams of all devices. Each takes its memory when it is first asked for.
+class Streams {
+ public:
+  Streams(const Sequence& sequence, const RunConditions& conditions, const StreamSettings& settings);
+
+  const StreamSettings& settings() const { return settings_; }
+
+  /// For a number below `feeder_count()`. Neighbours get different devices, and then different streams. Any thread may
+  /// call it.
+  Stream& of_feeder(int feeder);
+
+ private:
+  struct Place {
+    std::mutex mutex;
+    std::optional<Stream> stream;
+  };
 
   const Sequence& sequence_;
-  const Conditions* conditions_;
+  const RunConditions& conditions_;
   StreamSettings settings_;
-  Staging staging_;
-  Memory pool_;
-  Queue queue_;
-  std::vector<double> step_seconds_;
-  int waits_ = 0;
+  std::vector<Place> places_;
 };
 
 }  // namespace winnow

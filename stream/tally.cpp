@@ -6,20 +6,21 @@
 #include <set>
 #include <utility>
 
-#include "device/kernel/digest.h"
+#include "host/bank_kinds.h"
+#include "host/board_faults.h"
 #include "host/text.h"
 
 namespace winnow {
 namespace {
 
 /// Such as " (UT banks of version 9)", for the banks that a step reads.
-std::string versions_read_by(const Step& step, const EventResult& result) {
+std::string versions_read_by(const Step& step, const Sequence& sequence, const SortedBanks& banks) {
   std::set<std::string> found;
   for (const int index : std::span(step.wiring.buffers).first(step.table_count)) {
-    const Buffer& buffer = result.sequence.buffers[index];
+    const Buffer& buffer = sequence.buffers[index];
     if (buffer.kind != Buffer::Kind::banks) continue;
-    for (const Bank& bank : result.banks.of(buffer.detector)) {
-      found.insert(fmt::format("{} version {}", name_of_bank_type(bank.type), bank.version));
+    for (const SortedBanks::Run& run : banks.of(buffer.detector)) {
+      found.insert(fmt::format("{} version {}", name_of_bank_type(run.head.type), run.head.version));
     }
   }
   constexpr std::size_t most_named = 4;
@@ -31,7 +32,8 @@ std::string versions_read_by(const Step& step, const EventResult& result) {
 /// Damage can make any number of causes, and memory must not grow with them.
 void count(Tally::Causes& counts, const std::string& cause, std::int64_t events) {
   constexpr std::size_t most_causes = 200;
-  counts[counts.size() < most_causes || counts.contains(cause) ? cause : "other causes"] += events;
+  static const std::string others = "other causes";
+  counts[counts.size() < most_causes || counts.contains(cause) ? cause : others] += events;
 }
 
 template <class T>
@@ -43,10 +45,11 @@ void add_each(std::vector<T>& sums, const std::vector<T>& terms) {
 
 std::string cause_of_flag(const EventResult& result) {
   const EventState& state = result.state;
+  const SortedBanks banks(result.event);
   std::string cause;
   const auto add = [&](std::string_view part) { cause += fmt::format("{}{}", cause.empty() ? "" : " and ", part); };
   for (const Buffer& buffer : result.sequence.buffers) {
-    if (buffer.kind != Buffer::Kind::banks || result.banks.has(buffer.detector)) continue;
+    if (buffer.kind != Buffer::Kind::banks || banks.has(buffer.detector)) continue;
     add(fmt::format("no {} banks", detector_names.at(static_cast<int>(buffer.detector))));
   }
   if (state.has_fault(Outcome::damaged_bank)) add("a damaged bank");
@@ -60,18 +63,10 @@ std::string cause_of_flag(const EventResult& result) {
   const char* separator = " in ";
   for (const Step& step : result.sequence.steps) {
     if ((state.failed & bit_of_step(step.wiring.step)) == 0) continue;
-    cause += std::exchange(separator, ", ") + step.name + (names_versions ? versions_read_by(step, result) : "");
+    cause += std::exchange(separator, ", ") + step.name +
+             (names_versions ? versions_read_by(step, result.sequence, banks) : "");
   }
   return cause;
-}
-
-EventState with_error_line(EventState state) {
-  if (state.faults != 0) state.decisions[0] |= 1U << Sequence::error_line;
-  return state;
-}
-
-bool is_accepted(const EventState& state) {
-  return std::any_of(state.decisions.begin(), state.decisions.end(), [](std::uint32_t word) { return word != 0; });
 }
 
 Tally::Tally(const Sequence& sequence)
@@ -80,33 +75,40 @@ Tally::Tally(const Sequence& sequence)
       histograms(sequence),
       buffer_digests(sequence.buffers.size()) {}
 
+void Tally::add_boards(const SortedBanks& banks, DetectorSet absent) {
+  static const auto causes = [] {
+    std::array<std::string, detector_count> texts;
+    for (int index = 0; index < detector_count; ++index)
+      texts[index] = fmt::format("absent {} boards", detector_names[index]);
+    return texts;
+  }();
+  for (int index = 0; index < detector_count; ++index) {
+    if (absent[index]) count(incomplete_by_cause, causes[index], 1);
+  }
+  for (const std::string& error : board_errors(banks)) count(incomplete_by_cause, error, 1);
+}
+
 void Tally::add(const EventResult& result) {
-  const EventState state = with_error_line(result.state);
+  const EventState& state = result.state;
   ++events;
   if (state.has(result.sequence.event_cut)) ++passed_event_cut;
-  if (is_accepted(state)) ++accepted;
-  if (state.faults != 0) {
-    ++flagged;
-    count(flagged_by_cause, cause_of_flag(result), 1);
-  } else {
-    histograms.add(result);
-  }
-  for (const std::string& fault : board_faults(result.banks, result.sequence.detectors(), result.conditions)) {
-    count(incomplete_by_cause, fault, 1);
-  }
+  if (!state.is_accepted()) return;
+  ++accepted;
   for (int line = 0; line < std::ssize(line_events); ++line) line_events[line] += state.fired(line) ? 1 : 0;
+  if (state.faults == 0) return;
+  ++flagged;
+  count(flagged_by_cause, cause_of_flag(result), 1);
+}
 
-  const std::uint64_t key = scramble(scramble(state.id.run + std::uint64_t{1}) + state.id.event);
-  std::uint64_t whole = key;
-  for (const std::uint32_t word : state.decisions) whole = scramble(whole + word);
-  decisions_digest += whole;
-  for (std::size_t index = 0; index < buffer_digests.size(); ++index) {
-    if (result.sequence.buffers[index].kind != Buffer::Kind::output) continue;
-    if (state.faults == 0) buffer_rows[index] += result.slots[index].size;
-    buffer_digests[index] += scramble(key + result.slots[index].digest);
-    whole = scramble(whole + result.slots[index].digest);
+void Tally::add_sums(std::span<const std::uint64_t> sums) {
+  const SumsLayout layout{static_cast<int>(buffer_rows.size()), static_cast<int>(histograms.all().size())};
+  digest += sums[SumsLayout::digest];
+  decisions_digest += sums[SumsLayout::decisions_digest];
+  for (int buffer = 0; buffer < layout.buffers; ++buffer) {
+    buffer_digests[buffer] += sums[layout.digest_of(buffer)];
+    buffer_rows[buffer] += static_cast<std::int64_t>(sums[layout.rows_of(buffer)]);
   }
-  digest += whole;
+  histograms.add(sums.subspan(layout.counts_of(0)));
 }
 
 void Tally::merge(const Tally& other) {

@@ -6,15 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "host/bank_sorting.h"
 #include "stream/event_result.h"
 #include "stream/histograms.h"
 
 namespace winnow {
-
-/// The event's state with the error line set if it has a fault.
-EventState with_error_line(EventState state);
-
-bool is_accepted(const EventState& state);
 
 /// Such as "no muon banks" or "a damaged bank in decode_ut".
 std::string cause_of_flag(const EventResult& result);
@@ -24,7 +20,10 @@ struct Tally {
 
   explicit Tally(const Sequence& sequence);
 
+  /// An event counts through all three: when it is staged, with its result, and in the sums of its batch.
+  void add_boards(const SortedBanks& banks, DetectorSet absent);
   void add(const EventResult& result);
+  void add_sums(std::span<const std::uint64_t> sums);
   void merge(const Tally& other);
 
   std::int64_t events = 0;

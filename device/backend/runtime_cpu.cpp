@@ -46,10 +46,11 @@ DeviceInfo open_device(int index) {
 Memory allocate_on_device(std::size_t bytes) {
   // A kernel walks through more columns than the processor remembers small pages.
   constexpr std::size_t huge_page = 2 << 20;
-  const std::size_t whole_pages = (bytes / huge_page + 1) * huge_page;
-  void* const memory = std::aligned_alloc(huge_page, whole_pages);
+  const std::size_t unit = bytes >= huge_page ? huge_page : memory_alignment;
+  const std::size_t whole_units = (bytes / unit + 1) * unit;
+  void* const memory = std::aligned_alloc(unit, whole_units);
   if (memory == nullptr) throw std::runtime_error(fmt::format("cannot allocate {} MB of memory", bytes >> 20));
-  madvise(memory, whole_pages, MADV_HUGEPAGE);  // a wish, which the system may ignore
+  if (unit == huge_page) madvise(memory, whole_units, MADV_HUGEPAGE);  // a wish, which the system may ignore
   return {static_cast<std::byte*>(memory), [](std::byte* allocated) { std::free(allocated); }};
 }
 

@@ -3,9 +3,8 @@
 #include "host/mdf_format.h"
 #include "host/usage_error.h"
 #include "integration/trigger.h"
+#include "stream/feeder.h"
 #include "stream/reports.h"
-#include "stream/stream.h"
-#include "stream/tally.h"
 
 namespace winnow {
 namespace {
@@ -19,20 +18,20 @@ RunSettings run_settings_of(const EngineSettings& settings) {
           .configuration_file = settings.configuration_file,
           .property_settings = settings.properties,
           .pool_megabytes = settings.pool_megabytes,
-          .device = settings.device};
+          .devices = {settings.device}};
 }
 
 Decision decision_of(RawEvent event, const EventResult& result, const OutputFormat& format) {
   const AcceptedEvent judged = judged_event(event, result);
   const EventState& state = judged.state;
-  Decision decision{state.id.run, state.id.event, is_accepted(state), state.faults != 0 ? cause_of_flag(result) : ""};
+  Decision decision{state.id.run, state.id.event, state.is_accepted(), state.faults != 0 ? cause_of_flag(result) : ""};
   for (int line = 0; line < std::ssize(format.line_names); ++line) decision.fired.push_back(state.fired(line));
 
   std::vector<std::byte> bytes;
   append_trigger_record(bytes, judged, format);
   MdfRecord record = std::move(records_in(bytes, "the trigger's banks").front());
   record.unpack();
-  for (const Bank& bank : record.events().front())
+  for (const Bank& bank : record.events().front().banks())
     decision.banks.push_back({bank.type, bank.version, bank.source, {bank.body.begin(), bank.body.end()}});
   return decision;
 }
@@ -41,17 +40,17 @@ Decision decision_of(RawEvent event, const EventResult& result, const OutputForm
 
 struct Engine::State {
   explicit State(const EngineSettings& settings)
-      : device(settings.device),
-        geometry(settings.geometry_folder, readout_named(settings.readout)),
+      : geometry(settings.geometry_folder, readout_named(settings.readout)),
         trigger(run_settings_of(settings), geometry),
         format(trigger.output_format()),
-        stream(trigger.sequence, trigger.conditions, trigger.reporting_settings()) {}
+        stream(trigger.sequence, trigger.conditions, trigger.settings_for(Download::reports), settings.device),
+        feeder(stream) {}
 
-  int device;
   RunGeometry geometry;
   Trigger trigger;
   OutputFormat format;
   Stream stream;
+  Feeder feeder;
 };
 
 Engine::Engine(const EngineSettings& settings) : state_(std::make_unique<State>(settings)) {}
@@ -77,12 +76,12 @@ std::vector<Decision> Engine::process_batch(std::span<const std::vector<InputBan
       own.push_back({bank.type, bank.version, bank.source, bank.body});
     }
   }
-  const std::vector<RawEvent> raw(banks.begin(), banks.end());
-  std::vector<Decision> decisions(events.size());
-  // Only a GPU has to be selected again, on whichever thread this is.
-  if (state_->trigger.device.runs_events_side_by_side) open_device(state_->device);
-  state_->stream.process(raw, 1, [&](int event, const EventResult& result) {
-    decisions[event] = decision_of(raw[event], result, state_->format);
+  const std::vector<OwnedEvent> copies(banks.begin(), banks.end());
+  std::vector<IndexedEvent> indexed(copies.size());
+  std::ranges::transform(copies, indexed.begin(), &OwnedEvent::indexed);
+  std::vector<Decision> decisions;
+  state_->feeder.process(indexed, nullptr, [&](const EventResult& result) {
+    decisions.push_back(decision_of(banks[decisions.size()], result, state_->format));
   });
   return decisions;
 }

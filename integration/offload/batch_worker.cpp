@@ -8,12 +8,12 @@ namespace winnow::offload {
 namespace {
 
 /// Throws DamagedRecord.
-std::vector<RawEvent> events_of(Request& request) {
+std::vector<const IndexedEvent*> events_of(Request& request) {
   MdfRecord::verify_together(request.records);
-  std::vector<RawEvent> events;
+  std::vector<const IndexedEvent*> events;
   for (MdfRecord& record : request.records) {
     record.unpack();
-    events.insert(events.end(), record.events().begin(), record.events().end());
+    for (const IndexedEvent& event : record.events()) events.push_back(&event);
     // One time-alignment record holds many events.
     if (events.size() > most_request_records)
       record.fail("the request has more than " + std::to_string(most_request_records) + " events");
@@ -29,47 +29,38 @@ Reply reply_to(const Request& request, const char* status, const std::string& ca
   return reply;
 }
 
-BatchWorker::BatchWorker(const Trigger& trigger)
-    : trigger_(trigger),
-      format_(trigger.output_format()),
-      stream_(trigger.sequence, trigger.conditions, trigger.reporting_settings()) {}
+BatchWorker::BatchWorker(const Trigger& trigger, Stream& stream)
+    : trigger_(trigger), format_(trigger.output_format()), feeder_(stream) {}
 
 std::vector<Reply> BatchWorker::process(std::span<Request> requests) {
-  struct Verdict {
-    std::size_t request;
-    bool is_accepted;
-    std::vector<std::byte> record;
-  };
-
+  // Entries point into the replies, which must not move.
   std::vector<Reply> replies;
-  std::vector<RawEvent> events;
-  std::vector<Verdict> verdicts;
+  replies.reserve(requests.size());
+  std::vector<Feeder::Entry> entries;
+  std::vector<Reply*> reply_of_event;
   for (Request& request : requests) {
     try {
-      const std::vector<RawEvent> own = events_of(request);
-      events.insert(events.end(), own.begin(), own.end());
-      verdicts.resize(events.size(), {replies.size()});
-      replies.emplace_back(reply_to(request, "done")).tally.emplace(trigger_.sequence);
+      const std::vector<const IndexedEvent*> events = events_of(request);
+      Reply& reply = replies.emplace_back(reply_to(request, "done"));
+      Tally& tally = reply.tally.emplace(trigger_.sequence);
+      for (const IndexedEvent* const event : events) entries.push_back({event, &tally});
+      reply_of_event.resize(entries.size(), &reply);
     } catch (const DamagedRecord& error) {
       replies.push_back(reply_to(request, "failed",
                                  "record at byte " + std::to_string(error.damage.begin) + ": " + error.damage.cause));
     }
   }
+  entries.push_back({nullptr});
 
-  stream_.make_digests(std::ranges::any_of(requests, &Request::wants_digests));
-  // An event that overflows comes late.
-  stream_.process(events, 1, [&](int event, const EventResult& result) {
-    Verdict& verdict = verdicts[event];
-    replies[verdict.request].tally->add(result);
-    verdict.is_accepted = is_accepted(with_error_line(result.state));
-    append_trigger_record(verdict.record, judged_event(events[event], result), format_);
-  });
-
-  for (const Verdict& verdict : verdicts) {
-    Reply& reply = replies[verdict.request];
-    reply.header["accepted"].push_back(verdict.is_accepted);
-    reply.records.insert(reply.records.end(), verdict.record.begin(), verdict.record.end());
-  }
+  feeder_.make_digests(std::ranges::any_of(requests, &Request::wants_digests));
+  auto next_entry = entries.begin();
+  auto next_reply = reply_of_event.begin();
+  feeder_.process([&] { return *next_entry++; }, 1,
+                  [&](const EventResult& result) {
+                    Reply& reply = **next_reply++;
+                    reply.header["accepted"].push_back(result.state.is_accepted());
+                    append_trigger_record(reply.records, judged_event(result.event.banks(), result), format_);
+                  });
   for (Reply& reply : replies) {
     if (reply.tally) reply.header["counts"] = json_of(*reply.tally);
   }

@@ -4,8 +4,7 @@
 
 #include "integration/offload/request_queue.h"
 #include "integration/trigger.h"
-#include "stream/stream.h"
-#include "stream/tally.h"
+#include "stream/feeder.h"
 
 namespace winnow::offload {
 
@@ -19,10 +18,10 @@ struct Reply {
 /// `status` is done, busy, failed or refused.
 Reply reply_to(const Request& request, const char* status, const std::string& cause = "");
 
-/// Takes the requests of a batch through a stream of its own.
+/// Takes the requests of a batch through a stream.
 class BatchWorker {
  public:
-  explicit BatchWorker(const Trigger& trigger);
+  BatchWorker(const Trigger& trigger, Stream& stream);
 
   /// One with a damaged record fails, and the others do not notice.
   std::vector<Reply> process(std::span<Request> requests);
@@ -30,7 +29,7 @@ class BatchWorker {
  private:
   const Trigger& trigger_;
   OutputFormat format_;
-  Stream stream_;
+  Feeder feeder_;
 };
 
 }  // namespace winnow::offload

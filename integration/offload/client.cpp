@@ -37,11 +37,11 @@ bool is_truth(const Bank& bank) {
 }
 
 /// Makes records of as many of the first events as suit one request, and returns their number.
-std::size_t pack(std::span<const RawEvent> events, std::vector<std::byte>& bytes) {
+std::size_t pack(std::span<const IndexedEvent> events, std::vector<std::byte>& bytes) {
   bytes.clear();
   std::size_t count = 0;
-  for (std::vector<Bank> banks; count < std::min(events.size(), most_request_records); ++count) {
-    banks.assign(events[count].begin(), events[count].end());
+  for (; count < std::min(events.size(), most_request_records); ++count) {
+    std::vector<Bank> banks = events[count].banks();
     std::erase_if(banks, is_truth);
     const std::size_t size = mdf::record_bytes(banks);
     if (count > 0 && bytes.size() + size > usual_request_bytes) break;
@@ -66,7 +66,7 @@ class Client : public OffloadClient {
     idle_.push_back({connect()});
   }
 
-  std::optional<Answer> process(std::span<const RawEvent> events) override {
+  std::optional<Answer> process(std::span<const IndexedEvent> events) override {
     std::unique_lock lock(mutex_);
     if (Clock::now() < alone_until_) return std::nullopt;
     if (idle_.empty()) idle_.push_back({connect()});

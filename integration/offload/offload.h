@@ -19,7 +19,6 @@ struct ServerSettings {
   std::chrono::duration<double, std::milli> deadline{5};
   /// 0 is 16 batches for each stream.
   std::int64_t queued_records = 0;
-  int device = 0;
 };
 
 struct ServerCounts {
@@ -50,7 +49,7 @@ class OffloadClient {
   virtual ~OffloadClient() = default;
 
   /// Nothing if the caller must process these itself. Throws if the server is set up otherwise. Any thread may call it.
-  virtual std::optional<Answer> process(std::span<const RawEvent> events) = 0;
+  virtual std::optional<Answer> process(std::span<const IndexedEvent> events) = 0;
   /// Why there last was no answer.
   virtual std::string last_failure() const = 0;
 };

@@ -90,9 +90,9 @@ class Server {
       : trigger_(trigger),
         settings_(settings),
         endpoint_(endpoint),
-        queue_(settings.queued_records != 0
-                   ? settings.queued_records
-                   : usual_queued_batches * trigger.stream_count * trigger.stream_settings.events_per_batch,
+        queue_(settings.queued_records != 0 ? settings.queued_records
+                                            : usual_queued_batches * trigger.stream_settings.stream_count() *
+                                                  trigger.stream_settings.events_per_batch,
                trigger.stream_settings.events_per_batch),
         total_(trigger.sequence) {}
 
@@ -130,8 +130,8 @@ class Server {
 
   ServerCounts run() {
     constexpr std::chrono::milliseconds between_looks{100};
-    for (int stream = 0; stream < trigger_.stream_count; ++stream)
-      workers_.push_back(std::async(std::launch::async, [this] { work(); }));
+    for (int feeder = 0; feeder < streams_.settings().feeder_count(); ++feeder)
+      workers_.push_back(std::async(std::launch::async, [this, feeder] { work(feeder); }));
     std::array<zmq::pollitem_t, 3> items{
         {{clients_.handle(), 0, ZMQ_POLLIN}, {door_.handle(), 0, ZMQ_POLLIN}, {nullptr, outbox_.bell(), ZMQ_POLLIN}}};
     while (!is_stop_requested()) {
@@ -148,10 +148,9 @@ class Server {
   }
 
  private:
-  void work() {
+  void work(int feeder) {
     try {
-      open_device(settings_.device);
-      BatchWorker worker(trigger_);
+      BatchWorker worker(trigger_, streams_.of_feeder(feeder));
       for (std::vector<Request> batch; !(batch = queue_.take()).empty(); batch.clear())
         outbox_.put(worker.process(batch));
     } catch (...) {
@@ -251,6 +250,7 @@ class Server {
   Outbox outbox_;
   Tally total_;
   ServerCounts counts_;
+  Streams streams_{trigger_.sequence, trigger_.conditions, trigger_.settings_for(Download::reports)};
   std::vector<std::future<void>> workers_;
 };
 

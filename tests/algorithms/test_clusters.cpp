@@ -189,7 +189,7 @@ TEST_CASE("topological clusters of a file's events are the serial ones", "[.file
   for (MdfRecord record; reader.next(record); ++events) {
     record.unpack();
     std::vector<OwnedBank> banks;
-    for (const Bank& bank : record.events()[0]) {
+    for (const Bank& bank : record.events()[0].banks()) {
       banks.emplace_back(bank.type, bank.version, bank.source, std::vector(bank.body.begin(), bank.body.end()));
     }
     decoder.set_banks(banks);

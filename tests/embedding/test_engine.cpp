@@ -23,7 +23,8 @@ struct Sample {
     for (MdfRecord& record : records) {
       record.unpack();
       std::vector<InputBank>& banks = events.emplace_back();
-      for (const Bank& bank : record.events()[0]) banks.push_back({bank.type, bank.version, bank.source, bank.body});
+      for (const Bank& bank : record.events()[0].banks())
+        banks.push_back({bank.type, bank.version, bank.source, bank.body});
     }
   }
 

@@ -26,9 +26,8 @@
 #include "host/selection_reports.h"
 #include "input/detector/built_in_detector.h"
 #include "input/detector/geometry_record.h"
+#include "stream/feeder.h"
 #include "stream/object_file.h"
-#include "stream/stream.h"
-#include "stream/tally.h"
 
 namespace winnow {
 namespace {
@@ -83,7 +82,7 @@ void read_records(Bytes input) {
     for (MdfRecord record; reader.next(record);) {
       allow_refusal([&] { record.unpack(); });
       std::vector<std::byte> copy;
-      for (const RawEvent event : record.events()) mdf::append_record(copy, {}, event);
+      for (const IndexedEvent& event : record.events()) mdf::append_record(copy, {}, event.banks());
     }
     require(reader.bytes_read() == input.size());
   });
@@ -111,7 +110,7 @@ const RunConditions& conditions() {
     read_geometry(built_in_detector(-1, Readout::run3), DetectorSet{}.set(), periods[1]);
     periods[1].ut.backward_inputs.fill(0b10101);
     periods[1].scifi.has_cell_shifts = true;
-    return RunConditions(std::move(periods), [](RawEvent /*event*/) { return current_period; });
+    return RunConditions(std::move(periods), [](const IndexedEvent& /*event*/) { return current_period; });
   }();
   return both;
 }
@@ -147,7 +146,8 @@ void decode(Bytes input) {
     made.steps.push_back(make_step<Decoder>("decoder", wirer.wiring));
     return made;
   }();
-  static Stream stream(sequence, conditions(), {.events_per_batch = 1, .pool_bytes = 64 << 20, .events_per_pass = 1});
+  static Stream stream(sequence, conditions(), {}, 0);
+  static Feeder feeder(stream);
 
   const Event event(input);
   current_period = event.settings & 1;
@@ -155,11 +155,10 @@ void decode(Bytes input) {
     if (bool* const* flag = std::get_if<bool*>(&property.value)) **flag = (event.settings & 2) != 0;
   }
   Tally tally(sequence);
-  const RawEvent banks = event.banks;
-  stream.process({&banks, 1}, 1, [&](int /*event*/, const EventResult& result) {
+  const OwnedEvent copy(event.banks);
+  feeder.process({&copy.indexed(), 1}, &tally, [&](const EventResult& result) {
     require(result.state.has(bit_of_step(0)) == (result.state.faults == 0) &&
             !result.state.has_fault(Outcome::overflow));
-    tally.add(result);
   });
   require(tally.events == 1);
 }

@@ -12,6 +12,7 @@
 #include "host/mdf_output.h"
 #include "host/mdf_reader.h"
 #include "host/owned_bank.h"
+#include "host/record_batch.h"
 #include "host/usage_error.h"
 #include "tests/support/catch.h"
 
@@ -78,7 +79,7 @@ Bytes ten_payloads() {
 
 MdfRecord unpacked(const Bytes& stored) {
   MdfRecord record;
-  std::copy(stored.begin(), stored.end(), record.reset("f", 96, stored.size()).begin());
+  std::copy(stored.begin(), stored.end(), record.reset(std::make_shared<std::string>("f"), 96, stored.size()).begin());
   record.unpack();
   return record;
 }
@@ -149,7 +150,7 @@ TEST_CASE("A record, plain or compressed, splits into its banks") {
   const MdfRecord record =
       unpacked(record_of(content + content, {.compression = static_cast<std::uint8_t>(tag.size())}));
   REQUIRE(record.events().size() == 1);
-  const RawEvent banks = record.events()[0];
+  const std::vector<Bank> banks = record.events()[0].banks();
   REQUIRE(banks.size() == 40);
   const Bank first = banks[0];
   CHECK(std::array{first.type, first.version, first.source} == std::array{66, 3, 0x102});
@@ -199,7 +200,7 @@ TEST_CASE("Whatever a record holds, its banks lie within it") {
     if (trial % 2 == 0) content.resize(random() % content.size());
     try {
       const MdfRecord record = unpacked(record_of(content));
-      for (const Bank& bank : record.events()[0]) {
+      for (const Bank& bank : record.events()[0].banks()) {
         REQUIRE(bank.body.data() + bank.body.size() <= record.stored().data() + record.stored_bytes());
       }
       ++survivors;
@@ -262,6 +263,64 @@ TEST_CASE("Damage costs its own bytes, and is reported") {
   CHECK(whole.damage.empty());
 }
 
+TEST_CASE("A long file gives the same records and damage as if each were found by reading it") {
+  std::mt19937 random(1);
+  Bytes file;
+  std::vector<int> expected;
+  std::vector<std::uint64_t> damaged_at;
+  for (int number = 0; file.size() < 80 << 20; ++number) {
+    // Bodies full of what looks like a header mislead whoever starts in the middle.
+    const OwnedBank bank(1, 0, number, std::vector<std::uint32_t>(random() % 16'000, number % 3 == 0 ? 400 : number));
+    Bytes record;
+    mdf::append_unsealed_record(record, {}, std::vector{bank.view()}, Codec::plain);
+    if (number % 500 == 499) {
+      damaged_at.push_back(file.size());
+      record = Bytes(number % 7 + 1);
+    } else {
+      expected.push_back(number);
+    }
+    file.insert(file.end(), record.begin(), record.end());
+  }
+
+  const Folder folder;
+  std::vector<int> found;
+  std::vector<std::uint64_t> skipped_at;
+  MdfReader reader({folder.write("long", file)}, [&](const Damage& damage) { skipped_at.push_back(damage.begin); });
+  for (RecordBatch batch; batch.find(reader, 100) > 0;) {
+    while (const IndexedEvent* const event = batch.next_event()) found.push_back((*event)[0].source);
+    CHECK(batch.damage().empty());
+  }
+  CHECK(found == expected);
+  CHECK(skipped_at == damaged_at);
+}
+
+TEST_CASE("A file that shrinks between finding and reading its records loses only those that are gone") {
+  const Folder folder;
+  const Bytes record = record_of(payload());
+  const std::string path = folder.write("f", record + record + record);
+  MdfReader reader({path}, {});
+  RecordBatch batch;
+  REQUIRE(batch.find(reader, 2) == 2);
+  std::filesystem::resize_file(path, 100);
+  CHECK(batch.next_event() != nullptr);
+  CHECK(batch.next_event() == nullptr);
+  REQUIRE(batch.damage().size() == 1);
+  CHECK(batch.damage()[0].message() == path + ", bytes 72 to 144 skipped: the file was cut short while it was read");
+}
+
+TEST_CASE("A batch from many small files keeps few of them open") {
+  const Folder folder;
+  const Bytes record = record_of(payload());
+  MdfReader reader(Strings(500, folder.write("f", record + record)), {});
+  RecordBatch batch;
+  REQUIRE(batch.find(reader, 2000) == 1000);
+  CHECK(std::distance(std::filesystem::directory_iterator("/proc/self/fd"), std::filesystem::directory_iterator()) <
+        100);
+  int events = 0;
+  while (batch.next_event() != nullptr) ++events;
+  CHECK(events == 1000);
+}
+
 TEST_CASE("--mdf takes paths, a list or standard input") {
   const Folder folder;
   const std::string a = folder.write("a", record_of(payload()));
@@ -281,10 +340,12 @@ TEST_CASE("An accepted event keeps its banks and gains the trigger's, once") {
   const Strings names{"Hlt1A", "Hlt1ODINLumi", "Hlt1C"};
   const OutputFormat format{names, {1, 2, 0x4008}, 77};
   Bytes first_pass;
-  append_accepted_record(first_pass, {unpacked(record_of(payload())).events()[0], {.decisions = {0b011}}}, format);
-  Bytes output;
-  append_accepted_record(output, {unpacked(first_pass).events()[0], {.id = {.run = 7}, .decisions = {0b100}}, {{{3}}}},
+  append_accepted_record(first_pass, {unpacked(record_of(payload())).events()[0].banks(), {.decisions = {0b011}}},
                          format);
+  Bytes output;
+  append_accepted_record(
+      output, {unpacked(first_pass).events()[0].banks(), {.id = {.run = 7}, .decisions = {0b100}}, {{{3}}}}, format);
+  mdf::seal_records(output);
 
   const auto header = mdf::load<mdf::RecordHeader>(output);
   CHECK(header.run == 7);

@@ -48,12 +48,12 @@ TEST_CASE("The largest selection report takes several banks, and reads back") {
   std::vector<std::byte> stored;
   append_accepted_record(stored, {.selections = report}, {.has_system_bits = true, .codec = Codec::zstd});
   MdfRecord record;
-  std::ranges::copy(stored, record.reset("f", 0, stored.size()).begin());
+  std::ranges::copy(stored, record.reset(std::make_shared<std::string>("f"), 0, stored.size()).begin());
   record.unpack();
   CHECK(record.is_compressed());
-  CHECK(record.events()[0].back().version == 12);
-  CHECK(record.events()[0].back().source == 0xF908);
-  CHECK((decode_selection_report(record.events()[0]) == report));
+  CHECK(record.events()[0].banks().back().version == 12);
+  CHECK(record.events()[0].banks().back().source == 0xF908);
+  CHECK((decode_selection_report(record.events()[0].banks()) == report));
 }
 
 TEST_CASE("Routing bits follow from whole names") {

@@ -26,7 +26,7 @@ std::vector<int> doubled(int count, int workers, Stage failing = Stage::none) {
     if (places.at(job) % 3 == 0) std::this_thread::yield();
     places.at(job) *= 2;
   };
-  const auto make_worker = [&]() -> Conveyor::Work {
+  const auto make_worker = [&](int /*worker*/) -> Conveyor::Work {
     pass(Stage::start, count / 2);
     return work;
   };

@@ -123,12 +123,14 @@ class Harness : public DeviceImage {
     std::vector<Bank> views;
     views.reserve(event_banks.size());
     for (const OwnedBank& bank : event_banks) views.push_back(bank.view());
+    const OwnedEvent event(views);
+    const SortedBanks banks(event.indexed());
     for_each_table([&]<class SomeTable>(SomeTable& table, Role, int index) {
       if constexpr (IsRawBanks<SomeTable>) {
-        const std::vector<Bank> banks = SortedBanks(views).of(SomeTable::detector);
-        if (packed_bytes(banks) > bank_bytes) throw std::length_error("the banks do not fit the harness");
-        pack_banks(banks, memory_of(image().slots.at(index)));
-        table.count = static_cast<int>(banks.size());
+        if (packed_bytes(banks, SomeTable::detector) > bank_bytes)
+          throw std::length_error("the banks do not fit the harness");
+        pack_banks(banks, SomeTable::detector, memory_of(image().slots.at(index)));
+        table.count = banks.count_of(SomeTable::detector);
       }
     });
   }

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <future>
+#include <optional>
+
+#include "host/file.h"
+#include "host/mdf_format.h"
+
+namespace winnow {
+
+/// Gives the record headers of a plain file to a reader that hops from one to the next. Each header says where the next
+/// is, so the hops are serial, and a read for each would limit the rate. Threads therefore go through later stretches
+/// ahead of time, from whatever looks like a header. A wrong guess costs only time.
+class HeaderScouts {
+ public:
+  explicit HeaderScouts(std::shared_ptr<const File> file);
+
+  /// Its common part, sound or not. Nothing if the file ends first. Offsets should rise.
+  std::optional<mdf::RecordHeader> header_at(std::uint64_t offset);
+
+ private:
+  struct Sighting {
+    std::uint64_t offset;
+    std::array<std::byte, mdf::common_header_bytes> bytes;
+  };
+
+  static std::vector<Sighting> scout(const File& file, std::uint64_t begin, std::uint64_t end);
+  void advance_to(std::uint64_t offset);
+
+  std::shared_ptr<const File> file_;
+  std::uint64_t file_bytes_;
+  /// Of the stretch that the reader is in.
+  std::vector<Sighting> sightings_;
+  std::size_t next_sighting_ = 0;
+  std::uint64_t stretch_end_;
+  /// Of the stretches after that.
+  std::deque<std::future<std::vector<Sighting>>> scouts_;
+};
+
+}  // namespace winnow

@@ -1,0 +1,83 @@
+#include "main/bench_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "main/report.h"
+
+namespace winnow {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void print_step_times(const Sequence& sequence, const std::vector<double>& times) {
+  const double total = std::accumulate(times.begin(), times.end(), 0.);
+  const auto print_row = [&](std::string_view name, double step) {
+    fmt::print("  {:<40}{:>10.2f}{:>11.1f}%\n", name, step, 100 * step / total);
+  };
+  fmt::print("\n{:<42}{:>10}{:>12}\n", "Time in one stream", "µs/event", "share");
+  for (std::size_t step = 0; step < times.size(); ++step) print_row(sequence.steps[step].name, times[step]);
+  print_row("all algorithms", total);
+}
+
+void print_costs(const Benchmark::PerEvent& event) {
+  constexpr double kb = 1e3;
+  fmt::print("\nAn event takes {:.1f} kB up, {:.1f} kB down and {:.0f} kB on the device.\n", event.bytes_up / kb,
+             event.bytes_down / kb, event.planned_bytes / kb);
+  fmt::print(
+      "The host spends {:.1f} µs on it, {:.2f} of them serial, and {:.1f} on its checksum. A bare read takes {:.1f}.\n",
+      event.host_microseconds, event.serial_microseconds, event.checksum_microseconds, event.read_microseconds);
+}
+
+void print_rate(std::string_view name, double hertz, const std::vector<double>& rounds) {
+  const auto [lowest, highest] = std::ranges::minmax(rounds);
+  fmt::print("  {:<40}{:>10.0f} events/s", name, hertz);
+  rounds.size() > 1 ? fmt::print(", from {:.0f} to {:.0f} in {} rounds\n", lowest, highest, rounds.size())
+                    : fmt::print(", in one round\n");
+}
+
+/// Over rounds of equal size.
+double overall_rate(const std::vector<double>& rounds) {
+  double seconds = 0;
+  for (const double hertz : rounds) seconds += 1 / hertz;
+  return static_cast<double>(rounds.size()) / seconds;
+}
+
+}  // namespace
+
+void print_benchmark(const Benchmark& benchmark, const Sequence& sequence, int streams) {
+  const auto events = static_cast<double>(benchmark.events);
+  print_step_times(sequence, benchmark.step_microseconds);
+  print_costs(benchmark.per_event);
+  fmt::print("\nThroughput with -t {}\n", streams);
+  print_rate("from staged batches, with the copies", events / benchmark.seconds, benchmark.staged_hz);
+  print_rate("end to end, from a cached file", overall_rate(benchmark.end_to_end_hz), benchmark.end_to_end_hz);
+  if (benchmark.joules)
+    fmt::print("The first took {:.0f} W, for {:.0f} events a joule\n", *benchmark.joules / benchmark.seconds,
+               events / *benchmark.joules);
+  fmt::print("30 MHz would take {:.0f} such devices\n", std::ceil(crossing_rate_hz * benchmark.seconds / events));
+}
+
+void add_benchmark(Json& report, const Benchmark& benchmark, const Sequence& sequence) {
+  const std::optional<double>& joules = benchmark.joules;
+  report["bench"] = {{"staged_hz", benchmark.staged_hz},
+                     {"end_to_end_hz", benchmark.end_to_end_hz},
+                     {"watts", joules ? Json(*joules / benchmark.seconds) : Json()},
+                     {"events_per_joule", joules ? Json(static_cast<double>(benchmark.events) / *joules) : Json()}};
+  const Benchmark::PerEvent& event = benchmark.per_event;
+  report["per_event"] = {{"host_microseconds", event.host_microseconds},
+                         {"checksum_microseconds", event.checksum_microseconds},
+                         {"serial_microseconds", event.serial_microseconds},
+                         {"read_microseconds", event.read_microseconds},
+                         {"bytes_up", event.bytes_up},
+                         {"bytes_down", event.bytes_down},
+                         {"planned_bytes", event.planned_bytes}};
+  for (std::size_t step = 0; step < benchmark.step_microseconds.size(); ++step)
+    report["algorithm_microseconds"][sequence.steps[step].name] = benchmark.step_microseconds[step];
+}
+
+}  // namespace winnow
