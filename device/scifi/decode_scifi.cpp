@@ -33,13 +33,13 @@ WINNOW_DEVICE Mask could_be_pair(Ints first, Ints second) {
          cells_between(first, second) > 1;
 }
 
-struct BankScratch {
+struct ScifiScratch {
   std::array<int, ScifiGeometry::max_boards + 1> bank_begin;
+  /// A copy of the geometry's, since a warp's look-ups there would touch twenty cache lines.
+  std::array<float, ScifiGeometry::half_cells_per_mat> half_cell_u;
 };
 
-struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
-  static constexpr int team_size = 128;
-
+struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
   WINNOW_DEVICE Outcome run() const {
     const Outcome outcome =
         check_banks(team, banks, ScifiGeometry::max_boards, [&](int bank) { return check(banks[bank]); });
@@ -64,6 +64,8 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
         words.size(), [&](Lanes lanes) { return lanes.load(words.word) != no_hit; }, words.listed);
     if (!clusters.resize(count) || !scifi_hits.resize(count + scifi_key::padding)) return Outcome::overflow;
     static_cast<void>(scifi_hits.resize(count));
+    team.for_each_lanes(ScifiGeometry::half_cells_per_mat,
+                        [&](Lanes cell) { cell.store(scratch.half_cell_u, cell.load(conditions.scifi.half_cell_u)); });
     if (!sort_words()) return Outcome::too_busy;
     team.for_each_lanes(count, [&](Lanes hit) { write_hits(hit); });
     team.for_each(scifi_key::padding, [&](int row) { scifi_hits.key[count + row] = scifi_key::beyond_all; });
@@ -187,7 +189,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, BankScratch> {
     using namespace scifi_channel;
     const ScifiGeometry& scifi = conditions.scifi;
     const Ints channel = (word >> cell_shift) - first;
-    const Floats u = gather(scifi.half_cell_u, (word >> half_cell_shift) & (ScifiGeometry::half_cells_per_mat - 1));
+    const Floats u = gather(scratch.half_cell_u, (word >> half_cell_shift) & (ScifiGeometry::half_cells_per_mat - 1));
     const auto [x0, x0_per_u, z0, z0_per_u] = gather_records(scifi.mat, channel >> mat_shift);
     Floats x = fma(u, x0_per_u, x0);
     if (scifi.has_cell_shifts) {

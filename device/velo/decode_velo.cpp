@@ -86,7 +86,13 @@ struct Centres {
   Floats row;
 };
 
-struct VeloDecoder : Kernel<DecodeVelo> {
+/// Copies of the geometry's, since a warp's look-ups there would touch many cache lines.
+struct VeloScratch {
+  std::array<float, VeloGeometry::columns> column_u;
+  std::array<float, VeloGeometry::columns> column_pitch;
+};
+
+struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
   /// The banks of the kind that is decoded.
   struct Chosen {
     const VeloBanks& banks;
@@ -124,6 +130,10 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     const int hit_count = team.scan(
         sensors, [&](int i) { return clusters.first_hit[i]; }, clusters.first_hit);
     if (!unsorted.resize(hit_count) || !velo_hits.resize(hit_count)) return Outcome::overflow;
+    team.for_each_lanes(VeloGeometry::columns, [&](Lanes column) {
+      column.store(scratch.column_u, column.load(conditions.velo.column_u));
+      column.store(scratch.column_pitch, column.load(conditions.velo.column_pitch));
+    });
     for_each_share(team, sensors, [&](Share share) { place_clusters(chosen, share); });
     sort_hits();
     const bool is_too_busy = fullest(team, velo_hits.bin_begin, velo_planes, TurnAxis::bins) > most_hits_in_plane;
@@ -294,8 +304,7 @@ struct VeloDecoder : Kernel<DecodeVelo> {
     const int index = share.list;
     const Sensor read = chosen.sensor(index);
     const RetinaFormat format(read.bank);
-    const VeloGeometry& velo = conditions.velo;
-    const VeloGeometry::Sensor sensor = velo.sensor[read.number];
+    const VeloGeometry::Sensor sensor = conditions.velo.sensor[read.number];
     const Beamline beamline = conditions.beamline;
     const bool flags_fractions = read.bank.type() == bank_type::velo_retina && read.bank.version() > 2;
     const int shift = clusters.first_row[index] - clusters.first_hit[index];
@@ -312,8 +321,8 @@ struct VeloDecoder : Kernel<DecodeVelo> {
         id = select(row != to_float(whole_row), id | id_row_fraction_flag, id);
       }
 
-      const Floats u = fma(column - to_float(whole_column), gather(velo.column_pitch, whole_column),
-                           gather(velo.column_u, whole_column));
+      const Floats u = fma(column - to_float(whole_column), gather(scratch.column_pitch, whole_column),
+                           gather(scratch.column_u, whole_column));
       const Floats v = (row + 0.5F) * VeloGeometry::row_pitch;
       const auto global = [&](int axis) {
         return fma(u, sensor.along_u[axis], fma(v, sensor.along_v[axis], sensor.origin[axis]));

@@ -342,6 +342,7 @@ TEST_CASE("An accepted event keeps its banks and gains the trigger's, once") {
   Bytes first_pass;
   append_accepted_record(first_pass, {unpacked(record_of(payload())).events()[0].banks(), {.decisions = {0b011}}},
                          format);
+  mdf::seal_records(first_pass);
   Bytes output;
   append_accepted_record(
       output, {unpacked(first_pass).events()[0].banks(), {.id = {.run = 7}, .decisions = {0b100}}, {{{3}}}}, format);

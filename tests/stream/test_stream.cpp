@@ -3,6 +3,7 @@
 
 #include "device/event_model/bank_types.h"
 #include "device/event_model/hits.h"
+#include "device/event_model/odin_bank.h"
 #include "stream/feeder.h"
 #include "stream/properties.h"
 #include "tests/support/catch.h"
@@ -46,8 +47,10 @@ struct StreamTest {
   OwnedEvent event_with(int clusters) const {
     std::vector<int> words(clusters + 1, 1);
     words[0] = clusters;
-    const OwnedBank bank(bank_type::velo_retina, 3, 0, words);
-    std::vector banks{bank.view()};
+    const OwnedBank busy(bank_type::velo_retina, 3, 0, words);
+    const OwnedBank odin(bank_type::odin, 7, 0, std::vector(OdinBank::words, 1));
+    std::vector banks{odin.view(), busy.view()};
+    for (int sensor = 1; sensor < VeloGeometry::sensors; ++sensor) banks.push_back({bank_type::velo_retina, 3, sensor});
     if (extra_bank) banks.push_back(extra_bank->view());
     return OwnedEvent(banks);
   }
@@ -170,7 +173,7 @@ TEST_CASE("events that overflow are retried together, and count as if they had n
 TEST_CASE("what is downloaded does not change whether an event fits") {
   StreamTest test;
   test.give_pool(1 << 20);
-  const std::vector<int> clusters{3000, 4000, 5000, 6000, 7000, 8000};
+  const std::vector<int> clusters{1000, 3000, 6000, 9000, 12000, 16000};
   const auto flags_with = [&](Download download) {
     test.settings.download = download;
     std::vector<bool> flags;
