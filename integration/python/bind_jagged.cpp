@@ -1,5 +1,6 @@
 // Each kernel takes its arrays by DLPack, the outputs too. Those on the back end's own device are used where they lie.
 #include <cstring>
+#include <optional>
 #include <stdexcept>
 
 #include "device/primitives/jagged/bin_lists.h"
@@ -26,14 +27,30 @@ struct Argument<Span<T>> {
 /// As DLPack numbers it. The emulated device has no number.
 int own_device_type() {
   static const std::string backend = open_device(0).backend;
-  thread_local const DeviceInfo opened = open_device(0);
   if (backend == "cpu") return nb::device::cpu::value;
   return backend == "cuda" ? nb::device::cuda::value : backend == "hip" ? nb::device::rocm::value : -1;
+}
+
+/// The GPU that holds the first of a call's arrays to be on one, or else the first GPU.
+template <class... Arguments>
+int device_of(const Arguments&... arguments) {
+  const int own_type = own_device_type();
+  std::optional<int> found;
+  const auto look_at = [&](const auto& argument) {
+    if constexpr (requires { argument.device_id(); }) {
+      if (!found && argument.device_type() != nb::device::cpu::value && argument.device_type() == own_type)
+        found = argument.device_id();
+    }
+  };
+  (look_at(arguments), ...);
+  return found.value_or(0);
 }
 
 /// Brings the arrays of one call to the device, and the outputs back.
 class Call {
  public:
+  explicit Call(int device) : device_(device) {}
+
   template <class T>
   T pass(T scalar) {
     return scalar;
@@ -43,7 +60,7 @@ class Call {
   Span<T> pass(const nb::ndarray<T, nb::c_contig>& array) {
     const auto size = static_cast<Index>(array.size());
     if (size == 0) return {};
-    if (array.device_type() == device_type_ && array.device_id() == 0) return {array.data(), size};
+    if (array.device_type() == device_type_ && array.device_id() == device_) return {array.data(), size};
     if (array.device_type() != nb::device::cpu::value) throw std::invalid_argument("an array is on another device");
 
     const Span device = job.allocate<std::remove_const_t<T>>(size);
@@ -75,18 +92,21 @@ class Call {
     std::size_t bytes;
   };
 
+  int device_;
   int device_type_ = own_device_type();
   std::vector<Copy> copies_;
 
  public:
-  Job job;  // after the device is open
+  Job job;
 };
 
 template <class... Parameters>
 void bind(nb::module_& module, const char* name, void (*kernel)(Job&, Parameters...)) {
   module.def(name, [kernel](const typename Argument<Parameters>::Type&... arguments) {
     const nb::gil_scoped_release release;
-    Call call;
+    const int device = device_of(arguments...);
+    use_device(device);
+    Call call(device);
     kernel(call.job, call.pass(arguments)...);
     call.finish();
   });

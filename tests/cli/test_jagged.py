@@ -1,6 +1,8 @@
 """The jagged kernels against Awkward Array, NumPy and hist, on seeded random input."""
 
+import contextlib
 import itertools
+import math
 import sys
 import types
 
@@ -166,6 +168,20 @@ def test_bins_agree_with_numpy_and_hist(jagged, backend):
         jagged.histogram(axis, values, variations=[])
 
 
+@pytest.mark.parametrize("decades", [(-10, 10), (-170, -150), (-300, 90)])
+def test_histograms_sum_weights_of_any_size_exactly(jagged, backend, decades):
+    random = np.random.default_rng(3)
+    axis, values = hist.axis.Regular(20, 0, 1), random.random(2000)
+    weights = random.choice([-1, 1], 2000) * 10 ** np.interp(values, (0, 1), decades)
+    # The largest weights come to the first bin too, where they cancel.
+    values, weights = np.append(values, [0, 0]), np.append(weights, [weights.max(), -weights.max()])
+    found = jagged.histogram(axis, values, weights, backend=backend)
+    in_bins = [weights[axis.index(values) == place] for place in range(20)]
+    np.testing.assert_allclose(found.values(), [math.fsum(it) for it in in_bins], rtol=1e-15, atol=0)
+    np.testing.assert_allclose(found.variances(), [math.fsum(it**2) for it in in_bins], rtol=1e-15, atol=0)
+    assert found == jagged.histogram(axis, values[::-1], weights[::-1])
+
+
 def test_pairs_and_distances(jagged, backend):
     charges = ak.Array([[-1, 1, 0, 1], [1, 1], []])
     pairs = jagged.opposite_sign_pairs(ak.local_index(charges), charges, backend=backend)
@@ -209,10 +225,18 @@ def test_a_network_agrees_with_numpy_and_between_back_ends(jagged, backend):
 
 
 def test_a_kernel_waits_for_whichever_stream_writes_its_input(jagged, monkeypatch):
-    """With a stand-in for CuPy, in which another stream's work ends only when the whole device is waited for."""
-    array = type("ndarray", (np.ndarray,), {"__module__": "cupy"})
+    """With a stand-in for CuPy, in which another stream's work ends only when the array's GPU is waited for."""
+    current = [0]
+
+    @contextlib.contextmanager
+    def second_gpu():
+        current.append(1)
+        yield
+        current.pop()
+
+    array = type("ndarray", (np.ndarray,), {"__module__": "cupy", "device": second_gpu()})
     offsets = np.zeros(3, np.int64).view(array)
-    runtime = types.SimpleNamespace(deviceSynchronize=lambda: np.copyto(offsets, [0, 1, 3]))
+    runtime = types.SimpleNamespace(deviceSynchronize=lambda: current[-1] == 1 and np.copyto(offsets, [0, 1, 3]))
     cupy = types.SimpleNamespace(empty=np.empty, cuda=types.SimpleNamespace(runtime=runtime))
     monkeypatch.setitem(sys.modules, "cupy", cupy)
     device = jagged._lists.Device("cpu", offsets)

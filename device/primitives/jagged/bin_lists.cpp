@@ -36,9 +36,8 @@ struct RegularBins {
 
 struct Clear {
   Span<std::uint64_t> sums;
-  Span<std::uint64_t> squares;
 
-  WINNOW_DEVICE void operator()(Index i) const { sums[i] = squares[i] = 0; }
+  WINNOW_DEVICE void operator()(Index i) const { sums[i] = 0; }
 };
 
 struct Fill {
@@ -47,23 +46,39 @@ struct Fill {
   Index bins_per_variation;
   Span<const Index> bins;
   Span<const double> weights;
-  double scale;
-  double square_scale;
+  bool squares;
+  int lowest_exponent;
+  Index digits;
   Span<std::uint64_t> sums;
-  Span<std::uint64_t> squares;
-
-  WINNOW_DEVICE static std::uint64_t rounded(double units) {
-    return static_cast<std::uint64_t>(static_cast<std::int64_t>(::floor(units + 0.5)));
-  }
 
   WINNOW_DEVICE void operator()(Index entry) const {
     for (Index variation = 0; variation < variations; ++variation) {
       const Index bin = bins[bins.size > entries ? variation * entries + entry : entry];
       if (bin < 0) continue;
       const double weight = weights[weights.size > entries ? variation * entries + entry : entry];
-      atomic_add(sums[variation * bins_per_variation + bin], rounded(weight * scale));
-      atomic_add(squares[variation * bins_per_variation + bin], rounded(weight * weight * square_scale));
+      add((variation * bins_per_variation + bin) * digits, squares ? weight * weight : weight);
     }
+  }
+
+  WINNOW_DEVICE void add(Index first_digit, double term) const {
+    constexpr int digit_bits = 32;
+    constexpr std::uint64_t digit_mask = 0xFFFFFFFF;
+    constexpr int fraction_bits = 52;
+    constexpr std::uint64_t leading_bit = std::uint64_t{1} << fraction_bits;
+    constexpr int exponent_mask = 0x7FF;
+    constexpr int exponent_of_last_bit = -1075;
+    if (term == 0) return;
+    std::uint64_t bits = 0;
+    __builtin_memcpy(&bits, &term, sizeof bits);
+    const int field = static_cast<int>(bits >> fraction_bits) & exponent_mask;
+    const std::uint64_t mantissa = (bits & (leading_bit - 1)) | (field != 0 ? leading_bit : 0);
+    const int place = (field != 0 ? field : 1) + exponent_of_last_bit - lowest_exponent;
+    const int shift = place % digit_bits;
+    const std::uint64_t upper = mantissa >> (digit_bits - shift);
+    const std::array<std::uint64_t, 3> parts{mantissa << shift & digit_mask, upper & digit_mask, upper >> digit_bits};
+    WINNOW_UNROLL
+    for (int part = 0; part < 3; ++part)
+      atomic_add(sums[first_digit + place / digit_bits + part], term < 0 ? 0 - parts[part] : parts[part]);
   }
 };
 
@@ -122,10 +137,11 @@ void regular_bins(Job& job, Index bins, double low, double high, Span<const doub
 }
 
 void fill_histograms(Job& job, Index variations, Index entries, Span<const Index> bins, Span<const double> weights,
-                     double scale, double square_scale, Span<std::uint64_t> sums, Span<std::uint64_t> squares) {
-  for_each_item(job, sums.size, Clear{sums, squares});
+                     bool squares, int lowest_exponent, Index digits, Span<std::uint64_t> sums) {
+  for_each_item(job, sums.size, Clear{sums});
   for_each_item(job, entries,
-                Fill{variations, entries, sums.size / variations, bins, weights, scale, square_scale, sums, squares});
+                Fill{variations, entries, sums.size / variations / digits, bins, weights, squares, lowest_exponent,
+                     digits, sums});
 }
 
 void dense_layer(Job& job, Span<const float> inputs, Span<const float> weights, Span<const float> biases,

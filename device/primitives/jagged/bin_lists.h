@@ -11,10 +11,11 @@ void search_sorted(Job& job, Span<const double> edges, Span<const double> values
 void regular_bins(Job& job, Index bins, double low, double high, Span<const double> values, Span<Index> out);
 
 /// Fills `variations` histograms in one pass. `bins` and `weights` each have one row for all, or a row for each. A
-/// negative bin is left out. Weights are summed in units of 1 / `scale`, and their squares in 1 / `square_scale`, so
-/// that the order does not matter.
+/// negative bin is left out. The weights, or with `squares` their squares, are summed exactly, so their order does not
+/// matter: each bin has `digits` signed sums, of which number k counts 2^(`lowest_exponent` + 32k). They must span all
+/// bits of all terms, with two digits to spare.
 void fill_histograms(Job& job, Index variations, Index entries, Span<const Index> bins, Span<const double> weights,
-                     double scale, double square_scale, Span<std::uint64_t> sums, Span<std::uint64_t> squares);
+                     bool squares, int lowest_exponent, Index digits, Span<std::uint64_t> sums);
 
 enum class Activation { none, relu, sigmoid, tanh };
 

@@ -9,7 +9,10 @@ import numpy as np
 
 from ._lists import Buffer, Device, Lists
 
-_SUM_BITS = 62
+_DIGIT_BITS = 32
+_MANTISSA_BITS = 53
+_LOWEST_EXPONENT = -1074
+_MOST_ENTRIES = 2**31 - 1
 
 
 def _is_jagged(values: Any) -> bool:
@@ -73,9 +76,24 @@ def _bins(device: Device, axis: Any, values: Buffer) -> Buffer:
     return device.indices("regular_bins", axis.size, axis.edges[0], axis.edges[-1], values, length=values.shape)
 
 
-def _scale(largest: float, entries: int) -> float:
-    """The power of two with which the sum just fits its integer."""
-    return math.ldexp(1, min(_SUM_BITS - math.frexp(largest * max(entries, 1))[1], 1000))
+def _exact_sums(
+    device: Device, shape: tuple[int, int], bins: Buffer, weights: Buffer, sizes: tuple[float, float], squares: bool
+) -> Any:
+    """Of the weights or of their squares, rounded only at the end. `sizes` are the least above 0, and the largest."""
+    smallest, largest = (max(size * size if squares else size, math.ulp(0)) for size in sizes)
+    lowest = max(math.frexp(smallest)[1] - _MANTISSA_BITS, _LOWEST_EXPONENT)
+    count = max(math.frexp(largest)[1] - _MANTISSA_BITS - lowest, 0) // _DIGIT_BITS + 3
+    arguments = (shape[0], bins.shape[-1], bins, weights, squares, lowest, count)
+    (sums,) = device.call("fill_histograms", *arguments, outputs=[((*shape, count), np.uint64)])
+    digits = (sums.get() if device.is_cupy else sums).view(np.int64)
+    # After the carries, terms that cancel have left no trace.
+    for place in range(count - 1):
+        digits[..., place + 1] += digits[..., place] >> _DIGIT_BITS
+        digits[..., place] &= 2**_DIGIT_BITS - 1
+    total = np.zeros(shape)
+    for place in reversed(range(count)):
+        total += np.ldexp(digits[..., place].astype(np.float64), lowest + _DIGIT_BITS * place)
+    return total
 
 
 def histogram(
@@ -116,12 +134,14 @@ def histogram(
     if not largest < 1e100:
         raise ValueError("the weights must be finite, and below 1e100")
 
-    scales = _scale(largest, entries), _scale(largest**2, entries)
-    outputs = [((rows, axis.extent), np.uint64)] * 2
-    sums = device.call("fill_histograms", rows, entries, bins, given, *scales, outputs=outputs)
+    if entries > _MOST_ENTRIES:
+        raise ValueError(f"one call takes at most {_MOST_ENTRIES} entries; fill several histograms and add them")
+    smallest = float(device.xp.where(sizes > 0, sizes, largest).min()) if sizes.size else 0.0
+
     first = [] if variations is None else [hist.axis.StrCategory(variations, name="variation", overflow=False)]
     result = hist.Hist(*first, axis, storage=hist.storage.Weight())
     view: Any = result.view(flow=True)
-    for field, units, scale in zip(("value", "variance"), sums, scales, strict=True):
-        view[field] = (units.get() if device.is_cupy else units).view(np.int64).reshape(view.shape) / scale
+    for field, squares in ("value", False), ("variance", True):
+        sums = _exact_sums(device, (rows, axis.extent), bins, given, (smallest, largest), squares)
+        view[field] = sums.reshape(view.shape)
     return result

@@ -1,5 +1,6 @@
 """Takes Awkward arrays apart into buffers that kernels can trust, and puts results together."""
 
+import contextlib
 import functools
 import importlib
 from typing import Any
@@ -28,11 +29,13 @@ class Device:
 
     def call(self, kernel: str, *arguments: Any, outputs: list[tuple[Any, Any]]) -> list[Buffer]:
         """`outputs` are the shapes and types of the kernel's last arguments."""
-        results = [self.xp.empty(shape, dtype) for shape, dtype in outputs]
-        if self.is_cupy:
-            # CuPy does not remember which stream writes an array, so the kernel must wait for all of them.
-            self.xp.cuda.runtime.deviceSynchronize()
-        getattr(self.kernels, kernel)(*arguments, *results)
+        holders = [it.device for it in arguments if self.is_cupy and type(it).__module__.startswith("cupy")]
+        with holders[0] if holders else contextlib.nullcontext():
+            results = [self.xp.empty(shape, dtype) for shape, dtype in outputs]
+            if self.is_cupy:
+                # CuPy does not remember which stream writes an array, so the kernel must wait for all of them.
+                self.xp.cuda.runtime.deviceSynchronize()
+            getattr(self.kernels, kernel)(*arguments, *results)
         return results
 
     def indices(self, kernel: str, *arguments: Any, length: Any) -> Buffer:
