@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <functional>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -23,7 +24,7 @@
 namespace winnow {
 namespace {
 
-enum Status { undecayed = 1, decayed = 2 };
+enum Status { undecayed = 1, decayed = 2, beam = 4 };
 
 /// A generator's own record of partons and strings has other statuses.
 bool is_physical(const HepMC3::ConstGenParticlePtr& particle) {
@@ -35,6 +36,8 @@ struct Converter {
   static constexpr double largest_value = 1e9;
   static constexpr int most_generations = 100;
 
+  /// Where the beams meet, in the file's coordinates.
+  HepMC3::FourVector collision;
   Particles particles;
   std::set<int> seen;
 
@@ -44,20 +47,51 @@ struct Converter {
     return result;
   }
 
-  void add(const HepMC3::ConstGenParticlePtr& particle, int mother, const Vector3d& origin, int generation) {
-    if (!is_physical(particle) || !seen.insert(particle->id()).second) return;
+  /// The first physical descendants, through any of the generator's own entries that have not been seen.
+  std::vector<HepMC3::ConstGenParticlePtr> daughters_of(const HepMC3::ConstGenParticlePtr& particle) {
+    std::vector<HepMC3::ConstGenParticlePtr> found = particle->children();
+    for (std::size_t next = 0; next < found.size(); ++next) {
+      if (!is_physical(found[next]) && seen.insert(found[next]->id()).second)
+        std::ranges::copy(found[next]->children(), std::back_inserter(found));
+    }
+    std::erase_if(found, std::not_fn(is_physical));
+    return found;
+  }
+
+  void add(const HepMC3::ConstGenParticlePtr& particle, int mother, int generation) {
+    if (!seen.insert(particle->id()).second) return;
     if (generation > most_generations) throw std::runtime_error("a chain of decays has no end");
     const int index = static_cast<int>(particles.size());
     const int pid = particle->pid();
     const bool is_ours_to_decay = find_particle_data(pid) != nullptr && !is_short_lived(pid);
     const bool has_decayed = particle->status() == decayed && particle->end_vertex() && !is_ours_to_decay;
+    const Vector3d origin = checked(particle->production_vertex()->position() - collision);
     particles.push_back({pid, origin, checked(particle->momentum()), mother, 0, false, has_decayed});
     if (!has_decayed) return;
-    const HepMC3::FourVector& start = particle->production_vertex()->position();
-    const Vector3d end = origin + checked(particle->end_vertex()->position() - start);
-    for (const auto& daughter : particle->end_vertex()->particles_out()) add(daughter, index, end, generation + 1);
+    for (const auto& daughter : daughters_of(particle)) add(daughter, index, generation + 1);
   }
 };
+
+/// The numbers of the entries that descend from a physical particle, by whatever way.
+std::set<int> descendants_in(const HepMC3::GenEvent& event) {
+  std::set<int> found;
+  std::vector<HepMC3::ConstGenParticlePtr> waiting;
+  std::ranges::copy_if(event.particles(), std::back_inserter(waiting), is_physical);
+  for (std::size_t next = 0; next < waiting.size(); ++next) {
+    for (const auto& child : waiting[next]->children()) {
+      if (found.insert(child->id()).second) waiting.push_back(child);
+    }
+  }
+  return found;
+}
+
+/// Where a beam particle ends, or else the first vertex.
+HepMC3::FourVector collision_in(const HepMC3::GenEvent& event) {
+  for (const auto& particle : event.particles()) {
+    if (particle->status() == beam && particle->end_vertex()) return particle->end_vertex()->position();
+  }
+  return event.vertices().empty() ? event.event_pos() : event.vertices().front()->position();
+}
 
 }  // namespace
 
@@ -90,11 +124,12 @@ Particles HepMcReader::next() {
   }
   event.set_units(HepMC3::Units::MEV, HepMC3::Units::MM);
 
-  Converter converter;
+  Converter converter{collision_in(event)};
+  const std::set<int> descendants = descendants_in(event);
   try {
     for (const HepMC3::ConstGenParticlePtr& particle : std::as_const(event).particles()) {
-      if (!particle->production_vertex() || std::ranges::any_of(particle->parents(), is_physical)) continue;
-      converter.add(particle, SimulatedParticle::no_mother, {}, 0);
+      if (is_physical(particle) && particle->production_vertex() && !descendants.contains(particle->id()))
+        converter.add(particle, SimulatedParticle::no_mother, 0);
     }
   } catch (const std::runtime_error& error) {
     fail(error.what());

@@ -187,3 +187,32 @@ def test_collisions_come_from_a_hepmc_file(winnow, tmp_path):
         source.write_text(text)
         assert cause in winnow.problem(*command, status=1)
     assert "would be overwritten" in winnow.problem("simulate", "--output-file", source, "--hepmc", source, status=2)
+
+
+@pytest.mark.parametrize(
+    "chain", [[(511, 2)], [(4900022, 22)], [(511, 2), (23, 11)], [(35, 62), (511, 2), (23, 11), (23, 44)]]
+)
+def test_a_decay_in_a_hepmc_file_keeps_its_place_through_any_status(package, build, tmp_path, chain):
+    body = [
+        "U GEV MM",
+        "P 1 0 2212 0 0 6800 6800 0.938 4",
+        "P 2 0 2212 0 0 -6800 6800 0.938 4",
+        "V -1 0 [1,2] @ 1 0 9 0",
+    ]
+    for step, (pid, status) in enumerate(chain, start=1):
+        body += [f"P {step + 2} {-step} {pid} 5 0 50 50.52 5.28 {status}", f"V {-step - 1} 0 [{step + 2}] @ 4 0 39 30"]
+    steps = len(chain)
+    body += [f"P {steps + 3 + i} {-steps - 1} {pid} 2.5 {pid / 5} 25 25.26 0.1057 1" for i, pid in enumerate((13, -13))]
+    listing = [line for number in range(30) for line in (f"E {number} {steps + 1} {steps + 4}", *body)]
+    lines = [
+        "HepMC::Version 3.02.05",
+        "HepMC::Asciiv3-START_EVENT_LISTING",
+        *listing,
+        "HepMC::Asciiv3-END_EVENT_LISTING",
+    ]
+    (tmp_path / "a.hepmc").write_text("\n".join(lines) + "\n")
+    events = simulate(build("cpu"), tmp_path / "a.mdf", "--hepmc", tmp_path / "a.hepmc", "--pile-up", 1, "-n", 4)
+    particles = package.run(events, sequence="velo", truth=True).true_particles
+    starts = [x for event in particles[abs(particles.pid) == 13].x.tolist() for x in event]
+    assert starts
+    assert starts == pytest.approx([3] * len(starts), abs=0.2)
