@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstdint>
@@ -44,16 +45,21 @@ FieldGrid::FieldGrid(const std::string& path) {
   }
   if (node_count > most_nodes) fail(fmt::format("the grid has more than {:.0f} nodes", most_nodes));
 
-  std::vector<std::array<std::int16_t, 3>> counts(static_cast<std::size_t>(node_count));
-  file.read(reinterpret_cast<char*>(counts.data()), static_cast<std::streamsize>(counts.size() * sizeof counts[0]));
-  if (!file) fail("the file ends before the grid does");
+  // Memory grows with what the file really has, whatever its header claims.
+  constexpr std::size_t nodes_per_read = 1 << 20;
+  for (auto left = static_cast<std::size_t>(node_count); left > 0;) {
+    const std::size_t count = std::min(left, nodes_per_read);
+    counts_.resize(counts_.size() + count);
+    file.read(reinterpret_cast<char*>(&counts_[counts_.size() - count]),
+              static_cast<std::streamsize>(count * sizeof counts_[0]));
+    if (!file) fail("the file ends before the grid does");
+    left -= count;
+  }
 
   nodes_ = header.nodes;
   origin_ = header.origin;
   spacing_ = header.spacing;
-  const double unit = header.tesla_per_count;
-  field_.reserve(counts.size());
-  for (const auto& [x, y, z] : counts) field_.push_back({x * unit, y * unit, z * unit});
+  tesla_per_count_ = header.tesla_per_count;
 }
 
 Vector3d FieldGrid::operator()(const Vector3d& point) const {
@@ -76,7 +82,8 @@ Vector3d FieldGrid::operator()(const Vector3d& point) const {
       weight *= upper != 0 ? fraction[axis] : 1 - fraction[axis];
       node = node * nodes_[axis] + cell[axis] + upper;
     }
-    sum = sum + weight * field_[node];
+    const auto [x, y, z] = counts_[node];
+    sum = sum + weight * Vector3d{x * tesla_per_count_, y * tesla_per_count_, z * tesla_per_count_};
   }
   return sum;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,8 @@ class FieldGrid {
   std::array<int, 3> nodes_{};
   std::array<float, 3> origin_{};
   std::array<float, 3> spacing_{};
-  std::vector<Vector3d> field_;
+  double tesla_per_count_ = 0;
+  std::vector<std::array<std::int16_t, 3>> counts_;
 };
 
 }  // namespace winnow
