@@ -85,9 +85,9 @@ def measure(preset: str, entry: dict[str, str]) -> list[Usage]:
 
 def kernel_name(symbol: str) -> str:
     name = subprocess.run(["c++filt", symbol], check=True, capture_output=True, text=True).stdout
-    if call := re.search(r"RunOn\w+<(?:[^,]*::)?(\w+), \S*Call<&\(?(.*)", name.replace("(anonymous namespace)::", "")):
-        phase = re.split(r"[(,]", call[2])[0].rpartition("::")[2]
-        return str(call[1]) if phase == "run" else f"{call[1]}::{phase}"
+    name = name.replace("(anonymous namespace)::", "")
+    if call := re.search(r"RunOn\w+<(?:[^,]*::)?(\w+), \S*Call(?:Run|<&\(?(.*))", name):
+        return f"{call[1]}::{re.split(r'[(,]', call[2])[0].rpartition('::')[2]}" if call[2] else str(call[1])
     return str(re.findall(r"(\w+) ?>", name)[0]) if ">" in name else name.strip()
 
 

@@ -64,14 +64,14 @@ void weigh_basic_blocks(std::vector<KernelProfile>& kernels) {
 
 /// "RunOnRows<Finder, Call<&Base::fit, int>, ...>" is Finder::fit, and a kernel's `run` goes by the kernel's name.
 std::string phase_name(const std::string& body) {
-  const std::size_t call = body.find(", Call<&");
+  const std::size_t call = body.find(", Call");
   if (!body.starts_with("RunOn") || call == std::string::npos) return body;
   const std::size_t open = body.find('<');
-  const std::string kernel = body.substr(open + 1, call - open - 1);
+  std::string kernel = body.substr(open + 1, call - open - 1);
+  if (body.find(", CallRun") == call) return kernel;
   const std::size_t end = body.find_first_of("(,", body.find("::", call));
   const std::size_t begin = body.rfind("::", end);
-  const std::string phase = body.substr(begin, end - begin);
-  return phase == "::run" ? kernel : kernel + phase;
+  return kernel + body.substr(begin, end - begin);
 }
 
 class Profile {

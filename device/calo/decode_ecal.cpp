@@ -36,12 +36,29 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
       return Outcome::damaged_bank;
     }
 
+    if (!conditions.ecal.has_sources && lacks_most_cards()) return Outcome::missing_banks;
     fill(team, EcalGeometry::cells, ecal_digits.adc, EcalDigits::absent);
     for_each_share(team, EcalGeometry::max_cards, [&](Share card) {
       if (scratch.count[card.list] == 0) return;
       conditions.ecal.has_sources ? unpack_fibres(card) : unpack_stream(card);
     });
     return Outcome::done;
+  }
+
+  /// Packed banks may group their cards in any way, so the host cannot tell from the banks whether most are there.
+  WINNOW_DEVICE bool lacks_most_cards() const {
+    constexpr int cards_of_an_empty_bank = 8;
+    const auto is_listed = [&](int card) {
+      for (const int cell : conditions.ecal.cell_of_channel[card]) {
+        if (cell != none) return 1;
+      }
+      return 0;
+    };
+    const int sent =
+        sum_of(team, EcalGeometry::max_cards, [&](int card) { return scratch.count[card] != 0 ? is_listed(card) : 0; });
+    if (2 * sent >= EcalGeometry::max_cards) return false;
+    const int empty_banks = sum_of(team, banks.size(), [&](int bank) { return banks[bank].bytes() == 0 ? 1 : 0; });
+    return 2 * (sent + cards_of_an_empty_bank * empty_banks) < sum_of(team, EcalGeometry::max_cards, is_listed);
   }
 
   WINNOW_DEVICE Outcome find_cards(int index) const {

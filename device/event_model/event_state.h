@@ -39,6 +39,12 @@ struct EventId {
   std::uint32_t bunch;
 };
 
+/// The primary vertices where the beams collide, for the run's measurement of where that is.
+struct Collisions {
+  int count;
+  std::array<int, 3> position_sum_um;
+};
+
 struct EventState {
   static constexpr int lines_per_word = 32;
   /// Line 0 of every menu, on which flagged events are kept.
@@ -50,11 +56,14 @@ struct EventState {
   StepMask done;
   /// The steps that ended in a fault, and one bit for each `Outcome` that was a fault.
   StepMask failed;
-  std::uint32_t faults;
+  std::uint16_t faults;
+  /// One bit for each detector of which most boards gave no data.
+  std::uint16_t dead_detectors;
   /// Which of the run's `Conditions` hold for this event.
   int period;
   /// One bit for each line of the menu.
   std::array<std::uint32_t, max_lines / lines_per_word> decisions;
+  Collisions collisions;
 
   WINNOW_HOST_DEVICE bool has(StepMask steps) const { return (done & steps) == steps; }
   /// Whether a step with these needs runs.

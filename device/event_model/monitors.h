@@ -1,5 +1,5 @@
-// Histograms of one event, for the shift crew. The host adds them up, so that an event counts once even if it is run
-// again, and no two streams share a counter.
+// Histograms of one event, for the shift crew. They are added up once the event is done, so that it counts once even
+// if it is run again.
 #pragma once
 
 #include "device/event_model/table.h"
@@ -24,7 +24,7 @@ struct Binning {
 struct VertexHistograms : Table {
   static constexpr bool is_for_output = true;
   static constexpr bool is_monitor = true;
-  static constexpr Binning across_beam_mm{-2, 2};
+  static constexpr Binning across_beam_mm{-4, 4};
   static constexpr Binning along_beam_mm{-600, 400};
 
   WINNOW_TABLE(VertexHistograms, Capacity{});

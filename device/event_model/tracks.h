@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/event_model/hits.h"
+#include "device/event_model/velo_geometry.h"
 
 namespace winnow {
 
@@ -15,6 +16,7 @@ struct VeloTracks : Table {
   WINNOW_TABLE(VeloTracks, velo_track_capacity);
   WINNOW_COLUMN(int, hit_count);
   WINNOW_COLUMNS(int, hit, velo_planes);  // in order of rising z, then `none`
+  WINNOW_ARRAY(float, beam, 2);           // see `beam_of`
 };
 
 /// One row for each Velo track: its state nearest the beam. x and y have the same covariance.
@@ -28,7 +30,21 @@ struct VeloStates : Table {
   WINNOW_COLUMN(float, var_position);
   WINNOW_COLUMN(float, cov_position_slope);
   WINNOW_COLUMN(float, var_slope);
+  WINNOW_ARRAY(float, beam, 2);
 };
+
+/// Where the beam is in this event, from `VeloTracks` or `VeloStates`. It is that of the conditions unless the tracks
+/// show that it is elsewhere.
+template <class Tracks>
+WINNOW_HOST_DEVICE Beamline beam_of(const Tracks& tracks) {
+  return {tracks.beam[0], tracks.beam[1]};
+}
+
+template <class Tracks>
+WINNOW_HOST_DEVICE void set_beam(Tracks& tracks, Beamline beam) {
+  tracks.beam[0] = beam.x;
+  tracks.beam[1] = beam.y;
+}
 
 /// One row for each Velo track that flies towards the magnet: the line x = x0 + tx·z, y = y0 + ty·z on which it leaves.
 struct VeloExits : Table {

@@ -44,8 +44,8 @@ WINNOW_DEVICE constexpr Outcome overflow_unless(bool fits) { return fits ? Outco
 template <class SomeKernel>
 void launch_kernel(const typename SomeKernel::Algorithm& algorithm, const Launch& where) {
   if constexpr (!requires { &SomeKernel::list_phases; }) {
-    detail::launch_over_events<SomeKernel, SomeKernel::team_size, SomeKernel::max_registers>(
-        algorithm, where, detail::Call<&SomeKernel::run>{});
+    detail::launch_over_events<SomeKernel, SomeKernel::team_size, SomeKernel::max_registers>(algorithm, where,
+                                                                                             detail::CallRun{});
   } else if constexpr (Team::launches_each_phase) {
     Phases<SomeKernel> phases(algorithm, where);
     SomeKernel::list_phases(phases);

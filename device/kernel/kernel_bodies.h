@@ -88,11 +88,23 @@ WINNOW_DEVICE void for_each_table(SomeKernel& kernel, EventSlots& slots) {
 
 struct NoArgument {};
 
+/// nvcc writes a kernel's template arguments out as source again, and garbles a pointer to a const member function.
 template <class Member>
 struct OwnerOf;
-template <class Member, class Owner>
-struct OwnerOf<Member Owner::*> {
+template <class Owner, class Result, class... Parameters>
+struct OwnerOf<Result (Owner::*)(Parameters...)> {
   using Type = Owner;
+};
+template <class Owner, class Result, class... Parameters>
+struct OwnerOf<Result (Owner::*)(Parameters...) const> {
+  static_assert(!std::is_class_v<Owner>, "a function in a list of phases must not be const");
+};
+
+struct CallRun {
+  template <class SomeKernel>
+  WINNOW_DEVICE Outcome operator()(const SomeKernel& kernel) const {
+    return kernel.run();
+  }
 };
 
 /// A member function of a kernel, and its first argument if it has one.
@@ -116,9 +128,9 @@ struct Call {
 template <auto Rows>
 struct RowsOf {
   template <class SomeKernel>
-  WINNOW_DEVICE static RowRange in(const SomeKernel& kernel) {
+  WINNOW_DEVICE static RowRange in(SomeKernel& kernel) {
     if constexpr (std::is_member_function_pointer_v<decltype(Rows)>) {
-      return (kernel.*Rows)();
+      return Call<Rows>{}(kernel);
     } else {
       return {0, (kernel.*Rows).size()};
     }

@@ -5,8 +5,8 @@
 //         phases.over_events<&PairFitter::list_pairs>();
 //         phases.over_rows<&PairFitter::pairs, &PairFitter::fit>();
 //       }
-//       WINNOW_DEVICE Outcome list_pairs() const { ... pairs.resize(...) ... }
-//       WINNOW_DEVICE void fit(Lanes pair) const { ... }
+//       WINNOW_DEVICE Outcome list_pairs() { ... pairs.resize(...) ... }
+//       WINNOW_DEVICE void fit(Lanes pair) { ... }
 //     };
 //
 // A CPU runs them back to back for one event. A GPU gives each its own launch, registers and team size, so only tables

@@ -40,7 +40,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     phases.over_events<&ForwardFinder::keep_tracks_with_own_hits>();
   }
 
-  WINNOW_DEVICE Outcome clear_results() const {
+  WINNOW_DEVICE Outcome clear_results() {
     if (!best.resize(upstream.size()) || !searches.resize(2 * upstream.size()) || !claims.resize(hits.size())) {
       return Outcome::overflow;
     }
@@ -48,30 +48,30 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     return Outcome::done;
   }
 
-  WINNOW_DEVICE Outcome list_seeds() const {
+  WINNOW_DEVICE Outcome list_seeds() {
     return overflow_unless(seeds.resize(team.list_windows(searches.size(), searches.first_hit, searches.end_hit,
                                                           seeds.capacity(), seeds.search, seeds.hit)));
   }
 
-  WINNOW_DEVICE Outcome list_candidates() const {
+  WINNOW_DEVICE Outcome list_candidates() {
     const auto has_partner = [&](Lanes seed) { return seed.load(seeds.partner) != none; };
     return overflow_unless(candidates.resize(team.compact_lanes(seeds.size(), has_partner, seeds.paired)));
   }
 
   /// From here on `candidates` has a row for each of those with enough x hits.
-  WINNOW_DEVICE Outcome list_complete_candidates() const {
+  WINNOW_DEVICE Outcome list_complete_candidates() {
     fill(team, best.size(), best.claim, no_claim);
     const auto has_x_hits = [&](Lanes candidate) { return candidate.load(candidates.search) != none; };
     return overflow_unless(candidates.resize(team.compact_lanes(candidates.size(), has_x_hits, candidates.complete)));
   }
 
-  WINNOW_DEVICE Outcome keep_best_candidates() const {
+  WINNOW_DEVICE Outcome keep_best_candidates() {
     team.for_each(best.size(), [&](int track) { keep_if_better(track, winner(best.claim[track])); });
     return Outcome::done;
   }
 
   /// Finds each search's seed hits, and the line that leads from a seed to its partner in the same station.
-  WINNOW_DEVICE void open_windows(StartStation station, Lanes search) const {
+  WINNOW_DEVICE void open_windows(StartStation station, Lanes search) {
     const Ints track = select(search.active(), search.index() >> 1, Ints{0});
     const Ints half = search.index() & 1;
     const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, track));
@@ -100,7 +100,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     search.store(searches.partner_reach, partner_sigmas * sqrt(variance));
   }
 
-  WINNOW_DEVICE void find_partners(StartStation station, Lanes seed) const {
+  WINNOW_DEVICE void find_partners(StartStation station, Lanes seed) {
     const Ints search = seed.load(seeds.search);
     const Floats x = gather(hits.x0, seed.load_or_first(seeds.hit));
     const Floats expected =
@@ -112,7 +112,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   }
 
   /// Goes across the SciFi, and refits a straight correction to the path after each hit.
-  WINNOW_DEVICE void collect_x_hits(StartStation station, Lanes candidate) const {
+  WINNOW_DEVICE void collect_x_hits(StartStation station, Lanes candidate) {
     const Ints seed = candidate.load_or_first(seeds.paired);
     const Ints search = gather(seeds.search, seed);
     const std::array<Ints, 2> pair{gather(seeds.hit, seed), gather(seeds.partner, seed)};
@@ -164,7 +164,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   }
 
   /// Fits x, adds the stereo hits, fits y, compares with the Velo and the UT, and claims the upstream track.
-  WINNOW_DEVICE void fit_candidates(Lanes row) const {
+  WINNOW_DEVICE void fit_candidates(Lanes row) {
     const Ints candidate = row.load_or_first(candidates.complete);
     const Ints track = gather(candidates.search, candidate) >> 1;
     const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, track));
@@ -280,7 +280,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   }
 
   /// Each hit goes to the best track that has it, and a track that loses too many is dropped.
-  WINNOW_DEVICE Outcome keep_tracks_with_own_hits() const {
+  WINNOW_DEVICE Outcome keep_tracks_with_own_hits() {
     const auto for_hits_of = [&](int track, auto&& visit) {
       for (int layer = 0; layer < scifi_layers; ++layer) visit(best.hit[layer][track]);
     };

@@ -201,9 +201,9 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
       return fit.state[axis] +
              (axis == x ? fma(track.line.tx, fit.z, track.line.x0) : fma(track.line.ty, fit.z, track.line.y0));
     };
+    const Beamline beam = beam_of(velo_tracks);
     const Floats slope2 = max(square(slope_x) + square(slope_y), least_slope2);
-    const Floats z =
-        fit.z + ((conditions.beamline.x - place(x)) * slope_x + (conditions.beamline.y - place(y)) * slope_y) / slope2;
+    const Floats z = fit.z + ((beam.x - place(x)) * slope_x + (beam.y - place(y)) * slope_y) / slope2;
     fit.move_to(min(fit.z, z + foil_radius / sqrt(slope2)));
     fit.scatter(material().velo_foil, track.strength_before);
     fit.move_to(z);

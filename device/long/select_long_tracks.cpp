@@ -35,6 +35,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
     const Ints exit = match.load_or_first(matches.velo_exit);
     const ExitLine line = exit_line(exits, exit);
     const Floats slope2 = square(line.tx) + square(line.ty);
+    const Beamline beam = beam_of(velo_tracks);
     const auto from_ut = [&](const auto& column) {
       return has_ut() ? match.load(column) : decltype(match.load(column)){};
     };
@@ -51,7 +52,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
         to_float(gather(seeds.x_hits, seed)),
         to_float(gather(seeds.stereo_hits, seed)),
         log(to_float(gather(velo_tracks.hit_count, gather(exits.velo_track, exit)))),
-        log(square(line.x0 * line.ty - line.y0 * line.tx) / slope2 + square(100 * um)),
+        log(square((line.x0 - beam.x) * line.ty - (line.y0 - beam.y) * line.tx) / slope2 + square(100 * um)),
         log(to_float(exits.size())),
         log(square(match.load(queries.x)) + square(match.load(queries.y))),
         to_float(from_ut(answers.hit_count)),

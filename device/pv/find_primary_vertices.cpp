@@ -43,11 +43,12 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     return keep_good_vertices();
   }
 
+  WINNOW_DEVICE Beamline beam() const { return beam_of(states); }
+
   WINNOW_DEVICE bool select_tracks() const {
     const auto is_from_beam = [&](Lanes track) {
       const Floats z = track.load(states.z);
-      const Floats distance2 =
-          square(track.load(states.x) - conditions.beamline.x) + square(track.load(states.y) - conditions.beamline.y);
+      const Floats distance2 = square(track.load(states.x) - beam().x) + square(track.load(states.y) - beam().y);
       return z > DensityAxis::low && z < DensityAxis::high &&
              distance2 < max_beam_chi2 * (track.load(states.var_position) + square(beam_width));
     };
@@ -107,8 +108,8 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     if (!seeds.resize(team.compact(summits, is_seed, seeds.summit))) return false;
 
     team.for_each(seeds.size(), [&](int seed) {
-      seeds.x[seed] = conditions.beamline.x;
-      seeds.y[seed] = conditions.beamline.y;
+      seeds.x[seed] = beam().x;
+      seeds.y[seed] = beam().y;
       const int summit = tracks.summit[seeds.summit[seed]] + 1;
       seeds.z[seed] = seeds.seed_z[seed] = centre_of(summit);
       seeds.weight[seed] = peak_area(summit);
@@ -224,8 +225,7 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
 
   WINNOW_DEVICE Outcome keep_good_vertices() const {
     const auto is_good = [&](int seed) {
-      const float radius2 =
-          square(seeds.x[seed] - conditions.beamline.x) + square(seeds.y[seed] - conditions.beamline.y);
+      const float radius2 = square(seeds.x[seed] - beam().x) + square(seeds.y[seed] - beam().y);
       return seeds.weight[seed] >= min_tracks && radius2 < square(max_radius);
     };
     const auto is_shadow_of = [&](int seed, int other) {
@@ -262,7 +262,21 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
       primary_vertices.var_z[vertex] = covariance.zz;
       primary_vertices.track_count[vertex] = to_int(seeds.weight[seed] + 0.5F);
     });
+    team.once([&] { event.collisions = sum_collisions(); });
     return Outcome::done;
+  }
+
+  WINNOW_DEVICE Collisions sum_collisions() const {
+    Collisions sum{};
+    for (int vertex = 0; vertex < primary_vertices.size(); ++vertex) {
+      const Triple<float> position{primary_vertices.x[vertex], primary_vertices.y[vertex], primary_vertices.z[vertex]};
+      if (!(abs(position[2]) < -gas_boundary)) continue;
+      ++sum.count;
+      WINNOW_UNROLL
+      for (int axis = 0; axis < 3; ++axis)
+        sum.position_sum_um[axis] += to_int(position[axis] / um + with_sign_of(0.5F, position[axis]));
+    }
+    return sum;
   }
 
   /// `parts` values for each seed.

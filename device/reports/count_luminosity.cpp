@@ -28,8 +28,10 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
   }
 
   WINNOW_DEVICE void count_tracks() const {
+    const Beamline beam = beam_of(states);
     const int fiducial = sum_of(team, states.size(), [&](int track) {
-      const float moment = states.x[track] * states.ty[track] - states.y[track] * states.tx[track];
+      const float moment =
+          (states.x[track] - beam.x) * states.ty[track] - (states.y[track] - beam.y) * states.tx[track];
       return abs(states.z[track]) < fiducial_z && square(moment) < square(fiducial_radius) * slope2_of(track) ? 1 : 0;
     });
     team.once([&] {
@@ -65,8 +67,9 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
   }
 
   WINNOW_DEVICE void count_vertices() const {
+    const Beamline beam = beam_of(states);
     const int fiducial = sum_of(team, vertices.size(), [&](int vertex) {
-      const float radius2 = square(vertices.x[vertex]) + square(vertices.y[vertex]);
+      const float radius2 = square(vertices.x[vertex] - beam.x) + square(vertices.y[vertex] - beam.y);
       return abs(vertices.z[vertex]) < fiducial_z && radius2 < square(fiducial_radius) ? 1 : 0;
     });
     team.once([&] {

@@ -41,7 +41,7 @@ struct SeedFinder : StereoSearch {
     phases.over_events<&SeedFinder::keep_seeds_with_own_hits>();
   }
 
-  WINNOW_DEVICE Outcome adopt_forward_tracks() const {
+  WINNOW_DEVICE Outcome adopt_forward_tracks() {
     if (!marks.resize(hits.size())) return Outcome::overflow;
     fill(team, marks.size(), marks.is_settled, 0);
     fill(team, marks.size(), marks.tried, 0U);
@@ -55,7 +55,7 @@ struct SeedFinder : StereoSearch {
     });
   }
 
-  WINNOW_DEVICE Outcome adopt_parabolas() const {
+  WINNOW_DEVICE Outcome adopt_parabolas() {
     if (!new_seeds.resize(parabolas.size())) return Outcome::overflow;
     const auto has_stereo_hits = [&](Lanes parabola) { return parabola.load(parabolas.score) < infinity; };
     return add_seeds(team.compact_lanes(parabolas.size(), has_stereo_hits, new_seeds.parabola), [&](int row, int seed) {
@@ -79,11 +79,11 @@ struct SeedFinder : StereoSearch {
     return Outcome::done;
   }
 
-  WINNOW_DEVICE RowRange rows_of_new_seeds() const {
+  WINNOW_DEVICE RowRange rows_of_new_seeds() {
     return {seed_candidates.size() - new_seeds.size(), seed_candidates.size()};
   }
 
-  WINNOW_DEVICE void fit_seeds(Lanes seed) const {
+  WINNOW_DEVICE void fit_seeds(Lanes seed) {
     const auto read = [&](const Column<float>& column) { return seed.load_or_first(column); };
     const Pointing pointing = pointing_of(model(), seed_candidates, read);
     ScifiPath path(model(), pointing.line, pointing.offset);
@@ -154,7 +154,7 @@ struct SeedFinder : StereoSearch {
     for (int layer = 0; layer < scifi_layers; ++layer) visit(seed_candidates.hit[layer][seed]);
   }
 
-  WINNOW_DEVICE Outcome keep_seeds_with_own_hits() const {
+  WINNOW_DEVICE Outcome keep_seeds_with_own_hits() {
     const int count = keep_owners(
         team, seed_candidates.size(), scores.score, [&](int seed, auto&& visit) { for_hits_of(seed, visit); },
         marks.claim, marks.size(), max_shared_hits, scores.kept);

@@ -42,7 +42,7 @@ struct ParabolaSearch : SeedingStep {
 
   WINNOW_DEVICE int first_hit_of(int zone) const { return hits.bin_begin[zone * XAxis::bins]; }
 
-  WINNOW_DEVICE Outcome pair_x_hits(StartStation station) const {
+  WINNOW_DEVICE Outcome pair_x_hits(StartStation station) {
     const int layer = x_layer(x_index(station, 0));
     const int count = first_hit_of(2 * layer + 2) - first_hit_of(2 * layer);
     const auto window_of = [&](Lanes owner) { return partner_window(station, owner); };
@@ -52,12 +52,12 @@ struct ParabolaSearch : SeedingStep {
                                                              pairs.capacity(), pairs.owner, pairs.hit[0])));
   }
 
-  WINNOW_DEVICE Outcome list_x_survivors() const {
+  WINNOW_DEVICE Outcome list_x_survivors() {
     const auto reaches_middle = [&](Lanes pair) { return pair.load(pairs.prospect) != 0; };
     return overflow_unless(survivors.resize(team.compact_lanes(pairs.size(), reaches_middle, pairs.survivor)));
   }
 
-  WINNOW_DEVICE Outcome remove_x_clones(StartStation station) const {
+  WINNOW_DEVICE Outcome remove_x_clones(StartStation station) {
     const auto for_x_hits_of = [&](int survivor, auto&& visit) {
       for (int step = 0; step < x_layers; ++step) visit(survivors.hit[step][survivor]);
     };
@@ -147,7 +147,7 @@ struct ParabolaSearch : SeedingStep {
     return missing <= most_missing && fma(to_float(missing), missing_hit_chi2, track.fit.chi2) < max_x_chi2;
   }
 
-  WINNOW_DEVICE void find_middle_hits(StartStation station, Lanes pair) const {
+  WINNOW_DEVICE void find_middle_hits(StartStation station, Lanes pair) {
     const Ints first = pair.load_or_first(pairs.owner) + first_hit_of(2 * x_layer(x_index(station, 0)));
     const Ints second = pair.load_or_first(pairs.hit[0]);
     XTrack track = track_through(station, first, second);
@@ -159,7 +159,7 @@ struct ParabolaSearch : SeedingStep {
     pair.store(pairs.prospect, select(survives, Ints{1}, Ints{0}));
   }
 
-  WINNOW_DEVICE void find_far_hits(StartStation station, Lanes survivor) const {
+  WINNOW_DEVICE void find_far_hits(StartStation station, Lanes survivor) {
     const Ints pair = survivor.load_or_first(pairs.survivor);
     std::array<Ints, x_layers> hit{gather(pairs.owner, pair) + first_hit_of(2 * x_layer(x_index(station, 0))),
                                    gather(pairs.hit[0], pair), gather(pairs.hit[1], pair), gather(pairs.hit[2], pair)};
@@ -184,7 +184,7 @@ struct ParabolaSearch : SeedingStep {
     survivor.store(survivors.score, select(is_complete, score, Floats{infinity}));
   }
 
-  WINNOW_DEVICE void fit_parabolas(StartStation station, Lanes parabola) const {
+  WINNOW_DEVICE void fit_parabolas(StartStation station, Lanes parabola) {
     const Ints survivor = gather(survivors.complete, parabola.load_or_first(survivors.chosen));
     const auto hit_in = [&](int index) { return gather(survivors.hit[x_index(station, index)], survivor); };
     XTrack track = track_through(station, gather(survivors.hit[0], survivor), gather(survivors.hit[1], survivor));

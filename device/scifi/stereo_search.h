@@ -25,7 +25,7 @@ struct StereoSearch : ParabolaSearch {
     Floats hit_variance;
   };
 
-  WINNOW_DEVICE Outcome pair_with_u_hits(int start) const {
+  WINNOW_DEVICE Outcome pair_with_u_hits(int start) {
     const auto window_of = [&](Lanes owner) { return stereo_window(start, owner); };
     if (!open_windows(2 * parabolas.size(), window_of)) return Outcome::overflow;
     return overflow_unless(pairs.resize(team.list_windows(searches.size(), searches.first_hit, searches.end_hit,
@@ -33,7 +33,7 @@ struct StereoSearch : ParabolaSearch {
   }
 
   /// Tracks in the seam must look in both halves. Listing them last spares the others that.
-  WINNOW_DEVICE Outcome list_stereo_survivors() const {
+  WINNOW_DEVICE Outcome list_stereo_survivors() {
     fill(team, parabolas.size(), parabolas.claim, no_claim);
     int count = 0;
     WINNOW_NO_UNROLL
@@ -45,7 +45,7 @@ struct StereoSearch : ParabolaSearch {
     return overflow_unless(survivors.resize(count));
   }
 
-  WINNOW_DEVICE Outcome keep_best_stereo_hits() const {
+  WINNOW_DEVICE Outcome keep_best_stereo_hits() {
     team.for_each(parabolas.size(), [&](int parabola) {
       const int best = winner(parabolas.claim[parabola]);
       if (best == none || survivors.score[best] >= parabolas.score[parabola]) return;
@@ -98,7 +98,7 @@ struct StereoSearch : ParabolaSearch {
     owner.store(searches.partner_reach, window_sigmas * sqrt(predict_stereo(start, start + 1, at_seam).variance));
   }
 
-  WINNOW_DEVICE void look_for_v_hit(int start, Lanes pair) const {
+  WINNOW_DEVICE void look_for_v_hit(int start, Lanes pair) {
     const int layer = stereo_layer(start + 1);
     const Ints owner = pair.load_or_first(pairs.owner);
     const Floats x0 = gather(hits.x0, pair.load_or_first(pairs.hit[0]));
@@ -148,7 +148,7 @@ struct StereoSearch : ParabolaSearch {
     return nearest.hit;
   }
 
-  WINNOW_DEVICE void find_stereo_hits(int start, Lanes survivor) const {
+  WINNOW_DEVICE void find_stereo_hits(int start, Lanes survivor) {
     const Ints pair = survivor.load_or_first(pairs.survivor);
     const Ints parabola = gather(pairs.owner, pair) >> 1;
     const Ints first = gather(pairs.hit[0], pair);

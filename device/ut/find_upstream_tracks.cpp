@@ -17,7 +17,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
   WINNOW_DEVICE int track_count() const { return exits.size(); }
   WINNOW_DEVICE UtAnswers& answers() const { return best; }
 
-  WINNOW_DEVICE Outcome keep_good_tracks() const {
+  WINNOW_DEVICE Outcome keep_good_tracks() {
     if (!upstream_tracks.resize(exits.size())) return Outcome::overflow;
     const auto is_good = [&](Lanes row) {
       const Ints exit = select(row.active(), row.index(), Ints{0});

@@ -11,7 +11,7 @@ struct QueriedTracks : Kernel<FindUtHits> {
   WINNOW_DEVICE int track_count() const { return queries.size(); }
   WINNOW_DEVICE UtAnswers& answers() const { return ut_answers; }
 
-  WINNOW_DEVICE Outcome count_uses() const {
+  WINNOW_DEVICE Outcome count_uses() {
     if (!uses.resize(hits.size())) return Outcome::overflow;
     fill(team, uses.size(), uses.tracks, 0);
     team.for_each(taken_by.size(), [&](int track) {

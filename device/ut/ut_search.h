@@ -63,7 +63,7 @@ struct UtSearch : Tracks {
     search_from(0);
   }
 
-  WINNOW_DEVICE Outcome clear_answers() const {
+  WINNOW_DEVICE Outcome clear_answers() {
     const int count = Tracks::track_count();
     if (!windows.resize(count) || !answers().resize(count)) return Outcome::overflow;
     team.for_each_lanes(count, [&](Lanes track) {
@@ -95,7 +95,7 @@ struct UtSearch : Tracks {
     WINNOW_DEVICE Mask is_crossed(Floats bottom, Floats top) const { return bottom < y_high && top > y_low; }
   };
 
-  WINNOW_DEVICE Outcome list_starts(int layer) const {
+  WINNOW_DEVICE Outcome list_starts(int layer) {
     team.for_each_lanes(windows.size(), [&](Lanes track) { open_window(layer, track); });
     const auto can_start = [&](int track) {
       return [&, target = target_of(track)](Lanes hit) {
@@ -111,7 +111,7 @@ struct UtSearch : Tracks {
     return Outcome::done;
   }
 
-  WINNOW_DEVICE Outcome keep_best_starts() const {
+  WINNOW_DEVICE Outcome keep_best_starts() {
     team.for_each(windows.size(), [&](int track) { keep_if_better(track, winner(windows.claim[track])); });
     return Outcome::done;
   }
@@ -146,7 +146,7 @@ struct UtSearch : Tracks {
 
   /// Takes the nearest hit in each other layer, while it fits the shift, an extra slope, and a shift in y. The other x
   /// layer comes first.
-  WINNOW_DEVICE void follow(int start_layer, Lanes start) const {
+  WINNOW_DEVICE void follow(int start_layer, Lanes start) {
     const Ints track = start.load_or_first(starts.track);
     const UtPath path = Tracks::path_of(track);
     const float start_z = conditions.ut.layer[start_layer].z;

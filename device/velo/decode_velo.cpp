@@ -16,8 +16,10 @@ namespace {
 using TurnAxis = VeloHits::TurnAxis;
 
 constexpr int sensors_per_plane = VeloGeometry::sensors / velo_planes;
-/// Tracking pairs the hits of a plane with each other. An ordinary plane has 80.
-constexpr int most_hits_in_plane = 8192;
+/// The work of tracking grows with the square of these. An ordinary event has 2200 hits, of which a plane has 80.
+constexpr int max_hits = 32768;
+constexpr int max_hits_in_plane = 3072;
+constexpr int max_hits_in_bin = 256;
 /// What a sensor gives in place of its number of clusters.
 constexpr int undecodable = -1;
 
@@ -129,14 +131,15 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
 
     const int hit_count = team.scan(
         sensors, [&](int i) { return clusters.first_hit[i]; }, clusters.first_hit);
+    if (hit_count > max_hits) return Outcome::too_busy;
     if (!unsorted.resize(hit_count) || !velo_hits.resize(hit_count)) return Outcome::overflow;
     team.for_each_lanes(VeloGeometry::columns, [&](Lanes column) {
       column.store(scratch.column_u, column.load(conditions.velo.column_u));
       column.store(scratch.column_pitch, column.load(conditions.velo.column_pitch));
     });
     for_each_share(team, sensors, [&](Share share) { place_clusters(chosen, share); });
-    sort_hits();
-    const bool is_too_busy = fullest(team, velo_hits.bin_begin, velo_planes, TurnAxis::bins) > most_hits_in_plane;
+    const bool is_too_busy = sort_hits() > max_hits_in_bin ||
+                             fullest(team, velo_hits.bin_begin, velo_planes, TurnAxis::bins) > max_hits_in_plane;
     return is_too_busy ? Outcome::too_busy : Outcome::done;
   }
 
@@ -337,14 +340,16 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
     });
   }
 
-  WINNOW_DEVICE void sort_hits() const {
-    team.sort(unsorted.size(), unsorted.bin, velo_planes * TurnAxis::bins, velo_hits.bin_begin, unsorted.place,
-              unsorted.spare);
+  /// Returns the most hits that one bin has.
+  WINNOW_DEVICE int sort_hits() const {
+    const int fullest_bin = team.sort(unsorted.size(), unsorted.bin, velo_planes * TurnAxis::bins, velo_hits.bin_begin,
+                                      unsorted.place, unsorted.spare);
     team.for_each(unsorted.size(), [&](int hit) {
       const int place = unsorted.place[hit];
       velo_hits.id[place] = unsorted.id[hit];
       store_record(velo_hits.point[place], {unsorted.x[hit], unsorted.y[hit], unsorted.z[hit], unsorted.turn[hit]});
     });
+    return fullest_bin;
   }
 };
 

@@ -1,9 +1,12 @@
 // There is no field in the Velo, so tracks are straight, and those from the beam keep their azimuth. A sweep goes
 // through the planes from high z to low z. In each it first extends the chains that it has, then seeds new ones.
+// If the tracks show that the beam is not where the conditions put it, all is done again around the right place.
 #include "device/velo/find_velo_tracks.h"
 
+#include "device/event_model/lhcb_id.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/claim.h"
+#include "device/velo/beam_fit.h"
 #include "device/velo/velo_search.h"
 
 namespace winnow {
@@ -15,7 +18,16 @@ constexpr float score_at_window_edge = 8;
 /// A steeper line leaves the sensors before its third plane, unless it crosses the beam to another track's hit.
 constexpr float steepest_seed = 0.9F;
 
-enum class Hits { all, leftover };
+/// Within this distance of the beam, azimuths are good enough.
+constexpr float max_centre_error = 0.15F * mm;
+
+/// The centre of the azimuths.
+enum class Around { conditions, found_beam };
+
+struct SweepKind {
+  Around around;
+  bool is_second;
+};
 
 struct Sweep {
   VeloHits hits;
@@ -31,26 +43,38 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
 
   /// Each plane waits for the one before, so a whole sweep is one phase.
   static void list_phases(Phases<VeloTrackFinder>& phases) {
-    phases.over_events<&VeloTrackFinder::sweep_planes>(Hits::all);
-    phases.over_events<&VeloTrackFinder::append_tracks>(Hits::all);
-    phases.over_events<&VeloTrackFinder::gather_leftovers>();
-    phases.over_events<&VeloTrackFinder::sweep_planes>(Hits::leftover);
-    phases.over_events<&VeloTrackFinder::append_tracks>(Hits::leftover);
+    WINNOW_NO_UNROLL
+    for (int turn = 0; turn < 2; ++turn) {
+      const Around around = turn == 0 ? Around::conditions : Around::found_beam;
+      phases.over_events<&VeloTrackFinder::sweep_planes>(SweepKind{around, false});
+      phases.over_events<&VeloTrackFinder::append_tracks>(SweepKind{around, false});
+      phases.over_events<&VeloTrackFinder::gather_leftovers>(around);
+      phases.over_events<&VeloTrackFinder::sweep_planes>(SweepKind{around, true});
+      phases.over_events<&VeloTrackFinder::append_tracks>(SweepKind{around, true});
+      phases.over_events<&VeloTrackFinder::find_beam>(around);
+    }
   }
 
-  WINNOW_DEVICE Sweep sweep_over(Hits which) const {
-    const bool is_second = which == Hits::leftover;
-    // Choosing between copies keeps both tables out of a GPU thread's memory.
-    const VeloHits some_hits = is_second ? VeloHits{leftovers} : VeloHits{hits};
+  WINNOW_DEVICE bool is_skipped(Around around) const { return around == Around::found_beam && recentred.size() == 0; }
+
+  /// Choosing between copies keeps the tables out of a GPU thread's memory.
+  WINNOW_DEVICE VeloHits all_hits(Around around) const {
+    return around == Around::found_beam ? VeloHits{recentred} : VeloHits{hits};
+  }
+
+  WINNOW_DEVICE Sweep sweep_of(SweepKind kind) const {
+    const VeloHits some_hits = kind.is_second ? VeloHits{leftovers} : all_hits(kind.around);
+    const Beamline beam = kind.around == Around::found_beam ? beam_of(velo_candidates) : conditions.beamline;
     return {some_hits,
-            {some_hits, chains.length, conditions, {hit_error, kink_per_slope, least_kink}},
-            is_second ? wide_window : beam_window,
-            is_second};
+            {some_hits, chains.length, conditions, beam, {hit_error, kink_per_slope, least_kink}},
+            kind.is_second ? wide_window : beam_window,
+            kind.is_second};
   }
 
-  WINNOW_DEVICE Outcome sweep_planes(Hits which) const {
+  WINNOW_DEVICE Outcome sweep_planes(SweepKind kind) {
+    if (is_skipped(kind.around)) return Outcome::done;
     if (!chains.resize(hits.size())) return Outcome::overflow;
-    const Sweep sweep = sweep_over(which);
+    const Sweep sweep = sweep_of(kind);
     team.for_each(sweep.hits.size(), [&](int hit) {
       chains.length[hit] = 0;
       chains.is_end[hit] = 0;
@@ -173,8 +197,9 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   }
 
   /// Adds the good chains to the tracks, and leaves `length` at 0 in exactly the hits that are on none of them.
-  WINNOW_DEVICE Outcome append_tracks(Hits which) const {
-    const Sweep sweep = sweep_over(which);
+  WINNOW_DEVICE Outcome append_tracks(SweepKind kind) {
+    if (is_skipped(kind.around)) return Outcome::done;
+    const Sweep sweep = sweep_of(kind);
     const int ends = list_seekers(0, sweep.hits.size(), [&](Lanes hit) { return hit.load(chains.is_end) != 0; });
     const auto is_kept = [&](int index) {
       const int end = chains.seeker[index];
@@ -195,7 +220,8 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     team.for_each(found, [&](int index) {
       int count = 0;
       for (int hit = chains.seeker[chains.choice[index]]; hit != none; hit = chains.previous[hit]) {
-        velo_candidates.hit[count++][first + index] = sweep.is_second ? leftovers.id[hit] : hit;
+        const int row = sweep.is_second ? leftovers.id[hit] : hit;
+        velo_candidates.hit[count++][first + index] = kind.around == Around::found_beam ? recentred.id[row] : row;
       }
       velo_candidates.hit_count[first + index] = count;
     });
@@ -203,19 +229,56 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   }
 
   /// Copies the free hits, in their order. Their `id` is their row among all hits.
-  WINNOW_DEVICE Outcome gather_leftovers() const {
+  WINNOW_DEVICE Outcome gather_leftovers(Around around) {
+    if (is_skipped(around)) return Outcome::done;
+    const VeloHits all = all_hits(around);
     if (!leftovers.resize(hits.size())) return Outcome::overflow;
     const auto is_free = [&](Lanes hit) { return hit.load(chains.length) == 0; };
     Column<int>& free_before = chains.choice;
     team.scan(
         hits.size(), [&](int hit) { return chains.length[hit] == 0 ? 1 : 0; }, free_before);
-    team.for_each_lanes(hits.bin_begin.size(), [&](Lanes bin) {
-      bin.store(leftovers.bin_begin, gather(free_before, bin.load(hits.bin_begin)));
+    team.for_each_lanes(all.bin_begin.size(), [&](Lanes bin) {
+      bin.store(leftovers.bin_begin, gather(free_before, bin.load(all.bin_begin)));
     });
     static_cast<void>(leftovers.resize(team.compact_lanes(hits.size(), is_free, leftovers.id)));
     team.for_each(leftovers.size(),
-                  [&](int leftover) { leftovers.point[leftover] = hits.point[leftovers.id[leftover]]; });
+                  [&](int leftover) { leftovers.point[leftover] = all.point[leftovers.id[leftover]]; });
     return Outcome::done;
+  }
+
+  WINNOW_DEVICE Outcome find_beam(Around around) {
+    if (is_skipped(around)) return Outcome::done;
+    if (!lines.resize(velo_candidates.size())) return Outcome::overflow;
+    const Beamline prior = conditions.beamline;
+    const BeamFit::Result found =
+        BeamFit(team, hits, velo_candidates, lines).fit(prior, min_beam_shift, min_beam_tracks);
+    const float shift2 = distance2_between(found.beam, prior);
+    const bool has_moved = found.is_elsewhere && shift2 < square(max_beam_shift);
+    if (has_moved || around == Around::conditions)
+      team.once([&] { set_beam(velo_candidates, has_moved ? found.beam : prior); });
+    if (around == Around::found_beam || !has_moved || shift2 < square(max_centre_error)) return Outcome::done;
+    static_cast<void>(velo_candidates.resize(0));
+    return overflow_unless(recentre_hits(found.beam));
+  }
+
+  /// Copies all hits, sorted by their azimuth about `beam`. Their `id` is their row among the input.
+  WINNOW_DEVICE bool recentre_hits(Beamline beam) const {
+    using TurnAxis = VeloHits::TurnAxis;
+    if (!recentred.resize(hits.size())) return false;
+    const auto turn_at = [&](const VeloHits::Point& point) { return turn_of(point.x - beam.x, point.y - beam.y); };
+    Column<int>& bin = chains.seeker;
+    Column<int>& place = chains.choice;
+    team.for_each(hits.size(), [&](int hit) {
+      const int plane = hits.id[hit] >> lhcb_id::velo_plane_shift & lhcb_id::velo_plane_mask;
+      bin[hit] = plane * TurnAxis::bins + bin_of<TurnAxis>(turn_at(load_record(hits.point[hit])));
+    });
+    team.sort(hits.size(), bin, velo_planes * TurnAxis::bins, recentred.bin_begin, place, chains.previous);
+    team.for_each(hits.size(), [&](int hit) {
+      const VeloHits::Point point = load_record(hits.point[hit]);
+      recentred.id[place[hit]] = hit;
+      store_record(recentred.point[place[hit]], {point.x, point.y, point.z, turn_at(point)});
+    });
+    return true;
   }
 
   /// Lists the hits from `first` to `end` that are `wanted`, counted from `first`, and returns their number.

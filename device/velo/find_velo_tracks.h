@@ -36,13 +36,28 @@ struct VeloPairs : Table {
   WINNOW_COLUMN(float, score);
 };
 
+/// Each track as seen along z: the points with normal_x·x + normal_y·y = offset.
+struct TransverseLines : Table {
+  /// A sum is split into this many parts, which fixes its order whatever the width of the lanes.
+  static constexpr int parts = 16;
+  static constexpr int sums = 5;
+
+  WINNOW_TABLE(TransverseLines, velo_track_capacity);
+  WINNOW_COLUMN(float, normal_x);
+  WINNOW_COLUMN(float, normal_y);
+  WINNOW_COLUMN(float, offset);
+  WINNOW_ARRAY(float, partial_sum, 2 * sums * parts);
+};
+
 struct FindVeloTracks {
-  WINNOW_ALGORITHM(FindVeloTracks, "Finds straight tracks in the Velo: first those from the beam, then the others");
+  WINNOW_ALGORITHM(FindVeloTracks, "Finds straight tracks in the Velo, and from them where the beam is");
   WINNOW_INPUT(VeloHits, hits);
   WINNOW_OUTPUT(VeloTracks, velo_candidates);
   WINNOW_WORKSPACE(VeloChains, chains);
   WINNOW_WORKSPACE(VeloPairs, pairs);
   WINNOW_WORKSPACE(VeloHits, leftovers);
+  WINNOW_WORKSPACE(VeloHits, recentred);
+  WINNOW_WORKSPACE(TransverseLines, lines);
   WINNOW_PROPERTY(float, hit_error, 16 * um, "mm", "Error of a hit in x and in y", 1 * um, 1 * mm);
   WINNOW_PROPERTY(float, kink_per_slope, 6.5F * mrad, "rad", "Scattering in a plane over the slope, for pT = 200 MeV");
   WINNOW_PROPERTY(float, least_kink, 1 * mrad, "rad", "Scattering in a plane of a soft particle along the beam");
@@ -52,6 +67,11 @@ struct FindVeloTracks {
   WINNOW_PROPERTY(float, wide_window, 0.6F, "rad", "The same in the second sweep", 1e-3F, 1);
   WINNOW_PROPERTY(float, max_triplet_score, 6.F, "", "A worse seed without a fourth hit is left to the second sweep");
   WINNOW_PROPERTY(int, max_missed_planes, 2, "", "In a row; a track can slip between the two sides", 0, 4);
+  WINNOW_PROPERTY(float, min_beam_shift, 50 * um, "mm",
+                  "A beam nearer than this to that of the conditions is taken as there");
+  WINNOW_PROPERTY(float, max_beam_shift, 5 * mm, "mm", "The beam is sought this far from that of the conditions", 0,
+                  10 * mm);
+  WINNOW_PROPERTY(float, min_beam_tracks, 4.5F, "", "Tracks that must meet in a point for it to be taken as the beam");
 };
 
 }  // namespace winnow

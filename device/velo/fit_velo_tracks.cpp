@@ -10,6 +10,7 @@ struct VeloFitter : Kernel<FitVeloTracks> {
   WINNOW_DEVICE Outcome run() const {
     if (!velo_states.resize(tracks.size()) || !velo_exits.resize(tracks.size())) return Outcome::overflow;
 
+    team.once([&] { set_beam(velo_states, beam_of(tracks)); });
     const auto fit_to_beam = [&](Lanes track) {
       const VeloFilter filter = filter_of(select(track.active(), track.index(), Ints{0}));
       const VeloFilterState state = filter.at_beam(typical_inverse_p2(filter));
@@ -39,7 +40,7 @@ struct VeloFitter : Kernel<FitVeloTracks> {
   }
 
   WINNOW_DEVICE VeloFilter filter_of(Ints track) const {
-    return {hits, tracks, track, conditions.beamline, {hit_error, plane_scattering, foil_scattering}};
+    return {hits, tracks, track, {hit_error, plane_scattering, foil_scattering}};
   }
 
   WINNOW_DEVICE Floats typical_inverse_p2(const VeloFilter& filter) const {

@@ -13,11 +13,8 @@ struct VeloRefitter : Kernel<RefitVeloTracks> {
     if (!fitted_tracks.resize(long_tracks.size())) return Outcome::overflow;
 
     team.for_each_lanes(long_tracks.size(), [&](Lanes track) {
-      const VeloFilter filter{hits,
-                              velo_tracks,
-                              track.load(long_tracks.velo_track),
-                              conditions.beamline,
-                              {hit_error, plane_scattering, foil_scattering}};
+      const VeloFilter filter{
+          hits, velo_tracks, track.load(long_tracks.velo_track), {hit_error, plane_scattering, foil_scattering}};
       const Floats qop = track.load(long_tracks.qop);
       const VeloFilterState state = filter.at_beam(square(qop * GeV));
       track.store(fitted_tracks.x, state.x);

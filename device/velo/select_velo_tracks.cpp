@@ -25,6 +25,7 @@ constexpr float spectrometer_slope = 0.3F;
 struct VeloTrackSelector : Kernel<SelectVeloTracks> {
   WINNOW_DEVICE Outcome run() const {
     if (!verdicts.resize(candidates.size()) || !velo_features.resize(candidates.size())) return Outcome::overflow;
+    team.once([&] { set_beam(velo_tracks, beam_of(candidates)); });
     const auto is_short = [&](Lanes track) {
       track.store(verdicts.is_ghost, 0);
       return track.load(candidates.hit_count) <= most_hits_of_short_track;
@@ -94,7 +95,8 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
   /// From the beam.
   WINNOW_DEVICE Vector3 point(Ints hit) const {
     const VeloPoints place = points_of(hits, hit);
-    return {place.x - conditions.beamline.x, place.y - conditions.beamline.y, place.z};
+    const Beamline beam = beam_of(candidates);
+    return {place.x - beam.x, place.y - beam.y, place.z};
   }
 
   WINNOW_DEVICE Ints plane_of(Ints hit) const {

@@ -39,12 +39,12 @@ class VeloFilter {
     float foil_scattering;
   };
 
-  WINNOW_DEVICE VeloFilter(const VeloHits& hits, const VeloTracks& tracks, Ints track, Beamline beamline, Errors errors)
+  WINNOW_DEVICE VeloFilter(const VeloHits& hits, const VeloTracks& tracks, Ints track, Errors errors)
       : hits_(hits),
         tracks_(tracks),
         track_(track),
         hit_count_(gather(tracks.hit_count, track)),
-        beamline_(beamline),
+        beamline_(beam_of(tracks)),
         errors_(errors),
         first_(point(0)),
         last_(point(hit_count_ - 1)) {}

@@ -42,10 +42,10 @@ class VeloSearch {
     float least_kink;
   };
 
-  /// A hit is free where `taken` is 0.
-  WINNOW_DEVICE VeloSearch(const VeloHits& hits, const Column<int>& taken, const Conditions& conditions,
+  /// A hit is free where `taken` is 0. The azimuths of the hits are about `beam`.
+  WINNOW_DEVICE VeloSearch(const VeloHits& hits, const Column<int>& taken, const Conditions& conditions, Beamline beam,
                            Tolerance tolerance)
-      : hits_(hits), taken_(taken), conditions_(conditions), tolerance_(tolerance) {}
+      : hits_(hits), taken_(taken), conditions_(conditions), beam_(beam), tolerance_(tolerance) {}
 
   WINNOW_DEVICE int first_hit_of(int plane) const { return hits_.bin_begin[plane * TurnAxis::bins]; }
 
@@ -57,15 +57,15 @@ class VeloSearch {
     const float low_z = conditions_.velo.module_z[2 * plane];
     const float high_z = conditions_.velo.module_z[2 * plane + 1];
     const Floats plane_dz = (low_z + high_z) / 2 - line.z;
-    const Floats x = fma(line.tx, plane_dz, line.x) - conditions_.beamline.x;
-    const Floats y = fma(line.ty, plane_dz, line.y) - conditions_.beamline.y;
+    const Floats x = fma(line.tx, plane_dz, line.x) - beam_.x;
+    const Floats y = fma(line.ty, plane_dz, line.y) - beam_.y;
     const Floats inverse_radius2 = 1.F / fma(x, x, y * y);
     const Floats drift = abs(x * line.ty - y * line.tx) * inverse_radius2 * ((high_z - low_z) / 2);
     const Floats reach =
         min(sqrt(max_chi2 * variance(line, plane_dz) * inverse_radius2), largest_reach) + min(drift, 1.F);
 
     // Beyond the beam lie the hits of particles that left the same collision the other way.
-    active = active && fma(x, line.x - conditions_.beamline.x, y * (line.y - conditions_.beamline.y)) > 0.F;
+    active = active && fma(x, line.x - beam_.x, y * (line.y - beam_.y)) > 0.F;
 
     Ints nearest = none;
     Floats least_distance2 = infinity;
@@ -141,6 +141,7 @@ class VeloSearch {
   VeloHits hits_;
   const Column<int>& taken_;
   const Conditions& conditions_;
+  Beamline beam_;
   Tolerance tolerance_;
 };
 

@@ -12,10 +12,9 @@ struct ActivityCounter : Kernel<CountActivity> {
 
   WINNOW_DEVICE Outcome run() const {
     if (!activity.resize(1) || !displaced.resize(states.size())) return Outcome::overflow;
+    const Beamline beam = beam_of(states);
     const auto is_displaced = [&](Lanes track) {
-      return square(track.load(states.x) - conditions.beamline.x) +
-                 square(track.load(states.y) - conditions.beamline.y) >
-             square(min_beam_distance);
+      return square(track.load(states.x) - beam.x) + square(track.load(states.y) - beam.y) > square(min_beam_distance);
     };
     const int count = team.compact_lanes(states.size(), is_displaced, displaced.track);
     const int seeds = sum_of(team, count, [&](int first) { return count_partners(first, count); });

@@ -97,9 +97,9 @@ void fill_tracks(Test& test, VeloTracks& tracks, const std::vector<Line>& lines)
 
 TEST_CASE("the Velo fit ends nearest the beam, and only forward tracks leave for the magnet") {
   Harness<FitVeloTracks> test;
-  test.conditions().beamline = {0.5F, 0};
   fill_tracks(test, test.algorithm.tracks,
               {{0.5F, 0, 20, -0.1F, 0.05F, {0, 1, 2}}, {0.5F, 0.3F, -40, 0.08F, 0, {12, 13, 14, 15, 17}}});
+  set_beam(test.algorithm.tracks, {0.5F, 0});
   REQUIRE(test.run() == Outcome::done);
 
   const VeloStates& states = test.algorithm.velo_states;

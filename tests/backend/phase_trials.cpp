@@ -22,21 +22,21 @@ struct RowTallier : Kernel<TallyRows> {
     return Outcome::done;
   }
 
-  WINNOW_DEVICE Outcome clear_first() const { return clear(first, given.size()); }
+  WINNOW_DEVICE Outcome clear_first() { return clear(first, given.size()); }
 
-  WINNOW_DEVICE Outcome clear_doubled() const {
+  WINNOW_DEVICE Outcome clear_doubled() {
     return first.size() == rejected_size ? Outcome::rejected : clear(doubled, 2 * first.size());
   }
 
-  WINNOW_DEVICE void add_to_first(Lanes row) const { row.store(first.tally, row.load(first.tally) + 1); }
+  WINNOW_DEVICE void add_to_first(Lanes row) { row.store(first.tally, row.load(first.tally) + 1); }
 
-  WINNOW_DEVICE void add_to_doubled(int amount, Lanes row) const {
+  WINNOW_DEVICE void add_to_doubled(int amount, Lanes row) {
     row.store(doubled.tally, row.load(doubled.tally) + amount);
   }
 
-  WINNOW_DEVICE RowRange second_half() const { return {first.size(), doubled.size()}; }
+  WINNOW_DEVICE RowRange second_half() { return {first.size(), doubled.size()}; }
 
-  WINNOW_DEVICE Outcome copy() const {
+  WINNOW_DEVICE Outcome copy() {
     if (!copied.resize(doubled.size())) return Outcome::overflow;
     team.for_each(copied.size(), [&](int row) { copied.tally[row] = doubled.tally[row]; });
     // Only this phase writes it, so it shows that the phase ran.
