@@ -1,5 +1,7 @@
 #include "checker/checker.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "device/event_model/bank_types.h"
@@ -54,6 +56,10 @@ void Checker::add(std::span<const Bank> banks, const ReconstructedEvent& event, 
     if (passed_event_cut && can_judge(tally.type(), banks))
       add_tracks(tally, truth.matcher.match(event.tracks, tally.type()), banks);
   }
+  for (const ReconstructedTrack& track : event.tracks) {
+    if (track.type != TrackType::velo) continue;
+    for (const std::uint32_t id : track.lhcb_ids) known_velo_hits_.count(truth.matcher.knows(id));
+  }
   if (passed_event_cut && products_.photons) {
     if (const auto tree = read_particle_tree(banks)) photons_.add(*tree, event, conditions.ecal);
   }
@@ -78,6 +84,24 @@ void Checker::merge(const Checker& other) {
   vertices_.merge(other.vertices_);
   masses_.merge(other.masses_);
   signal_.merge(other.signal_);
+  known_velo_hits_.merge(other.known_velo_hits_);
+}
+
+std::vector<std::string> Checker::warnings() const {
+  constexpr std::int64_t enough_tracks = 10;
+  constexpr std::int64_t enough_hits = 100;
+  // With the right clusters it is above 97.
+  constexpr std::int64_t min_known_percent = 85;
+  std::vector<std::string> lines;
+  if (const auto [wrong, all] = momentum_.wrong_charges(); all >= enough_tracks && 2 * wrong > all)
+    lines.push_back(fmt::format("{} of {} long tracks have the wrong charge: polarity.bin does not fit", wrong, all));
+  if (const auto [known, all] = known_velo_hits_; all >= enough_hits && 100 * known < min_known_percent * all) {
+    lines.push_back(fmt::format(
+        "the truth has only {}% of the hits on Velo tracks: it names other clusters, so the efficiencies are wrong; "
+        "see decode_velo.prefer_retina",
+        100 * known / all));
+  }
+  return lines;
 }
 
 checker::Summary Checker::summary() const {

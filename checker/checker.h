@@ -53,6 +53,8 @@ class Checker {
   template <class Archive>
   void serialize(Archive& archive);
 
+  /// Signs that the figures mean nothing, one line each.
+  std::vector<std::string> warnings() const;
   std::string tables() const { return summary().text(); }
 
   /// An object of the headline figures, of every row under "tables", and of the "curves".
@@ -72,6 +74,8 @@ class Checker {
   checker::VertexTally vertices_;
   checker::MassTally masses_;
   checker::SignalTally signal_;
+  /// Of the hits on Velo tracks, those that the truth has.
+  checker::Ratio known_velo_hits_;
 };
 
 }  // namespace winnow

@@ -50,6 +50,8 @@ class Matcher {
 
   /// Passes over tracks of other types. The result points into `tracks` and the particles.
   Matching match(std::span<const ReconstructedTrack> tracks, TrackType type) const;
+  /// Whether any particle made this hit.
+  bool knows(std::uint32_t id) const { return owners_.contains(id); }
 
  private:
   /// By the particle's index.

@@ -47,6 +47,12 @@ void MomentumTally::merge(const MomentumTally& other) {
   for (std::size_t i = 0; i < bins_.size(); ++i) bins_[i].merge(other.bins_[i]);
 }
 
+Ratio MomentumTally::wrong_charges() const {
+  Ratio all;
+  for (const Bin& bin : bins_) all.merge(bin.wrong_charge);
+  return all;
+}
+
 void MomentumTally::summarise(Summary& summary) const {
   curves_.summarise(summary);
   FigureTable table{.name = "long_momentum",

@@ -14,6 +14,7 @@ class MomentumTally {
   void add(const Matching& long_tracks);
   void merge(const MomentumTally& other);
   void summarise(Summary& summary) const;
+  Ratio wrong_charges() const;
 
   template <class Archive>
   void serialize(Archive& archive) {

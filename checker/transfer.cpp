@@ -14,7 +14,7 @@ namespace winnow {
 template <class Archive>
 void Checker::serialize(Archive& archive) {
   for (checker::TrackTally& tally : tracks_) archive(tally);
-  archive(momentum_, muons_, electrons_, photons_, vertices_, masses_, signal_);
+  archive(momentum_, muons_, electrons_, photons_, vertices_, masses_, signal_, known_velo_hits_);
 }
 
 std::string Checker::packed() const {

@@ -31,16 +31,19 @@ winnow_library(host
     mdf_reader.cpp
     mdf_record.cpp
     multi_event_packet.cpp
+    overwriting.cpp
     particle_tree.cpp
     plume_bank.cpp
     record_batch.cpp
     record_finder.cpp
+    record_starts.cpp
     routing_bits.cpp
+    salvage.cpp
     selection_reports.cpp
     stop.cpp
     text.cpp
     track_dumps.cpp
   USES winnow_event_model fmt::fmt nlohmann_json::nlohmann_json PkgConfig::codecs PkgConfig::pcre)
 
-# At -O2, GCC leaves the loop over the banks' offsets scalar.
-set_source_files_properties(bank_packing.cpp PROPERTIES COMPILE_OPTIONS -O3)
+# At -O2, GCC leaves their loops over whole events scalar.
+set_source_files_properties(bank_packing.cpp record_starts.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -11,17 +11,6 @@
 namespace winnow {
 namespace {
 
-/// The same for both forms of source ID, so that hits come in the same order. It rises within a `BankRun`.
-int board_of(const Bank& bank) {
-  const std::optional<Detector> detector = bank.type == bank_type::muon_error ? Detector::muon : detector_of_data(bank);
-  if (detector == Detector::ut) return UtBank::board_of(bank.source);
-  if (detector == Detector::velo) return velo_bank::board(bank.source);
-  if (detector == Detector::muon && bank.version == muon_bank::version_with_links)
-    return muon_bank::board_with_links(bank.source);
-  const bool needs_whole_id = detector == Detector::scifi && bank.version >= scifi_bank::first_version_with_link_map;
-  return needs_whole_id ? bank.source : source_id::board(bank.source);
-}
-
 bool is_retina(const Bank& bank) { return bank.type == bank_type::velo_retina; }
 
 /// Velo banks are of two kinds, and those of any other detector of one.
@@ -31,6 +20,16 @@ int place_of(const Bank& bank) {
 }
 
 }  // namespace
+
+int board_of(const Bank& bank) {
+  const std::optional<Detector> detector = bank.type == bank_type::muon_error ? Detector::muon : detector_of_data(bank);
+  if (detector == Detector::ut) return UtBank::board_of(bank.source);
+  if (detector == Detector::velo) return velo_bank::board(bank.source);
+  if (detector == Detector::muon && bank.version == muon_bank::version_with_links)
+    return muon_bank::board_with_links(bank.source);
+  const bool needs_whole_id = detector == Detector::scifi && bank.version >= scifi_bank::first_version_with_link_map;
+  return needs_whole_id ? bank.source : source_id::board(bank.source);
+}
 
 void SortedBanks::sort(const IndexedEvent& event) {
   event_ = &event;

@@ -9,6 +9,10 @@
 
 namespace winnow {
 
+/// Within its detector. It is the same for both forms of source ID, so that hits come in the same order.
+/// It rises within a `BankRun`.
+int board_of(const Bank& bank);
+
 /// One object serves event after event without allocating.
 class SortedBanks {
  public:

@@ -3,57 +3,123 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 
 #include "device/event_model/conditions.h"
+#include "device/event_model/muon_bank.h"
+#include "device/event_model/scifi_bank.h"
 #include "device/event_model/velo_bank.h"
 #include "host/bank_kinds.h"
 
 namespace winnow {
 namespace {
 
-std::int64_t count_boards(Detector detector, const Conditions& conditions) {
-  const auto in_use = [](int value) { return value != 0; };
+/// The number after the last that a board may have.
+int end_of_boards(Detector detector, const Conditions& conditions) {
   switch (detector) {
     case Detector::velo:
       return VeloGeometry::sensors;
     case Detector::ut:
-      return std::ranges::count_if(conditions.ut.connected_inputs, in_use);
+      return UtGeometry::max_boards;
     case Detector::scifi:
-      return conditions.scifi.board_count;
+      return conditions.scifi.has_link_map ? static_cast<int>(conditions.scifi.board_of_source.size())
+                                           : conditions.scifi.board_count;
     case Detector::muon:
-      return conditions.muon.has_links ? std::ranges::count_if(conditions.muon.link_count, in_use)
-                                       : MuonGeometry::simulated_boards;
+      return conditions.muon.has_links ? MuonGeometry::max_boards : MuonGeometry::simulated_boards;
     case Detector::ecal:
-      return std::ranges::count_if(conditions.ecal.cards_of_source, [&](const auto& cards) {
-        return conditions.ecal.has_sources && std::ranges::max(cards) != none;
-      });
+      return conditions.ecal.has_sources ? EcalGeometry::max_sources : 0;
     default:
       return 0;
   }
 }
 
-}  // namespace
-
-ExpectedBoards::ExpectedBoards(const Conditions& conditions) {
-  for (int index = 0; index < detector_count; ++index) boards_[index] = count_boards(Detector{index}, conditions);
+bool is_listed(Detector detector, int board, const Conditions& conditions) {
+  switch (detector) {
+    case Detector::ut:
+      return conditions.ut.connected_inputs[board] != 0;
+    case Detector::scifi:
+      return !conditions.scifi.has_link_map || conditions.scifi.board_of_source[board] != 0;
+    case Detector::muon:
+      return !conditions.muon.has_links || conditions.muon.link_count[board] != 0;
+    case Detector::ecal:
+      return std::ranges::max(conditions.ecal.cards_of_source[board]) != none;
+    default:
+      return true;
+  }
 }
 
-DetectorSet ExpectedBoards::absent_in(const SortedBanks& banks) const {
-  DetectorSet absent;
+}  // namespace
+
+ExpectedBoards::ExpectedBoards(const Conditions& conditions)
+    : scifi_has_link_map_(conditions.scifi.has_link_map),
+      muon_has_links_(conditions.muon.has_links),
+      ecal_has_sources_(conditions.ecal.has_sources) {
+  for (int index = 0; index < detector_count; ++index) {
+    std::vector<std::uint16_t>& below = listed_below_[index] = {0};
+    for (int board = 0; board < end_of_boards(Detector{index}, conditions); ++board)
+      below.push_back(below.back() + (is_listed(Detector{index}, board, conditions) ? 1 : 0));
+  }
+}
+
+/// If not, its decoder judges. So it does of the ECAL's packed banks, which are not tied to boards.
+bool ExpectedBoards::knows_cabling_of(Detector detector, const Bank& bank) const {
+  switch (detector) {
+    case Detector::odin:
+      return false;
+    case Detector::scifi:
+      return (bank.version >= scifi_bank::first_version_with_link_map) == scifi_has_link_map_;
+    case Detector::muon:
+      return (bank.version == muon_bank::version_with_links) == muon_has_links_;
+    case Detector::ecal:
+      return bank.type == bank_type::calorimeter && ecal_has_sources_;
+    default:
+      return true;
+  }
+}
+
+int ExpectedBoards::listed_below(Detector detector, int board) const {
+  const std::vector<std::uint16_t>& below = listed_below_[static_cast<int>(detector)];
+  return below[std::clamp<std::ptrdiff_t>(board, 0, std::ssize(below) - 1)];
+}
+
+BoardFaults ExpectedBoards::faults_in(const SortedBanks& banks, DetectorSet detectors) const {
+  BoardFaults faults;
   for (int index = 0; index < detector_count; ++index) {
     const Detector detector{index};
-    if (banks.of(detector).empty()) continue;
+    if (!detectors[index] || !banks.has(detector)) continue;
+    faults.dead[index] = banks.of(detector).empty();
+    if (faults.dead[index] || !knows_cabling_of(detector, banks.of(detector).back().head)) continue;
+
     // Of the two kinds of Velo bank, the Retina's come last.
     const Bank& last = banks.of(detector).back().head;
-    const int type = last.type == bank_type::muon_error ? bank_type::muon : last.type;
-    std::int64_t present = 0;
-    for (const SortedBanks::Run& run : banks.of(detector)) present += run.head.type == type ? run.count : 0;
-    for (const SortedBanks::Run& run : banks.errors())
-      present += detector_of_error(run.head) == detector ? run.count : 0;
     const bool has_pairs = detector == Detector::velo && last.version == velo_bank::version_with_pairs;
-    absent[index] = present < boards_[index] / (has_pairs ? 2 : 1);
+    const int expected = listed_below(detector, has_pairs ? VeloGeometry::sensors / 2 : INT_MAX);
+    const auto listed_among = [&](int first, int count) {
+      return listed_below(detector, first + count) - listed_below(detector, first);
+    };
+    const auto board_at = [&](int bank) { return board_of(banks.event()[bank]); };
+    int sent = 0;
+    int listed = 0;
+    for (const SortedBanks::Run& run : banks.of(detector)) {
+      if (detector == Detector::velo && run.head.type != last.type) continue;
+      sent += run.count;
+      if (const int first = board_at(run.first); board_at(run.first + run.count - 1) == first + run.count - 1) {
+        listed += listed_among(first, run.count);
+      } else {
+        for (int bank = run.first; bank < run.first + run.count; ++bank) listed += listed_among(board_at(bank), 1);
+      }
+    }
+    int errors = 0;
+    for (const SortedBanks::Run& run : banks.errors()) {
+      const bool is_among_data =
+          run.head.type == bank_type::muon_error && run.head.version == muon_bank::version_with_links;
+      errors += detector_of_error(run.head) == detector && !is_among_data ? run.count : 0;
+    }
+    faults.absent[index] = listed + errors < expected;
+    faults.unlisted[index] = listed < sent;
+    faults.dead[index] = 2 * listed < expected;
   }
-  return absent;
+  return faults;
 }
 
 std::vector<std::string> board_errors(const SortedBanks& banks) {

@@ -9,17 +9,33 @@ namespace winnow {
 
 struct Conditions;
 
+/// The detectors of one event that have each kind of fault.
+struct BoardFaults {
+  /// Some board sent neither data nor an error.
+  DetectorSet absent;
+  /// Some data came from a board that the geometry does not list.
+  DetectorSet unlisted;
+  /// More than half of the boards gave no data.
+  DetectorSet dead;
+};
+
 /// The boards that each detector has under some conditions.
 class ExpectedBoards {
  public:
   explicit ExpectedBoards(const Conditions& conditions);
 
-  /// The detectors that have data in the event, but neither data nor an error from some board.
-  DetectorSet absent_in(const SortedBanks& banks) const;
+  /// Of those `detectors` that have any bank in the event.
+  BoardFaults faults_in(const SortedBanks& banks, DetectorSet detectors) const;
 
  private:
-  /// 0 where the format does not say. For the Velo, its sensors.
-  std::array<std::int64_t, detector_count> boards_{};
+  bool knows_cabling_of(Detector detector, const Bank& bank) const;
+  int listed_below(Detector detector, int board) const;
+
+  /// For each detector and board number, how many lower numbers are listed.
+  std::array<std::vector<std::uint16_t>, detector_count> listed_below_;
+  bool scifi_has_link_map_;
+  bool muon_has_links_;
+  bool ecal_has_sources_;
 };
 
 /// Such as "DaqErrorFragmentMissing from a UT board", each once.

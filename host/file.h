@@ -17,6 +17,14 @@ class File {
   /// In place of a path to read.
   static constexpr std::string_view standard_input = "-";
 
+  /// What `close` does with a created file after SIGINT or SIGTERM.
+  enum class IfStopped {
+    stay_partial,
+    /// For one whose content says that it is of a stopped run: it takes its name if no earlier file has that.
+    spare_earlier,
+    replace,
+  };
+
   static File open(const std::string& path);
   /// A plain file is written as PATH.partial-NUMBER, and takes the place of any earlier one when it is closed. So no
   /// file under its own name is ever half written.
@@ -27,7 +35,7 @@ class File {
 
   /// Fills `bytes`, unless the file ends first. Returns how many were read.
   std::size_t read(std::span<std::byte> bytes);
-  /// Waits only until there is something, and gives 0 at the end or after a request to stop. It cannot follow `read`.
+  /// Waits only until there is something, and gives 0 at the end or after a request to stop.
   std::size_t read_some(std::span<std::byte> bytes);
   /// For a plain file: fills `bytes` unless it ends first, and leaves the current place alone. Any thread may call it.
   std::size_t read_at(std::uint64_t offset, std::span<std::byte> bytes) const;
@@ -36,8 +44,9 @@ class File {
   void write(std::span<const std::byte> bytes);
   /// Returns the bytes of the file, once they are all on the disk.
   std::uint64_t sync();
-  /// A write may fail as late as this. A created file that is not closed is removed, unless it is to be kept.
-  void close();
+  /// A write may fail as late as this. A created file that is not closed is removed, unless it is to be kept. Returns
+  /// its name, or the partial one if that stays.
+  std::string close(IfStopped if_stopped = IfStopped::stay_partial);
   bool is_partial() const { return !stream_.get_deleter().partial_path.empty(); }
   void keep_if_unfinished() { stream_.get_deleter().keeps_partial = true; }
 
@@ -54,10 +63,12 @@ class File {
     void operator()(std::FILE* stream) const;
   };
 
-  File(std::FILE* stream, std::string name, Closer closer = {})
-      : stream_(stream, std::move(closer)), name_(std::move(name)) {}
+  File(std::FILE* stream, std::string name, Closer closer = {});
+
+  void write_to_pipe(std::span<const std::byte> bytes);
 
   std::unique_ptr<std::FILE, Closer> stream_;
+  bool is_pipe_ = false;
   std::string name_;
 };
 

@@ -43,13 +43,13 @@ std::vector<HeaderScouts::Sighting> HeaderScouts::scout(const File& file, std::u
   for (std::size_t tries = 0; offset < end && tries < max_sightings; ++tries) {
     Sighting sighting{offset};
     const auto start = std::chrono::steady_clock::now();
-    if (file.read_at(offset, sighting.bytes) < sighting.bytes.size()) break;
+    if (!sighting.read(file)) break;
     // The system sees no pattern in hops. So when they have to wait for the disk, it is told what will come.
     slow_reads = std::chrono::steady_clock::now() - start > longest_cached_read ? slow_reads + 1 : 0;
     if (slow_reads == 2 && !std::exchange(has_hinted, true)) {
       for (std::uint64_t hint = offset; hint < end; hint += largest_hint_bytes) file.prefetch(hint, largest_hint_bytes);
     }
-    const mdf::RecordHeader header = mdf::common_header(sighting.bytes);
+    const mdf::RecordHeader header = sighting.header();
     if (header.has_size()) sightings.push_back(sighting);
     offset = header.has_size() ? offset + header.bytes[0] : guess_start(file, offset + 1, end);
   }
@@ -72,10 +72,11 @@ void HeaderScouts::advance_to(std::uint64_t offset) {
 
 std::optional<mdf::RecordHeader> HeaderScouts::header_at(std::uint64_t offset) {
   advance_to(offset);
-  if (next_sighting_ < sightings_.size() && sightings_[next_sighting_].offset == offset)
-    return mdf::common_header(sightings_[next_sighting_].bytes);
-  std::array<std::byte, mdf::common_header_bytes> bytes{};
-  return file_->read_at(offset, bytes) == bytes.size() ? std::optional{mdf::common_header(bytes)} : std::nullopt;
+  const bool is_sighted = next_sighting_ < sightings_.size() && sightings_[next_sighting_].offset == offset;
+  Sighting sighting = is_sighted ? sightings_[next_sighting_] : Sighting{offset};
+  if ((!is_sighted && !sighting.read(*file_)) || mdf::holds_header_copy(mdf::load<BankHeader>(sighting.bytes)))
+    return std::nullopt;
+  return sighting.header();
 }
 
 }  // namespace winnow

@@ -128,7 +128,7 @@ std::vector<Bank> IndexedEvent::banks() const {
   return all;
 }
 
-BankIndex::BankIndex(std::span<const Bytes> crossings, std::pmr::memory_resource* memory)
+BankIndex::BankIndex(std::span<const Bytes> crossings, std::pmr::memory_resource* memory, bool is_verified)
     : events_(crossings.size(), memory) {
   thread_local const auto walk = std::make_unique_for_overwrite<Walk>();
   walk->clear();
@@ -138,6 +138,7 @@ BankIndex::BankIndex(std::span<const Bytes> crossings, std::pmr::memory_resource
   offsets_ = copy_of(walk->offsets(), memory);
   runs_ = copy_of(walk->runs(), memory);
   for (IndexedEvent& event : events_.values()) {
+    event.is_verified = is_verified;
     event.offsets = offsets_.values().subspan(event.offsets.data() - walk->offsets().data(), event.offsets.size());
     event.runs = runs_.values().subspan(event.runs.data() - walk->runs().data(), event.runs.size());
   }

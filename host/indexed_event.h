@@ -24,6 +24,8 @@ struct IndexedEvent {
   /// Of each bank's header in `bytes`.
   std::span<const std::uint32_t> offsets;
   std::span<const BankRun> runs;
+  /// Whether its record had a checksum, and that was found to be right.
+  bool is_verified = false;
 
   Bank operator[](int index) const;
   /// The first bank of this type.
@@ -36,7 +38,8 @@ class BankIndex {
  public:
   BankIndex() = default;
   /// Each crossing is a sequence of banks. Throws std::runtime_error with the cause if one is broken.
-  BankIndex(std::span<const std::span<const std::byte>> crossings, std::pmr::memory_resource* memory);
+  BankIndex(std::span<const std::span<const std::byte>> crossings, std::pmr::memory_resource* memory,
+            bool is_verified = false);
 
   std::span<const IndexedEvent> events() const { return events_.values(); }
 

@@ -14,7 +14,19 @@ constexpr std::size_t least_capacity = 1 << 20;
 }  // namespace
 
 InputBuffer::InputBuffer(const std::string& path)
-    : file_(std::make_shared<File>(File::open(path))), is_plain_(path_kind(path) == PathKind::file) {}
+    : file_(std::make_shared<File>(File::open(path))),
+      name_(file_->name()),
+      is_plain_(path_kind(path) == PathKind::file) {}
+
+InputBuffer::InputBuffer(std::string name, std::uint64_t offset, std::span<const std::byte> bytes)
+    : name_(std::move(name)),
+      memory_(std::make_unique_for_overwrite<std::byte[]>(bytes.size())),  // NOLINT(*-avoid-c-arrays)
+      capacity_(bytes.size()),
+      end_(bytes.size()),
+      offset_(offset),
+      has_ended_(true) {
+  std::copy(bytes.begin(), bytes.end(), memory_.get());
+}
 
 void InputBuffer::jump(std::size_t bytes) {
   if (begin_ + bytes <= end_) return skip(bytes);

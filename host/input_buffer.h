@@ -8,10 +8,12 @@
 
 namespace winnow {
 
-/// Looks ahead in a file or a pipe.
+/// Looks ahead in a file, a pipe, or a stretch of one that is in memory.
 class InputBuffer {
  public:
   explicit InputBuffer(const std::string& path);
+  /// Copies the `bytes`, which lay at `offset` in a file of that name.
+  InputBuffer(std::string name, std::uint64_t offset, std::span<const std::byte> bytes);
 
   /// The `bytes` that lie `ahead` of the current place, or fewer where the file ends. They last until the next call.
   std::span<const std::byte> peek(std::size_t ahead, std::size_t bytes) {
@@ -30,7 +32,7 @@ class InputBuffer {
   void jump(std::size_t bytes);
 
   std::uint64_t offset() const { return offset_; }
-  const std::string& name() const { return file_->name(); }
+  const std::string& name() const { return name_; }
   /// Null for a pipe.
   std::shared_ptr<const File> plain_file() const { return is_plain_ ? file_ : nullptr; }
 
@@ -39,7 +41,8 @@ class InputBuffer {
   void make_room(std::size_t wanted);
 
   std::shared_ptr<File> file_;
-  bool is_plain_;
+  std::string name_;
+  bool is_plain_ = false;
   std::unique_ptr<std::byte[]> memory_;  // NOLINT(*-avoid-c-arrays): it is not zeroed
   std::size_t capacity_ = 0;
   std::size_t begin_ = 0;

@@ -79,13 +79,15 @@ void seal_records(std::span<std::byte> records) {
   for (std::span<const std::byte> rest = records; !rest.empty(); rest = rest.subspan(common_header(rest).bytes[0]))
     parts.push_back(checked_part(rest.first(common_header(rest).bytes[0])));
   for (const std::uint32_t checksum : hashes(parts)) {
-    std::memcpy(&records[offsetof(RecordHeader, checksum)], &checksum, sizeof checksum);
+    if (common_header(records).checksum == unsealed)
+      std::memcpy(&records[offsetof(RecordHeader, checksum)], &checksum, sizeof checksum);
     records = records.subspan(common_header(records).bytes[0]);
   }
 }
 
 void append_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec) {
   const std::size_t begin = out.size();
+  header.checksum = unsealed;
   append_unsealed_record(out, header, banks, codec);
   seal_records(std::span(out).subspan(begin));
 }

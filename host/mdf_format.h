@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "device/event_model/bank_types.h"
 #include "host/bank.h"
 #include "host/compression.h"
 #include "host/mdf_hash.h"
@@ -23,6 +24,10 @@ inline constexpr std::uint32_t max_record_bytes = 64U << 20;
 
 /// Enough for a hundred crossings.
 inline constexpr std::size_t max_banks = 1 << 17;
+/// Of a time-alignment record. ODIN can number no more.
+inline constexpr std::size_t max_crossings = 256;
+/// An average event with its truth takes less than half of this. Memory for events in flight is budgeted by it.
+inline constexpr std::size_t budgeted_event_bytes = 512 << 10;
 
 inline constexpr int header_version = 3;
 inline constexpr int subheader_words = 7;
@@ -64,6 +69,12 @@ std::string fault_of(const RecordHeader& header);
 /// Of a DAQ bank that repeats the header of its record.
 inline constexpr int header_copy_version = 16;
 
+/// The body of such a bank looks like the start of a record.
+constexpr bool holds_header_copy(const BankHeader& bank) {
+  return bank.magic == BankHeader::expected_magic && bank.type == bank_type::daq &&
+         bank.version == header_copy_version && bank.bytes > sizeof bank;
+}
+
 /// Banks start at multiples of four bytes.
 constexpr std::size_t padded(std::size_t bytes) { return (bytes + 3) / 4 * 4; }
 
@@ -95,7 +106,9 @@ void write_record(std::span<std::byte> record, RecordHeader header, RawEvent ban
 /// Appends a record with its checksum. It stays plain where the codec would save nothing.
 void append_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec = Codec::plain);
 
-/// The same in two steps, which is quicker for many records: the second gives their checksums to all of them.
+/// The same in two steps, which is quicker for many records. The second gives a checksum to each whose header has
+/// `unsealed` in its place, and leaves the others without.
+inline constexpr std::uint32_t unsealed = 1;
 void append_unsealed_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec);
 void seal_records(std::span<std::byte> records);
 

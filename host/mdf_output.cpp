@@ -63,26 +63,30 @@ void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& eve
       banks);
 }
 
-void append_accepted_record(std::vector<std::byte>& out, RawEvent event, MdfRecord& trigger_record, Codec codec) {
+void append_accepted_record(std::vector<std::byte>& out, RawEvent event, bool is_verified, MdfRecord& trigger_record,
+                            Codec codec) {
   trigger_record.unpack();
   std::vector<Bank> banks(event.begin(), event.end());
   std::erase_if(banks, is_trigger_output);
   std::ranges::copy(trigger_record.events().front().banks(), std::back_inserter(banks));
-  mdf::append_unsealed_record(out, mdf::load<mdf::RecordHeader>(trigger_record.stored()), banks, codec);
+  auto header = mdf::load<mdf::RecordHeader>(trigger_record.stored());
+  header.checksum = is_verified ? mdf::unsealed : 0;
+  mdf::append_unsealed_record(out, header, banks, codec);
 }
 
 void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format) {
   std::vector<std::byte> bytes;
   append_trigger_record(bytes, event, format);
-  append_accepted_record(out, event.banks, records_in(bytes, "the trigger's banks").front(), format.codec);
+  append_accepted_record(out, event.banks, event.is_verified, records_in(bytes, "the trigger's banks").front(),
+                         format.codec);
 }
 
 MdfWriter::MdfWriter(File file, std::span<const std::string> line_names, std::string_view configuration)
     : file_(std::move(file)) {
   if (!file_.is_partial()) return;
-  const std::array texts{line_table_text(line_names), std::string(configuration)};
+  texts_beside_ = {line_table_text(line_names), std::string(configuration)};
   for (const std::string& other : paths_beside(file_.name())) {
-    const std::string& text = texts.at(beside_.size());
+    const std::string& text = texts_beside_.at(beside_.size());
     beside_.emplace_back(File::create(other)).write(std::as_bytes(std::span(text)));
   }
 }
@@ -97,9 +101,16 @@ void MdfWriter::write(std::span<const std::byte> records) {
   file_.write(records);
 }
 
-void MdfWriter::close() {
-  file_.close();
-  for (File& file : beside_) file.close();
+std::string MdfWriter::close(File::IfStopped if_stopped) {
+  std::string path = file_.close(if_stopped);
+  for (std::size_t index = 0; index < beside_.size(); ++index) {
+    if (path == file_.name()) {
+      beside_[index].close(File::IfStopped::replace);
+    } else {
+      write_text(paths_beside(path)[index], texts_beside_.at(index));
+    }
+  }
+  return path;
 }
 
 }  // namespace winnow

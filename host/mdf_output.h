@@ -1,6 +1,7 @@
 // Accepted events, as MDF. Workers make the records, and one writer puts them in order.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,14 +31,18 @@ struct AcceptedEvent {
   EventState state;
   SelectionReport selections;
   std::optional<LuminosityCounters> luminosity;
+  /// Whether the checksum of its record was found to be right.
+  bool is_verified = false;
 };
 
 /// Appends a plain record of the trigger's own banks alone.
 void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);
 
-/// Appends the event's banks, with those of its `trigger_record` in place of any earlier ones. The record has
-/// no checksum before `mdf::seal_records`.
-void append_accepted_record(std::vector<std::byte>& out, RawEvent event, MdfRecord& trigger_record, Codec codec);
+/// Appends the event's banks, with those of its `trigger_record` in place of any earlier ones. `mdf::seal_records` then
+/// gives it a checksum, unless nothing vouches for its banks.
+void append_accepted_record(std::vector<std::byte>& out, RawEvent event, bool is_verified, MdfRecord& trigger_record,
+                            Codec codec);
+
 /// Both at once.
 void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);
 
@@ -53,11 +58,12 @@ class MdfWriter {
   /// Returns the bytes of the file, once they are all on the disk.
   std::uint64_t sync() { return file_.sync(); }
 
-  /// Throws if the last bytes could not be written.
-  void close();
+  /// Returns where the events are. Throws if the last bytes could not be written.
+  std::string close(File::IfStopped if_stopped = File::IfStopped::stay_partial);
 
  private:
   File file_;
+  std::array<std::string, 2> texts_beside_;
   std::vector<File> beside_;
 };
 

@@ -29,6 +29,12 @@ MdfReader::MdfReader(std::vector<std::string> paths, std::function<void(Damage)>
   if (!paths_.empty()) open(paths_[next_path_++]);
 }
 
+MdfReader::MdfReader(const MdfRecord& suspect, std::function<void(Damage)> on_damage)
+    : on_damage_(std::move(on_damage)),
+      checksums_(Checksums::verify),
+      file_(std::make_unique<RecordFinder>(InputBuffer(suspect.file_name(), suspect.offset(), suspect.stored()))),
+      file_name_(std::make_shared<const std::string>(suspect.file_name())) {}
+
 bool MdfReader::next(MdfRecord& record) {
   if (read_ahead_.empty()) return read_next(record);
   record = std::move(read_ahead_.front());
@@ -58,10 +64,11 @@ bool MdfReader::read_next(MdfRecord& record) {
 }
 
 bool MdfReader::find_next(MdfRecord* record) {
-  while (file_ && !is_stop_requested()) {
+  while (file_ && !file_->is_stopped()) {
     if (packet_ && packet_->next_event(packet_event_)) {
       if (record == nullptr) return true;
       mdf::write_record(record->reset(file_name_, packet_offset_, mdf::record_bytes(packet_event_)), {}, packet_event_);
+      record->set_trust(is_packet_verified_ ? MdfRecord::Trust::verified : MdfRecord::Trust::assumed);
       return true;
     }
     packet_.reset();
@@ -88,9 +95,8 @@ bool MdfReader::leave_unread(MdfRecord* record) {
   const std::optional<mdf::RecordHeader> header = file_->locate_record();
   if (!header || (record != nullptr && header->is_compressed())) return false;
   if (record != nullptr) {
-    record->reset(file_name_, file_->offset(), header->bytes[0]);
-    record->read_later(file_->plain_file());
-    if (checksums_ == Checksums::ignore) record->trust();
+    record->read_later(file_name_, file_->plain_file(), file_->offset(), header->bytes[0]);
+    if (checksums_ == Checksums::ignore) record->set_trust(MdfRecord::Trust::assumed);
   }
   file_->jump_over_record();
   return true;
@@ -119,7 +125,7 @@ void MdfReader::open_next_file() {
 void MdfReader::copy_to(MdfRecord& record, const RecordFinder::Found& found) const {
   std::memcpy(record.reset(file_name_, found.offset, found.bytes.size()).data(), found.bytes.data(),
               found.bytes.size());
-  if (checksums_ == Checksums::ignore) record.trust();
+  if (checksums_ == Checksums::ignore) record.set_trust(MdfRecord::Trust::assumed);
 }
 
 void MdfReader::open_packet(const RecordFinder::Found& found) {
@@ -129,6 +135,7 @@ void MdfReader::open_packet(const RecordFinder::Found& found) {
     if (!found.is_run3_packet) copy_to(packet_record_, found);
     packet_ =
         found.is_run3_packet ? mep::Packet::of_run3(found.bytes) : mep::Packet::of_prototype(packet_record_.payload());
+    is_packet_verified_ = !found.is_run3_packet && packet_record_.trust() == MdfRecord::Trust::verified;
   } catch (const DamagedRecord& error) {
     return report(error.damage);
   } catch (const std::runtime_error& error) {

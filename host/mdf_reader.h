@@ -32,6 +32,8 @@ class MdfReader {
   /// files.
   MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage,
             Checksums checksums = Checksums::verify, RecordShare share = {});
+  /// Of the stored bytes of a record that may hold others.
+  MdfReader(const MdfRecord& suspect, std::function<void(Damage)> on_damage);
 
   /// Fills `record`, which may not be read or unpacked yet. False when all files have ended, or after a request to
   /// stop.
@@ -74,6 +76,7 @@ class MdfReader {
   std::optional<mep::Packet> packet_;
   std::uint64_t packet_offset_ = 0;
   MdfRecord packet_record_;
+  bool is_packet_verified_ = false;
   std::vector<Bank> packet_event_;
 };
 

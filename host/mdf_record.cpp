@@ -21,6 +21,8 @@ std::vector<Bytes> split_crossings(const Bank& directory, Bytes rest) {
   };
   const auto refuse = [] { throw std::runtime_error("its list of crossings (TAE) does not match its banks"); };
   if (directory.body.empty() || directory.body.size() % sizeof(Entry) != 0) refuse();
+  if (directory.body.size() / sizeof(Entry) > mdf::max_crossings)
+    throw std::runtime_error(fmt::format("it has more than the limit of {} crossings", mdf::max_crossings));
   std::vector<Entry> entries(directory.body.size() / sizeof(Entry));
   std::memcpy(entries.data(), directory.body.data(), directory.body.size());
   std::ranges::stable_sort(entries, {}, &Entry::offset);
@@ -42,11 +44,30 @@ std::span<std::byte> MdfRecord::reset(FileName file, std::uint64_t offset, std::
   *this = MdfRecord(memory_);
   file_ = std::move(file);
   offset_ = offset;
+  bytes_ = bytes;
   stored_ = {bytes, memory_};
   return stored_.values();
 }
 
-bool MdfRecord::is_compressed() const { return !unread_in_ && mdf::common_header(stored()).is_compressed(); }
+void MdfRecord::read_later(FileName name, std::shared_ptr<const File> file, std::uint64_t offset, std::size_t bytes) {
+  *this = MdfRecord(memory_);
+  file_ = std::move(name);
+  offset_ = offset;
+  bytes_ = bytes;
+  source_ = std::move(file);
+  is_unread_ = true;
+}
+
+void MdfRecord::forget(std::pmr::memory_resource* memory) {
+  memory_ = memory;
+  stored_ = {};
+  expanded_ = {};
+  index_ = {};
+  is_unread_ = true;
+  if (trust_ == Trust::verified) trust_ = Trust::open;
+}
+
+bool MdfRecord::is_compressed() const { return !is_unread_ && mdf::common_header(stored()).is_compressed(); }
 
 std::size_t MdfRecord::memory_bytes() const {
   if (!is_compressed()) return stored_bytes();
@@ -60,22 +81,25 @@ std::size_t MdfRecord::memory_bytes() const {
 std::string MdfRecord::origin() const { return fmt::format("{}, record at byte {}", *file_, offset_); }
 
 bool MdfRecord::is_read_with(const MdfRecord& next) const {
-  return next.unread_in_ == unread_in_ && next.offset_ == offset_ + stored_bytes() &&
-         next.stored().data() == stored().data() + stored_bytes();
+  return next.is_unread_ && next.source_ == source_ && next.offset_ == offset_ + stored_bytes() &&
+         next.stored_.values().data() == stored_.values().data() + stored_bytes();
 }
 
 /// Neighbours in both the file and the memory take one call. Those that the file no longer has stay unread.
 void MdfRecord::read_together(std::span<MdfRecord> records) {
+  for (MdfRecord& record : records) {
+    if (record.is_unread_ && record.stored_.values().empty()) record.stored_ = {record.bytes_, record.memory_};
+  }
   for (std::size_t first = 0, end = 1; first < records.size(); first = end++) {
     const MdfRecord& start = records[first];
-    if (!start.unread_in_) continue;
+    if (!start.is_unread_) continue;
     std::size_t bytes = start.stored_bytes();
     for (; end < records.size() && records[end - 1].is_read_with(records[end]); ++end)
       bytes += records[end].stored_bytes();
     const std::uint64_t read_to =
-        start.offset_ + start.unread_in_->read_at(start.offset_, {start.stored_.values().data(), bytes});
+        start.offset_ + start.source_->read_at(start.offset_, {start.stored_.values().data(), bytes});
     for (MdfRecord& record : records.subspan(first, end - first)) {
-      if (record.offset_ + record.stored_bytes() <= read_to) record.unread_in_.reset();
+      if (record.offset_ + record.stored_bytes() <= read_to) record.is_unread_ = false;
     }
   }
 }
@@ -83,7 +107,7 @@ void MdfRecord::read_together(std::span<MdfRecord> records) {
 bool MdfRecord::verify_together(std::span<MdfRecord> records) {
   read_together(records);
   const auto checksum_of = [](const MdfRecord& record) {
-    return record.unread_in_ || record.is_verified_ ? 0 : mdf::common_header(record.stored()).checksum;
+    return record.is_unread_ || record.trust_ != Trust::open ? 0 : mdf::common_header(record.stored()).checksum;
   };
   std::vector<Bytes> parts(records.size());
   for (std::size_t index = 0; index < records.size(); ++index) {
@@ -91,7 +115,7 @@ bool MdfRecord::verify_together(std::span<MdfRecord> records) {
   }
   if (std::ranges::all_of(parts, [](Bytes part) { return part.empty(); })) return false;
   for (std::size_t index = 0; const std::uint32_t hash : mdf::hashes(parts)) {
-    records[index].is_verified_ |= !parts[index].empty() && hash == checksum_of(records[index]);
+    if (!parts[index].empty() && hash == checksum_of(records[index])) records[index].trust_ = Trust::verified;
     ++index;
   }
   return true;
@@ -100,12 +124,14 @@ bool MdfRecord::verify_together(std::span<MdfRecord> records) {
 Bytes MdfRecord::payload() {
   constexpr int highest_level = 9;
   read_together({this, 1});
-  if (unread_in_) fail("the file was cut short while it was read");
+  if (is_unread_) fail("the file was cut short while it was read");
   const mdf::RecordHeader header = mdf::common_header(stored());
   if (header.bytes[0] != stored_bytes() || !mdf::fault_of(header).empty()) fail("the file changed while it was read");
-  if (!is_verified_ && header.checksum != 0 && header.checksum != mdf::hash(mdf::checked_part(stored()))) {
-    fail("wrong checksum");
+  if (trust_ == Trust::open && header.checksum != 0) {
+    if (header.checksum != mdf::hash(mdf::checked_part(stored()))) fail("wrong checksum");
+    trust_ = Trust::verified;
   }
+
   const std::span<const std::byte> content = stored().subspan(header.length());
   if (!header.is_compressed()) return content;
   if ((header.compression & 0xF) > highest_level) fail("unknown level of compression");
@@ -128,8 +154,10 @@ void MdfRecord::unpack() {
   try {
     Bytes rest = whole;
     const std::optional<Bank> first = take_first_bank(rest);
-    index_ = first && first->type == bank_type::time_alignment ? BankIndex(split_crossings(*first, rest), memory_)
-                                                               : BankIndex({&whole, 1}, memory_);
+    const bool is_verified = trust_ == Trust::verified;
+    index_ = first && first->type == bank_type::time_alignment
+                 ? BankIndex(split_crossings(*first, rest), memory_, is_verified)
+                 : BankIndex({&whole, 1}, memory_, is_verified);
   } catch (const std::runtime_error& error) {
     fail(error.what());
   }

@@ -17,14 +17,19 @@ namespace winnow {
 class MdfRecord {
  public:
   using FileName = std::shared_ptr<const std::string>;
+  /// `assumed` is taken as sound without a look at its checksum.
+  enum class Trust { open, assumed, verified };
 
   /// All that it holds comes from `memory`.
   explicit MdfRecord(std::pmr::memory_resource* memory = std::pmr::get_default_resource()) : memory_(memory) {}
 
   /// Forgets the last event, and makes room for a record of `bytes`, header included, for the caller to fill.
   std::span<std::byte> reset(FileName file, std::uint64_t offset, std::size_t bytes);
-  /// In place of filling it: leaves the reading to whichever thread unpacks it. It must not be compressed.
-  void read_later(std::shared_ptr<const File> file) { unread_in_ = std::move(file); }
+  /// In place of that: leaves the reading to whichever thread unpacks it. It must not be compressed.
+  void read_later(FileName name, std::shared_ptr<const File> file, std::uint64_t offset, std::size_t bytes);
+  /// Of such a record, frees all that was read. It can be unpacked again, into `memory`.
+  void forget(std::pmr::memory_resource* memory);
+  bool can_be_read_again() const { return source_ != nullptr; }
 
   /// Reads, verifies the checksum, decompresses and finds the banks. This is the slow part of reading, so it is apart
   /// from `MdfReader::next`, and any thread may do it. Throws `DamagedRecord`, and then leaves no events.
@@ -33,8 +38,8 @@ class MdfRecord {
   /// checksum to verify.
   static bool verify_together(std::span<MdfRecord> records);
 
-  /// Takes the record as sound, whatever its checksum.
-  void trust() { is_verified_ = true; }
+  void set_trust(Trust trust) { trust_ = trust; }
+  Trust trust() const { return trust_; }
 
   /// All of `unpack` but finding the banks.
   std::span<const std::byte> payload();
@@ -43,13 +48,15 @@ class MdfRecord {
   std::span<const IndexedEvent> events() const { return index_.events(); }
 
   /// After `unpack`, if the reading was left to that.
-  std::span<const std::byte> stored() const { return stored_.values(); }
-  std::size_t stored_bytes() const { return stored().size(); }
+  std::span<const std::byte> stored() const { return is_unread_ ? std::span<std::byte>{} : stored_.values(); }
+  std::size_t stored_bytes() const { return bytes_; }
   /// With the room that unpacking will take.
   std::size_t memory_bytes() const;
   bool is_compressed() const;
 
-  /// The file and the byte offset, for messages.
+  const std::string& file_name() const { return *file_; }
+  std::uint64_t offset() const { return offset_; }
+  /// Both, for messages.
   std::string origin() const;
   /// Throws `DamagedRecord`.
   [[noreturn]] void fail(const std::string& cause);
@@ -61,8 +68,10 @@ class MdfRecord {
   std::pmr::memory_resource* memory_;
   FileName file_;
   std::uint64_t offset_ = 0;
-  std::shared_ptr<const File> unread_in_;
-  bool is_verified_ = false;
+  std::size_t bytes_ = 0;
+  std::shared_ptr<const File> source_;
+  bool is_unread_ = false;
+  Trust trust_ = Trust::open;
   PooledArray<std::byte> stored_;
   PooledArray<std::byte> expanded_;
   BankIndex index_;

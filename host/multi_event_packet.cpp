@@ -17,6 +17,11 @@ struct PrototypeHeader {
   std::uint16_t events;
   std::uint32_t reserved;
   std::uint64_t block_bytes;
+
+  // Lists of source IDs, versions and offsets follow.
+  std::size_t versions_begin() const { return sizeof(PrototypeHeader) + padded(std::size_t{2} * blocks); }
+  std::size_t offsets_begin() const { return versions_begin() + padded(std::size_t{2} * blocks); }
+  std::size_t length() const { return offsets_begin() + std::size_t{4} * blocks; }
 };
 
 struct PrototypeBlockHeader {
@@ -55,6 +60,21 @@ Header header_of(Bytes bytes) {
 
 }  // namespace
 
+bool starts_like_prototype(const Peek& payload, std::size_t bytes) {
+  constexpr std::size_t blocks_to_try = 4;
+  constexpr std::size_t farthest_look = 16 << 20;
+  const auto header = header_of<PrototypeHeader>(payload(0, sizeof(PrototypeHeader)));
+  if (header.events == 0 || header.length() + header.blocks * list_bytes(header.events) > bytes) return false;
+  for (std::size_t index = 0; index < std::min<std::size_t>(header.blocks, blocks_to_try); ++index) {
+    const std::size_t begin =
+        header.length() + header_of<std::uint32_t>(payload(header.offsets_begin() + 4 * index, sizeof(std::uint32_t)));
+    if (begin > std::min(bytes, farthest_look)) continue;
+    const auto block = header_of<PrototypeBlockHeader>(payload(begin, sizeof(PrototypeBlockHeader)));
+    if (block.events == header.events && begin + block.fragment_bytes < bytes) return true;
+  }
+  return false;
+}
+
 Packet::Packet(std::size_t blocks, std::size_t events, std::size_t bytes)
     : events_(events), unused_bytes_(bytes), event_bytes_(events) {
   if (blocks == 0 || blocks * list_bytes(events) > bytes) fail();
@@ -62,19 +82,18 @@ Packet::Packet(std::size_t blocks, std::size_t events, std::size_t bytes)
 
 Packet Packet::of_prototype(Bytes payload) {
   const auto header = header_of<PrototypeHeader>(payload);
-  const std::size_t versions_begin = sizeof header + padded(std::size_t{2} * header.blocks);
-  const std::size_t offsets_begin = versions_begin + padded(std::size_t{2} * header.blocks);
-  const std::size_t length = offsets_begin + std::size_t{4} * header.blocks;
+  const std::size_t length = header.length();
   if (length > payload.size()) fail();
 
   Packet packet(header.blocks, header.events, payload.size() - length);
   for (std::size_t index = 0; index < header.blocks; ++index) {
-    const Bytes bytes = from(payload, length + load<std::uint32_t>(payload.subspan(offsets_begin + 4 * index)));
+    const Bytes bytes =
+        from(payload, length + load<std::uint32_t>(payload.subspan(header.offsets_begin() + 4 * index)));
     const auto block = header_of<PrototypeBlockHeader>(bytes);
     const std::size_t size = sizeof block + list_bytes(block.events) + block.fragment_bytes;
     const bool is_whole = block.events == header.events && size <= bytes.size();
     packet.add_block({.source = load<std::uint16_t>(payload.subspan(sizeof header + 2 * index)),
-                      .version = load<std::uint8_t>(payload.subspan(versions_begin + 2 * index)),
+                      .version = load<std::uint8_t>(payload.subspan(header.versions_begin() + 2 * index)),
                       .alignment = 1},
                      bytes.first(is_whole ? size : 0), sizeof block);
   }

@@ -8,6 +8,7 @@
 
 #include "host/bank.h"
 #include "host/mdf_format.h"
+#include "host/record_starts.h"
 
 namespace winnow::mep {
 
@@ -26,6 +27,9 @@ struct PacketHeader {
   std::size_t offsets_begin() const { return sizeof(PacketHeader) + mdf::padded(std::size_t{2} * blocks); }
   std::size_t length() const { return offsets_begin() + std::size_t{4} * blocks; }
 };
+
+/// Whether the header of a prototype packet of so many bytes agrees with one of its first blocks.
+bool starts_like_prototype(const Peek& payload, std::size_t bytes);
 
 class Packet {
  public:

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
+#include "host/salvage.h"
+
 namespace winnow {
 namespace {
-
-/// A batch ends early when its records reach this size, so that huge records cannot fill the host's memory.
-constexpr std::size_t max_batch_bytes = std::size_t{1} << 30;
 
 /// Twice the lanes of the checksum, which keeps them fairly full. Without checksums, a few stay in a nearer cache.
 constexpr std::size_t records_verified_together = 32;
 constexpr std::size_t records_read_together = 4;
+constexpr std::size_t max_group_bytes = 8 << 20;
 
 /// A wish, which the system may ignore. A batch has more small pages than the processor remembers.
 void ask_for_huge_pages(std::span<std::byte> memory) {
@@ -24,49 +24,101 @@ void ask_for_huge_pages(std::span<std::byte> memory) {
 
 }  // namespace
 
-std::int64_t RecordBatch::find(MdfReader& reader, std::int64_t wanted) {
+std::int64_t RecordBatch::find(MdfReader& reader, std::int64_t wanted, Lifetime lifetime) {
+  clear();
+  budget_ = std::max(wanted * mdf::budgeted_event_bytes, max_group_bytes);
+  lifetime_ = lifetime;
+
   // Twice the last batch leaves room for the indices and for chance. Only a batch beyond that allocates.
   const std::size_t room = room_.values().size();
-  records_.clear();
-  memory_.reset();
-  if (room < bytes_ + bytes_ / 2 || room > 8 * bytes_ || room == 0) {
+  const std::size_t expected = std::min(lasting_bytes_, budget_ / 2);
+  if (room < expected + expected / 2 || room > 8 * expected + max_group_bytes || room == 0) {
     room_ = {};
-    room_ = {2 * bytes_ + 1, std::pmr::get_default_resource()};
-    ask_for_huge_pages(room_.values());
+    room_ = {2 * expected + max_group_bytes, std::pmr::get_default_resource()};
+    if (expected > max_group_bytes) ask_for_huge_pages(room_.values());
   }
   memory_.emplace(room_.values().data(), room_.values().size());
+  if (window_room_.values().empty()) window_room_ = {2 * max_group_bytes, std::pmr::get_default_resource()};
+  window_.emplace(window_room_.values().data(), window_room_.values().size());
 
-  damage_.clear();
-  bytes_ = verified_ = unpacked_ = 0;
-  rewind();
-  for (MdfRecord record(&*memory_); std::ssize(records_) < wanted && bytes_ < max_batch_bytes && reader.next(record);
+  bytes_ = lasting_bytes_ = 0;
+  for (MdfRecord record(&*memory_); std::ssize(records_) < wanted && bytes_ < budget_ && reader.next(record);
        record = MdfRecord(&*memory_)) {
-    bytes_ += record.memory_bytes();
+    const std::size_t bytes = record.memory_bytes();
+    bytes_ += bytes;
+    lasting_bytes_ += lifetime == Lifetime::brief && record.can_be_read_again() ? 0 : bytes;
     records_.push_back(std::move(record));
   }
   return std::ssize(records_);
 }
 
+double RecordBatch::weight() const { return std::max(static_cast<double>(bytes_) / static_cast<double>(budget_), 1.); }
+
+void RecordBatch::clear() {
+  records_.clear();
+  memory_.reset();
+  window_.reset();
+  damage_.clear();
+  group_begin_ = group_end_ = unpacked_ = 0;
+  rewind();
+}
+
 const IndexedEvent* RecordBatch::next_event() {
-  for (; next_record_ < records_.size(); ++next_record_, next_crossing_ = 0) {
-    if (next_record_ == unpacked_) unpack_more();
-    const std::span<const IndexedEvent> crossings = records_[next_record_].events();
-    if (next_crossing_ < crossings.size()) return &crossings[next_crossing_++];
+  for (; next_.record < records_.size(); next_ = {next_.record + 1, 0}) {
+    if (next_.record == unpacked_) unpack_next();
+    const std::span<const IndexedEvent> crossings = records_[next_.record].events();
+    if (next_.crossing < crossings.size()) return &crossings[next_.crossing++];
   }
   return nullptr;
 }
 
-void RecordBatch::unpack_more() {
-  if (unpacked_ == verified_) {
-    verified_ =
-        std::min(verified_ + (has_checksums_ ? records_verified_together : records_read_together), records_.size());
-    has_checksums_ = MdfRecord::verify_together(std::span(records_).first(verified_).subspan(unpacked_));
-  }
+const IndexedEvent& RecordBatch::recall(Place place) {
+  MdfRecord& record = records_[place.record];
+  record.unpack();
+  if (place.crossing >= record.events().size()) record.fail("the file changed while it was read");
+  return record.events()[place.crossing];
+}
+
+void RecordBatch::read_group() {
+  const auto group = [&] { return std::span(records_).first(group_end_).subspan(group_begin_); };
+  const auto move_group_to = [&](std::pmr::memory_resource& memory) {
+    for (MdfRecord& record : group()) {
+      if (lifetime_ == Lifetime::brief && record.can_be_read_again()) record.forget(&memory);
+    }
+  };
+  move_group_to(*memory_);
+  window_->release();
+
+  group_begin_ = group_end_;
+  const std::size_t end =
+      std::min(group_begin_ + (has_checksums_ ? records_verified_together : records_read_together), records_.size());
+  for (std::size_t bytes = 0; group_end_ < end && bytes < max_group_bytes;)
+    bytes += records_[group_end_++].stored_bytes();
+  move_group_to(*window_);
+  has_checksums_ = MdfRecord::verify_together(group());
+}
+
+void RecordBatch::unpack_next() {
+  if (unpacked_ == group_end_) read_group();
+  const auto record = records_.begin() + static_cast<std::ptrdiff_t>(unpacked_++);
+  std::optional<Damage> fault;
   try {
-    records_[unpacked_++].unpack();
+    record->unpack();
   } catch (const DamagedRecord& error) {
-    damage_.push_back(error.damage);
+    fault = error.damage;
   }
+  const bool is_suspect =
+      record->trust() == MdfRecord::Trust::open || (fault && record->trust() == MdfRecord::Trust::assumed);
+  Salvage inside = is_suspect ? salvage(*record) : Salvage{};
+  if (inside.records.empty()) {
+    if (fault) damage_.push_back(*fault);
+    return;
+  }
+  damage_.insert(damage_.end(), inside.damage.begin(), inside.damage.end());
+  records_.insert(records_.erase(record), std::move_iterator(inside.records.begin()),
+                  std::move_iterator(inside.records.end()));
+  unpacked_ += inside.records.size() - 1;
+  group_end_ += inside.records.size() - 1;
 }
 
 const MdfRecord& RecordBatch::record_of(const IndexedEvent& event) const {

@@ -6,12 +6,14 @@
 #include "host/damage.h"
 #include "host/input_buffer.h"
 #include "host/mdf_format.h"
+#include "host/record_starts.h"
 
 namespace winnow {
 
 class HeaderScouts;
 
-/// Cuts one file into MDF records and Run 3 packets, and after damage finds the next sound one.
+/// Cuts one file into MDF records and Run 3 packets, and after damage finds the next sound one. A record that ends
+/// where another starts is given unverified, since verifying is left to other threads: see `salvage`.
 class RecordFinder {
  public:
   struct Found {
@@ -23,6 +25,8 @@ class RecordFinder {
 
   /// Throws if the file is empty, or has nothing that winnow reads near its start.
   explicit RecordFinder(const std::string& path);
+  /// For bytes that are under suspicion: it looks inside every record.
+  explicit RecordFinder(InputBuffer input);
 
   /// Nothing at the end of the file, or after a request to stop.
   std::optional<Found> next(const std::function<void(Damage)>& on_damage);
@@ -33,26 +37,27 @@ class RecordFinder {
   /// Passes that record, without reading it.
   void jump_over_record();
 
+  /// Bytes that are in memory are gone through even after a request to stop.
+  bool is_stopped() const;
+
   std::shared_ptr<const File> plain_file() const { return plain_file_; }
   const std::string& name() const { return input_.name(); }
   /// The bytes that have been found or skipped.
   std::uint64_t offset() const { return input_.offset(); }
 
  private:
-  struct Header {
-    std::size_t bytes;
-    bool is_run3_packet;
-    std::string fault;
-  };
-
-  Header header_at(std::size_t ahead);
-  std::size_t last_block_of(const Header& header);
-  bool is_run3_packet_at(std::size_t ahead);
-  bool is_convincing_at(std::size_t ahead);
-  std::optional<std::size_t> find_start(std::size_t begin, std::size_t end);
+  Peek peeker() {
+    return [this](std::size_t ahead, std::size_t bytes) { return input_.peek(ahead, bytes); };
+  }
+  std::size_t length_of(const RecordStart& start);
+  bool is_followed(std::size_t bytes);
+  bool has_right_checksum(std::size_t bytes);
   void skip_to_next_start();
 
   InputBuffer input_;
+  bool searches_all_ = false;
+  std::uint64_t first_offset_ = input_.offset();
+  std::uint64_t hashed_bytes_ = 0;
   std::shared_ptr<const File> plain_file_ = input_.plain_file();
   /// The headers that `locate_record` saw last, and the offset of the second.
   mdf::RecordHeader located_{};

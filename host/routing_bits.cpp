@@ -11,6 +11,20 @@
 #include "host/usage_error.h"
 
 namespace winnow {
+namespace {
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+PCRE2_SPTR letters_of(const std::string& text) { return reinterpret_cast<PCRE2_SPTR>(text.c_str()); }
+
+std::string message_of(int error) {
+  std::array<PCRE2_UCHAR, 200> cause{};
+  pcre2_get_error_message(error, cause.data(), cause.size());
+  return reinterpret_cast<const char*>(cause.data());
+}
+
+}  // namespace
 
 RoutingRules default_routing_rules() {
   return {{1, "Hlt1.*Lumi.*"},
@@ -28,27 +42,41 @@ RoutingRules default_routing_rules() {
 }
 
 std::vector<std::uint32_t> routing_bits_of(std::span<const std::string> line_names, const RoutingRules& rules) {
+  // A rule that lists 256 lines has 7000 letters, and takes 200,000 steps for all of them.
+  constexpr std::size_t max_letters = 8000;
+  constexpr std::uint32_t max_groups = 300;
+  constexpr std::uint32_t max_kibibytes = 16 << 10;
+  constexpr int max_steps = 5'000'000;
+
+  int steps_left = max_steps;
+  const Owned<pcre2_match_context> limits(pcre2_match_context_create(nullptr), pcre2_match_context_free);
+  const Owned<pcre2_match_data> match(pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
+  pcre2_set_heap_limit(limits.get(), max_kibibytes);
+  const auto count_step = [](pcre2_callout_block* /*step*/, void* left) {
+    return --*static_cast<int*>(left) < 0 ? PCRE2_ERROR_MATCHLIMIT : 0;
+  };
+  pcre2_set_callout(limits.get(), count_step, &steps_left);
+
   std::vector<std::uint32_t> bits(line_names.size());
   for (const auto& [bit, rule] : rules) {
-    const auto refuse = [number = bit](int error) {
-      std::array<PCRE2_UCHAR, 200> cause{};
-      pcre2_get_error_message(error, cause.data(), cause.size());
-      throw UsageError(
-          fmt::format("the rule of routing bit {}: {}", number, reinterpret_cast<const char*>(cause.data())));
+    const auto refuse = [number = bit](const std::string& cause) {
+      throw UsageError(fmt::format("the rule of routing bit {}: {}", number, cause));
     };
-    const auto letters = [](const std::string& text) { return reinterpret_cast<PCRE2_SPTR>(text.c_str()); };
+    if (rule.size() > max_letters) refuse(fmt::format("it is longer than the limit of {} bytes", max_letters));
     int error = 0;
     PCRE2_SIZE place = 0;
-    const std::unique_ptr<pcre2_code, decltype(&pcre2_code_free)> pattern(
-        pcre2_compile(letters(rule), rule.size(), PCRE2_ANCHORED | PCRE2_ENDANCHORED, &error, &place, nullptr),
+    const Owned<pcre2_code> pattern(
+        pcre2_compile(letters_of(rule), rule.size(), PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_AUTO_CALLOUT, &error,
+                      &place, nullptr),
         pcre2_code_free);
-    if (!pattern) refuse(error);
-    const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(pcre2_match_data_create(1, nullptr),
-                                                                                    pcre2_match_data_free);
+    if (!pattern) refuse(message_of(error));
+    std::uint32_t groups = 0;
+    pcre2_pattern_info(pattern.get(), PCRE2_INFO_CAPTURECOUNT, &groups);
+    if (groups > max_groups) refuse(fmt::format("it has more than the limit of {} groups", max_groups));
     for (std::size_t line = 0; line < bits.size(); ++line) {
-      const int result =
-          pcre2_match(pattern.get(), letters(line_names[line]), line_names[line].size(), 0, 0, match.get(), nullptr);
-      if (result < PCRE2_ERROR_NOMATCH) refuse(result);
+      const std::string& name = line_names[line];
+      const int result = pcre2_match(pattern.get(), letters_of(name), name.size(), 0, 0, match.get(), limits.get());
+      if (result < PCRE2_ERROR_NOMATCH) refuse(message_of(result));
       bits[line] |= result >= 0 ? 1U << bit : 0;
     }
   }

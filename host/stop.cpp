@@ -1,8 +1,10 @@
 #include "host/stop.h"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <utility>
 
 namespace winnow {
 namespace {
@@ -15,6 +17,7 @@ constexpr int own_request = -1;
 /// One of those, or a signal.
 std::atomic<int> request = no_request;
 std::atomic<Clock::time_point> first_request;
+thread_local void (*own_look)() = nullptr;
 static_assert(decltype(request)::is_always_lock_free && decltype(first_request)::is_always_lock_free);
 
 }  // namespace
@@ -42,14 +45,22 @@ void ignore_write_signals() {
 
 void request_stop() {
   first_request = Clock::now();
-  request = own_request;
+  int expected = no_request;
+  request.compare_exchange_strong(expected, own_request);
 }
 
 bool is_stop_requested() { return request != no_request; }
 
-std::string_view stopping_signal() {
-  if (request == SIGINT) return "SIGINT";
-  return request == SIGTERM ? "SIGTERM" : "";
+int stopping_signal() { return std::max(request.load(), no_request); }
+
+std::string_view name_of_signal(int signal) { return signal == SIGINT ? "SIGINT" : "SIGTERM"; }
+
+WhileWaiting::WhileWaiting(void (*action)()) : outer_(std::exchange(own_look, action)) {}
+
+WhileWaiting::~WhileWaiting() { own_look = outer_; }
+
+void WhileWaiting::look() {
+  if (own_look != nullptr) own_look();
 }
 
 }  // namespace winnow

@@ -14,7 +14,24 @@ void ignore_write_signals();
 void request_stop();
 bool is_stop_requested();
 
-/// Empty if none came.
-std::string_view stopping_signal();
+/// 0 if none came.
+int stopping_signal();
+std::string_view name_of_signal(int signal);
+
+/// While it lasts, this thread calls `action` ten times a second as it waits for a pipe. That may throw. It is for a
+/// host program that handles signals itself.
+class WhileWaiting {
+ public:
+  explicit WhileWaiting(void (*action)());
+  WhileWaiting(const WhileWaiting&) = delete;
+  WhileWaiting& operator=(const WhileWaiting&) = delete;
+  ~WhileWaiting();
+
+  /// For whoever waits.
+  static void look();
+
+ private:
+  void (*outer_)();
+};
 
 }  // namespace winnow

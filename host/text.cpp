@@ -74,6 +74,12 @@ std::string suggestion(std::string_view typed, std::span<const std::string> know
   return hint;
 }
 
+std::string some_of(std::span<const std::string> words) {
+  constexpr std::size_t max_named = 20;
+  if (words.size() <= max_named) return joined(words);
+  return joined(words.first(max_named)) + " and " + std::to_string(words.size() - max_named) + " more";
+}
+
 std::string joined(std::span<const std::string> words) {
   std::string text;
   for (const std::string& word : words) text += (text.empty() ? "" : ", ") + word;

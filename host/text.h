@@ -21,5 +21,7 @@ std::string suggestion(std::string_view typed, std::span<const std::string> know
 
 /// With commas between them.
 std::string joined(std::span<const std::string> words);
+/// The same, but beyond 20 they are only counted.
+std::string some_of(std::span<const std::string> words);
 
 }  // namespace winnow

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <cfloat>
 #include <cmath>
 #include <filesystem>
@@ -42,6 +43,32 @@ using nlohmann::json;
 constexpr int format_version = 1;
 constexpr std::uintmax_t largest_file_bytes = 1 << 20;
 
+/// Of a number, by the nearest key above it. They are far wider than any tuning gives.
+std::pair<double, double> range_of(json::json_pointer place) {
+  constexpr double huge = 1e9;
+  static const std::map<std::string, std::pair<double, double>> ranges{
+      {"amplitude", {0, 1000}},        {"angle", {0, 1}},           {"constant", {0, 1000}},
+      {"decay_per_gev", {0, 100}},     {"energy_loss", {0, 1000}},  {"floor", {0, 1000}},
+      {"length", {0, 20'000}},         {"muon_distance", {0, 1e5}}, {"rms", {1e-3, 1e6}},
+      {"safety_factor", {0.01, 100}},  {"scattering", {0, 1e4}},    {"scifi_layer", {0, 1}},
+      {"typical_offset", {1e-3, 1e5}}, {"ut_layer", {0, 1}},        {"velo_foil", {0, 1}},
+      {"velo_module", {0, 1}},         {"z", {0, 20'000}},          {"z_reference", {1000, 20'000}}};
+  while (!place.empty() && std::isdigit(place.back().front()) != 0) place.pop_back();
+  const auto found = place.empty() ? ranges.end() : ranges.find(place.back());
+  return found != ranges.end() ? found->second : std::pair{-huge, huge};
+}
+
+void refuse_unknown_keys(const json& content, const json& pattern, const json::json_pointer& place) {
+  if (!content.is_object()) return;
+  std::vector<std::string> known;
+  for (const auto& member : pattern.items()) known.push_back(member.key());
+  for (const auto& member : content.items()) {
+    if (pattern.contains(member.key())) continue;
+    throw std::runtime_error(fmt::format("it has the unknown key {}{}", (place / member.key()).to_string(),
+                                         suggestion(member.key(), known)));
+  }
+}
+
 /// A file must have the keys and the lengths of the built-in one. An array would take the start of a longer list.
 void check_shape(const json& content, const json& pattern, const json::json_pointer& place) {
   const auto refuse = [&](const std::string& wanted) {
@@ -54,7 +81,13 @@ void check_shape(const json& content, const json& pattern, const json::json_poin
     for (std::size_t index = 0; index < pattern.size(); ++index)
       check_shape(content[index], pattern[index], place / index);
   }
+  if (pattern.is_number()) {
+    const auto [low, high] = range_of(place);
+    if (content < low || content > high)
+      refuse(fmt::format("lie between {:g} and {:g}, not at {}", low, high, content.dump()));
+  }
   if (!pattern.is_object()) return;
+  refuse_unknown_keys(content, pattern, place);
   for (const auto& [key, member] : pattern.items()) {
     if (key == "origin") continue;
     if (!content.contains(key)) refuse("have the key " + key);
@@ -73,12 +106,10 @@ void check_file(const json& content, std::string_view name) {
     throw std::runtime_error(fmt::format("its format version is {}, and this release reads version {}",
                                          content.at("format_version").dump(), format_version));
   }
-  if (!name.ends_with(thresholds_file_name(""))) check_shape(content, built_in_content(name), json::json_pointer{});
-  if (name != "ecal_noise.json") return;
-  constexpr float least_noise = 1e-3F;  // MeV
-  for (const json& noise : content.at("rms")) {
-    if (noise.get<float>() < least_noise) throw std::runtime_error("every cell's noise must be at least 0.001 MeV");
-  }
+  if (!name.ends_with(thresholds_file_name("")))
+    return check_shape(content, built_in_content(name), json::json_pointer{});
+  refuse_unknown_keys(content, {{"format_version", 0}, {"origin", 0}, {"choices", 0}, {"chosen", 0}},
+                      json::json_pointer{});
 }
 
 template <class Parameters>
@@ -179,6 +210,7 @@ void ParameterFiles::replace_from_folder(const std::string& folder) {
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
     const std::string name = entry.path().filename();
     if (texts_.contains(name)) replace(name, parse_file<json>(entry.path(), name).dump());
+    if (name == "dipole.json") read_dipole_model(entry.path());
     const bool is_known = built_in_parameter_files().contains(name) || name.ends_with(thresholds_file_name(""));
     if (const std::string hint = suggestion(name, known); !is_known && !hint.empty() && !name.ends_with('~')) {
       throw std::runtime_error(fmt::format("{} is not the name of a parameter file{}", entry.path().string(), hint));

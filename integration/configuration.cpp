@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <filesystem>
 
 #include "host/file.h"
 #include "host/json_file.h"
 #include "host/mdf_hash.h"
 #include "host/text.h"
 #include "host/usage_error.h"
+#include "integration/line_thresholds.h"
 #include "integration/sequence_library.h"
 #include "stream/properties.h"
 
@@ -20,12 +22,19 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t max_file_bytes = 4 << 20;
 constexpr int routing_bits_of_hlt1 = 32;
 
+/// The keys of `a` whose values are others in `b`.
+std::vector<std::string> differences(const PropertyValues& a, const PropertyValues& b) {
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : a) {
+    if (b.at(key) != value) keys.push_back(key);
+  }
+  return keys;
+}
+
 Json settings_of(const Configuration& configuration) {
-  Json json{{"sequence", configuration.sequence.name},
-            {"lines", configuration.sequence.lines},
-            {"properties", Json::object()},
-            {"routing_bits", Json::object()},
-            {"system_bits", configuration.has_system_bits}};
+  Json json{{"sequence", configuration.sequence.name}, {"structure", configuration.sequence.structure},
+            {"lines", configuration.sequence.lines},   {"properties", Json::object()},
+            {"routing_bits", Json::object()},          {"system_bits", configuration.has_system_bits}};
   for (const Step& step : configuration.sequence.steps) {
     for (const Property& property : step.properties) {
       // The size of a team belongs to the machine, and changes no result.
@@ -39,7 +48,7 @@ Json settings_of(const Configuration& configuration) {
 }
 
 std::uint32_t key_of(const Json& settings) {
-  const std::string text = settings.dump();
+  const std::string text = WINNOW_VERSION + settings.dump();
   return std::max(mdf::hash(std::as_bytes(std::span(text))), 1U);
 }
 
@@ -58,12 +67,12 @@ const Json& object_in(const Json& file, const char* key) {
 }
 
 void check_keys(const Json& file) {
-  const std::vector<std::string> known{"format_version", "key",          "sequence",    "lines",
+  const std::vector<std::string> known{"format_version", "key",          "sequence",    "structure", "lines",
                                        "properties",     "routing_bits", "system_bits", "parameters"};
   if (!file.is_object() || !file.contains("format_version"))
     throw UsageError("it has no \"format_version\", so it is no configuration");
-  if (file["format_version"] != Configuration::format_version) {
-    throw UsageError(fmt::format("its format version is {}, and this release reads version {}",
+  if (file["format_version"] != 1 && file["format_version"] != Configuration::format_version) {
+    throw UsageError(fmt::format("its format version is {}, and this release reads versions 1 to {}",
                                  file["format_version"].dump(), Configuration::format_version));
   }
   for (const auto& member : file.items()) {
@@ -83,7 +92,9 @@ RoutingRules routing_rules_in(const Json& file) {
 }
 
 Sequence tuned_sequence(const std::string& name) {
-  return configure_sequence(all_sequences(), name, read_thresholds("", name).settings());
+  Sequence sequence = configure_sequence(all_sequences(), name, {});
+  apply_settings(sequence, built_in_thresholds(sequence).settings());
+  return sequence;
 }
 
 void replay(Configuration& configuration, const Json& file, const std::string& given_sequence) {
@@ -96,6 +107,10 @@ void replay(Configuration& configuration, const Json& file, const std::string& g
   if (file.value("lines", configuration.sequence.lines) != configuration.sequence.lines) {
     throw UsageError(
         fmt::format("its \"lines\" are not those of {}; to switch a line off, set its prescale to 0", name));
+  }
+  if (const std::string own(configuration.sequence.structure); file.value("structure", own) != own) {
+    configuration.notes.push_back(
+        fmt::format("the wiring or the expressions of {} have changed since its configuration was saved", name));
   }
   for (const auto& property : object_in(file, "properties").items())
     set_property(configuration.sequence, property.key(), as_typed(property.value()));
@@ -141,27 +156,58 @@ Configuration::Configuration(const RunSettings& settings, const std::string& ear
   if (!settings.sequence.empty()) file["sequence"] = settings.sequence;
   // A user's sequence may have gained or lost lines since.
   const Sequence current = tuned_sequence(file.value("sequence", RunSettings::default_sequence));
+  const PropertyValues own = values_of(current);
   Json shared = Json::object();
-  for (const Step& step : current.steps) {
-    for (const Property& property : step.properties) {
-      if (object_in(file, "properties").contains(property.name))
-        shared[property.name] = file["properties"][property.name];
+  std::vector<std::string> lost;
+  for (const auto& property : object_in(file, "properties").items()) {
+    if (own.contains(property.key())) {
+      shared[property.key()] = property.value();
+    } else {
+      lost.push_back(property.key());
     }
   }
+  if (!lost.empty()) notes.push_back(fmt::format("{} has no use for the saved {}", current.name, some_of(lost)));
   file["properties"] = shared;
+  file.erase("structure");
   file.erase("lines");
   file.erase("routing_bits");
   replay(*this, file, "");
+  if (const auto replaced = differences(own, values_of(sequence)); !settings.sequence.empty() && !replaced.empty())
+    notes.push_back(fmt::format("the saved values replace those of {} in {}", current.name, some_of(replaced)));
   apply(settings);
 }
 
 void Configuration::apply(const RunSettings& settings) {
-  const std::string& folder = settings.parameter_folder;
-  parameters.replace_from_folder(folder);
-  if (!folder.empty() && path_kind(folder + "/" + thresholds_file_name(sequence.name)) != PathKind::missing) {
-    apply_settings(sequence, read_thresholds(folder, sequence.name).settings());
-  }
+  if (!settings.parameter_folder.empty()) apply_folder(settings.parameter_folder, !settings.configuration_file.empty());
   apply_settings(sequence, settings.property_settings);
+}
+
+void Configuration::apply_folder(const std::string& folder, bool follows_file) {
+  const PropertyValues earlier_values = values_of(sequence);
+  const std::map<std::string, std::string> earlier_texts = parameters.texts();
+  parameters.replace_from_folder(folder);
+  apply_settings(sequence, thresholds_in(folder, sequence).settings());
+
+  const std::vector<std::string> thresholds_files = thresholds_files_of(sequence);
+  std::vector<std::string> unused;
+  bool uses_any = false;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    const bool is_used = earlier_texts.contains(name) || std::ranges::count(thresholds_files, name) != 0;
+    uses_any |= is_used;
+    if (!is_used && entry.path().extension() == ".json" && !name.starts_with('.')) unused.push_back(name);
+  }
+  std::ranges::sort(unused);
+  const std::string note = fmt::format("{} does not use {} in {}", sequence.name, some_of(unused), folder);
+  if (!uses_any)
+    throw UsageError(
+        fmt::format("{}, and nothing else is there; its thresholds are in {}", note, thresholds_files.back()));
+  if (!unused.empty()) notes.push_back(note);
+
+  std::vector<std::string> changed = differences(earlier_values, values_of(sequence));
+  std::ranges::copy(differences(earlier_texts, parameters.texts()), std::back_inserter(changed));
+  if (follows_file && !changed.empty())
+    notes.push_back(fmt::format("{} overrides the configuration's {}", folder, some_of(changed)));
 }
 
 std::uint32_t Configuration::key() const { return key_of(settings_of(*this)); }

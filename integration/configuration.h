@@ -9,7 +9,7 @@
 namespace winnow {
 
 struct Configuration {
-  static constexpr int format_version = 1;
+  static constexpr int format_version = 2;
 
   /// The sequence's own values and thresholds, then --configuration, --parameters and --set.
   explicit Configuration(const RunSettings& settings);
@@ -17,7 +17,7 @@ struct Configuration {
   /// that both have are taken.
   Configuration(const RunSettings& settings, const std::string& earlier_text);
 
-  /// Stands for all the settings. It is never 0.
+  /// Stands for all the settings, the wiring and expressions of the sequence, and the release. It is never 0.
   std::uint32_t key() const;
   /// The JSON that --configuration reads.
   std::string text() const;
@@ -26,9 +26,12 @@ struct Configuration {
   ParameterFiles parameters;
   RoutingRules routing_rules = default_routing_rules();
   bool has_system_bits = false;
+  /// Settings that were given but are not in force, one line each. Every caller passes them on to its user.
+  std::vector<std::string> notes;
 
  private:
   void apply(const RunSettings& settings);
+  void apply_folder(const std::string& folder, bool follows_file);
 };
 
 }  // namespace winnow

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <set>
 #include <utility>
 
 #include "integration/trigger.h"
@@ -21,6 +22,8 @@ class ObjectReader {
   std::optional<Objects> next(std::int64_t records, const std::function<void()>& between_rounds);
   /// The messages about the bytes that were skipped since the last call.
   std::vector<std::string> take_damage() { return std::exchange(damage_, {}); }
+  /// Those that have not been given yet, whatever their numbers.
+  std::vector<std::string> take_warnings();
 
  private:
   struct Worker {
@@ -28,6 +31,7 @@ class ObjectReader {
 
     RecordBatch records;
     Feeder feeder;
+    std::optional<Tally> tally;
   };
 
   Objects no_event() const;
@@ -41,6 +45,8 @@ class ObjectReader {
   RunGeometry geometry_;
   Trigger trigger_;
   std::vector<ObjectColumn> columns_;
+  Tally tally_;
+  std::set<std::string> given_warnings_;
   Streams streams_;
   std::deque<Worker> workers_;
 };

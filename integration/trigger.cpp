@@ -1,5 +1,7 @@
 #include "integration/trigger.h"
 
+#include <algorithm>
+
 #include "host/geometry/read_geometry.h"
 
 namespace winnow {
@@ -40,7 +42,9 @@ Trigger::Trigger(const RunSettings& settings, const RunGeometry& geometry)
       geometry_key(geometry.key()),
       device(open_devices(settings.devices)),
       conditions(read_conditions(*this, geometry, settings.devices)),
-      stream_settings(choose_stream_settings(sequence, device, usable_cores(), wishes_in(settings))) {}
+      stream_settings(choose_stream_settings(sequence, device, usable_cores(), wishes_in(settings))) {
+  std::ranges::copy(notes_on_geometry(settings.geometry_folder), std::back_inserter(notes));
+}
 
 OutputFormat Trigger::output_format(Codec codec) const {
   return {sequence.lines, routing_bits_of(sequence.lines, routing_rules), key(), has_system_bits, codec};

@@ -18,7 +18,6 @@ winnow_library(commands
     inspect.cpp
     inspect_output.cpp
     options.cpp
-    overwriting.cpp
     page.cpp
     rank_part.cpp
     rank_results.cpp

@@ -41,7 +41,7 @@ void CheckPage::write(const std::string& report) {
   if (!display_.empty()) data["display"] = Json::parse(display_);
   const std::string text = page_text("winnow check", "check.js", data);
   file_.write(std::as_bytes(std::span{text}));
-  file_.close();
+  file_.close(File::IfStopped::spare_earlier);
 }
 
 }  // namespace winnow

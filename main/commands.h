@@ -14,6 +14,8 @@ inline constexpr int done = 0;
 inline constexpr int failed = 1;
 inline constexpr int wrong_usage = 2;
 inline constexpr int done_with_damage = 3;
+/// Plus the number of the signal.
+inline constexpr int stopped = 128;
 }  // namespace exit_status
 
 /// Names and file contents must neither break a line nor drive the terminal.

@@ -7,12 +7,12 @@
 #include <nlohmann/json.hpp>
 
 #include "host/file.h"
+#include "host/overwriting.h"
 #include "host/text.h"
 #include "host/usage_error.h"
 #include "main/commands.h"
 #include "main/compare_tables.h"
 #include "main/options.h"
-#include "main/overwriting.h"
 #include "main/page.h"
 
 namespace winnow {
@@ -114,7 +114,7 @@ int compare_command(const Arguments& arguments) {
   options.text("html", "F.html", page_file, "write a page with plots of the throughputs and the algorithms' times");
   if (!options.parse(arguments)) return exit_status::done;
   const std::vector<double> prices = parse_prices(price_list, paths.size());
-  refuse_to_overwrite(paths, page_file);
+  refuse_clashes(paths, {page_file});
 
   std::vector<ComparedRun> runs(paths.size());
   std::ranges::transform(paths, runs.begin(), ComparedRun::read);

@@ -1,10 +1,12 @@
 // The options that choose a detector and its field.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
 #include "host/geometry/geometry_files.h"
+#include "host/overwriting.h"
 #include "host/usage_error.h"
 #include "input/detector/built_in_detector.h"
 #include "input/detector/dipole.h"
@@ -18,6 +20,14 @@ struct DetectorOptions {
     options.text("polarity", "P", polarity, "of the magnet: down or up (default down, or that of -g)");
     options.text("readout", "R", readout_name, "bank versions and cabling: simulation (default) or run3");
     options.text("field", "FILE", field_file, "the magnetic field, for either polarity (default the built-in dipole)");
+  }
+
+  /// Refuses `outputs` that are among its files or the `other_inputs`, and says which of its dumps are not used.
+  void check(const std::vector<std::string>& outputs, std::vector<std::string> other_inputs = {}) const {
+    other_inputs.push_back(field_file);
+    std::ranges::copy(files_in(folder, ".bin"), std::back_inserter(other_inputs));
+    refuse_clashes(other_inputs, outputs);
+    std::ranges::for_each(notes_on_geometry(folder), print_problem);
   }
 
   Readout readout() const { return readout_named(readout_name); }

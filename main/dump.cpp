@@ -2,17 +2,28 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "device/event_model/calo.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/tracks.h"
 #include "host/hit_dumps.h"
 #include "host/track_dumps.h"
+#include "host/usage_error.h"
 #include "stream/tally.h"
 
 namespace winnow {
 namespace {
 
 constexpr std::string_view decisions_file = "decisions.csv";
+
+bool is_a_dump(const std::string& path) {
+  constexpr std::string_view first_columns = "run,event,";
+  if (path_kind(path) != PathKind::file) return false;
+  std::string start(first_columns.size(), '\0');
+  File::open(path).read(std::as_writable_bytes(std::span(start)));
+  return start == first_columns;
+}
 
 void append_decisions(std::string& csv, const EventResult& result, const ReconstructedEvent& /*event*/) {
   const EventState& state = result.state;
@@ -45,6 +56,14 @@ Dump::Dump(const std::string& folder, const Sequence& sequence) : folder_(folder
   add_file(true, decisions_file, "run,event,line\n", append_decisions);
 }
 
+void Dump::refuse_other_job(const std::string& folder, int ranks) {
+  const auto holds_dump = [](const std::string& place) {
+    return is_a_dump(fmt::format("{}/{}", place, decisions_file));
+  };
+  if (holds_dump(fmt::format("{}/rank{}", folder, ranks)) || (ranks > 0 && holds_dump(folder)))
+    throw UsageError(folder + " holds the dump of a job with other ranks, which this one would not replace");
+}
+
 std::vector<std::string> Dump::paths_in(const std::string& folder) {
   std::vector<std::string> paths;
   for (const std::string_view name : std::initializer_list<std::string_view>{
@@ -64,16 +83,19 @@ void Dump::add_hits_file(const Sequence& sequence) {
 }
 
 void Dump::add_file(bool is_made, std::string_view name, std::string_view header, RowMaker make_rows) {
-  if (!is_made) return;
-  files_.push_back(File::create(fmt::format("{}/{}", folder_, name)));
+  const std::string path = fmt::format("{}/{}", folder_, name);
+  if (!is_made) {
+    if (is_a_dump(path)) stale_paths_.push_back(path);
+    return;
+  }
+  files_.push_back(File::create(path));
   files_.back().write(std::as_bytes(std::span{header}));
   row_makers_.push_back(std::move(make_rows));
 }
 
-DumpRows Dump::rows(const EventResult& result, const ReconstructedEvent& event) const {
-  DumpRows rows(files_.size());
+void Dump::append_to(DumpRows& rows, const EventResult& result, const ReconstructedEvent& event) const {
+  rows.resize(files_.size());
   for (std::size_t file = 0; file < files_.size(); ++file) row_makers_[file](rows[file], result, event);
-  return rows;
 }
 
 void Dump::write(const DumpRows& rows) {
@@ -81,7 +103,10 @@ void Dump::write(const DumpRows& rows) {
 }
 
 void Dump::close() {
-  for (File& file : files_) file.close();
+  bool is_whole = true;
+  for (File& file : files_) is_whole &= file.close() == file.name();
+  if (!is_whole) return;
+  for (const std::string& path : stale_paths_) std::filesystem::remove(path);
 }
 
 }  // namespace winnow

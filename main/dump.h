@@ -10,7 +10,7 @@
 
 namespace winnow {
 
-/// One event's text for each file of a `Dump`.
+/// Some events' text for each file of a `Dump`.
 using DumpRows = std::vector<std::string>;
 
 class Dump {
@@ -20,10 +20,13 @@ class Dump {
 
   /// Of all the files that it may write.
   static std::vector<std::string> paths_in(const std::string& folder);
+  /// Throws UsageError if files of other ranks would stay. A process that is alone has 0 `ranks`.
+  static void refuse_other_job(const std::string& folder, int ranks);
 
   /// May be called from any thread.
-  DumpRows rows(const EventResult& result, const ReconstructedEvent& event) const;
+  void append_to(DumpRows& rows, const EventResult& result, const ReconstructedEvent& event) const;
   void write(const DumpRows& rows);
+  /// Also removes the files of an earlier dump that this one has not replaced.
   void close();
 
  private:
@@ -35,6 +38,7 @@ class Dump {
 
   std::string folder_;
   std::vector<File> files_;
+  std::vector<std::string> stale_paths_;
   std::vector<RowMaker> row_makers_;
 };
 

@@ -18,12 +18,15 @@ struct Workbench {
   Trigger trigger;
   Stream stream;
   Feeder feeder;
+  /// Where the next run counts. Further runs of an event do not.
+  Tally* tally = nullptr;
 };
 
 /// What is left to do with an event on the calling thread, in the order of the input.
 using Sequel = std::function<void()>;
 
 /// Calls `study` for each event of `settings.input`, on several threads. Damage, or an exception, ends the loop.
-void study_events(const RunSettings& settings, const std::function<Sequel(Workbench&, RawEvent)>& study);
+/// It prints the warnings, and returns the exit status that they call for.
+int study_events(const RunSettings& settings, const std::function<Sequel(Workbench&, RawEvent)>& study);
 
 }  // namespace winnow

@@ -11,7 +11,9 @@
 #include "device/event_model/networks.h"
 #include "device/event_model/seeds.h"
 #include "host/file.h"
+#include "host/overwriting.h"
 #include "host/usage_error.h"
+#include "integration/files_read.h"
 #include "main/commands.h"
 #include "main/event_loop.h"
 #include "main/options.h"
@@ -168,11 +170,14 @@ int examples_command(const Arguments& arguments) {
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
   const std::vector<ExampleTable> tables = tables_named(only);
+  std::vector<std::string> paths;
+  paths.reserve(tables.size());
+  for (const ExampleTable& table : tables) paths.push_back(fmt::format("{}/{}.csv", folder, table.name));
+  refuse_clashes(files_read(settings), paths);
   create_folder(folder);
   std::vector<File> files;
-  files.reserve(tables.size());
-  for (const ExampleTable& table : tables) files.push_back(File::create(fmt::format("{}/{}.csv", folder, table.name)));
-  study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
+  std::ranges::transform(paths, std::back_inserter(files), File::create);
+  const int status = study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
     std::vector<std::string> rows;
     bench.run(banks, [&](const EventResult& result) {
       const checker::EventTruth truth(banks, &result.conditions.scifi);
@@ -184,7 +189,7 @@ int examples_command(const Arguments& arguments) {
     };
   });
   for (File& file : files) file.close();
-  return exit_status::done;
+  return status;
 }
 
 }  // namespace winnow

@@ -58,6 +58,7 @@ int geometry_command(const Arguments& arguments) {
     }
   }
   for (const auto& [path, dumps] : folders) refuse_to_replace(path, dumps);
+  detector.check({});
   std::size_t count = 0;
   for (const auto& [path, dumps] : folders) {
     create_folder(path);

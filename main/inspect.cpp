@@ -7,7 +7,7 @@
 
 #include "device/event_model/bank_types.h"
 #include "host/bank_kinds.h"
-#include "host/mdf_reader.h"
+#include "host/record_batch.h"
 #include "host/text.h"
 #include "main/input_account.h"
 #include "main/inspect_output.h"
@@ -75,10 +75,13 @@ class Contents {
 InputAccount for_each_record(const std::string& path, const std::function<void(MdfRecord&)>& visit) {
   InputAccount input;
   MdfReader reader({path}, [&](const Damage& damage) { input.add(damage); });
-  for (MdfRecord record; reader.next(record);) {
+  for (RecordBatch batch; batch.find(reader, 1) > 0;) {
+    while (batch.next_event() != nullptr) continue;
+    for (const Damage& damage : batch.damage()) input.add(damage);
     try {
-      record.unpack();
-      visit(record);
+      for (MdfRecord& record : batch.records()) {
+        if (!record.events().empty()) visit(record);
+      }
     } catch (const DamagedRecord& error) {
       input.add(error.damage);
     }

@@ -9,6 +9,7 @@
 #include "host/stop.h"
 #include "host/text.h"
 #include "host/usage_error.h"
+#include "integration/farm/ranks.h"
 #include "main/commands.h"
 
 namespace winnow {
@@ -51,6 +52,11 @@ void print_help() {
   fmt::print("winnow: a first-level software trigger\n\nusage: winnow COMMAND [OPTION]...\n\n");
   for (const Command& command : commands) fmt::print("  {:<12}{}\n", command.name, command.help);
   fmt::print("\n`winnow COMMAND --help` lists the options. Options without a command mean `run`.\n");
+}
+
+int status_after(const std::exception& error) {
+  if (stopping_signal() != 0) return exit_status::stopped + stopping_signal();
+  return dynamic_cast<const UsageError*>(&error) != nullptr ? exit_status::wrong_usage : exit_status::failed;
 }
 
 int dispatch(const Arguments& arguments) {
@@ -103,11 +109,10 @@ int main(int argc, char** argv) {
     const int status = winnow::dispatch({argv + 1, argv + argc});
     winnow::flush_output();
     return status;
-  } catch (const winnow::UsageError& error) {
-    winnow::print_problem(error.what());
-    return winnow::exit_status::wrong_usage;
   } catch (const std::exception& error) {
     winnow::print_problem(error.what());
-    return winnow::exit_status::failed;
+    const int status = winnow::status_after(error);
+    winnow::abort_ranks(status);
+    return status;
   }
 }

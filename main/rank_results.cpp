@@ -14,6 +14,7 @@ std::string message_of(const RankResults& own) {
                      {"served_events", own.farm.served_events.value_or(0)},
                      {"server_failure", own.farm.server_failure},
                      {"has_stopped", is_stop_requested()},
+                     {"stopping_signal", own.farm.stopping_signal},
                      {"processed_events", own.throughput.events},
                      {"batches", {batches.batches, batches.split, batches.retried_events}},
                      {"seconds", own.throughput.seconds},
@@ -28,6 +29,7 @@ void add(const Json& other, const Sequence& sequence, const RankResults& own) {
   own.counts.merge(other.at("counts"), sequence);
   if (own.farm.served_events) *own.farm.served_events += other.at("served_events").get<std::int64_t>();
   if (own.farm.server_failure.empty()) own.farm.server_failure = other.at("server_failure");
+  if (own.farm.stopping_signal == 0) own.farm.stopping_signal = other.at("stopping_signal");
   own.throughput.events += other.at("processed_events").get<std::int64_t>();
   own.throughput.seconds = std::max(own.throughput.seconds, other.at("seconds").get<double>());
   const std::array<std::int64_t, 3> batches = other.at("batches");

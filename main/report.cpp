@@ -5,10 +5,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "device/event_model/networks.h"
-#include "device/event_model/tracks.h"
 #include "host/stop.h"
 #include "integration/run_settings.h"
+#include "integration/warnings.h"
 #include "main/bench_report.h"
 #include "main/build_info.h"
 #include "stream/stream_settings.h"
@@ -55,6 +54,12 @@ Json run_json(const Report& report) {
           {"kernel_flags", build_info.kernel_flags}};
 }
 
+Json beam_json(const BeamTally& beam) {
+  if (beam.collisions == 0) return nullptr;
+  const auto [x, y, z] = beam.mean();
+  return {{"x", x}, {"y", y}, {"z", z}, {"collisions", beam.collisions}};
+}
+
 Json input_json(const InputAccount& input) {
   Json skipped = Json::array();
   for (const Damage& damage : input.first_skipped) {
@@ -67,50 +72,17 @@ Json input_json(const InputAccount& input) {
   return {{"bytes_read", input.bytes_read}, {"bytes_skipped", input.bytes_skipped}, {"skipped", skipped}};
 }
 
-std::int64_t rows_of(std::string_view type, const Sequence& sequence, const Tally& tally) {
-  const int buffer = sequence.find_output(type);
-  return buffer == none ? 0 : tally.buffer_rows[buffer];
-}
-
-/// Whether under a tenth of enough tracks of one kind become the other.
-template <class Before, class After>
-bool are_too_few(const Sequence& sequence, const Tally& tally) {
-  constexpr std::int64_t enough_tracks = 400;
-  constexpr std::int64_t least_one_in = 10;
-  const std::int64_t before = rows_of(Before::type_name, sequence, tally);
-  return sequence.makes<After>() && before >= enough_tracks &&
-         least_one_in * rows_of(After::type_name, sequence, tally) < before;
-}
-
-/// Two tracks in three that reach the UT go on to the SciFi, and still one in five at ten times the pile-up.
-bool do_trackers_disagree(const Sequence& sequence, const Tally& tally) {
-  return are_too_few<UpstreamTracks, LongTracks>(sequence, tally);
-}
-
-/// A third of the long tracks leave much of their momentum in the ECAL. Muons alone would not, but make few clusters.
-bool does_ecal_disagree(const Sequence& sequence, const Tally& tally) {
-  return are_too_few<LongTracks, ElectronFeatures>(sequence, tally) &&
-         rows_of(CaloClusters::type_name, sequence, tally) > rows_of(LongTracks::type_name, sequence, tally);
-}
-
 }  // namespace
 
 std::vector<std::string> Report::warnings() const {
-  std::vector<std::string> lines;
-  for (const auto& [cause, count] : tally.flagged_by_cause)
-    lines.push_back(fmt::format("{} of {} events flagged for {}", count, tally.events, cause));
-  if (do_trackers_disagree(sequence, tally)) {
-    lines.emplace_back("few tracks go on from the UT to the SciFi: the geometry does not seem to fit these events");
-  }
-  if (does_ecal_disagree(sequence, tally)) {
-    lines.emplace_back("few tracks point at energy in the ECAL: its geometry does not seem to fit these events");
-  }
+  std::vector<std::string> lines = warnings_of(sequence, tally);
+  lines.insert(lines.end(), check_warnings.begin(), check_warnings.end());
   if (throughput.batches.split > 0) {
     lines.push_back(fmt::format("{} batches were split, which costs speed; raise -m, or lower --events-per-slice",
                                 throughput.batches.split));
   }
-  if (!stopping_signal().empty())
-    lines.push_back(fmt::format("stopped by {} after {} events", stopping_signal(), tally.events));
+  if (farm.stopping_signal != 0)
+    lines.push_back(fmt::format("stopped by {} after {} events", name_of_signal(farm.stopping_signal), tally.events));
   if (farm.stopped_ranks > 0)
     lines.push_back(fmt::format("{} of {} ranks stopped early; --resume continues an --output-file", farm.stopped_ranks,
                                 farm.ranks));
@@ -125,7 +97,7 @@ void Report::print() const {
   if (sequence.event_cut != 0) fmt::print(", {} passed the event cut", tally.passed_event_cut);
   fmt::print(", {} accepted, {} flagged, {} rejected\n", tally.accepted, tally.flagged, tally.events - tally.accepted);
   if (input.bytes_skipped > 0) fmt::print("{} of {} bytes skipped\n", input.bytes_skipped, input.bytes_read);
-  for (const auto& [cause, count] : tally.incomplete_by_cause) fmt::print("{} events with {}\n", count, cause);
+  for (const std::string& line : incomplete_events_of(tally)) fmt::print("{}\n", line);
   if (farm.ranks > 1) fmt::print("{} ranks shared them\n", farm.ranks);
   if (farm.served_events) fmt::print("{} were processed by the server\n", *farm.served_events);
   print_rates(sequence, tally);
@@ -135,6 +107,8 @@ void Report::print() const {
 }
 
 std::string Report::json(const std::string& physics) const {
+  std::vector<std::string> all_warnings = notes;
+  std::ranges::copy(warnings(), std::back_inserter(all_warnings));
   Json report{{"format_version", format_version},
               {"backend", device.backend},
               {"hardware", device.hardware},
@@ -150,8 +124,9 @@ std::string Report::json(const std::string& physics) const {
               {"flagged_by_cause", tally.flagged_by_cause},
               {"incomplete_by_cause", tally.incomplete_by_cause},
               {"input", input_json(input)},
-              {"stopped_by", stopping_signal().empty() ? Json(nullptr) : Json(stopping_signal())},
-              {"warnings", warnings()},
+              {"stopped_by", farm.stopping_signal == 0 ? Json(nullptr) : Json(name_of_signal(farm.stopping_signal))},
+              {"warnings", all_warnings},
+              {"beam", beam_json(tally.beam)},
               {"configuration_key", configuration_key},
               {"ranks", farm.ranks},
               {"served_events", farm.served_events.value_or(0)},

@@ -34,6 +34,8 @@ struct Throughput {
 struct FarmAccount {
   int ranks = 1;
   int stopped_ranks = 0;
+  /// That of any rank, or 0.
+  int stopping_signal = 0;
   /// Only with a server.
   std::optional<std::int64_t> served_events;
   std::string server_failure;
@@ -51,9 +53,12 @@ struct Report {
   const InputAccount& input;
   const FarmAccount& farm;
   std::uint32_t configuration_key;
+  /// About the settings. The user has heard them before the run.
+  const std::vector<std::string>& notes;
+  std::vector<std::string> check_warnings;
 
   void print() const;
-  /// What the user should know although the run went through, one line each.
+  /// What the user should know although the run went through, one line each, but for the `notes`.
   std::vector<std::string> warnings() const;
   /// `physics` is the checker's JSON, or empty.
   std::string json(const std::string& physics) const;

@@ -39,7 +39,7 @@ void write_durably(const std::string& path, const Json& json, int indent) {
   File file = File::create(path);
   file.write(std::as_bytes(std::span{text}));
   file.sync();
-  file.close();
+  file.close(File::IfStopped::replace);
 }
 
 /// A rank that was killed leaves its small files half made. They are all in one folder.
@@ -142,7 +142,7 @@ void ResumePoint::finish(bool is_complete, MdfWriter& output, const RunCounts& c
   output_bytes_ = output.sync();
   write(counts);
   is_complete_ = is_complete;
-  if (is_complete) output.close();
+  if (is_complete) output.close(File::IfStopped::replace);
 }
 
 Json ResumePoint::entry(const RunCounts& counts) const {

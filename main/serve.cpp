@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "host/stop.h"
 #include "host/usage_error.h"
 #include "integration/offload/offload.h"
@@ -28,6 +30,8 @@ int serve_command(const Arguments& arguments) {
   declare_trigger_options(options, run);
   if (!options.parse(arguments)) return exit_status::done;
   if (!key_folder.empty()) {
+    if (arguments.size() > (arguments[0] == "--make-keys" ? 2 : 1))
+      throw UsageError("--make-keys takes no other option");
     make_keys(key_folder);
     return exit_status::done;
   }
@@ -37,6 +41,7 @@ int serve_command(const Arguments& arguments) {
 
   const RunGeometry geometry(run.geometry_folder, readout_named(readout));
   const Trigger trigger(run, geometry);
+  std::ranges::for_each(trigger.notes, print_problem);
   stop_on_signals();
   const std::unique_ptr<Endpoint> endpoint = open_monitor(run, 0, trigger.sequence);
   const ServerCounts counts = serve(trigger, server, endpoint.get(), [&](const std::string& address) {
@@ -44,8 +49,12 @@ int serve_command(const Arguments& arguments) {
                trigger.device.backend, printable(address), trigger.key(), trigger.geometry_key);
     flush_output();
   });
-  fmt::print("{} events of {} requests in {} batches; {} more were busy, {} failed or refused\n", counts.events,
-             counts.requests, counts.batches, counts.busy, counts.turned_down);
+  fmt::print(
+      "{} events of {} requests in {} batches; {} more were busy, {} failed or refused, {} were repeated; {} replies "
+      "were not delivered\n",
+      counts.events, counts.requests, counts.batches, counts.busy, counts.turned_down, counts.repeated,
+      counts.undelivered);
+  std::ranges::for_each(counts.warnings, print_problem);
   return exit_status::done;
 }
 

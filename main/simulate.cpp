@@ -9,7 +9,6 @@
 #include "input/simulation/simulator.h"
 #include "main/commands.h"
 #include "main/detector_options.h"
-#include "main/overwriting.h"
 #include "main/progress.h"
 #include "stream/conveyor.h"
 
@@ -28,7 +27,8 @@ struct Job {
   std::vector<std::byte> records;
 };
 
-void simulate(const Simulator& simulator, HepMcReader* hepmc, std::int64_t events, int threads, File& output) {
+/// Returns the number of events that it wrote.
+std::int64_t simulate(const Simulator& simulator, HepMcReader* hepmc, std::int64_t events, int threads, File& output) {
   std::vector<Job> jobs(Conveyor::jobs_in_flight(threads));
   std::int64_t planned = 0;
   const auto plan = [&](int index) {
@@ -59,8 +59,8 @@ void simulate(const Simulator& simulator, HepMcReader* hepmc, std::int64_t event
     progress.show(done += std::ssize(jobs[index].collisions), describe);
   };
   Conveyor{plan, [&](int /*worker*/) { return Conveyor::Work{work}; }, write}.run(threads);
-  output.close();
   progress.show(done, describe, /*is_last=*/true);
+  return done;
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ int simulate_command(const Arguments& arguments) {
   if (output_file.empty()) throw UsageError("no output: give --output-file F, or - for a pipe");
   const bool is_piped = output_file == "-";
   if (is_piped && isatty(STDOUT_FILENO) != 0) throw UsageError("events are binary: pipe them, or name a file");
-  refuse_to_overwrite({hepmc_file, detector.field_file}, output_file);
+  detector.check({output_file}, {hepmc_file});
   generator.gas_collisions = gas.value_or(0);
 
   const GeometryFiles files = detector.files(Simulator::first_run + seed);
@@ -99,8 +99,12 @@ int simulate_command(const Arguments& arguments) {
   const auto hepmc = hepmc_file.empty() ? nullptr : std::make_unique<HepMcReader>(hepmc_file);
   stop_on_signals();
   File output = is_piped ? File::standard_output() : File::create(output_file);
-  simulate(simulator, hepmc.get(), events, static_cast<int>(threads), output);
-  return exit_status::done;
+  const std::int64_t written = simulate(simulator, hepmc.get(), events, static_cast<int>(threads), output);
+  const std::string path = output.close();
+  if (stopping_signal() == 0) return exit_status::done;
+  print_problem(
+      fmt::format("stopped by {} after {} events, which are in {}", name_of_signal(stopping_signal()), written, path));
+  return exit_status::stopped + stopping_signal();
 }
 
 }  // namespace winnow

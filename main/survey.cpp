@@ -48,7 +48,7 @@ int survey_command(const Arguments& arguments) {
 
   std::optional<checker::Survey> survey;
   float polarity = 0;
-  study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
+  const int status = study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
     bench.run(banks, [&](const EventResult& result) {
       const Conditions& conditions = result.conditions;
       if (!survey) survey.emplace(extrapolator_in(detector.field(polarity = conditions.polarity)));
@@ -59,7 +59,7 @@ int survey_command(const Arguments& arguments) {
     return [] {};
   });
   if (survey) fmt::print("{}", survey->table());
-  return exit_status::done;
+  return status;
 }
 
 }  // namespace winnow

@@ -5,8 +5,10 @@
 #include "checker/signal_tally.h"
 #include "checker/threshold_search.h"
 #include "host/file.h"
+#include "host/overwriting.h"
 #include "host/usage_error.h"
-#include "input/parameters.h"
+#include "integration/files_read.h"
+#include "integration/line_thresholds.h"
 #include "integration/sequence_library.h"
 #include "main/commands.h"
 #include "main/event_loop.h"
@@ -35,14 +37,15 @@ struct Scanner {
   bool is_signal;
 
   std::optional<checker::SignalTracks> signal;
+  bool is_flagged = false;
 
-  /// Nothing for a signal that cannot be reconstructed.
+  /// Nothing for a signal that cannot be reconstructed, or for a flagged event, which says nothing about a threshold.
   std::optional<ScannedEvent> scan() {
     const std::vector<std::string>& names = bench.trigger.sequence.lines;
     ScannedEvent scanned{.steps_passed = std::vector<int>(thresholds.choices.size())};
     for (int step = 0; std::ranges::count(scanned.steps_passed, step) != 0 && !scanned.fires_another_line; ++step) {
       std::vector<bool> fired = lines_at(step);
-      if (signal && !signal->is_reconstructible) return std::nullopt;
+      if (is_flagged || (signal && !signal->is_reconstructible)) return std::nullopt;
       for (int knob = 0; const auto& [property, values] : thresholds.choices) {
         const auto line = std::ranges::find(names, property.substr(0, property.find('.'))) - names.begin();
         if (fired.at(line) && step < std::ssize(values)) scanned.steps_passed[knob] = step + 1;
@@ -62,6 +65,8 @@ struct Scanner {
     }
     std::vector<bool> fired(bench.trigger.sequence.lines.size());
     bench.run(banks, [&](const EventResult& result) {
+      is_flagged = result.state.faults != 0;
+      if (is_flagged) return;
       if (!is_signal) {
         const EventState& state = result.state;
         for (int line = 0; line < std::ssize(fired); ++line) fired[line] = state.fired(line);
@@ -79,24 +84,26 @@ struct Scanner {
   }
 };
 
-ScannedSample scan_sample(RunSettings settings, const std::string& input, const Thresholds& thresholds,
-                          bool is_signal) {
+ScannedSample scan_sample(RunSettings settings, const std::string& input, const Thresholds& thresholds, bool is_signal,
+                          int& status) {
   ScannedSample sample;
   settings.input = input;
-  study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
+  const int own_status = study_events(settings, [&](Workbench& bench, RawEvent banks) -> Sequel {
     return [&sample, event = Scanner{thresholds, bench, banks, is_signal}.scan()] {
       if (!event) return;
       ++sample.event_count;
       if (event->fires_another_line || std::ranges::max(event->steps_passed) > 0) sample.events.push_back(*event);
     };
   });
-  if (sample.event_count == 0) throw std::runtime_error(input + " has no signal that can be reconstructed");
+  status = std::max(status, own_status);
+  if (own_status != exit_status::done) print_problem(input + ": its flagged events are left out");
+  if (sample.event_count == 0)
+    throw std::runtime_error(input + (is_signal ? " has no signal that can be reconstructed" : " has no sound event"));
   return sample;
 }
 
-void check_choices(const Thresholds& thresholds, const RunSettings& settings) {
-  Sequence sequence = configure_sequence(all_sequences(), settings.sequence, {});
-  const std::string file = thresholds_file_name(settings.sequence);
+void check_choices(const Thresholds& thresholds, Sequence& sequence) {
+  const std::string file = thresholds_file_name(sequence.name);
   if (thresholds.choices.empty())
     throw UsageError(fmt::format("no thresholds to choose: put {} in --parameters DIR", file));
   std::vector<std::string> lines = sequence.lines;
@@ -137,13 +144,20 @@ int thresholds_command(const Arguments& arguments) {
   if (signal_files.empty()) throw UsageError("no signal: give --signal FILE");
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
-  Thresholds thresholds = read_thresholds(settings.parameter_folder, settings.sequence);
-  check_choices(thresholds, settings);
+  Sequence sequence = configure_sequence(all_sequences(), settings.sequence, {});
+  Thresholds thresholds = thresholds_in(settings.parameter_folder, sequence);
+  if (thresholds.choices.empty()) thresholds.choices = built_in_thresholds(sequence).choices;
+  check_choices(thresholds, sequence);
+  const std::string path = fmt::format("{}/{}", folder, thresholds_file_name(settings.sequence));
+  // It may renew the thresholds that it has read, whose choices it keeps.
+  refuse_clashes(files_read({.input = settings.input, .geometry_folder = settings.geometry_folder}), {path});
+  for (const std::string& file : signal_files) refuse_clashes(files_read({.input = file}), {path});
+  int status = exit_status::done;
   create_folder(folder);
   std::vector<ScannedSample> signals;
   signals.reserve(signal_files.size());
-  for (const std::string& file : signal_files) signals.push_back(scan_sample(settings, file, thresholds, true));
-  const ScannedSample background = scan_sample(settings, settings.input, thresholds, false);
+  for (const std::string& file : signal_files) signals.push_back(scan_sample(settings, file, thresholds, true, status));
+  const ScannedSample background = scan_sample(settings, settings.input, thresholds, false, status);
 
   std::vector<int> step_counts;
   for (const auto& [property, values] : thresholds.choices) step_counts.push_back(static_cast<int>(values.size()));
@@ -170,9 +184,8 @@ int thresholds_command(const Arguments& arguments) {
     fmt::print("{}\n", line);
     origin += "; " + line;
   }
-  write_text(fmt::format("{}/{}", folder, thresholds_file_name(settings.sequence)),
-             parameter_file_text(thresholds, origin));
-  return exit_status::done;
+  write_text(path, parameter_file_text(thresholds, origin));
+  return status;
 }
 
 }  // namespace winnow

@@ -10,11 +10,12 @@
 #include "device/event_model/seeds.h"
 #include "host/input_files.h"
 #include "host/mdf_format.h"
+#include "host/overwriting.h"
 #include "host/stop.h"
+#include "host/text.h"
 #include "host/usage_error.h"
-#include "input/parameters.h"
+#include "integration/files_read.h"
 #include "main/event_display.h"
-#include "main/overwriting.h"
 #include "main/rank_part.h"
 #include "main/rank_results.h"
 #include "main/run_options.h"
@@ -36,15 +37,6 @@ void note(std::vector<Damage>& list, Damage damage) {
   list.back().end = damage.end;
 }
 
-std::vector<std::string> all_inputs(const RunSettings& settings, std::vector<std::string> paths) {
-  // The first may be a list of the events' files.
-  paths.insert(paths.end(), {settings.input, settings.overlay_file, settings.configuration_file});
-  for (const auto& more : {files_in(settings.geometry_folder, ".bin"), parameter_files_in(settings.parameter_folder)}) {
-    paths.insert(paths.end(), more.begin(), more.end());
-  }
-  return paths;
-}
-
 std::vector<std::string> all_outputs(const RunSettings& settings) {
   std::vector<std::string> paths{settings.output_file, settings.report_file, settings.page_file,
                                  settings.saved_configuration_file, settings.objects_file};
@@ -60,8 +52,8 @@ struct TriggerRun::Job {
   /// What goes to the files, in the order of the events.
   struct Products {
     std::vector<std::byte> accepted_records;
-    std::vector<Objects> objects;
-    std::vector<DumpRows> dump_rows;
+    Objects objects;
+    DumpRows dump_rows;
     /// Each with whether its event was accepted.
     std::vector<std::pair<std::string, bool>> displays;
   };
@@ -91,7 +83,8 @@ TriggerRun::TriggerRun(const RunSettings& job, Truth truth, std::optional<Ranks>
   std::vector<std::string> outputs = all_outputs(settings_);
   if (ranks && !job.output_file.empty())
     std::ranges::copy(ResumePoint::paths(job.output_file, ranks->own), std::back_inserter(outputs));
-  refuse_clashes(all_inputs(job, input_paths_), outputs);
+  refuse_clashes(files_read(job), outputs);
+  if (!job.dump_folder.empty()) Dump::refuse_other_job(job.dump_folder, ranks ? ranks->count : 0);
   if (is_standard_output(job.output_file))
     throw UsageError("--output-file is standard output, where the tables go; use a named pipe");
   stop_on_signals();
@@ -102,6 +95,7 @@ TriggerRun::TriggerRun(const RunSettings& job, Truth truth, std::optional<Ranks>
   }
   endpoint_ = open_monitor(job, ranks ? ranks->local : 0, trigger_.sequence);
   open_outputs();
+  if (is_leader()) std::ranges::for_each(trigger_.notes, print_problem);
 }
 
 MdfReader TriggerRun::open_reader(RecordShare share) {
@@ -163,16 +157,20 @@ Throughput TriggerRun::process_input(const std::function<void(const MdfRecord&)>
   const auto collect_job = [&](int number) {
     collect(jobs[number]);
     throughput.batches.merge(jobs[number].batches);
-    if (!keep) return;
     for (const MdfRecord& record : jobs[number].records.records()) {
-      if (!record.events().empty()) keep(record);
+      if (keep && !record.events().empty()) keep(record);
     }
+    if (jobs[number].records.weight() > 1) jobs[number].products = {};
+    jobs[number].records.clear();
   };
 
   const std::int64_t earlier_events = counts_.tally.events;
   const auto begin = std::chrono::steady_clock::now();
-  Conveyor{[&](int number) { return read(jobs[number]); }, make_worker, collect_job, request_stop}.run(
-      settings.feeder_count());
+  const bool needs_all_events = keep || server_ || settings.download == Download::tables;
+  const auto lifetime = needs_all_events ? RecordBatch::Lifetime::batch : RecordBatch::Lifetime::brief;
+  Conveyor{[&](int number) { return read(jobs[number], lifetime); }, make_worker, collect_job, request_stop,
+           [&](int number) { return jobs[number].records.weight(); }}
+      .run(settings.feeder_count());
   progress_.clear();
   counts_.input.bytes_read = reader_.bytes_read();
   throughput.events = (counts_.tally.events - earlier_events) * repetitions_;
@@ -180,10 +178,10 @@ Throughput TriggerRun::process_input(const std::function<void(const MdfRecord&)>
   return throughput;
 }
 
-bool TriggerRun::read(Job& job) {
+bool TriggerRun::read(Job& job, RecordBatch::Lifetime lifetime) {
   std::int64_t wanted = trigger_.stream_settings.events_per_batch;
   if (settings_.most_events != 0) wanted = std::min(wanted, settings_.most_events - records_read_);
-  const std::int64_t count = job.records.find(reader_, wanted);
+  const std::int64_t count = job.records.find(reader_, wanted, lifetime);
   records_read_ += count;
   job.next_record = reader_.place();
   job.skipped = std::exchange(fresh_damage_, {});
@@ -208,8 +206,8 @@ bool TriggerRun::process_on_server(Job& job) const {
   job.tally = std::move(answer->tally);
   for (std::size_t event = 0; event < events.size(); ++event) {
     if (output_ && answer->is_accepted[event])
-      append_accepted_record(job.products.accepted_records, events[event].banks(), answer->trigger_records[event],
-                             output_format_.codec);
+      append_accepted_record(job.products.accepted_records, events[event].banks(), events[event].is_verified,
+                             answer->trigger_records[event], output_format_.codec);
   }
   return true;
 }
@@ -224,12 +222,12 @@ void TriggerRun::add_products(const EventResult& result, Job& job) const {
   const bool is_accepted = result.state.is_accepted();
   if (output_ && is_accepted)
     append_accepted_record(products.accepted_records, judged_event(result.event.banks(), result), output_format_);
-  if (objects_ && is_accepted) products.objects.push_back(Objects::of(result, objects_->columns()));
+  if (objects_ && is_accepted) products.objects.append(Objects::of(result, objects_->columns()));
   if (!dump_ && !checker_) return;
 
   const ReconstructedEvent reconstructed = collect_reconstruction(result);
-  if (dump_) products.dump_rows.push_back(dump_->rows(result, reconstructed));
-  if (page_ && (products.displays.empty() || is_accepted))
+  if (dump_) dump_->append_to(products.dump_rows, result, reconstructed);
+  if (page_ && (products.displays.empty() || (is_accepted && !products.displays.back().second)))
     products.displays.emplace_back(event_display(result, reconstructed), is_accepted);
   if (!checker_ || result.state.has_fault(Outcome::unfit_geometry)) return;
   try {
@@ -256,24 +254,30 @@ void TriggerRun::collect(Job& job) {
   }
   if (checker_) checker_->merge(*job.checker);
   if (output_) output_->write(job.products.accepted_records);
-  for (const Objects& objects : job.products.objects) objects_->add(objects);
-  for (const DumpRows& rows : job.products.dump_rows) dump_->write(rows);
+  if (objects_) objects_->add(job.products.objects);
+  if (dump_) dump_->write(job.products.dump_rows);
   for (auto& [display, is_accepted] : job.products.displays) page_->offer(std::move(display), is_accepted);
   if (resume_point_) resume_point_->advance(job.next_record, *output_, counts_);
 }
 
-void TriggerRun::close_outputs() {
+/// Returns the files of events that stay under a partial name.
+std::vector<std::string> TriggerRun::close_outputs() {
+  std::vector<std::string> paths;
   if (resume_point_) {
     resume_point_->finish(!is_stop_requested(), *output_, counts_);
   } else if (output_) {
-    output_->close();
+    paths.push_back(output_->close());
   }
-  if (objects_) objects_->close();
   if (dump_) dump_->close();
+  if (objects_) paths.push_back(objects_->close());
+  std::erase(paths, settings_.output_file);
+  std::erase(paths, settings_.objects_file);
+  return paths;
 }
 
 int TriggerRun::finish(Throughput throughput) {
-  close_outputs();
+  const std::vector<std::string> partial_paths = close_outputs();
+  farm_.stopping_signal = stopping_signal();
   if (server_) farm_.server_failure = server_->last_failure();
   if (ranks_) gather_results(*ranks_, trigger_.sequence, {counts_, farm_, throughput, checker_, resume_point_});
   if (!is_leader()) return exit_status::done;
@@ -286,17 +290,21 @@ int TriggerRun::finish(Throughput throughput) {
                       throughput,
                       counts_.input,
                       farm_,
-                      settings_.wants_digests() ? trigger_.key() : 0};
+                      settings_.wants_digests() ? trigger_.key() : 0,
+                      trigger_.notes,
+                      checker_ ? checker_->warnings() : std::vector<std::string>{}};
   const std::string json = settings_.wants_digests() ? report.json(checker_ ? checker_->json() : "") : "";
   if (page_) page_->write(json);
   if (report_) {
     report_->write(std::as_bytes(std::span{json}));
-    report_->close();
+    report_->close(File::IfStopped::spare_earlier);
   }
 
   report.print();
   if (checker_) fmt::print("\n{}", checker_->tables());
   for (const std::string& warning : report.warnings()) print_problem(warning);
+  if (!partial_paths.empty()) print_problem("the events so far are in " + joined(partial_paths));
+  if (farm_.stopping_signal != 0) return exit_status::stopped + farm_.stopping_signal;
   return counts_.input.stretches_skipped > 0 || counts_.tally.flagged > 0 ? exit_status::done_with_damage
                                                                           : exit_status::done;
 }

@@ -37,7 +37,7 @@ class TriggerRun {
  private:
   struct Job;
 
-  bool read(Job& job);
+  bool read(Job& job, RecordBatch::Lifetime lifetime);
   void start(Job& job) const;
   bool process_on_server(Job& job) const;
   void process(Feeder& feeder, Job& job) const;
@@ -47,7 +47,7 @@ class TriggerRun {
   MdfReader open_reader(RecordShare share = {});
   void share_input(const RunSettings& job);
   void open_outputs();
-  void close_outputs();
+  std::vector<std::string> close_outputs();
   bool is_leader() const { return !ranks_ || ranks_->own == 0; }
 
   std::optional<Ranks> ranks_;

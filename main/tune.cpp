@@ -53,6 +53,9 @@ int tune_command(const Arguments& arguments) {
   if (!options.parse(arguments)) return exit_status::done;
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
+  detector.check(
+      {folder + "/magnet.json", folder + "/scattering.json", folder + "/dipole.json", folder + "/ecal_noise.json"});
+
   const auto conditions = std::make_unique<Conditions>();
   const GeometryFiles files = detector.files();
   read_geometry(files, trackers(), *conditions);

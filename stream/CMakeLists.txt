@@ -2,6 +2,7 @@ winnow_library(stream
   SOURCES
     array_codec.cpp
     batch.cpp
+    beam_tally.cpp
     conveyor.cpp
     event_planner.cpp
     feeder.cpp

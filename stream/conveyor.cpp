@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <mutex>
+#include <numeric>
 #include <thread>
 #include <vector>
 
@@ -13,14 +14,19 @@ namespace {
 /// Job number n lives in place n mod `places`. It is read, started, finished and collected, in that order.
 class Progress {
  public:
-  Progress(const Conveyor& conveyor, int places) : conveyor_(conveyor), finished_(places) {}
+  Progress(const Conveyor& conveyor, int places) : conveyor_(conveyor), finished_(places), weights_(places) {}
 
   void read_jobs() {
     Lock lock(mutex_);
-    while (wait(lock, [&] { return read_ - collected_ < std::ssize(finished_); })) {
+    const auto has_room = [&] {
+      return read_ - collected_ < std::ssize(finished_) &&
+             std::reduce(weights_.begin(), weights_.end()) < static_cast<double>(weights_.size());
+    };
+    while (wait(lock, has_room)) {
       bool has_job = false;
       unlocked(lock, [&, job = place(read_)] { has_job = conveyor_.read(job); });
       if (!has_job) break;
+      weights_[place(read_)] = conveyor_.weight ? conveyor_.weight(place(read_)) : 1;
       ++read_;
     }
     input_ended_ = true;
@@ -45,6 +51,7 @@ class Progress {
       const int job = place(collected_);
       unlocked(lock, [&] { conveyor_.collect(job); });
       finished_[job] = false;
+      weights_[job] = 0;
       ++collected_;
     }
   }
@@ -91,6 +98,7 @@ class Progress {
   std::int64_t started_ = 0;
   std::int64_t collected_ = 0;
   std::vector<bool> finished_;
+  std::vector<double> weights_;
   bool input_ended_ = false;
   std::exception_ptr error_;
 };

@@ -17,6 +17,8 @@ struct Conveyor {
   Work collect;
   /// If given, it is called after a failure, to end a `read` that is waiting for input.
   std::function<void()> interrupt;
+  /// If given: how many usual jobs one that has been read counts as. Heavy ones leave places empty.
+  std::function<double(int job)> weight;
 
   /// One for each worker, one being read and one being collected.
   static int jobs_in_flight(int workers) { return workers + 2; }

@@ -65,19 +65,21 @@ bool EventPlanner::is_identity(Detector detector) const {
 void EventPlanner::take(const IndexedEvent& event) {
   const int period = conditions_.period_of(event);
   banks_.sort(event);
+  if (const std::optional<bool> choice = prefers_retina()) banks_.choose_velo_banks(*choice);
   state_ = {.period = std::max(period, 0)};
-  absent_boards_ = conditions_.boards(state_.period).absent_in(banks_) & detectors_;
+  board_faults_ = period == none ? BoardFaults{} : conditions_.boards(period).faults_in(banks_, detectors_);
+  state_.dead_detectors = static_cast<std::uint16_t>(board_faults_.dead.to_ulong());
   for (const auto [buffer, detector] : bank_buffers_) {
-    if (!banks_.has(detector)) {
-      state_.add_fault(Outcome::missing_banks);
-    } else if (banks_.is_too_large(detector)) {
+    if (banks_.is_too_large(detector)) {
       state_.add_fault(Outcome::too_busy);
+      state_.dead_detectors &= ~bit_of(detector);
+    } else if (!banks_.has(detector) || board_faults_.dead[static_cast<int>(detector)]) {
+      state_.add_fault(Outcome::missing_banks);
     } else if (period != none || is_identity(detector)) {
       state_.done |= bit_of(detector);
     }
   }
   if (period == none) state_.add_fault(Outcome::unfit_geometry);
-  if (const std::optional<bool> choice = prefers_retina()) banks_.choose_velo_banks(*choice);
 }
 
 void EventPlanner::refuse() {
@@ -106,7 +108,7 @@ bool EventPlanner::plan(const RetryCapacities& capacities) {
   }
   for (const int buffer : returned_buffers_) need_.return_bytes += bytes_[buffer];
 
-  need_.pool_bytes = shared_plan_.place(bytes_);
+  need_.pool_bytes = room_taken_ = shared_plan_.place(bytes_);
   if (need_.pool_bytes > event_bytes_) return false;
   if (keeping_plan_) need_.pool_bytes = keeping_plan_->place(bytes_);
   return true;

@@ -41,9 +41,11 @@ class EventPlanner {
 
   const SortedBanks& banks() const { return banks_; }
   /// Of the detectors that the sequence reads.
-  DetectorSet absent_boards() const { return absent_boards_; }
+  const BoardFaults& board_faults() const { return board_faults_; }
   const EventState& state() const { return state_; }
   const MemoryNeed& need() const { return need_; }
+  /// What its tables take of the room for one event, whatever is downloaded.
+  std::size_t room_taken() const { return room_taken_; }
 
   /// Copies the banks to `bank_offset` in `bank_memory`, and fills `plans` for tables from `pool_offset` on.
   void write(std::span<BufferPlan> plans, std::size_t pool_offset, std::byte* bank_memory,
@@ -76,9 +78,10 @@ class EventPlanner {
   std::optional<MemoryPlan> keeping_plan_;
 
   SortedBanks banks_;
-  DetectorSet absent_boards_;
+  BoardFaults board_faults_;
   EventState state_{};
   MemoryNeed need_;
+  std::size_t room_taken_ = 0;
   std::vector<int> rows_of_capacity_;
   std::vector<int> rows_;
   std::vector<std::size_t> bytes_;

@@ -12,6 +12,7 @@ namespace winnow {
 struct EventResult {
   const Sequence& sequence;
   const Conditions& conditions;
+  /// It has no banks unless it is flagged, or tables came back.
   const IndexedEvent& event;
   const EventState& state;
   /// One for each buffer, or none if no table came back. Block 0 marks a table that did not.

@@ -11,8 +11,9 @@ namespace {
 constexpr auto retry_plans = std::to_array<std::pair<CapacityScale, int>>(
     {{{4}, 2}, {{1}, 2}, {{1, 6}, 2}, {{1, 5}, 2}, {{1, 4}, 2}, {{1, 3}, 2}, {{1, 2}, 2}, {{1, 1}, 2}, {{1, 1}, 1}});
 
-/// So that no event can stall a stream.
+/// So that no event can stall a stream. The work of a try grows with its tables, so a large event gets fewer.
 constexpr int max_tries = 24;
+constexpr std::size_t max_rooms_in_all_tries = 6;
 
 std::span<const Slot> slots_in(std::span<const std::byte> returned, const Sequence& sequence) {
   return {reinterpret_cast<const Slot*>(returned.data()), returned.empty() ? 0 : sequence.buffers.size()};
@@ -36,7 +37,7 @@ void Feeder::process(const Source& next, int repetitions, const Receiver& receiv
 }
 
 void Feeder::process(RecordBatch& records, Tally* tally, int repetitions, const Receiver& receive) {
-  process([&] { return Entry{records.next_event(), tally}; }, repetitions, receive);
+  process([&] { return Entry{records.next_event(), tally, &records, records.place()}; }, repetitions, receive);
 }
 
 void Feeder::process(std::span<const IndexedEvent> events, Tally* tally, const Receiver& receive) {
@@ -60,7 +61,7 @@ bool Feeder::stage(Entry entry) {
     if (starts_group) groups_.push_back(entry.tally);
   }
   members_.push_back({entry, place});
-  if (entry.tally != nullptr) entry.tally->add_boards(planner_.banks(), planner_.absent_boards());
+  if (entry.tally != nullptr) entry.tally->add_boards(planner_.banks(), planner_.board_faults());
   return true;
 }
 
@@ -85,9 +86,10 @@ void Feeder::run(int repetitions, const Receiver& receive) {
 
 void Feeder::deliver(const Member& member, const EventState& state, std::span<std::byte> returned,
                      const Receiver& receive) const {
+  static constexpr IndexedEvent no_banks{};
   const EventResult result{stream_.sequence(),
                            stream_.conditions()[state.period],
-                           *member.event,
+                           state.faults != 0 || !returned.empty() ? member.recall() : no_banks,
                            state,
                            slots_in(returned, stream_.sequence()),
                            returned.data()};
@@ -114,6 +116,7 @@ std::vector<Feeder::Retry> Feeder::run_retries(int repetitions) {
     for (; next < waiting.size(); ++next) {
       if (!plan_retry(*waiting[next])) continue;
       if (!retry_batch_.add(planner_, retry_batch_.size())) break;
+      waiting[next]->planned_bytes += planner_.room_taken();
       staged.push_back(waiting[next]);
     }
     retry_batch_.run(repetitions, makes_digests_);
@@ -126,7 +129,7 @@ std::vector<Feeder::Retry> Feeder::run_retries(int repetitions) {
 
 /// Returns false if no plan is left, so that its latest try stands.
 bool Feeder::plan_retry(const Retry& retry) {
-  planner_.take(*retry.member->event);
+  planner_.take(retry.member->recall());
   for (const auto& [scale, wanted_factor] : retry_plans) {
     if (planner_.plan({scale, retry.wanted_rows, wanted_factor})) return true;
   }
@@ -152,7 +155,8 @@ bool Feeder::take_result(Retry& retry, int place) const {
     retry.wanted_rows[buffer] = std::max(retry.wanted_rows[buffer], slot.rows_wanted);
     ++buffer;
   }
-  return ++retry.tries < max_tries && wants_more;
+  return ++retry.tries < max_tries && retry.planned_bytes < max_rooms_in_all_tries * stream_.settings().event_bytes &&
+         wants_more;
 }
 
 }  // namespace winnow

@@ -13,10 +13,15 @@ namespace winnow {
 /// and hands on the results in their first order.
 class Feeder {
  public:
-  /// The event must last until its result has been received. Without a tally it is not counted.
+  /// The event must last until its result has been received, unless it is from `records`. Without a tally it is
+  /// not counted.
   struct Entry {
     const IndexedEvent* event;
     Tally* tally = nullptr;
+    RecordBatch* records = nullptr;
+    RecordBatch::Place place_in_records{};
+
+    const IndexedEvent& recall() const { return records != nullptr ? records->recall(place_in_records) : *event; }
   };
   /// Gives no event at the end.
   using Source = std::function<Entry()>;
@@ -49,6 +54,7 @@ class Feeder {
     const Member* member;
     std::vector<int> wanted_rows;
     int tries = 0;
+    std::size_t planned_bytes = 0;  // of all tries
     EventState state{};
     std::vector<std::byte> returned;
     std::vector<std::uint64_t> sums;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -9,6 +10,7 @@
 
 #include "device/event_model/prescale.h"
 #include "host/compression.h"
+#include "host/json_file.h"
 #include "host/text.h"
 #include "host/usage_error.h"
 
@@ -75,6 +77,11 @@ ObjectWriter::ObjectWriter(const std::string& path, const Sequence& sequence, co
       control_share_(static_cast<float>(control_share)),
       codec_(device),
       file_(File::create(path)) {
+  for (auto column = columns_.begin(); const ObjectColumn& usual : saved_columns(sequence)) {
+    const ErrorBound bound = column++->bound;
+    if (usual.is_float && !bound.is_relative && (usual.bound.is_relative || bound.error > usual.bound.error))
+      lost_values_[usual.name()] = 0;
+  }
   Json header{
       {"columns", columns_json(columns_)}, {"steps", Json::array()}, {"configuration", Json::parse(configuration)}};
   for (const Step& step : sequence.steps) header["steps"].push_back(step.name);
@@ -91,11 +98,25 @@ void ObjectWriter::write_checked(std::vector<std::uint32_t> words) {
   file_.write(std::as_bytes(std::span{words}));
 }
 
-void ObjectWriter::add(const Objects& event) {
-  lossy_.append(event);
-  if (passes_prescale(prescale_seed("control"), event.state_of(0).id, control_share_)) control_.append(event);
-  if (lossy_.event_count() == events_per_block) write_block(lossy_, false);
-  if (control_.event_count() == events_per_block) write_block(control_, true);
+void ObjectWriter::add(const Objects& events) {
+  constexpr std::int64_t enough_values = 200;
+  events.for_each_event([&](const Objects& event) {
+    lossy_.append(event);
+    if (passes_prescale(prescale_seed("control"), event.state_of(0).id, control_share_)) control_.append(event);
+    if (lossy_.event_count() == events_per_block) write_block(lossy_, false);
+    if (control_.event_count() == events_per_block) write_block(control_, true);
+  });
+  refuse_lost_columns(enough_values);
+}
+
+void ObjectWriter::refuse_lost_columns(std::int64_t min_lost_values) const {
+  std::vector<std::string> names;
+  for (const auto& [name, count] : lost_values_) {
+    if (count >= min_lost_values) names.push_back(name);
+  }
+  if (!names.empty())
+    throw UsageError(
+        fmt::format("--bound turns every value of {} to 0; give a smaller one, or one in percent", some_of(names)));
 }
 
 void ObjectWriter::write_block(Objects& block, bool is_control) {
@@ -105,7 +126,13 @@ void ObjectWriter::write_block(Objects& block, bool is_control) {
     const auto column = std::ranges::find(columns_, name, &ObjectColumn::name);
     const ErrorBound bound = column == columns_.end() || is_control ? ErrorBound{} : column->bound;
     content.push_back(static_cast<std::uint32_t>(values.bits.size()));
-    codec_.append_bare(values.bits, quantiser_of(values.is_float, bound), content);
+    const codec::Quantiser quantiser = quantiser_of(values.is_float, bound);
+    codec_.append_bare(values.bits, quantiser, content);
+    if (is_control || !lost_values_.contains(name)) continue;
+    lost_values_[name] +=
+        std::ranges::count_if(values.bits, [](std::uint32_t bits) { return std::bit_cast<float>(bits) != 0; });
+    if (std::ranges::any_of(values.bits, [&](std::uint32_t bits) { return quantiser.number_of(bits) != 0; }))
+      lost_values_.erase(name);
   }
   std::vector<std::uint32_t> ids;
   for (std::size_t event = 0; event < block.event_count(); ++event) {
@@ -119,11 +146,12 @@ void ObjectWriter::write_block(Objects& block, bool is_control) {
   block = {};
 }
 
-void ObjectWriter::close() {
+std::string ObjectWriter::close() {
   write_block(lossy_, false);
   write_block(control_, true);
+  refuse_lost_columns(1);
   write_checked({0, 0, 0});
-  file_.close();
+  return file_.close();
 }
 
 ObjectFile::ObjectFile(std::string path, int device)
@@ -165,12 +193,7 @@ void ObjectFile::read_header() {
   if (start[2] > largest_header_words) fail("its header is too long");
   const std::vector<std::uint32_t> text = read_checked(start[2]);
   header_.assign(reinterpret_cast<const char*>(text.data()), text.size() * word_bytes);
-  constexpr int deepest = 16;
-  const auto limit_depth = [&](int depth, auto /*event*/, auto& /*value*/) {
-    if (depth > deepest) fail("its header is nested too deeply");
-    return true;
-  };
-  const nlohmann::json header = nlohmann::json::parse(header_, limit_depth);
+  const nlohmann::json header = parse_json(header_, "the header of " + path_);
   for (const auto& item : header.at("columns").items()) {
     const nlohmann::json& column = item.value();
     const bool is_float = column.at("type") == "float32";

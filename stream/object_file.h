@@ -19,17 +19,22 @@ class ObjectWriter {
 
   /// What `add` wants of an event.
   const std::vector<ObjectColumn>& columns() const { return columns_; }
-  void add(const Objects& event);
-  void close();
+  /// These two throw UsageError once it is clear that a bound turns its whole column to 0.
+  void add(const Objects& events);
+  /// Returns where the objects are.
+  std::string close();
 
  private:
   void write_block(Objects& block, bool is_control);
   void write_checked(std::vector<std::uint32_t> words);
+  void refuse_lost_columns(std::int64_t min_lost_values) const;
 
   std::vector<ObjectColumn> columns_;
   float control_share_;
   ArrayCodec codec_;
   File file_;
+  /// The columns with a bound of the user's that has kept no value yet, and how many it has turned to 0.
+  std::map<std::string, std::int64_t> lost_values_;
   Objects lossy_;
   Objects control_;
 };

@@ -249,18 +249,19 @@ void Objects::check() const {
   }
 }
 
-Objects Objects::event(std::size_t index) const {
+void Objects::for_each_event(const std::function<void(const Objects&)>& visit) const {
   Objects one;
-  for (const auto& [name, values] : columns) {
-    const std::size_t dot = name.find('.');
-    const std::span rows = std::span{columns.at(name.substr(0, dot)).bits}.first(index + 1);
-    const std::span own = dot == std::string::npos
-                              ? rows.last(1)
-                              : std::span{values.bits}.subspan(
-                                    std::accumulate(rows.begin(), rows.end() - 1, std::size_t{0}), rows.back());
-    one.columns[name] = {values.is_float, {own.begin(), own.end()}};
+  std::vector<std::size_t> next_rows(columns.size());
+  for (std::size_t event = 0; event < event_count(); ++event) {
+    for (auto next_row = next_rows.begin(); const auto& [name, values] : columns) {
+      const std::size_t dot = name.find('.');
+      const std::size_t rows = dot == std::string::npos ? 1 : columns.at(name.substr(0, dot)).bits[event];
+      const std::span own = std::span{values.bits}.subspan(*next_row, rows);
+      one.columns[name] = {values.is_float, {own.begin(), own.end()}};
+      *next_row++ += rows;
+    }
+    visit(one);
   }
-  return one;
 }
 
 }  // namespace winnow

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -55,7 +56,7 @@ struct Objects {
   EventState state_of(std::size_t event) const;
   /// Throws unless the columns agree in length.
   void check() const;
-  Objects event(std::size_t index) const;
+  void for_each_event(const std::function<void(const Objects& event)>& visit) const;
 
   std::map<std::string, Values> columns;
 };

@@ -93,6 +93,14 @@ void apply_settings(Sequence& sequence, const std::vector<std::string>& settings
   }
 }
 
+PropertyValues values_of(const Sequence& sequence) {
+  PropertyValues values;
+  for (const Step& step : sequence.steps) {
+    for (const Property& property : step.properties) values[property.name] = value_as_text(property);
+  }
+  return values;
+}
+
 std::string value_as_text(const Property& property) {
   return std::visit([](const auto* value) { return fmt::format("{}", *value); }, property.value);
 }

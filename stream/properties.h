@@ -1,6 +1,7 @@
 // Gives a sequence's properties their values.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,5 +20,9 @@ void apply_settings(Sequence& sequence, const std::vector<std::string>& settings
 void set_property(Sequence& sequence, std::string_view name, std::string_view text);
 
 std::string value_as_text(const Property& property);
+
+/// As text, by name.
+using PropertyValues = std::map<std::string, std::string>;
+PropertyValues values_of(const Sequence& sequence);
 
 }  // namespace winnow

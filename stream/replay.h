@@ -13,6 +13,8 @@ class Replay {
 
   /// The event with all its columns, and with the new decisions.
   Objects run(const Objects& event);
+  /// If not, what the step made was saved, or is not needed.
+  bool runs(const Step& step) const { return runs_[step.wiring.step]; }
 
  private:
   void choose_steps();

@@ -98,7 +98,8 @@ SelectionReport collect_selections(const EventResult& result) {
 }  // namespace
 
 AcceptedEvent judged_event(RawEvent banks, const EventResult& result) {
-  return {banks, result.state, collect_selections(result), result.table<LuminosityCounters>()};
+  return {banks, result.state, collect_selections(result), result.table<LuminosityCounters>(),
+          result.event.is_verified};
 }
 
 }  // namespace winnow

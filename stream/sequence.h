@@ -130,7 +130,11 @@ struct Sequence {
   std::vector<Buffer> buffers;
   std::vector<Step> steps;
   std::vector<std::string> lines;
+  /// For each line, the sequence in whose file of thresholds it was tuned. It is empty for an untuned one.
+  std::vector<std::string> tuned_in;
   std::vector<LineGroup> line_groups;
+  /// A hash of the wiring and of the lines' expressions, without the values of their properties.
+  std::string_view structure;
   /// The filters that an event must pass to count in the physics tables.
   StepMask event_cut;
   /// The values that the sequence gives its properties: {"format_version": 1, "properties": {"a.b": 1.5, …}}.

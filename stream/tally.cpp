@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "device/event_model/conditions.h"
 #include "host/bank_kinds.h"
-#include "host/board_faults.h"
 #include "host/text.h"
 
 namespace winnow {
@@ -49,9 +49,12 @@ std::string cause_of_flag(const EventResult& result) {
   std::string cause;
   const auto add = [&](std::string_view part) { cause += fmt::format("{}{}", cause.empty() ? "" : " and ", part); };
   for (const Buffer& buffer : result.sequence.buffers) {
-    if (buffer.kind != Buffer::Kind::banks || banks.has(buffer.detector)) continue;
-    add(fmt::format("no {} banks", detector_names.at(static_cast<int>(buffer.detector))));
+    if (buffer.kind != Buffer::Kind::banks) continue;
+    const std::string_view name = detector_names.at(static_cast<int>(buffer.detector));
+    if (!banks.has(buffer.detector)) add(fmt::format("no {} banks", name));
+    if ((state.dead_detectors & bit_of(buffer.detector)) != 0) add(fmt::format("no data from most {} boards", name));
   }
+  if (state.has_fault(Outcome::missing_banks) && cause.empty()) add("no data from most boards");
   if (state.has_fault(Outcome::damaged_bank)) add("a damaged bank");
   if (state.has_fault(Outcome::unknown_bank_version)) add("an unknown bank version");
   if (state.has_fault(Outcome::unfit_geometry)) add("banks that do not fit the geometry");
@@ -75,15 +78,20 @@ Tally::Tally(const Sequence& sequence)
       histograms(sequence),
       buffer_digests(sequence.buffers.size()) {}
 
-void Tally::add_boards(const SortedBanks& banks, DetectorSet absent) {
+std::string unlisted_boards_of(Detector detector) {
+  return fmt::format("{} boards that the geometry does not list", detector_names.at(static_cast<int>(detector)));
+}
+
+void Tally::add_boards(const SortedBanks& banks, const BoardFaults& faults) {
   static const auto causes = [] {
-    std::array<std::string, detector_count> texts;
+    std::array<std::pair<std::string, std::string>, detector_count> texts;
     for (int index = 0; index < detector_count; ++index)
-      texts[index] = fmt::format("absent {} boards", detector_names[index]);
+      texts[index] = {fmt::format("absent {} boards", detector_names[index]), unlisted_boards_of(Detector{index})};
     return texts;
   }();
   for (int index = 0; index < detector_count; ++index) {
-    if (absent[index]) count(incomplete_by_cause, causes[index], 1);
+    if (faults.absent[index]) count(incomplete_by_cause, causes[index].first, 1);
+    if (faults.unlisted[index]) count(incomplete_by_cause, causes[index].second, 1);
   }
   for (const std::string& error : board_errors(banks)) count(incomplete_by_cause, error, 1);
 }
@@ -92,6 +100,7 @@ void Tally::add(const EventResult& result) {
   const EventState& state = result.state;
   ++events;
   if (state.has(result.sequence.event_cut)) ++passed_event_cut;
+  beam.add(state.collisions, result.conditions.beamline);
   if (!state.is_accepted()) return;
   ++accepted;
   for (int line = 0; line < std::ssize(line_events); ++line) line_events[line] += state.fired(line) ? 1 : 0;
@@ -121,6 +130,7 @@ void Tally::merge(const Tally& other) {
   add_each(buffer_rows, other.buffer_rows);
   add_each(line_events, other.line_events);
   histograms.merge(other.histograms);
+  beam.merge(other.beam);
   digest += other.digest;
   decisions_digest += other.decisions_digest;
   add_each(buffer_digests, other.buffer_digests);

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "host/bank_sorting.h"
+#include "host/board_faults.h"
+#include "stream/beam_tally.h"
 #include "stream/event_result.h"
 #include "stream/histograms.h"
 
@@ -15,13 +16,16 @@ namespace winnow {
 /// Such as "no muon banks" or "a damaged bank in decode_ut".
 std::string cause_of_flag(const EventResult& result);
 
+/// A cause in `Tally::incomplete_by_cause`.
+std::string unlisted_boards_of(Detector detector);
+
 struct Tally {
   using Causes = std::map<std::string, std::int64_t>;
 
   explicit Tally(const Sequence& sequence);
 
   /// An event counts through all three: when it is staged, with its result, and in the sums of its batch.
-  void add_boards(const SortedBanks& banks, DetectorSet absent);
+  void add_boards(const SortedBanks& banks, const BoardFaults& faults);
   void add(const EventResult& result);
   void add_sums(std::span<const std::uint64_t> sums);
   void merge(const Tally& other);
@@ -38,6 +42,7 @@ struct Tally {
   std::vector<std::int64_t> buffer_rows;
   /// Of those events too.
   Histograms histograms;
+  BeamTally beam;
 
   /// Wrapping sums of one hash for each event, keyed by its run and event number.
   std::uint64_t digest = 0;

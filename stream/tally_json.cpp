@@ -16,6 +16,12 @@ void for_each_field(SomeTally& tally, Visit visit) {
   visit("incomplete_by_cause", tally.incomplete_by_cause);
   visit("line_events", tally.line_events);
   visit("buffer_rows", tally.buffer_rows);
+  visit("collisions", tally.beam.collisions);
+  visit("positive_um", tally.beam.positive_um);
+  visit("negative_um", tally.beam.negative_um);
+  visit("offset_um", tally.beam.offset_um);
+  visit("events_with_collisions", tally.beam.events);
+  visit("events_off_beam", tally.beam.events_off_beam);
   visit("digest", tally.digest);
   visit("decisions_digest", tally.decisions_digest);
   visit("buffer_digests", tally.buffer_digests);

@@ -1,5 +1,6 @@
 """Writes the C++ that fills in the `Sequence` of stream/sequence.h, and the JSON of its properties."""
 
+import hashlib
 import json
 from collections.abc import Iterable
 
@@ -60,10 +61,16 @@ def _file(name: str, headers: Iterable[str], body: str, preamble: str = "") -> s
     return f"{BANNER}{preamble}{includes(headers)}\n{scope} {{\n\n{body}}}  // {scope}\n"
 
 
-def _make(name: str, help_text: str, sequence: Sequence, plan: Schedule) -> str:
+def _make(name: str, help_text: str, sequence: Sequence, plan: Schedule, kernels: str) -> str:
     buffers, buffers_of = plan_buffers(plan.steps)
     lines = [ERROR_LINE, *(line.name for line in sequence.lines)]
     groups = (_line_group(kernel, plan.reports.get(kernel.step), buffers_of) for kernel in plan.kernels)
+    wiring = f"""\
+{_statements("buffers", map(_buffer, buffers))}
+{_statements("steps", (_step(plan, step, buffers_of[step]) for step in plan.steps))}
+{_statements("line_groups", groups)}
+  sequence.lines = {{{", ".join(map(string, lines))}}};
+  sequence.event_cut = {mask(plan.steps, sequence.event_cut)};"""
     return f"""\
 static_assert(max_steps == {MAX_STEPS} && Wiring::max_tables == {MAX_TABLES} && max_lines == {MAX_LINES});
 
@@ -72,11 +79,9 @@ Sequence make() {{
   sequence.name = {string(name)};
   sequence.help = {string(help_text)};
 
-{_statements("buffers", map(_buffer, buffers))}
-{_statements("steps", (_step(plan, step, buffers_of[step]) for step in plan.steps))}
-{_statements("line_groups", groups)}
-  sequence.lines = {{{", ".join(map(string, lines))}}};
-  sequence.event_cut = {mask(plan.steps, sequence.event_cut)};
+{wiring}
+  sequence.tuned_in = {{{", ".join(map(string, ["", *(line.tuned_in for line in sequence.lines)]))}}};
+  sequence.structure = "{hashlib.sha256((wiring + kernels).encode()).hexdigest()[:16]}";
   sequence.properties_json = R"({_properties_json(plan)})";
   return sequence;
 }}
@@ -91,10 +96,11 @@ def sequence_files(name: str, help_text: str, sequence: Sequence) -> dict[str, s
     headers = [step.algorithm.header for step in plan.steps]
     declarations = "".join(map(declaration, plan.kernels)) + "Sequence make();\n\n"
     kernels = "".join(definition(kernel, plan.steps) for kernel in plan.kernels)
+    maker = _make(name, help_text, sequence, plan, kernels)
     preamble = "#pragma once\n\nnamespace winnow {\nstruct Sequence;\n}\n\n"
     return {
         f"{stem}.h": _file(name, headers, declarations, preamble),
-        f"{stem}.cpp": _file(name, [f"{stem}.h", "stream/sequence.h"], _make(name, help_text, sequence, plan)),
+        f"{stem}.cpp": _file(name, [f"{stem}.h", "stream/sequence.h"], maker),
         f"{stem}.lines.cpp": _file(name, [f"{stem}.h", *KERNEL_HEADERS], kernels) if kernels else BANNER,
         f"{stem}.json": _properties_json(plan),
     }

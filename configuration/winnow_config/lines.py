@@ -19,6 +19,9 @@ _MOST_CANDIDATES = 10_000
 class Line:
     """Fires in an event if `at_least` candidates pass the cut, and it is among the share `prescale` of all events."""
 
+    # The sequence whose file of thresholds holds this line's tuned values. They go with it into any other sequence.
+    tuned_in = ""
+
     def __init__(
         self, name: str, candidates: Candidates, cut: Cut, *, prescale: float = 1.0, at_least: int = 1
     ) -> None:
@@ -50,6 +53,12 @@ class Line:
         gated = copy.copy(self)
         gated.filters += tuple(checked_filter(self.name, step) for step in filters)
         return gated
+
+    def as_tuned_in(self, sequence: str) -> Line:
+        """This line, with the thresholds that were tuned for another sequence."""
+        tuned = copy.copy(self)
+        tuned.tuned_in = sequence
+        return tuned
 
     def __repr__(self) -> str:
         return f"the line {self.name}"

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <set>
 #include <stdexcept>
 
 #include "host/file.h"
@@ -104,6 +105,31 @@ std::map<std::uint32_t, GeometryFiles> geometry_by_run(const std::string& folder
     by_run[run] = files;
   }
   return by_run;
+}
+
+std::vector<std::string> notes_on_geometry(const std::string& folder) {
+  namespace fs = std::filesystem;
+  constexpr int max_depth = 3;
+  constexpr int max_entries = 20'000;
+  if (path_kind(folder) != PathKind::folder) return {};
+  std::set<fs::path> used;
+  for (const auto& period : run_folders(folder)) used.insert(period.second);
+  std::set<std::string> unused;
+  std::error_code error;
+  constexpr auto options =
+      fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
+  int entries = 0;
+  for (fs::recursive_directory_iterator entry(folder, options, error);
+       !error && entry != end(entry) && ++entries < max_entries; entry.increment(error)) {
+    if (entry.depth() == max_depth) entry.disable_recursion_pending();
+    const fs::path& path = entry->path();
+    if (entry.depth() > 0 && !used.contains(path.parent_path()) &&
+        std::ranges::count(geometry_file_names, path.filename().string()) != 0)
+      unused.insert(path.parent_path());
+  }
+  if (unused.empty()) return {};
+  return {fmt::format("the dumps in {} are not used; a subfolder for run N on must be named run-N",
+                      some_of(std::vector(unused.begin(), unused.end())))};
 }
 
 }  // namespace winnow

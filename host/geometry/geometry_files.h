@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "host/geometry/geometry_file.h"
 
@@ -44,5 +45,8 @@ inline constexpr std::array<std::string_view, 9> geometry_file_names{
 
 /// By the run from which they hold: the folder's own files, and those that each subfolder run-N has replaced since.
 std::map<std::uint32_t, GeometryFiles> geometry_by_run(const std::string& folder);
+
+/// A line for the user if other subfolders hold dumps, which may have been meant for some run. `folder` may be empty.
+std::vector<std::string> notes_on_geometry(const std::string& folder);
 
 }  // namespace winnow

@@ -27,7 +27,11 @@ FilePasses::FilePasses(Streams& streams, const Sequence& sequence, Sample& sampl
     feeders_.emplace_back(streams.of_feeder(feeder));
 }
 
-std::int64_t FilePasses::warming_records() const { return 2 * std::ssize(jobs_) * events_per_batch_; }
+std::int64_t FilePasses::warming_records() const {
+  const std::int64_t within_budget =
+      events_per_batch_ * mdf::budgeted_event_bytes * sample_.record_count() / sample_.held_bytes();
+  return 2 * std::ssize(jobs_) * std::clamp<std::int64_t>(within_budget, 1, events_per_batch_);
+}
 
 FilePasses::Pass FilePasses::run(std::int64_t records, Checksums checksums) {
   MdfReader reader(
@@ -36,7 +40,8 @@ FilePasses::Pass FilePasses::run(std::int64_t records, Checksums checksums) {
   double finding_seconds = 0;
   const auto find = [&](int job) {
     finding_seconds -= seconds_on(CLOCK_THREAD_CPUTIME_ID);
-    const std::int64_t found = jobs_[job].records.find(reader, std::min(records, events_per_batch_));
+    const std::int64_t found =
+        jobs_[job].records.find(reader, std::min(records, events_per_batch_), RecordBatch::Lifetime::brief);
     records -= found;
     finding_seconds += seconds_on(CLOCK_THREAD_CPUTIME_ID);
     return found > 0;
@@ -47,12 +52,16 @@ FilePasses::Pass FilePasses::run(std::int64_t records, Checksums checksums) {
                                [](const EventResult& /*result*/) {});
     };
   };
-  const auto collect = [&](int job) { total.merge(*jobs_[job].tally); };
+  const auto collect = [&](int job) {
+    total.merge(*jobs_[job].tally);
+    jobs_[job].records.clear();
+  };
+  const auto weight = [&](int job) { return jobs_[job].records.weight(); };
 
   const double start = seconds_on(CLOCK_MONOTONIC);
   const double processor_start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
   const double collecting_start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
-  Conveyor{find, make_worker, collect, request_stop}.run(static_cast<int>(feeders_.size()));
+  Conveyor{find, make_worker, collect, request_stop, weight}.run(static_cast<int>(feeders_.size()));
   return {.events = total.events,
           .seconds = seconds_on(CLOCK_MONOTONIC) - start,
           .processor_seconds = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - processor_start,

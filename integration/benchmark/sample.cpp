@@ -11,6 +11,10 @@ namespace {
 /// Larger than a processor's caches, and long enough that opening it costs nothing.
 constexpr std::uint64_t long_file_bytes = 256 << 20;
 
+/// Real events compress by a factor of 2 or 3.
+constexpr std::uint64_t max_expansion = 16;
+constexpr std::uint64_t free_bytes = 32 << 20;
+
 std::string path_of(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
 
 }  // namespace
@@ -21,9 +25,14 @@ Sample::~Sample() { close(descriptor_); }
 
 void Sample::add(const MdfRecord& record) {
   static const auto name = std::make_shared<const std::string>("the sample");
+  held_bytes_ += record.memory_bytes();
+  if (held_bytes_ > free_bytes + max_expansion * (bytes_ + record.stored_bytes())) {
+    throw std::runtime_error("bench keeps its input in memory, and this one expands to over " +
+                             std::to_string(max_expansion) + " times its size; take fewer events with -n");
+  }
   MdfRecord& copy = records_.emplace_back();
   std::copy_n(record.stored().begin(), record.stored_bytes(), copy.reset(name, bytes_, record.stored_bytes()).begin());
-  copy.trust();
+  copy.set_trust(MdfRecord::Trust::assumed);
   copy.unpack();
   bytes_ += copy.stored_bytes();
   for (const IndexedEvent& event : copy.events()) events_.push_back(&event);

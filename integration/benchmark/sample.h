@@ -21,6 +21,8 @@ class Sample {
   const std::vector<const IndexedEvent*>& events() const { return events_; }
   std::int64_t record_count() const { return std::ssize(records_); }
   std::uint64_t bytes() const { return bytes_; }
+  /// With what they expand to.
+  std::uint64_t held_bytes() const { return held_bytes_; }
 
   /// Files that hold the sample over and over, with at least so many records.
   std::vector<std::string> files_with(std::int64_t records);
@@ -30,6 +32,7 @@ class Sample {
   File file_;
   std::int64_t copies_ = 0;
   std::uint64_t bytes_ = 0;
+  std::uint64_t held_bytes_ = 0;
   std::vector<MdfRecord> records_;
   std::vector<const IndexedEvent*> events_;
 };

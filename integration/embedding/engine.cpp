@@ -3,6 +3,7 @@
 #include "host/mdf_format.h"
 #include "host/usage_error.h"
 #include "integration/trigger.h"
+#include "integration/warnings.h"
 #include "stream/feeder.h"
 #include "stream/reports.h"
 
@@ -44,13 +45,15 @@ struct Engine::State {
         trigger(run_settings_of(settings), geometry),
         format(trigger.output_format()),
         stream(trigger.sequence, trigger.conditions, trigger.settings_for(Download::reports), settings.device),
-        feeder(stream) {}
+        feeder(stream),
+        tally(trigger.sequence) {}
 
   RunGeometry geometry;
   Trigger trigger;
   OutputFormat format;
   Stream stream;
   Feeder feeder;
+  Tally tally;
 };
 
 Engine::Engine(const EngineSettings& settings) : state_(std::make_unique<State>(settings)) {}
@@ -60,6 +63,13 @@ Engine::~Engine() = default;
 
 const std::vector<std::string>& Engine::lines() const { return state_->trigger.sequence.lines; }
 std::uint32_t Engine::configuration_key() const { return state_->format.configuration_key; }
+
+std::vector<std::string> Engine::warnings() const {
+  std::vector<std::string> lines = state_->trigger.notes;
+  for (const auto& more : {warnings_of(state_->trigger.sequence, state_->tally), incomplete_events_of(state_->tally)})
+    lines.insert(lines.end(), more.begin(), more.end());
+  return lines;
+}
 
 Decision Engine::process(std::span<const InputBank> event) {
   const std::vector<InputBank> banks(event.begin(), event.end());
@@ -80,7 +90,7 @@ std::vector<Decision> Engine::process_batch(std::span<const std::vector<InputBan
   std::vector<IndexedEvent> indexed(copies.size());
   std::ranges::transform(copies, indexed.begin(), &OwnedEvent::indexed);
   std::vector<Decision> decisions;
-  state_->feeder.process(indexed, nullptr, [&](const EventResult& result) {
+  state_->feeder.process(indexed, &state_->tally, [&](const EventResult& result) {
     decisions.push_back(decision_of(banks[decisions.size()], result, state_->format));
   });
   return decisions;

@@ -24,7 +24,9 @@ struct Ranks {
 /// Nothing for a process that was started alone.
 std::optional<Ranks> join_ranks();
 
-/// A rank that exits before it has left ends the whole job.
+/// Ends the whole job, whose other ranks would wait for this one. Unless it is among them now, it does nothing.
+void abort_ranks(int status);
+
 void wait_for_all_ranks();
 
 /// Waits for all ranks, and gives rank 0 their messages.

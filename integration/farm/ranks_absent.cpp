@@ -8,6 +8,8 @@ std::optional<Ranks> join_ranks() {
   return std::nullopt;
 }
 
+void abort_ranks(int /*status*/) {}
+
 void wait_for_all_ranks() {}
 
 std::vector<std::string> gather_and_leave(const Ranks& /*ranks*/, const std::string& message) { return {message}; }

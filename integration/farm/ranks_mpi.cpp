@@ -24,6 +24,7 @@ std::optional<Ranks> join_ranks() {
   if (!is_started_as_rank()) return std::nullopt;
   int threading = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
+  if (threading < MPI_THREAD_FUNNELED) throw std::runtime_error("this MPI does not allow threads, which winnow needs");
   Ranks ranks{};
   MPI_Comm_rank(MPI_COMM_WORLD, &ranks.own);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks.count);
@@ -38,6 +39,14 @@ std::optional<Ranks> join_ranks() {
   MPI_Comm_size(machine, &ranks.local_count);
   MPI_Comm_free(&machine);
   return ranks;
+}
+
+void abort_ranks(int status) {
+  int has_joined = 0;
+  int has_left = 0;
+  MPI_Initialized(&has_joined);
+  MPI_Finalized(&has_left);
+  if (has_joined != 0 && has_left == 0) MPI_Abort(MPI_COMM_WORLD, status);
 }
 
 /// MPI's own waits keep a core busy, which a slower rank may need.

@@ -27,6 +27,8 @@ Family counters(const char* name, const char* help, const char* label, const Cou
   return family;
 }
 
+Counts by_axis(const std::array<std::int64_t, 3>& sums) { return {{"x", sums[0]}, {"y", sums[1]}, {"z", sums[2]}}; }
+
 /// The sum takes each entry at the middle of its bin. A bucket includes its bound, and a bin excludes its upper edge.
 Family family_of(const Histograms::Histogram& histogram) {
   const double width = static_cast<double>(histogram.binning.high - histogram.binning.low) / Binning::bins;
@@ -66,7 +68,13 @@ class Snapshot : public prometheus::Collectable {
         counters("winnow_line_events_total", "Events in which this line fired", "line", lines),
         counters("winnow_flagged_events_total", "Events on the error line", "cause", tally_.flagged_by_cause),
         counters("winnow_incomplete_events_total", "Events without some boards", "cause", tally_.incomplete_by_cause),
-        counters("winnow_skipped_bytes_total", "Input that gave no event", "", {{"", bytes_skipped_}})};
+        counters("winnow_skipped_bytes_total", "Input that gave no event", "", {{"", bytes_skipped_}}),
+        counters("winnow_collisions_total", "Primary vertices where the beams collide", "",
+                 {{"", tally_.beam.collisions}}),
+        counters("winnow_collision_positive_um_total", "Sum of their coordinates, in events where it is positive",
+                 "axis", by_axis(tally_.beam.positive_um)),
+        counters("winnow_collision_negative_um_total", "Minus that sum, in events where it is negative", "axis",
+                 by_axis(tally_.beam.negative_um))};
     for (const Histograms::Histogram& histogram : tally_.histograms.all()) families.push_back(family_of(histogram));
     return families;
   }

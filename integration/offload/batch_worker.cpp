@@ -25,6 +25,7 @@ std::vector<const IndexedEvent*> events_of(Request& request) {
 
 Reply reply_to(const Request& request, const char* status, const std::string& cause) {
   Reply reply{request.client, {{"protocol", protocol_version}, {"id", request.id}, {"status", status}}};
+  reply.fingerprint = request.fingerprint;
   if (!cause.empty()) reply.header["cause"] = cause;
   return reply;
 }

@@ -13,6 +13,7 @@ struct Reply {
   nlohmann::json header;
   std::vector<std::byte> records;
   std::optional<Tally> tally;
+  std::optional<std::size_t> fingerprint;
 };
 
 /// `status` is done, busy, failed or refused.

@@ -1,8 +1,10 @@
 // A request that gets no reply is sent again on a new socket, so that a late reply cannot count twice.
 #include <fmt/core.h>
 
+#include <atomic>
 #include <mutex>
 #include <nlohmann/json.hpp>
+#include <random>
 #include <thread>
 
 #include "device/event_model/bank_types.h"
@@ -31,6 +33,11 @@ struct NoAnswer : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+std::string random_name() {
+  std::random_device source;
+  return fmt::format("{:08x}{:08x}", source(), source());
+}
+
 bool is_truth(const Bank& bank) {
   return bank.type == bank_type::truth_particles || bank.type == bank_type::truth_vertices ||
          bank.type == bank_type::particle_tree;
@@ -57,11 +64,11 @@ class Client : public OffloadClient {
       : address_(settings.server_address),
         timeout_(std::lround(1e3 * settings.server_timeout_s.value_or(usual_timeout_s))),
         sequence_(trigger.sequence),
-        header_(nlohmann::json{{"protocol", protocol_version},
-                               {"configuration_key", trigger.key()},
-                               {"geometry_key", trigger.geometry_key},
-                               {"digests", settings.wants_digests()}}
-                    .dump()) {
+        header_({{"protocol", protocol_version},
+                 {"sender", random_name()},
+                 {"configuration_key", trigger.key()},
+                 {"geometry_key", trigger.geometry_key},
+                 {"digests", settings.wants_digests()}}) {
     if (!settings.key_file.empty()) keys_ = Keys::read(settings.key_file, "client");
     idle_.push_back({connect()});
   }
@@ -99,6 +106,7 @@ class Client : public OffloadClient {
   /// One thread's at a time.
   struct Line {
     zmq::socket_t socket;
+    std::string header;
     std::vector<std::byte> request;
   };
 
@@ -118,7 +126,7 @@ class Client : public OffloadClient {
   /// No frames after the timeout.
   std::vector<zmq::message_t> exchange(Line& line) const {
     constexpr milliseconds between_looks{100};
-    send_message(line.socket, {zmq::buffer(header_), zmq::buffer(std::as_const(line.request))});
+    send_message(line.socket, {zmq::buffer(std::as_const(line.header)), zmq::buffer(std::as_const(line.request))});
     std::array<zmq::pollitem_t, 1> items{{{line.socket.handle(), 0, ZMQ_POLLIN}}};
     std::vector<zmq::message_t> frames;
     for (const auto end = Clock::now() + timeout_; frames.empty() && Clock::now() < end;
@@ -132,6 +140,9 @@ class Client : public OffloadClient {
   void ask(Line& line, std::size_t events, Answer& answer) {
     constexpr milliseconds longest_pause{200};
     milliseconds pause{2};
+    nlohmann::json header = header_;
+    header["id"] = next_id_++;
+    line.header = header.dump();
     for (const auto end = Clock::now() + tries * timeout_; Clock::now() < end;) {
       const std::vector<zmq::message_t> frames = exchange(line);
       if (frames.empty()) {
@@ -185,7 +196,8 @@ class Client : public OffloadClient {
   std::string address_;
   milliseconds timeout_;
   const Sequence& sequence_;
-  std::string header_;
+  nlohmann::json header_;
+  std::atomic<std::uint64_t> next_id_ = 0;
   std::optional<Keys> keys_;
   zmq::context_t context_;
 

@@ -27,6 +27,10 @@ struct ServerCounts {
   std::int64_t batches = 0;
   std::int64_t busy = 0;
   std::int64_t turned_down = 0;
+  /// They are answered again, but are in no other count.
+  std::int64_t repeated = 0;
+  std::int64_t undelivered = 0;
+  std::vector<std::string> warnings;
 };
 
 /// Until a request to stop, after which it answers what it has taken. `on_listening` gets the address. The endpoint

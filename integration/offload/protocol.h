@@ -39,15 +39,19 @@ inline std::vector<zmq::message_t> take_message(zmq::socket_t& socket) {
   return frames;
 }
 
-/// It never waits. A message for which there is no room is lost, and its sender will try again.
-inline void send_message(zmq::socket_t& socket, std::initializer_list<zmq::const_buffer> frames) {
+enum class Delivery { queued, no_room, no_peer };
+
+/// It never waits.
+inline Delivery send_message(zmq::socket_t& socket, std::initializer_list<zmq::const_buffer> frames) {
   for (const zmq::const_buffer& frame : frames) {
     const int flags = ZMQ_DONTWAIT | (&frame + 1 != frames.end() ? ZMQ_SNDMORE : 0);
     while (zmq_send(socket.handle(), frame.data(), frame.size(), flags) < 0) {
-      if (zmq_errno() == EAGAIN) return;
+      if (zmq_errno() == EAGAIN) return Delivery::no_room;
+      if (zmq_errno() == EHOSTUNREACH) return Delivery::no_peer;
       if (zmq_errno() != EINTR) throw zmq::error_t();
     }
   }
+  return Delivery::queued;
 }
 
 }  // namespace winnow::offload

@@ -5,9 +5,11 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "host/mdf_format.h"
 #include "host/mdf_record.h"
 
 namespace winnow::offload {
@@ -15,6 +17,8 @@ namespace winnow::offload {
 struct Request {
   std::string client;
   std::uint64_t id;
+  /// The same for a request that is sent again. One without an `id` has none.
+  std::optional<std::size_t> fingerprint;
   bool wants_digests;
   std::vector<MdfRecord> records;
   std::size_t bytes;
@@ -31,7 +35,8 @@ class RequestQueue {
   /// False if there is no room. An empty queue has room for any request.
   bool offer(Request& request) {
     const std::scoped_lock lock(mutex_);
-    const bool fits = records_ + request.records.size() <= most_records_ && bytes_ + request.bytes <= most_bytes;
+    const bool fits = records_ + request.records.size() <= most_records_ &&
+                      bytes_ + request.bytes <= std::min(most_records_ * mdf::budgeted_event_bytes, most_bytes);
     if (!fits && !waiting_.empty()) return false;
     records_ += request.records.size();
     bytes_ += request.bytes;
@@ -53,10 +58,11 @@ class RequestQueue {
       }
     }
     std::vector<Request> batch;
-    for (std::size_t taken = 0; !waiting_.empty(); waiting_.pop_front()) {
+    for (std::size_t taken = 0, bytes = 0; !waiting_.empty(); waiting_.pop_front()) {
       Request& request = waiting_.front();
       taken += request.records.size();
-      if (taken > batch_records_ && !batch.empty()) break;
+      bytes += request.bytes;
+      if ((taken > batch_records_ || bytes > batch_records_ * mdf::budgeted_event_bytes) && !batch.empty()) break;
       records_ -= request.records.size();
       bytes_ -= request.bytes;
       batch.push_back(std::move(request));

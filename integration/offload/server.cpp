@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include <future>
+#include <thread>
+#include <unordered_set>
 #include <utility>
 
 #include "host/json_file.h"
@@ -17,6 +19,8 @@
 #include "integration/offload/keys.h"
 #include "integration/offload/offload.h"
 #include "integration/offload/protocol.h"
+#include "integration/offload/reply_backlog.h"
+#include "integration/warnings.h"
 
 namespace winnow::offload {
 namespace {
@@ -25,6 +29,9 @@ using Clock = std::chrono::steady_clock;
 using Frames = std::vector<zmq::message_t>;
 
 constexpr std::size_t usual_queued_batches = 16;
+constexpr std::chrono::milliseconds wait_for_last_replies{2000};
+/// A ROUTER does not tell when one client has room again.
+constexpr std::chrono::milliseconds between_tries{2};
 
 /// A name does not count, since it could stand for any address.
 bool is_local(const std::string& address) {
@@ -84,6 +91,33 @@ class Outbox {
   std::vector<std::vector<Reply>> batches_;
 };
 
+/// The latest requests that were done, so that one that is sent again counts once.
+class RecentRequests {
+ public:
+  /// Returns whether it is new.
+  bool add(std::size_t fingerprint) {
+    constexpr std::size_t remembered = 1 << 18;
+    if (!known_.insert(fingerprint).second) return false;
+    order_.push_back(fingerprint);
+    if (order_.size() <= remembered) return true;
+    known_.erase(order_.front());
+    order_.pop_front();
+    return true;
+  }
+
+ private:
+  std::unordered_set<std::size_t> known_;
+  std::deque<std::size_t> order_;
+};
+
+/// A client that has timed out comes back on a new connection, so that cannot tell who sent a request.
+std::size_t fingerprint_of(const nlohmann::json& header, const zmq::message_t& records) {
+  const std::hash<std::string_view> hash;
+  const std::string sender =
+      header.contains("sender") ? header["sender"].dump() : std::to_string(hash(records.to_string_view()));
+  return hash(sender + '/' + header.at("id").dump());
+}
+
 class Server {
  public:
   Server(const Trigger& trigger, const ServerSettings& settings, Endpoint* endpoint)
@@ -104,11 +138,10 @@ class Server {
   /// Returns the address, with its port.
   std::string listen() {
     constexpr int unread_requests_per_client = 4;
-    constexpr int last_replies_ms = 2000;
     // A frame beyond this is not even read, and costs its sender the connection.
     clients_.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(2 * most_request_bytes));
     clients_.set(zmq::sockopt::rcvhwm, unread_requests_per_client);
-    clients_.set(zmq::sockopt::linger, last_replies_ms);
+    clients_.set(zmq::sockopt::linger, static_cast<int>(wait_for_last_replies.count()));
     door_.set(zmq::sockopt::linger, 0);
     if (!settings_.key_file.empty()) {
       keys_ = Keys::read(settings_.key_file, "server");
@@ -135,7 +168,8 @@ class Server {
     std::array<zmq::pollitem_t, 3> items{
         {{clients_.handle(), 0, ZMQ_POLLIN}, {door_.handle(), 0, ZMQ_POLLIN}, {nullptr, outbox_.bell(), ZMQ_POLLIN}}};
     while (!is_stop_requested()) {
-      wait_for_input(items, between_looks);
+      wait_for_input(items, backlog_.is_empty() ? between_looks : between_tries);
+      backlog_.flush();
       if (const Frames frames = take_message(door_); !frames.empty()) admit(frames);
       if (const Frames frames = take_message(clients_); !frames.empty()) receive(frames);
       send_results();
@@ -143,7 +177,13 @@ class Server {
     queue_.close();
     for (std::future<void>& worker : workers_) worker.get();
     send_results();
+    for (const auto end = Clock::now() + wait_for_last_replies; !backlog_.is_empty() && Clock::now() < end;
+         backlog_.flush())
+      std::this_thread::sleep_for(between_tries);
+    backlog_.give_up();
+    counts_.undelivered = backlog_.undelivered();
     counts_.events = total_.events;
+    counts_.warnings = warnings_of(trigger_.sequence, total_);
     return counts_;
   }
 
@@ -189,13 +229,14 @@ class Server {
       request.wants_digests = header.value("digests", false);
       if (frames.size() != 3) throw std::runtime_error("a request is a header and one frame of records");
       take_records(bytes_of(frames[2]), request);
+      if (header.contains("id")) request.fingerprint = fingerprint_of(header, frames[2]);
     } catch (const nlohmann::json::exception& error) {
       return turn_down("failed", "bad header: " + cause_of(error));
     } catch (const std::runtime_error& error) {
       return turn_down("failed", error.what());
     }
     request.due = Clock::now() + std::chrono::duration_cast<Clock::duration>(settings_.deadline);
-    if (queue_.offer(request)) return;
+    if (!backlog_.is_behind(request.client) && queue_.offer(request)) return;
     ++counts_.busy;
     send(reply_to(request, "busy"));
   }
@@ -222,20 +263,28 @@ class Server {
   }
 
   void send_results() {
-    for (const std::vector<Reply>& batch : outbox_.take()) {
+    for (std::vector<Reply>& batch : outbox_.take()) {
       ++counts_.batches;
-      for (const Reply& reply : batch) {
-        ++(reply.tally ? counts_.requests : counts_.turned_down);
-        if (reply.tally) total_.merge(*reply.tally);
-      }
+      for (const Reply& reply : batch) count(reply);
       if (endpoint_ != nullptr) endpoint_->show(total_, 0);
-      for (const Reply& reply : batch) send(reply);
+      for (Reply& reply : batch) send(std::move(reply));
     }
   }
 
-  void send(const Reply& reply) {
-    const std::string header = reply.header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    send_message(clients_, {zmq::buffer(reply.client), zmq::buffer(header), zmq::buffer(reply.records)});
+  void count(const Reply& reply) {
+    if (!reply.tally) {
+      ++counts_.turned_down;
+    } else if (reply.fingerprint && !recent_.add(*reply.fingerprint)) {
+      ++counts_.repeated;
+    } else {
+      ++counts_.requests;
+      total_.merge(*reply.tally);
+    }
+  }
+
+  void send(Reply reply) {
+    backlog_.send(reply.client, reply.header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace),
+                  std::move(reply.records));
   }
 
   const Trigger& trigger_;
@@ -246,6 +295,8 @@ class Server {
   zmq::context_t context_;
   zmq::socket_t clients_{context_, zmq::socket_type::router};
   zmq::socket_t door_{context_, zmq::socket_type::rep};
+  ReplyBacklog backlog_{clients_};
+  RecentRequests recent_;
   RequestQueue queue_;
   Outbox outbox_;
   Tally total_;

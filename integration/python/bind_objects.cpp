@@ -2,11 +2,14 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "host/overwriting.h"
+#include "host/stop.h"
+#include "integration/files_read.h"
 #include "integration/object_reader.h"
+#include "integration/object_replay.h"
 #include "integration/python/module.h"
 #include "integration/sequence_library.h"
 #include "stream/object_file.h"
-#include "stream/replay.h"
 
 namespace winnow::python {
 namespace {
@@ -28,30 +31,48 @@ void raise_on_signal() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
+/// They may quote paths.
+nb::list as_bytes(const std::vector<std::string>& messages) {
+  nb::list list;
+  for (const std::string& text : messages) list.append(nb::bytes(text.data(), text.size()));
+  return list;
+}
+
+/// Other Python threads run meanwhile, and a wait for a pipe hears Ctrl-C.
+template <class Work>
+auto interruptibly(Work work) {
+  const WhileWaiting hearing(raise_on_signal);
+  return unlocked(work);
+}
+
 void bind_reader(nb::module_& module) {
   nb::class_<RunSettings>(module, "RunSettings")
-      .def("__init__", [](RunSettings* place, const nb::bytes& input, const nb::bytes& geometry,
-                          const nb::bytes& parameters, const std::string& sequence,
-                          const std::vector<std::string>& properties, std::int64_t events, std::int64_t threads) {
-        new (place) RunSettings{.input = path_in(input),
-                                .geometry_folder = path_in(geometry),
-                                .parameter_folder = path_in(parameters),
-                                .sequence = sequence,
-                                .property_settings = properties,
-                                .most_events = events,
-                                .streams = threads};
-      });
-  nb::class_<ObjectReader>(module, "ObjectReader")
-      .def(nb::init<const RunSettings&, bool>())
-      .def("lines", [](const ObjectReader& reader) { return reader.sequence().lines; })
-      .def("take_damage",
-           [](ObjectReader& reader) {
-             nb::list messages;
-             for (const std::string& text : reader.take_damage()) messages.append(nb::bytes(text.data(), text.size()));
-             return messages;
+      .def("__init__",
+           [](RunSettings* place, const nb::bytes& input, const nb::bytes& geometry, const nb::bytes& parameters,
+              const std::string& sequence, const std::vector<std::string>& properties, std::int64_t events,
+              std::int64_t threads) {
+             new (place) RunSettings{.input = path_in(input),
+                                     .geometry_folder = path_in(geometry),
+                                     .parameter_folder = path_in(parameters),
+                                     .sequence = sequence,
+                                     .property_settings = properties,
+                                     .most_events = events,
+                                     .streams = threads};
            })
+      .def("refuse_to_overwrite",
+           [](const RunSettings& settings, const nb::bytes& other_input, const nb::bytes& output) {
+             std::vector<std::string> inputs = files_read(settings);
+             inputs.push_back(path_in(other_input));
+             refuse_clashes(inputs, {path_in(output)});
+           });
+  nb::class_<ObjectReader>(module, "ObjectReader")
+      .def("__init__", [](ObjectReader* place, const RunSettings& settings,
+                          bool adds_truth) { interruptibly([&] { new (place) ObjectReader(settings, adds_truth); }); })
+      .def("lines", [](const ObjectReader& reader) { return reader.sequence().lines; })
+      .def("take_damage", [](ObjectReader& reader) { return as_bytes(reader.take_damage()); })
+      .def("take_warnings", [](ObjectReader& reader) { return as_bytes(reader.take_warnings()); })
       .def("next", [](ObjectReader& reader, std::int64_t records) -> nb::object {
-        std::optional<Objects> objects = unlocked([&] { return reader.next(records, raise_on_signal); });
+        std::optional<Objects> objects = interruptibly([&] { return reader.next(records, raise_on_signal); });
         return objects ? nb::object(to_dict(std::move(*objects))) : nb::none();
       });
 }
@@ -67,27 +88,20 @@ Objects read_blocks(ObjectFile& file, bool is_control) {
 Objects read_event(ObjectFile& file, bool is_control, std::pair<std::uint32_t, std::uint64_t> id) {
   for (const ObjectFile::Block& block : file.blocks()) {
     const auto found = std::ranges::find(block.events, id);
-    if (block.is_control == is_control && found != block.events.end())
-      return file.read(block).event(found - block.events.begin());
+    if (block.is_control != is_control || found == block.events.end()) continue;
+    Objects wanted;
+    auto place = block.events.begin();
+    file.read(block).for_each_event([&](const Objects& event) {
+      if (place++ == found) wanted = event;
+    });
+    return wanted;
   }
   return {};
 }
 
-nb::tuple replay(ObjectFile& file, bool is_control, const RunSettings& settings, const std::string& saved_configuration,
-                 const std::vector<std::string>& saved_steps) {
-  const Configuration configuration(settings, saved_configuration);
-  const auto conditions = std::make_unique<Conditions>();
-  configuration.parameters.fill(*conditions);
-  Objects all = unlocked([&] {
-    Replay lines(configuration.sequence, *conditions, saved_steps);
-    Objects replayed = Objects::of_no_event(object_columns(configuration.sequence));
-    for (const ObjectFile::Block& block : file.blocks()) {
-      const Objects saved = block.is_control == is_control ? file.read(block) : Objects{};
-      for (std::size_t event = 0; event < saved.event_count(); ++event) replayed.append(lines.run(saved.event(event)));
-    }
-    return replayed;
-  });
-  return nb::make_tuple(to_dict(std::move(all)), configuration.sequence.lines);
+nb::tuple replay(ObjectFile& file, bool is_control, const RunSettings& settings) {
+  ReplayedObjects replayed = unlocked([&] { return replay_objects(file, is_control, settings); });
+  return nb::make_tuple(to_dict(std::move(replayed.objects)), replayed.lines, as_bytes(replayed.warnings));
 }
 
 }  // namespace

@@ -34,17 +34,18 @@ def _export_options(arguments: list[str]) -> argparse.Namespace:
     bare = parser.parse_args([f"--objects={options.objects}", f"--output={options.output}"])
     if options.objects and vars(options) | {"accepted": False} != vars(bare):
         parser.error("--objects takes no option but --output")
-    inputs = [options.objects] if options.objects else [options.mdf, *options.mdf.split(",")]
-    if any(Path(it).resolve() == Path(options.output).resolve() for it in inputs):
-        parser.error(f"{options.output} is an input, and would be overwritten")
     return options
 
 
 def _export(arguments: list[str]) -> int:
     options = _export_options(arguments)
     import winnow
+    from winnow._run import run_settings
 
     backend = winnow.backends()[0]
+    mdf = os.fsencode(options.mdf or "")
+    inputs = run_settings(backend, None, None, options.parameters, mdf=mdf, geometry=options.geometry)
+    inputs.refuse_to_overwrite(os.fsencode(options.objects or options.sequence), os.fsencode(options.output))
     if options.objects:
         winnow.export(winnow.read_objects(options.objects, backend=backend), options.output)
         return 0
@@ -69,11 +70,12 @@ def _export(arguments: list[str]) -> int:
             yield batch[batch.accepted] if options.accepted else batch
 
     with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", winnow.DamageWarning)
+        warnings.simplefilter("always", UserWarning)
         winnow.export(batches(), options.output)
-    damage = [warning.message for warning in caught if warning.category is winnow.DamageWarning]
-    for message in damage:
-        print(f"winnow: {message}", file=sys.stderr)
+    damage = any(warning.category is winnow.DamageWarning for warning in caught)
+    for warning in caught:
+        if warning.category in (winnow.DamageWarning, winnow.RunWarning):
+            print(f"winnow: {warning.message}", file=sys.stderr)
     print(f"{read} events read, {flagged} flagged. Wrote {options.output}")
     return _DONE_WITH_DAMAGE if damage or flagged else 0
 
@@ -90,12 +92,18 @@ def _with_compiled_sequence(arguments: list[str]) -> list[str]:
 
             name, library = compile_sequence(path)
             os.environ["WINNOW_SEQUENCE_LIBRARY"] = str(library)
+            os.environ["WINNOW_SEQUENCE_FILE"] = path
             return [*arguments[:place], option + name, *arguments[place + 1 :]]
     return arguments
 
 
+def _stop(number: int, _frame: object) -> None:
+    raise KeyboardInterrupt(number)
+
+
 def main() -> int:
     arguments = sys.argv[1:]
+    signal.signal(signal.SIGTERM, _stop)
     try:
         if arguments[:1] == ["export"]:
             return _export(arguments[1:])
@@ -103,8 +111,10 @@ def main() -> int:
     except (ImportError, OSError, RuntimeError, ValueError) as error:
         print(f"winnow: {error}", file=sys.stderr)
         return _WRONG_USAGE if isinstance(error, ValueError) else _FAILED
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
+    except KeyboardInterrupt as stop:
+        for note in getattr(stop, "__notes__", []):
+            print(f"winnow: stopped; {note}", file=sys.stderr)
+        return 128 + int(stop.args[0] if stop.args else signal.SIGINT)
     os.execv(_PROGRAM, ["winnow", *arguments])
 
 

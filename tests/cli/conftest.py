@@ -17,6 +17,8 @@ PRESETS = os.environ.get("WINNOW_PRESETS", "cpu").split()
 GPU_PRESETS = ["cuda", "hip"]
 SECONDS_BEFORE_A_HANG = 300
 
+os.environ.setdefault("WINNOW_EMULATED_CHECKS", "1")
+
 
 class Winnow:
     """One build of the program."""

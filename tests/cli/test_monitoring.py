@@ -65,6 +65,8 @@ def test_a_prometheus_server_scrapes_a_run_and_answers_the_dashboard(build, back
     lines, causes = query("winnow_line_events_total", "line"), query("winnow_flagged_events_total", "cause")
     below_zero = query('winnow_vertex_z_mm_bucket{le="0"}')["winnow"]
     up_to_two, vertex_sum = (query(f"winnow_primary_vertices_{it}")["winnow"] for it in ('bucket{le="2"}', "sum"))
+    positive, negative = (query(f"winnow_collision_{sign}_um_total", "axis") for sign in ("positive", "negative"))
+    collisions = query("winnow_collisions_total")["winnow"]
     dashboard = json.loads((ROOT / "examples/farm/dashboard.json").read_text())
     expressions = [target["expr"] for panel in dashboard["panels"] for target in panel["targets"]]
     assert len(expressions) > 10
@@ -74,6 +76,9 @@ def test_a_prometheus_server_scrapes_a_run_and_answers_the_dashboard(build, back
     report = json.loads((tmp_path / "r.json").read_text())
     assert lines == {name: line["events"] for name, line in report["lines"].items()}
     assert causes == report["flagged_by_cause"] != {}
+    for axis in "xyz":
+        assert (positive[axis] - negative[axis]) / collisions / 1000 == pytest.approx(report["beam"][axis])
+    assert not [text for text in expressions if "_mm_sum" in text]  # those can fall, which rate() takes for a restart
     vertices = report["histograms"]["vertex_z_mm"]
     assert below_zero == vertices["underflow"] + sum(vertices["counts"][:24]) > 0
     events_by_vertices = report["histograms"]["primary_vertices"]["counts"]

@@ -204,3 +204,32 @@ def test_a_server_that_dies_loses_and_doubles_nothing(winnow, serve, background,
     assert len(report["warnings"]) == (not comes_back)
     assert results(report) | {"warnings": []} == results(alone)
     assert (tmp_path / "a.mdf").read_bytes() == (tmp_path / "b.mdf").read_bytes()
+
+
+def test_a_client_that_reads_late_gets_every_reply_and_delays_no_other(build, serve, connect, records):
+    server = serve(program=build("cpu"))
+    slow, other = connect(server), connect(server)
+    tiny = without(records[0], *{type_of(bank) for bank in split_banks(records[0])} - {ODIN})
+    for number in range(4000):
+        slow.send([tiny], id=number)
+    other.send([tiny], id=4000)
+    assert other.receive()["id"] == 4000
+    assert sorted(slow.receive()["id"] for _ in range(4000)) == list(range(4000))
+    assert "; 0 replies were not delivered" in stop(server)
+
+
+def test_a_repeated_request_counts_once_and_a_lost_reply_is_counted(serve, connect, records):
+    server = serve("--events-per-slice", 2, "--deadline", 60_000)
+    for client in connect(server), connect(server):
+        client.send(records[:2], id=7)
+        assert client.receive()["status"] == "done"
+    client.send(records[2:3], id=7)
+    client.send([b"junk"], id=8)
+    assert client.receive()["status"] == "failed"  # so the one before it is in the queue
+    client.socket.close(linger=0)
+    for _ in range(20):  # which gives the server time to see that the client has left
+        (later := connect(server)).send([b"junk"])
+        later.receive()
+    said = stop(server)
+    assert said.startswith("3 events of 2 requests")
+    assert "1 were repeated; 1 replies were not delivered" in said

@@ -217,3 +217,24 @@ def test_a_run_on_its_own_output_gives_the_same_file(winnow, trigger, events, sa
     )
     for record in split_records(second.read_bytes()):
         assert [type_of(bank) for bank in split_banks(record) if type_of(bank) in TRIGGER_BANKS] == [17, 53, 54]
+
+
+def test_only_a_verified_record_gets_a_fresh_checksum(winnow, signal_file, tmp_path):
+    checked = split_records(signal_file.read_bytes())[0]
+    (tmp_path / "in.mdf").write_bytes(checked + checked[:12] + bytes(4) + checked[16:])
+    run = ["--mdf", tmp_path / "in.mdf", "--set", "Hlt1Passthrough.prescale=1", "--output-file", tmp_path / "out.mdf"]
+    for options, expected in ([], [True, False]), (["--ignore-checksums"], [False, False]):
+        winnow(*run, *options)
+        assert [any(record[12:16]) for record in split_records((tmp_path / "out.mdf").read_bytes())] == expected
+
+
+def test_no_output_changes_a_decision(build, tmp_path):
+    cpu, gun = build("cpu"), "particle=D0,p=50000:200000,eta=2.5:4.5,count=170"
+    cpu("simulate", "-n", 2, "--pile-up", 3, "--process", "gun", "--gun", gun, "--output-file", tmp_path / "a.mdf")
+    outputs = [
+        [],
+        ["--save-objects", tmp_path / "a.wo"],
+        ["--output-file", tmp_path / "b.mdf"],
+        ["--dump", tmp_path / "d"],
+    ]
+    assert len({cpu.report(tmp_path, "--mdf", tmp_path / "a.mdf", *it, status=None)["digest"] for it in outputs}) == 1

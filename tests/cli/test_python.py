@@ -232,3 +232,15 @@ def test_ctrl_c_ends_a_run_before_its_input_does(package, jpsi, background, tmp_
     signal.signal(signal.SIGINT, earlier)
     # The traceback keeps the reader, and so the pipe, open.
     assert writer.poll() is None, interrupt
+
+
+@pytest.mark.parametrize("opening", ["", 'exec 3>"$0"; cat "$1" >&3;'], ids=["for a writer", "for more"])
+def test_ctrl_c_ends_a_wait_for_a_pipe(package, signal_file, background, tmp_path, opening):
+    os.mkfifo(tmp_path / "pipe")
+    script = f"{opening} sleep 1; kill -INT {os.getpid()}; exec sleep 100"
+    writer = background("sh", "-c", script, tmp_path / "pipe", signal_file)
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        package.run(tmp_path / "pipe", sequence="velo")
+    signal.signal(signal.SIGINT, earlier)
+    assert writer.poll() is None

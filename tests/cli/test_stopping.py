@@ -4,13 +4,18 @@ import contextlib
 import json
 import os
 import pty
+import re
 import resource
+import select
+import shutil
 import signal
 import subprocess
 import threading
+import time
+from pathlib import Path
 
 import pytest
-from conftest import wait_until
+from conftest import ROOT, wait_until
 from mdf_files import split_records
 
 KEEP_ALL = ["--sequence", "hlt1_2020", "--set", "Hlt1PassThrough.prescale=1", "--events-per-slice", "2"]
@@ -57,7 +62,10 @@ def wait_for_output(folder):
 
 @pytest.mark.parametrize(("name", "stalls"), [("SIGINT", False), ("SIGTERM", False), ("SIGTERM", True)])
 @pytest.mark.threaded
-def test_a_signal_leaves_whole_files_and_a_second_run_takes_up_the_rest(start, trigger, events, tmp_path, name, stalls):
+def test_a_signal_keeps_its_events_apart_and_a_second_run_takes_up_the_rest(
+    winnow, start, trigger, events, tmp_path, name, stalls
+):
+    (tmp_path / "out.mdf").write_text("earlier")
     process = start("-t", "2")
     if stalls:
         process.stdin.write(b"".join(events) + events[0][:1000])
@@ -66,17 +74,64 @@ def test_a_signal_leaves_whole_files_and_a_second_run_takes_up_the_rest(start, t
     wait_for_output(tmp_path)
     for _ in range(2):  # as timeout does
         process.send_signal(signal.Signals[name])
-    assert process.wait(PATIENCE_SECONDS) == 0
+    assert process.wait(PATIENCE_SECONDS) == 128 + signal.Signals[name]
 
     report = json.loads((tmp_path / "report.json").read_text())
     count = report["events"]["read"]
     assert (report["stopped_by"], report["input"]["bytes_skipped"]) == (name, 0)
-    assert len(split_records((tmp_path / "out.mdf").read_bytes())) == count > 0
-    assert not list(tmp_path.glob("*partial*"))
+    partial = tmp_path / f"out.mdf.partial-{process.pid}"
+    assert len(split_records(partial.read_bytes())) == count > 0
+    assert str(partial).encode() in process.stderr.read()
+    assert "Hlt1PassThrough" in winnow("inspect", partial, "--decisions").stdout
+    assert (tmp_path / "out.mdf").read_text() == "earlier"
 
     whole = events * (count // len(events) + 1)
     rest = trigger(whole[count:], *KEEP_ALL)
     assert (int(report["digest"], 16) + int(rest["digest"], 16)) % 2**64 == int(trigger(whole, *KEEP_ALL)["digest"], 16)
+
+
+def test_a_stopped_run_replaces_no_file(start, events, tmp_path):
+    (tmp_path / "dump").mkdir()
+    earlier = [tmp_path / name for name in ("report.json", "a.wo", "out.mdf.lines.json", "dump/tracks.csv")]
+    for path in earlier:
+        path.write_text("earlier")
+    process = start("--save-objects", tmp_path / "a.wo", "--dump", tmp_path / "dump")
+    feed_for_ever(process, events)
+    wait_for_output(tmp_path)
+    process.terminate()
+    assert process.wait(PATIENCE_SECONDS) == 128 + signal.SIGTERM
+    assert {path.read_text() for path in earlier} == {"earlier"}
+    assert json.loads((tmp_path / f"report.json.partial-{process.pid}").read_text())["stopped_by"] == "SIGTERM"
+
+
+def test_a_stopped_simulation_replaces_no_file(winnow, background, tmp_path):
+    (tmp_path / "out.mdf").write_text("earlier")
+    process = background(winnow.path, "simulate", "-n", 10**6, "--pile-up", 1, "--output-file", tmp_path / "out.mdf")
+    wait_for_output(tmp_path)
+    process.terminate()
+    assert process.wait(PATIENCE_SECONDS) == 128 + signal.SIGTERM
+    assert (tmp_path / "out.mdf").read_text() == "earlier"
+    winnow("inspect", tmp_path / f"out.mdf.partial-{process.pid}")
+
+
+def catches_sigterm(process):
+    caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{process.pid}/status").read_text())[1]
+    return int(caught, 16) >> (signal.SIGTERM - 1) & 1
+
+
+@pytest.mark.parametrize("waits_for", ["a writer", "a reader", "room"])
+def test_a_signal_is_heard_while_a_pipe_is_waited_for(build, background, signal_file, tmp_path, waits_for):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    files = [f"{signal_file},{pipe}"] if waits_for == "a writer" else [signal_file, "--output-file", pipe]
+    with contextlib.ExitStack() as stack:
+        if waits_for == "room":
+            stack.callback(os.close, reader := os.open(pipe, os.O_RDONLY | os.O_NONBLOCK))
+        process = background(build("cpu").path, *KEEP_ALL, "--mdf", *files)
+        wait_until(lambda: catches_sigterm(process) and (waits_for != "room" or select.select([reader], [], [], 0)[0]))
+        time.sleep(0.5)
+        process.terminate()
+        assert process.wait(PATIENCE_SECONDS) == 128 + signal.SIGTERM
 
 
 def test_after_a_kill_only_whole_files_have_their_names(start, events, tmp_path):
@@ -130,6 +185,37 @@ def test_no_output_may_replace_an_input_or_another_output(winnow, samples, event
     assert "is standard output" in winnow.problem(*run, tmp_path / "b", "--output-file", "/dev/stdout", status=2)
     twice = ["--output-file", tmp_path / "c", "--report", f"{tmp_path}/./c.config.json"]
     assert "the same file" in winnow.problem(*run, tmp_path / "b", *twice, status=2)
+
+
+def test_every_command_guards_its_inputs(winnow, signal_file, tmp_path):
+    winnow("geometry", "--output", tmp_path / "g")
+    winnow("serve", "--make-keys", tmp_path)
+    key, beam, field = tmp_path / "client.json", tmp_path / "g/beamline.bin", tmp_path / "dipole.json"
+    shutil.copyfile(ROOT / "input/parameters/dipole.json", field)
+    examples, thresholds = tmp_path / "seeds.csv", tmp_path / "hlt1_pp_thresholds.json"
+    for path in examples, thresholds:
+        path.write_bytes(split_records(signal_file.read_bytes())[0])
+    for path, *command in [
+        (key, "run", "--mdf", signal_file, "--server", f"ipc://{tmp_path}/socket", "--keys", key, "--report", key),
+        (field, "tune", "--field", field, "--output", tmp_path),
+        (beam, "simulate", "-g", tmp_path / "g", "--output-file", beam),
+        (examples, "examples", "--mdf", examples, "--output", tmp_path),
+        (thresholds, "thresholds", "--mdf", signal_file, "--signal", thresholds, "--output", tmp_path),
+    ]:
+        before = path.read_bytes()
+        assert "is an input" in winnow.problem(*command, status=2)
+        assert path.read_bytes() == before
+
+
+def test_a_reused_dump_folder_holds_one_run(winnow, signal_file, tmp_path):
+    run = ["--mdf", signal_file, "-n", 1, "--dump", tmp_path, "--sequence"]
+    winnow(*run, "velo")
+    (tmp_path / "muon_hits.csv").write_text("the user's own")
+    winnow(*run, "calo_3x3")
+    names = {path.stem for path in tmp_path.iterdir()}
+    assert names == {"calo_clusters", "decisions", "ecal_digits", "muon_hits"}
+    winnow("--mdf", signal_file, "-n", 1, "--dump", tmp_path / "rank0")
+    assert "other ranks" in winnow.problem(*run, "velo", status=2)
 
 
 def test_a_terminal_shows_progress(start, events):

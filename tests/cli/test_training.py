@@ -1,11 +1,13 @@
 """scripts/train.py, `winnow examples` and `winnow thresholds`."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 from conftest import ROOT
+from mdf_files import MUON, split_records, without
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +92,16 @@ def test_a_run_has_the_rate_that_the_thresholds_were_set_for(cpu, events, tmp_pa
     physics = cpu.report(tmp_path, "check", *LIGHT, "--mdf", events[1], "--parameters", tmp_path)["physics"]
     signal = physics["signal_efficiency"]
     assert f"{signal['value']:.1%} of {signal['denominator']} in" in printed
+
+
+def test_flagged_events_are_no_part_of_the_rate(cpu, events, tmp_path):
+    write_choices(tmp_path, {"Hlt1TrackMVA.min_curve_pt": list(range(200, 2000, 20))})
+    records = split_records(events[0].read_bytes())
+    flagged = b"".join([*records, *(without(record, MUON) for record in records[:30])])
+    tune = ["thresholds", *LIGHT, "--mdf", "-", "--signal", events[1], "--parameters", tmp_path, "--output", tmp_path]
+    process = cpu(*tune, "--rate", 700, stdin=flagged, status=3)
+    assert "30 of 630 events flagged for no muon banks" in process.stderr
+    assert 630 <= int(re.search(r"(\d+) kHz on 600 events", process.stdout)[1]) <= 700
 
 
 def test_impossible_thresholds_are_refused(cpu, events, tmp_path):

@@ -11,18 +11,9 @@ import sys
 import awkward as ak
 import pytest
 from conftest import ROOT
+from manual import example
 
-SEQUENCE = '''"""hlt1_pp with a line of my own."""
-
-from winnow_config import Line, Sequence
-from winnow_config import quantities as q
-from winnow_config.blocks.hlt1_pp import hlt1_pp
-from winnow_config.units import GeV
-
-usual = hlt1_pp()
-track = next(line.candidates for line in usual.lines if line.name == "Hlt1TrackMVA")
-sequence = Sequence(lines=[*usual.lines, Line("Hlt1Mine", track, q.pt > 3 * GeV)], keep=usual.keep)
-'''
+SEQUENCE = example("python.md", '"""hlt1_pp with')
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +73,14 @@ def test_the_command_runs_and_exports(call):
 def test_a_users_sequence_is_compiled_once_and_runs(call):
     (call.folder / "mine.py").write_text(SEQUENCE)
     assert "compiling" in call("winnow", "run", "--mdf", "a.mdf", "--sequence", "mine.py", "--report", "b.json").stderr
-    fired = json.loads((call.folder / "b.json").read_text())["lines"]["Hlt1Mine"]["events"]
+    lines = json.loads((call.folder / "b.json").read_text())["lines"]
+    fired = lines.pop("Hlt1Mine")["events"]
+    call("winnow", "run", "--mdf", "a.mdf", "--report", "usual.json")
+    assert lines == json.loads((call.folder / "usual.json").read_text())["lines"]
+    assert (
+        "is an input"
+        in call("winnow", "--mdf", "a.mdf", "--sequence", "mine.py", "--report", "mine.py", status=2).stderr
+    )
     call(
         "winnow",
         "run",

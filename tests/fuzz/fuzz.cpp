@@ -21,8 +21,8 @@
 #include "host/decision_reports.h"
 #include "host/geometry/read_geometry.h"
 #include "host/luminosity_summary.h"
-#include "host/mdf_reader.h"
 #include "host/particle_tree.h"
+#include "host/record_batch.h"
 #include "host/selection_reports.h"
 #include "input/detector/built_in_detector.h"
 #include "input/detector/geometry_record.h"
@@ -79,10 +79,9 @@ void read_records(Bytes input) {
   allow_refusal([&] {
     MdfReader reader({"/proc/self/fd/" + std::to_string(descriptor)}, on_damage,
                      input.size() % 8 == 1 ? Checksums::verify : Checksums::ignore);
-    for (MdfRecord record; reader.next(record);) {
-      allow_refusal([&] { record.unpack(); });
+    for (RecordBatch batch; batch.find(reader, 3, RecordBatch::Lifetime::brief) > 0;) {
       std::vector<std::byte> copy;
-      for (const IndexedEvent& event : record.events()) mdf::append_record(copy, {}, event.banks());
+      while (const IndexedEvent* const event = batch.next_event()) mdf::append_record(copy, {}, event->banks());
     }
     require(reader.bytes_read() == input.size());
   });

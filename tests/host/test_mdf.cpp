@@ -343,9 +343,11 @@ TEST_CASE("An accepted event keeps its banks and gains the trigger's, once") {
   append_accepted_record(first_pass, {unpacked(record_of(payload())).events()[0].banks(), {.decisions = {0b011}}},
                          format);
   mdf::seal_records(first_pass);
+  CHECK(mdf::common_header(first_pass).checksum == 0);  // nothing has verified its banks
   Bytes output;
   append_accepted_record(
-      output, {unpacked(first_pass).events()[0].banks(), {.id = {.run = 7}, .decisions = {0b100}}, {{{3}}}}, format);
+      output, {unpacked(first_pass).events()[0].banks(), {.id = {.run = 7}, .decisions = {0b100}}, {{{3}}}, {}, true},
+      format);
   mdf::seal_records(output);
 
   const auto header = mdf::load<mdf::RecordHeader>(output);

@@ -5,6 +5,7 @@ from itertools import pairwise
 from winnow_config import Candidates, Line, Table
 from winnow_config import quantities as q
 from winnow_config.blocks.preselections import GAS_CELL_END, from_beam_collision, hadrons, outside_gas_cell
+from winnow_config.blocks.tuned_lines import PpLine
 from winnow_config.expressions import Cut
 from winnow_config.units import GeV, MeV, mm
 
@@ -19,10 +20,10 @@ def single_electrons(track: Candidates, velo_track: Candidates, bremsstrahlung: 
     hard = (q.recovered_pt > 6 * GeV) & (q.chi2_per_ndf < 100)
     lepton = (q.is_electron | q.is_muon) & (q.recovered_pt > 1 * GeV) & (q.chi2_ip > 7.4) & from_beam_collision
     return [
-        Line("Hlt1TrackElectronMVA", track, q.is_electron & (q.chi2_per_ndf < 2.5) & displaced & from_beam_collision),
-        Line("Hlt1SingleHighPtElectron", track, q.is_electron & hard & behind_gas_cell),
-        Line("Hlt1DisplacedLeptons", track, lepton, at_least=2),
-        Line("Hlt1SingleHighEt", velo_track, q.column(bremsstrahlung, "transverse_energy", MeV) > 15 * GeV),
+        PpLine("Hlt1TrackElectronMVA", track, q.is_electron & (q.chi2_per_ndf < 2.5) & displaced & from_beam_collision),
+        PpLine("Hlt1SingleHighPtElectron", track, q.is_electron & hard & behind_gas_cell),
+        PpLine("Hlt1DisplacedLeptons", track, lepton, at_least=2),
+        PpLine("Hlt1SingleHighEt", velo_track, q.column(bremsstrahlung, "transverse_energy", MeV) > 15 * GeV),
     ]
 
 
@@ -31,7 +32,7 @@ def dielectrons(pair: Candidates) -> list[Line]:
     vertex = (q.doca < 0.082 * mm) & (q.vertex_chi2 < 7.4) & behind_gas_cell
     hard = q.both(q.recovered_pt > 500 * MeV)
     displaced = q.opposite_charges & q.both(q.chi2_ip > 7.4) & hard & from_beam_collision
-    lines = [Line("Hlt1DisplacedDielectron", pair, vertex & displaced)]
+    lines = [PpLine("Hlt1DisplacedDielectron", pair, vertex & displaced)]
 
     pt_sum = (q.first(q.recovered_pt) + q.second(q.recovered_pt)).named("pt_sum")
     # The negation holds without a primary vertex too.
@@ -41,13 +42,15 @@ def dielectrons(pair: Candidates) -> list[Line]:
         for origin, cut in origins.items():
             name = f"massSlice{number}_{origin}"
             lines += [
-                Line(
+                PpLine(
                     f"Hlt1LowMassNoipDielectron_{name}",
                     pair,
                     q.opposite_charges & in_slice & cut,
                     prescale=0.01 if origin == "prompt" else 0.03,
                 ),
-                Line(f"Hlt1LowMassNoipDielectron_SS_{name}", pair, ~q.opposite_charges & in_slice & cut, prescale=0.01),
+                PpLine(
+                    f"Hlt1LowMassNoipDielectron_SS_{name}", pair, ~q.opposite_charges & in_slice & cut, prescale=0.01
+                ),
             ]
     return lines
 
@@ -79,7 +82,7 @@ def photons(diphoton: Candidates, two_track: Candidates) -> list[Line]:
         & outside_gas_cell
     )
     return [
-        Line("Hlt1Bs2GammaGamma", diphoton, heavy),
-        Line("Hlt1Pi02GammaGamma", diphoton, pi0, prescale=0.05),
-        Line("Hlt1B2KstGamma", two_track, radiative),
+        PpLine("Hlt1Bs2GammaGamma", diphoton, heavy),
+        PpLine("Hlt1Pi02GammaGamma", diphoton, pi0, prescale=0.05),
+        PpLine("Hlt1B2KstGamma", two_track, radiative),
     ]

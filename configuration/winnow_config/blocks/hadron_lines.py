@@ -3,6 +3,7 @@
 from winnow_config import Candidates, Line
 from winnow_config import quantities as q
 from winnow_config.blocks.preselections import d0, d0_offset, from_beam_collision, hadrons, outside_gas_cell, v0
+from winnow_config.blocks.tuned_lines import PpLine
 from winnow_config.expressions import Cut, Value, minimum
 from winnow_config.units import GeV, MeV, mm
 
@@ -14,8 +15,8 @@ def heavy_flavour(track: Candidates, two_track: Candidates, score: Value) -> lis
     good_pair = (q.vertex_chi2 < 20) & (q.doca < 0.2 * mm) & hadrons & outside_gas_cell
     displaced = q.displaced_track_curve(min_pt=2296 * MeV, min_chi2_ip=7.4)
     return [
-        Line("Hlt1TrackMVA", track, (q.chi2_per_ndf < 2.5) & displaced & from_beam_collision),
-        Line(
+        PpLine("Hlt1TrackMVA", track, (q.chi2_per_ndf < 2.5) & displaced & from_beam_collision),
+        PpLine(
             "Hlt1TwoTrackMVA",
             two_track,
             (score > 0.9)
@@ -24,7 +25,7 @@ def heavy_flavour(track: Candidates, two_track: Candidates, score: Value) -> lis
             & q.flight_eta.between(2, 5)
             & (q.corrected_mass("pi", "pi").named("corrected_mass") > 1 * GeV),
         ),
-        Line(
+        PpLine(
             "Hlt1TwoTrackMVACharmXSec",
             two_track,
             good_pair
@@ -36,9 +37,9 @@ def heavy_flavour(track: Candidates, two_track: Candidates, score: Value) -> lis
             & ((score > 0.5) | ((score.named("soft_score") > 0.2) & (q.pt < 1500 * MeV))),
             prescale=0.001,
         ),
-        Line("Hlt1D2KPi", two_track, d0("K", "pi")),
-        Line("Hlt1D2PiPi", two_track, d0("pi", "pi")),
-        Line("Hlt1D2KK", two_track, d0("K", "K")),
+        PpLine("Hlt1D2KPi", two_track, d0("K", "pi")),
+        PpLine("Hlt1D2PiPi", two_track, d0("pi", "pi")),
+        PpLine("Hlt1D2KK", two_track, d0("K", "K")),
     ]
 
 
@@ -66,11 +67,11 @@ def strange(two_track: Candidates, vertex_pair: Candidates) -> list[Line]:
     hard_ks = _good_ks(0.72) & q.both((q.pt > 470 * MeV) & (q.p > 5 * GeV) & (q.chi2_ip > 50)) & (q.pt > 2500 * MeV)
     one_of_two = _good_ks(0.23) & q.both((q.pt > 425 * MeV) & (q.p > 3 * GeV) & (q.chi2_ip > 15)) & (q.pt > 1150 * MeV)
     return [
-        Line("Hlt1KsToPiPi", two_track, ks, prescale=0.01),
-        Line("Hlt1KsToPiPiDoubleMuonMisID", two_track, q.both(q.is_muon & (q.p >= 10 * GeV)) & ks),
-        Line("Hlt1TwoTrackKs", two_track, hard_ks & outside_gas_cell),
-        Line("Hlt1TwoKs", vertex_pair, q.both(one_of_two)),
-        Line(
+        PpLine("Hlt1KsToPiPi", two_track, ks, prescale=0.01),
+        PpLine("Hlt1KsToPiPiDoubleMuonMisID", two_track, q.both(q.is_muon & (q.p >= 10 * GeV)) & ks),
+        PpLine("Hlt1TwoTrackKs", two_track, hard_ks & outside_gas_cell),
+        PpLine("Hlt1TwoKs", vertex_pair, q.both(one_of_two)),
+        PpLine(
             "Hlt1L02PPi",
             two_track,
             (q.vertex_chi2 < 16)
@@ -98,6 +99,6 @@ def downstream(two_track: Candidates) -> list[Line]:
         & q.both(q.chi2_ip > 1)
     )
     return [
-        Line("Hlt1DownstreamKsToPiPi", two_track, from_collision & pion_mass.between(470 * MeV, 525 * MeV)),
-        Line("Hlt1DownstreamLambdaToPPi", two_track, from_collision & lambda_mass.between(1105 * MeV, 1127 * MeV)),
+        PpLine("Hlt1DownstreamKsToPiPi", two_track, from_collision & pion_mass.between(470 * MeV, 525 * MeV)),
+        PpLine("Hlt1DownstreamLambdaToPPi", two_track, from_collision & lambda_mass.between(1105 * MeV, 1127 * MeV)),
     ]

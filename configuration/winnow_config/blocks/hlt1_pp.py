@@ -98,6 +98,8 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering 
             in_field=True,
         ).two_track_vertices
         lines += hadron_lines.downstream(Candidates(far_vertices, tracks.downstream, far_impacts, primaries))
+    if not use_ut:
+        lines = [line.as_tuned_in("hlt1_pp_no_ut") for line in lines]
     if smog2:
         lines += smog2_lines.lines(velo_track, track, two_track, activity)
     luminosity = CountLuminosity(

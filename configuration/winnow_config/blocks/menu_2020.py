@@ -2,6 +2,7 @@
 
 from winnow_config import Candidates, Line, Step, Table, events
 from winnow_config.algorithms import ComputeImpactParameters, FindTwoTrackVertices
+from winnow_config.blocks.tuned_lines import Line2020
 from winnow_config.expressions import Cut, Value, minimum
 from winnow_config.quantities import (
     D0,
@@ -16,6 +17,7 @@ from winnow_config.quantities import (
     either,
     flight_chi2,
     flight_eta,
+    flight_radius,
     flight_z,
     ip,
     is_luminosity,
@@ -24,7 +26,6 @@ from winnow_config.quantities import (
     mass,
     p,
     pt,
-    radius,
     sin2_opening_angle,
     vertex_chi2,
     z,
@@ -46,7 +47,7 @@ soft_dimuon = (
     # The gap holds Ks → ππ with both pions taken for muons.
     & ((_dimuon_mass.named("low_mass") < 400 * MeV) | _dimuon_mass.between(475 * MeV, 600 * MeV))
     & (flight_eta > 0)
-    & (radius > 3 * mm)
+    & (flight_radius.named("radius") > 3 * mm)
     & z.between(-375 * mm, 635 * mm)
     & (doca < 0.1 * mm)
     & (ip / flight_z < 0.04)
@@ -67,19 +68,19 @@ def heavy_dimuon(min_mass: Measure) -> Cut:
 def odin_lines() -> list[Line]:
     crossings = ["Hlt1NoBeams", "Hlt1BeamOne", "Hlt1BeamTwo", "Hlt1BothBeams"]
     return [
-        Line("Hlt1PassThrough", events(), always, prescale=1e-4),
-        *(Line(name, events(), crossing_type == code, prescale=1e-3) for code, name in enumerate(crossings)),
-        Line("Hlt1ODINNoBias", events(), is_no_bias, prescale=1e-3),
-        Line("Hlt1ODINLumi", events(), is_luminosity, prescale=1e-3),
+        Line2020("Hlt1PassThrough", events(), always, prescale=1e-4),
+        *(Line2020(name, events(), crossing_type == code, prescale=1e-3) for code, name in enumerate(crossings)),
+        Line2020("Hlt1ODINNoBias", events(), is_no_bias, prescale=1e-3),
+        Line2020("Hlt1ODINLumi", events(), is_luminosity, prescale=1e-3),
     ]
 
 
 def track_lines(track: Candidates) -> list[Line]:
     return [
-        Line("Hlt1TrackMVA", track, (chi2_per_ndf < 2.5) & _displaced),
-        Line("Hlt1TrackMuonMVA", track, displaced_muon),
-        Line("Hlt1SingleHighPtMuon", track, high_pt_muon),
-        Line("Hlt1LowPtMuon", track, low_pt_muon, prescale=0),
+        Line2020("Hlt1TrackMVA", track, (chi2_per_ndf < 2.5) & _displaced),
+        Line2020("Hlt1TrackMuonMVA", track, displaced_muon),
+        Line2020("Hlt1SingleHighPtMuon", track, high_pt_muon),
+        Line2020("Hlt1LowPtMuon", track, low_pt_muon, prescale=0),
     ]
 
 
@@ -88,7 +89,7 @@ def hadron_lines(two_track: Candidates) -> list[Line]:
         return abs(mass(first, second) - D0)
 
     def d0_line(name: str, mass_offset: Value) -> Line:
-        return Line(
+        return Line2020(
             name,
             two_track,
             (vertex_chi2 < 10)
@@ -99,7 +100,7 @@ def hadron_lines(two_track: Candidates) -> list[Line]:
         )
 
     return [
-        Line(
+        Line2020(
             "Hlt1TwoTrackMVA",
             two_track,
             (vertex_chi2 < 25)
@@ -118,10 +119,10 @@ def hadron_lines(two_track: Candidates) -> list[Line]:
 
 def dimuon_lines(two_track: Candidates) -> list[Line]:
     return [
-        Line("Hlt1DiMuonHighMass", two_track, heavy_dimuon(2700 * MeV)),
-        Line("Hlt1DiMuonLowMass", two_track, light_dimuon),
-        Line("Hlt1DiMuonSoft", two_track, soft_dimuon),
-        Line("Hlt1LowPtDiMuon", two_track, low_pt_dimuon, prescale=0),
+        Line2020("Hlt1DiMuonHighMass", two_track, heavy_dimuon(2700 * MeV)),
+        Line2020("Hlt1DiMuonLowMass", two_track, light_dimuon),
+        Line2020("Hlt1DiMuonSoft", two_track, soft_dimuon),
+        Line2020("Hlt1LowPtDiMuon", two_track, low_pt_dimuon, prescale=0),
     ]
 
 
@@ -133,8 +134,8 @@ def menu_2020(
     track = Candidates(fitted_tracks, impacts, muon_ids)
     two_track = Candidates(vertices, fitted_tracks, impacts, muon_ids, primary_vertices)
     gated = [
-        Line("Hlt1GECPassthrough", events(), always, prescale=1e-4),
-        Line("Hlt1VeloMicroBias", Candidates(velo_tracks), always, prescale=1e-3),
+        Line2020("Hlt1GECPassthrough", events(), always, prescale=1e-4),
+        Line2020("Hlt1VeloMicroBias", Candidates(velo_tracks), always, prescale=1e-3),
         *track_lines(track),
         *hadron_lines(two_track),
         *dimuon_lines(two_track),

@@ -4,6 +4,7 @@ from winnow_config import Candidates, Line, Table
 from winnow_config import quantities as q
 from winnow_config.blocks import menu_2020
 from winnow_config.blocks.preselections import GAS_CELL_END, from_beam_collision, muons, outside_gas_cell
+from winnow_config.blocks.tuned_lines import PpLine
 from winnow_config.expressions import Cut
 from winnow_config.units import GeV, Measure, MeV, mm
 
@@ -27,11 +28,11 @@ def single_muons(track: Candidates, stubs: Table) -> list[Line]:
     straight = (q.column(stubs, "x_chi2_per_ndf") < 1) & (q.column(stubs, "y_chi2_per_ndf") < 0.3)
     unidentified = (q.pt > 8 * GeV) & (q.p > 6 * GeV) & (q.chi2_per_ndf < 100)
     return [
-        Line("Hlt1TrackMuonMVA", track, menu_2020.displaced_muon & from_beam_collision),
-        Line("Hlt1SingleHighPtMuon", track, menu_2020.high_pt_muon & behind_gas_cell),
-        Line("Hlt1SingleHighPtMuonNoMuID", track, unidentified & behind_gas_cell, prescale=0.01),
-        Line("Hlt1LowPtMuon", track, menu_2020.low_pt_muon & from_beam_collision, prescale=0.003),
-        Line("Hlt1OneMuonTrackLine", Candidates(stubs), straight, prescale=1e-4),
+        PpLine("Hlt1TrackMuonMVA", track, menu_2020.displaced_muon & from_beam_collision),
+        PpLine("Hlt1SingleHighPtMuon", track, menu_2020.high_pt_muon & behind_gas_cell),
+        PpLine("Hlt1SingleHighPtMuonNoMuID", track, unidentified & behind_gas_cell, prescale=0.01),
+        PpLine("Hlt1LowPtMuon", track, menu_2020.low_pt_muon & from_beam_collision, prescale=0.003),
+        PpLine("Hlt1OneMuonTrackLine", Candidates(stubs), straight, prescale=1e-4),
     ]
 
 
@@ -53,18 +54,18 @@ def dimuons(two_track: Candidates) -> list[Line]:
         & from_beam_collision
     )
     lines = [
-        Line("Hlt1DiMuonHighMass", two_track, menu_2020.heavy_dimuon(2700 * MeV) & neutral_pair),
-        Line("Hlt1DiMuonLowMass", two_track, menu_2020.light_dimuon & neutral_pair),
-        Line("Hlt1LowPtDiMuon", two_track, menu_2020.low_pt_dimuon & neutral_pair, prescale=0.02),
-        Line("Hlt1DiMuonSoft", two_track, menu_2020.soft_dimuon & muons & q.opposite_charges),
-        Line("Hlt1DiMuonNoIP", two_track, prompt & q.opposite_charges, prescale=0.1),
-        Line("Hlt1DiMuonNoIP_ss", two_track, prompt & ~q.opposite_charges, prescale=0.02),
-        Line("Hlt1DisplacedDiMuon", two_track, displaced_dimuon(215 * MeV)),
+        PpLine("Hlt1DiMuonHighMass", two_track, menu_2020.heavy_dimuon(2700 * MeV) & neutral_pair),
+        PpLine("Hlt1DiMuonLowMass", two_track, menu_2020.light_dimuon & neutral_pair),
+        PpLine("Hlt1LowPtDiMuon", two_track, menu_2020.low_pt_dimuon & neutral_pair, prescale=0.02),
+        PpLine("Hlt1DiMuonSoft", two_track, menu_2020.soft_dimuon & muons & q.opposite_charges),
+        PpLine("Hlt1DiMuonNoIP", two_track, prompt & q.opposite_charges, prescale=0.1),
+        PpLine("Hlt1DiMuonNoIP_ss", two_track, prompt & ~q.opposite_charges, prescale=0.02),
+        PpLine("Hlt1DisplacedDiMuon", two_track, displaced_dimuon(215 * MeV)),
     ]
     for suffix, charges in [("", q.opposite_charges), ("_SS", ~q.opposite_charges)]:
         high, low = dimuon_mass.between(5 * GeV, 250 * GeV), dimuon_mass.between(2900 * MeV, 5 * GeV)
         lines += [
-            Line(f"Hlt1DiMuonDrellYan{suffix}", two_track, drell_yan & charges & high),
-            Line(f"Hlt1DiMuonDrellYan_VLowMass{suffix}", two_track, drell_yan & charges & low, prescale=0.2),
+            PpLine(f"Hlt1DiMuonDrellYan{suffix}", two_track, drell_yan & charges & high),
+            PpLine(f"Hlt1DiMuonDrellYan_VLowMass{suffix}", two_track, drell_yan & charges & low, prescale=0.2),
         ]
     return lines

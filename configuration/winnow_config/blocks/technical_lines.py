@@ -5,6 +5,7 @@ from winnow_config import quantities as q
 from winnow_config.blocks.menu_2020 import heavy_dimuon
 from winnow_config.blocks.muon_lines import displaced_dimuon, neutral_pair
 from winnow_config.blocks.preselections import d0
+from winnow_config.blocks.tuned_lines import PpLine
 from winnow_config.units import GeV, MeV, mm
 
 BEAM_ONE_ONLY = 1
@@ -16,12 +17,12 @@ def alignment(track: Candidates, two_track: Candidates) -> list[Line]:
     rich1 = (q.p >= 30 * GeV) & q.eta.between(1.6, 2.04) & (phi.between(0.5, 0.8) | phi.between(2.3, 2.65))
     rich2 = (q.p >= 60 * GeV) & q.eta.between(2.65, 2.8) & (phi.between(0.55, 0.65) | phi.between(2.49, 2.59))
     return [
-        Line("Hlt1D2KPiAlignment", two_track, d0("K", "pi"), prescale=0.1),
-        Line("Hlt1DiMuonHighMassAlignment", two_track, heavy_dimuon(9 * GeV) & neutral_pair),
-        Line("Hlt1DiMuonJpsiMassAlignment", two_track, heavy_dimuon(2500 * MeV) & neutral_pair, prescale=0.1),
-        Line("Hlt1DisplacedDiMuonAlignment", two_track, displaced_dimuon(2700 * MeV) & q.opposite_charges),
-        Line("Hlt1RICH1Alignment", track, rich1 & good),
-        Line("Hlt1RICH2Alignment", track, rich2 & good),
+        PpLine("Hlt1D2KPiAlignment", two_track, d0("K", "pi"), prescale=0.1),
+        PpLine("Hlt1DiMuonHighMassAlignment", two_track, heavy_dimuon(9 * GeV) & neutral_pair),
+        PpLine("Hlt1DiMuonJpsiMassAlignment", two_track, heavy_dimuon(2500 * MeV) & neutral_pair, prescale=0.1),
+        PpLine("Hlt1DisplacedDiMuonAlignment", two_track, displaced_dimuon(2700 * MeV) & q.opposite_charges),
+        PpLine("Hlt1RICH1Alignment", track, rich1 & good),
+        PpLine("Hlt1RICH2Alignment", track, rich2 & good),
     ]
 
 
@@ -29,14 +30,14 @@ def monitoring(velo_track: Candidates, activity: Table, event_cut: Step) -> list
     """`event_cut` serves one line alone, which samples the events that would pass it."""
     beam_gas = (q.crossing_type == BEAM_ONE_ONLY) & (q.hit_count >= 12) & q.z.between(-550 * mm, -300 * mm)
     return [
-        Line("Hlt1VeloMicroBias", velo_track, q.always, prescale=1e-4),
-        Line("Hlt1BeamGas", velo_track, beam_gas, prescale=1e-3),
-        Line("Hlt1NVELODisplacedTrack", events(), q.column(activity, "displaced_velo_tracks") >= 3, prescale=1e-3),
-        Line("Hlt1NMaterialVertexSeeds", events(), q.column(activity, "material_vertex_seeds") >= 2, prescale=1e-2),
-        Line("Hlt1Passthrough", events(), q.always, prescale=1e-4),
-        Line("Hlt1GECPassthrough", events(), q.always, prescale=1e-4).behind(event_cut),
-        Line("Hlt1TAEPassthrough", events(), q.is_time_alignment),
-        Line("Hlt1ODINLumi", events(), q.is_luminosity),
-        Line("Hlt1ODIN1kHzLumi", events(), q.is_luminosity & q.is_first_of_30_orbits),
-        Line("Hlt1ODINNoBias", events(), q.is_no_bias, prescale=1e-4),
+        PpLine("Hlt1VeloMicroBias", velo_track, q.always, prescale=1e-4),
+        PpLine("Hlt1BeamGas", velo_track, beam_gas, prescale=1e-3),
+        PpLine("Hlt1NVELODisplacedTrack", events(), q.column(activity, "displaced_velo_tracks") >= 3, prescale=1e-3),
+        PpLine("Hlt1NMaterialVertexSeeds", events(), q.column(activity, "material_vertex_seeds") >= 2, prescale=1e-2),
+        PpLine("Hlt1Passthrough", events(), q.always, prescale=1e-4),
+        PpLine("Hlt1GECPassthrough", events(), q.always, prescale=1e-4).behind(event_cut),
+        PpLine("Hlt1TAEPassthrough", events(), q.is_time_alignment),
+        PpLine("Hlt1ODINLumi", events(), q.is_luminosity),
+        PpLine("Hlt1ODIN1kHzLumi", events(), q.is_luminosity & q.is_first_of_30_orbits),
+        PpLine("Hlt1ODINNoBias", events(), q.is_no_bias, prescale=1e-4),
     ]

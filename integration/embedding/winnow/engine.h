@@ -62,6 +62,8 @@ class [[gnu::visibility("default")]] Engine {
 
   const std::vector<std::string>& lines() const;
   std::uint32_t configuration_key() const;
+  /// What `winnow run` would warn of, for the settings and the events so far.
+  std::vector<std::string> warnings() const;
 
   /// A damaged event is flagged, and throws nothing. A result does not depend on the batch, but a GPU needs large ones.
   Decision process(std::span<const InputBank> event);

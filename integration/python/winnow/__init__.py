@@ -10,10 +10,11 @@ from ._backends import backends
 from ._codec import compress, decompress
 from ._export import export
 from ._objects import read_objects, replay
-from ._run import DamageWarning, iterate, run
+from ._run import DamageWarning, RunWarning, iterate, run
 
 __all__ = [
     "DamageWarning",
+    "RunWarning",
     "backends",
     "compress",
     "decompress",

@@ -53,5 +53,10 @@ def export(events: ak.Array | Iterable[ak.Array], path: str | os.PathLike[str]) 
     try:
         write(_batches_of(events), partial)
         partial.replace(target)
-    finally:
+    except KeyboardInterrupt as stop:
+        if partial.exists():
+            stop.add_note(f"the events so far are in {partial}")
+        raise
+    except BaseException:
         partial.unlink(missing_ok=True)
+        raise

@@ -8,7 +8,7 @@ import numpy as np
 
 from ._backends import core
 from ._events import to_events
-from ._run import Path, Properties, run_settings
+from ._run import Path, Properties, run_settings, warn_of
 
 
 def read_objects(
@@ -45,6 +45,6 @@ def replay(
     `properties` changes thresholds, and `sequence` may be a file with further lines.
     """
     file = core(backend).ObjectFile(os.fsencode(path))
-    header = json.loads(file.header())
-    settings = run_settings(backend, sequence, properties)
-    return to_events(*file.replay(control, settings, json.dumps(header["configuration"]), header["steps"]))
+    columns, lines, messages = file.replay(control, run_settings(backend, sequence, properties))
+    warn_of(messages)
+    return to_events(columns, lines)

@@ -1,6 +1,7 @@
 """The trigger, from raw data to Awkward arrays."""
 
 import os
+import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -21,6 +22,19 @@ _ALL = 2**63 - 1
 
 class DamageWarning(UserWarning):
     """Some bytes of the input were skipped."""
+
+
+class RunWarning(UserWarning):
+    """What `winnow run` would warn of: flagged events, a geometry that does not fit, a setting that is not used."""
+
+
+def warn_of(messages: list[bytes], category: type[Warning] = RunWarning) -> None:
+    """At the user's line that called the package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    for message in messages:
+        warnings.warn(os.fsdecode(message), category, stacklevel=level)
 
 
 def run_settings(
@@ -96,8 +110,8 @@ def iterate(
 def _batches(reader: Any, batch_size: int) -> Iterator[ak.Array]:
     while True:
         columns = reader.next(batch_size)
-        for message in reader.take_damage():
-            warnings.warn(os.fsdecode(message), DamageWarning, stacklevel=2)
+        warn_of(reader.take_damage(), DamageWarning)
+        warn_of(reader.take_warnings())
         if columns is None:
             return
         yield to_events(columns, reader.lines())

@@ -1,8 +1,9 @@
-#include "main/overwriting.h"
+#include "host/overwriting.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -11,6 +12,8 @@
 
 namespace winnow {
 
+namespace {
+
 bool is_same_file(const std::string& read_path, const std::string& written_path) {
   struct stat read {};
   struct stat written {};
@@ -18,6 +21,8 @@ bool is_same_file(const std::string& read_path, const std::string& written_path)
   return failure == 0 && stat(written_path.c_str(), &written) == 0 && S_ISREG(written.st_mode) &&
          read.st_dev == written.st_dev && read.st_ino == written.st_ino;
 }
+
+}  // namespace
 
 bool is_standard_output(const std::string& path) {
   struct stat ours {};
@@ -38,17 +43,12 @@ std::vector<std::string> files_in(const std::string& folder, const std::string& 
   return paths;
 }
 
-void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output) {
-  for (const std::string& input : inputs) {
-    if (is_same_file(input, output)) throw UsageError(output + " is an input, and would be overwritten");
-  }
-}
-
 void refuse_clashes(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs) {
   std::set<std::filesystem::path> taken;
   for (const std::string& output : outputs) {
     if (output.empty() || path_kind(output) == PathKind::pipe_or_device) continue;
-    refuse_to_overwrite(inputs, output);
+    if (std::ranges::any_of(inputs, [&](const std::string& input) { return is_same_file(input, output); }))
+      throw UsageError(output + " is an input, and would be overwritten");
     std::error_code error;
     const std::filesystem::path place = std::filesystem::weakly_canonical(std::filesystem::absolute(output), error);
     if (!error && !taken.insert(place).second) throw UsageError("two outputs name the same file, " + output);

@@ -1,0 +1,20 @@
+// A tuned threshold belongs to its line, whatever sequence that is in.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "input/parameters.h"
+#include "stream/sequence.h"
+
+namespace winnow {
+
+/// The names of the files that can hold thresholds of this sequence.
+std::vector<std::string> thresholds_files_of(const Sequence& sequence);
+
+Thresholds built_in_thresholds(const Sequence& sequence);
+
+/// Those in a folder of parameters alone. The file with the sequence's own name may set any property.
+Thresholds thresholds_in(const std::string& folder, const Sequence& sequence);
+
+}  // namespace winnow

@@ -1,0 +1,78 @@
+"""What each release wrote still opens, whole. tests/released has a folder for each, named after its commit."""
+
+import gzip
+import json
+import warnings
+
+import awkward as ak
+import numpy as np
+import pytest
+from conftest import ROOT
+
+
+@pytest.fixture(params=sorted((ROOT / "tests" / "released").iterdir()), ids=lambda path: path.name)
+def release(request):
+    return request.param
+
+
+def saved_settings(winnow, release, tmp_path, *options):
+    path = tmp_path / "saved.json"
+    process = winnow("run", "--mdf", release / "events.mdf", *options, "--save-configuration", path)
+    return json.loads(path.read_text()), process.stderr
+
+
+def test_simulated_events_are_checked_without_a_geometry(winnow, release, tmp_path):
+    report = winnow.report(tmp_path, "check", "--mdf", release / "events.mdf")
+    assert (report["events"]["read"], report["events"]["flagged"], report["warnings"]) == (3, 0, [])
+    assert report["physics"]["long_efficiency"]["value"] > 0.8
+    assert report["physics"]["signal_efficiency"]["denominator"] > 0
+
+
+def test_accepted_events_show_their_decisions_and_candidates(winnow, release):
+    assert winnow("inspect", release / "accepted.mdf", "--reports").stdout == (release / "accepted.txt").read_text()
+
+
+def test_a_configuration_keeps_every_setting(winnow, release, tmp_path):
+    old = json.loads((release / "accepted.mdf.config.json").read_text())
+    new, said = saved_settings(winnow, release, tmp_path, "--configuration", release / "accepted.mdf.config.json")
+    assert old["properties"].items() <= new["properties"].items()
+    assert new["properties"]["find_primary_vertices.min_tracks"] == 5
+    for key in ("sequence", "lines", "routing_bits", "system_bits", "parameters"):
+        assert new[key] == old[key]
+    assert said == ""
+
+
+@pytest.mark.parametrize("sequence", ["hlt1_pp", "hlt1_2020"])
+def test_parameter_files_are_used_or_named(winnow, release, tmp_path, sequence):
+    folder = release / "parameters"
+    new, said = saved_settings(winnow, release, tmp_path, "--parameters", folder, "--sequence", sequence)
+    for path in folder.iterdir():
+        content = json.loads(path.read_text())
+        if path.name in new["parameters"]:
+            assert new["parameters"][path.name].keys() == content.keys() - {"origin"}
+        elif path.name == f"{sequence}_thresholds.json":
+            assert content["chosen"].items() <= new["properties"].items()
+        else:
+            assert path.name in said
+
+
+def test_a_report_is_compared(winnow, release):
+    assert "hlt1_pp" in winnow("compare", release / "report.json", release / "report.json").stdout
+
+
+def test_saved_objects_keep_their_values_and_replay(package, release):
+    expected = json.loads(gzip.decompress((release / "saved.json.gz").read_bytes()))
+    assert package.read_objects(release / "saved.wo").tolist() == expected
+    with warnings.catch_warnings(action="error"):
+        replayed = package.replay(release / "saved.wo", control=True)
+    assert replayed.decisions.tolist() == [event["decisions"] for event in expected]
+    off = package.replay(
+        release / "saved.wo", properties={"Hlt1TrackMVA.min_curve_pt": 1e5, "Hlt1TrackMVA.prescale": 0}
+    )
+    assert ak.any(replayed.decisions.Hlt1TrackMVA)
+    assert not ak.any(off.decisions.Hlt1TrackMVA)
+
+
+def test_a_compressed_array_keeps_its_bits(package, release):
+    array = package.decompress((release / "array.winz").read_bytes())
+    assert array.tobytes() == np.load(release / "array.npy").tobytes()
