@@ -6,6 +6,7 @@
 #include <climits>
 
 #include "device/event_model/conditions.h"
+#include "device/event_model/ecal_bank.h"
 #include "device/event_model/muon_bank.h"
 #include "device/event_model/scifi_bank.h"
 #include "device/event_model/velo_bank.h"
@@ -13,6 +14,9 @@
 
 namespace winnow {
 namespace {
+
+/// Of the ECAL's packed banks.
+constexpr int max_cards_in_a_bank = 8;
 
 /// The number after the last that a board may have.
 int end_of_boards(Detector detector, const Conditions& conditions) {
@@ -27,7 +31,7 @@ int end_of_boards(Detector detector, const Conditions& conditions) {
     case Detector::muon:
       return conditions.muon.has_links ? MuonGeometry::max_boards : MuonGeometry::simulated_boards;
     case Detector::ecal:
-      return conditions.ecal.has_sources ? EcalGeometry::max_sources : 0;
+      return conditions.ecal.has_sources ? EcalGeometry::max_sources : EcalGeometry::max_cards;
     default:
       return 0;
   }
@@ -42,7 +46,8 @@ bool is_listed(Detector detector, int board, const Conditions& conditions) {
     case Detector::muon:
       return !conditions.muon.has_links || conditions.muon.link_count[board] != 0;
     case Detector::ecal:
-      return std::ranges::max(conditions.ecal.cards_of_source[board]) != none;
+      return conditions.ecal.has_sources ? std::ranges::max(conditions.ecal.cards_of_source[board]) != none
+                                         : std::ranges::max(conditions.ecal.cell_of_channel[board]) != none;
     default:
       return true;
   }
@@ -53,7 +58,8 @@ bool is_listed(Detector detector, int board, const Conditions& conditions) {
 ExpectedBoards::ExpectedBoards(const Conditions& conditions)
     : scifi_has_link_map_(conditions.scifi.has_link_map),
       muon_has_links_(conditions.muon.has_links),
-      ecal_has_sources_(conditions.ecal.has_sources) {
+      ecal_has_sources_(conditions.ecal.has_sources),
+      first_ecal_card_code_(conditions.ecal.first_card_code) {
   for (int index = 0; index < detector_count; ++index) {
     std::vector<std::uint16_t>& below = listed_below_[index] = {0};
     for (int board = 0; board < end_of_boards(Detector{index}, conditions); ++board)
@@ -61,7 +67,7 @@ ExpectedBoards::ExpectedBoards(const Conditions& conditions)
   }
 }
 
-/// If not, its decoder judges. So it does of the ECAL's packed banks, which are not tied to boards.
+/// If not, its decoder flags the event.
 bool ExpectedBoards::knows_cabling_of(Detector detector, const Bank& bank) const {
   switch (detector) {
     case Detector::odin:
@@ -71,15 +77,53 @@ bool ExpectedBoards::knows_cabling_of(Detector detector, const Bank& bank) const
     case Detector::muon:
       return (bank.version == muon_bank::version_with_links) == muon_has_links_;
     case Detector::ecal:
-      return bank.type == bank_type::calorimeter && ecal_has_sources_;
+      return (bank.type == bank_type::calorimeter) == ecal_has_sources_;
     default:
       return true;
   }
 }
 
-int ExpectedBoards::listed_below(Detector detector, int board) const {
+int ExpectedBoards::listed_among(Detector detector, int first, int count) const {
   const std::vector<std::uint16_t>& below = listed_below_[static_cast<int>(detector)];
-  return below[std::clamp<std::ptrdiff_t>(board, 0, std::ssize(below) - 1)];
+  const auto at = [&](int board) { return below[std::clamp<std::ptrdiff_t>(board, 0, std::ssize(below) - 1)]; };
+  return at(first + count) - at(first);
+}
+
+ExpectedBoards::Count ExpectedBoards::count_boards(const SortedBanks& banks, Detector detector) const {
+  // Of the two kinds of Velo bank, the Retina's come last.
+  const Bank& last = banks.of(detector).back().head;
+  const bool has_pairs = detector == Detector::velo && last.version == velo_bank::version_with_pairs;
+  Count count{.expected = listed_among(detector, 0, has_pairs ? VeloGeometry::sensors / 2 : INT_MAX)};
+  const auto board_at = [&](int bank) { return board_of(banks.event()[bank]); };
+  for (const SortedBanks::Run& run : banks.of(detector)) {
+    if (detector == Detector::velo && run.head.type != last.type) continue;
+    count.sent += run.count;
+    if (const int first = board_at(run.first); board_at(run.first + run.count - 1) == first + run.count - 1) {
+      count.listed += listed_among(detector, first, run.count);
+    } else {
+      for (int bank = run.first; bank < run.first + run.count; ++bank)
+        count.listed += listed_among(detector, board_at(bank), 1);
+    }
+  }
+  return count;
+}
+
+/// Packed banks may group their cards in any way, so the cards take the place of boards.
+ExpectedBoards::Count ExpectedBoards::count_ecal_cards(const SortedBanks& banks) const {
+  Count count{.expected = listed_among(Detector::ecal, 0, INT_MAX), .per_bank = max_cards_in_a_bank};
+  for (const SortedBanks::Run& run : banks.of(Detector::ecal)) {
+    for (int index = run.first; index < run.first + run.count; ++index) {
+      const RawBank bank = banks.event()[index].raw();
+      const int end = bank.count<int>();
+      if (end == 0) count.listed += count.per_bank;
+      for (int word = 0; word < end; ++count.sent) {
+        const ecal_bank::PackedCard card = ecal_bank::packed_card_at(bank, word);
+        count.listed += listed_among(Detector::ecal, card.code - first_ecal_card_code_, 1);
+        word = card.end;
+      }
+    }
+  }
+  return count;
 }
 
 BoardFaults ExpectedBoards::faults_in(const SortedBanks& banks, DetectorSet detectors) const {
@@ -90,34 +134,17 @@ BoardFaults ExpectedBoards::faults_in(const SortedBanks& banks, DetectorSet dete
     faults.dead[index] = banks.of(detector).empty();
     if (faults.dead[index] || !knows_cabling_of(detector, banks.of(detector).back().head)) continue;
 
-    // Of the two kinds of Velo bank, the Retina's come last.
-    const Bank& last = banks.of(detector).back().head;
-    const bool has_pairs = detector == Detector::velo && last.version == velo_bank::version_with_pairs;
-    const int expected = listed_below(detector, has_pairs ? VeloGeometry::sensors / 2 : INT_MAX);
-    const auto listed_among = [&](int first, int count) {
-      return listed_below(detector, first + count) - listed_below(detector, first);
-    };
-    const auto board_at = [&](int bank) { return board_of(banks.event()[bank]); };
-    int sent = 0;
-    int listed = 0;
-    for (const SortedBanks::Run& run : banks.of(detector)) {
-      if (detector == Detector::velo && run.head.type != last.type) continue;
-      sent += run.count;
-      if (const int first = board_at(run.first); board_at(run.first + run.count - 1) == first + run.count - 1) {
-        listed += listed_among(first, run.count);
-      } else {
-        for (int bank = run.first; bank < run.first + run.count; ++bank) listed += listed_among(board_at(bank), 1);
-      }
-    }
+    const Count count =
+        detector == Detector::ecal && !ecal_has_sources_ ? count_ecal_cards(banks) : count_boards(banks, detector);
     int errors = 0;
     for (const SortedBanks::Run& run : banks.errors()) {
       const bool is_among_data =
           run.head.type == bank_type::muon_error && run.head.version == muon_bank::version_with_links;
       errors += detector_of_error(run.head) == detector && !is_among_data ? run.count : 0;
     }
-    faults.absent[index] = listed + errors < expected;
-    faults.unlisted[index] = listed < sent;
-    faults.dead[index] = 2 * listed < expected;
+    faults.absent[index] = count.listed + errors * count.per_bank < count.expected;
+    faults.unlisted[index] = count.listed < count.sent;
+    faults.dead[index] = 2 * count.listed < count.expected;
   }
   return faults;
 }

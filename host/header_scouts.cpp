@@ -4,6 +4,8 @@
 #include <chrono>
 #include <utility>
 
+#include "host/record_starts.h"
+
 namespace winnow {
 namespace {
 
@@ -74,7 +76,8 @@ std::optional<mdf::RecordHeader> HeaderScouts::header_at(std::uint64_t offset) {
   advance_to(offset);
   const bool is_sighted = next_sighting_ < sightings_.size() && sightings_[next_sighting_].offset == offset;
   Sighting sighting = is_sighted ? sightings_[next_sighting_] : Sighting{offset};
-  if ((!is_sighted && !sighting.read(*file_)) || mdf::holds_header_copy(mdf::load<BankHeader>(sighting.bytes)))
+  const std::span<const std::byte> bytes = sighting.bytes;
+  if ((!is_sighted && !sighting.read(*file_)) || !is_convincing_at(peek_into(bytes), sizeof(BankHeader)))
     return std::nullopt;
   return sighting.header();
 }

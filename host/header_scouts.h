@@ -16,15 +16,14 @@ class HeaderScouts {
  public:
   explicit HeaderScouts(std::shared_ptr<const File> file);
 
-  /// Its common part, sound or not. Nothing if the file ends first, or if it is the copy in a bank. Offsets should
-  /// rise.
+  /// Its common part, if a record convincingly starts there. Offsets should rise.
   std::optional<mdf::RecordHeader> header_at(std::uint64_t offset);
 
  private:
   struct Sighting {
     std::uint64_t offset;
-    /// From where a bank's header would lie before it.
-    std::array<std::byte, sizeof(BankHeader) + mdf::common_header_bytes> bytes;
+    /// From where a bank's header would lie before it, to the start of its payload.
+    std::array<std::byte, sizeof(BankHeader) + sizeof(mdf::RecordHeader) + 2 * sizeof(BankHeader)> bytes;
 
     bool read(const File& file) { return file.read_at(offset - sizeof(BankHeader), bytes) == bytes.size(); }
     mdf::RecordHeader header() const { return mdf::common_header(std::span(bytes).subspan(sizeof(BankHeader))); }

@@ -60,6 +60,7 @@ void MdfRecord::read_later(FileName name, std::shared_ptr<const File> file, std:
 
 void MdfRecord::forget(std::pmr::memory_resource* memory) {
   memory_ = memory;
+  if (!is_unread_) earlier_checksum_ = mdf::common_header(stored()).checksum;
   stored_ = {};
   expanded_ = {};
   index_ = {};
@@ -126,7 +127,9 @@ Bytes MdfRecord::payload() {
   read_together({this, 1});
   if (is_unread_) fail("the file was cut short while it was read");
   const mdf::RecordHeader header = mdf::common_header(stored());
-  if (header.bytes[0] != stored_bytes() || !mdf::fault_of(header).empty()) fail("the file changed while it was read");
+  if (header.bytes[0] != stored_bytes() || !mdf::fault_of(header).empty() ||
+      header.checksum != earlier_checksum_.value_or(header.checksum))
+    fail("the file changed while it was read");
   if (trust_ == Trust::open && header.checksum != 0) {
     if (header.checksum != mdf::hash(mdf::checked_part(stored()))) fail("wrong checksum");
     trust_ = Trust::verified;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -71,6 +72,8 @@ class MdfRecord {
   std::size_t bytes_ = 0;
   std::shared_ptr<const File> source_;
   bool is_unread_ = false;
+  /// Of a record that was read and forgotten.
+  std::optional<std::uint32_t> earlier_checksum_;
   Trust trust_ = Trust::open;
   PooledArray<std::byte> stored_;
   PooledArray<std::byte> expanded_;

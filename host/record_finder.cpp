@@ -68,7 +68,7 @@ std::optional<mdf::RecordHeader> RecordFinder::locate_record() {
   if (!following) return std::nullopt;
   following_ = *following;
   following_offset_ = offset() + located_.bytes[0];
-  return mdf::fault_of(following_).empty() ? std::optional{located_} : std::nullopt;
+  return located_;
 }
 
 bool RecordFinder::is_stopped() const { return !searches_all_ && is_stop_requested(); }
@@ -88,9 +88,7 @@ std::size_t RecordFinder::length_of(const RecordStart& start) {
 
 bool RecordFinder::is_followed(std::size_t bytes) {
   if (input_.peek(0, bytes).size() < bytes) return false;
-  if (input_.peek(bytes, 1).empty()) return true;
-  return !mdf::holds_header_copy(mdf::load<BankHeader>(input_.peek(bytes - sizeof(BankHeader), sizeof(BankHeader)))) &&
-         start_at(peeker(), bytes).fault.empty();
+  return input_.peek(bytes, 1).empty() || is_convincing_at(peeker(), bytes);
 }
 
 bool RecordFinder::has_right_checksum(std::size_t bytes) {

@@ -29,20 +29,16 @@ bool is_run3_packet_at(const Peek& peek, std::size_t ahead) {
   return magic.size() == sizeof mep::block_magic && mdf::load<std::uint16_t>(magic) == mep::block_magic;
 }
 
-bool is_convincing_at(const Peek& peek, std::size_t ahead) {
-  const mdf::RecordHeader header = mdf::common_header(peek(ahead, mdf::common_header_bytes));
-  if (!header.has_size()) return is_run3_packet_at(peek, ahead) && start_at(peek, ahead).fault.empty();
-  if (!mdf::fault_of(header).empty()) return false;
-  if (ahead >= sizeof(BankHeader) &&
-      mdf::holds_header_copy(mdf::load<BankHeader>(peek(ahead - sizeof(BankHeader), sizeof(BankHeader)))))
-    return false;
-  const auto payload = [&](std::size_t offset, std::size_t bytes) {
-    return peek(ahead + header.length() + offset, bytes);
-  };
-  if (header.is_compressed()) return starts_with_frame(payload(0, 2 * sizeof(BankHeader)));
-  if (header.holds_packet()) return mep::starts_like_prototype(payload, header.bytes[0] - header.length());
-  const Bytes bank = payload(0, sizeof(BankHeader));
-  return bank.size() == sizeof(BankHeader) && mdf::load<BankHeader>(bank).magic == BankHeader::expected_magic;
+/// Whether banks lead from `begin` exactly to `end`. It gives up after more than an event has.
+bool has_banks(const Peek& peek, std::size_t begin, std::size_t end) {
+  constexpr int max_steps = 4096;
+  for (int step = 0; begin < end && step < max_steps; ++step) {
+    const Bytes bytes = peek(begin, sizeof(BankHeader));
+    const BankHeader bank = bytes.size() == sizeof(BankHeader) ? mdf::load<BankHeader>(bytes) : BankHeader{};
+    if (bank.magic != BankHeader::expected_magic || bank.bytes < sizeof bank || begin + bank.bytes > end) return false;
+    begin += mdf::padded(bank.bytes);
+  }
+  return begin >= end;
 }
 
 template <class Word>
@@ -73,6 +69,13 @@ bool may_start_at(const std::byte* place) {
 
 }  // namespace
 
+Peek peek_into(const Bytes& bytes) {
+  return [&bytes](std::size_t ahead, std::size_t count) {
+    const Bytes rest = bytes.subspan(std::min(ahead, bytes.size()));
+    return rest.first(std::min(count, rest.size()));
+  };
+}
+
 RecordStart start_at(const Peek& peek, std::size_t ahead) {
   const Bytes start = peek(ahead, mdf::common_header_bytes);
   if (start.size() < mdf::common_header_bytes) return {.fault = "truncated within a record header"};
@@ -81,6 +84,26 @@ RecordStart start_at(const Peek& peek, std::size_t ahead) {
   if (header.has_size() || !is_run3_packet_at(peek, ahead)) return {header.bytes[0], false, mdf::fault_of(header)};
   if (packet.bytes() <= mep::max_packet_bytes) return {packet.bytes(), true};
   return {.fault = fmt::format("a packet of {} bytes; the limit is {}", packet.bytes(), mep::max_packet_bytes)};
+}
+
+bool is_convincing_at(const Peek& peek, std::size_t ahead) {
+  const Bytes start = peek(ahead, mdf::common_header_bytes);
+  if (start.size() < mdf::common_header_bytes) return false;
+  const mdf::RecordHeader header = mdf::common_header(start);
+  if (!header.has_size()) return is_run3_packet_at(peek, ahead) && start_at(peek, ahead).fault.empty();
+  if (!mdf::fault_of(header).empty()) return false;
+  const auto payload = [&](std::size_t offset, std::size_t bytes) {
+    return peek(ahead + header.length() + offset, bytes);
+  };
+  if (header.is_compressed()) return starts_with_frame(payload(0, 2 * sizeof(BankHeader)));
+  if (header.holds_packet()) return mep::starts_like_prototype(payload, header.bytes[0] - header.length());
+  if (header.bytes[0] == header.length()) return header.version() == mdf::header_version;
+  // Behind such a bank header there is a copy, unless its record was cut just there.
+  if (ahead >= sizeof(BankHeader) &&
+      mdf::holds_header_copy(mdf::load<BankHeader>(peek(ahead - sizeof(BankHeader), sizeof(BankHeader)))))
+    return has_banks(peek, ahead + header.length(), ahead + header.bytes[0]);
+  const Bytes bank = payload(0, sizeof(BankHeader));
+  return bank.size() == sizeof(BankHeader) && mdf::load<BankHeader>(bank).magic == BankHeader::expected_magic;
 }
 
 std::optional<std::size_t> find_start(const Peek& peek, std::size_t begin, std::size_t end) {

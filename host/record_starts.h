@@ -22,7 +22,13 @@ struct RecordStart {
 /// For a place at which a record is expected.
 RecordStart start_at(const Peek& peek, std::size_t ahead);
 
-/// The first start from `begin` up to `end`. Amid other data a sound header is not enough: what follows must fit it.
+/// Any run of equal words can pass for a header, so what follows must fit it too.
+bool is_convincing_at(const Peek& peek, std::size_t ahead);
+
+/// The first such start from `begin` up to `end`.
 std::optional<std::size_t> find_start(const Peek& peek, std::size_t begin, std::size_t end);
+
+/// Over bytes in memory. The span itself must outlive it, which spares an allocation.
+Peek peek_into(const std::span<const std::byte>& bytes);
 
 }  // namespace winnow

@@ -1,6 +1,5 @@
 #include "host/salvage.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "host/mdf_reader.h"
@@ -11,12 +10,8 @@ Salvage salvage(const MdfRecord& suspect) {
   // Of what they expand to.
   constexpr std::size_t max_bytes = std::size_t{2} * mdf::max_record_bytes;
   const std::span<const std::byte> stored = suspect.stored();
-  const auto peek = [&stored](std::size_t ahead, std::size_t bytes) {
-    const std::span<const std::byte> rest = stored.subspan(std::min(ahead, stored.size()));
-    return rest.first(std::min(bytes, rest.size()));
-  };
   Salvage found;
-  if (!find_start(peek, 1, stored.size())) return found;
+  if (!find_start(peek_into(stored), 1, stored.size())) return found;
 
   MdfReader reader(suspect, [&](Damage damage) { found.damage.push_back(std::move(damage)); });
   std::size_t bytes = 0;

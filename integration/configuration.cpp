@@ -186,10 +186,11 @@ void Configuration::apply_folder(const std::string& folder, bool follows_file) {
   const PropertyValues earlier_values = values_of(sequence);
   const std::map<std::string, std::string> earlier_texts = parameters.texts();
   parameters.replace_from_folder(folder);
-  apply_settings(sequence, thresholds_in(folder, sequence).settings());
+  const LineThresholds thresholds = thresholds_in(folder, sequence);
+  apply_settings(sequence, thresholds.settings());
 
   const std::vector<std::string> thresholds_files = thresholds_files_of(sequence);
-  std::vector<std::string> unused;
+  std::vector<std::string> unused = thresholds.unused;
   bool uses_any = false;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const std::string name = entry.path().filename();

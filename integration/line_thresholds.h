@@ -9,12 +9,17 @@
 
 namespace winnow {
 
+struct LineThresholds : Thresholds {
+  /// Those of other sequences' files whose lines this one does not have.
+  std::vector<std::string> unused;
+};
+
 /// The names of the files that can hold thresholds of this sequence.
 std::vector<std::string> thresholds_files_of(const Sequence& sequence);
 
-Thresholds built_in_thresholds(const Sequence& sequence);
+LineThresholds built_in_thresholds(const Sequence& sequence);
 
 /// Those in a folder of parameters alone. The file with the sequence's own name may set any property.
-Thresholds thresholds_in(const std::string& folder, const Sequence& sequence);
+LineThresholds thresholds_in(const std::string& folder, const Sequence& sequence);
 
 }  // namespace winnow

@@ -52,11 +52,12 @@ std::optional<Objects> ObjectReader::next(std::int64_t records, const std::funct
 
 std::vector<std::string> ObjectReader::take_warnings() {
   std::vector<std::string> fresh;
-  for (const auto& lines : {trigger_.notes, warnings_of(trigger_.sequence, tally_), incomplete_events_of(tally_)}) {
+  for (const auto& lines : {trigger_.notes, warnings_of(trigger_.sequence, tally_)}) {
     for (const std::string& line : lines) {
       std::string words = line;
       std::erase_if(words, [](unsigned char letter) { return std::isalpha(letter) == 0; });
-      if (given_warnings_.insert(words).second) fresh.push_back(line);
+      const bool is_new_kind = given_warnings_.insert(words).second;
+      if ((is_new_kind || records_left_ == 0) && given_warnings_.insert(line).second) fresh.push_back(line);
     }
   }
   return fresh;

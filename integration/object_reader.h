@@ -22,7 +22,7 @@ class ObjectReader {
   std::optional<Objects> next(std::int64_t records, const std::function<void()>& between_rounds);
   /// The messages about the bytes that were skipped since the last call.
   std::vector<std::string> take_damage() { return std::exchange(damage_, {}); }
-  /// Those that have not been given yet, whatever their numbers.
+  /// Each is given when it first holds, and at the end of the input again if its numbers have changed.
   std::vector<std::string> take_warnings();
 
  private:

@@ -71,6 +71,8 @@ ReplayedObjects replay_objects(ObjectFile& file, bool is_control, const RunSetti
   Changes changes = changes_in(sequence, saved.sequence, replay);
   // A negated cut is looser where its name says tighter, so changed lines are held against their saved decisions.
   std::vector<std::pair<int, int>> watched;
+  const std::string structure(sequence.structure);
+  const bool is_rewritten = header.at("configuration").value("structure", structure) != structure;
   for (int line = 0; line < std::ssize(sequence.lines); ++line) {
     const auto place = std::ranges::find(saved_lines, sequence.lines[line]) - saved_lines.begin();
     if (place >= std::min<std::ptrdiff_t>(std::ssize(saved_lines), max_lines)) {
@@ -79,6 +81,8 @@ ReplayedObjects replay_objects(ObjectFile& file, bool is_control, const RunSetti
       watched.emplace_back(line, place);
     }
   }
+
+  if (is_rewritten && changes.looser.empty()) changes.looser.insert("the rewritten " + sequence.name);
 
   ReplayedObjects result{Objects::of_no_event(object_columns(sequence)), sequence.lines, configuration.notes};
   for (const ObjectFile::Block& block : file.blocks()) {

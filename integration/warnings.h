@@ -10,7 +10,4 @@ namespace winnow {
 /// What any caller should hear of the events so far, although they went through. Each is one line.
 std::vector<std::string> warnings_of(const Sequence& sequence, const Tally& tally);
 
-/// Such as "3 events with absent UT boards".
-std::vector<std::string> incomplete_events_of(const Tally& tally);
-
 }  // namespace winnow

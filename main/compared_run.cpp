@@ -48,6 +48,7 @@ Entries<std::string> settings_of(const Json& report) {
   for (const char* name : {"configuration_key", "ranks", "served_events"}) {
     if (report.contains(name)) add(name, report.at(name));
   }
+  if (!report.value("stopped_by", Json()).is_null()) add("stopped_by", report.at("stopped_by"));
   if (const Json input = report.value("input", Json::object()); input.contains("bytes_read")) {
     add("bytes_read", input.at("bytes_read"));
   }

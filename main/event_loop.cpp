@@ -78,9 +78,7 @@ int study_events(const RunSettings& settings, const std::function<Sequel(Workben
   Conveyor{read, make_worker, collect, request_stop, [&](int index) { return jobs[index].records.weight(); }}.run(
       threads);
 
-  for (const auto& lines : {warnings_of(trigger.sequence, total), incomplete_events_of(total)}) {
-    for (const std::string& line : lines) print_problem(fmt::format("{}: {}", settings.input, line));
-  }
+  for (const std::string& line : warnings_of(trigger.sequence, total)) print_problem(settings.input + ": " + line);
   return total.flagged > 0 ? exit_status::done_with_damage : exit_status::done;
 }
 

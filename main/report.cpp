@@ -97,7 +97,7 @@ void Report::print() const {
   if (sequence.event_cut != 0) fmt::print(", {} passed the event cut", tally.passed_event_cut);
   fmt::print(", {} accepted, {} flagged, {} rejected\n", tally.accepted, tally.flagged, tally.events - tally.accepted);
   if (input.bytes_skipped > 0) fmt::print("{} of {} bytes skipped\n", input.bytes_skipped, input.bytes_read);
-  for (const std::string& line : incomplete_events_of(tally)) fmt::print("{}\n", line);
+  for (const auto& [cause, count] : tally.incomplete_by_cause) fmt::print("{} events with {}\n", count, cause);
   if (farm.ranks > 1) fmt::print("{} ranks shared them\n", farm.ranks);
   if (farm.served_events) fmt::print("{} were processed by the server\n", *farm.served_events);
   print_rates(sequence, tally);

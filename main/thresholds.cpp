@@ -145,7 +145,7 @@ int thresholds_command(const Arguments& arguments) {
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
   Sequence sequence = configure_sequence(all_sequences(), settings.sequence, {});
-  Thresholds thresholds = thresholds_in(settings.parameter_folder, sequence);
+  LineThresholds thresholds = thresholds_in(settings.parameter_folder, sequence);
   if (thresholds.choices.empty()) thresholds.choices = built_in_thresholds(sequence).choices;
   check_choices(thresholds, sequence);
   const std::string path = fmt::format("{}/{}", folder, thresholds_file_name(settings.sequence));

@@ -263,13 +263,14 @@ void TriggerRun::collect(Job& job) {
 /// Returns the files of events that stay under a partial name.
 std::vector<std::string> TriggerRun::close_outputs() {
   std::vector<std::string> paths;
+  // This one may still refuse, and nothing is replaced then.
+  if (objects_) paths.push_back(objects_->close());
   if (resume_point_) {
     resume_point_->finish(!is_stop_requested(), *output_, counts_);
   } else if (output_) {
     paths.push_back(output_->close());
   }
   if (dump_) dump_->close();
-  if (objects_) paths.push_back(objects_->close());
   std::erase(paths, settings_.output_file);
   std::erase(paths, settings_.objects_file);
   return paths;

@@ -54,7 +54,6 @@ std::string cause_of_flag(const EventResult& result) {
     if (!banks.has(buffer.detector)) add(fmt::format("no {} banks", name));
     if ((state.dead_detectors & bit_of(buffer.detector)) != 0) add(fmt::format("no data from most {} boards", name));
   }
-  if (state.has_fault(Outcome::missing_banks) && cause.empty()) add("no data from most boards");
   if (state.has_fault(Outcome::damaged_bank)) add("a damaged bank");
   if (state.has_fault(Outcome::unknown_bank_version)) add("an unknown bank version");
   if (state.has_fault(Outcome::unfit_geometry)) add("banks that do not fit the geometry");
@@ -78,15 +77,12 @@ Tally::Tally(const Sequence& sequence)
       histograms(sequence),
       buffer_digests(sequence.buffers.size()) {}
 
-std::string unlisted_boards_of(Detector detector) {
-  return fmt::format("{} boards that the geometry does not list", detector_names.at(static_cast<int>(detector)));
-}
-
 void Tally::add_boards(const SortedBanks& banks, const BoardFaults& faults) {
   static const auto causes = [] {
     std::array<std::pair<std::string, std::string>, detector_count> texts;
     for (int index = 0; index < detector_count; ++index)
-      texts[index] = {fmt::format("absent {} boards", detector_names[index]), unlisted_boards_of(Detector{index})};
+      texts[index] = {fmt::format("absent {} boards", detector_names[index]),
+                      fmt::format("{} boards that the geometry does not list", detector_names[index])};
     return texts;
   }();
   for (int index = 0; index < detector_count; ++index) {

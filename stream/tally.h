@@ -16,9 +16,6 @@ namespace winnow {
 /// Such as "no muon banks" or "a damaged bank in decode_ut".
 std::string cause_of_flag(const EventResult& result);
 
-/// A cause in `Tally::incomplete_by_cause`.
-std::string unlisted_boards_of(Detector detector);
-
 struct Tally {
   using Causes = std::map<std::string, std::int64_t>;
 

@@ -19,8 +19,6 @@ struct CardPlaces {
   std::array<int, EcalGeometry::max_cards> word;
 };
 
-WINNOW_DEVICE int words_for(int bits) { return (bits + word_bits - 1) / word_bits; }
-
 WINNOW_DEVICE std::uint32_t with_bytes_reversed(std::uint32_t word) {
   return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
 }
@@ -36,29 +34,12 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
       return Outcome::damaged_bank;
     }
 
-    if (!conditions.ecal.has_sources && lacks_most_cards()) return Outcome::missing_banks;
     fill(team, EcalGeometry::cells, ecal_digits.adc, EcalDigits::absent);
     for_each_share(team, EcalGeometry::max_cards, [&](Share card) {
       if (scratch.count[card.list] == 0) return;
       conditions.ecal.has_sources ? unpack_fibres(card) : unpack_stream(card);
     });
     return Outcome::done;
-  }
-
-  /// Packed banks may group their cards in any way, so the host cannot tell from the banks whether most are there.
-  WINNOW_DEVICE bool lacks_most_cards() const {
-    constexpr int cards_of_an_empty_bank = 8;
-    const auto is_listed = [&](int card) {
-      for (const int cell : conditions.ecal.cell_of_channel[card]) {
-        if (cell != none) return 1;
-      }
-      return 0;
-    };
-    const int sent =
-        sum_of(team, EcalGeometry::max_cards, [&](int card) { return scratch.count[card] != 0 ? is_listed(card) : 0; });
-    if (2 * sent >= EcalGeometry::max_cards) return false;
-    const int empty_banks = sum_of(team, banks.size(), [&](int bank) { return banks[bank].bytes() == 0 ? 1 : 0; });
-    return 2 * (sent + cards_of_an_empty_bank * empty_banks) < sum_of(team, EcalGeometry::max_cards, is_listed);
   }
 
   WINNOW_DEVICE Outcome find_cards(int index) const {
@@ -93,10 +74,9 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
   WINNOW_DEVICE Outcome follow_headers(const RawBank& bank, int index) const {
     const int end = bank.count<int>();
     for (int word = 0; word < end;) {
-      const int header = bank.word<int>(word);
-      const int card = (header >> code_shift & code_mask) - conditions.ecal.first_card_code;
-      const int mask_word = word + 1 + words_for(8 * (header & length_mask));
-      word = mask_word + words_for(8 * (header >> length_shift & length_mask));
+      const auto [code, mask_word, next] = packed_card_at(bank, word);
+      const int card = code - conditions.ecal.first_card_code;
+      word = next;
       if (card < 0 || card >= EcalGeometry::max_cards || word > end || word == mask_word) return Outcome::damaged_bank;
 
       const int long_values = count_bits(bank.word<int>(mask_word));

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "device/backend/portability.h"
+#include "device/event_model/raw_banks.h"
 
 namespace winnow::ecal_bank {
 
@@ -24,6 +24,22 @@ inline constexpr int long_bits = 12;
 inline constexpr int least_short_adc = -8;
 inline constexpr int least_adc = -256;
 inline constexpr int largest_adc = least_adc + (1 << long_bits) - 1;
+
+WINNOW_HOST_DEVICE constexpr int words_for(int bits) { return (bits + word_bits - 1) / word_bits; }
+
+/// As its header says. The places are words of the bank.
+struct PackedCard {
+  int code;
+  int mask_word;
+  int end;
+};
+
+WINNOW_HOST_DEVICE inline PackedCard packed_card_at(const RawBank& bank, int word) {
+  const int header = bank.word<int>(word);
+  const int mask_word = word + 1 + words_for(8 * (header & length_mask));
+  return {header >> code_shift & code_mask, mask_word,
+          mask_word + words_for(8 * (header >> length_shift & length_mask))};
+}
 
 // Of Run 3. Its streams fill each word from the top.
 inline constexpr int big_endian_version = 4;

@@ -19,7 +19,6 @@ constexpr int sensors_per_plane = VeloGeometry::sensors / velo_planes;
 /// The work of tracking grows with the square of these. An ordinary event has 2200 hits, of which a plane has 80.
 constexpr int max_hits = 32768;
 constexpr int max_hits_in_plane = 3072;
-constexpr int max_hits_in_bin = 256;
 /// What a sensor gives in place of its number of clusters.
 constexpr int undecodable = -1;
 
@@ -138,7 +137,7 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
       column.store(scratch.column_pitch, column.load(conditions.velo.column_pitch));
     });
     for_each_share(team, sensors, [&](Share share) { place_clusters(chosen, share); });
-    const bool is_too_busy = sort_hits() > max_hits_in_bin ||
+    const bool is_too_busy = sort_hits() > max_hits_in_turn_bin ||
                              fullest(team, velo_hits.bin_begin, velo_planes, TurnAxis::bins) > max_hits_in_plane;
     return is_too_busy ? Outcome::too_busy : Outcome::done;
   }

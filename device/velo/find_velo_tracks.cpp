@@ -258,13 +258,13 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
       team.once([&] { set_beam(velo_candidates, has_moved ? found.beam : prior); });
     if (around == Around::found_beam || !has_moved || shift2 < square(max_centre_error)) return Outcome::done;
     static_cast<void>(velo_candidates.resize(0));
-    return overflow_unless(recentre_hits(found.beam));
+    return recentre_hits(found.beam);
   }
 
   /// Copies all hits, sorted by their azimuth about `beam`. Their `id` is their row among the input.
-  WINNOW_DEVICE bool recentre_hits(Beamline beam) const {
+  WINNOW_DEVICE Outcome recentre_hits(Beamline beam) const {
     using TurnAxis = VeloHits::TurnAxis;
-    if (!recentred.resize(hits.size())) return false;
+    if (!recentred.resize(hits.size())) return Outcome::overflow;
     const auto turn_at = [&](const VeloHits::Point& point) { return turn_of(point.x - beam.x, point.y - beam.y); };
     Column<int>& bin = chains.seeker;
     Column<int>& place = chains.choice;
@@ -272,13 +272,14 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
       const int plane = hits.id[hit] >> lhcb_id::velo_plane_shift & lhcb_id::velo_plane_mask;
       bin[hit] = plane * TurnAxis::bins + bin_of<TurnAxis>(turn_at(load_record(hits.point[hit])));
     });
-    team.sort(hits.size(), bin, velo_planes * TurnAxis::bins, recentred.bin_begin, place, chains.previous);
+    const int fullest_bin =
+        team.sort(hits.size(), bin, velo_planes * TurnAxis::bins, recentred.bin_begin, place, chains.previous);
     team.for_each(hits.size(), [&](int hit) {
       const VeloHits::Point point = load_record(hits.point[hit]);
       recentred.id[place[hit]] = hit;
       store_record(recentred.point[place[hit]], {point.x, point.y, point.z, turn_at(point)});
     });
-    return true;
+    return fullest_bin > max_hits_in_turn_bin ? Outcome::too_busy : Outcome::done;
   }
 
   /// Lists the hits from `first` to `end` that are `wanted`, counted from `first`, and returns their number.

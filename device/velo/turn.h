@@ -7,6 +7,9 @@ namespace winnow {
 
 inline constexpr float full_turn = VeloHits::TurnAxis::high;
 
+/// Searches go through whole bins. An ordinary one has less than one hit.
+inline constexpr int max_hits_in_turn_bin = 256;
+
 /// Rises with the azimuth of (x, y), from 0 to 4, and never faster than the azimuth itself. It costs one division.
 template <class T>
 WINNOW_DEVICE T turn_of(T x, T y) {

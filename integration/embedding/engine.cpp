@@ -66,8 +66,7 @@ std::uint32_t Engine::configuration_key() const { return state_->format.configur
 
 std::vector<std::string> Engine::warnings() const {
   std::vector<std::string> lines = state_->trigger.notes;
-  for (const auto& more : {warnings_of(state_->trigger.sequence, state_->tally), incomplete_events_of(state_->tally)})
-    lines.insert(lines.end(), more.begin(), more.end());
+  std::ranges::copy(warnings_of(state_->trigger.sequence, state_->tally), std::back_inserter(lines));
   return lines;
 }
 

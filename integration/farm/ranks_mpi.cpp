@@ -46,7 +46,9 @@ void abort_ranks(int status) {
   int has_left = 0;
   MPI_Initialized(&has_joined);
   MPI_Finalized(&has_left);
-  if (has_joined != 0 && has_left == 0) MPI_Abort(MPI_COMM_WORLD, status);
+  int ranks = 1;
+  if (has_joined != 0 && has_left == 0) MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  if (ranks > 1) MPI_Abort(MPI_COMM_WORLD, status);
 }
 
 /// MPI's own waits keep a core busy, which a slower rank may need.

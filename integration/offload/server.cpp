@@ -224,6 +224,8 @@ class Server {
     try {
       if (frames.size() < 2 || frames[1].size() > most_header_bytes) throw std::runtime_error("the header is too long");
       const auto header = nlohmann::json::parse(frames[1].to_string_view());
+      if (header.contains("id") && !header["id"].is_number_unsigned())
+        throw std::runtime_error("its id is no whole number from 0");
       request.id = header.value("id", std::uint64_t{0});
       if (const std::string cause = disagreement(header); !cause.empty()) return turn_down("refused", cause);
       request.wants_digests = header.value("digests", false);

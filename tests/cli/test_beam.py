@@ -57,3 +57,8 @@ def test_a_beam_off_the_axis_is_measured_and_adds_no_ghosts(check):
 def test_every_back_end_finds_the_same_beam(check, build, preset):
     options = [(0, 0), (1.5, -1), "-n", 3, "--sequence", "velo"]
     assert check(*options, program=build(preset))["digest"] == check(*options)["digest"]
+
+
+def test_a_beam_beyond_reach_gives_a_warning(check):
+    (warning,) = check((0, 0), (8, 0), "-n", 10, "--sequence", "velo")["warnings"]
+    assert "few Velo tracks form vertices" in warning

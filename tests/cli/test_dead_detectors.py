@@ -15,6 +15,7 @@ from mdf_files import (
     split_banks,
     split_records,
     type_of,
+    with_bodies,
     without,
 )
 
@@ -38,7 +39,13 @@ def test_an_event_is_flagged_if_most_boards_give_no_data(trigger, events, kind, 
     report = trigger([with_only(events[0], kind, count, puts_errors) for count in counts], status=3)
     assert report["events"]["flagged"] == 3
     assert all(cause.startswith("no ") for cause in report["flagged_by_cause"])
-    assert trigger([with_only(events[0], kind, counts[0], puts_errors)])["events"]["flagged"] == 0
+    half = trigger([with_only(events[0], kind, counts[0], puts_errors)])
+    assert (half["events"]["flagged"], list(half["incomplete_by_cause"].values())) == (0, [1])
+
+
+def test_a_detector_whose_banks_are_all_empty_gives_a_warning(trigger, events):
+    report = trigger([with_bodies(event, VELO_RETINA, lambda _: b"") for event in events])
+    assert "the Velo banks hold nothing in any event" in report["warnings"]
 
 
 def test_lines_that_do_not_need_a_dead_detector_still_decide(winnow, signal_file, tmp_path):

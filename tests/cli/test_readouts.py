@@ -147,7 +147,9 @@ def test_error_banks_and_absent_boards_are_counted_and_not_flagged(trigger, even
             {f"{name} from a SciFi board": 1},
             reference["digest"],
         )
-    assert trigger([replaced(UT, 68, 0, lambda _: True)], "--dump", tmp_path / "no_ut")["events"]["flagged"] == 0
+    assert (
+        trigger([replaced(UT, 68, 0, lambda _: True)], "--dump", tmp_path / "no_ut", status=3)["events"]["flagged"] == 1
+    )
     assert "ut_hits" not in {row[0] for row in rows_by_event(tmp_path / "no_ut")[6002]}
 
 

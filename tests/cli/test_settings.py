@@ -60,6 +60,12 @@ def test_thresholds_go_with_their_lines_into_another_sequence(build, signal_file
     assert score("hlt1_pp_smog2", "--parameters", folder_with(tmp_path, hlt1_pp_thresholds=THRESHOLDS)) == 0.5
 
 
+def test_an_inherited_threshold_without_a_line_is_named(build, signal_file, tmp_path):
+    folder = folder_with(tmp_path, hlt1_pp_thresholds=THRESHOLDS | {"chosen": {"Hlt1TrakMVA.prescale": 0}})
+    options = ["--mdf", signal_file, "-n", 1, "--sequence", "hlt1_pp_smog2", "--parameters", folder]
+    assert "does not use Hlt1TrakMVA.prescale" in build("cpu").problem(*options, status=0)
+
+
 @pytest.mark.parametrize("name", ["runs-5", "rnu-5", "r5", "run--5", "run_no_5", "runs/5", "run-5/run-6"])
 def test_dumps_in_a_folder_that_no_run_uses_are_named(winnow, build, tmp_path, name):
     geometry = tmp_path / "geometry"
@@ -86,16 +92,16 @@ def test_check_says_when_the_truth_does_not_fit(winnow, samples, sample, tmp_pat
 
 @pytest.mark.parametrize("bound", ["all=0.01", "long_tracks.qop=0.1", "pvs.x=5"])
 def test_a_bound_that_turns_a_column_to_zero_is_refused(winnow, signal_file, tmp_path, bound):
-    options = ["--mdf", signal_file, "-n", 8, "--save-objects", tmp_path / "a.wo", "--bound", bound]
+    options = ["--mdf", signal_file, "-n", 8, "--save-objects", tmp_path / "a.wo", "--bound", bound, "--dump", tmp_path]
     assert "turns every value of" in winnow.problem(*options, status=2)
     assert not list(tmp_path.iterdir())
 
 
-def test_python_hears_each_warning_once(package, build, samples, signal_file, tmp_path):
+def test_python_hears_a_warning_at_once_and_at_the_end(package, build, samples, signal_file, tmp_path):
     (tmp_path / "a.mdf").write_bytes(b"".join(without(it, MUON) for it in split_records(signal_file.read_bytes())[:4]))
     with pytest.warns(package.RunWarning, match="flagged for no muon banks") as caught:
         list(package.iterate(tmp_path / "a.mdf", batch_size=1))
-    assert [warning.filename for warning in caught] == [__file__]
+    assert [(it.filename, str(it.message)[:6]) for it in caught] == [(__file__, "1 of 1"), (__file__, "4 of 4")]
 
     geometry = shutil.copytree(samples / "minbias-2023/geometry", tmp_path / "g", copy_function=shutil.copyfile)
     build("cpu")("geometry", "--readout", "run3", "--output", tmp_path / "other")

@@ -62,7 +62,7 @@ def test_a_fault_in_a_parameter_file_is_located(cpu, events, tmp_path, spoil, ca
 def test_no_output_replaces_a_parameter_or_geometry_file(cpu, events, tmp_path):
     write_choices(tmp_path, {})
     cpu("geometry", "--output", tmp_path)
-    run = ["--mdf", events[0], "--parameters", tmp_path, "-g", tmp_path, "--report"]
+    run = [*LIGHT, "--mdf", events[0], "--parameters", tmp_path, "-g", tmp_path, "--report"]
     for name in ("hlt1_2020_thresholds.json", "polarity.bin"):
         assert "would be overwritten" in cpu.problem(*run, tmp_path / name, status=2)
 

@@ -74,4 +74,4 @@ def test_the_noise_is_refitted_and_decides_the_topological_clusters(build, sampl
     assert cpu.report(tmp_path, *run)["digest"] != cpu.report(tmp_path, *run, "--parameters", tmp_path)["digest"]
     tuned["rms"][7] = 0
     path.write_text(json.dumps(tuned))
-    assert "noise must be" in cpu.problem(*run, "--parameters", tmp_path, status=1)
+    assert "/rms/7 must lie between" in cpu.problem(*run, "--parameters", tmp_path, status=1)

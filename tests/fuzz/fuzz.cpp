@@ -236,7 +236,7 @@ void read_objects(Bytes input) {
   allow_refusal([&] {
     ObjectFile objects("/proc/self/fd/" + std::to_string(descriptor));
     for (const ObjectFile::Block& block : objects.blocks())
-      objects.read(block).event(block.events.size() - 1).state_of(0);
+      objects.read(block).for_each_event([](const Objects& event) { event.state_of(0); });
   });
 }
 

@@ -256,7 +256,9 @@ TEST_CASE("Damage costs its own bytes, and is reported") {
   check(record_of(payload(), {.layout = 0x57}), "MDF header version 5; winnow reads versions 0 to 3");
   for (const std::size_t bytes : {65'527, 65'535, 65'536, 2'000'000}) check(Bytes(bytes), "broken record header");
   // The copy of a header in a DAQ bank starts no record.
-  check(record_of(bytes_of({0xCB, 0xCB, 56, 0, 15, 16, 0, 0}) + record, {.bytes = {1, 2, 3}}), "broken record header");
+  const Bytes copy_and_banks = record_of(payload(), {.bytes = {128, 128, 128}});
+  check(record_of(bytes_of({0xCB, 0xCB, 56, 0, 15, 16, 0, 0}) + copy_and_banks, {.bytes = {1, 2, 3}}),
+        "broken record header");
 
   const Reading whole = read_all({folder.write("two", record + record)});
   CHECK(whole.origins.back() == folder / "two, record at byte 72");
@@ -378,8 +380,7 @@ TEST_CASE("The writer puts the names of the lines beside the file, and checks it
   CHECK(table.names == std::map<int, std::string>{{1, "Hlt1A"}, {2, "Hlt1B"}});
 
   MdfWriter full(File::create("/dev/full"), names, "{}");
-  full.write(record_of(payload()));
-  CHECK_THROWS_WITH(full.close(), "cannot write /dev/full: No space left on device");
+  CHECK_THROWS_WITH(full.write(record_of(payload())), "cannot write /dev/full: No space left on device");
 }
 
 }  // namespace

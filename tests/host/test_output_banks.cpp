@@ -47,7 +47,6 @@ TEST_CASE("The largest selection report takes several banks, and reads back") {
 
   std::vector<std::byte> stored;
   append_accepted_record(stored, {.selections = report}, {.has_system_bits = true, .codec = Codec::zstd});
-  mdf::seal_records(stored);
   MdfRecord record;
   std::ranges::copy(stored, record.reset(std::make_shared<std::string>("f"), 0, stored.size()).begin());
   record.unpack();

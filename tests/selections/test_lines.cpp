@@ -323,7 +323,7 @@ TEST_CASE("the 2020 lines over two muons") {
   check_line(
       "Hlt1DiMuonSoft", dimuon(500),
       {[](auto& v) { v.tracks[0].is_muon = 0; }, [](auto& v) { v.tracks[0].chi2_ip = 99; },
-       [](auto& v) { v.flight[2] = -80; }, [](auto& v) { v.position[0] = 2.9F; }, [](auto& v) { v.position[2] = -376; },
+       [](auto& v) { v.flight[2] = -80; }, [](auto& v) { v.flight[0] = 2.9F; }, [](auto& v) { v.position[2] = -376; },
        [](auto& v) { v.position[2] = 636; }, [](auto& v) { v.doca = 0.1F; }, [](auto& v) { v.flight[1] = 3.3F; },
        [](auto& v) { v = dimuon(218); }});  // an opening angle of 1.8 mrad
 }

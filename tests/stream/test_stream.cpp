@@ -35,7 +35,7 @@ TEST_CASE("tables share memory only if no step needs both") {
   CHECK(total < sum * 2 / 3);
 }
 
-/// The sequence `velo` on events that have a given number of Retina clusters, all on one sensor.
+/// The sequence `velo` on events that have a given number of Retina clusters, shared out among the sensors.
 struct StreamTest {
   struct Seen {
     int hits;
@@ -45,12 +45,15 @@ struct StreamTest {
   };
 
   OwnedEvent event_with(int clusters) const {
-    std::vector<int> words(clusters + 1, 1);
-    words[0] = clusters;
-    const OwnedBank busy(bank_type::velo_retina, 3, 0, words);
-    const OwnedBank odin(bank_type::odin, 7, 0, std::vector(OdinBank::words, 1));
-    std::vector banks{odin.view(), busy.view()};
-    for (int sensor = 1; sensor < VeloGeometry::sensors; ++sensor) banks.push_back({bank_type::velo_retina, 3, sensor});
+    std::vector<OwnedBank> owned{{bank_type::odin, 7, 0, std::vector(OdinBank::words, 1)}};
+    for (int sensor = 0; sensor < VeloGeometry::sensors; ++sensor) {
+      const int count = (clusters + sensor) / VeloGeometry::sensors;
+      std::vector<int> words(count + 1, 1);
+      words[0] = count;
+      owned.emplace_back(bank_type::velo_retina, 3, sensor, words);
+    }
+    std::vector<Bank> banks(owned.size());
+    std::ranges::transform(owned, banks.begin(), &OwnedBank::view);
     if (extra_bank) banks.push_back(extra_bank->view());
     return OwnedEvent(banks);
   }
