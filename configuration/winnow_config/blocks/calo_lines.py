@@ -32,7 +32,7 @@ def dielectrons(pair: Candidates) -> list[Line]:
     vertex = (q.doca < 0.082 * mm) & (q.vertex_chi2 < 7.4) & behind_gas_cell
     hard = q.both(q.recovered_pt > 500 * MeV)
     displaced = q.opposite_charges & q.both(q.chi2_ip > 7.4) & hard & from_beam_collision
-    lines = [PpLine("Hlt1DisplacedDielectron", pair, vertex & displaced)]
+    lines: list[Line] = [PpLine("Hlt1DisplacedDielectron", pair, vertex & displaced)]
 
     pt_sum = (q.first(q.recovered_pt) + q.second(q.recovered_pt)).named("pt_sum")
     # The negation holds without a primary vertex too.

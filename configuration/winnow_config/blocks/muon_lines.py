@@ -53,7 +53,7 @@ def dimuons(two_track: Candidates) -> list[Line]:
         & (q.vertex_chi2 <= 16)
         & from_beam_collision
     )
-    lines = [
+    lines: list[Line] = [
         PpLine("Hlt1DiMuonHighMass", two_track, menu_2020.heavy_dimuon(2700 * MeV) & neutral_pair),
         PpLine("Hlt1DiMuonLowMass", two_track, menu_2020.light_dimuon & neutral_pair),
         PpLine("Hlt1LowPtDiMuon", two_track, menu_2020.low_pt_dimuon & neutral_pair, prescale=0.02),
