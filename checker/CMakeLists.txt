@@ -1,23 +1,23 @@
 winnow_library(checker
   SOURCES
-    categories.cpp
     checker.cpp
-    curves.cpp
-    electron_tally.cpp
-    figures.cpp
-    large_clusters.cpp
-    mass_tally.cpp
-    matching.cpp
-    momentum_tally.cpp
-    muon_tally.cpp
-    photon_tally.cpp
-    residuals.cpp
-    signal_tally.cpp
-    survey.cpp
-    threshold_search.cpp
-    track_tally.cpp
+    statistics/curves.cpp
+    statistics/figures.cpp
+    statistics/residuals.cpp
+    statistics/threshold_search.cpp
+    survey/survey.cpp
     transfer.cpp
-    true_photons.cpp
-    truth.cpp
-    vertex_tally.cpp
+    truth/matching.cpp
+    truth/true_photons.cpp
+    truth/truth.cpp
+    validators/categories.cpp
+    validators/electron_tally.cpp
+    validators/large_clusters.cpp
+    validators/mass_tally.cpp
+    validators/momentum_tally.cpp
+    validators/muon_tally.cpp
+    validators/photon_tally.cpp
+    validators/signal_tally.cpp
+    validators/track_tally.cpp
+    validators/vertex_tally.cpp
   USES winnow_host cereal::cereal)

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "device/event_model/bank_types.h"
-#include "device/event_model/conditions.h"
+#include "device/conditions/conditions.h"
+#include "device/event_model/banks/bank_types.h"
 
 namespace winnow {
 namespace {

@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "checker/electron_tally.h"
-#include "checker/mass_tally.h"
-#include "checker/momentum_tally.h"
-#include "checker/muon_tally.h"
-#include "checker/photon_tally.h"
-#include "checker/signal_tally.h"
-#include "checker/track_tally.h"
-#include "checker/vertex_tally.h"
-#include "host/bank.h"
-#include "host/reconstructed_event.h"
+#include "checker/validators/electron_tally.h"
+#include "checker/validators/mass_tally.h"
+#include "checker/validators/momentum_tally.h"
+#include "checker/validators/muon_tally.h"
+#include "checker/validators/photon_tally.h"
+#include "checker/validators/signal_tally.h"
+#include "checker/validators/track_tally.h"
+#include "checker/validators/vertex_tally.h"
+#include "host/banks/bank.h"
+#include "host/reports/reconstructed_event.h"
 
 namespace winnow {
 

@@ -8,7 +8,7 @@ if(WINNOW_BACKEND STREQUAL cpu)
 elseif(WINNOW_BACKEND STREQUAL emulated)
   set(WINNOW_KERNEL_LANGUAGE CXX)
   set(WINNOW_KERNEL_OPTIONS -O2 -DWINNOW_CHECKED -D_GLIBCXX_ASSERTIONS)
-  # Each access and basic block calls device/backend/tracer.cpp, which knows the place by its return address. No
+  # Each access and basic block calls device/backend/emulated/tracer.cpp, which knows the place by its return address. No
   # sanitizer's library is linked. Clang, and so clang-tidy, has no use for GCC's parameter.
   list(APPEND WINNOW_KERNEL_OPTIONS -fsanitize=thread -fsanitize-coverage=trace-pc -fno-optimize-sibling-calls
     --param=tsan-instrument-func-entry-exit=0 -Wno-unused-command-line-argument)

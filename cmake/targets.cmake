@@ -1,11 +1,11 @@
 # One target for each folder.
 
-# winnow_library(NAME [SOURCES file...] [KERNELS file...] [USES target...])
+# winnow_library(NAME [SOURCES file...] [KERNELS file...] [USES target...] [WITH folder...])
 #
-# Makes the current folder the library winnow_NAME. Its include path holds a link to this folder and to nothing else,
+# Makes the current folder, and those WITH it, the library winnow_NAME. Its include path holds links to these alone,
 # so an #include of a folder that USES does not reach fails to compile.
 function(winnow_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;USES;WITH")
   set(scope INTERFACE)
   if(arg_SOURCES OR arg_KERNELS)
     set(scope PUBLIC)
@@ -15,14 +15,16 @@ function(winnow_library name)
     add_library(winnow_${name} INTERFACE)
   endif()
 
-  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  file(RELATIVE_PATH own_folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   set(root ${PROJECT_BINARY_DIR}/include/${name})
-  get_filename_component(parent ${root}/${folder} DIRECTORY)
-  file(MAKE_DIRECTORY ${parent})
-  # Another tool may be reading through it.
-  if(NOT IS_SYMLINK ${root}/${folder})
-    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${folder} SYMBOLIC)
-  endif()
+  foreach(folder IN LISTS own_folder arg_WITH)
+    get_filename_component(parent ${root}/${folder} DIRECTORY)
+    file(MAKE_DIRECTORY ${parent})
+    # Another tool may be reading through it.
+    if(NOT IS_SYMLINK ${root}/${folder})
+      file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+    endif()
+  endforeach()
   target_include_directories(winnow_${name} ${scope} ${root})
   target_link_libraries(winnow_${name} ${scope} ${arg_USES})
 endfunction()
@@ -32,7 +34,7 @@ endfunction()
 # A folder of algorithms. The algorithm find_things is the struct FindThings, in find_things.h and find_things.cpp.
 function(winnow_stage name)
   list(TRANSFORM ARGN APPEND .cpp OUTPUT_VARIABLE kernels)
-  winnow_library(${name} KERNELS ${kernels} USES winnow_kernel winnow_primitives winnow_tracking)
+  winnow_library(${name} KERNELS ${kernels} USES winnow_kernel winnow_particles winnow_primitives winnow_tracking)
 
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0.h" OUTPUT_VARIABLE headers)

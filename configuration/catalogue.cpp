@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "all_algorithms.h"
-#include "device/event_model/raw_banks.h"
+#include "device/event_model/banks/raw_banks.h"
 #include "device/kernel/algorithm.h"
 
 namespace winnow {

@@ -1,13 +1,10 @@
 winnow_library(host
   SOURCES
-    bank_kinds.cpp
-    bank_packing.cpp
-    bank_sorting.cpp
-    board_faults.cpp
-    compression.cpp
-    decision_reports.cpp
-    file.cpp
-    file_lock.cpp
+    banks/bank_kinds.cpp
+    banks/bank_packing.cpp
+    banks/bank_sorting.cpp
+    banks/board_faults.cpp
+    banks/plume_bank.cpp
     geometry/geometry_file.cpp
     geometry/geometry_files.cpp
     geometry/muon_tables.cpp
@@ -17,33 +14,36 @@ winnow_library(host
     geometry/read_scifi.cpp
     geometry/read_ut.cpp
     geometry/read_velo.cpp
-    header_scouts.cpp
-    hit_dumps.cpp
-    indexed_event.cpp
-    input_buffer.cpp
-    input_files.cpp
-    json_file.cpp
-    least_squares.cpp
-    luminosity_summary.cpp
-    mdf_format.cpp
-    mdf_hash.cpp
-    mdf_output.cpp
-    mdf_reader.cpp
-    mdf_record.cpp
-    multi_event_packet.cpp
-    overwriting.cpp
-    particle_tree.cpp
-    plume_bank.cpp
-    record_batch.cpp
-    record_finder.cpp
-    record_starts.cpp
-    routing_bits.cpp
-    salvage.cpp
-    selection_reports.cpp
-    stop.cpp
-    text.cpp
-    track_dumps.cpp
+    mdf/header_scouts.cpp
+    mdf/indexed_event.cpp
+    mdf/mdf_format.cpp
+    mdf/mdf_hash.cpp
+    mdf/mdf_reader.cpp
+    mdf/mdf_record.cpp
+    mdf/multi_event_packet.cpp
+    mdf/record_batch.cpp
+    mdf/record_finder.cpp
+    mdf/record_starts.cpp
+    mdf/salvage.cpp
+    reports/decision_reports.cpp
+    reports/hit_dumps.cpp
+    reports/luminosity_summary.cpp
+    reports/mdf_output.cpp
+    reports/routing_bits.cpp
+    reports/selection_reports.cpp
+    reports/track_dumps.cpp
+    system/compression.cpp
+    system/file.cpp
+    system/file_lock.cpp
+    system/input_buffer.cpp
+    system/input_files.cpp
+    system/json_file.cpp
+    system/least_squares.cpp
+    system/overwriting.cpp
+    system/stop.cpp
+    system/text.cpp
+    truth/particle_tree.cpp
   USES winnow_event_model fmt::fmt nlohmann_json::nlohmann_json PkgConfig::codecs PkgConfig::pcre)
 
 # At -O2, GCC leaves their loops over whole events scalar.
-set_source_files_properties(bank_packing.cpp record_starts.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(banks/bank_packing.cpp mdf/record_starts.cpp PROPERTIES COMPILE_OPTIONS -O3)

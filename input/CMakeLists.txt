@@ -5,8 +5,6 @@ winnow_library(input
   SOURCES
     ${CMAKE_CURRENT_BINARY_DIR}/built_in_parameter_files.cpp
     detector/built_in_detector.cpp
-    detector/dipole.cpp
-    detector/dipole_fit.cpp
     detector/ecal_design.cpp
     detector/geometry_record.cpp
     detector/muon_design.cpp
@@ -14,7 +12,9 @@ winnow_library(input
     detector/ut_design.cpp
     detector/ut_field_tables.cpp
     detector/velo_design.cpp
-    field_grid.cpp
+    field/dipole.cpp
+    field/field_grid.cpp
+    field/propagation.cpp
     generator/collisions.cpp
     generator/decay_channels.cpp
     generator/decay_kinematics.cpp
@@ -26,32 +26,32 @@ winnow_library(input
     generator/particle_data.cpp
     generator/production.cpp
     generator/signals.cpp
-    magnet_tuning.cpp
-    noise_tuning.cpp
     parameters.cpp
-    propagation.cpp
     random.cpp
-    scattering_tuning.cpp
-    simulation/absorbers.cpp
-    simulation/ecal_cells.cpp
-    simulation/ecal_encoder.cpp
-    simulation/ecal_response.cpp
-    simulation/interactions.cpp
-    simulation/material.cpp
-    simulation/muon_encoder.cpp
-    simulation/muon_pads.cpp
-    simulation/muon_response.cpp
+    simulation/encoders/ecal_encoder.cpp
+    simulation/encoders/muon_encoder.cpp
+    simulation/encoders/scifi_encoder.cpp
+    simulation/encoders/truth_banks.cpp
+    simulation/encoders/ut_encoder.cpp
     simulation/outer_detectors.cpp
-    simulation/scifi_encoder.cpp
-    simulation/scifi_response.cpp
+    simulation/response/ecal_cells.cpp
+    simulation/response/ecal_response.cpp
+    simulation/response/muon_pads.cpp
+    simulation/response/muon_response.cpp
+    simulation/response/scifi_response.cpp
+    simulation/response/strips.cpp
+    simulation/response/ut_response.cpp
+    simulation/response/velo_response.cpp
     simulation/simulator.cpp
-    simulation/strips.cpp
-    simulation/transport.cpp
-    simulation/truth_banks.cpp
-    simulation/ut_encoder.cpp
-    simulation/ut_response.cpp
-    simulation/velo_response.cpp
-    toy_tracks.cpp
+    simulation/transport/absorbers.cpp
+    simulation/transport/interactions.cpp
+    simulation/transport/material.cpp
+    simulation/transport/transport.cpp
+    tuning/dipole_fit.cpp
+    tuning/magnet_tuning.cpp
+    tuning/noise_tuning.cpp
+    tuning/scattering_tuning.cpp
+    tuning/toy_tracks.cpp
   USES winnow_host Boost::headers)
 
 if(WINNOW_HEPMC AND HEPMC_LIBRARY AND HEPMC_HEADERS)
@@ -63,6 +63,6 @@ endif()
 # Packing a Vector3d into SIMD registers stalls on the stores that made it.
 if(NOT WINNOW_SANITIZE)
   set_source_files_properties(
-    simulation/interactions.cpp simulation/scifi_response.cpp simulation/transport.cpp simulation/velo_response.cpp
+    simulation/transport/interactions.cpp simulation/response/scifi_response.cpp simulation/transport/transport.cpp simulation/response/velo_response.cpp
     PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-slp-vectorize")
 endif()

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <filesystem>
 
-#include "host/json_file.h"
-#include "host/text.h"
+#include "host/system/json_file.h"
+#include "host/system/text.h"
 
 namespace winnow {
 

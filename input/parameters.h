@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "device/event_model/conditions.h"
-#include "input/detector/dipole_model.h"
+#include "device/conditions/conditions.h"
+#include "input/field/dipole_model.h"
 
 namespace winnow {
 

@@ -1,10 +1,10 @@
 winnow_library(integration
   SOURCES
     benchmark/benchmark.cpp benchmark/file_rate.cpp benchmark/sample.cpp benchmark/staged_rate.cpp
-    configuration.cpp files_read.cpp line_thresholds.cpp object_reader.cpp object_replay.cpp run_geometry.cpp
-    sequence_library.cpp trigger.cpp truth_columns.cpp warnings.cpp
+    trigger/configuration.cpp trigger/files_read.cpp trigger/line_thresholds.cpp job/object_reader.cpp job/object_replay.cpp trigger/run_geometry.cpp
+    trigger/sequence_library.cpp trigger/trigger.cpp job/truth_columns.cpp trigger/warnings.cpp
   USES ${CMAKE_DL_LIBS} winnow_checker winnow_input winnow_sequences)
-set_source_files_properties(configuration.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(trigger/configuration.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_VERSION="${PROJECT_VERSION}")
 
 # optional_part(NAME MODULES pkg-config-module... ABSENT file SOURCES file...)
 #

@@ -1,4 +1,4 @@
-#include "host/stop.h"
+#include "host/system/stop.h"
 #include "integration/benchmark/benchmark.h"
 #include "main/commands.h"
 #include "main/run_options.h"

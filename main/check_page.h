@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "host/file.h"
-#include "integration/run_settings.h"
+#include "host/system/file.h"
+#include "integration/trigger/run_settings.h"
 
 namespace winnow {
 

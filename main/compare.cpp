@@ -6,10 +6,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "host/file.h"
-#include "host/overwriting.h"
-#include "host/text.h"
-#include "host/usage_error.h"
+#include "host/system/file.h"
+#include "host/system/overwriting.h"
+#include "host/system/text.h"
+#include "host/system/usage_error.h"
 #include "main/commands.h"
 #include "main/compare_tables.h"
 #include "main/options.h"

@@ -6,10 +6,10 @@
 #include <string_view>
 
 #include "host/geometry/geometry_files.h"
-#include "host/overwriting.h"
-#include "host/usage_error.h"
+#include "host/system/overwriting.h"
+#include "host/system/usage_error.h"
 #include "input/detector/built_in_detector.h"
-#include "input/detector/dipole.h"
+#include "input/field/dipole.h"
 #include "main/options.h"
 
 namespace winnow {

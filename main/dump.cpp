@@ -7,10 +7,10 @@
 #include "device/event_model/calo.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/tracks.h"
-#include "host/hit_dumps.h"
-#include "host/track_dumps.h"
-#include "host/usage_error.h"
-#include "stream/tally.h"
+#include "host/reports/hit_dumps.h"
+#include "host/reports/track_dumps.h"
+#include "host/system/usage_error.h"
+#include "stream/results/tally.h"
 
 namespace winnow {
 namespace {

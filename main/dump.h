@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "host/file.h"
-#include "host/reconstructed_event.h"
-#include "stream/event_result.h"
+#include "host/reports/reconstructed_event.h"
+#include "host/system/file.h"
+#include "stream/results/event_result.h"
 
 namespace winnow {
 

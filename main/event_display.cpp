@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "device/event_model/hits.h"
-#include "host/track_dumps.h"
-#include "stream/tally.h"
+#include "host/reports/track_dumps.h"
+#include "stream/results/tally.h"
 
 namespace winnow {
 namespace {

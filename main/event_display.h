@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "device/event_model/conditions.h"
-#include "host/reconstructed_event.h"
-#include "stream/event_result.h"
+#include "device/conditions/conditions.h"
+#include "host/reports/reconstructed_event.h"
+#include "stream/results/event_result.h"
 
 namespace winnow {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <mutex>
 
-#include "host/input_files.h"
-#include "host/stop.h"
-#include "integration/run_geometry.h"
-#include "integration/warnings.h"
+#include "host/system/input_files.h"
+#include "host/system/stop.h"
+#include "integration/trigger/run_geometry.h"
+#include "integration/trigger/warnings.h"
 #include "main/commands.h"
 #include "stream/conveyor.h"
 

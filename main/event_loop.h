@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "integration/trigger.h"
+#include "integration/trigger/trigger.h"
 #include "stream/feeder.h"
 
 namespace winnow {

@@ -4,20 +4,20 @@
 #include <algorithm>
 #include <cmath>
 
-#include "checker/event_truth.h"
-#include "checker/signal_tally.h"
-#include "checker/track_owners.h"
-#include "checker/true_photons.h"
-#include "device/event_model/networks.h"
+#include "checker/truth/event_truth.h"
+#include "checker/truth/track_owners.h"
+#include "checker/truth/true_photons.h"
+#include "checker/validators/signal_tally.h"
+#include "device/conditions/networks.h"
 #include "device/event_model/seeds.h"
-#include "host/file.h"
-#include "host/overwriting.h"
-#include "host/usage_error.h"
-#include "integration/files_read.h"
+#include "host/system/file.h"
+#include "host/system/overwriting.h"
+#include "host/system/usage_error.h"
+#include "integration/trigger/files_read.h"
 #include "main/commands.h"
 #include "main/event_loop.h"
 #include "main/options.h"
-#include "stream/reconstruction.h"
+#include "stream/results/reconstruction.h"
 
 namespace winnow {
 namespace {

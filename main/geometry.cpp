@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include "host/file.h"
+#include "host/system/file.h"
 #include "input/detector/geometry_record.h"
 #include "input/detector/ut_field_tables.h"
 #include "main/commands.h"

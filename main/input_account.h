@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "host/damage.h"
+#include "host/mdf/damage.h"
 #include "main/commands.h"
 
 namespace winnow {

@@ -5,10 +5,10 @@
 #include <map>
 #include <system_error>
 
-#include "device/event_model/bank_types.h"
-#include "host/bank_kinds.h"
-#include "host/record_batch.h"
-#include "host/text.h"
+#include "device/event_model/banks/bank_types.h"
+#include "host/banks/bank_kinds.h"
+#include "host/mdf/record_batch.h"
+#include "host/system/text.h"
 #include "main/input_account.h"
 #include "main/inspect_output.h"
 #include "main/options.h"

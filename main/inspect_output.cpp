@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "device/event_model/bank_types.h"
-#include "host/bank_kinds.h"
-#include "host/luminosity_summary.h"
-#include "host/mdf_format.h"
-#include "host/selection_reports.h"
+#include "device/event_model/banks/bank_types.h"
+#include "host/banks/bank_kinds.h"
+#include "host/mdf/mdf_format.h"
+#include "host/reports/luminosity_summary.h"
+#include "host/reports/selection_reports.h"
 #include "main/commands.h"
 
 namespace winnow {

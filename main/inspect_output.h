@@ -1,7 +1,7 @@
 // Prints what a trigger wrote into an event, whether it was winnow or Allen. Both throw std::runtime_error.
 #pragma once
 
-#include "host/decision_reports.h"
+#include "host/reports/decision_reports.h"
 
 namespace winnow {
 

@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <system_error>
 
-#include "host/stop.h"
-#include "host/text.h"
-#include "host/usage_error.h"
+#include "host/system/stop.h"
+#include "host/system/text.h"
+#include "host/system/usage_error.h"
 #include "integration/farm/ranks.h"
 #include "main/commands.h"
 

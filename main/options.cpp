@@ -8,8 +8,8 @@
 #include <charconv>
 #include <iostream>
 
-#include "host/text.h"
-#include "host/usage_error.h"
+#include "host/system/text.h"
+#include "host/system/usage_error.h"
 
 namespace winnow {
 namespace {

@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "device/backend/runtime.h"
-#include "host/file.h"
-#include "host/usage_error.h"
+#include "host/system/file.h"
+#include "host/system/usage_error.h"
 
 namespace winnow {
 

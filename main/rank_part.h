@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "integration/farm/ranks.h"
-#include "integration/run_settings.h"
+#include "integration/trigger/run_settings.h"
 
 namespace winnow {
 

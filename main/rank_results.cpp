@@ -1,6 +1,6 @@
 #include "main/rank_results.h"
 
-#include "host/stop.h"
+#include "host/system/stop.h"
 
 namespace winnow {
 namespace {

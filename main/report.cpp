@@ -5,9 +5,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "host/stop.h"
-#include "integration/run_settings.h"
-#include "integration/warnings.h"
+#include "host/system/stop.h"
+#include "integration/trigger/run_settings.h"
+#include "integration/trigger/warnings.h"
 #include "main/bench_report.h"
 #include "main/build_info.h"
 #include "stream/stream_settings.h"

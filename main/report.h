@@ -9,7 +9,7 @@
 #include "integration/benchmark/benchmark.h"
 #include "main/input_account.h"
 #include "stream/batch.h"
-#include "stream/tally.h"
+#include "stream/results/tally.h"
 
 namespace winnow {
 

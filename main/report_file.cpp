@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "host/json_file.h"
+#include "host/system/json_file.h"
 #include "main/report.h"
 
 namespace winnow {

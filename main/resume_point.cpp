@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "host/json_file.h"
-#include "host/usage_error.h"
+#include "host/system/json_file.h"
+#include "host/system/usage_error.h"
 #include "main/rank_part.h"
 
 namespace winnow {

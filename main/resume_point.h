@@ -4,10 +4,10 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
-#include "host/file_lock.h"
-#include "host/mdf_output.h"
+#include "host/reports/mdf_output.h"
+#include "host/system/file_lock.h"
 #include "integration/farm/ranks.h"
-#include "integration/trigger.h"
+#include "integration/trigger/trigger.h"
 #include "main/run_counts.h"
 
 namespace winnow {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <tuple>
 
-#include "stream/tally_json.h"
+#include "stream/results/tally_json.h"
 
 namespace winnow {
 

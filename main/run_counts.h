@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "main/input_account.h"
-#include "stream/tally.h"
+#include "stream/results/tally.h"
 
 namespace winnow {
 

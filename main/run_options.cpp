@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "host/usage_error.h"
+#include "host/system/usage_error.h"
 #include "integration/farm/ranks.h"
 
 namespace winnow {

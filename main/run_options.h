@@ -2,7 +2,7 @@
 #pragma once
 
 #include "integration/monitoring/endpoint.h"
-#include "integration/run_settings.h"
+#include "integration/trigger/run_settings.h"
 #include "main/options.h"
 
 namespace winnow {

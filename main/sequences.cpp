@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "integration/configuration.h"
-#include "integration/sequence_library.h"
+#include "integration/trigger/configuration.h"
+#include "integration/trigger/sequence_library.h"
 #include "main/commands.h"
 #include "main/options.h"
 #include "stream/memory_plan.h"

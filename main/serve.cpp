@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "host/stop.h"
-#include "host/usage_error.h"
+#include "host/system/stop.h"
+#include "host/system/usage_error.h"
 #include "integration/offload/offload.h"
 #include "main/options.h"
 #include "main/run_options.h"

@@ -3,8 +3,8 @@
 
 #include <thread>
 
-#include "host/file.h"
-#include "host/stop.h"
+#include "host/system/file.h"
+#include "host/system/stop.h"
 #include "input/generator/hepmc_reader.h"
 #include "input/simulation/simulator.h"
 #include "main/commands.h"

@@ -1,4 +1,4 @@
-#include "checker/survey.h"
+#include "checker/survey/survey.h"
 
 #include <fmt/core.h>
 

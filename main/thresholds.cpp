@@ -2,21 +2,21 @@
 
 #include <algorithm>
 
-#include "checker/signal_tally.h"
-#include "checker/threshold_search.h"
-#include "host/file.h"
-#include "host/overwriting.h"
-#include "host/usage_error.h"
-#include "integration/files_read.h"
-#include "integration/line_thresholds.h"
-#include "integration/sequence_library.h"
+#include "checker/statistics/threshold_search.h"
+#include "checker/validators/signal_tally.h"
+#include "host/system/file.h"
+#include "host/system/overwriting.h"
+#include "host/system/usage_error.h"
+#include "integration/trigger/files_read.h"
+#include "integration/trigger/line_thresholds.h"
+#include "integration/trigger/sequence_library.h"
 #include "main/commands.h"
 #include "main/event_loop.h"
 #include "main/options.h"
 #include "main/report.h"
 #include "stream/properties.h"
-#include "stream/reconstruction.h"
-#include "stream/tally.h"
+#include "stream/results/reconstruction.h"
+#include "stream/results/tally.h"
 
 namespace winnow {
 namespace {

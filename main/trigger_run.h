@@ -4,18 +4,18 @@
 #include <optional>
 
 #include "checker/checker.h"
-#include "host/mdf_output.h"
-#include "host/mdf_reader.h"
+#include "host/mdf/mdf_reader.h"
+#include "host/reports/mdf_output.h"
 #include "integration/offload/offload.h"
-#include "integration/run_geometry.h"
-#include "integration/trigger.h"
+#include "integration/trigger/run_geometry.h"
+#include "integration/trigger/trigger.h"
 #include "main/check_page.h"
 #include "main/dump.h"
 #include "main/progress.h"
 #include "main/report.h"
 #include "main/resume_point.h"
 #include "stream/feeder.h"
-#include "stream/object_file.h"
+#include "stream/objects/object_file.h"
 
 namespace winnow {
 

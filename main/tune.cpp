@@ -2,15 +2,15 @@
 
 #include <limits>
 
-#include "host/file.h"
 #include "host/geometry/read_ecal.h"
 #include "host/geometry/read_geometry.h"
-#include "input/detector/dipole.h"
-#include "input/detector/dipole_fit.h"
-#include "input/magnet_tuning.h"
-#include "input/noise_tuning.h"
+#include "host/system/file.h"
+#include "input/field/dipole.h"
 #include "input/parameters.h"
-#include "input/scattering_tuning.h"
+#include "input/tuning/dipole_fit.h"
+#include "input/tuning/magnet_tuning.h"
+#include "input/tuning/noise_tuning.h"
+#include "input/tuning/scattering_tuning.h"
 #include "main/commands.h"
 #include "main/detector_options.h"
 

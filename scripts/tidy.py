@@ -20,7 +20,7 @@ CHECKED_AGAIN = [
     ("emulated", "tests/backend/team_trials.cpp"),
     ("cuda", "device/backend/power.cpp"),
     ("hip", "device/backend/power.cpp"),
-    ("hip", "device/backend/runtime_gpu.cpp"),
+    ("hip", "device/backend/gpu/runtime_gpu.cpp"),
     ("hip", "device/kernel/digest.cpp"),
 ]
 

@@ -25,7 +25,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float32]
 Weights = dict[str, Any]
 
-CEILING = 6  # as in device/event_model/networks.h
+CEILING = 6  # as in device/conditions/networks.h
 BATCH = 512
 UT_FEATURES = 4
 PHOTON_SOFTNESS = 12  # the input that is 1 GeV / (1 GeV + ET)

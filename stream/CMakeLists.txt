@@ -1,22 +1,22 @@
 winnow_library(stream
   SOURCES
-    array_codec.cpp
     batch.cpp
-    beam_tally.cpp
     conveyor.cpp
     event_planner.cpp
     feeder.cpp
-    histograms.cpp
     memory_plan.cpp
-    object_file.cpp
-    objects.cpp
+    objects/array_codec.cpp
+    objects/object_file.cpp
+    objects/objects.cpp
+    objects/replay.cpp
     properties.cpp
-    reconstruction.cpp
-    replay.cpp
-    reports.cpp
+    results/beam_tally.cpp
+    results/histograms.cpp
+    results/reconstruction.cpp
+    results/reports.cpp
+    results/tally.cpp
+    results/tally_json.cpp
     run_conditions.cpp
     stream.cpp
     stream_settings.cpp
-    tally.cpp
-    tally_json.cpp
   USES winnow_codec winnow_host winnow_kernel Threads::Threads)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "host/bank_packing.h"
+#include "host/banks/bank_packing.h"
 
 namespace winnow {
 namespace {

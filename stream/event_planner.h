@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/kernel/batch_frame.h"
-#include "host/bank_sorting.h"
+#include "host/banks/bank_sorting.h"
 #include "stream/memory_plan.h"
 #include "stream/run_conditions.h"
 #include "stream/stream_settings.h"

@@ -3,9 +3,9 @@
 #include <functional>
 #include <utility>
 
-#include "host/record_batch.h"
+#include "host/mdf/record_batch.h"
 #include "stream/batch.h"
-#include "stream/tally.h"
+#include "stream/results/tally.h"
 
 namespace winnow {
 

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "host/text.h"
-#include "host/usage_error.h"
+#include "host/system/text.h"
+#include "host/system/usage_error.h"
 
 namespace winnow {
 namespace {

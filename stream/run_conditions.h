@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "device/event_model/conditions.h"
-#include "host/board_faults.h"
+#include "device/conditions/conditions.h"
+#include "host/banks/board_faults.h"
 #include "stream/device_array.h"
 
 namespace winnow {

@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "device/event_model/raw_banks.h"
+#include "device/event_model/banks/raw_banks.h"
 #include "device/event_model/table_layout.h"
 #include "device/kernel/algorithm.h"
 #include "device/kernel/launch.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "stream/event_planner.h"
-#include "stream/histograms.h"
+#include "stream/results/histograms.h"
 
 namespace winnow {
 namespace {

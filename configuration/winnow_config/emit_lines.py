@@ -8,11 +8,11 @@ from .lines import Line
 KERNEL_HEADERS = [
     "device/kernel/kernel.h",
     "device/selections/displaced_track_curve.h",
-    "device/selections/event_quantities.h",
+    "device/particles/event_quantities.h",
     "device/selections/line.h",
-    "device/selections/photon_quantities.h",
-    "device/selections/track_quantities.h",
-    "device/selections/vertex_quantities.h",
+    "device/particles/photon_quantities.h",
+    "device/particles/track_quantities.h",
+    "device/particles/vertex_quantities.h",
 ]
 
 

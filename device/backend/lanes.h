@@ -9,19 +9,19 @@
 #include "device/backend/scalar_math.h"
 
 #if !defined(WINNOW_BACKEND_CPU)
-#include "device/backend/gpu.h"
+#include "device/backend/gpu/gpu.h"
 #endif
 
 #if !defined(WINNOW_SIMD_LANES)
 #include "device/backend/lanes_single.h"
 #elif defined(__AVX512F__)
 // One register already holds the 16 lanes that tables are padded for.
-#include "device/backend/lanes_simd.h"
+#include "device/backend/cpu/lanes_simd.h"
 namespace winnow {
 using namespace simd;
 }
 #else
-#include "device/backend/lanes_paired.h"
+#include "device/backend/cpu/lanes_paired.h"
 #endif
 
 namespace winnow {

@@ -6,9 +6,9 @@
 #pragma once
 
 #if defined(WINNOW_BACKEND_CPU)
-#include "device/backend/team_cpu.h"
+#include "device/backend/cpu/team_cpu.h"
 #else
-#include "device/backend/team_gpu.h"
-#include "device/backend/team_gpu_sort.h"
-#include "device/backend/team_gpu_windows.h"
+#include "device/backend/gpu/team_gpu.h"
+#include "device/backend/gpu/team_gpu_sort.h"
+#include "device/backend/gpu/team_gpu_windows.h"
 #endif

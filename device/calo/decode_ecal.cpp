@@ -1,8 +1,8 @@
 #include "device/calo/decode_ecal.h"
 
-#include "device/event_model/bank_types.h"
-#include "device/event_model/ecal_bank.h"
-#include "device/event_model/source_id.h"
+#include "device/event_model/banks/bank_types.h"
+#include "device/event_model/banks/ecal_bank.h"
+#include "device/event_model/banks/source_id.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/shares.h"

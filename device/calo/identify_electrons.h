@@ -1,8 +1,8 @@
 #pragma once
 
+#include "device/conditions/networks.h"
 #include "device/event_model/calo.h"
 #include "device/event_model/ecal_digits.h"
-#include "device/event_model/networks.h"
 #include "device/kernel/algorithm.h"
 
 namespace winnow {

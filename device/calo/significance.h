@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/backend/lanes.h"
-#include "device/event_model/conditions.h"
+#include "device/conditions/conditions.h"
 #include "device/event_model/ecal_digits.h"
 
 namespace winnow {

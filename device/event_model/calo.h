@@ -1,7 +1,7 @@
 // What is made of the ECAL's cells. Energies are in MeV.
 #pragma once
 
-#include "device/event_model/ecal_geometry.h"
+#include "device/conditions/ecal_geometry.h"
 #include "device/event_model/tracks.h"
 #include "device/event_model/two_track_vertices.h"
 

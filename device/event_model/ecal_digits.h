@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/event_model/ecal_geometry.h"
+#include "device/conditions/ecal_geometry.h"
 
 namespace winnow {
 

@@ -1,8 +1,8 @@
 // Tracks, and what is known about them. A state is a point (x, y, z) and the slopes tx = dx/dz and ty = dy/dz.
 #pragma once
 
+#include "device/conditions/velo_geometry.h"
 #include "device/event_model/hits.h"
-#include "device/event_model/velo_geometry.h"
 
 namespace winnow {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/event_model/raw_banks.h"
+#include "device/event_model/banks/raw_banks.h"
 #include "device/kernel/algorithm.h"
 
 namespace winnow {

@@ -10,8 +10,8 @@
 #pragma once
 
 #include "device/backend/team.h"
-#include "device/event_model/conditions.h"
-#include "device/event_model/raw_banks.h"
+#include "device/conditions/conditions.h"
+#include "device/event_model/banks/raw_banks.h"
 #include "device/kernel/algorithm.h"
 #include "device/kernel/launch.h"
 #include "device/kernel/phases.h"

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "device/event_model/networks.h"
+#include "device/conditions/networks.h"
 #include "device/event_model/seeds.h"
 #include "device/kernel/algorithm.h"
 

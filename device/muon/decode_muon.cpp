@@ -1,7 +1,7 @@
 #include "device/muon/decode_muon.h"
 
-#include "device/event_model/muon_bank.h"
-#include "device/event_model/source_id.h"
+#include "device/event_model/banks/muon_bank.h"
+#include "device/event_model/banks/source_id.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/loops.h"

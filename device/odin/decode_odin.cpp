@@ -1,6 +1,6 @@
 #include "device/odin/decode_odin.h"
 
-#include "device/event_model/odin_bank.h"
+#include "device/event_model/banks/odin_bank.h"
 #include "device/kernel/kernel.h"
 
 namespace winnow {

@@ -1,2 +1,1 @@
 winnow_library(primitives USES winnow_backend)
-add_subdirectory(jagged)

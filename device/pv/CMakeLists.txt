@@ -1,1 +1,1 @@
-winnow_stage(pv find_primary_vertices monitor_vertices)
+winnow_stage(pv find_primary_vertices)

@@ -1,7 +1,7 @@
 #include "device/scifi/decode_scifi.h"
 
+#include "device/event_model/banks/scifi_bank.h"
 #include "device/event_model/lhcb_id.h"
-#include "device/event_model/scifi_bank.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/shares.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "device/event_model/banks/raw_banks.h"
 #include "device/event_model/hits.h"
-#include "device/event_model/raw_banks.h"
 #include "device/kernel/algorithm.h"
 
 namespace winnow {

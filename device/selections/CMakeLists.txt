@@ -1,2 +1,2 @@
 # Also the parts from which configuration/ generates the kernels of lines.
-winnow_stage(selections attach_photons monitor_tracks score_two_track_vertices)
+winnow_stage(selections attach_photons score_two_track_vertices)

@@ -1,8 +1,8 @@
 #include "device/selections/attach_photons.h"
 
 #include "device/kernel/kernel.h"
+#include "device/particles/photon_quantities.h"
 #include "device/primitives/loops.h"
-#include "device/selections/photon_quantities.h"
 
 namespace winnow {
 namespace {

@@ -1,8 +1,8 @@
 #include "device/selections/score_two_track_vertices.h"
 
 #include "device/kernel/kernel.h"
+#include "device/particles/vertex_quantities.h"
 #include "device/primitives/network.h"
-#include "device/selections/vertex_quantities.h"
 
 namespace winnow {
 namespace {

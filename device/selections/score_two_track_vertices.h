@@ -1,7 +1,7 @@
 #pragma once
 
+#include "device/conditions/networks.h"
 #include "device/event_model/impact_parameters.h"
-#include "device/event_model/networks.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/kernel/algorithm.h"
 

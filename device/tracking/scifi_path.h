@@ -1,7 +1,7 @@
 // The path of a Velo track through the SciFi, one track in each lane.
 #pragma once
 
-#include "device/event_model/conditions.h"
+#include "device/conditions/conditions.h"
 #include "device/event_model/tracks.h"
 #include "device/primitives/math.h"
 

@@ -1,6 +1,6 @@
 #include "device/ut/decode_ut.h"
 
-#include "device/event_model/ut_bank.h"
+#include "device/event_model/banks/ut_bank.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/bins.h"

@@ -1,7 +1,7 @@
 #include "device/velo/decode_velo.h"
 
+#include "device/event_model/banks/velo_bank.h"
 #include "device/event_model/lhcb_id.h"
-#include "device/event_model/velo_bank.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/bins.h"

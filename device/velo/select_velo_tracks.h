@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/event_model/networks.h"
+#include "device/conditions/networks.h"
 #include "device/kernel/algorithm.h"
 
 namespace winnow {

@@ -2,8 +2,8 @@
 // share one covariance.
 #pragma once
 
+#include "device/conditions/velo_geometry.h"
 #include "device/event_model/tracks.h"
-#include "device/event_model/velo_geometry.h"
 #include "device/primitives/math.h"
 #include "device/tracking/velo_points.h"
 

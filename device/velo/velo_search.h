@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "device/event_model/conditions.h"
+#include "device/conditions/conditions.h"
 #include "device/primitives/bins.h"
 #include "device/tracking/velo_points.h"
 #include "device/velo/turn.h"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "host/file.h"
+#include "host/system/file.h"
 
 namespace winnow {
 

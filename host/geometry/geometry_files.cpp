@@ -9,8 +9,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "host/file.h"
-#include "host/text.h"
+#include "host/system/file.h"
+#include "host/system/text.h"
 
 namespace winnow {
 namespace {

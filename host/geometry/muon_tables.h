@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "device/event_model/muon_geometry.h"
+#include "device/conditions/muon_geometry.h"
 #include "host/geometry/geometry_file.h"
 
 namespace winnow {

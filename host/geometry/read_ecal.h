@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/event_model/ecal_geometry.h"
+#include "device/conditions/ecal_geometry.h"
 #include "host/geometry/geometry_file.h"
 
 namespace winnow {

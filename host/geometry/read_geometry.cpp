@@ -1,6 +1,6 @@
 #include "host/geometry/read_geometry.h"
 
-#include "device/event_model/conditions.h"
+#include "device/conditions/conditions.h"
 #include "host/geometry/read_ecal.h"
 #include "host/geometry/read_muon.h"
 #include "host/geometry/read_scifi.h"

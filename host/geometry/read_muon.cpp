@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "device/event_model/muon_bank.h"
+#include "device/event_model/banks/muon_bank.h"
 
 namespace winnow {
 namespace {

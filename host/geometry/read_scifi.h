@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/event_model/scifi_geometry.h"
+#include "device/conditions/scifi_geometry.h"
 #include "host/geometry/geometry_file.h"
 
 namespace winnow {

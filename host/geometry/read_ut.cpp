@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "device/event_model/banks/ut_bank.h"
 #include "device/event_model/lhcb_id.h"
-#include "device/event_model/ut_bank.h"
 
 namespace winnow {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "device/event_model/ut_geometry.h"
+#include "device/conditions/ut_geometry.h"
 #include "host/geometry/geometry_file.h"
 
 namespace winnow {

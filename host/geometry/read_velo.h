@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/event_model/velo_geometry.h"
+#include "device/conditions/velo_geometry.h"
 #include "host/geometry/geometry_file.h"
 
 namespace winnow {

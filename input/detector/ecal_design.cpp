@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "device/event_model/ecal_geometry.h"
+#include "device/conditions/ecal_geometry.h"
 #include "input/detector/designs.h"
 #include "input/detector/dump_writer.h"
 

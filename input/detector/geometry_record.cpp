@@ -7,7 +7,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "device/event_model/bank_types.h"
+#include "device/event_model/banks/bank_types.h"
 
 namespace winnow {
 namespace {

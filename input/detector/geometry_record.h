@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "host/banks/owned_bank.h"
 #include "host/geometry/geometry_files.h"
-#include "host/owned_bank.h"
 
 namespace winnow {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "host/usage_error.h"
+#include "host/system/usage_error.h"
 
 namespace winnow {
 

@@ -1,7 +1,7 @@
 #include <array>
 
-#include "device/event_model/scifi_geometry.h"
-#include "device/event_model/source_id.h"
+#include "device/conditions/scifi_geometry.h"
+#include "device/event_model/banks/source_id.h"
 #include "input/detector/designs.h"
 #include "input/detector/dump_writer.h"
 

@@ -1,7 +1,7 @@
 #include <array>
 
-#include "device/event_model/ut_bank.h"
-#include "device/event_model/ut_geometry.h"
+#include "device/conditions/ut_geometry.h"
+#include "device/event_model/banks/ut_bank.h"
 #include "host/geometry/read_ut.h"
 #include "input/detector/designs.h"
 #include "input/detector/dump_writer.h"

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "host/geometry/geometry_files.h"
-#include "input/propagation.h"
+#include "input/field/propagation.h"
 
 namespace winnow {
 

@@ -1,7 +1,7 @@
 #include <array>
 #include <numbers>
 
-#include "device/event_model/velo_geometry.h"
+#include "device/conditions/velo_geometry.h"
 #include "input/detector/designs.h"
 #include "input/detector/dump_writer.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/usage_error.h"
+#include "host/system/usage_error.h"
 #include "input/generator/collisions.h"
 
 namespace winnow {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "device/event_model/velo_geometry.h"
+#include "device/conditions/velo_geometry.h"
 #include "input/generator/gun.h"
 #include "input/generator/particle.h"
 #include "input/generator/signals.h"

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "host/usage_error.h"
+#include "host/system/usage_error.h"
 #include "input/generator/decays.h"
 #include "input/generator/particle_data.h"
 #include "input/generator/production.h"

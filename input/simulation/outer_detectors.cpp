@@ -6,10 +6,10 @@
 #include "host/geometry/read_muon.h"
 #include "input/generator/decays.h"
 #include "input/generator/particle_data.h"
-#include "input/simulation/absorbers.h"
-#include "input/simulation/ecal_encoder.h"
-#include "input/simulation/ecal_response.h"
-#include "input/simulation/muon_response.h"
+#include "input/simulation/encoders/ecal_encoder.h"
+#include "input/simulation/response/ecal_response.h"
+#include "input/simulation/response/muon_response.h"
+#include "input/simulation/transport/absorbers.h"
 
 namespace winnow {
 namespace {

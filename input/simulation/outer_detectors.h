@@ -4,11 +4,11 @@
 #include <span>
 #include <vector>
 
+#include "host/banks/owned_bank.h"
 #include "host/geometry/geometry_files.h"
-#include "host/owned_bank.h"
 #include "input/random.h"
-#include "input/simulation/leaving_particle.h"
-#include "input/simulation/outer_links.h"
+#include "input/simulation/encoders/outer_links.h"
+#include "input/simulation/transport/leaving_particle.h"
 
 namespace winnow {
 

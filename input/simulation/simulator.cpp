@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "device/event_model/bank_types.h"
+#include "device/event_model/banks/bank_types.h"
+#include "host/banks/plume_bank.h"
 #include "host/geometry/read_geometry.h"
-#include "host/mdf_format.h"
-#include "host/plume_bank.h"
+#include "host/mdf/mdf_format.h"
 #include "input/detector/geometry_record.h"
 #include "input/generator/collisions.h"
-#include "input/simulation/transport.h"
-#include "input/simulation/truth_banks.h"
-#include "input/simulation/velo_response.h"
+#include "input/simulation/encoders/truth_banks.h"
+#include "input/simulation/response/velo_response.h"
+#include "input/simulation/transport/transport.h"
 
 namespace winnow {
 namespace {

@@ -3,12 +3,12 @@
 
 #include <memory>
 
+#include "input/field/propagation.h"
 #include "input/generator/generator.h"
-#include "input/propagation.h"
-#include "input/simulation/material.h"
 #include "input/simulation/outer_detectors.h"
-#include "input/simulation/scifi_response.h"
-#include "input/simulation/ut_response.h"
+#include "input/simulation/response/scifi_response.h"
+#include "input/simulation/response/ut_response.h"
+#include "input/simulation/transport/material.h"
 
 namespace winnow {
 

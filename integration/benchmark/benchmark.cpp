@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "device/backend/power.h"
-#include "host/stop.h"
+#include "host/system/stop.h"
 #include "integration/benchmark/file_rate.h"
 #include "integration/benchmark/staged_rate.h"
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "integration/benchmark/sample.h"
-#include "integration/trigger.h"
+#include "integration/trigger/trigger.h"
 
 namespace winnow {
 

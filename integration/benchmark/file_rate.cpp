@@ -3,7 +3,7 @@
 #include <chrono>
 #include <ctime>
 
-#include "host/stop.h"
+#include "host/system/stop.h"
 #include "stream/conveyor.h"
 
 namespace winnow {

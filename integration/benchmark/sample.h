@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "host/mdf_reader.h"
+#include "host/mdf/mdf_reader.h"
 
 namespace winnow {
 

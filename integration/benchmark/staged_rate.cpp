@@ -4,7 +4,7 @@
 #include <chrono>
 #include <future>
 
-#include "host/stop.h"
+#include "host/system/stop.h"
 
 namespace winnow {
 

@@ -1,11 +1,11 @@
 #include "winnow/engine.h"
 
-#include "host/mdf_format.h"
-#include "host/usage_error.h"
-#include "integration/trigger.h"
-#include "integration/warnings.h"
+#include "host/mdf/mdf_format.h"
+#include "host/system/usage_error.h"
+#include "integration/trigger/trigger.h"
+#include "integration/trigger/warnings.h"
 #include "stream/feeder.h"
-#include "stream/reports.h"
+#include "stream/results/reports.h"
 
 namespace winnow {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <thread>
 
-#include "host/usage_error.h"
+#include "host/system/usage_error.h"
 #include "integration/farm/ranks.h"
 
 namespace winnow {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "stream/tally.h"
+#include "stream/results/tally.h"
 
 namespace winnow {
 

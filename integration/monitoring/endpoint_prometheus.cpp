@@ -8,7 +8,7 @@
 #include <limits>
 #include <mutex>
 
-#include "host/usage_error.h"
+#include "host/system/usage_error.h"
 #include "integration/monitoring/endpoint.h"
 
 namespace winnow {

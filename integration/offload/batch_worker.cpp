@@ -1,8 +1,8 @@
 #include "integration/offload/batch_worker.h"
 
 #include "integration/offload/protocol.h"
-#include "stream/reports.h"
-#include "stream/tally_json.h"
+#include "stream/results/reports.h"
+#include "stream/results/tally_json.h"
 
 namespace winnow::offload {
 namespace {

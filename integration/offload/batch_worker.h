@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "integration/offload/request_queue.h"
-#include "integration/trigger.h"
+#include "integration/trigger/trigger.h"
 #include "stream/feeder.h"
 
 namespace winnow::offload {

@@ -7,14 +7,14 @@
 #include <random>
 #include <thread>
 
-#include "device/event_model/bank_types.h"
-#include "host/mdf_format.h"
-#include "host/stop.h"
-#include "host/usage_error.h"
+#include "device/event_model/banks/bank_types.h"
+#include "host/mdf/mdf_format.h"
+#include "host/system/stop.h"
+#include "host/system/usage_error.h"
 #include "integration/offload/keys.h"
 #include "integration/offload/offload.h"
 #include "integration/offload/protocol.h"
-#include "stream/tally_json.h"
+#include "stream/results/tally_json.h"
 
 namespace winnow::offload {
 namespace {

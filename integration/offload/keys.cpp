@@ -6,9 +6,9 @@
 
 #include <array>
 
-#include "host/file.h"
-#include "host/json_file.h"
-#include "host/usage_error.h"
+#include "host/system/file.h"
+#include "host/system/json_file.h"
+#include "host/system/usage_error.h"
 #include "integration/offload/offload.h"
 
 namespace winnow {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <optional>
 
-#include "host/mdf_record.h"
+#include "host/mdf/mdf_record.h"
 #include "integration/monitoring/endpoint.h"
-#include "integration/trigger.h"
+#include "integration/trigger/trigger.h"
 
 namespace winnow {
 

@@ -1,4 +1,4 @@
-#include "host/usage_error.h"
+#include "host/system/usage_error.h"
 #include "integration/offload/offload.h"
 
 namespace winnow {

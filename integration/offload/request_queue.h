@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "host/mdf_format.h"
-#include "host/mdf_record.h"
+#include "host/mdf/mdf_format.h"
+#include "host/mdf/mdf_record.h"
 
 namespace winnow::offload {
 

@@ -12,15 +12,15 @@
 #include <unordered_set>
 #include <utility>
 
-#include "host/json_file.h"
-#include "host/stop.h"
-#include "host/usage_error.h"
+#include "host/system/json_file.h"
+#include "host/system/stop.h"
+#include "host/system/usage_error.h"
 #include "integration/offload/batch_worker.h"
 #include "integration/offload/keys.h"
 #include "integration/offload/offload.h"
 #include "integration/offload/protocol.h"
 #include "integration/offload/reply_backlog.h"
-#include "integration/warnings.h"
+#include "integration/trigger/warnings.h"
 
 namespace winnow::offload {
 namespace {

@@ -1,7 +1,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "integration/python/module.h"
-#include "stream/array_codec.h"
+#include "stream/objects/array_codec.h"
 
 namespace winnow::python {
 namespace {

@@ -3,11 +3,11 @@
 #include <optional>
 #include <stdexcept>
 
-#include "device/primitives/jagged/bin_lists.h"
-#include "device/primitives/jagged/combine_lists.h"
-#include "device/primitives/jagged/reduce_lists.h"
-#include "device/primitives/jagged/shape_lists.h"
-#include "device/primitives/jagged/sort_lists.h"
+#include "device/arrays/jagged/bin_lists.h"
+#include "device/arrays/jagged/combine_lists.h"
+#include "device/arrays/jagged/reduce_lists.h"
+#include "device/arrays/jagged/shape_lists.h"
+#include "device/arrays/jagged/sort_lists.h"
 #include "integration/python/module.h"
 
 namespace winnow::python {

@@ -2,14 +2,14 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "host/overwriting.h"
-#include "host/stop.h"
-#include "integration/files_read.h"
-#include "integration/object_reader.h"
-#include "integration/object_replay.h"
+#include "host/system/overwriting.h"
+#include "host/system/stop.h"
+#include "integration/job/object_reader.h"
+#include "integration/job/object_replay.h"
 #include "integration/python/module.h"
-#include "integration/sequence_library.h"
-#include "stream/object_file.h"
+#include "integration/trigger/files_read.h"
+#include "integration/trigger/sequence_library.h"
+#include "stream/objects/object_file.h"
 
 namespace winnow::python {
 namespace {

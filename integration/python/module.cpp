@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "host/usage_error.h"
+#include "host/system/usage_error.h"
 
 // The macro pastes its argument, which must therefore be expanded first.
 #define WINNOW_DEFINE_MODULE(name, variable) NB_MODULE(name, variable)

@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "device/event_model/conditions.h"
+#include "device/conditions/conditions.h"
 
 namespace winnow::testing {
 

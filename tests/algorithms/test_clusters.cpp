@@ -7,7 +7,7 @@
 #include "device/calo/grow_clusters.h"
 #include "device/calo/split_clusters.h"
 #include "host/geometry/read_ecal.h"
-#include "host/mdf_reader.h"
+#include "host/mdf/mdf_reader.h"
 #include "input/detector/built_in_detector.h"
 #include "input/parameters.h"
 #include "tests/algorithms/serial_clusters.h"

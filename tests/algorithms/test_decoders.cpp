@@ -1,7 +1,7 @@
 #include <map>
 #include <random>
 
-#include "device/event_model/bank_types.h"
+#include "device/event_model/banks/bank_types.h"
 #include "device/event_model/lhcb_id.h"
 #include "device/filters/global_event_cut.h"
 #include "device/scifi/decode_scifi.h"

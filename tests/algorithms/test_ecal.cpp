@@ -1,11 +1,11 @@
 #include <random>
 
 #include "device/calo/decode_ecal.h"
-#include "device/event_model/bank_types.h"
+#include "device/event_model/banks/bank_types.h"
 #include "host/geometry/read_ecal.h"
 #include "input/detector/built_in_detector.h"
 #include "input/detector/dump_writer.h"
-#include "input/simulation/ecal_encoder.h"
+#include "input/simulation/encoders/ecal_encoder.h"
 #include "tests/support/catch.h"
 #include "tests/support/harness.h"
 

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "device/event_model/bank_types.h"
+#include "device/event_model/banks/bank_types.h"
 #include "device/muon/decode_muon.h"
 #include "device/muon/identify_muons.h"
 #include "tests/support/catch.h"

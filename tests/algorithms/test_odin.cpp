@@ -1,4 +1,4 @@
-#include "device/event_model/bank_types.h"
+#include "device/event_model/banks/bank_types.h"
 #include "device/odin/decode_odin.h"
 #include "tests/support/catch.h"
 #include "tests/support/harness.h"

@@ -2,7 +2,7 @@
 #include <random>
 #include <set>
 
-#include "device/event_model/bank_types.h"
+#include "device/event_model/banks/bank_types.h"
 #include "device/event_model/lhcb_id.h"
 #include "device/velo/decode_velo.h"
 #include "tests/support/catch.h"

@@ -3,11 +3,11 @@
 
 #include <cmath>
 
-#include "device/event_model/conditions.h"
+#include "device/conditions/conditions.h"
 #include "device/event_model/tracks.h"
-#include "input/magnet_tuning.h"
 #include "input/parameters.h"
 #include "input/random.h"
+#include "input/tuning/magnet_tuning.h"
 #include "tests/algorithms/toy_hits.h"
 
 namespace winnow::testing {

@@ -8,9 +8,9 @@
 #include <numeric>
 #include <random>
 
-#include "device/primitives/jagged/reduce_lists.h"
-#include "host/compression.h"
-#include "stream/array_codec.h"
+#include "device/arrays/jagged/reduce_lists.h"
+#include "host/system/compression.h"
+#include "stream/objects/array_codec.h"
 #include "tests/support/catch.h"
 
 namespace winnow::testing {

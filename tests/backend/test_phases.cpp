@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "device/backend/team_shape.h"
-#include "device/event_model/conditions.h"
+#include "device/conditions/conditions.h"
 #include "device/kernel/launch.h"
 #include "tests/backend/phase_trials.h"
 #include "tests/backend/round_trip.h"

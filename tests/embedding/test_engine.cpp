@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <tuple>
 
-#include "device/event_model/bank_types.h"
-#include "host/mdf_record.h"
+#include "device/event_model/banks/bank_types.h"
+#include "host/mdf/mdf_record.h"
 #include "input/detector/built_in_detector.h"
-#include "input/detector/dipole.h"
+#include "input/field/dipole.h"
 #include "input/simulation/simulator.h"
 #include "tests/support/catch.h"
 

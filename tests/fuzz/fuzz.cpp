@@ -8,26 +8,26 @@
 #include <cstdlib>
 #include <map>
 
-#include "checker/event_truth.h"
-#include "checker/signal_tally.h"
+#include "checker/truth/event_truth.h"
+#include "checker/validators/signal_tally.h"
 #include "device/calo/decode_ecal.h"
-#include "device/event_model/bank_types.h"
+#include "device/event_model/banks/bank_types.h"
 #include "device/muon/decode_muon.h"
 #include "device/odin/decode_odin.h"
 #include "device/scifi/decode_scifi.h"
 #include "device/ut/decode_ut.h"
 #include "device/velo/decode_velo.h"
-#include "host/compression.h"
-#include "host/decision_reports.h"
 #include "host/geometry/read_geometry.h"
-#include "host/luminosity_summary.h"
-#include "host/particle_tree.h"
-#include "host/record_batch.h"
-#include "host/selection_reports.h"
+#include "host/mdf/record_batch.h"
+#include "host/reports/decision_reports.h"
+#include "host/reports/luminosity_summary.h"
+#include "host/reports/selection_reports.h"
+#include "host/system/compression.h"
+#include "host/truth/particle_tree.h"
 #include "input/detector/built_in_detector.h"
 #include "input/detector/geometry_record.h"
 #include "stream/feeder.h"
-#include "stream/object_file.h"
+#include "stream/objects/object_file.h"
 
 namespace winnow {
 namespace {

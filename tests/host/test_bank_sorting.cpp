@@ -2,11 +2,11 @@
 #include <random>
 #include <tuple>
 
-#include "device/event_model/bank_types.h"
-#include "device/event_model/source_id.h"
-#include "device/event_model/ut_bank.h"
-#include "host/bank_packing.h"
-#include "host/owned_bank.h"
+#include "device/event_model/banks/bank_types.h"
+#include "device/event_model/banks/source_id.h"
+#include "device/event_model/banks/ut_bank.h"
+#include "host/banks/bank_packing.h"
+#include "host/banks/owned_bank.h"
 #include "tests/support/catch.h"
 
 namespace winnow {

@@ -3,10 +3,10 @@
 #include <numeric>
 
 #include "checker/checker.h"
-#include "device/event_model/bank_types.h"
-#include "device/event_model/conditions.h"
+#include "device/conditions/conditions.h"
+#include "device/event_model/banks/bank_types.h"
 #include "device/event_model/lhcb_id.h"
-#include "host/track_dumps.h"
+#include "host/reports/track_dumps.h"
 #include "tests/support/catch.h"
 
 namespace winnow::checker {

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "checker/curves.h"
-#include "checker/threshold_search.h"
+#include "checker/statistics/curves.h"
+#include "checker/statistics/threshold_search.h"
 #include "tests/support/catch.h"
 
 namespace winnow::checker {

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "host/record_batch.h"
+#include "host/mdf/record_batch.h"
 #include "tests/support/catch.h"
 
 namespace winnow {

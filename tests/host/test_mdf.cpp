@@ -6,14 +6,14 @@
 #include <filesystem>
 #include <random>
 
-#include "device/event_model/bank_types.h"
-#include "host/decision_reports.h"
-#include "host/input_files.h"
-#include "host/mdf_output.h"
-#include "host/mdf_reader.h"
-#include "host/owned_bank.h"
-#include "host/record_batch.h"
-#include "host/usage_error.h"
+#include "device/event_model/banks/bank_types.h"
+#include "host/banks/owned_bank.h"
+#include "host/mdf/mdf_reader.h"
+#include "host/mdf/record_batch.h"
+#include "host/reports/decision_reports.h"
+#include "host/reports/mdf_output.h"
+#include "host/system/input_files.h"
+#include "host/system/usage_error.h"
 #include "tests/support/catch.h"
 
 namespace winnow {

@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "device/event_model/bank_types.h"
-#include "host/luminosity_summary.h"
-#include "host/mdf_output.h"
-#include "host/mdf_record.h"
-#include "host/plume_bank.h"
-#include "host/routing_bits.h"
+#include "device/event_model/banks/bank_types.h"
+#include "host/banks/plume_bank.h"
+#include "host/mdf/mdf_record.h"
+#include "host/reports/luminosity_summary.h"
+#include "host/reports/mdf_output.h"
+#include "host/reports/routing_bits.h"
 #include "tests/support/catch.h"
 
 namespace winnow {

@@ -2,8 +2,8 @@
 #include <iostream>
 #include <string>
 
-#include "input/detector/dipole.h"
-#include "input/detector/dipole_fit.h"
+#include "input/field/dipole.h"
+#include "input/tuning/dipole_fit.h"
 #include "tests/support/catch.h"
 
 namespace winnow::testing {

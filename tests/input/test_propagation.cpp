@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "host/least_squares.h"
-#include "input/propagation.h"
+#include "host/system/least_squares.h"
+#include "input/field/propagation.h"
 #include "tests/support/catch.h"
 
 namespace winnow::testing {

@@ -3,11 +3,11 @@
 
 #include "host/geometry/read_geometry.h"
 #include "input/detector/built_in_detector.h"
-#include "input/detector/dipole.h"
 #include "input/detector/geometry_record.h"
+#include "input/field/dipole.h"
 #include "input/generator/particle_data.h"
-#include "input/simulation/interactions.h"
-#include "input/simulation/transport.h"
+#include "input/simulation/transport/interactions.h"
+#include "input/simulation/transport/transport.h"
 #include "tests/support/catch.h"
 
 namespace winnow::testing {

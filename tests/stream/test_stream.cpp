@@ -1,9 +1,9 @@
 #include <future>
 #include <random>
 
-#include "device/event_model/bank_types.h"
+#include "device/event_model/banks/bank_types.h"
+#include "device/event_model/banks/odin_bank.h"
 #include "device/event_model/hits.h"
-#include "device/event_model/odin_bank.h"
 #include "stream/feeder.h"
 #include "stream/properties.h"
 #include "tests/support/catch.h"

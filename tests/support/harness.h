@@ -11,14 +11,14 @@
 #include <stdexcept>
 #include <vector>
 
-#include "device/event_model/conditions.h"
-#include "device/event_model/raw_banks.h"
+#include "device/conditions/conditions.h"
+#include "device/event_model/banks/raw_banks.h"
 #include "device/event_model/table_layout.h"
 #include "device/kernel/algorithm.h"
 #include "device/kernel/launch.h"
-#include "host/bank_packing.h"
-#include "host/bank_sorting.h"
-#include "host/owned_bank.h"
+#include "host/banks/bank_packing.h"
+#include "host/banks/bank_sorting.h"
+#include "host/banks/owned_bank.h"
 
 namespace winnow::testing {
 

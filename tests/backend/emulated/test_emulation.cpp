@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "device/backend/emulation.h"
+#include "device/backend/emulated/emulation.h"
 #include "device/primitives/loops.h"
 #include "tests/backend/round_trip.h"
 #include "tests/support/catch.h"

@@ -3,8 +3,8 @@
 #include <future>
 #include <string>
 
-#include "device/backend/emulation.h"
-#include "device/backend/kernel_profile.h"
+#include "device/backend/emulated/emulation.h"
+#include "device/backend/emulated/kernel_profile.h"
 #include "tests/backend/emulated/traced_kernels.h"
 #include "tests/backend/round_trip.h"
 #include "tests/support/catch.h"

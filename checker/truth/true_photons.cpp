@@ -1,0 +1,78 @@
+#include "checker/truth/true_photons.h"
+
+#include <cmath>
+#include <map>
+#include <stdexcept>
+
+#include "checker/masses.h"
+#include "device/event_model/units.h"
+
+namespace winnow::checker {
+namespace {
+
+constexpr double last_origin_z = 800 * mm;
+constexpr double least_share = 0.7;
+constexpr double least_purity = 0.9;
+
+/// Who has what in one cell.
+struct CellAccount {
+  double deposited = 0;
+  double clustered = 0;
+  std::vector<std::pair<int, double>> clusters;
+};
+
+/// A shared cell gives each cluster its share of a deposit.
+int cluster_holding(const std::vector<TreeEcalLink>& deposits, double total, const std::vector<CellAccount>& cells) {
+  std::map<int, double> held;
+  for (const TreeEcalLink& deposit : deposits) {
+    const CellAccount& cell = cells[deposit.cell_index];
+    for (const auto& [cluster, energy] : cell.clusters) {
+      if ((held[cluster] += deposit.energy * energy / cell.clustered) >= least_share * total) return cluster;
+    }
+  }
+  return none;
+}
+
+}  // namespace
+
+std::vector<TruePhoton> true_photons(const ParticleTree& truth, const ReconstructedEvent& event,
+                                     const EcalGeometry& ecal, double least_et) {
+  std::vector<CellAccount> cells(EcalGeometry::cells);
+  for (int row = 0; row < std::ssize(event.clusters); ++row) {
+    for (const auto& [cell, energy] : event.clusters[row].cells) {
+      cells[cell].clustered += energy;
+      cells[cell].clusters.emplace_back(row, energy);
+    }
+  }
+  std::map<int, std::vector<TreeEcalLink>> deposits;
+  for (const TreeEcalLink& link : truth.ecal_links) {
+    if (link.cell_index >= cells.size()) throw std::runtime_error("its truth names a cell that the ECAL lacks");
+    cells[link.cell_index].deposited += link.energy;
+    deposits[link.key].push_back(link);
+  }
+
+  std::vector<TruePhoton> photons;
+  for (const TreeParticle& particle : truth.particles) {
+    const auto& [px, py, pz] = particle.momentum;
+    const float et = std::hypot(px, py);
+    if (particle.pid != kind::photon.pid || !(et > least_et && pz > 0 && particle.origin[2] < last_origin_z)) continue;
+    const float z = ecal.shower_z(py / pz * ecal.front.z_at_y0);
+    const float x = particle.origin[0] + px / pz * (z - particle.origin[2]);
+    const float y = particle.origin[1] + py / pz * (z - particle.origin[2]);
+    const int cell = ecal.cell_at(x, y, z);
+    // One that converted on its way left nothing itself.
+    if (cell == none || !deposits.contains(particle.key)) continue;
+
+    double own = 0;
+    double all = 0;
+    for (const TreeEcalLink& deposit : deposits[particle.key]) {
+      own += deposit.energy;
+      all += cells[deposit.cell_index].deposited;
+    }
+    photons.push_back({&particle, std::hypot(et, pz), et, x, y, ecal.cell[cell].size, own >= least_purity * all,
+                       cluster_holding(deposits[particle.key], own, cells)});
+  }
+  return photons;
+}
+
+}  // namespace winnow::checker

@@ -1,0 +1,74 @@
+// A UT bank of version 3 has a 32-bit header with the number of clusters, a 16-bit word for each, and then their
+// charges, which are not needed and may be left out. One of version 4 has a word for each strip. It is made of rows
+// with two words for each input, and the first row starts with the count of each input.
+#pragma once
+
+#include <cstdint>
+
+#include "device/conditions/ut_geometry.h"
+#include "device/event_model/banks/raw_banks.h"
+#include "device/event_model/banks/source_id.h"
+#include "device/event_model/event_state.h"
+
+namespace winnow {
+
+struct UtBank {
+  static constexpr int version_with_clusters = 3;
+  static constexpr int version_with_strips = 4;
+  static constexpr int inputs = UtGeometry::sectors_per_board;
+
+  static constexpr int header_words = 2;
+  static constexpr int words_per_row = 16;
+  static constexpr int adc_bits = 5;  // below the strip
+  /// A count above this marks a bank as broken.
+  static constexpr int most_strips = 254;
+
+  WINNOW_HOST_DEVICE static constexpr int count_byte(int input) { return (input + 4) % 8; }
+  WINNOW_HOST_DEVICE static constexpr int strip_word(int input, int index) {
+    return words_per_row * (index / 2) + words_per_row - 2 * (input + 1) + index % 2;
+  }
+
+  /// A source ID is the board's number, unless its top bits name the detector.
+  WINNOW_HOST_DEVICE static constexpr int board_of(int source) {
+    constexpr int half_shift = 10;
+    constexpr int card_mask = 0xFF;
+    return source_id::system(source) == 0 ? source : 2 * ((source & card_mask) - 1) + (source >> half_shift & 1);
+  }
+
+  RawBank raw;
+
+  WINNOW_DEVICE bool has_strips() const { return raw.version() == version_with_strips; }
+
+  WINNOW_DEVICE Outcome check() const {
+    if (raw.version() != version_with_clusters && !has_strips()) return Outcome::unknown_bank_version;
+    bool whole = has_strips() || raw.bytes() == 0 || header_words + word_count() <= raw.count<std::uint16_t>();
+    for (int input = 0; has_strips() && input < inputs; ++input) {
+      const int count = strip_count(input);
+      whole &= count == 0 || (count <= most_strips && strip_word(input, count - 1) < raw.count<std::uint16_t>());
+    }
+    return whole ? Outcome::done : Outcome::damaged_bank;
+  }
+
+  /// Of clusters or of strips.
+  WINNOW_DEVICE int word_count() const {
+    if (!has_strips()) return raw.count<std::uint16_t>() == 0 ? 0 : raw.word<std::uint16_t>(0);
+    int count = 0;
+    for (int input = 0; input < inputs; ++input) count += strip_count(input);
+    return count;
+  }
+
+  WINNOW_DEVICE int cluster(int index) const { return raw.word<std::uint16_t>(header_words + index); }
+
+  WINNOW_DEVICE int strip_count(int input) const {
+    constexpr int least_bytes = 24;
+    return raw.bytes() < least_bytes ? 0 : raw.word<std::uint8_t>(count_byte(input));
+  }
+  WINNOW_DEVICE int strip(int input, int index) const {
+    return raw.word<std::uint16_t>(strip_word(input, index)) >> adc_bits & (UtGeometry::strips_per_sector - 1);
+  }
+  WINNOW_DEVICE int adc(int input, int index) const {
+    return raw.word<std::uint16_t>(strip_word(input, index)) & ((1 << adc_bits) - 1);
+  }
+};
+
+}  // namespace winnow

@@ -1,0 +1,1 @@
+winnow_stage(monitoring monitor_tracks monitor_vertices)

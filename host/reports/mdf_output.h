@@ -1,0 +1,70 @@
+// Accepted events, as MDF. Workers make the records, and one writer puts them in order.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/event_model/event_state.h"
+#include "device/event_model/reports.h"
+#include "host/mdf/mdf_record.h"
+#include "host/reports/selection_reports.h"
+#include "host/system/compression.h"
+#include "host/system/file.h"
+
+namespace winnow {
+
+struct OutputFormat {
+  std::vector<std::string> line_names;
+  /// Those that each line sets.
+  std::vector<std::uint32_t> routing_bits;
+  std::uint32_t configuration_key;
+  /// The source IDs of LHCb's releases from 2024 on.
+  bool has_system_bits;
+  Codec codec;
+};
+
+struct AcceptedEvent {
+  RawEvent banks;
+  EventState state;
+  SelectionReport selections;
+  std::optional<LuminosityCounters> luminosity;
+  /// Whether the checksum of its record was found to be right.
+  bool is_verified = false;
+};
+
+/// Appends a plain record of the trigger's own banks alone.
+void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);
+
+/// Appends the event's banks, with those of its `trigger_record` in place of any earlier ones. `mdf::seal_records` then
+/// gives it a checksum, unless nothing vouches for its banks.
+void append_accepted_record(std::vector<std::byte>& out, RawEvent event, bool is_verified, MdfRecord& trigger_record,
+                            Codec codec);
+
+/// Both at once.
+void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);
+
+class MdfWriter {
+ public:
+  /// Unless the file is a pipe or a device, the names of the lines and the configuration go beside it.
+  MdfWriter(File file, std::span<const std::string> line_names, std::string_view configuration);
+
+  static std::vector<std::string> paths_beside(const std::string& path);
+
+  void write(std::span<const std::byte> records);
+
+  /// Returns the bytes of the file, once they are all on the disk.
+  std::uint64_t sync() { return file_.sync(); }
+
+  /// Returns where the events are. Throws if the last bytes could not be written.
+  std::string close(File::IfStopped if_stopped = File::IfStopped::stay_partial);
+
+ private:
+  File file_;
+  std::array<std::string, 2> texts_beside_;
+  std::vector<File> beside_;
+};
+
+}  // namespace winnow

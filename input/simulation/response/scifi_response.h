@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+
+#include "device/conditions/scifi_geometry.h"
+#include "host/banks/owned_bank.h"
+#include "input/detector/readout.h"
+#include "input/random.h"
+#include "input/simulation/response/strips.h"
+#include "input/simulation/transport/passage.h"
+
+namespace winnow {
+
+/// Threads may share one.
+class ScifiResponse {
+ public:
+  /// Keeps a reference.
+  explicit ScifiResponse(const ScifiGeometry& scifi);
+
+  /// Appends a bank for each board. The links are to the merged clusters. `luminosity` is 1 for the nominal one, and
+  /// scales the spill-over.
+  HitLinks read_out(const Passages& passages, double luminosity, Readout readout, Random& random,
+                    std::vector<OwnedBank>& banks) const;
+
+ private:
+  struct PlacedMat {
+    double lowest_x0;
+    int mat;
+  };
+
+  void add_passage(const Passage& passage, Random& random, Deposits& deposits) const;
+  void add_light(const Passage& passage, int mat, Random& random, Deposits& deposits) const;
+  void add_background(double luminosity, Random& random, Deposits& deposits) const;
+
+  const ScifiGeometry& scifi_;
+  std::array<std::vector<PlacedMat>, scifi_zones> mats_of_zone_;  // by rising x0
+};
+
+}  // namespace winnow

@@ -1,0 +1,271 @@
+// A particle goes from plane to plane, in either direction: soft ones turn round in the magnet, and come back.
+#include "input/simulation/transport/transport.h"
+
+#include <algorithm>
+#include <span>
+
+#include "input/generator/decays.h"
+#include "input/generator/particle_data.h"
+#include "input/simulation/transport/interactions.h"
+
+namespace winnow {
+namespace {
+
+constexpr double longest_step = 420 * mm;
+constexpr double largest_turn = 0.7;  // rad in a step
+/// No field turns a particle of this momentum by more than that.
+constexpr double always_stiff = 300 * MeV;
+/// Ends the spirals of soft electrons.
+constexpr int most_steps = 120;
+/// In front of this the field is weak and smooth, and is looked up only every so often.
+constexpr double weak_field_end = 760 * mm;
+constexpr double weak_field_stride = 120 * mm;
+/// Ends the showers that no collision of the LHC could make.
+constexpr std::size_t most_particles = 2'000'000;
+
+class Carrier {
+ public:
+  Carrier(Particles& particles, const std::vector<Plane>& planes, const Field& field, Random& random)
+      : particles_(particles), planes_(planes), field_(field), random_(random) {}
+
+  Traces run() {
+    for (int index = 0; index < std::ssize(particles_) && particles_.size() < most_particles; ++index) {
+      if (!particles_[index].has_decayed && !is_neutrino(particles_[index].pid) && start(index)) fly();
+    }
+    return std::move(traces_);
+  }
+
+ private:
+  /// Returns false if there is nothing to carry.
+  bool start(int index) {
+    const SimulatedParticle& particle = particles_[index];
+    const double p = particle.momentum.length();
+    if (p < least_momentum) return false;
+    flight_ = {.index = index,
+               .pid = particle.pid,
+               .charge = charge_of(particle.pid),
+               .is_hadron = is_hadron(particle.pid) || is_nucleus(particle.pid),
+               .mass = mass_of(particle.pid),
+               .position = particle.origin,
+               .direction = 1 / p * particle.momentum,
+               .p = p};
+    const double decay_length = decay_length_of(particle.pid);
+    life_ = std::isinf(decay_length) ? decay_length : random_.exponential(decay_length) / flight_.mass;
+    field_z_ = INFINITY;
+    b_ = {};
+
+    // What starts on a plane or on the pipe counts as just past it.
+    constexpr double nudge = 1e-3 * mm;
+    const Vector3d ahead = flight_.position + nudge * flight_.direction;
+    gap_ = static_cast<int>(std::ranges::upper_bound(planes_, ahead.z, {}, &Plane::z) - planes_.begin()) - 1;
+    if (!is_between_planes()) return false;
+    is_in_pipe_ = is_inside_pipe(ahead);
+    return index >= std::ssize(walls_left_) || meet(walls_left_[index]);
+  }
+
+  bool is_between_planes() const { return gap_ >= 0 && gap_ + 1 < std::ssize(planes_); }
+
+  void fly() {
+    for (int step = 0; step < most_steps && is_between_planes(); ++step) {
+      if (!take_step() || !is_in_free_space(flight_.position)) return;
+    }
+    if (gap_ + 1 < std::ssize(planes_) || is_in_pipe_) return;
+    traces_.leaving.push_back({flight_.index, flight_.pid, flight_.position, flight_.p * flight_.direction});
+  }
+
+  /// The next plane with something to meet. Only a path that stays straight can be trusted past the first.
+  int find_target(int step) const {
+    const Vector3d& position = flight_.position;
+    int target = step > 0 ? gap_ + 1 : gap_;
+    if (flight_.charge != 0 && position.z > weak_field_end) return target;
+    const double tx = flight_.direction.x / flight_.direction.z;
+    const double ty = flight_.direction.y / flight_.direction.z;
+    for (;; target += step) {
+      const Plane& plane = planes_[target];
+      const double dz = plane.z - position.z;
+      if (plane.is_pipe_knot || plane.has_wall_at(position.x + tx * dz, position.y + ty * dz)) return target;
+      if (flight_.charge != 0 && std::abs(dz) > weak_field_stride) return target;
+    }
+  }
+
+  /// To the next plane, the pipe, or its decay, or part of the way. Returns false if the particle is gone.
+  bool take_step() {
+    constexpr double least_cosine = 1e-6;
+    const bool is_forward = flight_.direction.z > 0;
+    const int target = find_target(is_forward ? 1 : -1);
+    const Plane& plane = planes_[target];
+    const double to_plane =
+        std::abs(plane.z - flight_.position.z) / std::max(std::abs(flight_.direction.z), least_cosine);
+    const double to_decay = life_ * flight_.p;
+    const double to_bend = longest_step_in_field();
+    if (to_bend == 0) return false;
+    double length = std::min({to_plane, to_decay, to_bend});
+
+    const Vector3d start = flight_.position;
+    const Vector3d heading = flight_.direction;
+    advance(length);
+    const bool is_past_plane = (flight_.position.z > plane.z) == is_forward;
+    const bool meets_plane = (length == to_plane || is_past_plane) && flight_.direction.z * heading.z > 0;
+    if (meets_plane) {
+      const double rest = std::clamp((plane.z - flight_.position.z) / flight_.direction.z, -length, length);
+      flight_.position = flight_.position + rest * flight_.direction;
+      flight_.position.z = plane.z;
+      flight_.direction = flight_.direction + rest * curvature_per_tesla() * cross(flight_.direction, b_);
+    }
+
+    if (is_inside_pipe(flight_.position) != is_in_pipe_) {
+      const double share = height_above_pipe(start) / (height_above_pipe(start) - height_above_pipe(flight_.position));
+      length *= share > 0 ? std::min(share, 1.) : 0;
+      flight_.position = start;
+      flight_.direction = heading;
+      advance(length);
+      life_ -= length / flight_.p;
+      catch_up_with(target, is_forward);
+      return meet_pipe();
+    }
+    life_ -= length / flight_.p;
+    if (length == to_decay) {
+      decay(particles_, flight_.index, flight_.position, flight_.p * flight_.direction, random_);
+      return false;
+    }
+    if (!meets_plane) {
+      catch_up_with(target, is_forward);
+      return true;
+    }
+    gap_ = is_forward ? target : target - 1;
+    if (!meet_plane(plane)) return false;
+    return (flight_.direction.z > 0) == is_forward;  // what bounces back is too soft to matter
+  }
+
+  /// After a step that ended short of its target, perhaps past some empty planes.
+  void catch_up_with(int target, bool is_forward) {
+    while (is_forward && gap_ + 1 < target && planes_[gap_ + 1].z < flight_.position.z) ++gap_;
+    while (!is_forward && gap_ > target && planes_[gap_].z > flight_.position.z) --gap_;
+  }
+
+  /// 0 if the particle circles where there is no detector.
+  double longest_step_in_field() {
+    constexpr double radii_of_reach = 2.2;
+    if (flight_.charge == 0) return INFINITY;
+    if (flight_.p > always_stiff) return longest_step;
+    if (std::isinf(field_z_)) look_up_field(flight_.position);
+    const double radius = 1 / std::abs(curvature_per_tesla() * b_.length());
+    const Plane& behind = planes_[gap_];
+    const double to_detector =
+        std::min(flight_.position.z - behind.detector_behind, behind.detector_ahead - flight_.position.z);
+    return radii_of_reach * radius < to_detector ? 0 : std::min(longest_step, largest_turn * radius);
+  }
+
+  double curvature_per_tesla() const { return mev_per_tesla_mm * flight_.charge / flight_.p; }
+
+  void look_up_field(const Vector3d& point) {
+    if (point.z < weak_field_end && std::abs(point.z - field_z_) < weak_field_stride) return;
+    b_ = field_(point);
+    field_z_ = point.z;
+  }
+
+  /// Along a helix, in the field at its middle. The series are good to the fourth power of the turn.
+  void advance(double length) {
+    Vector3d& position = flight_.position;
+    Vector3d& direction = flight_.direction;
+    if (flight_.charge == 0) {
+      position = position + length * direction;
+      return;
+    }
+    const double scale = length * curvature_per_tesla();
+    if (std::isinf(field_z_)) look_up_field(position);
+    look_up_field(position + length / 2 * (direction + scale / 4 * cross(direction, b_)));
+    const Vector3d turn = scale * b_;
+    const double angle2 = dot(turn, turn);
+    const Vector3d first = cross(direction, turn);
+    const Vector3d second = cross(first, turn);
+    position = position + length * (direction + (0.5 - angle2 * (1. / 24)) * first + 1. / 6 * second);
+    direction = direction + (1 - angle2 * (1. / 6)) * first + (0.5 - angle2 * (1. / 24)) * second;
+    direction = (1.5 - dot(direction, direction) / 2) * direction;  // back to unit length
+  }
+
+  double pipe_radius_at(double z) const {
+    return planes_[gap_].pipe_radius + planes_[gap_].pipe_slope * (z - planes_[gap_].z);
+  }
+  double height_above_pipe(const Vector3d& point) const { return point.radius() - pipe_radius_at(point.z); }
+  bool is_inside_pipe(const Vector3d& point) const {
+    return point.x * point.x + point.y * point.y < pipe_radius_at(point.z) * pipe_radius_at(point.z);
+  }
+
+  bool meet_pipe() {
+    is_in_pipe_ = !is_in_pipe_;
+    Vector3d& position = flight_.position;
+    const double radius = position.radius();
+    if (radius == 0) return false;
+    const Vector3d outwards{position.x / radius, position.y / radius, 0};
+    Wall wall = planes_[gap_].pipe_wall;
+    wall.normal = (outwards - Vector3d{0, 0, planes_[gap_].pipe_slope}).unit();
+
+    // The particle keeps to its own line, but its secondaries start exactly on the pipe.
+    const Vector3d onto_pipe = -height_above_pipe(position) * outwards;
+    const std::size_t first_new = particles_.size();
+    const bool survives = meet(wall);
+    for (SimulatedParticle& made : std::span{particles_}.subspan(first_new)) made.origin = made.origin + onto_pipe;
+    return survives;
+  }
+
+  bool meet_plane(const Plane& plane) {
+    if (!plane.has_wall_at(flight_.position.x, flight_.position.y)) return true;
+    if (plane.kind == Plane::Kind::passive) return meet(plane.wall);
+
+    if (flight_.charge != 0) {
+      passages_in(plane.kind)
+          .push_back({flight_.index, plane.layer, flight_.position, flight_.direction, flight_.ionisation()});
+    }
+    // Secondaries that start in front of the layer go on to cross it.
+    const Vector3d heading = flight_.direction;
+    const std::size_t first_new = particles_.size();
+    const bool survives = cross_wall(plane.wall, flight_, particles_, random_);
+    if (particles_.size() == first_new) return survives;
+    const Vector3d shift = random_.uniform(-plane.half_depth, plane.half_depth) /
+                           std::max(std::abs(heading.z), plane.wall.least_cosine) * heading;
+    for (SimulatedParticle& made : std::span{particles_}.subspan(first_new)) made.origin = made.origin + shift;
+    return survives;
+  }
+
+  /// Crosses a wall, and leaves some of it to the secondaries.
+  bool meet(Wall wall) {
+    const std::size_t first_new = particles_.size();
+    const bool survives = cross_wall(wall, flight_, particles_, random_);
+    if (particles_.size() == first_new) return survives;
+    walls_left_.resize(first_new);
+    wall.thickness *= random_.uniform();
+    walls_left_.resize(particles_.size(), wall);
+    return survives;
+  }
+
+  Passages& passages_in(Plane::Kind kind) {
+    if (kind == Plane::Kind::velo) return traces_.velo;
+    return kind == Plane::Kind::ut ? traces_.ut : traces_.scifi;
+  }
+
+  Particles& particles_;
+  const std::vector<Plane>& planes_;
+  const Field& field_;
+  Random& random_;
+  Traces traces_;
+  /// By particle: the rest of the wall in which it was made.
+  std::vector<Wall> walls_left_;
+
+  // Of the particle in flight.
+  Flight flight_{};
+  int gap_ = 0;  // it is between this plane and the next
+  bool is_in_pipe_ = false;
+  double life_ = 0;  // the way left to its decay, over its momentum
+  Vector3d b_{};
+  double field_z_ = 0;  // where that field was looked up
+};
+
+}  // namespace
+
+[[gnu::flatten]] Traces transport(Particles& particles, const std::vector<Plane>& planes, const Field& field,
+                                  Random& random) {
+  return Carrier(particles, planes, field, random).run();
+}
+
+}  // namespace winnow

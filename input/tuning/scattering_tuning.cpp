@@ -1,0 +1,80 @@
+#include "input/tuning/scattering_tuning.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "input/simulation/transport/absorbers.h"
+#include "input/simulation/transport/interactions.h"
+
+namespace winnow {
+namespace {
+
+/// The rare wide scatters widen the central 68% by this much.
+constexpr double tail_factor = 1.04;
+/// The slope of a typical track, which decides whether it meets a ring around the pipe.
+constexpr double typical_slope = 0.06;
+/// From the back of the last absorber before a station to its chambers.
+constexpr double chamber_gap = 300 * mm;
+
+double angle_in(const Wall& wall) {
+  return wall.thickness > 0 ? tail_factor * scattering_momentum(wall.thickness) / GeV : 0;
+}
+
+struct Moments {
+  void add(double angle, double z) {
+    variance += angle * angle;
+    first += angle * angle * z;
+    second += angle * angle * z * z;
+  }
+
+  /// Of the position at `z`.
+  double variance_at(double z) const { return second - 2 * z * first + z * z * variance; }
+
+  ScatteringModel::Lump lump() const {
+    const double z = first / variance;
+    return {static_cast<float>(std::sqrt(variance)), static_cast<float>(z),
+            static_cast<float>(std::sqrt(variance_at(z) / variance))};
+  }
+
+  double variance = 0;
+  double first = 0;
+  double second = 0;
+};
+
+Moments walls_between(const std::vector<Plane>& planes, double begin, double end) {
+  Moments moments;
+  for (const Plane& plane : planes) {
+    const bool is_met = plane.z > begin && plane.z < end && plane.has_wall_at(typical_slope * plane.z, 0);
+    if (is_met && plane.kind == Plane::Kind::passive) moments.add(angle_in(plane.wall), plane.z);
+  }
+  return moments;
+}
+
+}  // namespace
+
+ScatteringModel tune_scattering(const Conditions& conditions) {
+  const std::vector<Plane> planes = make_planes(conditions);
+  const auto first_of = [&](Plane::Kind kind) { return *std::ranges::find(planes, kind, &Plane::kind); };
+  const double scifi_end = conditions.scifi.layer.back().z;
+  ScatteringModel model{
+      .velo_foil = static_cast<float>(angle_in(first_of(Plane::Kind::velo).pipe_wall)),
+      .velo_module = static_cast<float>(angle_in(first_of(Plane::Kind::velo).wall)),
+      .before_ut = walls_between(planes, conditions.velo.module_z.back(), conditions.ut.layer.front().z).lump(),
+      .ut_layer = static_cast<float>(angle_in(first_of(Plane::Kind::ut).wall)),
+      .before_scifi = walls_between(planes, conditions.ut.layer.back().z, conditions.scifi.layer.front().z).lump(),
+      .scifi_layer = static_cast<float>(angle_in(first_of(Plane::Kind::scifi).wall))};
+
+  Moments behind = walls_between(planes, scifi_end, INFINITY);
+  const auto add_absorber = [&](const Absorber& absorber) {
+    behind.add(scattering_momentum(absorber.radiation_lengths) / GeV, (absorber.z_begin + absorber.z_end) / 2);
+  };
+  add_absorber(ecal_absorber);
+  for (int station = 0; station < muon_stations; ++station) {
+    add_absorber(absorber_before(station));
+    model.muon_distance.at(station) =
+        static_cast<float>(std::sqrt(behind.variance_at(absorber_before(station).z_end + chamber_gap)));
+  }
+  return model;
+}
+
+}  // namespace winnow

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "device/conditions/conditions.h"
+
+namespace winnow {
+
+/// From the walls that the simulation puts around this geometry's trackers.
+ScatteringModel tune_scattering(const Conditions& conditions);
+
+}  // namespace winnow

@@ -1,0 +1,223 @@
+#include "integration/trigger/configuration.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <filesystem>
+
+#include "host/mdf/mdf_hash.h"
+#include "host/system/file.h"
+#include "host/system/json_file.h"
+#include "host/system/text.h"
+#include "host/system/usage_error.h"
+#include "integration/trigger/line_thresholds.h"
+#include "integration/trigger/sequence_library.h"
+#include "stream/properties.h"
+
+namespace winnow {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t max_file_bytes = 4 << 20;
+constexpr int routing_bits_of_hlt1 = 32;
+
+/// The keys of `a` whose values are others in `b`.
+std::vector<std::string> differences(const PropertyValues& a, const PropertyValues& b) {
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : a) {
+    if (b.at(key) != value) keys.push_back(key);
+  }
+  return keys;
+}
+
+Json settings_of(const Configuration& configuration) {
+  Json json{{"sequence", configuration.sequence.name}, {"structure", configuration.sequence.structure},
+            {"lines", configuration.sequence.lines},   {"properties", Json::object()},
+            {"routing_bits", Json::object()},          {"system_bits", configuration.has_system_bits}};
+  for (const Step& step : configuration.sequence.steps) {
+    for (const Property& property : step.properties) {
+      // The size of a team belongs to the machine, and changes no result.
+      if (!property.name.ends_with(".team_size"))
+        json["properties"][property.name] = Json::parse(value_as_text(property));
+    }
+  }
+  for (const auto& [bit, rule] : configuration.routing_rules) json["routing_bits"][std::to_string(bit)] = rule;
+  for (const auto& [name, text] : configuration.parameters.texts()) json["parameters"][name] = Json::parse(text);
+  return json;
+}
+
+std::uint32_t key_of(const Json& settings) {
+  const std::string text = WINNOW_VERSION + settings.dump();
+  return std::max(mdf::hash(std::as_bytes(std::span(text))), 1U);
+}
+
+/// Some editors and scripts write every number with a point, or in quotes.
+std::string as_typed(const Json& value) {
+  if (value.is_string()) return value;
+  const bool is_whole = value.is_number_float() && std::trunc(value.get<double>()) == value.get<double>();
+  return is_whole ? fmt::format("{:.0f}", value.get<double>()) : value.dump();
+}
+
+/// A member that is absent is empty.
+const Json& object_in(const Json& file, const char* key) {
+  static const Json nothing = Json::object();
+  if (file.contains(key) && !file[key].is_object()) throw UsageError(fmt::format("\"{}\" must be an object", key));
+  return file.contains(key) ? file[key] : nothing;
+}
+
+void check_keys(const Json& file) {
+  const std::vector<std::string> known{"format_version", "key",          "sequence",    "structure", "lines",
+                                       "properties",     "routing_bits", "system_bits", "parameters"};
+  if (!file.is_object() || !file.contains("format_version"))
+    throw UsageError("it has no \"format_version\", so it is no configuration");
+  if (file["format_version"] != 1 && file["format_version"] != Configuration::format_version) {
+    throw UsageError(fmt::format("its format version is {}, and this release reads versions 1 to {}",
+                                 file["format_version"].dump(), Configuration::format_version));
+  }
+  for (const auto& member : file.items()) {
+    if (std::ranges::find(known, member.key()) != known.end()) continue;
+    throw UsageError(fmt::format("it has the unknown key \"{}\"{}", member.key(), suggestion(member.key(), known)));
+  }
+}
+
+RoutingRules routing_rules_in(const Json& file) {
+  RoutingRules rules;
+  for (int bit = 0; bit < routing_bits_of_hlt1; ++bit) {
+    if (file["routing_bits"].contains(std::to_string(bit))) rules[bit] = file["routing_bits"][std::to_string(bit)];
+  }
+  if (rules.size() != object_in(file, "routing_bits").size())
+    throw UsageError("routing bits are numbered from 0 to 31");
+  return rules;
+}
+
+Sequence tuned_sequence(const std::string& name) {
+  Sequence sequence = configure_sequence(all_sequences(), name, {});
+  apply_settings(sequence, built_in_thresholds(sequence).settings());
+  return sequence;
+}
+
+void replay(Configuration& configuration, const Json& file, const std::string& given_sequence) {
+  check_keys(file);
+  const std::string name =
+      file.value("sequence", given_sequence.empty() ? RunSettings::default_sequence : given_sequence);
+  if (!given_sequence.empty() && given_sequence != name)
+    throw UsageError(fmt::format("it is for the sequence {}, not {}", name, given_sequence));
+  configuration.sequence = tuned_sequence(name);
+  if (file.value("lines", configuration.sequence.lines) != configuration.sequence.lines) {
+    throw UsageError(
+        fmt::format("its \"lines\" are not those of {}; to switch a line off, set its prescale to 0", name));
+  }
+  if (const std::string own(configuration.sequence.structure); file.value("structure", own) != own) {
+    configuration.notes.push_back(
+        fmt::format("the wiring or the expressions of {} have changed since its configuration was saved", name));
+  }
+  for (const auto& property : object_in(file, "properties").items())
+    set_property(configuration.sequence, property.key(), as_typed(property.value()));
+  for (const auto& parameters : object_in(file, "parameters").items())
+    configuration.parameters.replace(parameters.key(), parameters.value().dump());
+  if (file.contains("routing_bits")) configuration.routing_rules = routing_rules_in(file);
+  std::uint32_t used_bits = 0;
+  for (const std::uint32_t bits : routing_bits_of(configuration.sequence.lines, configuration.routing_rules))
+    used_bits |= bits;
+  const RoutingRules usual = default_routing_rules();
+  for (const auto& [bit, rule] : configuration.routing_rules) {
+    const bool is_usual = usual.contains(bit) && usual.at(bit) == rule;
+    if ((used_bits >> bit & 1) != 0 || is_usual) continue;
+    throw UsageError(fmt::format("the rule of routing bit {} matches no line{}", bit,
+                                 suggestion(rule, configuration.sequence.lines)));
+  }
+  configuration.has_system_bits = file.value("system_bits", false);
+}
+
+}  // namespace
+
+Configuration::Configuration(const RunSettings& settings) {
+  if (settings.configuration_file.empty()) {
+    sequence = tuned_sequence(settings.sequence.empty() ? RunSettings::default_sequence : settings.sequence);
+  } else {
+    const Json file = read_json(settings.configuration_file, max_file_bytes);
+    const auto refusal = [&](const std::string& cause) {
+      return UsageError(fmt::format("cannot use the configuration {}: {}", settings.configuration_file, cause));
+    };
+    try {
+      replay(*this, file, settings.sequence);
+    } catch (const Json::exception& error) {
+      throw refusal(cause_of(error));
+    } catch (const std::runtime_error& error) {
+      throw refusal(error.what());
+    }
+  }
+  apply(settings);
+}
+
+Configuration::Configuration(const RunSettings& settings, const std::string& earlier_text) {
+  Json file = Json::parse(earlier_text);
+  if (!settings.sequence.empty()) file["sequence"] = settings.sequence;
+  // A user's sequence may have gained or lost lines since.
+  const Sequence current = tuned_sequence(file.value("sequence", RunSettings::default_sequence));
+  const PropertyValues own = values_of(current);
+  Json shared = Json::object();
+  std::vector<std::string> lost;
+  for (const auto& property : object_in(file, "properties").items()) {
+    if (own.contains(property.key())) {
+      shared[property.key()] = property.value();
+    } else {
+      lost.push_back(property.key());
+    }
+  }
+  if (!lost.empty()) notes.push_back(fmt::format("{} has no use for the saved {}", current.name, some_of(lost)));
+  file["properties"] = shared;
+  file.erase("structure");
+  file.erase("lines");
+  file.erase("routing_bits");
+  replay(*this, file, "");
+  if (const auto replaced = differences(own, values_of(sequence)); !settings.sequence.empty() && !replaced.empty())
+    notes.push_back(fmt::format("the saved values replace those of {} in {}", current.name, some_of(replaced)));
+  apply(settings);
+}
+
+void Configuration::apply(const RunSettings& settings) {
+  if (!settings.parameter_folder.empty()) apply_folder(settings.parameter_folder, !settings.configuration_file.empty());
+  apply_settings(sequence, settings.property_settings);
+}
+
+void Configuration::apply_folder(const std::string& folder, bool follows_file) {
+  const PropertyValues earlier_values = values_of(sequence);
+  const std::map<std::string, std::string> earlier_texts = parameters.texts();
+  parameters.replace_from_folder(folder);
+  const LineThresholds thresholds = thresholds_in(folder, sequence);
+  apply_settings(sequence, thresholds.settings());
+
+  const std::vector<std::string> thresholds_files = thresholds_files_of(sequence);
+  std::vector<std::string> unused = thresholds.unused;
+  bool uses_any = false;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    const bool is_used = earlier_texts.contains(name) || std::ranges::count(thresholds_files, name) != 0;
+    uses_any |= is_used;
+    if (!is_used && entry.path().extension() == ".json" && !name.starts_with('.')) unused.push_back(name);
+  }
+  std::ranges::sort(unused);
+  const std::string note = fmt::format("{} does not use {} in {}", sequence.name, some_of(unused), folder);
+  if (!uses_any)
+    throw UsageError(
+        fmt::format("{}, and nothing else is there; its thresholds are in {}", note, thresholds_files.back()));
+  if (!unused.empty()) notes.push_back(note);
+
+  std::vector<std::string> changed = differences(earlier_values, values_of(sequence));
+  std::ranges::copy(differences(earlier_texts, parameters.texts()), std::back_inserter(changed));
+  if (follows_file && !changed.empty())
+    notes.push_back(fmt::format("{} overrides the configuration's {}", folder, some_of(changed)));
+}
+
+std::uint32_t Configuration::key() const { return key_of(settings_of(*this)); }
+
+std::string Configuration::text() const {
+  const Json settings = settings_of(*this);
+  Json file{{"format_version", format_version}, {"key", key_of(settings)}};
+  file.update(settings);
+  return file.dump(1) + '\n';
+}
+
+}  // namespace winnow

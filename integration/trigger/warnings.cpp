@@ -1,0 +1,95 @@
+#include "integration/trigger/warnings.h"
+
+#include <fmt/core.h>
+
+#include "device/conditions/networks.h"
+#include "device/event_model/calo.h"
+#include "device/event_model/primary_vertices.h"
+#include "device/event_model/tracks.h"
+
+namespace winnow {
+namespace {
+
+std::int64_t rows_of(std::string_view type, const Sequence& sequence, const Tally& tally) {
+  const int buffer = sequence.find_output(type);
+  return buffer == none ? 0 : tally.buffer_rows[buffer];
+}
+
+/// Whether under a tenth of enough tracks of one kind become the other.
+template <class Before, class After>
+bool are_too_few(const Sequence& sequence, const Tally& tally) {
+  constexpr std::int64_t enough_tracks = 400;
+  constexpr std::int64_t least_one_in = 10;
+  const std::int64_t before = rows_of(Before::type_name, sequence, tally);
+  return sequence.makes<After>() && before >= enough_tracks &&
+         least_one_in * rows_of(After::type_name, sequence, tally) < before;
+}
+
+/// Two tracks in three that reach the UT go on to the SciFi, and still one in five at ten times the pile-up.
+bool do_trackers_disagree(const Sequence& sequence, const Tally& tally) {
+  return are_too_few<UpstreamTracks, LongTracks>(sequence, tally);
+}
+
+/// A third of the long tracks leave much of their momentum in the ECAL. Muons alone would not, but make few clusters.
+bool does_ecal_disagree(const Sequence& sequence, const Tally& tally) {
+  return are_too_few<LongTracks, ElectronFeatures>(sequence, tally) &&
+         rows_of(CaloClusters::type_name, sequence, tally) > rows_of(LongTracks::type_name, sequence, tally);
+}
+
+/// A vertex has some 45 tracks. Single decays have few, and need none.
+bool are_vertices_lacking(const Sequence& sequence, const Tally& tally) {
+  constexpr std::int64_t enough_tracks = 400;
+  constexpr std::int64_t enough_in_an_event = 20;
+  constexpr std::int64_t max_per_vertex = 300;
+  const std::int64_t tracks = rows_of(VeloStates::type_name, sequence, tally);
+  return sequence.makes<PrimaryVertices>() && tracks >= std::max(enough_tracks, enough_in_an_event * tally.events) &&
+         tracks > max_per_vertex * rows_of(PrimaryVertices::type_name, sequence, tally);
+}
+
+/// Those that gave nothing, although another was busy.
+std::vector<std::string_view> silent_detectors(const Sequence& sequence, const Tally& tally) {
+  constexpr std::int64_t enough_hits = 5000;
+  std::vector<std::string_view> names;
+  std::int64_t hits = 0;
+  for (const auto& [detector, table] : {std::pair{Detector::velo, VeloHits::type_name},
+                                        {Detector::ut, UtHits::type_name},
+                                        {Detector::scifi, ScifiHits::type_name},
+                                        {Detector::muon, MuonHits::type_name},
+                                        {Detector::ecal, CaloClusters::type_name}}) {
+    const std::int64_t rows = rows_of(table, sequence, tally);
+    hits += rows;
+    if (rows == 0 && sequence.find_output(table) != none)
+      names.push_back(detector_names.at(static_cast<int>(detector)));
+  }
+  if (hits < enough_hits) names.clear();
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string> warnings_of(const Sequence& sequence, const Tally& tally) {
+  std::vector<std::string> lines;
+  for (const auto& [cause, count] : tally.flagged_by_cause)
+    lines.push_back(fmt::format("{} of {} events flagged for {}", count, tally.events, cause));
+  for (const auto& [cause, count] : tally.incomplete_by_cause)
+    lines.push_back(fmt::format("{} of {} events have {}", count, tally.events, cause));
+  for (const std::string_view name : silent_detectors(sequence, tally))
+    lines.push_back(fmt::format("the {} banks hold nothing in any event", name));
+  if (are_vertices_lacking(sequence, tally))
+    lines.emplace_back(
+        "few Velo tracks form vertices: the beam may be too far from where beamline.bin puts it to be found");
+  if (do_trackers_disagree(sequence, tally))
+    lines.emplace_back("few tracks go on from the UT to the SciFi: the geometry does not seem to fit these events");
+  if (does_ecal_disagree(sequence, tally))
+    lines.emplace_back("few tracks point at energy in the ECAL: its geometry does not seem to fit these events");
+  if (tally.beam.is_off()) {
+    const auto [x, y] = tally.beam.mean_offset();
+    lines.push_back(
+        fmt::format("the beam is not where beamline.bin puts it: {} of {} events show it alone, and the mean offset is "
+                    "{:.2f} mm in x and {:.2f} mm in y",
+                    tally.beam.events_off_beam, tally.beam.events, x, y));
+  }
+  return lines;
+}
+
+}  // namespace winnow

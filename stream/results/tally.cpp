@@ -1,0 +1,135 @@
+#include "stream/results/tally.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "device/conditions/conditions.h"
+#include "host/banks/bank_kinds.h"
+#include "host/system/text.h"
+
+namespace winnow {
+namespace {
+
+/// Such as " (UT banks of version 9)", for the banks that a step reads.
+std::string versions_read_by(const Step& step, const Sequence& sequence, const SortedBanks& banks) {
+  std::set<std::string> found;
+  for (const int index : std::span(step.wiring.buffers).first(step.table_count)) {
+    const Buffer& buffer = sequence.buffers[index];
+    if (buffer.kind != Buffer::Kind::banks) continue;
+    for (const SortedBanks::Run& run : banks.of(buffer.detector)) {
+      found.insert(fmt::format("{} version {}", name_of_bank_type(run.head.type), run.head.version));
+    }
+  }
+  constexpr std::size_t most_named = 4;
+  std::vector<std::string> versions(found.begin(), found.end());
+  versions.resize(std::min(versions.size(), most_named));
+  return versions.empty() ? "" : " (" + joined(versions) + ")";
+}
+
+/// Damage can make any number of causes, and memory must not grow with them.
+void count(Tally::Causes& counts, const std::string& cause, std::int64_t events) {
+  constexpr std::size_t most_causes = 200;
+  static const std::string others = "other causes";
+  counts[counts.size() < most_causes || counts.contains(cause) ? cause : others] += events;
+}
+
+template <class T>
+void add_each(std::vector<T>& sums, const std::vector<T>& terms) {
+  std::transform(sums.begin(), sums.end(), terms.begin(), sums.begin(), std::plus{});
+}
+
+}  // namespace
+
+std::string cause_of_flag(const EventResult& result) {
+  const EventState& state = result.state;
+  const SortedBanks banks(result.event);
+  std::string cause;
+  const auto add = [&](std::string_view part) { cause += fmt::format("{}{}", cause.empty() ? "" : " and ", part); };
+  for (const Buffer& buffer : result.sequence.buffers) {
+    if (buffer.kind != Buffer::Kind::banks) continue;
+    const std::string_view name = detector_names.at(static_cast<int>(buffer.detector));
+    if (!banks.has(buffer.detector)) add(fmt::format("no {} banks", name));
+    if ((state.dead_detectors & bit_of(buffer.detector)) != 0) add(fmt::format("no data from most {} boards", name));
+  }
+  if (state.has_fault(Outcome::damaged_bank)) add("a damaged bank");
+  if (state.has_fault(Outcome::unknown_bank_version)) add("an unknown bank version");
+  if (state.has_fault(Outcome::unfit_geometry)) add("banks that do not fit the geometry");
+  if (state.has_fault(Outcome::too_busy)) add("an occupancy beyond the limit");
+  if (state.has_fault(Outcome::overflow)) add("too little memory (raise -m)");
+
+  const bool names_versions =
+      state.has_fault(Outcome::unknown_bank_version) || state.has_fault(Outcome::unfit_geometry);
+  const char* separator = " in ";
+  for (const Step& step : result.sequence.steps) {
+    if ((state.failed & bit_of_step(step.wiring.step)) == 0) continue;
+    cause += std::exchange(separator, ", ") + step.name +
+             (names_versions ? versions_read_by(step, result.sequence, banks) : "");
+  }
+  return cause;
+}
+
+Tally::Tally(const Sequence& sequence)
+    : line_events(sequence.lines.size()),
+      buffer_rows(sequence.buffers.size()),
+      histograms(sequence),
+      buffer_digests(sequence.buffers.size()) {}
+
+void Tally::add_boards(const SortedBanks& banks, const BoardFaults& faults) {
+  static const auto causes = [] {
+    std::array<std::pair<std::string, std::string>, detector_count> texts;
+    for (int index = 0; index < detector_count; ++index)
+      texts[index] = {fmt::format("absent {} boards", detector_names[index]),
+                      fmt::format("{} boards that the geometry does not list", detector_names[index])};
+    return texts;
+  }();
+  for (int index = 0; index < detector_count; ++index) {
+    if (faults.absent[index]) count(incomplete_by_cause, causes[index].first, 1);
+    if (faults.unlisted[index]) count(incomplete_by_cause, causes[index].second, 1);
+  }
+  for (const std::string& error : board_errors(banks)) count(incomplete_by_cause, error, 1);
+}
+
+void Tally::add(const EventResult& result) {
+  const EventState& state = result.state;
+  ++events;
+  if (state.has(result.sequence.event_cut)) ++passed_event_cut;
+  beam.add(state.collisions, result.conditions.beamline);
+  if (!state.is_accepted()) return;
+  ++accepted;
+  for (int line = 0; line < std::ssize(line_events); ++line) line_events[line] += state.fired(line) ? 1 : 0;
+  if (state.faults == 0) return;
+  ++flagged;
+  count(flagged_by_cause, cause_of_flag(result), 1);
+}
+
+void Tally::add_sums(std::span<const std::uint64_t> sums) {
+  const SumsLayout layout{static_cast<int>(buffer_rows.size()), static_cast<int>(histograms.all().size())};
+  digest += sums[SumsLayout::digest];
+  decisions_digest += sums[SumsLayout::decisions_digest];
+  for (int buffer = 0; buffer < layout.buffers; ++buffer) {
+    buffer_digests[buffer] += sums[layout.digest_of(buffer)];
+    buffer_rows[buffer] += static_cast<std::int64_t>(sums[layout.rows_of(buffer)]);
+  }
+  histograms.add(sums.subspan(layout.counts_of(0)));
+}
+
+void Tally::merge(const Tally& other) {
+  events += other.events;
+  passed_event_cut += other.passed_event_cut;
+  accepted += other.accepted;
+  flagged += other.flagged;
+  for (const auto& [cause, more] : other.flagged_by_cause) count(flagged_by_cause, cause, more);
+  for (const auto& [cause, more] : other.incomplete_by_cause) count(incomplete_by_cause, cause, more);
+  add_each(buffer_rows, other.buffer_rows);
+  add_each(line_events, other.line_events);
+  histograms.merge(other.histograms);
+  beam.merge(other.beam);
+  digest += other.digest;
+  decisions_digest += other.decisions_digest;
+  add_each(buffer_digests, other.buffer_digests);
+}
+
+}  // namespace winnow

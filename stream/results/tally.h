@@ -1,0 +1,50 @@
+// The counts and digests of a run. Tallies of parts of a sample add up to that of the whole.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "host/banks/board_faults.h"
+#include "stream/results/beam_tally.h"
+#include "stream/results/event_result.h"
+#include "stream/results/histograms.h"
+
+namespace winnow {
+
+/// Such as "no muon banks" or "a damaged bank in decode_ut".
+std::string cause_of_flag(const EventResult& result);
+
+struct Tally {
+  using Causes = std::map<std::string, std::int64_t>;
+
+  explicit Tally(const Sequence& sequence);
+
+  /// An event counts through all three: when it is staged, with its result, and in the sums of its batch.
+  void add_boards(const SortedBanks& banks, const BoardFaults& faults);
+  void add(const EventResult& result);
+  void add_sums(std::span<const std::uint64_t> sums);
+  void merge(const Tally& other);
+
+  std::int64_t events = 0;
+  std::int64_t passed_event_cut = 0;
+  std::int64_t accepted = 0;
+  std::int64_t flagged = 0;
+  Causes flagged_by_cause;
+  /// Events in which some boards gave no data. One event can have several causes.
+  Causes incomplete_by_cause;
+  std::vector<std::int64_t> line_events;
+  /// Of each output, in the events that were not flagged.
+  std::vector<std::int64_t> buffer_rows;
+  /// Of those events too.
+  Histograms histograms;
+  BeamTally beam;
+
+  /// Wrapping sums of one hash for each event, keyed by its run and event number.
+  std::uint64_t digest = 0;
+  std::uint64_t decisions_digest = 0;
+  std::vector<std::uint64_t> buffer_digests;
+};
+
+}  // namespace winnow
