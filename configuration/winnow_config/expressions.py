@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NoReturn
 
-from . import cpp
 from .errors import ConfigurationError, check_name
-from .scope import Scope
+from .language import cpp
+from .language.scope import Scope
 from .units import Dimension, Measure, as_measure
 
 Code = Callable[[Scope], str]

@@ -1,11 +1,10 @@
 """What a line can ask of a candidate. Each name is a function in device/selections/; docs/sequences.md defines them."""
 
-from . import cpp
-from .candidates import Kind
-from .dataflow import Table
 from .errors import ConfigurationError, suggestion
 from .expressions import Code, Constant, Cut, Value
-from .scope import Scope
+from .graph.dataflow import Table
+from .language import cpp
+from .language.scope import Scope
 from .units import ENERGY, LENGTH, NUMBER, Dimension, Measure, MeV
 
 D0 = 1864.83 * MeV
@@ -25,13 +24,14 @@ def _call(function: str, *constants: float, **tables_by_kind: list[str]) -> Code
     """A call of `quantity::function(tables..., row, constants...)`, for the kinds of candidate that have it."""
 
     def code(scope: Scope) -> str:
-        if str(scope.kind) not in tables_by_kind:
-            of_tracks = scope.kind is Kind.TWO_TRACK and "track" in tables_by_kind
+        kind = "any" if "any" in tables_by_kind else scope.kind
+        if kind not in tables_by_kind:
+            of_tracks = kind == "two_track" and "track" in tables_by_kind
             raise ConfigurationError(
                 f"{function} belongs to {' or '.join(tables_by_kind)} candidates, not to {scope.kind} ones"
                 + ("; put the cut in both(...) or either(...)" if of_tracks else "")
             )
-        tables = [scope.read_type(table_type, function) for table_type in tables_by_kind[str(scope.kind)]]
+        tables = [scope.read_type(table_type, function) for table_type in tables_by_kind[kind]]
         return f"quantity::{function}({', '.join([*tables, scope.row, *map(cpp.number, constants)])})"
 
     return code
@@ -51,7 +51,7 @@ is_time_alignment = Cut(_call("is_time_alignment", event=["Odin"]))
 is_first_of_30_orbits = Cut(_call("is_first_of_30_orbits", event=["Odin"]))
 
 # Of any candidate.
-primary_vertex_count = _value("primary_vertex_count", NUMBER, **{str(kind): [_PVS] for kind in Kind})
+primary_vertex_count = _value("primary_vertex_count", NUMBER, any=[_PVS])
 
 # Of Velo tracks.
 hit_count = _value("hit_count", NUMBER, velo_track=["VeloTracks"])
@@ -130,49 +130,50 @@ def mass_with_photon(first: str, second: str) -> Value:
     return _hypotheses("mass_with_photon", first, second, [_VERTICES, _TRACKS, _ATTACHED, _PHOTONS])
 
 
-def _of_parts(word: str, inner_code: Code, kinds: list[Kind], *more_tables: str) -> Code:
+def _of_parts(word: str, inner_code: Code, *more_tables: str) -> Code:
     """A call that applies a cut or a value to the two parts of a candidate."""
 
     def code(scope: Scope) -> str:
-        if scope.kind not in kinds:
-            raise ConfigurationError(f"{word}(...) belongs to two_track candidates, not to {scope.kind} ones")
-        inner = scope.of_parts(f"{word}_")
+        inner = scope.of_parts(word)
         function = f"[&]([[maybe_unused]] Ints {inner.row}) {{ return {inner_code(inner)}; }}"
-        tables = [scope.read_type(table_type, word) for table_type in (scope.kind.value, *more_tables)]
+        if more_tables and inner.kind != "track":
+            raise ConfigurationError(f"{word}(...) belongs to two_track candidates, not to {scope.kind} ones")
+        parts = f"{scope.read(scope.table)}.{scope.table.type.parts}"
+        tables = [parts, *(scope.read_type(table_type, word) for table_type in more_tables)]
         return f"quantity::{word}({', '.join(tables)}, {scope.row}, {function})"
 
     return code
 
 
-def _cut_on_parts(word: str, cut: Cut, kinds: list[Kind], *more_tables: str) -> Cut:
+def _cut_on_parts(word: str, cut: Cut, *more_tables: str) -> Cut:
     if not isinstance(cut, Cut):
         raise ConfigurationError(f"{word} takes a cut, as in {word}(pt > 500 * MeV), not {cut!r}")
-    return Cut(_of_parts(word, cut.code, kinds, *more_tables))
+    return Cut(_of_parts(word, cut.code, *more_tables))
 
 
 def _value_of_track(word: str, value: Value) -> Value:
     if not isinstance(value, Value):
         raise ConfigurationError(f"{word} takes a quantity, as in {word}(pt), not {value!r}")
-    return Value(f"{word}_{value.name}", value.dimension, _of_parts(word, value.code, [Kind.TWO_TRACK]))
+    return Value(f"{word}_{value.name}", value.dimension, _of_parts(word, value.code))
 
 
 def both(cut: Cut) -> Cut:
     """Both tracks of a vertex pass, or both vertices or photons of a pair."""
-    return _cut_on_parts("both", cut, [Kind.TWO_TRACK, Kind.VERTEX_PAIR, Kind.DIPHOTON])
+    return _cut_on_parts("both", cut)
 
 
 def either(cut: Cut) -> Cut:
     """At least one of them passes."""
-    return _cut_on_parts("either", cut, [Kind.TWO_TRACK, Kind.VERTEX_PAIR, Kind.DIPHOTON])
+    return _cut_on_parts("either", cut)
 
 
 def faster(cut: Cut) -> Cut:
     """The track of higher momentum passes."""
-    return _cut_on_parts("faster", cut, [Kind.TWO_TRACK], _TRACKS)
+    return _cut_on_parts("faster", cut, _TRACKS)
 
 
 def slower(cut: Cut) -> Cut:
-    return _cut_on_parts("slower", cut, [Kind.TWO_TRACK], _TRACKS)
+    return _cut_on_parts("slower", cut, _TRACKS)
 
 
 def first(value: Value) -> Value:
@@ -204,11 +205,14 @@ def column(table: Table, name: str, unit: Measure | None = None) -> Value:
     """A column of any table that has one row for each candidate. `unit` is what its numbers are in."""
     if not isinstance(table, Table):
         raise ConfigurationError(f"column takes the output of a step, not {table!r}")
-    if name not in table.field.columns:
-        raise ConfigurationError(f"{table.field.type} has no column {name}; {suggestion(name, table.field.columns)}")
+    if name not in table.type.numbers:
+        raise ConfigurationError(f"{table.type.name} has no column {name}; {suggestion(name, table.type.numbers)}")
 
     def code(scope: Scope) -> str:
-        return f"quantity::column({scope.read(table)}, {scope.read(table)}.{name}, {scope.row})"
+        if not (table.type.is_of_event or table.may_follow(scope.table)):
+            raise ConfigurationError(f"the column {name}: {table.mismatch(scope.table)}")
+        row = "Ints{0}" if table.type.is_of_event else scope.row
+        return f"quantity::column({scope.read(table)}, {scope.read(table)}.{name}, {row})"
 
     value = Value(name, NUMBER, code)
     return value if unit is None else (value * unit).named(name)

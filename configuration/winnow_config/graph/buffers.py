@@ -26,10 +26,10 @@ def plan_buffers(steps: list[Step]) -> tuple[list[Buffer], dict[Step, list[Buffe
         inputs = dict(step.inputs)
         for field in step.algorithm.tables:
             # An optional input that is not connected gets a buffer of its own, which never has rows.
-            key = field.detector or inputs.get(field) or Table(step, field)
+            key = field.type.detector or inputs.get(field) or Table(step, field)
             if key not in buffers:
-                if field.detector:
-                    name, first_step = f"{field.detector.lower()}_banks", 0
+                if field.type.detector:
+                    name, first_step = f"{field.type.detector.lower()}_banks", 0
                 elif field.role == "output" and output_names[field.name] == 1:
                     name, first_step = field.name, position
                 else:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import copy
 from dataclasses import replace
 
+from ..errors import ConfigurationError, check_name
+from ..expressions import Cut
+from ..graph.dataflow import Step, checked_filter
+from ..graph.fields import PropertyField
 from .candidates import Candidates
-from .dataflow import Step, checked_filter
-from .errors import ConfigurationError, check_name
-from .expressions import Cut
-from .fields import PropertyField
 from .scope import Scope
 
 _PRESCALE = PropertyField("prescale", "float", 1.0, "", "The share of events in which the line may fire", 0, 1)
@@ -33,7 +33,7 @@ class Line:
         if type(at_least) is not int or not 1 <= at_least <= _MOST_CANDIDATES:
             raise ConfigurationError(f"{name}: at_least must be a whole number from 1 to {_MOST_CANDIDATES}")
 
-        scope = Scope(candidates, candidates.kind)
+        scope = Scope(candidates, candidates.table)
         if candidates.rows:
             scope.read(candidates.rows)
         try:

@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from ..errors import ConfigurationError
+from ..graph.dataflow import Table
+from ..graph.fields import PropertyField
+from ..units import Measure
 from . import cpp
-from .candidates import Candidates, Kind
-from .dataflow import Table
-from .errors import ConfigurationError
-from .fields import PropertyField
-from .units import Measure
+from .candidates import Candidates
 
 
 @dataclass(frozen=True)
@@ -16,18 +16,23 @@ class Scope:
     """Where in a line an expression stands. The scopes of one line share their lists."""
 
     candidates: Candidates
-    kind: Kind
+    table: Table  # the candidates, or the parts of them that the expression is about
     row: str = "row"  # the C++ variable that holds the candidate
     prefix: str = ""  # of the thresholds' names
     tables: list[Table] = field(default_factory=list)
     thresholds: list[PropertyField] = field(default_factory=list)
     uses: Counter[str] = field(default_factory=Counter)
 
-    def of_parts(self, prefix: str) -> "Scope":
-        """The scope of the tracks of a vertex, or of the vertices or photons of a pair."""
-        parts = {Kind.VERTEX_PAIR: (Kind.TWO_TRACK, "vertex"), Kind.DIPHOTON: (Kind.PHOTON, "photon")}
-        kind, row = parts.get(self.kind, (Kind.TRACK, "track"))
-        return replace(self, kind=kind, row=row, prefix=self.prefix + prefix)
+    @property
+    def kind(self) -> str:
+        return self.table.type.kind
+
+    def of_parts(self, word: str) -> "Scope":
+        """The scope of a candidate's two parts, such as the tracks of a vertex."""
+        parts = self.table.link(self.table.type.parts)
+        if parts is None:
+            raise ConfigurationError(f"{word}(...) belongs to two_track candidates, not to {self.kind} ones")
+        return replace(self, table=parts, row=f"{self.row}_part", prefix=f"{self.prefix}{word}_")
 
     def read(self, table: Table) -> str:
         if table not in self.tables:

@@ -1,0 +1,1 @@
+"""Steps, the tables that connect them, and the order in which they run."""
