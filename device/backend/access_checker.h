@@ -33,7 +33,7 @@ class KernelMemory {
 
   KernelMemory(AddressRange argument, AddressRange shared);
 
-  /// `stack` is that of the thread which makes the access.
+  /// Which memory an access goes to. `stack` is that of the thread which makes it.
   Kind kind_of(const Access& access, AddressRange stack) const;
 
  private:
@@ -58,9 +58,9 @@ class AccessChecker {
 
   /// Who has used a word, or a byte of a word that is used in parts.
   struct History {
-    std::uint32_t interval = 0;  // of the last use
-    std::int16_t rank = 0;       // of that interval's only user, or `several`
-    std::uint8_t uses = 0;       // in that interval
+    std::uint32_t interval = 0;  // the interval of the last use
+    std::int16_t rank = 0;       // that interval's only user, or `several`
+    std::uint8_t uses = 0;       // the set of `Use`s in that interval
     std::uint8_t launch_uses : 3 = 0;
     bool has_several_blocks : 1 = false;
     bool is_split : 1 = false;  // `interval` is then an index into `split_words_`

@@ -12,7 +12,7 @@
 namespace winnow {
 
 std::byte* AddressSpace::allocate(std::size_t bytes) {
-  // As on a GPU, so that the counts of cache lines are the same in every run.
+  // The alignment is a GPU's, so that the counts of cache lines are the same in every run.
   constexpr std::size_t alignment = 256;
   static_assert(alignment % memory_alignment == 0);
   auto* const memory = static_cast<std::byte*>(std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment));

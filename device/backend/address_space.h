@@ -24,7 +24,7 @@ class AddressSpace {
  public:
   explicit AddressSpace(const char* name) : name_(name) {}
 
-  /// The memory is filled with poison.
+  /// Allocates memory that is filled with poison.
   std::byte* allocate(std::size_t bytes);
   void release(std::byte* memory);
   /// Throws unless the bytes lie within one allocation. `what` names them in the message.

@@ -9,7 +9,7 @@
 namespace winnow {
 namespace {
 
-/// It stays loaded and initialised until the program ends, so that later readings are quick.
+/// A vendor's management library. It stays loaded and initialised until the program ends, so later readings are quick.
 class VendorLibrary {
  public:
   explicit VendorLibrary(const char* name) : handle_(dlopen(name, RTLD_NOW)) {}

@@ -47,7 +47,8 @@ void run_thread(const std::byte* argument, Thread thread, std::byte* shared) {
   (*reinterpret_cast<const Body*>(argument))(thread, *reinterpret_cast<Shared*>(shared));
 }
 
-/// As one function, like a GPU's kernel. Otherwise the profile would count the work on columns that it never uses.
+/// Runs a thread as one function, like a GPU's kernel. Otherwise the profile would count work on columns that it never
+/// uses.
 template <class Shared, class Body>
 [[gnu::flatten]] void run_inlined_thread(const std::byte* argument, Thread thread, std::byte* shared) {
   run_thread<Shared, Body>(argument, thread, shared);
@@ -60,7 +61,7 @@ void launch(Queue& queue, int block_count, int block_size, const Body& body) {
   launch_emulated(queue, {block_count, block_size, sizeof(Shared), Run, &typeid(Body), {bytes, bytes + sizeof(Body)}});
 }
 
-/// Fibers need no bounds, so any size can be had.
+/// Fibers need no launch bounds, so any block size can be had.
 template <class Shared, int BlockSize, int Registers, class Body>
 void launch_shaped(Queue& queue, int block_count, int wanted_size, const Body& body) {
   launch<Shared, Body, run_inlined_thread<Shared, Body>>(queue, block_count, wanted_size != 0 ? wanted_size : BlockSize,

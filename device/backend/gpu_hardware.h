@@ -63,11 +63,11 @@ __global__ void __launch_bounds__(largest_unshaped_block) run_block(const Body b
 
 /// The second launch bound that leaves each thread so many registers.
 #if defined(__HIP__)
-// It counts the waves on a SIMD, whose lanes have 256 registers each.
+// HIP's bound counts the waves on a SIMD, whose lanes have 256 registers each.
 template <int BlockSize, int Registers>
 inline constexpr int min_resident = 256 / Registers;
 #else
-// It counts the blocks on a multiprocessor, which has 65536 registers.
+// CUDA's bound counts the blocks on a multiprocessor, which has 65536 registers.
 template <int BlockSize, int Registers>
 inline constexpr int min_resident = 65536 / (Registers * (BlockSize < 64 ? 64 : BlockSize));
 #endif

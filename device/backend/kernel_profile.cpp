@@ -135,7 +135,7 @@ std::string kernel_name(const std::type_info& body) {
       name.erase(at, scope.size());
   }
   if (!name.starts_with("RunTeam<")) return name;
-  // Of that wrapper's arguments, the kernel is the last.
+  // The kernel is the last template argument of `RunTeam`.
   std::size_t begin = 0;
   int depth = 0;
   for (std::size_t at = 0; at < name.size(); ++at) {

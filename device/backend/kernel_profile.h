@@ -26,7 +26,7 @@ struct KernelCounts {
   /// The items of all collectives, and the turns of all threads that they took up.
   std::int64_t items = 0;
   std::int64_t turns = 0;
-  /// To shared or global memory.
+  /// The accesses to shared or global memory.
   Visits accesses;
   /// The accesses of warps to global memory, and the sum of the cache lines that each touched.
   std::int64_t requests = 0;
@@ -45,7 +45,7 @@ struct KernelProfile {
   Visits instructions;
 };
 
-/// For messages and the profile.
+/// A kernel's readable name, for messages and the profile.
 std::string kernel_name(const std::type_info& body);
 
 void add_to_profile(const std::type_info& body, int block_size, int warp_size, const KernelCounts& counts);

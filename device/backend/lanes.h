@@ -74,7 +74,7 @@ WINNOW_DEVICE LanesOf<Column> gather(const Column& column, Ints index) {
   return gather_lanes(column.data(), index);
 }
 
-/// The same for a table's column. It is quicker where the indices rise slowly, and the first lane has the lowest.
+/// `gather` for a table's column. It is quicker where the indices rise slowly, and the first lane has the lowest.
 template <class Column>
 WINNOW_DEVICE LanesOf<Column> gather_nearby(const Column& column, Ints index) {
   WINNOW_ASSERT(all(index >= 0 && index < static_cast<int>(column.size())));
@@ -92,7 +92,7 @@ WINNOW_DEVICE std::array<LanesOf<Column>, 4> gather_four(const Column& column, I
 template <class T>
 concept IsRecord = sizeof(T) == 4 * sizeof(float) && alignof(T) == sizeof(T);
 
-/// The same for a column of records.
+/// The four floats of the record `column[row]` in each lane.
 template <class Column>
 WINNOW_DEVICE std::array<Floats, 4> gather_records(const Column& column, Ints row) {
   static_assert(IsRecord<std::remove_reference_t<decltype(*column.data())>>);

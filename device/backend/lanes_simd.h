@@ -146,7 +146,7 @@ inline constexpr auto lanes_of_mask = [] {
   return table;
 }();
 
-/// Bit i stands for lane i.
+/// The mask as an integer, in which bit i stands for lane i.
 inline std::uint32_t bits_of(Mask mask) {
   std::array<std::uint8_t, sizeof(std::uint64_t)> bytes{};
   hn::StoreMaskBits(float_tag, mask.raw, bytes.data());

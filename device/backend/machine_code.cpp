@@ -17,7 +17,7 @@
 namespace winnow::gpu {
 namespace {
 
-/// No kernel's function is longer.
+/// An upper bound on the length of a kernel's function.
 constexpr std::uintptr_t longest_function_bytes = 1 << 20;
 
 int take_if_own(dl_phdr_info* object, std::size_t /*size*/, void* found) {

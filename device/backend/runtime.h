@@ -14,16 +14,17 @@ struct DeviceInfo {
   /// A CPU takes one event at a time through the whole sequence, to keep it in cache. A GPU takes as many as fit.
   bool runs_events_side_by_side;
   int default_streams;
-  /// A stream's share of the events that fill the device.
+  /// The batch size at which all streams together fill the device.
   int default_events_per_batch;
-  /// Of a card's memory; 0 where the device has none of its own.
+  /// The free memory of a card; 0 where the device has none of its own.
   std::size_t free_bytes;
 };
 
 /// Number of GPUs; 1 on the CPU back end.
 int count_devices();
 
-/// Selects the device for the calling thread. Every thread that uses memory or a queue calls one of these first.
+/// Selects the device for the calling thread. Every thread that uses memory or a queue first calls this or
+/// `open_device`.
 void use_device(int index);
 DeviceInfo open_device(int index);
 
@@ -75,7 +76,7 @@ class Queue {
   void replay(int key, const std::function<void()>& launch);
   /// What `launch` queues does not run beside what another queue has queued in the same turns.
   void in_turn(Turns& turns, const std::function<void()>& launch);
-  /// The thread sleeps meanwhile.
+  /// Waits until all queued work is done. The thread sleeps meanwhile.
   void wait();
 
   /// Notes the time at which the queue gets here, under a number that the caller counts from 0 and may reuse.

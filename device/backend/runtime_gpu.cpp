@@ -49,7 +49,7 @@ void check(Status status, std::string_view action) {
   if (status != GPU(Success)) throw std::runtime_error(failure(status, action));
 }
 
-/// For destructors. After a fault every call fails, and the exception under way already names the cause.
+/// `check` for destructors. After a fault every call fails, and the exception under way already names the cause.
 void warn(Status status, std::string_view action) {
   if (status != GPU(Success) && std::uncaught_exceptions() == 0) {
     fmt::print(stderr, "warning: {}\n", failure(status, action));
@@ -101,7 +101,7 @@ void use_device(int index) {
 }
 
 DeviceInfo open_device(int index) {
-  // About 8000 on an H100, at which its multiprocessors stay full through the tails of all kernels.
+  // This makes about 8000 events on an H100, at which its multiprocessors stay full through the tails of all kernels.
   constexpr int events_per_multiprocessor = 64;
   constexpr int streams = 8;
   use_device(index);
@@ -120,7 +120,7 @@ DeviceInfo open_device(int index) {
           .free_bytes = free_bytes};
 }
 
-// A request for no bytes would give a null pointer, so both ask for one more.
+// A request for no bytes would give a null pointer, so both allocators ask for one more.
 Memory allocate_on_device(std::size_t bytes) {
   void* memory = nullptr;
   check(GPU(Malloc)(&memory, bytes + 1), fmt::format("allocate {} MB of device memory", bytes >> 20));

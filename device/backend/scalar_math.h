@@ -29,7 +29,7 @@ WINNOW_HOST_DEVICE inline void hide_from_gpu_compiler([[maybe_unused]] float& bo
 
 }  // namespace detail
 
-/// Both give `b` if either argument is NaN, so put the bound last.
+/// `min` and `max` give `b` if either argument is NaN, so put the bound last.
 WINNOW_HOST_DEVICE constexpr float min(float a, float b) {
   if (!__builtin_is_constant_evaluated()) detail::hide_from_gpu_compiler(b);
   return a < b ? a : b;

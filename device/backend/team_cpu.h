@@ -32,7 +32,7 @@ class Team {
     for (int i = 0; i < n; ++i) body(i);
   }
 
-  /// The same, with `body(Lanes)`.
+  /// Calls `body(Lanes)` for the items below `n`, a vector at a time and in no particular order.
   template <class Body>
   void for_each_lanes(int n, Body&& body) const {
     sweep(0, n, body);
@@ -79,7 +79,7 @@ class Team {
     return size;
   }
 
-  /// The same, with `keep(Lanes)` giving a `Mask`.
+  /// Like `compact`, with `keep(Lanes)` giving a `Mask`.
   template <class Keep, class Kept>
   int compact_lanes(int n, Keep&& keep, Kept&& kept) const {
     WINNOW_ASSERT(n <= static_cast<int>(kept.size()));
@@ -112,7 +112,7 @@ class Team {
     return static_cast<int>(std::min(size, largest_sum));
   }
 
-  /// The same, and every item is kept.
+  /// Like `compact_windows`, but every item is listed.
   template <class Bounds, class Windows, class Items>
   int list_windows(int n, const Bounds& begins, const Bounds& ends, int room, Windows&& windows, Items&& items) const {
     WINNOW_ASSERT(room < static_cast<int>(windows.size()) && room < static_cast<int>(items.size()));
@@ -175,8 +175,8 @@ WINNOW_INLINE_ALL void launch_teams(Queue& /*queue*/, int team_count, int /*team
   for (int index = 0; index < team_count; ++index) body(Team{}, index, scratch);
 }
 
-/// The same for teams whose `TeamShape` a GPU's compiler knows, which makes their code shorter. A `wanted_size` other
-/// than 0 takes the place of `Size`, or is refused: see `choose_team_size`.
+/// Like `launch_teams`, for teams whose `TeamShape` a GPU's compiler knows, which makes their code shorter. A
+/// `wanted_size` other than 0 takes the place of `Size`, or is refused: see `choose_team_size`.
 template <class Scratch, int Size, int Registers, class Body>
 void launch_shaped_teams(Queue& queue, int team_count, int wanted_size, const Body& body) {
   launch_teams<Scratch>(queue, team_count, wanted_size, body);

@@ -105,7 +105,7 @@ class Team {
     return compact(n, keep_item, kept);
   }
 
-  /// These two are in team_gpu_windows.h.
+  /// `compact_windows` and `list_windows` are defined in team_gpu_windows.h.
   template <class Bounds, class TestFor, class Windows, class Items>
   WINNOW_DEVICE int compact_windows(int n, const Bounds& begins, const Bounds& ends, TestFor&& test_for, int room,
                                     Windows&& windows, Items&& items) const;
@@ -113,7 +113,7 @@ class Team {
   WINNOW_DEVICE int list_windows(int n, const Bounds& begins, const Bounds& ends, int room, Windows&& windows,
                                  Items&& items) const;
 
-  /// In team_gpu_sort.h, like `place_in_turns`.
+  /// `sort` and `place_in_turns` are defined in team_gpu_sort.h.
   template <class Keys, class Begins, class Places, class Spare>
   WINNOW_DEVICE int sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places, Spare&& spare) const;
 

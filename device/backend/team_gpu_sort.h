@@ -21,7 +21,7 @@ class Quads {
 
   WINNOW_DEVICE int size() const { return (count_ + 3) / 4; }
 
-  /// Past the end it gives zeros.
+  /// Loads four counts, with zeros past the end of the list.
   WINNOW_DEVICE Quad load(int quad) const {
     Quad values;
     if (quad < wide_) {

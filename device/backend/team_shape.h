@@ -11,7 +11,7 @@ namespace winnow {
 struct TeamShape {
   /// Threads in a GPU block.
   int size = 128;
-  /// The most that a thread may use. With 64, half of an H100's warps can be resident.
+  /// The most registers that a thread may use. With 64, half of an H100's warps can be resident.
   int registers = 64;
 };
 

@@ -9,7 +9,7 @@
 
 namespace winnow::gpu {
 
-/// Of one launch.
+/// What watches one launch.
 struct Tracer {
   KernelMemory memory;
   std::optional<AccessChecker> checker;

@@ -34,14 +34,14 @@ class WarpCounter {
 
   struct Step {
     int site;
-    std::uintptr_t line;  // or one of the two above
+    std::uintptr_t line;  // the cache line, or `no_access` or `in_shared_memory`
   };
 
   struct Site {
     std::uintptr_t address = 0;
     Visits visits;
-    std::uint64_t round = 0;       // of the last visit
-    std::uint64_t lane_round = 0;  // the same, with each lane's share of a round counted apart
+    std::uint64_t round = 0;       // the round of the last visit
+    std::uint64_t lane_round = 0;  // that round, with each lane's share of it counted apart
     int lane_visits = 0;
     int warp_visits = 0;
     /// The cache lines of each of the warp's visits in that round.
@@ -56,7 +56,7 @@ class WarpCounter {
   int index_of(std::uintptr_t address);
   void count(Step step);
 
-  std::vector<std::vector<Step>> trails_;  // of each thread
+  std::vector<std::vector<Step>> trails_;  // one for each thread
   std::vector<Site> sites_;
   std::unordered_map<std::uintptr_t, int> site_indices_;
   std::array<RecentSite, 4096> recent_sites_{};

@@ -25,7 +25,7 @@ WINNOW_DEVICE inline float rival_claim(const Shower& own, const Shower& rival, c
   return rival.energy / own.energy * exp(clamp(lead, -surest, surest));
 }
 
-/// The moments of a cluster's cells about its seed. They must come in an order that the data alone set.
+/// The moments of a cluster's cells about its seed. Add cells in an order that only the data set, so that sums repeat.
 class ClusterSums {
  public:
   WINNOW_DEVICE ClusterSums(const EcalGeometry& ecal, int seed) : ecal_(ecal), seed_(seed) {}

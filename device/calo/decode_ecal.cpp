@@ -12,7 +12,8 @@ namespace {
 
 using namespace ecal_bank;
 
-/// For each card: how often it came, and where its values start. The places are sums, which are right if it came once.
+/// For each card: how often it came, and the bank and word where its values start. Those are atomic sums, which are
+/// right if it came once.
 struct CardPlaces {
   std::array<int, EcalGeometry::max_cards> count;
   std::array<int, EcalGeometry::max_cards> bank;

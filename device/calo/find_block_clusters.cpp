@@ -38,7 +38,7 @@ struct BlockClusterFinder : Kernel<FindBlockClusters> {
     return is_highest;
   }
 
-  /// Returns the number of cells.
+  /// Chooses the neighbours that join a cluster's seed, and returns the number of its cells.
   WINNOW_DEVICE int choose_cells(int cluster) const {
     const int seed = calo_clusters.seed[cluster] = high.cell[high.kept[cluster]];
     int chosen = 0;

@@ -11,9 +11,9 @@ struct HighCells : Table {
   WINNOW_TABLE(HighCells, Capacity{});
   WINNOW_ARRAY(int, cell, EcalGeometry::cells);
   WINNOW_ARRAY(int, kept, EcalGeometry::cells);
-  /// Of each cluster: a bit for each neighbour of its seed.
+  /// For each cluster, a bit for each neighbour of its seed that joins it.
   WINNOW_ARRAY(int, joining, EcalGeometry::cells);
-  /// Of every cell.
+  /// For each cell of the ECAL, the number of neighbouring seeds whose clusters it joins.
   WINNOW_ARRAY(int, seeds_beside, EcalGeometry::cells);
 };
 
@@ -24,10 +24,11 @@ struct FindBlockClusters {
   WINNOW_OUTPUT(ClusterCells, cluster_cells);
   WINNOW_WORKSPACE(HighCells, high);
 
-  WINNOW_PROPERTY(int, min_seed_adc, 50, "", "The least ADC value of a seed", 1, 4095);
-  WINNOW_PROPERTY(int, min_cell_adc, 6, "", "The least ADC value of its neighbours", 1, 4095);
-  WINNOW_PROPERTY(float, shower_size, 50 * mm, "mm", "Over this distance a shower's claim on a cell falls by e", 1,
-                  1e4F);
+  WINNOW_PROPERTY(int, min_seed_adc, 50, "", "Minimum ADC value of a seed cell", 1, 4095);
+  WINNOW_PROPERTY(int, min_cell_adc, 6, "", "Minimum ADC value for a neighbour of the seed to join its cluster", 1,
+                  4095);
+  WINNOW_PROPERTY(float, shower_size, 50 * mm, "mm",
+                  "Distance over which a shower's share of an overlapping cell falls by a factor e", 1, 1e4F);
 };
 
 }  // namespace winnow

@@ -69,7 +69,7 @@ struct PhotonFinder : Kernel<FindPhotons> {
     }
   }
 
-  /// Returns the transverse energy.
+  /// Computes each candidate's corrected momentum, and returns its transverse energy.
   WINNOW_DEVICE Floats measure(Lanes row) const {
     const EcalGeometry& ecal = conditions.ecal;
     const Ints seed = gather(clusters.seed, row.load(photon_features.cluster));

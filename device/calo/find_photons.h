@@ -26,10 +26,11 @@ struct FindPhotons {
   WINNOW_OUTPUT(PhotonFeatures, photon_features);
   WINNOW_WORKSPACE(PhotonCandidates, candidates);
 
-  WINNOW_PROPERTY(float, min_cluster_et, 333 * MeV, "MeV", "The least transverse energy before the corrections");
-  WINNOW_PROPERTY(float, min_et, 400 * MeV, "MeV", "The least transverse energy");
+  WINNOW_PROPERTY(float, min_cluster_et, 333 * MeV, "MeV",
+                  "Minimum transverse energy of a cluster before the corrections");
+  WINNOW_PROPERTY(float, min_et, 400 * MeV, "MeV", "Minimum transverse energy of a photon after the corrections");
   WINNOW_PROPERTY(float, veto_share, 0.7F, "",
-                  "A matched track accounts for a cluster if it has this share of its energy");
+                  "A matched track vetoes a cluster if its momentum is at least this fraction of the energy");
 };
 
 }  // namespace winnow

@@ -46,7 +46,7 @@ struct ClusterGrower : Kernel<GrowClusters> {
     });
   }
 
-  /// Afterwards both columns hold each grower's root. Each round halves the way there.
+  /// Leaves each grower's root in both `root` and `next_root`. Each round halves the way there.
   WINNOW_DEVICE void flatten_trees() const {
     const auto jump = [&](const Column<int>& from, Column<int>& to) {
       return any_of(team, growers.size(),
@@ -93,7 +93,8 @@ struct ClusterGrower : Kernel<GrowClusters> {
     return true;
   }
 
-  /// A neighbour that is a grower is in the same cluster anyway, and any other goes to the one that ranks first.
+  /// Gives a grower and its neighbours to its cluster. A cell that several clusters touch goes to the one that ranks
+  /// first.
   WINNOW_DEVICE void mark_cells(int grower) const {
     const int cluster = growers.cluster[growers.root[grower]];
     if (cluster == no_cluster) return;

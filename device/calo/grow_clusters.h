@@ -16,7 +16,7 @@ struct Growers : Table {
   WINNOW_COLUMN(int, seed);
   WINNOW_COLUMN(float, seed_significance);
   WINNOW_ARRAY(int, cell, EcalGeometry::cells);
-  // Of every cell.
+  // For each cell of the ECAL: its energy over its noise, and its row here or `none`.
   WINNOW_ARRAY(float, significance, EcalGeometry::cells);
   WINNOW_ARRAY(int, row, EcalGeometry::cells);
 };
@@ -27,9 +27,11 @@ struct GrowClusters {
   WINNOW_OUTPUT(GrownClusters, grown_clusters);
   WINNOW_WORKSPACE(Growers, growers);
 
-  WINNOW_PROPERTY(float, seed_threshold, 4.F, "", "A cluster needs a cell whose energy over noise is above this");
-  WINNOW_PROPERTY(float, grow_threshold, 2.F, "", "A cell above this brings its neighbours in");
-  WINNOW_PROPERTY(float, terminal_threshold, 0.F, "", "A cell above this can be brought in");
+  WINNOW_PROPERTY(float, seed_threshold, 4.F, "", "Energy over noise that a cell must exceed to seed a cluster");
+  WINNOW_PROPERTY(float, grow_threshold, 2.F, "",
+                  "Energy over noise that a cell must exceed to bring in its neighbours");
+  WINNOW_PROPERTY(float, terminal_threshold, 0.F, "",
+                  "Energy over noise that a cell must exceed to be brought in by a neighbour");
 };
 
 }  // namespace winnow

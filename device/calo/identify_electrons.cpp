@@ -26,7 +26,7 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
     return Outcome::done;
   }
 
-  /// Returns E/p.
+  /// Stores and returns each track's E/p, and marks it as no electron for now.
   WINNOW_DEVICE Floats measure(Lanes track) const {
     const Impact impact{track.load(matches.x), track.load(matches.y), track.load(matches.cell)};
     const Floats energy = CellsAround<nearest>(conditions.ecal, digits, impact).sum(nearest);
@@ -37,7 +37,7 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
     return energy_over_p;
   }
 
-  /// What is straight ahead of a stiff track is its own shower.
+  /// The energy of a track's bremsstrahlung, or 0. What lies straight ahead of a stiff track is its own shower.
   WINNOW_DEVICE Floats radiated_energy(Ints track, Floats x, Floats cell_size) const {
     constexpr float least_cells_apart = 1.5F;
     const Ints velo = gather(tracks.velo_track, track);
@@ -60,7 +60,7 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
       moment_x = fma(block.energy[place], block.dx[place], moment_x);
       moment_y = fma(block.energy[place], block.dy[place], moment_y);
     }
-    // Towards the middle of the struck cell, since that is where the mean of a narrow shower lies.
+    // Signed towards the middle of the struck cell, since that is where the mean of a narrow shower lies.
     const Floats inward_x = with_sign_of(moment_x / core, block.dx[0]);
     const Floats inward_y = with_sign_of(moment_y / core, block.dy[0]);
     const Ints cluster = gather(matches.cluster, track);

@@ -18,10 +18,12 @@ struct IdentifyElectrons {
   WINNOW_OUTPUT(ElectronIds, electron_ids);
   WINNOW_OUTPUT(ElectronFeatures, electron_features);
 
-  WINNOW_PROPERTY(float, min_energy_over_p, 0.4F, "", "In the 2×2 cells nearest to the track");
-  WINNOW_PROPERTY(float, min_probability, 0.5F, "", "That it is an electron, if half of those with that E/p were", 0,
-                  1);
-  WINNOW_PROPERTY(float, min_bremsstrahlung_et, 75 * MeV, "MeV", "Less than this is taken for pile-up");
+  WINNOW_PROPERTY(float, min_energy_over_p, 0.4F, "",
+                  "Minimum E/p, with the energy of the 2×2 cells nearest to the track");
+  WINNOW_PROPERTY(float, min_probability, 0.5F, "",
+                  "Minimum electron probability, for a prior of one half among the tracks that pass the E/p cut", 0, 1);
+  WINNOW_PROPERTY(float, min_bremsstrahlung_et, 75 * MeV, "MeV",
+                  "Minimum transverse energy of recovered bremsstrahlung; less is taken for pile-up");
 };
 
 }  // namespace winnow

@@ -15,7 +15,7 @@ struct Impact {
   Ints cell;  // or `none`
 };
 
-/// Of the line x = x0 + tx·z, y = y0 + ty·z.
+/// Where a particle on the line x = x0 + tx·z, y = y0 + ty·z showers.
 WINNOW_DEVICE inline Impact impact_of(const EcalGeometry& ecal, Floats x0, Floats y0, Floats tx, Floats ty) {
   const Floats z = ecal.shower_z(fma(ty, Floats{ecal.front.z_at_y0}, y0));
   const Floats x = fma(tx, z, x0);
@@ -28,9 +28,9 @@ template <int Count>
 struct CellsAround {
   static constexpr int nearest = 4;
 
-  /// 0 where there is no cell, or where a larger one comes again.
+  /// The energy of each cell. It is 0 where there is no cell, or where a larger one comes again.
   std::array<Floats, Count> energy;
-  // Of each centre from the impact, in units of `size`.
+  // The position of each cell's centre relative to the impact, in units of `size`.
   std::array<Floats, Count> dx;
   std::array<Floats, Count> dy;
   Floats size;

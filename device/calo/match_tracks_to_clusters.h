@@ -10,7 +10,8 @@ struct MatchTracksToClusters {
   WINNOW_INPUT(LongTracks, tracks);
   WINNOW_INPUT(CaloClusters, clusters);
   WINNOW_OUTPUT(CaloMatches, calo_matches);
-  WINNOW_PROPERTY(float, max_distance, 1.F, "", "From the cluster's centre, in sides of the struck cell");
+  WINNOW_PROPERTY(float, max_distance, 1.F, "",
+                  "Maximum distance of a track from a cluster's centre, in widths of the struck cell");
 };
 
 }  // namespace winnow

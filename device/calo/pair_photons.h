@@ -5,7 +5,7 @@
 
 namespace winnow {
 
-/// One row for each photon.
+/// One row for each photon: the range of rows in which its partners are sought.
 struct PhotonPartners : Table {
   WINNOW_TABLE(PhotonPartners, cluster_capacity);
   WINNOW_COLUMN(int, begin);
@@ -18,8 +18,9 @@ struct PairPhotons {
   WINNOW_OUTPUT(Diphotons, diphotons);
   WINNOW_WORKSPACE(PhotonPartners, partners);
 
-  WINNOW_PROPERTY(float, min_pt, 1 * GeV, "MeV", "The least transverse momentum of a pair");
-  WINNOW_PROPERTY(float, min_seed_share, 0.5F, "", "Of each photon's energy", 0, 1);
+  WINNOW_PROPERTY(float, min_pt, 1 * GeV, "MeV", "Minimum transverse momentum of a pair");
+  WINNOW_PROPERTY(float, min_seed_share, 0.5F, "", "Minimum fraction of each photon's cluster energy in its seed cell",
+                  0, 1);
 };
 
 }  // namespace winnow

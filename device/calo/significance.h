@@ -17,7 +17,7 @@ WINNOW_DEVICE inline Floats significance_of(const Conditions& conditions, const 
          cells.load(conditions.ecal_noise.rms);
 }
 
-/// `T` and `Index` are single values or lanes.
+/// Whether a cell ranks above another. `T` and `Index` are single values or lanes.
 template <class T, class Index>
 WINNOW_DEVICE auto is_higher(T significance, Index cell, T other_significance, Index other_cell) {
   return significance > other_significance || (significance == other_significance && cell > other_cell);

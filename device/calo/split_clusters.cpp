@@ -49,7 +49,7 @@ struct ClusterSplitter : Kernel<SplitClusters> {
 
   WINNOW_DEVICE Owners owners_of(int cell) const { return Owners::unpacked(members.owners[cell]); }
 
-  /// A cluster's seed always is one.
+  /// Whether a cell is a local maximum of its cluster. The cluster's seed always is one.
   WINNOW_DEVICE bool is_maximum(int cell) const {
     const int cluster = grown.cluster_of_cell[cell];
     const float significance = significance_of(conditions, digits, cell);

@@ -14,9 +14,9 @@ struct SplitCells : Table {
   WINNOW_ARRAY(int, waiting, EcalGeometry::cells);
   WINNOW_ARRAY(int, next_waiting, EcalGeometry::cells);
   WINNOW_ARRAY(int, found, EcalGeometry::cells);
-  /// Of every cell.
+  /// For each cell of the ECAL, its packed `Owners`.
   WINNOW_ARRAY(int, owners, EcalGeometry::cells);
-  /// Of every grown cluster.
+  /// For each grown cluster, the number of its local maxima.
   WINNOW_ARRAY(int, maximum_count, EcalGeometry::cells);
 };
 
@@ -46,9 +46,10 @@ struct SplitClusters {
   WINNOW_WORKSPACE(SplitParts, parts);
   WINNOW_WORKSPACE(SplitCores, cores);
 
-  WINNOW_PROPERTY(float, maximum_threshold, 2.F, "", "A local maximum counts if its energy over noise is above this");
-  WINNOW_PROPERTY(float, shower_size, 50 * mm, "mm", "Over this distance a shower's claim on a cell falls by e", 1,
-                  1e4F);
+  WINNOW_PROPERTY(float, maximum_threshold, 2.F, "",
+                  "Energy over noise that a local maximum must exceed to get its own cluster");
+  WINNOW_PROPERTY(float, shower_size, 50 * mm, "mm",
+                  "Distance over which a shower's share of an overlapping cell falls by a factor e", 1, 1e4F);
 };
 
 }  // namespace winnow

@@ -24,10 +24,10 @@ enum class Books { best, built, prebuilt };
 struct ChunkHeader {
   static constexpr int built_book = 255;
 
-  /// How often differences are taken along each axis. With none at all, they are from the next word.
+  /// How often differences are taken along each axis. With none at all, values are relative to the chunk's second word.
   std::array<int, 3> orders;
   int book;
-  /// Of a built book: its lengths follow, four bits each, for so many eights of tokens.
+  /// The words that a built book's code lengths take, at four bits for each token; 0 for a prebuilt book.
   int book_words;
 
   WINNOW_HOST_DEVICE static ChunkHeader unpacked(std::uint32_t word) {
@@ -45,7 +45,7 @@ struct ChunkHeader {
 /// One chunk of a batch. Its values lie in the order of the array, with the last axis running fastest.
 struct Chunk {
   std::array<int, 3> shape;
-  /// Of its coded form. Decoding sets it to 0 if that is damaged.
+  /// The length of the coded form in 32-bit words. Decoding sets it to 0 if that is damaged.
   int words;
 
   WINNOW_HOST_DEVICE int size() const { return shape[0] * shape[1] * shape[2]; }
@@ -53,7 +53,7 @@ struct Chunk {
   WINNOW_HOST_DEVICE int stride(int axis) const { return axis == 0 ? shape[1] * shape[2] : axis == 1 ? shape[2] : 1; }
 };
 
-/// Device memory. Each chunk has `most_chunk_values` in the first two and `most_chunk_words` in the third.
+/// Chunks in device memory. Each has `max_chunk_values` in `values` and in `spare`, and `max_chunk_words` in `coded`.
 struct ChunkBatch {
   std::uint32_t* values;
   std::uint32_t* spare;
@@ -63,9 +63,9 @@ struct ChunkBatch {
   int count;
 };
 
-/// It spoils the values.
+/// Codes each chunk of the batch, and overwrites its values in doing so.
 void encode_chunks(Queue& queue, const ChunkBatch& batch, Quantiser quantiser, Books books);
-/// The coded form is untrusted.
+/// Restores each chunk's values from its coded form, which is untrusted.
 void decode_chunks(Queue& queue, const ChunkBatch& batch, Quantiser quantiser);
 
 }  // namespace winnow::codec

@@ -7,7 +7,7 @@ namespace {
 
 struct Scratch {
   CodeLengths lengths;
-  /// In the canonical order.
+  /// The tokens in the canonical order of their codes.
   std::array<std::uint8_t, token_count> tokens;
   /// By length: the first code that is longer, pushed to the top of 15 bits, and what turns a code into its place.
   std::array<int, longest_code + 1> limit;
@@ -30,7 +30,7 @@ struct ChunkDecoder {
            max(header.orders[0], max(header.orders[1], header.orders[2])) <= highest_order;
   }
 
-  /// False if there are more codes than bits can tell apart.
+  /// Sets up the decoding tables. Returns false if there are more codes than their bits can tell apart.
   WINNOW_DEVICE bool read_book(const CodeBooks& prebuilt) const {
     team.for_each(token_count, [&](int token) {
       const std::uint32_t built = token / 8 < header.book_words ? coded[2 + token / 8] >> 4 * (token % 8) & 15 : 0;
@@ -61,7 +61,7 @@ struct ChunkDecoder {
     });
   }
 
-  /// False unless its values take just these words.
+  /// Decodes one run. Returns false unless its values take exactly the words from `begin` to `end`.
   WINNOW_DEVICE bool read_run(int run, int begin, int end) const {
     int bit = 32 * begin;
     const auto peek = [&](int bits) {

@@ -53,7 +53,7 @@ struct ChunkEncoder {
     team.for_each(chunk.size(), [out = values, centre](int i) { out[i] = folded(out[i] - centre); });
   }
 
-  /// The median of a few values.
+  /// Sets the centre to the median of a few values.
   WINNOW_DEVICE void find_centre() const {
     team.for_each(samples, [&](int i) { scratch.sample[i] = values[i * chunk.size() / samples]; });
     team.for_each(samples, [&](int i) {
@@ -67,7 +67,7 @@ struct ChunkEncoder {
     });
   }
 
-  /// In quarters of a bit, about.
+  /// Estimates the cost of coding the differences from a sample of them, in about quarters of a bit.
   template <class Difference>
   WINNOW_DEVICE int sampled_cost(Difference&& difference) const {
     const bool takes_all = chunk.size() <= samples * sample_values;
@@ -124,7 +124,7 @@ struct ChunkEncoder {
 
   WINNOW_DEVICE int run_end(int run) const { return min((run + 1) * run_values, chunk.size()); }
 
-  /// Returns the chunk's words.
+  /// Writes the coded chunk, and returns its length in words.
   WINNOW_DEVICE int write() const {
     const auto words_of = [&](int run) {
       int bits = 0;
@@ -151,7 +151,7 @@ struct ChunkEncoder {
     }
   }
 
-  /// Each word is filled from the top.
+  /// Writes the codes of one run, filling each word from the top.
   WINNOW_DEVICE void write_run(int run, std::uint32_t* out) const {
     std::uint64_t pending = 0;
     int pending_bits = 0;

@@ -24,7 +24,7 @@ WINNOW_HOST_DEVICE constexpr std::uint32_t unfolded(std::uint32_t size) { return
 inline constexpr std::uint32_t direct_tokens = 16;
 
 WINNOW_HOST_DEVICE inline int token_of(std::uint32_t size) {
-  // The exponent and the first bits of a float are just that. The mask keeps it from being rounded up.
+  // A token is the exponent and the first two mantissa bits of a float. The mask keeps that from being rounded up.
   constexpr int exact_bits = 24;
   const std::uint32_t quarter = (size >> exact_bits != 0 ? size & ~0xFFU : size) >> 2;
   const int leading = bits_of(to_float(static_cast<int>(quarter))) >> 21;
@@ -65,7 +65,7 @@ WINNOW_HOST_DEVICE inline void build_code(std::array<int, token_count>& weights,
         above[lightest] = static_cast<std::uint8_t>(made);
       }
     }
-    // Each node's parent gives way to its depth.
+    // Each node's parent is overwritten with its depth.
     longest = 0;
     for (int node = 2 * count - 3; node >= 0; --node) {
       above[node] = static_cast<std::uint8_t>(above[above[node]] + 1);

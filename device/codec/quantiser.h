@@ -16,7 +16,7 @@ struct Quantiser {
   static constexpr int largest_step_exponent = 103;
 
   Mode mode;
-  /// Of `absolute`, the step is 2 to this power. Of `relative`, so many bits of the mantissa are rounded away.
+  /// In `absolute` mode the step is 2 to this power. In `relative` mode so many bits of the mantissa are rounded away.
   int exponent;
 
   constexpr bool is_valid() const {
@@ -57,7 +57,7 @@ struct Quantiser {
   WINNOW_HOST_DEVICE static float float_in(std::uint32_t bits) { return float_from_bits(static_cast<int>(bits)); }
   WINNOW_HOST_DEVICE static std::uint32_t bits_in(float value) { return static_cast<std::uint32_t>(bits_of(value)); }
 
-  /// Of the least float whose neighbours are a whole step apart.
+  /// The bits of the smallest float whose neighbours are a whole step apart.
   WINNOW_HOST_DEVICE std::uint32_t coarse_bits() const {
     return static_cast<std::uint32_t>(exponent - least_step_exponent + 1) << mantissa_bits;
   }

@@ -10,7 +10,7 @@ namespace winnow {
 namespace {
 
 constexpr float least_miss_distance = 8 * mm;
-/// Of a seed's dy/dz about that before the magnet.
+/// The error of a seed's dy/dz as a measure of dy/dz before the magnet.
 WINNOW_DEVICE constexpr Width ty_error{0.9F * mrad, 4.5F * mrad};
 
 struct SeedPointer : Kernel<PointSeedsAtUt> {
@@ -55,7 +55,7 @@ struct SeedPointer : Kernel<PointSeedsAtUt> {
                 conditions.magnet.slope_width_given_ut.variance(bend) / square(to_kink * pointing.slope) +
                     ut.y_slope_width.variance(bend));
 
-    // In y, the seed's own slope and the origin each have a say.
+    // dy/dz is a weighted mean of the seed's own slope and that of the line from the origin.
     const float lever = scifi.z_reference - ut.z_reference;
     const Floats prior = miss_variance * (1 / square(scifi.z_reference));
     const Floats trust = prior / (prior + ty_error.variance(bend));

@@ -11,13 +11,14 @@ struct SeedUses : Table {
 };
 
 struct PointSeedsAtUt {
-  WINNOW_ALGORITHM(PointSeedsAtUt, "Says where in the UT to look for each seed that is on no long track");
+  WINNOW_ALGORITHM(PointSeedsAtUt, "Predicts the path through the UT of each SciFi seed that is on no long track");
   WINNOW_INPUT(ScifiSeeds, seeds);
   WINNOW_INPUT(LongTracks, long_tracks);
   WINNOW_OUTPUT(UtQueries, downstream_ut_queries);
   WINNOW_WORKSPACE(SeedUses, uses);
-  WINNOW_PROPERTY(float, miss_distance, 300 * mm, "mm", "How far from the origin a track points, at 1 GeV", 1, 1e4F);
-  WINNOW_PROPERTY(float, min_p, 2 * GeV, "MeV", "Softer seeds are not followed");
+  WINNOW_PROPERTY(float, miss_distance, 300 * mm, "mm",
+                  "Typical distance by which a 1 GeV downstream track misses the origin", 1, 1e4F);
+  WINNOW_PROPERTY(float, min_p, 2 * GeV, "MeV", "Minimum momentum of a seed that is followed to the UT");
 };
 
 }  // namespace winnow

@@ -69,7 +69,7 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     for (int layer = 0; layer < ut_layers; ++layer)
       track.store(downstream_tracks.ut_hit[layer], read(answers.hit[layer]));
 
-    // The line that the track would have come on from before all field, and the bend that leads from it to the seed.
+    // Iterates to the line that the track would have had before all field, and the momentum that takes it to the seed.
     const PathModel& scifi = conditions.magnet.scifi;
     const PathModel& ut = conditions.magnet.ut;
     const float lever = scifi.z_reference - ut.z_reference;

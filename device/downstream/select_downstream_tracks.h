@@ -20,7 +20,7 @@ struct UtHitClaims : Table {
 };
 
 struct SelectDownstreamTracks {
-  WINNOW_ALGORITHM(SelectDownstreamTracks, "Judges each seed with its UT hits by a network, and fits the good ones");
+  WINNOW_ALGORITHM(SelectDownstreamTracks, "Rejects ghosts and clones among seeds with UT hits, and fits the rest");
   WINNOW_INPUT(ScifiSeeds, seeds);
   WINNOW_INPUT(UtHits, hits);
   WINNOW_INPUT(UtQueries, queries);
@@ -30,8 +30,8 @@ struct SelectDownstreamTracks {
   WINNOW_OUTPUT(DownstreamFeatures, downstream_features);
   WINNOW_WORKSPACE(DownstreamScores, scores);
   WINNOW_WORKSPACE(UtHitClaims, claims);
-  WINNOW_PROPERTY(float, min_probability, 0.4F, "", "That a track is not a ghost", 0, 1);
-  WINNOW_PROPERTY(int, max_shared_hits, 1, "", "UT hits that a track may share with better ones", 0, 4);
+  WINNOW_PROPERTY(float, min_probability, 0.4F, "", "Minimum probability that a track is not a ghost", 0, 1);
+  WINNOW_PROPERTY(int, max_shared_hits, 1, "", "Maximum number of UT hits that a track shares with better ones", 0, 4);
 };
 
 }  // namespace winnow

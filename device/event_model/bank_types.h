@@ -24,7 +24,7 @@ inline constexpr int calorimeter = 77;
 inline constexpr int plume = 84;
 inline constexpr int malformed_fragment = 95;
 
-// Our own, which LHCb leaves free.
+// winnow's own bank types, at numbers that LHCb leaves free.
 inline constexpr int particle_tree = 200;
 inline constexpr int geometry_record = 201;
 

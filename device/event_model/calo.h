@@ -15,7 +15,7 @@ inline constexpr Capacity cluster_cell_capacity{.fixed = 2048, .per_velo_byte = 
 struct GrownClusters : Table {
   WINNOW_TABLE(GrownClusters, cluster_capacity);
   WINNOW_COLUMN(int, seed);
-  /// `no_cluster` is above every row.
+  /// Marks a cell that is in no cluster. It is above every row, so that a minimum prefers any cluster.
   static constexpr int no_cluster = EcalGeometry::cells;
   WINNOW_ARRAY(int, cluster_of_cell, EcalGeometry::cells);
 };
@@ -23,7 +23,7 @@ struct GrownClusters : Table {
 struct CaloClusters : Table {
   WINNOW_TABLE(CaloClusters, cluster_capacity);
   WINNOW_COLUMN(int, seed);
-  /// Its cells reach up to the first of the next cluster.
+  /// The cluster's first row in `ClusterCells`. Its cells reach up to the first of the next cluster.
   WINNOW_COLUMN(int, first_cell);
   WINNOW_COLUMN(float, energy);
   // The mean of the cells' centres, weighted by energy, and their covariance.
@@ -32,21 +32,22 @@ struct CaloClusters : Table {
   WINNOW_COLUMN(float, var_x);
   WINNOW_COLUMN(float, cov_xy);
   WINNOW_COLUMN(float, var_y);
-  /// Of its energy.
+  /// The fraction of the cluster's energy that is in its seed cell.
   WINNOW_COLUMN(float, seed_share);
 };
 
-/// By cluster. A shared cell comes once for each of its clusters, with the energy that it gives to that one.
+/// The cells of all clusters, sorted by cluster. A shared cell comes once for each of its clusters, with the energy
+/// that it gives to that one.
 struct ClusterCells : Table {
   WINNOW_TABLE(ClusterCells, cluster_cell_capacity);
   WINNOW_COLUMN(int, cell);
   WINNOW_COLUMN(float, energy);
 };
 
-/// One row for each long track.
+/// One row for each long track: where it meets the ECAL, and the cluster there.
 struct CaloMatches : Table {
   WINNOW_TABLE(CaloMatches, long_track_capacity);
-  // Where its shower would be largest. The cell is `none` outside the acceptance.
+  // Where the track's shower would be largest. The cell is `none` outside the acceptance.
   WINNOW_COLUMN(float, x);
   WINNOW_COLUMN(float, y);
   WINNOW_COLUMN(int, cell);
@@ -70,7 +71,7 @@ struct ElectronIds : Table {
   WINNOW_COLUMN(float, recovery);
 };
 
-/// They are taken to come from the origin.
+/// Photons from ECAL clusters. Their momenta assume that they come from the origin.
 struct Photons : Table {
   WINNOW_TABLE(Photons, cluster_capacity);
   WINNOW_COLUMN(int, cluster);
@@ -80,7 +81,7 @@ struct Photons : Table {
   WINNOW_COLUMN(float, seed_share);
 };
 
-/// The second photon is in a later row.
+/// Pairs of photons. The second photon is in a later row.
 struct Diphotons : Table {
   WINNOW_TABLE(Diphotons, Capacity{.fixed = 256, .per_velo_byte = 0.04F, .power = 2});
   WINNOW_COLUMNS(int, photon, 2);

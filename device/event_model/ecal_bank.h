@@ -27,7 +27,7 @@ inline constexpr int largest_adc = least_adc + (1 << long_bits) - 1;
 
 WINNOW_HOST_DEVICE constexpr int words_for(int bits) { return (bits + word_bits - 1) / word_bits; }
 
-/// As its header says. The places are words of the bank.
+/// Where a card lies in a packed bank, as its header says. `mask_word` and `end` count 32-bit words of the bank.
 struct PackedCard {
   int code;
   int mask_word;
@@ -41,7 +41,7 @@ WINNOW_HOST_DEVICE inline PackedCard packed_card_at(const RawBank& bank, int wor
           mask_word + words_for(8 * (header >> length_shift & length_mask))};
 }
 
-// Of Run 3. Its streams fill each word from the top.
+// The banks of Run 3, whose bit streams fill each word from the top.
 inline constexpr int big_endian_version = 4;
 inline constexpr int little_endian_version = 5;
 inline constexpr int version_without_trigger = 6;

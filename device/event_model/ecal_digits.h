@@ -5,13 +5,13 @@
 namespace winnow {
 
 struct EcalDigits : Table {
-  /// In a cell that no bank filled. It is below every ADC value.
+  /// The ADC value of a cell that no bank filled. It is below every real one.
   static constexpr int absent = -1000;
 
   WINNOW_TABLE(EcalDigits, Capacity{});
   WINNOW_ARRAY(int, adc, EcalGeometry::cells);
 
-  /// In MeV. It is 0 where it would be negative, as in an absent cell.
+  /// A cell's energy in MeV. It is 0 where it would be negative, as in an absent cell.
   WINNOW_HOST_DEVICE float energy(const EcalGeometry& ecal, int cell) const {
     return ecal.energy(adc[cell], ecal.gain[cell]);
   }

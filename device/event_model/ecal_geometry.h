@@ -18,7 +18,7 @@ struct EcalArea {
   int hole_columns;
   int hole_rows;
 
-  /// `none` outside the rectangle and in the hole. `Index` is int or Ints.
+  /// The cell at a column and row, or `none` outside the rectangle and in the hole. `Index` is int or Ints.
   template <class Index>
   WINNOW_HOST_DEVICE Index cell(Index column, Index row) const {
     const Index hole_column = column - (columns - hole_columns) / 2;
@@ -40,7 +40,7 @@ struct EcalGeometry {
   static constexpr int cards_per_source = 3;
   static constexpr int area_count = 3;
 
-  /// Outer, middle and inner. Each fills the hole of the one before.
+  /// The outer, middle and inner areas. Each fills the hole of the one before.
   static constexpr std::array<EcalArea, area_count> areas() {
     return {{{0, 1, 64, 52, 32, 20}, {2688, 2, 64, 40, 32, 24}, {4480, 3, 48, 36, 16, 12}}};
   }
@@ -63,7 +63,7 @@ struct EcalGeometry {
     }
   };
 
-  /// The mean depth of a shower of some GeV: seven of the 25 radiation lengths.
+  /// The z at the mean depth of a shower of some GeV: seven of the 25 radiation lengths.
   template <class T>
   WINNOW_HOST_DEVICE T shower_z(T y) const {
     constexpr float share_of_thickness = 7.F / 25;
@@ -101,7 +101,7 @@ struct EcalGeometry {
   }
 
   float module_size;
-  float pedestal;  // in counts
+  float pedestal;  // in ADC counts
   Plane front;
   Plane shower_maximum;
   Plane back;
@@ -122,7 +122,7 @@ struct EcalGeometry {
   int first_card_code;
   std::array<std::array<std::int16_t, channels_per_card>, max_cards> cell_of_channel;
 
-  /// Of the real detector, whose banks do not name their cards: the card in each slot of a source, or `none`.
+  /// The real detector's banks do not name their cards, so this gives the card in each slot of a source, or `none`.
   bool has_sources;
   std::array<std::array<std::int16_t, cards_per_source>, max_sources> cards_of_source;
 };

@@ -17,7 +17,7 @@ inline constexpr int scifi_zones = 2 * scifi_layers;
 inline constexpr int muon_stations = 4;
 inline constexpr int muon_regions = 4;
 
-/// By their usual names.
+/// The muon stations by their usual names.
 namespace muon_station {
 inline constexpr int m2 = 0;
 inline constexpr int m3 = 1;
@@ -25,10 +25,10 @@ inline constexpr int m4 = 2;
 inline constexpr int m5 = 3;
 }  // namespace muon_station
 
-/// Sorted by plane, then by bin of `turn`.
+/// Sorted by plane, then by bin of `pseudo_phi`.
 struct VeloHits : Table {
   using TurnAxis = Axis<0, 4, 128>;
-  /// Whoever wants one of these wants them all, so they lie side by side.
+  /// A search reads all four values of a hit together, so they lie side by side.
   struct alignas(16) Point {
     float x;
     float y;
@@ -66,9 +66,10 @@ struct UtHits : Table {
 /// Sorted by zone, then by `x0`. A fibre follows x = x0 + dxdy·y and z = z0 + dzdy·y, with its layer's slopes.
 struct ScifiHits : Table {
   using XAxis = Axis<-3328, 3328, 832>;
-  /// A cluster of more than four cells often holds two particles, and lies between them. In mm².
+  /// What a wide cluster adds to the variance of x0, in mm². One of more than four cells often holds two particles, and
+  /// lies between them.
   static constexpr float wide_variance = 0.1F;
-  /// Searches reach this much further for it, in mm.
+  /// Search windows are this much wider on each side for a wide cluster, in mm.
   static constexpr float wide_reach = 0.5F;
 
   WINNOW_TABLE(ScifiHits, Capacity{.fixed = 64, .per_scifi_byte = 0.6F});

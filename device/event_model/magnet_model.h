@@ -1,7 +1,9 @@
-// What the magnet and the material do to a track after the Velo, as polynomials and widths. `winnow tune` fits them.
+// What the magnet and the material do to a track after the Velo, as polynomials and resolutions. `winnow tune` fits
+// them.
 //
-// A track's *bend* is 1/p in 1/GeV, positive if it turns towards +x. Its *offset* is how far in x it has come from
-// the straight line on which it left the Velo. Neither depends on the polarity, so one model serves both.
+// `signed_inverse_p` is 1/p in 1/GeV, positive if the track curves towards +x. The members that are keys of parameter
+// files call it "bend", and their resolutions "width". A track's *offset* is how far in x it has come from the straight
+// line on which it left the Velo. Neither depends on the polarity, so one model serves both.
 #pragma once
 
 #include <array>
@@ -10,8 +12,8 @@
 
 namespace winnow {
 
-/// The products of up to two of tx², ty², tx·bend and bend². They are the ones that stay the same in a mirror in x or
-/// in y, as the field does. `T` is a scalar or lanes.
+/// The products of up to two of tx², ty², tx·b and b², with b the signed 1/p. They are the ones that stay the same in a
+/// mirror in x or in y, as the field does. `T` is a scalar or lanes.
 template <class T>
 struct EvenTerms {
   static constexpr int count = 14;
@@ -41,7 +43,7 @@ struct EvenTerms {
 
 using EvenPolynomial = std::array<float, EvenTerms<float>::count>;
 
-/// A standard deviation of √(constant² + (scattering·bend)²).
+/// A standard deviation of √(constant² + (scattering / p)²), with p in GeV.
 struct Width {
   float constant;
   float scattering;
@@ -57,10 +59,10 @@ struct Width {
 /// The polynomials are aligned for `load_aligned`.
 struct PathModel {
   float z_reference;
-  /// Of the bend.
+  /// The offset over the signed 1/p, as a polynomial whose terms take the signed 1/p.
   alignas(16) EvenPolynomial offset_per_bend;
 
-  /// The other polynomials are of offset / typical_offset, which is close to the bend.
+  /// In the other polynomials, offset / typical_offset stands in for the signed 1/p, to which it is close.
   float typical_offset;
   alignas(16) EvenPolynomial bend_per_offset;
   alignas(16) EvenPolynomial slope;
@@ -69,15 +71,16 @@ struct PathModel {
   alignas(16) EvenPolynomial y_shift;
   alignas(16) EvenPolynomial y_slope;
 
-  /// Of the offset for a known bend, and of dx/dz for a known offset.
+  /// The resolution of the offset for a known momentum, and that of dx/dz for a known offset.
   Width offset_width;
   Width slope_width;
-  /// A track that is steeper than predicted has bent more, by this much. The width is that of the bend after this.
+  /// The correction to the signed 1/p for each unit of dx/dz above the prediction, and the resolution of 1/p after it.
   float bend_per_slope;
   Width bend_width;
-  /// Of a layer's x about the path through the first and last layers.
+  /// The resolution of a layer's x about the path through the first and last layers.
   Width hit_width;
-  /// Of y. A track that is higher than predicted is also steeper, by this much for each mm and to this accuracy.
+  /// The resolution of y. A track that is higher than predicted is also steeper: by `y_slope_per_y` for each mm, with
+  /// the resolution `y_slope_width`.
   Width y_width;
   float y_slope_per_y;
   Width y_slope_width;
@@ -88,16 +91,17 @@ struct MagnetModel {
   PathModel scifi;
 
   /// Scattering before the UT shows in two residuals: that of the offset in the UT, and that of dx/dz in the SciFi.
-  /// The first predicts the second to this accuracy.
+  /// These are the factor that predicts the second from the first, and the resolution that is left.
   float slope_per_ut_residual;
   Width slope_width_given_ut;
-  /// The other way round, and the same for y.
+  /// The factors that predict the UT's residuals in x and y from the SciFi's in dx/dz and y, and the resolutions that
+  /// are left.
   float ut_residual_per_slope;
   Width ut_width_given_slope;
   float ut_y_per_scifi_y;
   Width ut_y_width_given_scifi;
 
-  /// The mean loss before the magnet, in MeV.
+  /// The mean energy loss before the magnet, in MeV.
   float energy_loss;
 };
 

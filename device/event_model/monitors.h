@@ -8,13 +8,13 @@ namespace winnow {
 
 struct Binning {
   static constexpr int bins = 40;
-  /// With the underflow before them, and the overflow behind.
+  /// The number of counters: the underflow, the bins and the overflow.
   static constexpr int places = bins + 2;
 
   float low;
   float high;
 
-  /// NaN counts as overflow.
+  /// The counter that a value goes to. NaN counts as overflow.
   WINNOW_HOST_DEVICE int place_of(float value) const {
     const float place = (value - low) * bins / (high - low);
     return place < 0 ? 0 : place < bins ? 1 + static_cast<int>(place) : places - 1;

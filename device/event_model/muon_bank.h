@@ -17,7 +17,7 @@ inline constexpr int version_with_links = 3;
 
 inline constexpr int header_words = 2;
 inline constexpr int groups = 4;
-inline constexpr int address_bits = 12;  // below the time
+inline constexpr int address_bits = 12;  // a digit's address lies below its time
 
 inline constexpr int synchronisation_flag = 1 << 4;
 inline constexpr int mask_flag = 1 << 5;

@@ -45,13 +45,14 @@ struct MuonGeometry {
   static constexpr std::uint16_t vertical_bit = 1 << max_rows;
   static constexpr std::uint16_t horizontal_bits = vertical_bit - 1;
 
-  /// A pad has no bits.
+  /// A readout channel, and its strip's bits in its sector. A pad has no bits.
   struct Channel {
     std::uint16_t sector;
     std::uint16_t own_bit;
     std::uint16_t crossing_bits;
-    std::uint16_t first_crossing;  // of a vertical strip, which has one for each row
-    std::uint8_t region;           // station · muon_regions + region
+    /// Of a vertical strip only: the first of its pads in `crossing`, where it has one for each row.
+    std::uint16_t first_crossing;
+    std::uint8_t region;  // station · muon_regions + region
     bool connected;
   };
 

@@ -78,10 +78,10 @@ struct PhotonFeatures : Table {
 
   WINNOW_TABLE(PhotonFeatures, cluster_capacity);
   WINNOW_COLUMN(int, cluster);
-  /// In the 3×3 cells around the seed.
+  /// The energy in the 3×3 cells around the seed, in MeV.
   WINNOW_COLUMN(float, energy);
   WINNOW_COLUMNS(float, value, count);
-  /// The same with x and y exchanged.
+  /// The inputs with x and y exchanged, from which the position network gives y.
   WINNOW_COLUMNS(float, transposed, count);
 };
 

@@ -38,7 +38,7 @@ WINNOW_HOST_DEVICE constexpr std::uint32_t prescale_hash(std::uint32_t seed, con
   return absorb_halves(absorb_word(absorb_halves(seed, id.gps_time), id.run), id.event);
 }
 
-/// `share` is from 0 to 1.
+/// Whether a prescale keeps an event. `share` is the fraction to keep, from 0 to 1.
 WINNOW_HOST_DEVICE constexpr bool passes_prescale(std::uint32_t seed, const EventId& id, float share) {
   constexpr float hash_values = 0x1p32F;
   return share >= 1.F || prescale_hash(seed, id) < static_cast<std::uint32_t>(share * hash_values);

@@ -19,7 +19,7 @@ struct ReportedCandidates : Table {
   WINNOW_COLUMNS(float, vertex_value, most_vertices* vertex_values);
 };
 
-/// Their tracks, each once and in order.
+/// The tracks of the reported candidates, each once and in order.
 struct ReportedTracks : Table {
   static constexpr bool is_for_output = true;
   static constexpr int values = 8;  // z, x, y, tx, ty, q/p, χ²/ndf and ndf
@@ -37,7 +37,7 @@ struct ReportedHits : Table {
   WINNOW_COLUMN(int, id);
 };
 
-/// It is made only in luminosity events.
+/// The counters of the luminosity summary. The table is made only in luminosity events.
 struct LuminosityCounters : Table {
   static constexpr bool is_for_output = true;
   static constexpr int eta_bins = 8;

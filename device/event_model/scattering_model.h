@@ -9,7 +9,7 @@ namespace winnow {
 
 /// Angles and distances are standard deviations in one projection, at 1 GeV and a right angle.
 struct ScatteringModel {
-  /// All the walls between two trackers: their mean z, and their spread around it.
+  /// All the walls between two trackers as one thick scatterer: their total angle, their mean z, and their spread in z.
   struct Lump {
     float angle;
     float z;
@@ -22,7 +22,7 @@ struct ScatteringModel {
   float ut_layer;
   Lump before_scifi;
   float scifi_layer;
-  /// How far a muon strays from its line at the SciFi.
+  /// How far a muon strays, by each station, from its line at the SciFi.
   std::array<float, muon_stations> muon_distance;
 };
 

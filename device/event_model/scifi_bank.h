@@ -15,7 +15,7 @@ namespace winnow::scifi_bank {
 inline constexpr int version_with_pieces = 4;
 inline constexpr int version_with_pairs = 5;
 inline constexpr int version_with_edges = 6;
-/// It is the only one in which the first word of a pair has no half cell.
+/// Version 7 is also the only one in which the first word of a pair has no half cell.
 inline constexpr int first_version_with_link_map = 7;
 inline constexpr int newest_version = 8;
 inline constexpr int header_words = 2;
@@ -25,7 +25,7 @@ inline constexpr int half_cell_shift = 1;
 inline constexpr int cell_shift = 2;
 inline constexpr int link_shift = cell_shift + scifi_channel::sipm_shift;
 
-/// Without the header, and without the zero that may fill the last 32 bits.
+/// The number of 16-bit words, without the header and without the zero that may fill the last 32 bits.
 WINNOW_HOST_DEVICE inline int word_count(const RawBank& bank) {
   const int end = bank.count<std::uint16_t>();
   if (end <= header_words) return 0;
@@ -41,7 +41,7 @@ struct Cabling {
 
   WINNOW_HOST_DEVICE bool has_board() const { return board >= 0 && board < ScifiGeometry::max_boards; }
 
-  /// `none` if the word's link reads nothing.
+  /// The word with its whole channel number in place of its link, or `none` if that link reads nothing.
   WINNOW_HOST_DEVICE int place(int word) const {
     const int link = word >> link_shift;
     if (!scifi.has_link_map) {

@@ -14,7 +14,7 @@ inline constexpr int mat_shift = 9;
 inline constexpr int module_shift = 11;
 inline constexpr int side_shift = 14;
 inline constexpr int zone_shift = 15;
-/// Stations count from 1.
+/// The lowest channel number, since stations count from 1.
 inline constexpr int first = 1 << 18;
 }  // namespace scifi_channel
 
@@ -22,7 +22,7 @@ struct ScifiGeometry {
   static constexpr int max_boards = 240;
   static constexpr int max_links = 24;
   static constexpr int half_cells_per_mat = 2 << scifi_channel::mat_shift;
-  /// With the gaps in the numbering. The mat of a channel is (channel − first) >> mat_shift.
+  /// The number of mats, with the gaps in their numbering. The mat of a channel is (channel − first) >> mat_shift.
   static constexpr int mats = scifi_zones << (scifi_channel::zone_shift - scifi_channel::mat_shift);
 
   /// Means over a layer. `z` is at y = 0.
@@ -46,7 +46,7 @@ struct ScifiGeometry {
     float z0_per_u;
   };
 
-  /// That fibre starts at y = mirror_y + u·mirror_y_per_u.
+  /// The fibre at u across a mat starts at y = mirror_y + u·mirror_y_per_u.
   struct Fibres {
     float mirror_y;
     float mirror_y_per_u;

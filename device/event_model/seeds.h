@@ -5,7 +5,7 @@
 
 namespace winnow {
 
-/// States are at the SciFi model's reference plane, and the `bend` is that of a particle from the origin.
+/// States are at the SciFi model's reference plane, and `signed_inverse_p` is that of a particle from the origin.
 struct ScifiSeeds : Table {
   WINNOW_TABLE(ScifiSeeds, seed_capacity);
   WINNOW_COLUMNS(int, hit, scifi_layers);  // or `none`
@@ -51,15 +51,16 @@ struct UtQueries : Table {
   WINNOW_COLUMN(float, y_variance);
 };
 
-/// One row for each query: the best hits, and how far from the query they put the track. Without hits, all is 0.
+/// One row for each prediction: the best UT hits, and how far from it they put the track. Without hits, the numbers are
+/// 0.
 struct UtAnswers : Table {
   WINNOW_TABLE(UtAnswers, match_capacity);
   WINNOW_COLUMNS(int, hit, ut_layers);  // or `none`
   WINNOW_COLUMN(int, hit_count);
   WINNOW_COLUMN(float, shift);
-  WINNOW_COLUMN(float, slope);  // beyond what the shift brings
+  WINNOW_COLUMN(float, slope);  // the change in dx/dz, beyond what the shift brings
   WINNOW_COLUMN(float, y_shift);
-  WINNOW_COLUMN(float, chi2);  // without that of the shift
+  WINNOW_COLUMN(float, chi2);  // without the χ² of the shift itself
 };
 
 }  // namespace winnow

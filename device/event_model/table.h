@@ -24,7 +24,7 @@ struct Capacity {
   float per_ut_byte = 0;
   float per_scifi_byte = 0;
   float per_muon_byte = 0;
-  /// Of a table of combinations: the power of the occupancy with which it grows in a busy event.
+  /// For a table of combinations: the power of the occupancy with which it grows in a busy event.
   int power = 1;
 };
 
@@ -86,7 +86,7 @@ class Table {
  public:
   /// A table may hide this with true: it then lives to the end of the sequence, and comes back for the output file.
   static constexpr bool is_for_output = false;
-  /// Of those, the ones that come back even without an output file.
+  /// A table for output may hide this with true, to come back even when there is no output file.
   static constexpr bool is_monitor = false;
 
   Table() = default;

@@ -107,7 +107,7 @@ struct FittedTracks : Table {
   WINNOW_COLUMN(float, cov_y_ty);
   WINNOW_COLUMN(float, var_ty);
   WINNOW_COLUMN(float, var_qop);
-  /// Of a downstream track: how far in x the field has moved it from this line by the middle of the UT.
+  /// For a downstream track, how far in x the field has moved it from this line by the middle of the UT; else 0.
   WINNOW_COLUMN(float, field_offset);
   WINNOW_COLUMN(float, chi2);
   WINNOW_COLUMN(int, ndf);

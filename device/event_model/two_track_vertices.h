@@ -20,7 +20,7 @@ struct TwoTrackVertices : Table {
   WINNOW_COLUMN(float, var_z);
   WINNOW_COLUMN(float, chi2);  // with one degree of freedom
   WINNOW_COLUMN(float, doca);  // the distance of closest approach of the tracks
-  /// What the field has added to each track's dx/dz by here.
+  /// What the field has added to each track's dx/dz by the vertex.
   WINNOW_COLUMNS(float, field_slope, 2);
 };
 

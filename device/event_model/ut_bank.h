@@ -19,8 +19,8 @@ struct UtBank {
 
   static constexpr int header_words = 2;
   static constexpr int words_per_row = 16;
-  static constexpr int adc_bits = 5;  // below the strip
-  /// A count above this marks a bank as broken.
+  static constexpr int adc_bits = 5;  // a word's ADC value lies below its strip
+  /// A count of strips above this in one input marks a bank as broken.
   static constexpr int most_strips = 254;
 
   WINNOW_HOST_DEVICE static constexpr int count_byte(int input) { return (input + 4) % 8; }
@@ -49,7 +49,7 @@ struct UtBank {
     return whole ? Outcome::done : Outcome::damaged_bank;
   }
 
-  /// Of clusters or of strips.
+  /// The number of clusters in a bank of version 3, or of strips in one of version 4.
   WINNOW_DEVICE int word_count() const {
     if (!has_strips()) return raw.count<std::uint16_t>() == 0 ? 0 : raw.word<std::uint16_t>(0);
     int count = 0;

@@ -34,7 +34,7 @@ struct UtGeometry {
 
   /// One bit for each input of a board that reads a sector.
   std::array<std::uint8_t, max_boards> connected_inputs;
-  /// The same for the inputs that count their strips from the other end, which banks of clusters have undone.
+  /// One bit for each input that counts its strips from the other end. Banks of clusters have already undone that.
   std::array<std::uint8_t, max_boards> backward_inputs;
   // By slot, which is board · sectors_per_board + input.
   std::array<Sector, max_boards * sectors_per_board> sector;

@@ -12,7 +12,7 @@ inline constexpr int version_with_pairs = 4;
 
 WINNOW_HOST_DEVICE constexpr int sensor_bit(int type) { return type == bank_type::velo_retina ? 22 : 23; }
 
-/// The number of its sensor, or of its pair.
+/// The number of a bank's sensor, or of its pair of sensors.
 WINNOW_HOST_DEVICE constexpr int board(int source) { return source & 0x1FF; }
 
 }  // namespace winnow::velo_bank

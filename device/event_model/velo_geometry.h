@@ -22,8 +22,8 @@ struct VeloGeometry {
   };
 
   std::array<float, modules> module_z;
-  std::array<float, columns> column_u;      // of the centre
-  std::array<float, columns> column_pitch;  // to the next centre
+  std::array<float, columns> column_u;      // u of each column's centre
+  std::array<float, columns> column_pitch;  // from that centre to the next
   std::array<Sensor, sensors> sensor;
 };
 

@@ -24,7 +24,7 @@ struct EventCutter : Kernel<GlobalEventCut> {
     return sum_of(team, ut_banks.size(), [&](int bank) { return UtBank{ut_banks[bank]}.word_count(); });
   }
 
-  /// As LHCb counted them in 2020: all 16-bit words, less the header of just one bank.
+  /// The SciFi's clusters as LHCb counted them in 2020: all 16-bit words, less the header of just one bank.
   WINNOW_DEVICE int scifi_clusters() const {
     constexpr int header_words = 2;
     return sum_of(team, scifi_banks.size(), [&](int bank) { return scifi_banks[bank].bytes(); }) / 2 - header_words;

@@ -58,7 +58,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     return overflow_unless(candidates.resize(team.compact_lanes(seeds.size(), has_partner, seeds.paired)));
   }
 
-  /// From here on `candidates` has a row for each of those with enough x hits.
+  /// Drops the candidates without enough x hits. From here on `candidates` has a row for each of the others.
   WINNOW_DEVICE Outcome list_complete_candidates() {
     fill(team, best.size(), best.claim, no_claim);
     const auto has_x_hits = [&](Lanes candidate) { return candidate.load(candidates.search) != none; };

@@ -44,7 +44,7 @@ struct ForwardCandidates : Table {
   WINNOW_COLUMN(int, search);  // `none` without enough x hits
   WINNOW_COLUMN(float, offset);
   WINNOW_COLUMNS(int, x_hit, scifi_layers / 2);
-  // Only for those with enough x hits, which `complete` lists.
+  // These columns are filled only for the candidates with enough x hits, which `complete` lists.
   WINNOW_COLUMN(int, complete);
   WINNOW_COLUMNS(int, hit, scifi_layers);
   WINNOW_COLUMN(float, score);
@@ -68,16 +68,22 @@ struct FindForwardTracks {
   WINNOW_WORKSPACE(ForwardSeeds, seeds);
   WINNOW_WORKSPACE(ForwardCandidates, candidates);
   WINNOW_WORKSPACE(ScifiHitClaims, claims);
-  WINNOW_PROPERTY(float, min_p, 1.8F * GeV, "MeV", "Softer tracks are not searched for", 1 * GeV);
-  WINNOW_PROPERTY(float, momentum_sigmas, 3.5F, "", "Half-width of the window around the UT's momentum", 0, 100);
-  WINNOW_PROPERTY(float, partner_sigmas, 4.F, "", "Half-width of the window for the second hit", 0, 100);
-  WINNOW_PROPERTY(float, window_sigmas, 4.F, "", "Half-width of the windows for the others", 0, 100);
-  WINNOW_PROPERTY(int, min_x_hits, 5, "", "Of six", 4, 6);
-  WINNOW_PROPERTY(int, min_hits, 9, "", "Of twelve", 8, 12);
-  WINNOW_PROPERTY(float, missing_hit_chi2, 8.F, "", "The penalty for a layer without a hit");
-  WINNOW_PROPERTY(float, max_chi2, 50.F, "", "Of the fits and of the match with the Velo and the UT, with penalties");
-  WINNOW_PROPERTY(float, settled_chi2, 20.F, "", "A track with a candidate this good tries no further seeds");
-  WINNOW_PROPERTY(int, max_shared_hits, 2, "", "SciFi hits that a track may share with better ones", 0, 12);
+  WINNOW_PROPERTY(float, min_p, 1.8F * GeV, "MeV", "Minimum momentum that the search windows cover", 1 * GeV);
+  WINNOW_PROPERTY(float, momentum_sigmas, 3.5F, "",
+                  "Half-width of the window around the UT's momentum, in standard deviations", 0, 100);
+  WINNOW_PROPERTY(float, partner_sigmas, 4.F, "",
+                  "Half-width of the window for a doublet's second x hit, in standard deviations", 0, 100);
+  WINNOW_PROPERTY(float, window_sigmas, 4.F, "",
+                  "Half-width of the windows for the hits after the doublet, in standard deviations", 0, 100);
+  WINNOW_PROPERTY(int, min_x_hits, 5, "", "Minimum number of x hits on a track, out of 6 layers", 4, 6);
+  WINNOW_PROPERTY(int, min_hits, 9, "", "Minimum number of SciFi hits on a track, out of 12 layers", 8, 12);
+  WINNOW_PROPERTY(float, missing_hit_chi2, 8.F, "", "χ² penalty for each layer without a hit");
+  WINNOW_PROPERTY(float, max_chi2, 50.F, "",
+                  "Maximum χ² of the SciFi fits plus the match with the Velo and the UT, with penalties");
+  WINNOW_PROPERTY(float, settled_chi2, 20.F, "",
+                  "A track with a candidate at or below this χ² skips the second search");
+  WINNOW_PROPERTY(int, max_shared_hits, 2, "", "Maximum number of SciFi hits that a track shares with better ones", 0,
+                  12);
 };
 
 }  // namespace winnow

@@ -14,12 +14,12 @@ namespace {
 
 enum Parameter { x, tx, y, ty, bend, parameter_count };
 
-// The start must be wide enough to say nothing, and narrow enough for single precision.
+// The starting errors must be wide enough to say nothing, and narrow enough for single precision.
 WINNOW_DEVICE constexpr Width start_x{1 * mm, 5 * mm};
 WINNOW_DEVICE constexpr Width start_y{5 * mm, 20 * mm};
 WINNOW_DEVICE constexpr Width start_slope{10 * mrad, 50 * mrad};
 WINNOW_DEVICE constexpr Width start_bend{1e-3F, 0.05F};
-/// What the polynomials miss in the magnet.
+/// The error in position that the magnet model's polynomials leave.
 WINNOW_DEVICE constexpr Width model_x{0.2F * mm, 3 * mm};
 WINNOW_DEVICE constexpr Width model_y{0.1F * mm, 5 * mm};
 constexpr int fitted_parameters = parameter_count;
@@ -34,7 +34,7 @@ struct Departure : Kalman<Floats, parameter_count> {
     z = new_z;
   }
 
-  /// `strength` is the square of the scattering at these slopes, over that at 1 GeV and a right angle.
+  /// Adds a kink. `strength` is the variance of the scattering for this track, over that at 1 GeV and a right angle.
   WINNOW_DEVICE void scatter(float angle, Floats strength) {
     covariance(tx, tx) = fma(strength, square(angle), covariance(tx, tx));
     covariance(ty, ty) = fma(strength, square(angle), covariance(ty, ty));
@@ -136,7 +136,7 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     }
   }
 
-  /// The field changes the sine of the angle by an amount that is proportional to the bend.
+  /// Crosses the magnet as one kink, which changes the sine of the angle in proportion to the signed 1/p.
   WINNOW_DEVICE void cross_magnet(const Track& track, Departure& fit) const {
     constexpr float least_bend = 1e-5F;
     const Floats before = track.line.tx;
@@ -191,7 +191,7 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     }
   }
 
-  /// At the closest approach to the beam.
+  /// Stores the state at the closest approach to the beam.
   WINNOW_DEVICE void write(Lanes row, const Track& track, Departure& fit) const {
     constexpr float least_slope2 = 1e-10F;
     constexpr float foil_radius = 4 * mm;

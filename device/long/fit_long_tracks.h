@@ -13,10 +13,11 @@ struct FitLongTracks {
   WINNOW_INPUT(LongTracks, long_tracks);
   WINNOW_OPTIONAL_INPUT(UtHits, ut_hits);
   WINNOW_OUTPUT(FittedTracks, fitted_tracks);
-  WINNOW_PROPERTY(float, velo_error, 13.5F * um, "mm", "Error of a hit in x and in y", 1 * um, 1 * mm);
-  WINNOW_PROPERTY(float, ut_error, 55 * um, "mm", "Error of a hit", 1 * um, 10 * mm);
-  WINNOW_PROPERTY(float, scifi_error, 90 * um, "mm", "Error of a hit", 1 * um, 10 * mm);
-  WINNOW_PROPERTY(float, model_error, 2.5e-3F, "", "Of the magnet model and the energy loss, over the momentum", 0, 1);
+  WINNOW_PROPERTY(float, velo_error, 13.5F * um, "mm", "Error of a Velo hit in x and in y", 1 * um, 1 * mm);
+  WINNOW_PROPERTY(float, ut_error, 55 * um, "mm", "Error of a UT hit across its strip", 1 * um, 10 * mm);
+  WINNOW_PROPERTY(float, scifi_error, 90 * um, "mm", "Error of a SciFi hit across its fibre", 1 * um, 10 * mm);
+  WINNOW_PROPERTY(float, model_error, 2.5e-3F, "", "Relative momentum error from the magnet model and the energy loss",
+                  0, 1);
 };
 
 }  // namespace winnow

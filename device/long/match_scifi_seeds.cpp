@@ -6,7 +6,7 @@
 namespace winnow {
 namespace {
 
-// What the SciFi's own hits add to the widths of the model.
+// What the SciFi's own hits add to the resolutions of the magnet model.
 constexpr float seed_y_error = 0.6F * mm;
 constexpr float seed_ty_error = 1 * mrad;
 
@@ -41,7 +41,7 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     seed.store(targets.y_weight, 1.F / y_variance(bend));
   }
 
-  /// Calls `visit(exit, meets)` for every Velo exit.
+  /// Calls `visit(velo_row, meets)` for every row of `EndVeloStates`.
   template <class Visit>
   WINNOW_DEVICE void for_exits(Lanes seed, Visit&& visit) const {
     const Floats kink_z = seed.load(targets.kink_z);

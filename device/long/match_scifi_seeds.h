@@ -23,7 +23,7 @@ struct MatchScifiSeeds {
   WINNOW_OUTPUT(SeedMatches, seed_matches);
   WINNOW_OUTPUT(UtQueries, long_ut_queries);
   WINNOW_WORKSPACE(SeedTargets, targets);
-  WINNOW_PROPERTY(float, max_chi2, 36.F, "", "Of x in the magnet and y in the SciFi", 0, 1000);
+  WINNOW_PROPERTY(float, max_chi2, 36.F, "", "Maximum χ² of a match, from x in the magnet and y in the SciFi", 0, 1000);
 };
 
 }  // namespace winnow

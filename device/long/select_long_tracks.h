@@ -14,14 +14,15 @@ struct MatchScores : Table {
   WINNOW_COLUMN(int, kept);
 };
 
-/// One row for each seed, and then one for each Velo exit.
+/// One row for each seed, and then one for each row of `EndVeloStates`.
 struct MatchClaims : Table {
   WINNOW_TABLE(MatchClaims, match_capacity);
   WINNOW_COLUMN(std::uint64_t, claim);
 };
 
 struct SelectLongTracks {
-  WINNOW_ALGORITHM(SelectLongTracks, "Judges each match by a network, and keeps the best of each seed and Velo track");
+  WINNOW_ALGORITHM(SelectLongTracks,
+                   "Rejects ghosts by a network, and keeps the best match of each seed and Velo track");
   WINNOW_INPUT(VeloTracks, velo_tracks);
   WINNOW_INPUT(VeloExits, exits);
   WINNOW_INPUT(ScifiSeeds, seeds);
@@ -32,7 +33,7 @@ struct SelectLongTracks {
   WINNOW_OUTPUT(LongFeatures, long_features);
   WINNOW_WORKSPACE(MatchScores, scores);
   WINNOW_WORKSPACE(MatchClaims, claims);
-  WINNOW_PROPERTY(float, min_probability, 0.2F, "", "That a match is not a ghost", 0, 1);
+  WINNOW_PROPERTY(float, min_probability, 0.2F, "", "Minimum probability that a match is not a ghost", 0, 1);
 };
 
 }  // namespace winnow

@@ -12,13 +12,13 @@ using namespace muon_station;
 
 /// How well the distance in one station predicts that in the next.
 constexpr float correlation = 0.96F;
-/// It stands for "no hit" too.
+/// The cap on a station's χ², which also stands for "no hit".
 constexpr float largest_chi2 = 64;
 
 struct Sighting {
   Floats dx = 0.F;
   Floats dy = 0.F;
-  Floats x_variance = 0.F;  // of the pad, like the next
+  Floats x_variance = 0.F;  // from the pad's size, as is `y_variance`
   Floats y_variance = 0.F;
   Floats chi2 = largest_chi2;
   Floats uncrossed = 0.F;

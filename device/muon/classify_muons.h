@@ -12,7 +12,8 @@ struct ClassifyMuons {
   WINNOW_INPUT(MuonIds, candidates);
   WINNOW_OUTPUT(MuonIds, classified_muon_ids);
   WINNOW_OUTPUT(MuonFeatures, muon_features);
-  WINNOW_PROPERTY(float, min_probability, 0.4F, "", "That it is a muon, if half of those that pass IsMuon were", 0, 1);
+  WINNOW_PROPERTY(float, min_probability, 0.4F, "",
+                  "Minimum muon probability, for a prior of one half among the tracks that pass IsMuon", 0, 1);
 };
 
 }  // namespace winnow

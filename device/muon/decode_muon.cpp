@@ -131,7 +131,8 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
     return scratch.fired[channel.sector] & channel.crossing_bits;
   }
 
-  /// A crossing is a hit of its vertical strip. Whatever crosses nothing is a hit by itself.
+  /// The number of hits that a digit gives. A crossing counts for its vertical strip, and whatever crosses nothing is a
+  /// hit by itself.
   WINNOW_DEVICE int hit_count(int digit) const {
     const MuonGeometry::Channel& channel = conditions.muon.channel[digits.channel[digit]];
     const std::uint32_t crossed = crossed_by(channel);

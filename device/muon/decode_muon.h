@@ -13,7 +13,7 @@ struct MuonDigits : Table {
   WINNOW_COLUMN(int, time);
   WINNOW_COLUMN(int, region);
   WINNOW_COLUMN(int, place);
-  WINNOW_COLUMN(int, hit_begin);  // by place
+  WINNOW_COLUMN(int, hit_begin);  // the first hit of the digit at each sorted place
 };
 
 struct DecodeMuon {

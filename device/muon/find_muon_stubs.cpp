@@ -11,7 +11,8 @@ namespace {
 
 constexpr int last_station = muon_stations - 1;
 
-/// The half-widths in x and y, by the region of the hit in the station behind. They grow with its pads.
+/// The half-widths in x and y of a station's search window. They grow with the pads of the `region` of the hit in the
+/// station behind.
 WINNOW_DEVICE std::array<float, 2> window_in(int station, int region) {
   constexpr float inner_x = 100 * mm;
   constexpr float inner_y = 60 * mm;
@@ -49,7 +50,7 @@ struct MuonStubFinder : Kernel<FindMuonStubs> {
 
   WINNOW_DEVICE int first_hit_of(int station) const { return hits.region_begin[station * muon_regions]; }
 
-  /// From a hit of the last station, at first towards the origin. Returns the score.
+  /// Follows a hit of the last station upstream, at first towards the origin. Returns the stub's score, or infinity.
   WINNOW_DEVICE float follow(int trial) const {
     int behind = trials.hit[last_station][trial] = first_hit_of(last_station) + trial;
     float tx = hits.x[behind] / hits.z[behind];

@@ -23,7 +23,7 @@ WINNOW_DEVICE Window<int> window(const Begins& bin_begin, int layer, float low, 
   return {bin_begin[layer * Axis::bins + bin_of<Axis>(low)], bin_begin[layer * Axis::bins + bin_of<Axis>(high) + 1]};
 }
 
-/// The same in each lane.
+/// `window` in each lane.
 template <class Axis, class Begins>
 WINNOW_DEVICE Window<Ints> windows(const Begins& bin_begin, Ints layer, Floats low, Floats high) {
   const Ints first_bin = layer * Axis::bins;

@@ -12,7 +12,7 @@ using Claim = std::uint64_t;
 
 inline constexpr Claim no_claim = ~Claim{0};
 
-/// `score` is any number but NaN.
+/// Packs a claim. `score` is any number but NaN.
 WINNOW_DEVICE inline Claim make_claim(float score, int index) {
   const auto bits = static_cast<std::uint32_t>(bits_of(score + 0.F));  // the sum turns −0 into 0
   const std::uint32_t ordered = score < 0 ? ~bits : bits | 1U << 31;
@@ -22,12 +22,13 @@ WINNOW_DEVICE inline Claim make_claim(float score, int index) {
 /// The winner's index, or −1 for `no_claim`.
 WINNOW_DEVICE inline int winner(Claim claim) { return static_cast<int>(static_cast<std::uint32_t>(claim)); }
 
-/// Enters a candidate for a prize. Read the winner in a later collective.
+/// Enters candidate `index` in the contest for one hit or track. Read the winner in a later collective.
 WINNOW_DEVICE inline void claim(Claim& prize, float score, int index) { atomic_min(prize, make_claim(score, index)); }
 
-/// Removes clones. `for_prizes_of(i, visit)` calls `visit(prize)` for each of the `prize_count` things, such as hits,
-/// that candidate i wants; a prize of −1 is none. Each goes to the best candidate. Lists in `kept` those that lose at
-/// most `max_lost`, and returns their number. A candidate with an infinite score takes no part, and losers get one.
+/// Removes clones. `for_hits_of(i, visit)` calls `visit(hit)` for each hit of candidate i, which is below `hit_count`,
+/// or −1 for none. A "hit" may be anything that candidates share, such as a seed. Each goes to the best candidate.
+/// Lists in `kept` those that lose at most `max_lost`, and returns their number. A candidate with an infinite score
+/// takes no part, and losers get one.
 ///
 /// There are two rounds, so that a candidate is not lost to one that is itself a clone.
 template <class Scores, class ForPrizesOf, class Claims, class Kept>
@@ -38,12 +39,12 @@ WINNOW_DEVICE int keep_owners(const Team& team, int n, Scores& scores, ForPrizes
     return team.compact_lanes(
         n, [&](Lanes item) { return item.load(scores) < out; }, kept);
   };
-  // A claim of a later round beats any of an earlier one, so the prizes need no clearing in between. An index has 30
+  // A claim of a later round beats any of an earlier one, so the claims need no clearing in between. An index has 30
   // bits.
   Claim round = 3;
   const auto claim_of = [&](int i) { return round << 62 | make_claim(scores[i], 0) >> 2 | static_cast<Claim>(i); };
-  // Whether a prize is there is hard to predict, so on a CPU these two do not branch on it. A GPU's threads
-  // would queue up at prize 0.
+  // Whether a hit is there is hard to predict, so on a CPU these two do not branch on it. A GPU's threads would queue
+  // up at hit 0.
   const auto award_among = [&](int count) {
     --round;
     team.for_each(count, [&](int place) {

@@ -28,7 +28,7 @@ class Kalman {
   WINNOW_DEVICE T& covariance(int i, int j) { return packed_[place(i, j)]; }
   WINNOW_DEVICE const T& covariance(int i, int j) const { return packed_[place(i, j)]; }
 
-  /// Of a measurement of the sum of the parameters, each times its weight, with an error of this variance.
+  /// Predicts a measurement of the weighted sum of the parameters, whose own error has this `variance`.
   WINNOW_DEVICE Prediction predict(const Vector& weights, T variance) const {
     Prediction expected{T{0.F}, variance, {}};
     WINNOW_UNROLL
@@ -42,7 +42,7 @@ class Kalman {
     return expected;
   }
 
-  /// Takes in a measurement that lies `residual` above the prediction, where it `exists`.
+  /// Updates the filter with a measurement that lies `residual` above the prediction, in the lanes where it `exists`.
   template <class Exists>
   WINNOW_DEVICE void absorb(const Prediction& expected, T residual, Exists exists) {
     const T weight = select(exists, 1.F / expected.variance, T{0.F});
@@ -96,7 +96,7 @@ class Kalman {
     covariance(i, i) *= factor;
   }
 
-  /// Elsewhere, becomes `other`.
+  /// Keeps this filter in the lanes of `keep`, and takes `other` in the rest.
   WINNOW_DEVICE void keep_where(Mask keep, const Kalman& other) {
     WINNOW_UNROLL
     for (int i = 0; i < Size; ++i) state[i] = select(keep, state[i], other.state[i]);

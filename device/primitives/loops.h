@@ -22,7 +22,7 @@ WINNOW_DEVICE int sum_of(const Team& team, int n, Value&& value) {
   return team.reduce(n, 0, value, [](int a, int b) { return a + b; });
 }
 
-/// The most rows in any `span` bins together, of `count` such groups.
+/// The most rows in any of `count` groups of `span` consecutive bins.
 template <class Begins>
 WINNOW_DEVICE int fullest(const Team& team, const Begins& bin_begin, int count, int span) {
   return team.reduce(

@@ -14,7 +14,7 @@ WINNOW_HOST_DEVICE T square(T x) {
   return x * x;
 }
 
-/// NaN gives `low`.
+/// Limits `x` to the range from `low` to `high`. NaN gives `low`.
 template <class T, class Bound>
 WINNOW_HOST_DEVICE T clamp(T x, Bound low, Bound high) {
   return min(max(x, T{low}), T{high});

@@ -6,7 +6,8 @@
 
 namespace winnow {
 
-/// Stores the inputs in the lanes' rows of `columns`, and returns the network's output: of a classifier, log-odds.
+/// Stores the inputs in the lanes' rows of `columns`, and returns the network's output, which for a classifier is
+/// log-odds.
 template <class Network, std::size_t Inputs, class Columns>
 WINNOW_DEVICE Floats evaluate(const Network& network, const std::array<Floats, Inputs>& inputs, Lanes rows,
                               Columns& columns) {

@@ -37,7 +37,7 @@ WINNOW_DEVICE void for_each_share(const Team& team, int lists, Body&& body) {
   team.for_each(lists * Share::members, [&](int item) { body(Share::of(item)); });
 }
 
-/// Whether `test(Share)` holds for any of them. Every share is tested, once.
+/// Whether `test(Share)` holds for any share of `lists` lists. Every share is tested, once.
 template <class Test>
 WINNOW_DEVICE bool any_share(const Team& team, int lists, Test&& test) {
   return any_of(team, lists * Share::members, [&](int item) { return test(Share::of(item)); });

@@ -19,7 +19,7 @@ WINNOW_DEVICE inline Vector3 operator*(Floats scale, const Vector3& a) {
 
 WINNOW_DEVICE inline Floats dot(const Vector3& a, const Vector3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-/// Without fma, so that swapping the arguments changes only the sign.
+/// It uses no fma, so that swapping the arguments changes only the sign.
 WINNOW_DEVICE inline Vector3 cross(const Vector3& a, const Vector3& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

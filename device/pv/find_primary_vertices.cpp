@@ -23,7 +23,7 @@ constexpr float tail_freedom = 4;
 /// Two vertices that are closer than this many of their errors are one.
 constexpr float least_separation_sigmas = 3;
 
-/// Between the gas cell and the collisions of the beams.
+/// The z that parts the gas cell from the collisions of the beams.
 constexpr float gas_boundary = -320 * mm;
 
 /// What each track adds to a vertex's normal equations.
@@ -198,7 +198,7 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     });
   }
 
-  /// One Newton step.
+  /// Moves a vertex by one Newton step.
   WINNOW_DEVICE void move_vertex(int seed) const {
     const auto total = [&](Sum sum) {
       float result = 0;
@@ -279,7 +279,7 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     return sum;
   }
 
-  /// `parts` values for each seed.
+  /// One of the sums of the normal equations, as `parts` values for each seed.
   WINNOW_DEVICE Column<float> partial_sums(int sum) const {
     return {seeds.partial_sum[sum].data()->data(), seeds.size() * VertexSeeds::parts};
   }

@@ -19,7 +19,8 @@ struct BeamTracks : Table {
   WINNOW_COLUMN(float, tx);
   WINNOW_COLUMN(float, ty);
   WINNOW_COLUMN(float, inverse_variance);  // of x and of y
-  WINNOW_COLUMN(float, height);            // of its bump in the density, like the next
+  /// The height and the curvature of the parabola that the track adds to the density.
+  WINNOW_COLUMN(float, height);
   WINNOW_COLUMN(float, curvature);
   WINNOW_COLUMN(float, competition);  // the sum of the track's affinities to all vertices
   WINNOW_COLUMN(int, velo_track);     // this and the next three are in the order before sorting
@@ -55,17 +56,25 @@ struct FindPrimaryVertices {
   WINNOW_OUTPUT(PrimaryVertices, primary_vertices);
   WINNOW_WORKSPACE(BeamTracks, tracks);
   WINNOW_WORKSPACE(VertexSeeds, seeds);
-  WINNOW_PROPERTY(float, max_z_error, 1.5F * mm, "mm", "Tracks with a vaguer z do not shape the peaks", 0, 10 * mm);
-  WINNOW_PROPERTY(float, max_gas_z_error, 0.F, "mm", "The same in the gas cell; with 0 it has no vertices", 0, 20 * mm);
+  WINNOW_PROPERTY(float, max_z_error, 1.5F * mm, "mm", "Maximum error in z of a track that counts towards the peaks", 0,
+                  10 * mm);
+  WINNOW_PROPERTY(
+      float, max_gas_z_error, 0.F, "mm",
+      "Maximum error in z of a track that counts towards the peaks in the gas cell; 0 finds no vertices there", 0,
+      20 * mm);
   WINNOW_PROPERTY(float, beam_width, 30 * um, "mm", "Spread of the collisions in x and in y");
-  WINNOW_PROPERTY(float, max_beam_chi2, 25.F, "", "Of a track's distance from the beam");
-  WINNOW_PROPERTY(float, min_seed_tracks, 1.8F, "", "Area under a peak", 0.5F, 1000);
-  WINNOW_PROPERTY(float, max_valley, 0.8F, "", "A peak counts if the density falls to this share of it", 0, 1);
-  WINNOW_PROPERTY(float, stray_affinity, 0.05F, "", "Odds that a track has no vertex, against one of one track", 1e-6F);
-  WINNOW_PROPERTY(float, min_tracks, 3.F, "", "Sum of a vertex's shares in its tracks", 2, 1000);
-  WINNOW_PROPERTY(float, tail_share, 0.038F, "", "A vertex also needs this share of its neighbours' tracks", 0, 1);
-  WINNOW_PROPERTY(float, max_radius, 0.25F * mm, "mm", "Distance of a vertex from the beam");
-  WINNOW_PROPERTY(int, iterations, 5, "", "Steps of the fit", 1, 100);
+  WINNOW_PROPERTY(float, max_beam_chi2, 25.F, "", "Maximum χ² of a track's distance from the beam");
+  WINNOW_PROPERTY(float, min_seed_tracks, 1.8F, "", "Minimum area under a peak that seeds a vertex, in tracks", 0.5F,
+                  1000);
+  WINNOW_PROPERTY(float, max_valley, 0.8F, "",
+                  "A peak counts if the density falls to this fraction of its height before any higher peak", 0, 1);
+  WINNOW_PROPERTY(float, stray_affinity, 0.05F, "",
+                  "Weight of a track's having no vertex, where a perfect fit to a vertex of one track has 1", 1e-6F);
+  WINNOW_PROPERTY(float, min_tracks, 3.F, "", "Minimum sum of the weights of a vertex's tracks", 2, 1000);
+  WINNOW_PROPERTY(float, tail_share, 0.038F, "",
+                  "Fraction of the nearby vertices' tracks that a vertex needs on top of min_tracks", 0, 1);
+  WINNOW_PROPERTY(float, max_radius, 0.25F * mm, "mm", "Maximum distance of a vertex from the beam");
+  WINNOW_PROPERTY(int, iterations, 5, "", "Number of iterations of the vertex fit", 1, 100);
 };
 
 }  // namespace winnow

@@ -21,7 +21,7 @@ struct CountLuminosity {
   WINNOW_INPUT(VeloExits, exits);
   WINNOW_OUTPUT(LuminosityCounters, luminosity_counters);
   WINNOW_PROPERTY(float, fiducial_z, 300 * mm, "mm", "Half the length of the fiducial volume");
-  WINNOW_PROPERTY(float, fiducial_radius, 3 * mm, "mm", "Of the fiducial volume, about the beam");
+  WINNOW_PROPERTY(float, fiducial_radius, 3 * mm, "mm", "Radius of the fiducial volume about the beam");
 };
 
 }  // namespace winnow

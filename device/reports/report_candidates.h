@@ -15,7 +15,7 @@ struct ReportLists : Table {
   WINNOW_COLUMN(std::uint32_t, is_used);
 };
 
-/// The generator puts one behind each kernel of lines whose candidates are made of fitted tracks.
+/// The generator puts this step behind each kernel of lines whose candidates are made of fitted tracks.
 struct ReportCandidates {
   WINNOW_ALGORITHM(ReportCandidates, "Gathers the candidates that fired a line, with their tracks and hits");
   WINNOW_INPUT(Selections, selections);

@@ -19,7 +19,7 @@ constexpr int half_cell = 1 << half_cell_shift;
 constexpr int no_hit = none;
 /// From version 6 on, this marks the first word of a cluster that still has to be cut into pieces.
 constexpr int long_cluster_flag = 1 << 30;
-/// Searches go through whole bins. One has 32 cells.
+/// An event with a fuller bin is too busy, since searches go through whole bins. A bin spans 32 cells.
 constexpr int most_hits_in_bin = 64;
 
 template <class Word>
@@ -27,7 +27,8 @@ WINNOW_DEVICE Word cells_between(Word first, Word second) {
   return (second >> cell_shift) - (first >> cell_shift);
 }
 
-/// The first and last pieces are never closer than two cells. That also bounds a chain of possible pairs.
+/// Whether two words could be the first and last pieces of one cluster. Those are never closer than two cells, which
+/// also bounds a chain of possible pairs.
 WINNOW_DEVICE Mask could_be_pair(Ints first, Ints second) {
   return (first & second & wide_flag) == wide_flag && (first >> link_shift) == (second >> link_shift) &&
          cells_between(first, second) > 1;
@@ -35,7 +36,7 @@ WINNOW_DEVICE Mask could_be_pair(Ints first, Ints second) {
 
 struct ScifiScratch {
   std::array<int, ScifiGeometry::max_boards + 1> bank_begin;
-  /// A copy of the geometry's, since a warp's look-ups there would touch twenty cache lines.
+  /// A copy of the geometry's table, where a warp's look-ups would touch twenty cache lines.
   std::array<float, ScifiGeometry::half_cells_per_mat> half_cell_u;
 };
 
@@ -201,7 +202,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     return {x, fma(u, z0_per_u, z0), scifi_key::of_hit(channel >> zone_shift, x, is_wide)};
   }
 
-  /// Leaves them in `clusters.word`, in the order of their keys. Returns false if a bin is too full.
+  /// Leaves the words in `clusters.word`, in the order of their keys. Returns false if a bin is too full.
   WINNOW_DEVICE bool sort_words() const {
     const int count = clusters.size();
     team.for_each_lanes(count, [&](Lanes cluster) {
@@ -223,7 +224,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     return true;
   }
 
-  /// Each row moves past those of its bin that are on its wrong side.
+  /// A row's place in the order of the keys: it moves past those of its bin that are on its wrong side.
   WINNOW_DEVICE Ints place_within_bin(Lanes row) const {
     const Ints key = row.load(clusters.binned_key);
     Ints place = row.index();

@@ -17,12 +17,12 @@ struct ScifiWords : Table {
 
 struct ScifiClusters : Table {
   WINNOW_TABLE(ScifiClusters, ScifiHits::planned_capacity);
-  // In the order of the banks,
+  // These four columns are in the order of the banks.
   WINNOW_COLUMN(int, word);
   WINNOW_COLUMN(int, key);
   WINNOW_COLUMN(int, bin);
   WINNOW_COLUMN(int, place);
-  // and in that of the bins.
+  // These two columns are sorted by bin.
   WINNOW_COLUMN(int, binned_word);
   WINNOW_COLUMN(int, binned_key);
 };
@@ -33,7 +33,8 @@ struct DecodeScifi {
   WINNOW_OUTPUT(ScifiHits, scifi_hits);
   WINNOW_WORKSPACE(ScifiWords, words);
   WINNOW_WORKSPACE(ScifiClusters, clusters);
-  WINNOW_PROPERTY(bool, merge_clusters, true, "", "In banks of version 5, the two words of a wide cluster go together");
+  WINNOW_PROPERTY(bool, merge_clusters, true, "",
+                  "In banks of version 5, decode the two words of a wide cluster as one cluster");
 };
 
 }  // namespace winnow

@@ -7,7 +7,7 @@
 namespace winnow {
 namespace {
 
-/// The sagitta is off by so much at 1 GeV.
+/// The resolution of the sagitta once stereo hits have fixed y.
 WINNOW_DEVICE constexpr Width known_y_sagitta{0.12F * mm, 1.8F * mm};
 // These keep the logarithms of the network's inputs finite.
 constexpr float least_bend = 0.01F;

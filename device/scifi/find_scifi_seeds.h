@@ -11,7 +11,7 @@ namespace winnow {
 /// One row for each SciFi hit.
 struct SeedingHits : Table {
   WINNOW_TABLE(SeedingHits, ScifiHits::planned_capacity);
-  WINNOW_COLUMN(int, is_settled);       // on a seed that is good enough
+  WINNOW_COLUMN(int, is_settled);       // whether it is on a seed so good that it starts no other
   WINNOW_COLUMN(std::uint32_t, tried);  // the fingerprints of tracks in xz
   WINNOW_COLUMN(std::uint64_t, claim);
 };
@@ -32,7 +32,8 @@ struct SeedingWindows : Table {
 struct SeedingPairs : Table {
   WINNOW_TABLE(SeedingPairs, Capacity{.fixed = 1024, .per_scifi_byte = 1, .power = 3});
   WINNOW_COLUMN(int, owner);
-  WINNOW_COLUMNS(int, hit, 3);  // its own, and the first that it found
+  /// The hit in the window, and then the two of the middle station in a search for x hits.
+  WINNOW_COLUMNS(int, hit, 3);
   WINNOW_COLUMN(int, prospect);
   WINNOW_COLUMN(int, survivor);
 };
@@ -67,7 +68,7 @@ struct SeedingParabolas : Table {
 /// One row for each of the seeds that were added last.
 struct NewSeeds : Table {
   WINNOW_TABLE(NewSeeds, SeedingParabolas::planned_capacity);
-  WINNOW_COLUMN(int, parabola);  // unless it is a forward track
+  WINNOW_COLUMN(int, parabola);  // the seed's parabola; unused for a forward track
 };
 
 /// One row for each seed before the clones are removed.
@@ -91,21 +92,28 @@ struct FindScifiSeeds {
   WINNOW_WORKSPACE(SeedingParabolas, parabolas);
   WINNOW_WORKSPACE(NewSeeds, new_seeds);
   WINNOW_WORKSPACE(SeedScores, scores);
-  WINNOW_PROPERTY(float, min_p, 1.7F * GeV, "MeV", "Softer particles from the origin are not searched for", 1 * GeV);
-  WINNOW_PROPERTY(float, four_x_hits_p, 4 * GeV, "MeV", "A faster particle needs 4 x hits of 6, and a slower one 5");
-  WINNOW_PROPERTY(int, min_hits, 9, "", "Of twelve", 8, 12);
-  WINNOW_PROPERTY(float, window_sigmas, 3.2F, "", "Half-width of the windows around a prediction", 0, 100);
-  WINNOW_PROPERTY(float, pointing_error, 15 * mrad, "rad", "Of dy/dz about the line from the origin, at 1 GeV", 0, 1);
-  WINNOW_PROPERTY(float, missing_hit_chi2, 6.F, "", "The penalty for a layer without a hit");
-  WINNOW_PROPERTY(float, max_x_chi2, 18.F, "", "Of the x hits, with penalties");
-  WINNOW_PROPERTY(float, max_y_chi2, 24.F, "", "Of the stereo hits, with penalties");
-  WINNOW_PROPERTY(float, settled_chi2, 8.F, "", "Stereo hits this good end the search for others");
+  WINNOW_PROPERTY(float, min_p, 1.7F * GeV, "MeV",
+                  "Minimum momentum that the search windows cover, for a particle from the origin", 1 * GeV);
+  WINNOW_PROPERTY(float, four_x_hits_p, 4 * GeV, "MeV",
+                  "Momentum above which a track needs only 4 of the 6 x hits, not 5");
+  WINNOW_PROPERTY(int, min_hits, 9, "", "Minimum number of SciFi hits on a track, out of 12 layers", 8, 12);
+  WINNOW_PROPERTY(float, window_sigmas, 3.2F, "",
+                  "Half-width of the windows around a prediction, in standard deviations", 0, 100);
+  WINNOW_PROPERTY(float, pointing_error, 15 * mrad, "rad", "Spread of dy/dz about the line from the origin, at 1 GeV",
+                  0, 1);
+  WINNOW_PROPERTY(float, missing_hit_chi2, 6.F, "", "χ² penalty for each layer without a hit");
+  WINNOW_PROPERTY(float, max_x_chi2, 18.F, "", "Maximum χ² of the x hits, with the penalties for missing ones");
+  WINNOW_PROPERTY(float, max_y_chi2, 24.F, "", "Maximum χ² of the stereo hits, with the penalties for missing ones");
+  WINNOW_PROPERTY(float, settled_chi2, 8.F, "",
+                  "A track whose stereo hits are at or below this χ² skips the second stereo search");
   WINNOW_PROPERTY(int, second_search_x_hits, 5, "",
-                  "With fewer x hits, a track must have the middle station's u and v hits", 4, 7);
-  WINNOW_PROPERTY(float, min_probability, 0.02F, "", "That a seed is not a ghost", 0, 1);
-  WINNOW_PROPERTY(float, settled_probability, 0.95F, "", "The hits of a seed this likely start no other", 0, 1);
-  WINNOW_PROPERTY(int, max_shared_x_hits, 3, "", "Hits that a track in xz may share with better ones", 0, 6);
-  WINNOW_PROPERTY(int, max_shared_hits, 4, "", "Hits that a seed may share with better ones", 0, 12);
+                  "Minimum number of x hits for a second stereo search, which starts in the first station", 4, 7);
+  WINNOW_PROPERTY(float, min_probability, 0.02F, "", "Minimum probability that a seed is not a ghost", 0, 1);
+  WINNOW_PROPERTY(float, settled_probability, 0.95F, "",
+                  "The hits of a seed with at least this probability start no other seed", 0, 1);
+  WINNOW_PROPERTY(int, max_shared_x_hits, 3, "", "Maximum number of x hits that a track in xz shares with better ones",
+                  0, 6);
+  WINNOW_PROPERTY(int, max_shared_hits, 4, "", "Maximum number of hits that a seed shares with better ones", 0, 12);
 };
 
 }  // namespace winnow

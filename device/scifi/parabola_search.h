@@ -23,12 +23,12 @@ struct Fingerprint {
 };
 
 struct ParabolaSearch : SeedingStep {
-  /// The curvature depends on y, which the x hits do not know. They assume this.
+  /// The curvature depends on y, which the x hits do not measure, so they assume this value.
   static constexpr float typical_y = 650 * mm;
-  /// Of a parabola's six hits, two fix the line.
+  /// The degrees of freedom of a parabola's six hits, two of which fix the line.
   static constexpr float free_hits = 4;
 
-  /// Of the sagitta, as y is not known.
+  /// Variance of the sagitta before stereo hits have fixed y.
   WINNOW_DEVICE static Floats sagitta_variance(Floats bend) { return Width{0.12F * mm, 5 * mm}.variance(bend); }
 
   /// A track in the xz plane: a path, and a correction that is fitted to its hits. The parameters are the corrections
@@ -66,7 +66,8 @@ struct ParabolaSearch : SeedingStep {
     return overflow_unless(parabolas.resize(list_untried(station, owners)));
   }
 
-  /// The second search finds many tracks of the first again, whose stereo hits would be the same.
+  /// Lists the tracks that no earlier search has tried, and returns their number. The second search finds many tracks
+  /// of the first again, whose stereo hits would be the same.
   WINNOW_DEVICE int list_untried(StartStation station, int owners) const {
     const auto print_of = [&](int owner) {
       const auto hit_in = [&](int index) { return survivors.hit[x_index(station, index)][survivors.complete[owner]]; };

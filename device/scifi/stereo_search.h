@@ -9,16 +9,16 @@ struct StereoSearch : ParabolaSearch {
   static constexpr float fibre_length = 2430 * mm;
   static constexpr float least_pointing_error = 1.5F * mrad;
   static constexpr int least_stereo_hits = 4;
-  /// The error of the parabola adds to a stereo hit's variance.
+  /// The factor on a stereo hit's variance that covers the error of the parabola.
   static constexpr float stereo_excess = 1.5F;
-  /// A search has its `start` in one of these stereo layers.
+  /// The stereo layers in which a search may have its `start`.
   static constexpr int middle_u = 2;
   static constexpr int first_u = 0;
 
-  /// Of a pair of a parabola and a u hit.
+  /// The verdict on a pair of a parabola and a u hit.
   enum Prospect { hopeless, has_v_hit, lies_in_seam };
 
-  /// The parameters are the corrections to y at the first stereo hit, and to its slope.
+  /// A track whose y is being fitted. The parameters are the corrections to y at the first stereo hit, and to dy/dz.
   struct YTrack {
     ScifiPath path;
     Kalman<Floats, 2> fit;
@@ -67,7 +67,7 @@ struct StereoSearch : ParabolaSearch {
     return path;
   }
 
-  /// Each parabola looks in its own half, and in the seam of the other.
+  /// The window of u hits for a parabola in one half: all of its own half, or the seam of the other.
   WINNOW_DEVICE Window<Ints> stereo_window(int start, Lanes owner) const {
     const int layer = stereo_layer(start);
     const Ints parabola = select(owner.active(), owner.index() >> 1, Ints{0});
@@ -108,7 +108,7 @@ struct StereoSearch : ParabolaSearch {
         search()
             .nearest(2 * layer + (owner & 1), expected, gather_nearby(searches.partner_reach, owner), pair.active())
             .hit != none;
-    // There the partner may be in either half, which the next step looks into.
+    // In the seam the v hit may be in either half, which the next step looks into.
     const Mask is_in_seam =
         abs(x0 - gather_nearby(searches.seam_x0, owner)) < stereo_seam * abs(search().geometry(layer).dxdy);
     pair.store(pairs.prospect,

@@ -13,7 +13,7 @@ struct AttachPhotons {
   WINNOW_INPUT(PrimaryVertices, primaries);
   WINNOW_INPUT(Photons, photons);
   WINNOW_OUTPUT(VertexPhotons, vertex_photons);
-  WINNOW_PROPERTY(float, min_et, 1500 * MeV, "MeV", "The least transverse energy of the photon");
+  WINNOW_PROPERTY(float, min_et, 1500 * MeV, "MeV", "Minimum transverse energy of the photon");
 };
 
 }  // namespace winnow

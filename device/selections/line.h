@@ -11,13 +11,13 @@ namespace winnow {
 struct Line {
   int number;
   LinePlace place;
-  /// Its filters, and the producers of the tables that its cuts read.
+  /// The steps that must be done for the line to run: its filters, and the producers of the tables that its cuts read.
   StepMask needs;
   std::uint32_t seed;
   int min_candidates;
 };
 
-/// Returns false if there is no room for the candidates.
+/// Sizes the selections and clears their bits. Returns false if there is no room for the candidates.
 [[nodiscard]] WINNOW_DEVICE inline bool clear(const Team& team, Selections& selections, int candidate_count,
                                               int line_count) {
   if (!selections.resize(candidate_count * LinePlace::rows_per_candidate(line_count))) return false;

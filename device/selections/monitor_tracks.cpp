@@ -17,7 +17,7 @@ WINNOW_DEVICE void fill(Column<int> counts, Binning binning, Mask wanted, Floats
       wanted, [&](float value) { atomic_add(counts[binning.place_of(value)], 1); }, values);
 }
 
-/// What lies outside the window of a peak is of no interest.
+/// Fills only the masses within the histogram's range, since the rest say nothing about the peak.
 WINNOW_DEVICE void fill_peak(Column<int> counts, Binning binning, Mask wanted, Floats masses) {
   fill(counts, binning, wanted && masses >= binning.low && masses < binning.high, masses);
 }

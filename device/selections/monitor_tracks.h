@@ -15,9 +15,10 @@ struct MonitorTracks {
   WINNOW_INPUT(MuonIds, muons);
   WINNOW_INPUT(PrimaryVertices, primaries);
   WINNOW_OUTPUT(TrackHistograms, track_histograms);
-  WINNOW_PROPERTY(float, min_flight_chi2, 100, "", "Of a Ks or a D0");
-  WINNOW_PROPERTY(float, min_direction_cosine, 0.9999F, "", "Between their flight and their momentum");
-  WINNOW_PROPERTY(float, min_charm_pt, 2 * GeV, "MeV", "Of a D0");
+  WINNOW_PROPERTY(float, min_flight_chi2, 100, "", "Minimum flight χ² of a Ks or D0 candidate");
+  WINNOW_PROPERTY(float, min_direction_cosine, 0.9999F, "",
+                  "Minimum cosine between the flight and the momentum of a Ks or D0");
+  WINNOW_PROPERTY(float, min_charm_pt, 2 * GeV, "MeV", "Minimum transverse momentum of a D0 candidate");
 };
 
 }  // namespace winnow

@@ -14,7 +14,7 @@ WINNOW_DEVICE inline Floats pt(const Photons& photons, Ints row) { return transv
 WINNOW_DEVICE inline Floats eta(const Photons& photons, Ints row) { return pseudorapidity(momentum(photons, row)); }
 WINNOW_DEVICE inline Floats seed_share(const Photons& photons, Ints row) { return gather(photons.seed_share, row); }
 
-// Of a pair.
+// Quantities of a pair of photons.
 
 WINNOW_DEVICE inline Vector3 momentum(const Diphotons& pairs, const Photons& photons, Ints row) {
   return momentum(photons, part(pairs, 0, row)) + momentum(photons, part(pairs, 1, row));
@@ -33,7 +33,7 @@ WINNOW_DEVICE inline Floats diphoton_mass(const Diphotons& pairs, const Photons&
   return pair_mass(momentum(photons, part(pairs, 0, row)), momentum(photons, part(pairs, 1, row)), 0.F, 0.F);
 }
 
-// Of a vertex with a photon. None of these exists for a vertex without one.
+// Quantities of a vertex with its photon. None of them exists for a vertex without one.
 
 struct Radiated {
   Mask exists;
@@ -58,7 +58,7 @@ WINNOW_DEVICE inline Floats mass_with_photon(const TwoTrackVertices& vertices, c
   return only_where(photon.exists, pair_mass(momentum(vertices, tracks, row), photon.momentum, charged_mass, 0.F));
 }
 
-/// The sine of the angle between the flight and the momentum of all three.
+/// The sine of the angle between the flight and the summed momentum of both tracks and the photon.
 WINNOW_DEVICE inline Floats pointing_with_photon(const TwoTrackVertices& vertices, const FittedTracks& tracks,
                                                  const PrimaryVertices& primaries, const VertexPhotons& attached,
                                                  const Photons& photons, Ints row) {

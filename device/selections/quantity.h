@@ -15,7 +15,7 @@ WINNOW_DEVICE inline Floats only_where(Mask exists, Floats value) {
   return select(exists, value, Floats{float_from_bits(bits_of_nan)});
 }
 
-/// The smaller, where both exist.
+/// The smaller of two quantities, or NaN unless both exist.
 WINNOW_DEVICE inline Floats minimum(Floats a, Floats b) { return select(a > b, b, only_where(a <= b, a)); }
 
 /// Any column of a table that has a row for each candidate.

@@ -8,7 +8,8 @@
 namespace winnow {
 
 struct ScoreTwoTrackVertices {
-  WINNOW_ALGORITHM(ScoreTwoTrackVertices, "A network for heavy decays, which never falls with displacement or pT");
+  WINNOW_ALGORITHM(ScoreTwoTrackVertices,
+                   "Scores vertices as heavy-flavour decays, by a network that is monotonic in displacement and pT");
   WINNOW_INPUT(TwoTrackVertices, vertices);
   WINNOW_INPUT(FittedTracks, tracks);
   WINNOW_INPUT(ImpactParameters, impacts);

@@ -48,7 +48,7 @@ WINNOW_DEVICE inline Floats chi2_ip(const ImpactParameters& impacts, Ints row) {
   return only_where(chi2 >= 0.F, chi2);
 }
 
-/// Of a track's or a vertex's own primary vertex.
+/// The z of a track's or a vertex's own primary vertex.
 template <class Candidates>
 WINNOW_DEVICE Floats primary_z(const Candidates& candidates, const PrimaryVertices& primaries, Ints row) {
   const Ints own = gather(candidates.primary_vertex, row);
@@ -66,7 +66,7 @@ WINNOW_DEVICE inline Floats recovered_pt(const FittedTracks& tracks, const Elect
   return pt(tracks, row) * gather(electrons.recovery, row);
 }
 
-/// Of the event, whatever the candidate.
+/// The number of primary vertices in the event, whatever the candidate.
 WINNOW_DEVICE inline Floats primary_vertex_count(const PrimaryVertices& primaries, Ints /*row*/) {
   return to_float(primaries.size());
 }

@@ -58,7 +58,7 @@ WINNOW_DEVICE Mask slower(const TwoTrackVertices& vertices, const FittedTracks& 
   return cut(select(is_first_faster(vertices, tracks, row), second_track(vertices, row), first_track(vertices, row)));
 }
 
-// Of the vertex alone.
+// Quantities of the vertex fit alone.
 
 WINNOW_DEVICE inline Vector3 position(const TwoTrackVertices& vertices, Ints row) {
   return {gather(vertices.x, row), gather(vertices.y, row), gather(vertices.z, row)};
@@ -73,7 +73,7 @@ WINNOW_DEVICE inline Floats radius(const TwoTrackVertices& vertices, Ints row) {
   return transverse_length(position(vertices, row));
 }
 
-// Of its tracks' momenta.
+// Quantities of the momenta of a vertex's tracks.
 
 WINNOW_DEVICE inline Vector3 track_direction(const TwoTrackVertices& vertices, const FittedTracks& tracks, int which,
                                              Ints row) {
@@ -129,7 +129,7 @@ WINNOW_DEVICE inline Floats mass(const TwoTrackVertices& vertices, const FittedT
                    second_mass);
 }
 
-/// Of two electrons, with their bremsstrahlung.
+/// The mass of two electrons, with their bremsstrahlung added back.
 WINNOW_DEVICE inline Floats recovered_mass(const TwoTrackVertices& vertices, const FittedTracks& tracks,
                                            const ElectronIds& electrons, Ints row, float electron_mass) {
   const auto recovered = [&](int which) {
@@ -145,7 +145,7 @@ WINNOW_DEVICE inline Floats mass_by_momentum(const TwoTrackVertices& vertices, c
               select(in_order, slower_mass, faster_mass));
 }
 
-// Of its flight. None of these exists in an event without a primary vertex.
+// Quantities of a vertex's flight. None of them exists in an event without a primary vertex.
 
 struct Flight {
   Mask exists;
@@ -177,7 +177,7 @@ WINNOW_DEVICE inline Floats flight_distance(const TwoTrackVertices& vertices, co
   return only_where(flight.exists, length(flight.path));
 }
 
-/// Of the angle between the flight and the momentum.
+/// The cosine of the angle between the flight and the momentum (DIRA).
 WINNOW_DEVICE inline Floats direction_cosine(const TwoTrackVertices& vertices, const FittedTracks& tracks,
                                              const PrimaryVertices& primaries, Ints row) {
   const Flight flight = flight_of(vertices, primaries, row);
@@ -211,7 +211,7 @@ WINNOW_DEVICE inline Floats flight_chi2(const TwoTrackVertices& vertices, const 
   return only_where(flight.exists, square(dz) / var_z + square(dx) / var_x + square(dy) / var_y);
 }
 
-/// Of the line through the vertex along its momentum, defined as for a track.
+/// The impact parameter of the line through the vertex along its momentum, defined as for a track.
 WINNOW_DEVICE inline Floats ip(const TwoTrackVertices& vertices, const FittedTracks& tracks,
                                const PrimaryVertices& primaries, Ints row) {
   const Flight flight = flight_of(vertices, primaries, row);

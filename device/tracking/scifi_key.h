@@ -14,9 +14,10 @@ inline constexpr float per_mm = 1024;
 inline constexpr int bin_shift = 13;
 static_assert(XAxis::width * per_mm == 1 << bin_shift);
 
-/// No search reaches further, and hits keep this far from the ends of the axis. So none is found from another zone.
+/// No window is wider on each side, and hits keep this far from the ends of the axis. So none is found from another
+/// zone.
 inline constexpr float longest_reach = 64 * mm;
-/// The column has this many rows after the last hit, and their key is out of all reach.
+/// The column of keys has `padding` rows after the last hit, with a key that lies beyond every window.
 inline constexpr int padding = 4;
 inline constexpr int beyond_all = (scifi_zones + 1) * XAxis::bins << bin_shift;
 

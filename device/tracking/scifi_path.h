@@ -36,7 +36,7 @@ struct ScifiPath {
     ty = fma(line.ty, terms.sum(load_aligned(model.y_slope)), line.ty);
   }
 
-  /// Where the path crosses a layer, whose fibres lean in z.
+  /// The t at which the path crosses a layer, whose fibres lean in z.
   WINNOW_DEVICE Floats t_at(const ScifiGeometry::Layer& layer) const {
     const float upright = layer.z - z_reference;
     return fma(y_at(upright), layer.dzdy, upright);

@@ -43,13 +43,13 @@ struct ScifiSearch {
   WINNOW_DEVICE float t_of(int layer) const { return geometry(layer).z - model().z_reference; }
   WINNOW_DEVICE float half_length() const { return (geometry(scifi_layers - 1).z - geometry(0).z) / 2; }
 
-  /// About a fitted parabola, which leaves some of the scattering in each hit.
+  /// The variance of a hit about a fitted parabola, which leaves some of the scattering in each hit.
   WINNOW_DEVICE Floats hit_variance(Floats bend) const {
     constexpr float unfitted_scattering = 0.25F;
     return model().hit_width.variance(unfitted_scattering * bend);
   }
 
-  /// The hit of a zone that is nearest to `x0`, if it is within `reach`, or a little further for a wide cluster.
+  /// The hit of a zone that is nearest to `x0`, if it is within `half_window`, or a little further for a wide cluster.
   WINNOW_DEVICE Nearest nearest(Ints zone, Floats x0, Floats reach, Mask active) const {
     const Ints wanted = scifi_key::of_place(zone, x0);
     Ints first = max(gather(hits.bin_begin, wanted >> scifi_key::bin_shift) - 1, 0);
@@ -79,7 +79,8 @@ struct ScifiSearch {
     return select(hit != none, scifi_key::excess_variance(gather(hits.key, max(hit, 0))), Floats{0.F});
   }
 
-  /// The same around a path plus `shift`, in the half that it crosses, or in both near the seam.
+  /// The stereo hit that is nearest to a path plus `shift`, in the half that the path crosses, or in both near the
+  /// seam.
   WINNOW_DEVICE Nearest nearest_stereo(int layer, const ScifiPath& path, Floats y_variance, Floats shift, Floats reach,
                                        Mask active) const {
     const Floats x0 = path.x0_in(geometry(layer)) + shift;
@@ -92,7 +93,7 @@ struct ScifiSearch {
             select(tries_other, other.excess_variance, own.excess_variance)};
   }
 
-  /// Of a hit's x0 about a path, or 0 for `none`.
+  /// The residual of a hit's x0 about a path, or 0 for `none`.
   WINNOW_DEVICE Floats residual(int layer, Ints hit, const ScifiPath& path) const {
     const Floats t = path.t_at(geometry(layer)) + (gather(hits.z0, max(hit, 0)) - geometry(layer).z);
     const Floats apart = gather(hits.x0, max(hit, 0)) - fma(path.y_at(t), -geometry(layer).dxdy, path.x_at(t));

@@ -26,11 +26,11 @@ struct Pointing {
   Floats offset;
   /// The lines before and after the magnet cross 1 / slope in front of the reference plane.
   Floats slope;
-  /// y there is that of the line at this z.
+  /// y at the reference plane is that of `line` at this z.
   Floats y_lever;
 };
 
-/// Of seeds that are read as `read(column)`.
+/// The `Pointing` of seeds, whose columns are read as `read(column)`.
 template <class Read>
 WINNOW_DEVICE Pointing pointing_of(const PathModel& model, const ScifiSeeds& seeds, Read&& read) {
   constexpr int refinements = 2;
@@ -50,13 +50,13 @@ WINNOW_DEVICE inline ScifiPath path_of_seed(const PathModel& model, const ScifiS
   return path;
 }
 
-/// From a bend, with the energy that was lost before the magnet.
+/// q/p in 1/MeV at the Velo, from the signed 1/p in the magnet and the energy that was lost before it.
 WINNOW_DEVICE inline Floats qop_of(Floats bend, const Conditions& conditions) {
   const Floats inverse_p = abs(bend) / fma(abs(bend), conditions.magnet.energy_loss, GeV);
   return with_sign_of(inverse_p, -conditions.polarity * bend);
 }
 
-/// The inverse.
+/// The inverse of `qop_of`.
 WINNOW_DEVICE inline Floats bend_of(Floats qop, const Conditions& conditions) {
   return -conditions.polarity * GeV * qop / fma(abs(qop), -conditions.magnet.energy_loss, 1.F);
 }

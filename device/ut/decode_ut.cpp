@@ -13,7 +13,8 @@ using XAxis = UtHits::XAxis;
 
 constexpr int strip_bits = 9;
 static_assert(UtGeometry::strips_per_sector == 1 << strip_bits);
-/// Searches go through whole bins. An ordinary event has at most 15 hits in one.
+/// An event with a fuller bin is too busy, since searches go through whole bins. An ordinary one has at most 15 in a
+/// bin.
 constexpr int most_hits_in_bin = 128;
 
 WINNOW_DEVICE int slot_of(int address) { return address >> strip_bits; }

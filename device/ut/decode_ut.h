@@ -6,7 +6,7 @@
 
 namespace winnow {
 
-/// In the order of the banks.
+/// The UT's clusters in the order of the banks, before they are sorted into hits.
 struct UtClusters : Table {
   WINNOW_TABLE(UtClusters, UtHits::planned_capacity);
   WINNOW_COLUMN(int, address);     // its slot, and below that the strip that names it
@@ -23,8 +23,10 @@ struct DecodeUt {
   WINNOW_OUTPUT(UtHits, ut_hits);
   WINNOW_WORKSPACE(UtClusters, clusters);
   WINNOW_PROPERTY(bool, merge_strips, false, "", "In banks of version 4, neighbouring strips make one hit");
-  WINNOW_PROPERTY(int, max_merged_strips, 4, "", "Further strips of such a hit are ignored", 1, 254);
-  WINNOW_PROPERTY(int, mirror_strip, 511, "", "Where strip 0 of a sector that is read backwards lies", 511, 512);
+  WINNOW_PROPERTY(int, max_merged_strips, 4, "",
+                  "Maximum number of strips that count in a merged hit; further ones are ignored", 1, 254);
+  WINNOW_PROPERTY(int, mirror_strip, 511, "", "Position, in strips, of strip 0 of a sector that is read backwards", 511,
+                  512);
 };
 
 }  // namespace winnow

@@ -55,7 +55,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
             .y_variance = model().y_width.variance(max_bend)};
   }
 
-  /// Scattering can hide some of the offset, so this errs towards a low momentum.
+  /// The errors for a track with this offset. Scattering can hide some of it, so they err towards a low momentum.
   WINNOW_DEVICE UtErrors errors_of(Ints exit, Floats offset) const {
     constexpr float share_of_threshold = 0.25F;
     const Floats max_bend = max_bend_of(exit);
@@ -70,7 +70,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
 
   WINNOW_DEVICE static Mask may_start(Lanes /*hit*/) { return true; }
 
-  /// So near the Velo, the shape of the path hardly depends on the momentum.
+  /// The magnet model's terms at infinite momentum: so near the Velo, the shape of the path hardly depends on it.
   WINNOW_DEVICE EvenTerms<Floats> terms_of(Ints exit) const {
     return {gather_nearby(exits.tx, exit), gather_nearby(exits.ty, exit), 0.F};
   }

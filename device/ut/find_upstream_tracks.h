@@ -13,11 +13,14 @@ struct FindUpstreamTracks {
   WINNOW_WORKSPACE(UtWindows, windows);
   WINNOW_WORKSPACE(UtStarts, starts);
   WINNOW_WORKSPACE(UtAnswers, best);
-  WINNOW_PROPERTY(float, min_p, 1.5F * GeV, "MeV", "Threshold on the UT's estimate, which is good to 20%", 100 * MeV);
-  WINNOW_PROPERTY(float, min_pt, 100 * MeV, "MeV", "Threshold on the UT's estimate, which is good to 20%");
-  WINNOW_PROPERTY(float, window_sigmas, 4.F, "", "Half-width of the windows around a prediction", 0, 100);
-  WINNOW_PROPERTY(float, max_chi2, 25.F, "", "Of the fit, with a penalty for a missing hit");
-  WINNOW_PROPERTY(float, missing_hit_chi2, 12.F, "", "The penalty for a layer without a hit");
+  WINNOW_PROPERTY(float, min_p, 1.5F * GeV, "MeV", "Minimum momentum as the UT estimates it, which is good to 20%",
+                  100 * MeV);
+  WINNOW_PROPERTY(float, min_pt, 100 * MeV, "MeV",
+                  "Minimum transverse momentum as the UT estimates it, which is good to 20%");
+  WINNOW_PROPERTY(float, window_sigmas, 4.F, "",
+                  "Half-width of the windows around a prediction, in standard deviations", 0, 100);
+  WINNOW_PROPERTY(float, max_chi2, 25.F, "", "Maximum χ² of the UT hits, with the penalty for a missing one");
+  WINNOW_PROPERTY(float, missing_hit_chi2, 12.F, "", "χ² penalty for each layer without a hit");
 };
 
 }  // namespace winnow

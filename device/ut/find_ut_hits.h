@@ -19,10 +19,12 @@ struct FindUtHits {
   WINNOW_WORKSPACE(UtHitUses, uses);
   WINNOW_WORKSPACE(UtWindows, windows);
   WINNOW_WORKSPACE(UtStarts, starts);
-  WINNOW_PROPERTY(int, min_hits, 2, "", "Of four", 2, 4);
-  WINNOW_PROPERTY(float, shift_sigmas, 4.F, "", "Half-width of the window for the first hit", 0, 100);
-  WINNOW_PROPERTY(float, window_sigmas, 4.F, "", "Half-width of the windows for the others", 0, 100);
-  WINNOW_PROPERTY(float, missing_hit_chi2, 9.F, "", "The penalty for a layer without a hit");
+  WINNOW_PROPERTY(int, min_hits, 2, "", "Minimum number of UT hits on a track, out of 4 layers", 2, 4);
+  WINNOW_PROPERTY(float, shift_sigmas, 4.F, "", "Half-width of the window for the first hit, in standard deviations", 0,
+                  100);
+  WINNOW_PROPERTY(float, window_sigmas, 4.F, "",
+                  "Half-width of the windows for the hits after the first, in standard deviations", 0, 100);
+  WINNOW_PROPERTY(float, missing_hit_chi2, 9.F, "", "χ² penalty for each layer without a hit");
 };
 
 }  // namespace winnow

@@ -22,7 +22,7 @@ struct UtPath {
   Floats shift_slope;
   Floats shift_curvature;
   Floats max_shift;
-  /// Whatever the shift.
+  /// The variance of y, whatever the shift.
   Floats y_variance;
 };
 
@@ -31,12 +31,12 @@ struct UtErrors {
   Floats hit_variance;
   Floats slope_variance;
   Floats y_variance;
-  /// Counts against it, like a χ², when candidates are compared.
+  /// Added to the χ² when candidates are compared.
   Floats penalty;
 };
 
-/// The phases of the search, for a kernel `Tracks` that has the members below, and also `track_count()`, `answers()`,
-/// `path_of(Ints track)`, `errors_of(Ints track, Floats shift)` and `may_start(Lanes hit)`.
+/// The phases of the search, for a kernel `Tracks` that has the members below, and also `track_count()`,
+/// `ut_matches()`, `path_of(Ints track)`, `errors_of(Ints track, Floats shift)` and `may_start(Lanes hit)`.
 template <class Tracks>
 struct UtSearch : Tracks {
   using Tracks::answers;
@@ -49,8 +49,8 @@ struct UtSearch : Tracks {
   using Tracks::window_sigmas;
   using Tracks::windows;
 
-  /// Gives each track its answer. The second search is for the tracks that still miss a hit. It finds those that have
-  /// none in the last layer.
+  /// Gives each track its best hits. The second search is for the tracks that still miss a hit. It finds those that
+  /// have none in the last layer.
   template <class SomePhases>
   static void list_search_phases(SomePhases& phases) {
     const auto search_from = [&](int layer) {
@@ -82,7 +82,7 @@ struct UtSearch : Tracks {
   /// The sensors of a layer lie within this distance of its mean z.
   static constexpr float stagger = 8 * mm;
 
-  /// The hits whose x0 is within `reach` of at_z0 + slope·z0, and whose strips reach into a range of y.
+  /// The hits whose x0 is within `half_window` of at_z0 + slope·z0, and whose strips reach into a range of y.
   struct Target {
     Window<Ints> rows;
     Floats at_z0;
@@ -199,7 +199,7 @@ struct UtSearch : Tracks {
     answers().chi2[track] = starts.chi2[start];
   }
 
-  /// At `offset` from the path.
+  /// The search window in a layer, centred `offset` away from the path in x.
   WINNOW_DEVICE Target aim(const UtPath& path, int layer, Floats offset, Floats reach, Floats y_variance) const {
     constexpr float y_sigmas = 2.5F;
     const auto [z, dxdy] = conditions.ut.layer[layer];

@@ -1,5 +1,5 @@
 // Finds the beam in one event. Seen along z, a track from a collision is a line through the beam, whatever the z of
-// that collision. The point nearest to all lines is fitted again and again, with ever less patience for distant ones.
+// that collision. The point nearest to all lines is fitted repeatedly, each time with less weight for distant ones.
 #pragma once
 
 #include "device/backend/team.h"
@@ -15,7 +15,7 @@ class BeamFit {
  public:
   struct Result {
     Beamline beam;
-    /// Whether the tracks prefer it clearly to the prior.
+    /// Whether the tracks clearly prefer `beam` to the prior.
     bool is_elsewhere;
   };
 
@@ -81,7 +81,7 @@ class BeamFit {
   WINNOW_DEVICE static float support(const Sums& sums) { return sums[weight_xx] + sums[weight_yy]; }
 
   WINNOW_DEVICE Sums sum_lines(Beamline beam, float tolerance) {
-    // The two halves of the room take turns, so that no member overwrites what another still reads.
+    // The two halves of `partial_sum` are used in turn, so that no member overwrites what another still reads.
     half_ = 1 - half_;
     const int first_place = half_ * TransverseLines::sums * parts;
     team_.for_each_lanes(parts, [&](Lanes part) {

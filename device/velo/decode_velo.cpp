@@ -16,10 +16,11 @@ namespace {
 using TurnAxis = VeloHits::TurnAxis;
 
 constexpr int sensors_per_plane = VeloGeometry::sensors / velo_planes;
-/// The work of tracking grows with the square of these. An ordinary event has 2200 hits, of which a plane has 80.
+/// A fuller event is too busy, since tracking grows with the square of these. An ordinary one has 2200 hits, 80 in a
+/// plane.
 constexpr int max_hits = 32768;
 constexpr int max_hits_in_plane = 3072;
-/// What a sensor gives in place of its number of clusters.
+/// What a damaged sensor gives in place of its number of clusters.
 constexpr int undecodable = -1;
 
 // The fields of a channel ID.
@@ -46,7 +47,7 @@ struct Sensor {
 
   WINNOW_DEVICE bool shares_bank() const { return bank.version() == velo_bank::version_with_pairs; }
 
-  /// Those of its bank, which may belong to the other sensor.
+  /// The number of words in the sensor's bank, some of which may belong to the other sensor of a pair.
   WINNOW_DEVICE int word_count() const {
     return shares_bank() || bank.count<int>() == 0 ? bank.count<int>() : bank.word<int>(0);
   }
@@ -77,17 +78,17 @@ struct RetinaFormat {
     return word >> (whole_row_bits + fraction_bits) & ((1 << (whole_column_bits + fraction_bits)) - 1);
   }
   WINNOW_DEVICE Ints row(Ints word) const { return word & ((1 << (whole_row_bits + fraction_bits)) - 1); }
-  /// In pixels.
+  /// The size of the lowest bit of a centre, in pixels.
   WINNOW_DEVICE float unit() const { return 1 / to_float(1 << fraction_bits); }
 };
 
-/// In pixels.
+/// The centres of clusters on their sensor, in pixels.
 struct Centres {
   Floats column;
   Floats row;
 };
 
-/// Copies of the geometry's, since a warp's look-ups there would touch many cache lines.
+/// Copies of the geometry's tables, where a warp's look-ups would touch many cache lines.
 struct VeloScratch {
   std::array<float, VeloGeometry::columns> column_u;
   std::array<float, VeloGeometry::columns> column_pitch;
@@ -150,8 +151,7 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
     return {banks, 0, superpixel, false};
   }
 
-  /// Like `cluster_superpixels`, it leaves each sensor's number of clusters in `first_hit`, or returns false for
-  /// damage.
+  /// Reads the Retina clusters, and leaves each sensor's number of them in `first_hit`. Returns false for damage.
   WINNOW_DEVICE bool read_retina(const Chosen& chosen) const {
     fill(team, chosen.sensors(), clusters.first_hit, 0);
     const bool is_damaged = any_share(team, chosen.sensors(), [&](Share share) {
@@ -339,7 +339,7 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
     });
   }
 
-  /// Returns the most hits that one bin has.
+  /// Sorts the hits by plane and azimuth, and returns the number in the fullest bin.
   WINNOW_DEVICE int sort_hits() const {
     const int fullest_bin = team.sort(unsorted.size(), unsorted.bin, velo_planes * TurnAxis::bins, velo_hits.bin_begin,
                                       unsorted.place, unsorted.spare);

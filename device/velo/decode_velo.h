@@ -10,10 +10,11 @@ namespace winnow {
 /// clusters.
 struct VeloClusters : Table {
   WINNOW_TABLE(VeloClusters, Capacity{.fixed = 256, .per_velo_byte = 0.5F});
-  WINNOW_COLUMN(int, first_row);  // of each sensor, like the next
+  /// These two columns have a row for each sensor: where its rows start here, and where its hits start.
+  WINNOW_COLUMN(int, first_row);
   WINNOW_COLUMN(int, first_hit);
   WINNOW_COLUMN(int, word);        // a super-pixel, or a Retina cluster, or 0 for neither
-  WINNOW_COLUMN(int, piece);       // of Retina banks: the row of each hit
+  WINNOW_COLUMN(int, piece);       // for Retina banks: the row of each hit
   WINNOW_COLUMN(int, parent);      // a later piece of the same cluster, or the piece itself
   WINNOW_COLUMN(int, neighbours);  // the later pieces that it touches
   // A cluster's centre is at column_sum / weight and row_sum / weight.

@@ -18,7 +18,7 @@ constexpr float score_at_window_edge = 8;
 /// A steeper line leaves the sensors before its third plane, unless it crosses the beam to another track's hit.
 constexpr float steepest_seed = 0.9F;
 
-/// Within this distance of the beam, azimuths are good enough.
+/// Azimuths about a centre within this distance of the beam are good enough, and the search is not repeated.
 constexpr float max_centre_error = 0.15F * mm;
 
 /// The centre of the azimuths.
@@ -38,7 +38,7 @@ struct Sweep {
 };
 
 struct VeloTrackFinder : Kernel<FindVeloTracks> {
-  /// A step has the few dozen free hits or ends of one plane.
+  /// A step works on just the few dozen free hits or chain ends of one plane.
   static constexpr int team_size = 64;
 
   /// Each plane waits for the one before, so a whole sweep is one phase.
@@ -57,7 +57,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
 
   WINNOW_DEVICE bool is_skipped(Around around) const { return around == Around::found_beam && recentred.size() == 0; }
 
-  /// Choosing between copies keeps the tables out of a GPU thread's memory.
+  /// Choosing between copies of the tables, not references, keeps them out of a GPU thread's memory.
   WINNOW_DEVICE VeloHits all_hits(Around around) const {
     return around == Around::found_beam ? VeloHits{recentred} : VeloHits{hits};
   }

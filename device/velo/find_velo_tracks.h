@@ -13,12 +13,12 @@ struct VeloChains : Table {
   WINNOW_COLUMN(int, length);    // of the chain up to this hit; 0 for a free hit
   WINNOW_COLUMN(int, previous);  // the hit before it, or `none`
   WINNOW_COLUMN(int, is_end);
-  WINNOW_COLUMN(float, seed_score);     // in a seed's middle hit
+  WINNOW_COLUMN(float, seed_score);     // the score of the seed whose middle hit this is
   WINNOW_COLUMN(std::uint64_t, claim);  // to be the next hit of a chain, or the last of a seed
   WINNOW_COLUMN(std::uint64_t, middle_claim);
   WINNOW_COLUMN(std::uint64_t, outer_claim);
 
-  // One row for each hit that looks for partners in the current step.
+  // One row for each hit that looks for partners in the current step: that hit, and the best one that it finds.
   WINNOW_COLUMN(int, seeker);
   WINNOW_COLUMN(int, choice);
 };
@@ -28,8 +28,8 @@ struct VeloPairs : Table {
   static constexpr int per_hit = 4;
 
   WINNOW_TABLE(VeloPairs, Capacity{.fixed = 256, .per_velo_byte = 0.1F});
-  WINNOW_COLUMNS(int, option, per_hit);  // for each seeker
-  WINNOW_COLUMN(int, chosen);            // lists seeker·per_hit + option
+  WINNOW_COLUMNS(int, option, per_hit);  // for each active hit
+  WINNOW_COLUMN(int, chosen);            // lists active hit · per_hit + partner
   WINNOW_COLUMN(int, outer);
   WINNOW_COLUMN(int, middle);
   WINNOW_COLUMN(int, inner);
@@ -59,19 +59,27 @@ struct FindVeloTracks {
   WINNOW_WORKSPACE(VeloHits, recentred);
   WINNOW_WORKSPACE(TransverseLines, lines);
   WINNOW_PROPERTY(float, hit_error, 16 * um, "mm", "Error of a hit in x and in y", 1 * um, 1 * mm);
-  WINNOW_PROPERTY(float, kink_per_slope, 6.5F * mrad, "rad", "Scattering in a plane over the slope, for pT = 200 MeV");
-  WINNOW_PROPERTY(float, least_kink, 1 * mrad, "rad", "Scattering in a plane of a soft particle along the beam");
-  WINNOW_PROPERTY(float, max_chi2, 50.F, "", "Of a hit about the line through those before it; kinks have tails");
-  WINNOW_PROPERTY(float, max_seed_chi2, 25.F, "", "The same for the third hit");
-  WINNOW_PROPERTY(float, beam_window, 0.025F, "rad", "Change of azimuth between planes, in the first sweep", 1e-3F, 1);
-  WINNOW_PROPERTY(float, wide_window, 0.6F, "rad", "The same in the second sweep", 1e-3F, 1);
-  WINNOW_PROPERTY(float, max_triplet_score, 6.F, "", "A worse seed without a fourth hit is left to the second sweep");
-  WINNOW_PROPERTY(int, max_missed_planes, 2, "", "In a row; a track can slip between the two sides", 0, 4);
+  WINNOW_PROPERTY(float, kink_per_slope, 6.5F * mrad, "rad",
+                  "Scattering angle in one plane per unit of track slope, for pT = 200 MeV");
+  WINNOW_PROPERTY(float, least_kink, 1 * mrad, "rad",
+                  "Scattering angle in one plane of a soft particle along the beam");
+  WINNOW_PROPERTY(float, max_chi2, 50.F, "",
+                  "Maximum χ² of a hit that extends a track; it is loose, as scattering has tails");
+  WINNOW_PROPERTY(float, max_seed_chi2, 25.F, "",
+                  "Maximum χ² of a triplet's third hit about the line through its doublet");
+  WINNOW_PROPERTY(float, beam_window, 0.025F, "rad",
+                  "Maximum difference in azimuth between a doublet's hits, in the first sweep", 1e-3F, 1);
+  WINNOW_PROPERTY(float, wide_window, 0.6F, "rad",
+                  "Maximum difference in azimuth between a doublet's hits, in the second sweep", 1e-3F, 1);
+  WINNOW_PROPERTY(float, max_triplet_score, 6.F, "",
+                  "Maximum score of a three-hit track in the first sweep; a worse one frees its hits for the second");
+  WINNOW_PROPERTY(int, max_missed_planes, 2, "",
+                  "Maximum number of planes in a row without a hit; a track can slip between the two sides", 0, 4);
   WINNOW_PROPERTY(float, min_beam_shift, 50 * um, "mm",
-                  "A beam nearer than this to that of the conditions is taken as there");
-  WINNOW_PROPERTY(float, max_beam_shift, 5 * mm, "mm", "The beam is sought this far from that of the conditions", 0,
-                  10 * mm);
-  WINNOW_PROPERTY(float, min_beam_tracks, 4.5F, "", "Tracks that must meet in a point for it to be taken as the beam");
+                  "Minimum distance from the conditions' beam at which the fitted beam replaces it");
+  WINNOW_PROPERTY(float, max_beam_shift, 5 * mm, "mm",
+                  "Maximum distance from the conditions' beam at which the fitted beam replaces it", 0, 10 * mm);
+  WINNOW_PROPERTY(float, min_beam_tracks, 4.5F, "", "Minimum weighted number of tracks that meet in the fitted beam");
 };
 
 }  // namespace winnow

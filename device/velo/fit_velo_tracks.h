@@ -7,15 +7,18 @@
 namespace winnow {
 
 struct FitVeloTracks {
-  WINNOW_ALGORITHM(FitVeloTracks, "Fits Velo tracks to the beam and to the exit, with the scattering of a typical pT");
+  WINNOW_ALGORITHM(FitVeloTracks, "Fits the states of Velo tracks at the beam and at the end of the Velo");
   WINNOW_INPUT(VeloHits, hits);
   WINNOW_INPUT(VeloTracks, tracks);
   WINNOW_OUTPUT(VeloStates, velo_states);
   WINNOW_OUTPUT(VeloExits, velo_exits);
-  WINNOW_PROPERTY(float, typical_pt, 400 * MeV, "MeV", "Stands in for the unknown pT", 10 * MeV, 100 * GeV);
+  WINNOW_PROPERTY(float, typical_pt, 400 * MeV, "MeV",
+                  "Transverse momentum assumed for the scattering, as the Velo measures none", 10 * MeV, 100 * GeV);
   WINNOW_PROPERTY(float, hit_error, velo_errors::hit, "mm", "Error of a hit in x and in y", 1 * um, 1 * mm);
-  WINNOW_PROPERTY(float, plane_scattering, velo_errors::plane_scattering, "rad", "In each plane, at 1 GeV", 0, 1);
-  WINNOW_PROPERTY(float, foil_scattering, velo_errors::foil_scattering, "rad", "Before the first hit, at 1 GeV", 0, 1);
+  WINNOW_PROPERTY(float, plane_scattering, velo_errors::plane_scattering, "rad",
+                  "Scattering angle in each plane, at 1 GeV", 0, 1);
+  WINNOW_PROPERTY(float, foil_scattering, velo_errors::foil_scattering, "rad",
+                  "Scattering angle in the RF foil before the first hit, at 1 GeV", 0, 1);
 };
 
 }  // namespace winnow

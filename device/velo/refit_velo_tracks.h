@@ -13,8 +13,10 @@ struct RefitVeloTracks {
   WINNOW_INPUT(LongTracks, long_tracks);
   WINNOW_OUTPUT(FittedTracks, fitted_tracks);
   WINNOW_PROPERTY(float, hit_error, velo_errors::hit, "mm", "Error of a hit in x and in y", 1 * um, 1 * mm);
-  WINNOW_PROPERTY(float, plane_scattering, velo_errors::plane_scattering, "rad", "In each plane, at 1 GeV", 0, 1);
-  WINNOW_PROPERTY(float, foil_scattering, velo_errors::foil_scattering, "rad", "Before the first hit, at 1 GeV", 0, 1);
+  WINNOW_PROPERTY(float, plane_scattering, velo_errors::plane_scattering, "rad",
+                  "Scattering angle in each plane, at 1 GeV", 0, 1);
+  WINNOW_PROPERTY(float, foil_scattering, velo_errors::foil_scattering, "rad",
+                  "Scattering angle in the RF foil before the first hit, at 1 GeV", 0, 1);
 };
 
 }  // namespace winnow

@@ -17,7 +17,7 @@ constexpr int most_hits_of_short_track = 4;
 constexpr float inner_edge = 8 * mm;
 constexpr float outer_edge = 30 * mm;
 constexpr float beyond_sensors = 55 * mm;
-/// Further on, even a track that nears the beam flies forwards.
+/// Beyond this z, even a track that nears the beam flies forwards.
 constexpr float last_collision_z = 150 * mm;
 /// Steeper tracks miss the UT.
 constexpr float spectrometer_slope = 0.3F;
@@ -92,7 +92,7 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
         row.active() && probability(odds) < needed, [&](int ghost) { verdicts.is_ghost[ghost] = 1; }, track);
   }
 
-  /// From the beam.
+  /// A hit's position, with x and y measured from the beam.
   WINNOW_DEVICE Vector3 point(Ints hit) const {
     const VeloPoints place = points_of(hits, hit);
     const Beamline beam = beam_of(candidates);

@@ -29,7 +29,7 @@ WINNOW_DEVICE Word column(Word word) {
   return word >> 14;
 }
 
-/// One bit for each of the four rows.
+/// One bit for each of the four rows, set if either of its pixels is hit.
 template <class Word>
 WINNOW_DEVICE Word rows_hit(Word word) {
   return (word | word >> 4) & 0xF;
@@ -43,7 +43,7 @@ WINNOW_DEVICE inline int first_piece(int word) {
   return word & lowest_run * 0x11;
 }
 
-/// No piece from here on can touch this one.
+/// No piece whose word is at or above this one can touch `piece`.
 template <class Word>
 WINNOW_DEVICE Word end_of_neighbours(Word piece) {
   return position(piece) + (column_step + 2 * row_step);

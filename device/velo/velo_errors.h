@@ -7,7 +7,7 @@ namespace winnow::velo_errors {
 
 inline constexpr float hit = 14 * um;
 inline constexpr float plane_scattering = 1.3F * mrad;
-/// The foil before the first hit, which brings the impact parameter's error to about 13 µm / pT.
+/// The scattering in the foil before the first hit, which brings the impact parameter's error to about 13 µm / pT.
 inline constexpr float foil_scattering = 1.5F * mrad;
 
 }  // namespace winnow::velo_errors

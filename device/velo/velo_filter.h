@@ -32,7 +32,7 @@ struct VeloFilterState {
 
 class VeloFilter {
  public:
-  /// Scattering angles are those at 1 GeV.
+  /// The error of a hit in mm, and the scattering angles at 1 GeV.
   struct Errors {
     float hit;
     float plane_scattering;
@@ -85,7 +85,7 @@ class VeloFilter {
 
   /// Runs over all hits, in rising z or in falling z, and ends with the scattering in the last one's plane.
   WINNOW_DEVICE VeloFilterState filter(Mask rising, Floats inverse_p2) const {
-    // Wide enough to say nothing, and narrow enough for single precision.
+    // This error is wide enough to say nothing, and narrow enough for single precision.
     constexpr float starting_slope_error = 10 * mrad;
     const float hit_variance = square(errors_.hit);
     const Floats kink_variance = square(errors_.plane_scattering) * inverse_p2;

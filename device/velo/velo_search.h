@@ -20,7 +20,7 @@ struct VeloLine {
   Floats z;
   Floats tx;
   Floats ty;
-  Floats inverse_lever;  // 1 over the distance in z between them
+  Floats inverse_lever;  // 1 over the distance in z between the two hits
 };
 
 WINNOW_DEVICE inline VeloLine line_through(const VeloPoints& outer, const VeloPoints& inner) {
@@ -49,7 +49,7 @@ class VeloSearch {
 
   WINNOW_DEVICE int first_hit_of(int plane) const { return hits_.bin_begin[plane * TurnAxis::bins]; }
 
-  /// The hit that is nearest to the line, or `none` if it is too far.
+  /// The free hit that is nearest to the line, or `none` if its χ² exceeds `max_chi2`.
   WINNOW_DEVICE VeloMatch nearest_free_hit(int plane, const VeloLine& line, float max_chi2, Mask active) const {
     // A line that passes near the beam has no azimuth to speak of, but no hit to find there either.
     constexpr float largest_reach = 0.1F;
@@ -82,7 +82,7 @@ class VeloSearch {
     return {select(active && chi2 < max_chi2, nearest, Ints{none}), chi2};
   }
 
-  /// The `Count` hits that are nearest in azimuth, within `reach`. `none` fills the rest.
+  /// The `Count` free hits that are nearest in azimuth, within `half_window`. `none` fills the rest.
   template <int Count>
   WINNOW_DEVICE std::array<Ints, Count> nearest_in_turn(int plane, Floats turn, float reach, Mask active) const {
     // A key is a hit's place in its plane, below its distance. The banks of a plane cannot hold 2¹⁹ hits.
@@ -109,7 +109,7 @@ class VeloSearch {
   using Point = VeloHits::Point;
   using TurnAxis = VeloHits::TurnAxis;
 
-  /// Of a hit's x or y about the line, at a distance `dz`: the errors of three hits, and one kink.
+  /// The variance of a hit's x or y about the line, at a distance `dz`: the errors of three hits, and one kink.
   WINNOW_DEVICE Floats variance(const VeloLine& line, Floats dz) const {
     const Floats ratio = abs(dz) * line.inverse_lever;
     const Floats slope2 = fma(line.tx, line.tx, line.ty * line.ty);
@@ -117,8 +117,8 @@ class VeloSearch {
     return fma(kink2, dz * dz, 2 * square(tolerance_.hit_error) * fma(ratio, ratio + 1.F, 1.F));
   }
 
-  /// Calls `visit(hit, point, is_near, apart)` for at least the free hits that lie within `reach` of `turn` in an
-  /// active lane.
+  /// Calls `visit(hit, point, is_near, apart)` for at least the free hits that lie within `half_window` of `pseudo_phi`
+  /// in an active lane.
   template <class Visit>
   WINNOW_DEVICE void for_free_hits_near(int plane, Floats turn, Floats reach, Mask active, Visit&& visit) const {
     constexpr float rounding_margin = 1e-5F;
@@ -131,7 +131,7 @@ class VeloSearch {
       const auto [begin, end] = window<TurnAxis>(hits_.bin_begin, plane, low - shift, high - shift);
       for (int hit = begin; hit < end; ++hit) {
         const Point point = load_record(hits_.point[hit]);
-        // A taken hit is moved out of reach, since a branch here would be hard to predict.
+        // A taken hit is moved out of the window, since a branch here would be hard to predict.
         const Floats apart = abs(fma(to_float(taken_[hit]), 4 * full_turn, point.turn) - centre);
         visit(hit, point, apart < reach, apart);
       }

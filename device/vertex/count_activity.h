@@ -6,12 +6,12 @@
 
 namespace winnow {
 
-/// One row.
+/// One row: counts over the whole event.
 struct Activity : Table {
   WINNOW_TABLE(Activity, Capacity{.fixed = 1});
   WINNOW_COLUMN(int, velo_tracks);
   WINNOW_COLUMN(int, displaced_velo_tracks);
-  WINNOW_COLUMN(int, material_vertex_seeds);  // pairs of those that nearly meet
+  WINNOW_COLUMN(int, material_vertex_seeds);  // pairs of displaced tracks that nearly meet
   WINNOW_COLUMN(int, gas_cell_vertices);
 };
 
@@ -26,10 +26,11 @@ struct CountActivity {
   WINNOW_INPUT(PrimaryVertices, vertices);
   WINNOW_OUTPUT(Activity, activity);
   WINNOW_WORKSPACE(DisplacedVeloTracks, displaced);
-  WINNOW_PROPERTY(float, min_beam_distance, 18 * mm, "mm", "Of a displaced track");
-  WINNOW_PROPERTY(float, max_doca, 0.5F * mm, "mm", "Of a pair that seeds a vertex in the material");
-  WINNOW_PROPERTY(float, gas_cell_begin, -541 * mm, "mm", "In z", -1000, 1000);
-  WINNOW_PROPERTY(float, gas_cell_end, -341 * mm, "mm", "In z", -1000, 1000);
+  WINNOW_PROPERTY(float, min_beam_distance, 18 * mm, "mm", "Minimum distance from the beam of a displaced Velo track");
+  WINNOW_PROPERTY(float, max_doca, 0.5F * mm, "mm",
+                  "Maximum distance between two displaced tracks that seed a vertex in the material");
+  WINNOW_PROPERTY(float, gas_cell_begin, -541 * mm, "mm", "z at which the gas cell begins", -1000, 1000);
+  WINNOW_PROPERTY(float, gas_cell_end, -341 * mm, "mm", "z at which the gas cell ends", -1000, 1000);
 };
 
 }  // namespace winnow

@@ -81,7 +81,8 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
     return straight_track(tracks, [&](const Column<float>& column) { return gather(column, row); });
   }
 
-  /// Before the UT, the field moves a track away from its line by nearly an exponential in z.
+  /// A downstream track's tangent at `z`. Before the UT, the field moves it from its line by nearly an exponential in
+  /// z.
   WINNOW_DEVICE StraightTrack tangent_at(Ints row, Floats z) const {
     const PathModel& ut = conditions.magnet.ut;
     StraightTrack track = track_at(row);

@@ -20,22 +20,24 @@ struct FindTwoTrackVertices {
   WINNOW_INPUT(FittedTracks, tracks);
   WINNOW_INPUT(ImpactParameters, impacts);
   WINNOW_OPTIONAL_INPUT(MuonIds, muons);
-  /// With these, a vertex belongs to the one that its momentum points to best, and else to its less displaced track's.
+  /// If these are given, a vertex belongs to the one that its momentum points to best. Otherwise it takes that of its
+  /// less displaced track.
   WINNOW_OPTIONAL_INPUT(PrimaryVertices, primaries);
   WINNOW_OPTIONAL_INPUT(ElectronIds, electrons);
   WINNOW_OUTPUT(TwoTrackVertices, two_track_vertices);
   WINNOW_WORKSPACE(PairedTracks, paired);
 
-  WINNOW_PROPERTY(float, min_pt, 200 * MeV, "MeV", "The least transverse momentum of a track");
-  WINNOW_PROPERTY(float, min_chi2_ip, 9.F, "", "The least displacement of a track that is not a muon");
-  WINNOW_PROPERTY(float, max_chi2_per_ndf, 2.5F, "", "The worst fit of a track that is not a muon");
-  WINNOW_PROPERTY(float, max_muon_chi2_per_ndf, 100.F, "", "The worst fit of a muon");
+  WINNOW_PROPERTY(float, min_pt, 200 * MeV, "MeV", "Minimum transverse momentum of a track");
+  WINNOW_PROPERTY(float, min_chi2_ip, 9.F, "", "Minimum impact parameter χ² of a track that is not a muon");
+  WINNOW_PROPERTY(float, max_chi2_per_ndf, 2.5F, "", "Maximum χ²/ndf of a track that is not a muon");
+  WINNOW_PROPERTY(float, max_muon_chi2_per_ndf, 100.F, "", "Maximum χ²/ndf of a muon");
   WINNOW_PROPERTY(float, max_prompt_chi2_ip, 16.F, "",
-                  "Two tracks below this are paired only if they share their primary vertex or are both muons");
-  WINNOW_PROPERTY(float, soft_pt, 200 * MeV, "MeV", "A well displaced track needs only this transverse momentum");
-  WINNOW_PROPERTY(float, soft_chi2_ip, 12.F, "", "What counts as well displaced");
+                  "Two tracks below this impact parameter χ² must share a primary vertex or both be muons");
+  WINNOW_PROPERTY(float, soft_pt, 200 * MeV, "MeV",
+                  "Minimum transverse momentum of a track above soft_chi2_ip, if lower than min_pt");
+  WINNOW_PROPERTY(float, soft_chi2_ip, 12.F, "", "Impact parameter χ² above which a track needs only soft_pt");
   WINNOW_PROPERTY(bool, electrons_only, false, "",
-                  "Pair the tracks that the input electrons marks, and no others, however prompt they are");
+                  "Pair only the tracks that are identified as electrons, however prompt they are");
   WINNOW_PROPERTY(bool, in_field, false, "", "Follow downstream tracks through the field before the UT");
 };
 

@@ -5,7 +5,7 @@
 namespace winnow {
 namespace {
 
-/// Their pairs are more than any table can hold, and still fit an int.
+/// A cap that keeps the number of pairs within an int. So many pairs are already more than any table can hold.
 constexpr int most_v0s = 40000;
 
 struct VertexPairer : Kernel<PairVertices> {

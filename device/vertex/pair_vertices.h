@@ -19,8 +19,8 @@ struct PairVertices {
   WINNOW_INPUT(ImpactParameters, impacts);
   WINNOW_OUTPUT(VertexPairs, vertex_pairs);
   WINNOW_WORKSPACE(PairedVertices, paired);
-  WINNOW_PROPERTY(float, max_chi2, 30.F, "", "Of each vertex");
-  WINNOW_PROPERTY(float, min_chi2_ip, 12.F, "", "Of each track");
+  WINNOW_PROPERTY(float, max_chi2, 30.F, "", "Maximum χ² of each vertex");
+  WINNOW_PROPERTY(float, min_chi2_ip, 12.F, "", "Minimum impact parameter χ² of each track");
 };
 
 }  // namespace winnow

@@ -31,7 +31,7 @@ struct StraightTrack {
   WINNOW_DEVICE StraightTrack at(Floats new_z) const { return {x.moved(new_z - z), y.moved(new_z - z), new_z}; }
 };
 
-/// `read(column)` gives the column's value in each lane.
+/// A fitted track in each lane. `read(column)` gives the column's value there.
 template <class Read>
 WINNOW_DEVICE StraightTrack straight_track(const FittedTracks& tracks, Read read) {
   return {{read(tracks.x), read(tracks.tx), read(tracks.var_x), read(tracks.cov_x_tx), read(tracks.var_tx)},

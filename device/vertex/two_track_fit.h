@@ -10,7 +10,7 @@ struct ClosestApproach {
   Floats distance;
 };
 
-/// The tracks must not be parallel.
+/// The closest approach of two tracks, which must not be parallel.
 WINNOW_DEVICE inline ClosestApproach closest_approach(const StraightTrack& a, const StraightTrack& b) {
   const Vector3 normal = cross(a.direction(), b.direction());
   const Vector3 gap = b.point() - a.point();

@@ -29,7 +29,7 @@ struct Span {
   }
 };
 
-/// They start at 0, never fall, and end within the values. `inspect_offsets` tells.
+/// Offsets start at 0, never fall, and end within the values. `inspect_offsets` checks that.
 using Offsets = Span<const Index>;
 
 /// A queue, and the working memory that its kernels need until they are done.

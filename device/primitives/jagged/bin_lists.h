@@ -7,7 +7,7 @@ namespace winnow::jagged {
 
 /// The number of `edges` below each value, or with `counts_equal` not above it. NaN is above all.
 void search_sorted(Job& job, Span<const double> edges, Span<const double> values, bool counts_equal, Span<Index> out);
-/// The same for equal bins, rounded as Boost.Histogram does.
+/// Each value's bin among equal ones, rounded as Boost.Histogram does. The underflow is 0 and the overflow `bins` + 1.
 void regular_bins(Job& job, Index bins, double low, double high, Span<const double> values, Span<Index> out);
 
 /// Fills `variations` histograms in one pass. `bins` and `weights` each have one row for all, or a row for each. A

@@ -7,9 +7,10 @@ namespace winnow::jagged {
 
 inline constexpr int most_members = 6;
 
-/// Of the lists of all combinations of so many members.
+/// The offsets of the lists of all combinations of so many `members`.
 void combination_offsets(Job& job, Offsets offsets, int members, bool with_replacement, Span<Index> out);
-/// In lexicographic order. `out` has the first members of all, then the second members, and so on.
+/// Lists the combinations in lexicographic order. `out` has the first members of all, then the second members, and so
+/// on.
 void combinations(Job& job, Offsets offsets, Offsets combined, int members, bool with_replacement, Span<Index> out);
 
 /// For each combination, how far the mass of its members is from `mass`. That is infinite if a `mask` leaves

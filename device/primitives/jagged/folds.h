@@ -20,7 +20,7 @@ Span<const Stored<T>> as_stored(Span<const T> values) {
   return {reinterpret_cast<const Stored<T>*>(values.data), values.size};
 }
 
-/// By arithmetic, since the compiler would make a branch.
+/// Selects by arithmetic, since the compiler would make a branch of a conditional.
 template <class T>
 WINNOW_DEVICE T either(bool takes_first, T first, T second) {
   using Bits = std::conditional_t<sizeof(T) == 1, std::uint8_t,
@@ -142,13 +142,13 @@ struct Extreme {
   WINNOW_DEVICE T combine(T a, T b) const { return beats(b, a) ? b : a; }
 };
 
-/// It finds the best value first, and then looks for that in the one tile that had it.
+/// argmin and argmax. They find the best value first, and then look for that in the one tile that had it.
 template <class T, bool Largest>
 struct PlaceOfExtreme : Extreme<T, Largest> {
   struct State {
     T best;
     Index tile_begin;
-    /// It wins if it is NaN, or if nothing beats the worst value.
+    /// The first element that the mask lets in. It wins if it is NaN, or if nothing beats the worst value.
     Index first_wanted;
   };
 

@@ -45,7 +45,7 @@ struct Tree {
     return fold.state_of(total, elements, begin, end);
   }
 
-  /// Of a whole tile of elements, in columns that do not wait for each other.
+  /// Folds a whole tile of elements, in columns that do not wait for each other.
   WINNOW_DEVICE State in_columns(Index begin) const {
     constexpr int width = 16;
     std::array<decltype(fold.start()), width> totals{};

@@ -16,10 +16,11 @@ struct Reducers {
 
   static void sum(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<Total> out);
   static void prod(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<Total> out);
-  /// These two skip NaN.
+  /// `min` and `max` skip NaN.
   static void min(Job& job, Offsets offsets, Index longest, Values values, Keep mask, T initial, Span<T> out);
   static void max(Job& job, Offsets offsets, Index longest, Values values, Keep mask, T initial, Span<T> out);
-  /// The place within the list, or −1. The first wins a tie, and nothing beats a NaN that comes first.
+  /// `argmin` and `argmax` give the place within the list, or −1. The first wins a tie, and nothing beats a leading
+  /// NaN.
   static void argmin(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<Index> out);
   static void argmax(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<Index> out);
   static void count_nonzero(Job& job, Offsets offsets, Index longest, Values values, Keep mask, Span<Index> out);
