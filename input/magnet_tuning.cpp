@@ -12,14 +12,14 @@ namespace {
 
 using Tracker = std::vector<TrackState> ToyPath::*;
 
-/// Errors grow with the bend, and level off at about 50 GeV.
-double relative_error(double bend) { return std::hypot(bend, 0.02); }
+/// Errors grow with 1/p, and level off at about 50 GeV.
+double relative_error(double signed_inverse_p) { return std::hypot(signed_inverse_p, 0.02); }
 
 /// What one track did in one tracker, in the terms of PathModel.
 struct Path {
   double tx;
   double ty;
-  double bend;
+  double signed_inverse_p;
   /// The offset and the change of y, as series in z − z_reference.
   std::vector<double> x;
   std::vector<double> y;
@@ -40,10 +40,11 @@ double offset_at(const ToyPath& path, const TrackState& layer) {
 }
 
 /// Fits `x_terms` powers to the offsets less `known(t)`.
-Path fit_path(const ToyPath& path, Tracker tracker, double bend, double z_reference, int x_terms, auto known) {
+Path fit_path(const ToyPath& path, Tracker tracker, double signed_inverse_p, double z_reference, int x_terms,
+              auto known) {
   const auto offset = [&](const TrackState& layer) { return offset_at(path, layer) - known(layer.z - z_reference); };
   const auto y_change = [&](const TrackState& layer) { return layer.y - path.velo.y - path.velo.ty * layer.z; };
-  return {path.velo.tx, path.velo.ty, bend, fit_series(path.*tracker, z_reference, x_terms, offset),
+  return {path.velo.tx, path.velo.ty, signed_inverse_p, fit_series(path.*tracker, z_reference, x_terms, offset),
           fit_series(path.*tracker, z_reference, 2, y_change)};
 }
 
@@ -60,7 +61,7 @@ EvenPolynomial fit_polynomial(const std::vector<Path>& paths, auto equation_of) 
     const Equation equation = equation_of(path);
     auto terms = EvenTerms<double>(path.tx, path.ty, equation.argument).term;
     for (double& term : terms) term *= equation.factor;
-    fit.add(terms, equation.value, relative_error(path.bend));
+    fit.add(terms, equation.value, relative_error(path.signed_inverse_p));
   }
   const std::vector<double> solution = fit.solve();
   EvenPolynomial polynomial{};
@@ -73,10 +74,13 @@ void fit_polynomials(PathModel& model, std::span<const ToyTrack> tracks, Tracker
   model.z_reference = static_cast<float>((layers.front().z + layers.back().z) / 2);
   std::vector<Path> paths;
   for (const ToyTrack& track : tracks) {
-    paths.push_back(fit_path(track.ideal, tracker, track.bend, model.z_reference, 4, [](double) { return 0.; }));
+    paths.push_back(
+        fit_path(track.ideal, tracker, track.signed_inverse_p, model.z_reference, 4, [](double) { return 0.; }));
   }
 
-  model.offset_per_bend = fit_polynomial(paths, [](const Path& p) { return Equation{p.x[0], p.bend, p.bend}; });
+  model.offset_per_bend = fit_polynomial(paths, [](const Path& p) {
+    return Equation{p.x[0], p.signed_inverse_p, p.signed_inverse_p};
+  });
   model.typical_offset = model.offset_per_bend[0];
   const auto of_offset = [&](auto value, auto factor) {
     return fit_polynomial(paths, [&](const Path& p) {
@@ -85,7 +89,7 @@ void fit_polynomials(PathModel& model, std::span<const ToyTrack> tracks, Tracker
   };
   const auto offset = [](const Path& p) { return p.x[0]; };
   const auto ty = [](const Path& p) { return p.ty; };
-  model.bend_per_offset = of_offset([](const Path& p) { return p.bend; }, offset);
+  model.bend_per_offset = of_offset([](const Path& p) { return p.signed_inverse_p; }, offset);
   model.slope = of_offset([](const Path& p) { return p.x[1]; }, offset);
   model.curvature = of_offset([](const Path& p) { return p.x[2]; }, offset);
   model.cubic = of_offset([](const Path& p) { return p.x[3]; }, offset);
@@ -93,11 +97,11 @@ void fit_polynomials(PathModel& model, std::span<const ToyTrack> tracks, Tracker
   model.y_slope = of_offset([](const Path& p) { return p.y[1]; }, ty);
 }
 
-/// How a measured track differs from the model: measured less predicted, and for `bend` true less estimated.
+/// How a measured track differs from the model: measured less predicted, and for 1/p true less estimated.
 struct Residuals {
-  double true_bend;
+  double true_inverse_p;
   double offset;
-  double bend;
+  double signed_inverse_p;
   double slope;
   double hit;
   double y;
@@ -120,7 +124,7 @@ Residuals residuals_of(const PathModel& model, const ToyTrack& track, Tracker tr
   const auto curve = [&](double t) {
     return offset * t * t * (of_offset(model.curvature) + t * of_offset(model.cubic));
   };
-  const Path path = fit_path(measured, tracker, track.bend, model.z_reference, 2, curve);
+  const Path path = fit_path(measured, tracker, track.signed_inverse_p, model.z_reference, 2, curve);
   offset = path.x[0];
 
   const auto straightened = [&](const TrackState& layer) {
@@ -128,9 +132,9 @@ Residuals residuals_of(const PathModel& model, const ToyTrack& track, Tracker tr
   };
   const TrackState& middle = layers[layers.size() / 2];
   const double share = (middle.z - layers.front().z) / (layers.back().z - layers.front().z);
-  return {.true_bend = track.bend,
-          .offset = offset - track.bend * evaluate(model.offset_per_bend, track.bend),
-          .bend = track.bend - offset * of_offset(model.bend_per_offset),
+  return {.true_inverse_p = track.signed_inverse_p,
+          .offset = offset - track.signed_inverse_p * evaluate(model.offset_per_bend, track.signed_inverse_p),
+          .signed_inverse_p = track.signed_inverse_p - offset * of_offset(model.bend_per_offset),
           .slope = path.x[1] - offset * of_offset(model.slope),
           .hit = straightened(middle) - std::lerp(straightened(layers.front()), straightened(layers.back()), share),
           .y = path.y[0] - path.ty * of_offset(model.y_shift),
@@ -138,15 +142,16 @@ Residuals residuals_of(const PathModel& model, const ToyTrack& track, Tracker tr
 }
 
 /// The width of `residual(i)`, from the squares of the residuals. Each round weighs them by the last round's width.
-Width fit_width(const std::vector<Residuals>& tracks, auto residual) {
+Resolution fit_width(const std::vector<Residuals>& tracks, auto residual) {
   constexpr int rounds = 4;
   const auto root = [](double square) { return static_cast<float>(std::sqrt(std::max(square, 0.))); };
   std::vector<double> squares{std::pow(relative_error(0), 2), 1};
   for (int round = 0; round < rounds; ++round) {
     LeastSquares fit(2);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
-      const double bend2 = std::pow(tracks[i].true_bend, 2);
-      fit.add(std::array{1., bend2}, std::pow(residual(i), 2), std::abs(squares[0]) + std::abs(squares[1]) * bend2);
+      const double inverse_p2 = std::pow(tracks[i].true_inverse_p, 2);
+      fit.add(std::array{1., inverse_p2}, std::pow(residual(i), 2),
+              std::abs(squares[0]) + std::abs(squares[1]) * inverse_p2);
     }
     squares = fit.solve();
   }
@@ -154,10 +159,10 @@ Width fit_width(const std::vector<Residuals>& tracks, auto residual) {
 }
 
 /// The factor by which `cause(i)` best predicts `effect(i)`, and the width of what it leaves unexplained.
-std::pair<float, Width> regress(const std::vector<Residuals>& tracks, auto effect, auto cause) {
+std::pair<float, Resolution> regress(const std::vector<Residuals>& tracks, auto effect, auto cause) {
   LeastSquares fit(1);
   for (std::size_t i = 0; i < tracks.size(); ++i) {
-    fit.add(std::array{cause(i)}, effect(i), relative_error(tracks[i].true_bend));
+    fit.add(std::array{cause(i)}, effect(i), relative_error(tracks[i].true_inverse_p));
   }
   const double factor = fit.solve()[0];
   return {static_cast<float>(factor), fit_width(tracks, [&](auto i) { return effect(i) - factor * cause(i); })};
@@ -175,7 +180,7 @@ std::vector<Residuals> fit_path_model(PathModel& model, std::span<const ToyTrack
   std::tie(model.y_slope_per_y, model.y_slope_width) = regress(
       all, [&](auto i) { return all[i].y_slope; }, [&](auto i) { return all[i].y; });
   std::tie(model.bend_per_slope, model.bend_width) = regress(
-      all, [&](auto i) { return all[i].bend; }, [&](auto i) { return all[i].slope; });
+      all, [&](auto i) { return all[i].signed_inverse_p; }, [&](auto i) { return all[i].slope; });
   return all;
 }
 
@@ -186,8 +191,8 @@ MagnetModel tune_magnet(std::span<const ToyTrack> tracks) {
   const std::vector<Residuals> ut = fit_path_model(model.ut, tracks, &ToyPath::ut);
   const std::vector<Residuals> scifi = fit_path_model(model.scifi, tracks, &ToyPath::scifi);
 
-  // The trigger predicts the offset in the UT from the SciFi's estimate of the bend, not from the true one.
-  const auto ut_residual = [&](auto i) { return ut[i].offset + model.ut.typical_offset * scifi[i].bend; };
+  // The trigger predicts the offset in the UT from the SciFi's estimate of 1/p, not from the true one.
+  const auto ut_residual = [&](auto i) { return ut[i].offset + model.ut.typical_offset * scifi[i].signed_inverse_p; };
   std::tie(model.slope_per_ut_residual, model.slope_width_given_ut) = regress(
       scifi, [&](auto i) { return scifi[i].slope; }, ut_residual);
   std::tie(model.ut_residual_per_slope, model.ut_width_given_slope) =

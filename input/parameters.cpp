@@ -12,18 +12,18 @@
 
 namespace winnow {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Width, constant, scattering)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resolution, constant, scattering)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PathModel, z_reference, offset_per_bend, typical_offset, bend_per_offset, slope,
                                    curvature, cubic, y_shift, y_slope, offset_width, slope_width, bend_per_slope,
                                    bend_width, hit_width, y_width, y_slope_per_y, y_slope_width)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MagnetModel, ut, scifi, slope_per_ut_residual, slope_width_given_ut,
                                    ut_residual_per_slope, ut_width_given_slope, ut_y_per_scifi_y,
                                    ut_y_width_given_scifi, energy_loss)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScatteringModel::Lump, angle, z, length)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScatteringModel::Scatterer, angle, z, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScatteringModel, velo_foil, velo_module, before_ut, ut_layer, before_scifi,
                                    scifi_layer, muon_distance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Thresholds, choices, chosen)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows::Width, floor, amplitude, decay_per_gev)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows::FieldOfInterest, floor, amplitude, decay_per_gev)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows, safety_factor, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EcalNoise, rms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DipoleModel, potential)

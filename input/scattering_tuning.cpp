@@ -30,7 +30,7 @@ struct Moments {
   /// Of the position at `z`.
   double variance_at(double z) const { return second - 2 * z * first + z * z * variance; }
 
-  ScatteringModel::Lump lump() const {
+  ScatteringModel::Scatterer scatterer() const {
     const double z = first / variance;
     return {static_cast<float>(std::sqrt(variance)), static_cast<float>(z),
             static_cast<float>(std::sqrt(variance_at(z) / variance))};
@@ -59,9 +59,9 @@ ScatteringModel tune_scattering(const Conditions& conditions) {
   ScatteringModel model{
       .velo_foil = static_cast<float>(angle_in(first_of(Plane::Kind::velo).pipe_wall)),
       .velo_module = static_cast<float>(angle_in(first_of(Plane::Kind::velo).wall)),
-      .before_ut = walls_between(planes, conditions.velo.module_z.back(), conditions.ut.layer.front().z).lump(),
+      .before_ut = walls_between(planes, conditions.velo.module_z.back(), conditions.ut.layer.front().z).scatterer(),
       .ut_layer = static_cast<float>(angle_in(first_of(Plane::Kind::ut).wall)),
-      .before_scifi = walls_between(planes, conditions.ut.layer.back().z, conditions.scifi.layer.front().z).lump(),
+      .before_scifi = walls_between(planes, conditions.ut.layer.back().z, conditions.scifi.layer.front().z).scatterer(),
       .scifi_layer = static_cast<float>(angle_in(first_of(Plane::Kind::scifi).wall))};
 
   Moments behind = walls_between(planes, scifi_end, INFINITY);

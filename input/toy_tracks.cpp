@@ -108,7 +108,7 @@ std::vector<ToyTrack> make_toy_tracks(const Field& field, const Conditions& dete
                            .tx = std::cos(phi) / std::sinh(eta),
                            .ty = std::sin(phi) / std::sinh(eta),
                            .qop = charge / p};
-    ToyTrack track{.bend = sign * start.qop * GeV,
+    ToyTrack track{.signed_inverse_p = sign * start.qop * GeV,
                    .ideal = follow(field, detector, start, random, 0),
                    .measured = follow(field, detector, start, random, 1)};
     if (stays_in_scifi(track.ideal) && stays_in_scifi(track.measured)) tracks.push_back(std::move(track));

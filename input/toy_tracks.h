@@ -18,7 +18,7 @@ struct ToyPath {
 };
 
 struct ToyTrack {
-  double bend;  // as in MagnetModel
+  double signed_inverse_p;  // as in MagnetModel
   /// The same particle twice: alone in the field, and with scattering and the errors of measurement.
   ToyPath ideal;
   ToyPath measured;

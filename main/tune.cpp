@@ -21,7 +21,7 @@ constexpr std::int64_t fewest_tracks = 1'000;
 constexpr std::int64_t most_tracks = 1'000'000;
 constexpr std::int64_t most_events = 1'000'000;
 
-void print_width(std::string_view name, Width width, float scale, std::string_view unit) {
+void print_width(std::string_view name, Resolution width, float scale, std::string_view unit) {
   fmt::print("  {:<38}{:8.3f} ⊕ {:7.3f} / p  {}\n", name, scale * width.constant, scale * width.scattering, unit);
 }
 

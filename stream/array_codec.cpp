@@ -38,8 +38,8 @@ std::span<const std::uint32_t> take(std::span<const std::uint32_t>& words, std::
 
 Quantiser absolute_bound(double error) {
   check_bound(error);
-  if (error == 0 || std::ilogb(error) + 1 <= Quantiser::least_step_exponent) return {Quantiser::lossless, 0};
-  return {Quantiser::absolute, std::min(std::ilogb(error) + 1, Quantiser::largest_step_exponent)};
+  if (error == 0 || std::ilogb(error) + 1 <= Quantiser::min_step_exponent) return {Quantiser::lossless, 0};
+  return {Quantiser::absolute, std::min(std::ilogb(error) + 1, Quantiser::max_step_exponent)};
 }
 
 Quantiser relative_bound(double share) {
@@ -58,7 +58,7 @@ class ArrayCodec::Grid {
     // Short axes go first, and leave their room to the others.
     std::array<int, 3> axes{0, 1, 2};
     std::ranges::stable_sort(axes, {}, [&](int axis) { return shape_[axis]; });
-    std::uint64_t room = most_chunk_values;
+    std::uint64_t room = max_chunk_values;
     for (int left = 3; const int axis : axes) {
       std::uint64_t side = left == 1 ? room : 1;
       while ((left == 3 ? side + 1 : 1) * (side + 1) * (side + 1) <= room) ++side;
@@ -106,12 +106,12 @@ ArrayCodec::ArrayCodec(int device)
 
 ArrayCodec::Side ArrayCodec::make_side(Memory (*allocate)(std::size_t)) const {
   const std::size_t count = chunks_per_batch_;
-  const std::size_t words = 2 * most_chunk_values + most_chunk_words;
+  const std::size_t words = 2 * max_chunk_values + max_chunk_words;
   Side side{allocate(sizeof(CodeBooks) + count * (words * word_bytes + sizeof(Chunk)))};
   auto* const values = reinterpret_cast<std::uint32_t*>(side.memory.get() + sizeof(CodeBooks));
   side.batch = {.values = values,
-                .spare = values + count * most_chunk_values,
-                .coded = values + 2 * count * most_chunk_values,
+                .spare = values + count * max_chunk_values,
+                .coded = values + 2 * count * max_chunk_values,
                 .chunks = reinterpret_cast<Chunk*>(values + count * words),
                 .books = reinterpret_cast<const CodeBooks*>(side.memory.get())};
   return side;
@@ -128,10 +128,10 @@ void ArrayCodec::encode(std::span<const std::uint32_t> bits, const Grid& grid, Q
     const std::size_t count = std::min<std::uint64_t>(chunks_per_batch_, grid.chunks() - first);
     device.count = static_cast<int>(count);
     for (std::size_t i = 0; i < count; ++i) {
-      std::uint32_t* const values = host.values + i * most_chunk_values;
+      std::uint32_t* const values = host.values + i * max_chunk_values;
       host.chunks[i] = grid.for_each_row(
           first + i, [&](std::uint64_t from, int to, int length) { std::copy_n(&bits[from], length, values + to); });
-      queue_.upload(device.values + i * most_chunk_values, values, host.chunks[i].size() * word_bytes);
+      queue_.upload(device.values + i * max_chunk_values, values, host.chunks[i].size() * word_bytes);
     }
     queue_.upload(device.chunks, host.chunks, count * sizeof(Chunk));
     encode_chunks(queue_, device, quantiser, books);
@@ -141,7 +141,7 @@ void ArrayCodec::encode(std::span<const std::uint32_t> bits, const Grid& grid, Q
     std::uint32_t* end = host.coded;
     for (std::size_t i = 0; i < count; end += host.chunks[i++].words) {
       words[index + first + i] = host.chunks[i].words;
-      queue_.download(end, device.coded + i * most_chunk_words, host.chunks[i].words * word_bytes);
+      queue_.download(end, device.coded + i * max_chunk_words, host.chunks[i].words * word_bytes);
     }
     queue_.wait();
     words.insert(words.end(), host.coded, end);
@@ -162,16 +162,16 @@ std::vector<std::uint32_t> ArrayCodec::decode(std::span<const std::uint32_t>& wo
     device.count = static_cast<int>(count);
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint32_t length = index[first + i];
-      if (length < 2 || length > most_chunk_words) refuse("a chunk has an impossible length");
-      std::uint32_t* const coded = host.coded + i * most_chunk_words;
+      if (length < 2 || length > max_chunk_words) refuse("a chunk has an impossible length");
+      std::uint32_t* const coded = host.coded + i * max_chunk_words;
       std::ranges::copy(take(words, length), coded);
       host.chunks[i] = {grid.for_each_row(first + i, [](auto...) {}).shape, static_cast<int>(length)};
-      queue_.upload(device.coded + i * most_chunk_words, coded, length * word_bytes);
+      queue_.upload(device.coded + i * max_chunk_words, coded, length * word_bytes);
     }
     queue_.upload(device.chunks, host.chunks, count * sizeof(Chunk));
     decode_chunks(queue_, device, quantiser);
     for (std::size_t i = 0; i < count; ++i) {
-      queue_.download(host.values + i * most_chunk_values, device.values + i * most_chunk_values,
+      queue_.download(host.values + i * max_chunk_values, device.values + i * max_chunk_values,
                       host.chunks[i].size() * word_bytes);
     }
     queue_.download(host.chunks, device.chunks, count * sizeof(Chunk));
@@ -180,7 +180,7 @@ std::vector<std::uint32_t> ArrayCodec::decode(std::span<const std::uint32_t>& wo
     for (std::size_t i = 0; i < count; ++i) {
       if (host.chunks[i].words == 0) refuse(fmt::format("chunk {} is damaged", first + i));
       grid.for_each_row(first + i, [&](std::uint64_t to, int from, int length) {
-        std::copy_n(host.values + i * most_chunk_values + from, length, &bits[to]);
+        std::copy_n(host.values + i * max_chunk_values + from, length, &bits[to]);
       });
     }
   }

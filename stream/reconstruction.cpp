@@ -81,7 +81,7 @@ struct TrackCollector {
     const Conditions& conditions = result.conditions;
     for (int row = 0; seeds && row < seeds->size(); ++row) {
       ReconstructedTrack& track = tracks.emplace_back(ReconstructedTrack{.type = TrackType::seed});
-      track.qop = -conditions.polarity * seeds->bend[row] / GeV;
+      track.qop = -conditions.polarity * seeds->signed_inverse_p[row] / GeV;
       track.x = seeds->x[row];
       track.y = seeds->y[row];
       track.z = conditions.magnet.scifi.z_reference;
@@ -246,7 +246,7 @@ Tracks collect_candidates(const EventResult& result, const ReconstructedEvent& e
     ReconstructedTrack track =
         is_long ? event.tracks[exits->velo_track[matches->velo_exit[row]]] : ReconstructedTrack{};
     track.type = type;
-    track.qop = queries->bend[row] / GeV;
+    track.qop = queries->signed_inverse_p[row] / GeV;
     if (answers) add_ids(track, answers->hit, row, tables.ut_hits);
     add_ids(track, tables.seeds->hit, queries->seed[row], tables.scifi_hits);
     candidates.push_back(std::move(track));

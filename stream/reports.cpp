@@ -26,7 +26,7 @@ struct ReportBuilder {
   std::map<std::array<int, 3>, Part> known;
 
   void add_line(const Source& source, int place, std::vector<Part>& parts) {
-    constexpr std::size_t most_parts = 2 * ReportedCandidates::most_vertices;
+    constexpr std::size_t most_parts = 2 * ReportedCandidates::max_vertices;
     for (int row = 0; row < source.candidates.size(); ++row) {
       const int bit = place - source.candidates.first_line[row];
       if (bit < 0 || bit >= LinePlace::lines_per_row || (source.candidates.bits[row] >> bit & 1) == 0) continue;

@@ -69,12 +69,12 @@ class Team {
   /// Each warp takes a stretch of the items, so that the warps meet once for up to 32 items of each thread.
   template <class Keep, class Kept>
   WINNOW_DEVICE int compact(int n, Keep&& keep, Kept&& kept) const {
-    constexpr int most_steps = std::numeric_limits<std::uint32_t>::digits;
+    constexpr int max_steps_per_round = std::numeric_limits<std::uint32_t>::digits;
     open(n);
     int size = 0;
     WINNOW_NO_UNROLL
     for (int round = 0, done = 0; done < n; ++round) {
-      const int steps = min((n - done - 1) / size_ + 1, most_steps);
+      const int steps = min((n - done - 1) / size_ + 1, max_steps_per_round);
       const int first = done + (rank_ - warp_.lane()) * steps + warp_.lane();
       std::uint32_t votes = 0;
       int in_warp = 0;

@@ -57,7 +57,7 @@ class Quads {
 template <class Keys, class Begins, class Places, class Spare>
 WINNOW_DEVICE int Team::sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places,
                              Spare&& spare) const {
-  constexpr int most_compared = 64;
+  constexpr int max_compared = 64;
   WINNOW_ASSERT(key_count < static_cast<int>(begins.size()));
   const detail::Quads quads(begins.data(), key_count);
   for_each(quads.size(), [&](int quad) { quads.store(quad, {}); });
@@ -79,7 +79,7 @@ WINNOW_DEVICE int Team::sort(int n, const Keys& keys, int key_count, Begins&& be
   const int fullest = reduce(
       size_, 0, [&](int /*member*/) { return fullest_seen; }, [](int a, int b) { return max(a, b); });
 
-  if (fullest > most_compared) {
+  if (fullest > max_compared) {
     place_in_turns(n, keys, key_count, begins, places);
     for_each(n, [&](int i) { gpu::atomic_add(begins[keys[i]], -1); });
     return fullest;

@@ -20,9 +20,9 @@ struct Shower {
 /// The claim of `rival` on a cell, where that of `own` is 1. A claim is the energy, damped with the distance.
 WINNOW_DEVICE inline float rival_claim(const Shower& own, const Shower& rival, const EcalGeometry::Cell& cell,
                                        float shower_size) {
-  constexpr float surest = 30;  // keeps the product finite
+  constexpr float max_exponent = 30;  // keeps the product finite
   const float lead = (own.distance_to(cell) - rival.distance_to(cell)) / shower_size;
-  return rival.energy / own.energy * exp(clamp(lead, -surest, surest));
+  return rival.energy / own.energy * exp(clamp(lead, -max_exponent, max_exponent));
 }
 
 /// The moments of a cluster's cells about its seed. Add cells in an order that only the data set, so that sums repeat.

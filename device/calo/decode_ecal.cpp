@@ -108,7 +108,7 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
         const int word = min(channel * long_bits / word_bits, words_per_fibre - 2);
         const std::uint64_t both = std::uint64_t{words[word]} << word_bits | words[word + 1];
         const auto value = static_cast<int>(both >> ((word + 2) * word_bits - (channel + 1) * long_bits));
-        store(card, fibre * channels_per_fibre + channel, (value & ((1 << long_bits) - 1)) + least_adc);
+        store(card, fibre * channels_per_fibre + channel, (value & ((1 << long_bits) - 1)) + min_adc);
       }
     });
   }
@@ -131,7 +131,7 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
       const std::uint64_t both = std::uint64_t{bank.word<std::uint32_t>(min(word + 1, last_word))} << word_bits |
                                  bank.word<std::uint32_t>(word);
       const int value = static_cast<int>(both >> (bit & (word_bits - 1))) & ((1 << bits) - 1);
-      store(card, channel, value + least_short_adc + is_long * (least_adc - least_short_adc));
+      store(card, channel, value + min_short_adc + is_long * (min_adc - min_short_adc));
       bit += bits_in(channel, Share::members);
     });
   }

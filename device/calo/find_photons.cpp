@@ -56,7 +56,7 @@ struct PhotonFinder : Kernel<FindPhotons> {
     const float per_x = with_sign_of(1 / seed.size, seed.x);
     const float per_y = with_sign_of(1 / seed.size, seed.y);
     // A larger neighbour's centre is up to 1.5 cells away.
-    constexpr float reach = 1.6F;
+    constexpr float half_window = 1.6F;
     const auto strip = [](float cells_away) { return cells_away > 0.55F ? 2 : cells_away < -0.55F ? 0 : 1; };
 
     for (int place = 0; place < side * side; ++place) candidates.block[place][row] = 0;
@@ -65,7 +65,8 @@ struct PhotonFinder : Kernel<FindPhotons> {
       const EcalGeometry::Cell& cell = conditions.ecal.cell[cells.cell[part]];
       const float dx = (cell.x - seed.x) * per_x;
       const float dy = (cell.y - seed.y) * per_y;
-      candidates.block[side * strip(dy) + strip(dx)][row] += max(abs(dx), abs(dy)) < reach ? cells.energy[part] : 0.F;
+      candidates.block[side * strip(dy) + strip(dx)][row] +=
+          max(abs(dx), abs(dy)) < half_window ? cells.energy[part] : 0.F;
     }
   }
 

@@ -39,10 +39,10 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
 
   /// The energy of a track's bremsstrahlung, or 0. What lies straight ahead of a stiff track is its own shower.
   WINNOW_DEVICE Floats radiated_energy(Ints track, Floats x, Floats cell_size) const {
-    constexpr float least_cells_apart = 1.5F;
+    constexpr float min_cells_apart = 1.5F;
     const Ints velo = gather(tracks.velo_track, track);
     const Mask counts = gather(bremsstrahlung.transverse_energy, velo) >= min_bremsstrahlung_et &&
-                        abs(gather(bremsstrahlung.x, velo) - x) > least_cells_apart * cell_size;
+                        abs(gather(bremsstrahlung.x, velo) - x) > min_cells_apart * cell_size;
     return select(counts, gather(bremsstrahlung.energy, velo), Floats{0.F});
   }
 
@@ -51,7 +51,7 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
     const Impact impact{gather(matches.x, track), gather(matches.y, track), gather(matches.cell, track)};
     const Block block(conditions.ecal, digits, impact);
     const Floats qop = gather(fitted.qop, track);
-    const Floats bend = abs(qop);
+    const Floats inverse_p = abs(qop);
     const Floats core = block.sum(nearest);
     Floats moment_x = 0.F;
     Floats moment_y = 0.F;
@@ -65,31 +65,31 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
     const Floats inward_y = with_sign_of(moment_y / core, block.dy[0]);
     const Ints cluster = gather(matches.cluster, track);
     const Floats in_cluster = select(cluster != none, gather(clusters.energy, max(cluster, Ints{0})), Floats{0.F});
-    const Floats radiated = radiated_energy(track, impact.x, block.size) * bend;
+    const Floats radiated = radiated_energy(track, impact.x, block.size) * inverse_p;
 
     const auto soft = [](Floats ratio) { return ratio / (1.F + ratio); };
     const std::array<Floats, ElectronFeatures::count> features{
-        log(bend * GeV),
-        soft(core * bend),
-        soft(block.energy[0] * bend),
-        soft((block.sum(block_cells) - core) * bend),
-        soft(block.energy[3] * bend),
-        soft(in_cluster * bend),
+        log(inverse_p * GeV),
+        soft(core * inverse_p),
+        soft(block.energy[0] * inverse_p),
+        soft((block.sum(block_cells) - core) * inverse_p),
+        soft(block.energy[3] * inverse_p),
+        soft(in_cluster * inverse_p),
         inward_x,
         inward_y,
         abs(block.dx[0]),
         abs(block.dy[0]),
         log(block.size),
-        log(gather(conditions.ecal_noise.rms, impact.cell) * bend),
+        log(gather(conditions.ecal_noise.rms, impact.cell) * inverse_p),
         soft(radiated),
         soft(gather(fitted.chi2, track) / to_float(gather(fitted.ndf, track))),
     };
-    const Floats odds = evaluate(conditions.networks.electrons, features, row, electron_features.value);
+    const Floats log_odds = evaluate(conditions.networks.electrons, features, row, electron_features.value);
     const auto accept = [&](int electron, float recovery) {
       electron_ids.is_electron[electron] = 1;
       electron_ids.recovery[electron] = recovery;
     };
-    for_lanes_in(row.active() && probability(odds) >= min_probability, accept, track, 1.F + radiated);
+    for_lanes_in(row.active() && probability(log_odds) >= min_probability, accept, track, 1.F + radiated);
   }
 };
 

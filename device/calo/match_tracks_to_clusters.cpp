@@ -21,14 +21,14 @@ struct ClusterMatcher : Kernel<MatchTracksToClusters> {
     const Floats z = track.load(tracks.z);
     const Impact impact =
         impact_of(conditions.ecal, track.load(tracks.x) - tx * z, track.load(tracks.y) - ty * z, tx, ty);
-    const Floats reach = max_distance * gather_records(conditions.ecal.cell, max(impact.cell, Ints{0}))[2];
+    const Floats half_window = max_distance * gather_records(conditions.ecal.cell, max(impact.cell, Ints{0}))[2];
 
-    Floats least_distance2 = select(impact.cell != none, square(reach), Floats{0.F});
+    Floats best_distance2 = select(impact.cell != none, square(half_window), Floats{0.F});
     Ints nearest = none;
     for (int cluster = 0; cluster < clusters.size(); ++cluster) {
       const Floats distance2 = square(impact.x - clusters.x[cluster]) + square(impact.y - clusters.y[cluster]);
-      nearest = select(distance2 < least_distance2, Ints{cluster}, nearest);
-      least_distance2 = min(distance2, least_distance2);
+      nearest = select(distance2 < best_distance2, Ints{cluster}, nearest);
+      best_distance2 = min(distance2, best_distance2);
     }
     track.store(calo_matches.x, impact.x);
     track.store(calo_matches.y, impact.y);

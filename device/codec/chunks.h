@@ -10,12 +10,12 @@
 
 namespace winnow::codec {
 
-inline constexpr int most_chunk_values = 1 << 16;
+inline constexpr int max_chunk_values = 1 << 16;
 /// A run starts on a word, so that each can be coded by its own thread.
 inline constexpr int run_values = 1 << 10;
-inline constexpr int most_runs = most_chunk_values / run_values;
+inline constexpr int max_chunk_runs = max_chunk_values / run_values;
 /// Room for a chunk in which every value has the longest code and the most raw bits.
-inline constexpr int most_chunk_words = 3 * most_chunk_values / 2;
+inline constexpr int max_chunk_words = 3 * max_chunk_values / 2;
 inline constexpr int highest_order = 2;
 
 enum class Books { best, built, prebuilt };

@@ -12,7 +12,7 @@ struct Scratch {
   /// By length: the first code that is longer, pushed to the top of 15 bits, and what turns a code into its place.
   std::array<int, longest_code + 1> limit;
   std::array<int, longest_code + 1> place_less_code;
-  std::array<int, most_runs + 1> run_begin;
+  std::array<int, max_chunk_runs + 1> run_begin;
 };
 
 struct ChunkDecoder {
@@ -76,7 +76,7 @@ struct ChunkDecoder {
       if (length > longest_code) return false;
       const int token = scratch.tokens[(ahead >> (longest_code - length)) + scratch.place_less_code[length]];
       bit += length;
-      values[i] = unfolded(least_size_of(token) + peek(raw_bits_of(token)));
+      values[i] = unfolded(min_size_of(token) + peek(raw_bits_of(token)));
       bit += raw_bits_of(token);
     }
     return (bit + 31) / 32 == end;
@@ -98,8 +98,8 @@ struct DecodeChunk {
 
   WINNOW_DEVICE void operator()(const Team& team, int index, Scratch& scratch) const {
     const std::ptrdiff_t place = index;
-    const ChunkDecoder decoder{team, scratch, batch.chunks[index], batch.values + place * most_chunk_values,
-                               batch.coded + place * most_chunk_words};
+    const ChunkDecoder decoder{team, scratch, batch.chunks[index], batch.values + place * max_chunk_values,
+                               batch.coded + place * max_chunk_words};
     if (!decoder.has_sound_header() || !decoder.read_book(*batch.books) || !decoder.read_runs()) {
       team.once([&] { batch.chunks[index].words = 0; });
       return;
@@ -116,7 +116,7 @@ struct DecodeChunk {
 }  // namespace
 
 void decode_chunks(Queue& queue, const ChunkBatch& batch, Quantiser quantiser) {
-  launch_teams<Scratch>(queue, batch.count, most_runs, DecodeChunk{batch, quantiser});
+  launch_teams<Scratch>(queue, batch.count, max_chunk_runs, DecodeChunk{batch, quantiser});
 }
 
 }  // namespace winnow::codec

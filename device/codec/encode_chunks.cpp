@@ -17,7 +17,7 @@ struct Scratch {
   /// Each token's code, with room for its raw bits, and the length of both.
   std::array<std::uint64_t, token_count> codes;
   std::array<int, token_count> bits;
-  std::array<int, most_runs + 1> run_begin;
+  std::array<int, max_chunk_runs + 1> run_begin;
   std::array<std::uint32_t, samples> sample;
   std::uint32_t centre;
 };
@@ -116,7 +116,7 @@ struct ChunkEncoder {
       if (header.book != ChunkHeader::built_book) scratch.lengths = prebuilt[header.book];
       for_each_code(scratch.lengths, [&](int token, int length, int code) {
         // Adding a size to this replaces its leading bits by the code.
-        scratch.codes[token] = (static_cast<std::uint64_t>(code) << raw_bits_of(token)) - least_size_of(token);
+        scratch.codes[token] = (static_cast<std::uint64_t>(code) << raw_bits_of(token)) - min_size_of(token);
         scratch.bits[token] = length + raw_bits_of(token);
       });
     });
@@ -182,9 +182,9 @@ struct EncodeChunk {
     ChunkEncoder encoder{team,
                          scratch,
                          batch.chunks[index],
-                         batch.values + place * most_chunk_values,
-                         batch.spare + place * most_chunk_values,
-                         batch.coded + place * most_chunk_words};
+                         batch.values + place * max_chunk_values,
+                         batch.spare + place * max_chunk_values,
+                         batch.coded + place * max_chunk_words};
     team.for_each(encoder.chunk.size(),
                   [out = encoder.values, own = quantiser](int i) { out[i] = own.number_of(out[i]); });
     encoder.predict();
@@ -197,7 +197,7 @@ struct EncodeChunk {
 }  // namespace
 
 void encode_chunks(Queue& queue, const ChunkBatch& batch, Quantiser quantiser, Books books) {
-  launch_teams<Scratch>(queue, batch.count, most_runs, EncodeChunk{batch, quantiser, books});
+  launch_teams<Scratch>(queue, batch.count, max_chunk_runs, EncodeChunk{batch, quantiser, books});
 }
 
 }  // namespace winnow::codec

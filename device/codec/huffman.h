@@ -36,7 +36,7 @@ WINNOW_HOST_DEVICE constexpr int raw_bits_of(int token) {
   return token < static_cast<int>(direct_tokens) ? 0 : token / 4 - 2;
 }
 
-WINNOW_HOST_DEVICE constexpr std::uint32_t least_size_of(int token) {
+WINNOW_HOST_DEVICE constexpr std::uint32_t min_size_of(int token) {
   return token < static_cast<int>(direct_tokens) ? token : (4U + token % 4) << raw_bits_of(token);
 }
 

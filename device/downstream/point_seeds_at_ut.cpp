@@ -9,9 +9,9 @@
 namespace winnow {
 namespace {
 
-constexpr float least_miss_distance = 8 * mm;
+constexpr float min_miss_distance = 8 * mm;
 /// The error of a seed's dy/dz as a measure of dy/dz before the magnet.
-WINNOW_DEVICE constexpr Width ty_error{0.9F * mrad, 4.5F * mrad};
+WINNOW_DEVICE constexpr Resolution ty_error{0.9F * mrad, 4.5F * mrad};
 
 struct SeedPointer : Kernel<PointSeedsAtUt> {
   WINNOW_DEVICE Outcome run() const {
@@ -22,7 +22,7 @@ struct SeedPointer : Kernel<PointSeedsAtUt> {
       if (const int seed = long_tracks.seed[track]; seed != none) uses.is_long[seed] = 1;
     });
     const auto is_free = [&](Lanes seed) {
-      return seed.load(uses.is_long) == 0 && abs(seed.load(seeds.bend)) * min_p < GeV;
+      return seed.load(uses.is_long) == 0 && abs(seed.load(seeds.signed_inverse_p)) * min_p < GeV;
     };
     if (!queries.resize(team.compact_lanes(seeds.size(), is_free, queries.seed))) return Outcome::overflow;
     team.for_each_lanes(queries.size(), [&](Lanes query) { point(query); });
@@ -38,31 +38,31 @@ struct SeedPointer : Kernel<PointSeedsAtUt> {
         pointing_of(scifi, seeds, [&](const Column<float>& column) { return gather(column, seed); });
     const ExitLine& line = pointing.line;
     const ScifiPath expected(scifi, line, pointing.offset);
-    const Floats bend = expected.bend;
-    const EvenTerms<Floats> terms(line.tx, line.ty, bend);
-    const Floats offset = bend * terms.sum(ut.offset_per_bend);
+    const Floats signed_inverse_p = expected.signed_inverse_p;
+    const EvenTerms<Floats> terms(line.tx, line.ty, signed_inverse_p);
+    const Floats offset = signed_inverse_p * terms.sum(ut.offset_per_bend);
     const Floats kink_z = scifi.z_reference - 1.F / pointing.slope;
     const Floats to_kink = kink_z - ut.z_reference;
-    const Floats miss_variance = Width{least_miss_distance, miss_distance}.variance(bend);
+    const Floats miss_variance = Resolution{min_miss_distance, miss_distance}.variance(signed_inverse_p);
 
     query.store(queries.x, fma(line.tx, ut.z_reference, offset));
     query.store(queries.tx, fma(offset, terms.sum(ut.slope), line.tx));
     query.store(queries.curvature, offset * ut.curvature[0]);
-    query.store(queries.bend, bend);
+    query.store(queries.signed_inverse_p, signed_inverse_p);
     query.store(queries.slope_per_shift, -1.F / to_kink);
     query.store(queries.shift_variance, miss_variance * square(to_kink / kink_z));
     query.store(queries.slope_variance,
-                conditions.magnet.slope_width_given_ut.variance(bend) / square(to_kink * pointing.slope) +
-                    ut.y_slope_width.variance(bend));
+                conditions.magnet.slope_width_given_ut.variance(signed_inverse_p) / square(to_kink * pointing.slope) +
+                    ut.y_slope_width.variance(signed_inverse_p));
 
     // dy/dz is a weighted mean of the seed's own slope and that of the line from the origin.
     const float lever = scifi.z_reference - ut.z_reference;
     const Floats prior = miss_variance * (1 / square(scifi.z_reference));
-    const Floats trust = prior / (prior + ty_error.variance(bend));
-    const Floats extra_ty = trust * (gather(seeds.ty, seed) - expected.ty);
+    const Floats seed_weight = prior / (prior + ty_error.variance(signed_inverse_p));
+    const Floats extra_ty = seed_weight * (gather(seeds.ty, seed) - expected.ty);
     query.store(queries.y, line.ty * ut.z_reference - extra_ty * lever);
     query.store(queries.ty, line.ty + extra_ty);
-    query.store(queries.y_variance, trust * ty_error.variance(bend) * square(lever));
+    query.store(queries.y_variance, seed_weight * ty_error.variance(signed_inverse_p) * square(lever));
   }
 };
 

@@ -9,11 +9,11 @@ namespace winnow {
 namespace {
 
 // The errors of the state in the UT. Those of the slopes include the walls before it.
-WINNOW_DEVICE constexpr Width x_error{0.05F * mm, 0.3F * mm};
-WINNOW_DEVICE constexpr Width y_error{0.6F * mm, 1.5F * mm};
-WINNOW_DEVICE constexpr Width tx_error{0.25F * mrad, 3.5F * mrad};
-WINNOW_DEVICE constexpr Width ty_error{0.2F * mrad, 4.5F * mrad};
-WINNOW_DEVICE constexpr Width bend_error{2e-4F, 6e-3F};
+WINNOW_DEVICE constexpr Resolution x_error{0.05F * mm, 0.3F * mm};
+WINNOW_DEVICE constexpr Resolution y_error{0.6F * mm, 1.5F * mm};
+WINNOW_DEVICE constexpr Resolution tx_error{0.25F * mrad, 3.5F * mrad};
+WINNOW_DEVICE constexpr Resolution ty_error{0.2F * mrad, 4.5F * mrad};
+WINNOW_DEVICE constexpr Resolution inverse_p_error{2e-4F, 6e-3F};
 
 struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
   static constexpr int max_registers = 128;
@@ -22,26 +22,26 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     if (!scores.resize(queries.size()) || !downstream_features.resize(queries.size()) || !claims.resize(hits.size())) {
       return Outcome::overflow;
     }
-    team.for_each_lanes(queries.size(), [&](Lanes query) { judge(query); });
+    team.for_each_lanes(queries.size(), [&](Lanes query) { classify(query); });
 
     const auto for_hits_of = [&](int query, auto&& visit) {
       for (int layer = 0; layer < ut_layers; ++layer) visit(answers.hit[layer][query]);
     };
-    const int count = keep_owners(team, queries.size(), scores.score, for_hits_of, claims.claim, claims.size(),
-                                  max_shared_hits, scores.kept);
+    const int count = resolve_shared_hits(team, queries.size(), scores.score, for_hits_of, claims.claim, claims.size(),
+                                          max_shared_hits, scores.kept);
     if (!downstream_tracks.resize(count) || !fitted_downstream_tracks.resize(count)) return Outcome::overflow;
     team.for_each_lanes(count, [&](Lanes track) { write(track); });
     return Outcome::done;
   }
 
-  WINNOW_DEVICE void judge(Lanes query) const {
+  WINNOW_DEVICE void classify(Lanes query) const {
     const auto read = [&](const auto& column) { return query.load_or_first(column); };
     const Ints seed = read(queries.seed);
     const Floats x = read(queries.x) + read(answers.shift);
     const Floats y = read(queries.y) + read(answers.y_shift);
     const Floats y_miss = y - read(queries.ty) * conditions.magnet.ut.z_reference;
     const std::array<Floats, DownstreamFeatures::count> features{
-        log(abs(read(queries.bend))),
+        log(abs(read(queries.signed_inverse_p))),
         log(square(x) + square(y)),
         abs(read(answers.shift)) / sqrt(read(queries.shift_variance)),
         abs(y_miss) / sqrt(read(queries.shift_variance)),
@@ -56,9 +56,9 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
         log(to_float(hits.size())),
         log(abs(x) + 10 * mm),
     };
-    const Floats odds = evaluate(conditions.networks.downstream_tracks, features, query, downstream_features.value);
-    const Mask is_good = read(answers.hit_count) > 0 && probability(odds) >= min_probability;
-    query.store(scores.score, select(is_good, -odds, Floats{infinity}));
+    const Floats log_odds = evaluate(conditions.networks.downstream_tracks, features, query, downstream_features.value);
+    const Mask is_good = read(answers.hit_count) > 0 && probability(log_odds) >= min_probability;
+    query.store(scores.score, select(is_good, -log_odds, Floats{infinity}));
   }
 
   WINNOW_DEVICE void write(Lanes track) const {
@@ -77,17 +77,17 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     const Floats ut_tx =
         fma(read(answers.shift), read(queries.slope_per_shift), read(queries.tx) + read(answers.slope));
     const Floats y = read(queries.y) + read(answers.y_shift);
-    Floats bend = read(queries.bend);
+    Floats signed_inverse_p = read(queries.signed_inverse_p);
     Floats tx = ut_tx;
     Floats ty = read(queries.ty);
     Floats field_offset = 0.F;
     for (int round = 0; round < 2; ++round) {
-      const EvenTerms<Floats> in_ut(tx, ty, bend);
-      field_offset = bend * in_ut.sum(ut.offset_per_bend);
+      const EvenTerms<Floats> in_ut(tx, ty, signed_inverse_p);
+      field_offset = signed_inverse_p * in_ut.sum(ut.offset_per_bend);
       tx = ut_tx - field_offset * in_ut.sum(ut.slope);
       const Floats offset = gather(seeds.x, seed) - fma(tx, lever, ut_x - field_offset);
       const EvenTerms<Floats> in_scifi(tx, ty, offset * (1 / scifi.typical_offset));
-      bend = offset * in_scifi.sum(scifi.bend_per_offset);
+      signed_inverse_p = offset * in_scifi.sum(scifi.bend_per_offset);
       ty = (gather(seeds.y, seed) - y) / (lever + in_scifi.sum(scifi.y_shift));
     }
 
@@ -97,14 +97,14 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     track.store(out.z, ut.z_reference);
     track.store(out.tx, tx);
     track.store(out.ty, ty);
-    track.store(out.qop, qop_of(bend, conditions));
-    track.store(out.var_x, x_error.variance(bend));
+    track.store(out.qop, qop_of(signed_inverse_p, conditions));
+    track.store(out.var_x, x_error.variance(signed_inverse_p));
     track.store(out.cov_x_tx, 0.F);
-    track.store(out.var_tx, tx_error.variance(bend));
-    track.store(out.var_y, y_error.variance(bend));
+    track.store(out.var_tx, tx_error.variance(signed_inverse_p));
+    track.store(out.var_y, y_error.variance(signed_inverse_p));
     track.store(out.cov_y_ty, 0.F);
-    track.store(out.var_ty, ty_error.variance(bend));
-    track.store(out.var_qop, bend_error.variance(bend) / square(GeV));
+    track.store(out.var_ty, ty_error.variance(signed_inverse_p));
+    track.store(out.var_qop, inverse_p_error.variance(signed_inverse_p) / square(GeV));
     track.store(out.field_offset, field_offset);
     track.store(out.chi2, read(answers.chi2) + gather(seeds.x_chi2, seed) + gather(seeds.y_chi2, seed));
     constexpr int fitted_parameters = 5;

@@ -21,9 +21,9 @@ inline constexpr int code_mask = (1 << 9) - 1;
 inline constexpr int word_bits = 32;
 inline constexpr int short_bits = 4;
 inline constexpr int long_bits = 12;
-inline constexpr int least_short_adc = -8;
-inline constexpr int least_adc = -256;
-inline constexpr int largest_adc = least_adc + (1 << long_bits) - 1;
+inline constexpr int min_short_adc = -8;
+inline constexpr int min_adc = -256;
+inline constexpr int max_adc = min_adc + (1 << long_bits) - 1;
 
 WINNOW_HOST_DEVICE constexpr int words_for(int bits) { return (bits + word_bits - 1) / word_bits; }
 

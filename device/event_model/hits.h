@@ -27,19 +27,19 @@ inline constexpr int m5 = 3;
 
 /// Sorted by plane, then by bin of `pseudo_phi`.
 struct VeloHits : Table {
-  using TurnAxis = Axis<0, 4, 128>;
+  using PseudoPhiAxis = Axis<0, 4, 128>;
   /// A search reads all four values of a hit together, so they lie side by side.
   struct alignas(16) Point {
     float x;
     float y;
     float z;
-    float turn;  // a cheap stand-in for the azimuth, from 0 to 4
+    float pseudo_phi;  // a cheap stand-in for the azimuth, from 0 to 4
   };
 
   WINNOW_TABLE(VeloHits, Capacity{.fixed = 64, .per_velo_byte = 0.25F});
   WINNOW_COLUMN(int, id);
   WINNOW_COLUMN(Point, point);
-  WINNOW_ARRAY(int, bin_begin, velo_planes* TurnAxis::bins + 1);
+  WINNOW_ARRAY(int, bin_begin, velo_planes* PseudoPhiAxis::bins + 1);
 };
 
 /// Sorted by layer, then by bin of `x0`. A strip follows x = x0 + dxdy·y, with the dxdy of its layer.
@@ -70,7 +70,7 @@ struct ScifiHits : Table {
   /// lies between them.
   static constexpr float wide_variance = 0.1F;
   /// Search windows are this much wider on each side for a wide cluster, in mm.
-  static constexpr float wide_reach = 0.5F;
+  static constexpr float wide_margin = 0.5F;
 
   WINNOW_TABLE(ScifiHits, Capacity{.fixed = 64, .per_scifi_byte = 0.6F});
   WINNOW_COLUMN(int, id);

@@ -18,11 +18,11 @@ template <class T>
 struct EvenTerms {
   static constexpr int count = 14;
 
-  WINNOW_HOST_DEVICE EvenTerms(T tx, T ty, T bend) {
+  WINNOW_HOST_DEVICE EvenTerms(T tx, T ty, T signed_inverse_p) {
     const T xx = tx * tx;
     const T yy = ty * ty;
-    const T xb = tx * bend;
-    const T bb = bend * bend;
+    const T xb = tx * signed_inverse_p;
+    const T bb = signed_inverse_p * signed_inverse_p;
     term = {T{1.F}, xx, yy, xb, bb, xx * xx, xx * yy, xx * xb, xx * bb, yy * yy, yy * xb, yy * bb, xb * bb, bb * bb};
   }
 
@@ -44,13 +44,13 @@ struct EvenTerms {
 using EvenPolynomial = std::array<float, EvenTerms<float>::count>;
 
 /// A standard deviation of √(constant² + (scattering / p)²), with p in GeV.
-struct Width {
+struct Resolution {
   float constant;
   float scattering;
 
   template <class T>
-  WINNOW_HOST_DEVICE T variance(T bend) const {
-    return fma(bend * bend, T{scattering * scattering}, T{constant * constant});
+  WINNOW_HOST_DEVICE T variance(T signed_inverse_p) const {
+    return fma(signed_inverse_p * signed_inverse_p, T{scattering * scattering}, T{constant * constant});
   }
 };
 
@@ -72,18 +72,18 @@ struct PathModel {
   alignas(16) EvenPolynomial y_slope;
 
   /// The resolution of the offset for a known momentum, and that of dx/dz for a known offset.
-  Width offset_width;
-  Width slope_width;
+  Resolution offset_width;
+  Resolution slope_width;
   /// The correction to the signed 1/p for each unit of dx/dz above the prediction, and the resolution of 1/p after it.
   float bend_per_slope;
-  Width bend_width;
+  Resolution bend_width;
   /// The resolution of a layer's x about the path through the first and last layers.
-  Width hit_width;
+  Resolution hit_width;
   /// The resolution of y. A track that is higher than predicted is also steeper: by `y_slope_per_y` for each mm, with
   /// the resolution `y_slope_width`.
-  Width y_width;
+  Resolution y_width;
   float y_slope_per_y;
-  Width y_slope_width;
+  Resolution y_slope_width;
 };
 
 struct MagnetModel {
@@ -93,13 +93,13 @@ struct MagnetModel {
   /// Scattering before the UT shows in two residuals: that of the offset in the UT, and that of dx/dz in the SciFi.
   /// These are the factor that predicts the second from the first, and the resolution that is left.
   float slope_per_ut_residual;
-  Width slope_width_given_ut;
+  Resolution slope_width_given_ut;
   /// The factors that predict the UT's residuals in x and y from the SciFi's in dx/dz and y, and the resolutions that
   /// are left.
   float ut_residual_per_slope;
-  Width ut_width_given_slope;
+  Resolution ut_width_given_slope;
   float ut_y_per_scifi_y;
-  Width ut_y_width_given_scifi;
+  Resolution ut_y_width_given_scifi;
 
   /// The mean energy loss before the magnet, in MeV.
   float energy_loss;

@@ -23,7 +23,7 @@ inline constexpr int synchronisation_flag = 1 << 4;
 inline constexpr int mask_flag = 1 << 5;
 inline constexpr int map_nibbles = MuonGeometry::channels_per_link / 4;
 inline constexpr int shortest_record_with_hits = 7;
-inline constexpr int most_times = 12;
+inline constexpr int max_times = 12;
 
 WINNOW_HOST_DEVICE constexpr int board_with_links(int source) { return source & 0xFF; }
 
@@ -46,7 +46,7 @@ WINNOW_DEVICE bool read_links(const RawBank& bank, int link_count, Visit&& visit
     if ((length > 1 && length < shortest_record_with_hits) || next + length > bank.bytes()) return false;
 
     const auto nibble = [&](int index) { return byte(next + index / 2) >> (index % 2 == 0 ? 4 : 0) & 0xF; };
-    const int times = min(2 * length - 1 - map_nibbles, most_times);
+    const int times = min(2 * length - 1 - map_nibbles, max_times);
     for (int place = 0, fired = 0; length > 1 && place < map_nibbles; ++place) {
       for (int bits = nibble(map_nibbles - place); bits != 0; bits &= bits - 1, ++fired) {
         const int channel = 4 * place + count_bits(~bits & (bits - 1));

@@ -8,15 +8,15 @@ namespace winnow {
 /// The rows of one table of `Selections` that have a bit set, with the candidate that each stands for.
 struct ReportedCandidates : Table {
   static constexpr bool is_for_output = true;
-  static constexpr int most_vertices = 2;
+  static constexpr int max_vertices = 2;
   static constexpr int vertex_values = 4;  // x, y, z and χ²
 
   WINNOW_TABLE(ReportedCandidates, Capacity{.fixed = 31, .per_velo_byte = 0.002F, .power = 2});
   WINNOW_COLUMN(int, first_line);  // the place among the kernel's lines that bit 0 stands for
   WINNOW_COLUMN(std::uint32_t, bits);
-  WINNOW_COLUMNS(int, vertex, most_vertices);     // rows of the vertices, then `none`
-  WINNOW_COLUMNS(int, track, 2 * most_vertices);  // rows of the fitted tracks, then `none`
-  WINNOW_COLUMNS(float, vertex_value, most_vertices* vertex_values);
+  WINNOW_COLUMNS(int, vertex, max_vertices);     // rows of the vertices, then `none`
+  WINNOW_COLUMNS(int, track, 2 * max_vertices);  // rows of the fitted tracks, then `none`
+  WINNOW_COLUMNS(float, vertex_value, max_vertices* vertex_values);
 };
 
 /// The tracks of the reported candidates, each once and in order.

@@ -10,7 +10,7 @@ namespace winnow {
 /// Angles and distances are standard deviations in one projection, at 1 GeV and a right angle.
 struct ScatteringModel {
   /// All the walls between two trackers as one thick scatterer: their total angle, their mean z, and their spread in z.
-  struct Lump {
+  struct Scatterer {
     float angle;
     float z;
     float length;
@@ -18,9 +18,9 @@ struct ScatteringModel {
 
   float velo_foil;
   float velo_module;
-  Lump before_ut;
+  Scatterer before_ut;
   float ut_layer;
-  Lump before_scifi;
+  Scatterer before_scifi;
   float scifi_layer;
   /// How far a muon strays, by each station, from its line at the SciFi.
   std::array<float, muon_stations> muon_distance;

@@ -15,7 +15,7 @@ struct ScifiSeeds : Table {
   WINNOW_COLUMN(float, ty);
   WINNOW_COLUMN(float, curvature);  // the factors of z² and z³ in x
   WINNOW_COLUMN(float, cubic);
-  WINNOW_COLUMN(float, bend);
+  WINNOW_COLUMN(float, signed_inverse_p);
   WINNOW_COLUMN(float, x_chi2);
   WINNOW_COLUMN(float, y_chi2);
   WINNOW_COLUMN(int, x_hits);
@@ -27,7 +27,7 @@ struct SeedMatches : Table {
   WINNOW_TABLE(SeedMatches, match_capacity);
   WINNOW_COLUMN(int, seed);
   WINNOW_COLUMN(int, velo_exit);
-  WINNOW_COLUMN(float, bend);
+  WINNOW_COLUMN(float, signed_inverse_p);
   WINNOW_COLUMN(float, tx_pull);
   WINNOW_COLUMN(float, y_pull);
   WINNOW_COLUMN(float, ty_pull);
@@ -43,7 +43,7 @@ struct UtQueries : Table {
   WINNOW_COLUMN(float, tx);
   WINNOW_COLUMN(float, ty);
   WINNOW_COLUMN(float, curvature);
-  WINNOW_COLUMN(float, bend);
+  WINNOW_COLUMN(float, signed_inverse_p);
   /// If the track is shifted in x, its slope changes by this much for each mm.
   WINNOW_COLUMN(float, slope_per_shift);
   WINNOW_COLUMN(float, shift_variance);
@@ -51,7 +51,7 @@ struct UtQueries : Table {
   WINNOW_COLUMN(float, y_variance);
 };
 
-/// One row for each prediction: the best UT hits, and how far from it they put the track. Without hits, the numbers are
+/// One row for each query: the best UT hits, and how far from it they put the track. Without hits, the numbers are
 /// 0.
 struct UtAnswers : Table {
   WINNOW_TABLE(UtAnswers, match_capacity);

@@ -21,7 +21,7 @@ struct UtBank {
   static constexpr int words_per_row = 16;
   static constexpr int adc_bits = 5;  // a word's ADC value lies below its strip
   /// A count of strips above this in one input marks a bank as broken.
-  static constexpr int most_strips = 254;
+  static constexpr int max_strips = 254;
 
   WINNOW_HOST_DEVICE static constexpr int count_byte(int input) { return (input + 4) % 8; }
   WINNOW_HOST_DEVICE static constexpr int strip_word(int input, int index) {
@@ -44,7 +44,7 @@ struct UtBank {
     bool whole = has_strips() || raw.bytes() == 0 || header_words + word_count() <= raw.count<std::uint16_t>();
     for (int input = 0; has_strips() && input < inputs; ++input) {
       const int count = strip_count(input);
-      whole &= count == 0 || (count <= most_strips && strip_word(input, count - 1) < raw.count<std::uint16_t>());
+      whole &= count == 0 || (count <= max_strips && strip_word(input, count - 1) < raw.count<std::uint16_t>());
     }
     return whole ? Outcome::done : Outcome::damaged_bank;
   }
@@ -60,8 +60,8 @@ struct UtBank {
   WINNOW_DEVICE int cluster(int index) const { return raw.word<std::uint16_t>(header_words + index); }
 
   WINNOW_DEVICE int strip_count(int input) const {
-    constexpr int least_bytes = 24;
-    return raw.bytes() < least_bytes ? 0 : raw.word<std::uint8_t>(count_byte(input));
+    constexpr int min_bytes = 24;
+    return raw.bytes() < min_bytes ? 0 : raw.word<std::uint8_t>(count_byte(input));
   }
   WINNOW_DEVICE int strip(int input, int index) const {
     return raw.word<std::uint16_t>(strip_word(input, index)) >> adc_bits & (UtGeometry::strips_per_sector - 1);

@@ -75,29 +75,29 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     const Ints track = select(search.active(), search.index() >> 1, Ints{0});
     const Ints half = search.index() & 1;
     const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, track));
-    const Floats bend = ut_bend(track);
-    const Floats spread = momentum_sigmas * sqrt(conditions.magnet.ut.bend_width.variance(bend));
-    const Floats max_bend = GeV / min_p;
-    const ScifiPath left = path_of_bend(line, clamp(bend - spread, -max_bend, max_bend));
-    const ScifiPath right = path_of_bend(line, clamp(bend + spread, -max_bend, max_bend));
+    const Floats signed_inverse_p = ut_signed_inverse_p(track);
+    const Floats spread = momentum_sigmas * sqrt(conditions.magnet.ut.bend_width.variance(signed_inverse_p));
+    const Floats max_inverse_p = GeV / min_p;
+    const ScifiPath left = path_for(line, clamp(signed_inverse_p - spread, -max_inverse_p, max_inverse_p));
+    const ScifiPath right = path_for(line, clamp(signed_inverse_p + spread, -max_inverse_p, max_inverse_p));
 
     const int layer = x_layer(x_index(station, 0));
     const Floats low = left.x0_in(geometry(layer));
     const Floats high = right.x0_in(geometry(layer));
     const auto [begin, end] = windows<XAxis>(hits.bin_begin, 2 * layer + half, low, high);
     const Floats depth_in_half = select(half == 1, left.y, -left.y);
-    const Mask is_open =
-        depth_in_half > -sqrt(model().y_width.variance(bend)) && gather_nearby(best.chi2, track) > settled_chi2;
+    const Mask is_open = depth_in_half > -sqrt(model().y_width.variance(signed_inverse_p)) &&
+                         gather_nearby(best.chi2, track) > settled_chi2;
     search.store(searches.first_hit, begin);
     search.store(searches.end_hit, select(is_open, end, begin));
 
     const ScifiGeometry::Layer& partner = geometry(x_layer(x_index(station, 1)));
     const Floats scale = (right.x0_in(partner) - left.x0_in(partner)) / (high - low);
-    const Floats variance = fma(model().slope_width.variance(bend), square(partner.z - geometry(layer).z),
+    const Floats variance = fma(model().slope_width.variance(signed_inverse_p), square(partner.z - geometry(layer).z),
                                 2 * square(model().hit_width.constant));
     search.store(searches.partner_x0, left.x0_in(partner) - scale * low);
     search.store(searches.partner_scale, scale);
-    search.store(searches.partner_reach, partner_sigmas * sqrt(variance));
+    search.store(searches.partner_half_window, partner_sigmas * sqrt(variance));
   }
 
   WINNOW_DEVICE void find_partners(StartStation station, Lanes seed) {
@@ -107,7 +107,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
         fma(gather_nearby(searches.partner_scale, search), x, gather_nearby(searches.partner_x0, search));
     const Ints zone = 2 * x_layer(x_index(station, 1)) + (search & 1);
     const Ints partner =
-        scifi().nearest(zone, expected, gather_nearby(searches.partner_reach, search), seed.active()).hit;
+        scifi().nearest(zone, expected, gather_nearby(searches.partner_half_window, search), seed.active()).hit;
     seed.store(seeds.partner, partner);
   }
 
@@ -119,7 +119,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, search >> 1));
     const Floats offset = offset_through(line, geometry(x_layer(x_index(station, 0))), gather(hits.x0, pair[0]));
     const ScifiPath path(model(), line, offset);
-    const Floats scattering = square(model().hit_width.scattering * path.bend);
+    const Floats scattering = square(model().hit_width.scattering * path.signed_inverse_p);
 
     Floats count = 0.F;
     Floats sum_t = 0.F;
@@ -172,24 +172,26 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
 
     Hits found{.chi2 = 0.F};
     ScifiPath path = expected;
-    found.chi2 = scifi().fit_x(path, model().hit_width.variance(path.bend), [&](int index) {
+    found.chi2 = scifi().fit_x(path, model().hit_width.variance(path.signed_inverse_p), [&](int index) {
       return found.hit[x_layer(index)] = gather(candidates.x_hit[index], candidate);
     });
     fit_y(path, found);
 
     const Floats slope_residual = path.tx - expected.tx;
-    const Floats bend = expected.bend * (1.F + (path.x - expected.x) / offset_of(line, expected)) +
-                        model().bend_per_slope * slope_residual;
+    const Floats signed_inverse_p =
+        expected.signed_inverse_p * (1.F + (path.x - expected.x) / offset_of(line, expected)) +
+        model().bend_per_slope * slope_residual;
     Ints hit_count = 0;
     WINNOW_UNROLL
     for (int layer = 0; layer < scifi_layers; ++layer) {
       hit_count += count_of(found.hit[layer]);
       row.store(candidates.hit[layer], found.hit[layer]);
     }
-    const Floats chi2 = found.chi2 + match_chi2(track, line, expected.bend, slope_residual) +
+    const Floats chi2 = found.chi2 + match_chi2(track, line, expected.signed_inverse_p, slope_residual) +
                         missing_hit_chi2 * to_float(scifi_layers - hit_count);
     // Wide errors make any χ² small, so candidates are compared by likelihood.
-    const Floats score = chi2 + log(model().y_width.variance(bend) * model().slope_width.variance(bend));
+    const Floats score =
+        chi2 + log(model().y_width.variance(signed_inverse_p) * model().slope_width.variance(signed_inverse_p));
 
     const Floats t = geometry(scifi_layers - 1).z - model().z_reference;
     row.store(candidates.chi2, chi2);
@@ -198,18 +200,18 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     row.store(candidates.state[state_y], path.y_at(t));
     row.store(candidates.state[state_tx], path.tx_at(t));
     row.store(candidates.state[state_ty], path.ty);
-    row.store(candidates.state[state_qop], qop_of(bend, conditions));
+    row.store(candidates.state[state_qop], qop_of(signed_inverse_p, conditions));
     for_lanes_in(
-        row.active() && hit_count >= min_hits && chi2 < max_chi2 && abs(bend) > 0.F,
+        row.active() && hit_count >= min_hits && chi2 < max_chi2 && abs(signed_inverse_p) > 0.F,
         [&](int claimed, float its_score, int claimant) { claim(best.claim[claimed], its_score, claimant); }, track,
         score, row.index());
   }
 
   /// The Velo gives y only roughly. So the nearest stereo hits first vote on it, and then are taken again.
   WINNOW_DEVICE void fit_y(ScifiPath& path, Hits& found) const {
-    const Floats y_variance = model().y_width.variance(path.bend);
-    const Floats slope_variance = model().y_slope_width.variance(path.bend);
-    const Floats variance = 2.F * scifi().hit_variance(path.bend);
+    const Floats y_variance = model().y_width.variance(path.signed_inverse_p);
+    const Floats slope_variance = model().y_slope_width.variance(path.signed_inverse_p);
+    const Floats variance = 2.F * scifi().hit_variance(path.signed_inverse_p);
     const auto t_of = [&](int index) { return geometry(stereo_layer(index)).z - model().z_reference; };
     // What a shift of 1 mm in y does to a layer's x0.
     const auto effect = [&](int index) {
@@ -220,11 +222,11 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     std::array<Floats, stereo_layers> shift;
     WINNOW_UNROLL
     for (int index = 0; index < stereo_layers; ++index) {
-      const Floats reach = window_sigmas * sqrt(fma(y_variance, square(effect(index)), variance));
-      const Nearest first = scifi().nearest_stereo(stereo_layer(index), path, y_variance, 0.F, reach, true);
+      const Floats half_window = window_sigmas * sqrt(fma(y_variance, square(effect(index)), variance));
+      const Nearest first = scifi().nearest_stereo(stereo_layer(index), path, y_variance, 0.F, half_window, true);
       shift[index] = select(first.hit != none, first.residual / effect(index), Floats{infinity});
     }
-    const Floats agreed = most_agreed(shift, tight_variance / square(effect(0)), y_variance);
+    const Floats agreed = consensus(shift, tight_variance / square(effect(0)), y_variance);
 
     // The third unknown is not used.
     LinearFit3<Floats> fit({1.F / y_variance, 1.F / slope_variance, 1.F});
@@ -244,31 +246,33 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   }
 
   /// The vote that most others lie near, or 0. An infinite vote is an abstention.
-  WINNOW_DEVICE Floats most_agreed(const std::array<Floats, stereo_layers>& votes, Floats variance,
-                                   Floats prior_variance) const {
+  WINNOW_DEVICE Floats consensus(const std::array<Floats, stereo_layers>& votes, Floats variance,
+                                 Floats prior_variance) const {
     const Floats weight = 1.F / variance;
     Floats agreed = 0.F;
-    Floats least_cost = infinity;
+    Floats best_cost = infinity;
     WINNOW_UNROLL
     for (const Floats& vote : votes) {
       Floats cost = square(vote) / prior_variance;
       WINNOW_UNROLL
       for (const Floats& other : votes) cost += min(square(other - vote) * weight, missing_hit_chi2);
-      agreed = select(cost < least_cost, vote, agreed);
-      least_cost = min(cost, least_cost);
+      agreed = select(cost < best_cost, vote, agreed);
+      best_cost = min(cost, best_cost);
     }
     return agreed;
   }
 
   /// How well the SciFi's momentum and slope agree with what the UT saw.
-  WINNOW_DEVICE Floats match_chi2(Ints track, const ExitLine& line, Floats bend, Floats slope_residual) const {
+  WINNOW_DEVICE Floats match_chi2(Ints track, const ExitLine& line, Floats signed_inverse_p,
+                                  Floats slope_residual) const {
     const MagnetModel& magnet = conditions.magnet;
     const Floats ut_offset =
-        bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(load_aligned(magnet.ut.offset_per_bend));
+        signed_inverse_p *
+        EvenTerms<Floats>(line.tx, line.ty, signed_inverse_p).sum(load_aligned(magnet.ut.offset_per_bend));
     const Floats ut_residual = gather_nearby(upstream.offset, track) - ut_offset;
-    return square(ut_bend(track) - bend) / magnet.ut.bend_width.variance(bend) +
+    return square(ut_signed_inverse_p(track) - signed_inverse_p) / magnet.ut.bend_width.variance(signed_inverse_p) +
            square(slope_residual - magnet.slope_per_ut_residual * ut_residual) /
-               magnet.slope_width_given_ut.variance(bend);
+               magnet.slope_width_given_ut.variance(signed_inverse_p);
   }
 
   WINNOW_DEVICE void keep_if_better(int track, int row) const {
@@ -284,8 +288,8 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     const auto for_hits_of = [&](int track, auto&& visit) {
       for (int layer = 0; layer < scifi_layers; ++layer) visit(best.hit[layer][track]);
     };
-    const int count = keep_owners(team, best.size(), best.score, for_hits_of, claims.claim, claims.size(),
-                                  max_shared_hits, best.kept);
+    const int count = resolve_shared_hits(team, best.size(), best.score, for_hits_of, claims.claim, claims.size(),
+                                          max_shared_hits, best.kept);
     if (!long_tracks.resize(count)) return Outcome::overflow;
 
     team.for_each(long_tracks.size(), [&](int row) {
@@ -304,8 +308,10 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     return Outcome::done;
   }
 
-  WINNOW_DEVICE ScifiPath path_of_bend(const ExitLine& line, Floats bend) const {
-    return {model(), line, bend * EvenTerms<Floats>(line.tx, line.ty, bend).sum(load_aligned(model().offset_per_bend))};
+  WINNOW_DEVICE ScifiPath path_for(const ExitLine& line, Floats signed_inverse_p) const {
+    return {model(), line,
+            signed_inverse_p *
+                EvenTerms<Floats>(line.tx, line.ty, signed_inverse_p).sum(load_aligned(model().offset_per_bend))};
   }
 
   /// The offset of the path through a hit, to about a percent.
@@ -319,7 +325,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   }
 
   WINNOW_DEVICE ScifiSearch scifi() const { return {hits, conditions}; }
-  WINNOW_DEVICE Floats ut_bend(Ints track) const {
+  WINNOW_DEVICE Floats ut_signed_inverse_p(Ints track) const {
     return -conditions.polarity * GeV * gather_nearby(upstream.qop, track);
   }
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }

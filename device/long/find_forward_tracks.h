@@ -26,7 +26,7 @@ struct ForwardSearches : Table {
   // A seed at x has its partner near partner_x0 + partner_scale·x.
   WINNOW_COLUMN(float, partner_x0);
   WINNOW_COLUMN(float, partner_scale);
-  WINNOW_COLUMN(float, partner_reach);
+  WINNOW_COLUMN(float, partner_half_window);
 };
 
 /// One row for each hit in each window.

@@ -12,16 +12,16 @@
 namespace winnow {
 namespace {
 
-enum Parameter { x, tx, y, ty, bend, parameter_count };
+enum Parameter { x, tx, y, ty, signed_inverse_p, parameter_count };
 
 // The starting errors must be wide enough to say nothing, and narrow enough for single precision.
-WINNOW_DEVICE constexpr Width start_x{1 * mm, 5 * mm};
-WINNOW_DEVICE constexpr Width start_y{5 * mm, 20 * mm};
-WINNOW_DEVICE constexpr Width start_slope{10 * mrad, 50 * mrad};
-WINNOW_DEVICE constexpr Width start_bend{1e-3F, 0.05F};
+WINNOW_DEVICE constexpr Resolution start_x{1 * mm, 5 * mm};
+WINNOW_DEVICE constexpr Resolution start_y{5 * mm, 20 * mm};
+WINNOW_DEVICE constexpr Resolution start_slope{10 * mrad, 50 * mrad};
+WINNOW_DEVICE constexpr Resolution start_inverse_p{1e-3F, 0.05F};
 /// The error in position that the magnet model's polynomials leave.
-WINNOW_DEVICE constexpr Width model_x{0.2F * mm, 3 * mm};
-WINNOW_DEVICE constexpr Width model_y{0.1F * mm, 5 * mm};
+WINNOW_DEVICE constexpr Resolution model_x{0.2F * mm, 3 * mm};
+WINNOW_DEVICE constexpr Resolution model_y{0.1F * mm, 5 * mm};
 constexpr int fitted_parameters = parameter_count;
 
 /// The departure from the path at some z.
@@ -40,11 +40,11 @@ struct Departure : Kalman<Floats, parameter_count> {
     covariance(ty, ty) = fma(strength, square(angle), covariance(ty, ty));
   }
 
-  WINNOW_DEVICE void cross(const ScatteringModel::Lump& lump, Floats strength) {
-    move_to(lump.z);
-    scatter(lump.angle, strength);
-    covariance(x, x) = fma(strength, square(lump.angle * lump.length), covariance(x, x));
-    covariance(y, y) = fma(strength, square(lump.angle * lump.length), covariance(y, y));
+  WINNOW_DEVICE void cross(const ScatteringModel::Scatterer& scatterer, Floats strength) {
+    move_to(scatterer.z);
+    scatter(scatterer.angle, strength);
+    covariance(x, x) = fma(strength, square(scatterer.angle * scatterer.length), covariance(x, x));
+    covariance(y, y) = fma(strength, square(scatterer.angle * scatterer.length), covariance(y, y));
   }
 };
 
@@ -103,21 +103,21 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     const Floats growth = fma(t, model().slope[0], 1.F);
     const Floats offset = (end_x - fma(line.tx, z, line.x0)) / growth;
     track.path = {model(), line, offset + (end_x - ScifiPath(model(), line, offset).x_at(t)) / growth};
-    const Floats bend2 = square(bend_of(row.load_or_first(long_tracks.qop), conditions));
-    track.strength_before = bend2 * secant3(square(line.tx) + square(line.ty));
-    track.strength_after = bend2 * secant3(square(track.path.tx) + square(track.path.ty));
+    const Floats inverse_p2 = square(signed_inverse_p_of(row.load_or_first(long_tracks.qop), conditions));
+    track.strength_before = inverse_p2 * secant3(square(line.tx) + square(line.ty));
+    track.strength_after = inverse_p2 * secant3(square(track.path.tx) + square(track.path.ty));
     return track;
   }
 
   WINNOW_DEVICE Departure start(Lanes row, const Track& track) const {
     const Floats z = row.load_or_first(long_tracks.z);
     const Floats t = z - model().z_reference;
-    const Floats b = track.path.bend;
+    const Floats b = track.path.signed_inverse_p;
     return {{{0.F, row.load_or_first(long_tracks.tx) - track.path.tx_at(t),
               row.load_or_first(long_tracks.y) - track.path.y_at(t), row.load_or_first(long_tracks.ty) - track.path.ty,
-              bend_of(row.load_or_first(long_tracks.qop), conditions) - b},
+              signed_inverse_p_of(row.load_or_first(long_tracks.qop), conditions) - b},
              {start_x.variance(b), start_slope.variance(b), start_y.variance(b), start_slope.variance(b),
-              start_bend.variance(b)}},
+              start_inverse_p.variance(b)}},
             z};
   }
 
@@ -138,17 +138,18 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
 
   /// Crosses the magnet as one kink, which changes the sine of the angle in proportion to the signed 1/p.
   WINNOW_DEVICE void cross_magnet(const Track& track, Departure& fit) const {
-    constexpr float least_bend = 1e-5F;
+    constexpr float min_inverse_p = 1e-5F;
     const Floats before = track.line.tx;
     const Floats after = track.path.tx;
-    const Floats b = track.path.bend;
+    const Floats b = track.path.signed_inverse_p;
     const Floats sine_change = after / sqrt(1.F + square(after)) - before / sqrt(1.F + square(before));
-    const Floats kick = select(abs(b) > least_bend, sine_change / b, Floats{model().typical_offset * model().slope[0]});
+    const Floats kick =
+        select(abs(b) > min_inverse_p, sine_change / b, Floats{model().typical_offset * model().slope[0]});
 
     fit.cross(material().before_scifi, track.strength_after);
     fit.move_to(model().z_reference - 1 / model().slope[0]);
     fit.scale(tx, 1.F / secant3(square(after)));
-    fit.shear(tx, bend, -kick);
+    fit.shear(tx, signed_inverse_p, -kick);
     fit.scale(tx, secant3(square(before)));
     fit.covariance(x, x) += model_x.variance(b);
     fit.covariance(y, y) += model_y.variance(b);
@@ -157,8 +158,8 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
   WINNOW_DEVICE void filter_ut(Lanes row, Track& track, Departure& fit) const {
     const PathModel& ut = conditions.magnet.ut;
     const ExitLine& line = track.line;
-    const EvenTerms<Floats> terms(line.tx, line.ty, track.path.bend);
-    const Floats offset = track.path.bend * terms.sum(ut.offset_per_bend);
+    const EvenTerms<Floats> terms(line.tx, line.ty, track.path.signed_inverse_p);
+    const Floats offset = track.path.signed_inverse_p * terms.sum(ut.offset_per_bend);
     const Floats slope = terms.sum(ut.slope);
     const Floats curvature = terms.sum(ut.curvature);
     for (int layer = ut_layers - 1; layer >= 0; --layer) {
@@ -193,7 +194,7 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
 
   /// Stores the state at the closest approach to the beam.
   WINNOW_DEVICE void write(Lanes row, const Track& track, Departure& fit) const {
-    constexpr float least_slope2 = 1e-10F;
+    constexpr float min_slope2 = 1e-10F;
     constexpr float foil_radius = 4 * mm;
     const Floats slope_x = track.line.tx + fit.state[tx];
     const Floats slope_y = track.line.ty + fit.state[ty];
@@ -202,27 +203,29 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
              (axis == x ? fma(track.line.tx, fit.z, track.line.x0) : fma(track.line.ty, fit.z, track.line.y0));
     };
     const Beamline beam = beam_of(velo_tracks);
-    const Floats slope2 = max(square(slope_x) + square(slope_y), least_slope2);
+    const Floats slope2 = max(square(slope_x) + square(slope_y), min_slope2);
     const Floats z = fit.z + ((beam.x - place(x)) * slope_x + (beam.y - place(y)) * slope_y) / slope2;
     fit.move_to(min(fit.z, z + foil_radius / sqrt(slope2)));
     fit.scatter(material().velo_foil, track.strength_before);
     fit.move_to(z);
 
-    const Floats fitted_bend = track.path.bend + fit.state[bend];
+    const Floats fitted_inverse_p = track.path.signed_inverse_p + fit.state[signed_inverse_p];
     FittedTracks& out = fitted_tracks;
     row.store(out.x, place(x));
     row.store(out.y, place(y));
     row.store(out.z, z);
     row.store(out.tx, slope_x);
     row.store(out.ty, slope_y);
-    row.store(out.qop, qop_of(fitted_bend, conditions));
+    row.store(out.qop, qop_of(fitted_inverse_p, conditions));
     row.store(out.var_x, fit.covariance(x, x));
     row.store(out.cov_x_tx, fit.covariance(x, tx));
     row.store(out.var_tx, fit.covariance(tx, tx));
     row.store(out.var_y, fit.covariance(y, y));
     row.store(out.cov_y_ty, fit.covariance(y, ty));
     row.store(out.var_ty, fit.covariance(ty, ty));
-    row.store(out.var_qop, (fit.covariance(bend, bend) + square(model_error * fitted_bend)) / square(GeV));
+    row.store(
+        out.var_qop,
+        (fit.covariance(signed_inverse_p, signed_inverse_p) + square(model_error * fitted_inverse_p)) / square(GeV));
     row.store(out.field_offset, 0.F);
     row.store(out.chi2, fit.chi2);
     row.store(out.ndf, track.measurements - fitted_parameters);

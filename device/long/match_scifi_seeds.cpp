@@ -32,16 +32,16 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
   WINNOW_DEVICE void aim(Lanes seed) const {
     const Pointing pointing =
         pointing_of(model(), seeds, [&](const Column<float>& column) { return seed.load(column); });
-    const Floats bend = seed.load(seeds.bend);
+    const Floats signed_inverse_p = seed.load(seeds.signed_inverse_p);
     const Floats lever = 1.F / pointing.slope;
     seed.store(targets.kink_z, model().z_reference - lever);
     seed.store(targets.kink_x, seed.load(seeds.x) - lever * seed.load(seeds.tx));
-    seed.store(targets.x_weight, square(pointing.slope) / model().slope_width.variance(bend));
+    seed.store(targets.x_weight, square(pointing.slope) / model().slope_width.variance(signed_inverse_p));
     seed.store(targets.y_lever, pointing.y_lever);
-    seed.store(targets.y_weight, 1.F / y_variance(bend));
+    seed.store(targets.y_weight, 1.F / y_variance(signed_inverse_p));
   }
 
-  /// Calls `visit(velo_row, meets)` for every row of `EndVeloStates`.
+  /// Calls `visit(exit, meets)` for every row of `VeloExits`.
   template <class Visit>
   WINNOW_DEVICE void for_exits(Lanes seed, Visit&& visit) const {
     const Floats kink_z = seed.load(targets.kink_z);
@@ -75,29 +75,30 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     const Ints seed = match.load_or_first(seed_matches.seed);
     const ExitLine line = exit_line(exits, match.load_or_first(seed_matches.velo_exit));
     const ScifiPath expected(model(), line, gather(seeds.x, seed) - fma(line.tx, model().z_reference, line.x0));
-    const Floats bend = expected.bend;
+    const Floats signed_inverse_p = expected.signed_inverse_p;
     const Floats tx_residual = gather(seeds.tx, seed) - expected.tx;
     const Floats y_residual = gather(seeds.y, seed) - expected.y;
     const Floats ty_residual = gather(seeds.ty, seed) - fma(y_residual, model().y_slope_per_y, expected.ty);
     const float half_length = model().z_reference - conditions.scifi.layer[0].z;
     const Floats sagitta_residual = (gather(seeds.curvature, seed) - expected.curvature) * square(half_length);
 
-    match.store(seed_matches.bend, fma(tx_residual, model().bend_per_slope, bend));
-    match.store(seed_matches.tx_pull, tx_residual / sqrt(model().slope_width.variance(bend)));
-    match.store(seed_matches.y_pull, y_residual / sqrt(y_variance(bend)));
-    match.store(seed_matches.ty_pull, ty_residual / sqrt(model().y_slope_width.variance(bend) + square(seed_ty_error)));
-    match.store(seed_matches.curvature_pull, sagitta_residual / sqrt(model().hit_width.variance(bend)));
+    match.store(seed_matches.signed_inverse_p, fma(tx_residual, model().bend_per_slope, signed_inverse_p));
+    match.store(seed_matches.tx_pull, tx_residual / sqrt(model().slope_width.variance(signed_inverse_p)));
+    match.store(seed_matches.y_pull, y_residual / sqrt(y_variance(signed_inverse_p)));
+    match.store(seed_matches.ty_pull,
+                ty_residual / sqrt(model().y_slope_width.variance(signed_inverse_p) + square(seed_ty_error)));
+    match.store(seed_matches.curvature_pull, sagitta_residual / sqrt(model().hit_width.variance(signed_inverse_p)));
     match.store(long_ut_queries.seed, seed);
-    point_at_ut(match, line, bend, tx_residual, y_residual);
+    point_at_ut(match, line, signed_inverse_p, tx_residual, y_residual);
   }
 
   /// The residuals in the SciFi tell how the track has scattered, and most of that was before the UT.
-  WINNOW_DEVICE void point_at_ut(Lanes match, const ExitLine& line, Floats bend, Floats tx_residual,
+  WINNOW_DEVICE void point_at_ut(Lanes match, const ExitLine& line, Floats signed_inverse_p, Floats tx_residual,
                                  Floats y_residual) const {
     const MagnetModel& magnet = conditions.magnet;
     const PathModel& ut = magnet.ut;
-    const EvenTerms<Floats> terms(line.tx, line.ty, bend);
-    const Floats offset = bend * terms.sum(load_aligned(ut.offset_per_bend));
+    const EvenTerms<Floats> terms(line.tx, line.ty, signed_inverse_p);
+    const Floats offset = signed_inverse_p * terms.sum(load_aligned(ut.offset_per_bend));
     const Floats shift = magnet.ut_residual_per_slope * tx_residual;
     const Floats y_shift = magnet.ut_y_per_scifi_y * y_residual;
     UtQueries& queries = long_ut_queries;
@@ -106,16 +107,18 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     match.store(queries.tx, line.tx + fma(offset, terms.sum(load_aligned(ut.slope)), shift * ut.y_slope_per_y));
     match.store(queries.ty, fma(y_shift, ut.y_slope_per_y, line.ty));
     match.store(queries.curvature, offset * ut.curvature[0]);
-    match.store(queries.bend, bend);
+    match.store(queries.signed_inverse_p, signed_inverse_p);
     // Scattering does to x what it does to y.
     match.store(queries.slope_per_shift, ut.y_slope_per_y);
-    match.store(queries.slope_variance, ut.y_slope_width.variance(bend));
-    match.store(queries.shift_variance, magnet.ut_width_given_slope.variance(bend));
-    match.store(queries.y_variance,
-                magnet.ut_y_width_given_scifi.variance(bend) + square(magnet.ut_y_per_scifi_y * seed_y_error));
+    match.store(queries.slope_variance, ut.y_slope_width.variance(signed_inverse_p));
+    match.store(queries.shift_variance, magnet.ut_width_given_slope.variance(signed_inverse_p));
+    match.store(queries.y_variance, magnet.ut_y_width_given_scifi.variance(signed_inverse_p) +
+                                        square(magnet.ut_y_per_scifi_y * seed_y_error));
   }
 
-  WINNOW_DEVICE Floats y_variance(Floats bend) const { return model().y_width.variance(bend) + square(seed_y_error); }
+  WINNOW_DEVICE Floats y_variance(Floats signed_inverse_p) const {
+    return model().y_width.variance(signed_inverse_p) + square(seed_y_error);
+  }
   WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
 };
 

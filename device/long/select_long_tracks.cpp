@@ -14,14 +14,14 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
         !claims.resize(seeds.size() + exits.size())) {
       return Outcome::overflow;
     }
-    team.for_each_lanes(matches.size(), [&](Lanes match) { judge(match); });
+    team.for_each_lanes(matches.size(), [&](Lanes match) { classify(match); });
 
     const auto for_parts_of = [&](int match, auto&& visit) {
       visit(matches.seed[match]);
       visit(seeds.size() + matches.velo_exit[match]);
     };
-    const int count =
-        keep_owners(team, matches.size(), scores.score, for_parts_of, claims.claim, claims.size(), 0, scores.kept);
+    const int count = resolve_shared_hits(team, matches.size(), scores.score, for_parts_of, claims.claim, claims.size(),
+                                          0, scores.kept);
     if (!long_tracks.resize(count)) return Outcome::overflow;
     team.for_each_lanes(count, [&](Lanes track) { write(track); });
     return Outcome::done;
@@ -30,7 +30,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
   /// Without the UT, in the sequence or in this event, there is another network.
   WINNOW_DEVICE bool has_ut() const { return answers.size() != 0; }
 
-  WINNOW_DEVICE void judge(Lanes match) const {
+  WINNOW_DEVICE void classify(Lanes match) const {
     const Ints seed = match.load_or_first(matches.seed);
     const Ints exit = match.load_or_first(matches.velo_exit);
     const ExitLine line = exit_line(exits, exit);
@@ -41,7 +41,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
     };
     // scripts/train.py knows that the last four are the UT's.
     const std::array<Floats, LongFeatures::count> features{
-        log(abs(match.load(matches.bend))),
+        log(abs(match.load(matches.signed_inverse_p))),
         log(slope2),
         abs(match.load(matches.tx_pull)),
         abs(match.load(matches.y_pull)),
@@ -61,10 +61,10 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
         abs(from_ut(answers.y_shift)) / sqrt(match.load_or_first(queries.y_variance)),
     };
     const Networks& networks = conditions.networks;
-    const Floats odds = evaluate(has_ut() ? networks.long_tracks : networks.long_tracks_without_ut, features, match,
-                                 long_features.value);
-    const Mask is_good = probability(odds) >= min_probability && abs(match.load(matches.bend)) > 0.F;
-    match.store(scores.score, select(is_good, -odds, Floats{infinity}));
+    const Floats log_odds = evaluate(has_ut() ? networks.long_tracks : networks.long_tracks_without_ut, features, match,
+                                     long_features.value);
+    const Mask is_good = probability(log_odds) >= min_probability && abs(match.load(matches.signed_inverse_p)) > 0.F;
+    match.store(scores.score, select(is_good, -log_odds, Floats{infinity}));
   }
 
   WINNOW_DEVICE void write(Lanes track) const {
@@ -82,7 +82,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
     const ScifiPath path = path_of_seed(conditions.magnet.scifi, seeds, seed);
     const float z = conditions.scifi.layer[scifi_layers - 1].z;
     const float t = z - path.z_reference;
-    track.store(long_tracks.qop, qop_of(gather(matches.bend, match), conditions));
+    track.store(long_tracks.qop, qop_of(gather(matches.signed_inverse_p, match), conditions));
     track.store(long_tracks.x, path.x_at(t));
     track.store(long_tracks.y, path.y_at(t));
     track.store(long_tracks.z, z);

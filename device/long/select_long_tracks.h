@@ -14,7 +14,7 @@ struct MatchScores : Table {
   WINNOW_COLUMN(int, kept);
 };
 
-/// One row for each seed, and then one for each row of `EndVeloStates`.
+/// One row for each seed, and then one for each row of `VeloExits`.
 struct MatchClaims : Table {
   WINNOW_TABLE(MatchClaims, match_capacity);
   WINNOW_COLUMN(std::uint64_t, claim);

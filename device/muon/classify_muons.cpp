@@ -15,7 +15,7 @@ constexpr float correlation = 0.96F;
 /// The cap on a station's χ², which also stands for "no hit".
 constexpr float largest_chi2 = 64;
 
-struct Sighting {
+struct StationHit {
   Floats dx = 0.F;
   Floats dy = 0.F;
   Floats x_variance = 0.F;  // from the pad's size, as is `y_variance`
@@ -42,19 +42,19 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
 
   WINNOW_DEVICE void classify(Lanes row) const {
     const Ints track = row.load_or_first(muon_features.track);
-    const Floats bend = abs(gather(tracks.qop, track)) * GeV;
+    const Floats inverse_p = abs(gather(tracks.qop, track)) * GeV;
     // M3 has far fewer hits than M2, so it leads.
-    const Sighting in_m3 = look(m3, track, bend, {}, m3, 0);
-    const Sighting in_m2 = look(m2, track, bend, in_m3, m3, correlation);
-    const Sighting in_m4 = look(m4, track, bend, in_m3, m3, correlation);
-    const Sighting in_m5 = look(m5, track, bend, in_m4, m4, correlation);
-    const auto distance = [&](const Sighting& seen, int station) {
-      const Floats scattering = square(conditions.scattering.muon_distance[station] * bend);
+    const StationHit in_m3 = best_hit_in(m3, track, inverse_p, {}, m3, 0);
+    const StationHit in_m2 = best_hit_in(m2, track, inverse_p, in_m3, m3, correlation);
+    const StationHit in_m4 = best_hit_in(m4, track, inverse_p, in_m3, m3, correlation);
+    const StationHit in_m5 = best_hit_in(m5, track, inverse_p, in_m4, m4, correlation);
+    const auto distance = [&](const StationHit& seen, int station) {
+      const Floats scattering = square(conditions.scattering.muon_distance[station] * inverse_p);
       return sqrt(square(seen.dx) / (seen.x_variance + scattering) + square(seen.dy) / (seen.y_variance + scattering));
     };
 
     const std::array<Floats, MuonFeatures::count> features{
-        log(bend),
+        log(inverse_p),
         sqrt(in_m3.chi2),
         sqrt(in_m2.chi2),
         sqrt(in_m4.chi2),
@@ -67,25 +67,25 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
         log(in_m2.rivals + 1.F),
         log(in_m3.rivals + 1.F),
     };
-    const Floats odds = evaluate(conditions.networks.muons, features, row, muon_features.value);
+    const Floats log_odds = evaluate(conditions.networks.muons, features, row, muon_features.value);
     for_lanes_in(
-        row.active() && probability(odds) >= min_probability, [&](int muon) { classified_muon_ids.is_muon[muon] = 1; },
-        track);
+        row.active() && probability(log_odds) >= min_probability,
+        [&](int muon) { classified_muon_ids.is_muon[muon] = 1; }, track);
   }
 
   /// The best hit of a station, given the one that was `seen` in another.
-  WINNOW_DEVICE Sighting look(int station, Ints track, Floats bend, const Sighting& seen, int seen_in,
-                              float share) const {
+  WINNOW_DEVICE StationHit best_hit_in(int station, Ints track, Floats inverse_p, const StationHit& seen, int seen_in,
+                                       float share) const {
     constexpr float rival_chi2 = 25;
     const auto& distances = conditions.scattering.muon_distance;
     const float growth = share * distances[station] / distances[seen_in];
-    const Floats scattering = (1 - square(share)) * square(distances[station] * bend);
+    const Floats scattering = (1 - square(share)) * square(distances[station] * inverse_p);
     const Floats tx = gather(tracks.tx, track);
     const Floats ty = gather(tracks.ty, track);
     const Floats x0 = gather(tracks.x, track) - tx * gather(tracks.z, track);
     const Floats y0 = gather(tracks.y, track) - ty * gather(tracks.z, track);
 
-    Sighting best;
+    StationHit best;
     for (int hit = hits.region_begin[station * muon_regions]; hit < hits.region_begin[(station + 1) * muon_regions];
          ++hit) {
       const Floats dx = hits.x[hit] - fma(tx, hits.z[hit], x0);

@@ -35,7 +35,7 @@ struct MuonStubFinder : Kernel<FindMuonStubs> {
       for (int station = 0; station < muon_stations; ++station) visit(trials.hit[station][trial]);
     };
     if (!muon_stubs.resize(
-            keep_owners(team, count, trials.score, for_hits_of, trials.claim, hits.size(), 0, trials.kept))) {
+            resolve_shared_hits(team, count, trials.score, for_hits_of, trials.claim, hits.size(), 0, trials.kept))) {
       return Outcome::overflow;
     }
     team.for_each(muon_stubs.size(), [&](int stub) {
@@ -70,19 +70,19 @@ struct MuonStubFinder : Kernel<FindMuonStubs> {
   WINNOW_DEVICE int nearest(int station, int behind, float tx, float ty) const {
     int region = 0;
     while (hits.region_begin[(station + 1) * muon_regions + region + 1] <= behind) ++region;
-    const std::array<float, 2> reach = window_in(station, region);
+    const std::array<float, 2> half_window = window_in(station, region);
     int best = none;
-    float least_distance2 = infinity;
+    float best_distance2 = infinity;
     sweep(first_hit_of(station), first_hit_of(station + 1), [&](Lanes hit) {
       const Floats dz = hit.load(hits.z) - hits.z[behind];
       const Floats dx = hit.load(hits.x) - fma(dz, tx, hits.x[behind]);
       const Floats dy = hit.load(hits.y) - fma(dz, ty, hits.y[behind]);
       const auto keep_if_nearer = [&](int index, float distance2) {
-        if (distance2 >= least_distance2) return;
+        if (distance2 >= best_distance2) return;
         best = index;
-        least_distance2 = distance2;
+        best_distance2 = distance2;
       };
-      for_lanes_in(hit.active() && abs(dx) < reach[0] && abs(dy) < reach[1], keep_if_nearer, hit.index(),
+      for_lanes_in(hit.active() && abs(dx) < half_window[0] && abs(dy) < half_window[1], keep_if_nearer, hit.index(),
                    fma(dx, dx, dy * dy));
     });
     return best;

@@ -86,9 +86,9 @@ struct MuonIdentifier : Kernel<IdentifyMuons> {
   }
 
   /// The half-width of a window, in half-sizes of the hit.
-  WINNOW_DEVICE Floats window_scale(const MuonWindows::Width& width, Floats p) const {
-    const Floats decay = exp(p * (-width.decay_per_gev / GeV));
-    return widening * conditions.muon_windows.safety_factor * (width.floor + width.amplitude * decay);
+  WINNOW_DEVICE Floats window_scale(const MuonWindows::FieldOfInterest& field, Floats p) const {
+    const Floats decay = exp(p * (-field.decay_per_gev / GeV));
+    return widening * conditions.muon_windows.safety_factor * (field.floor + field.amplitude * decay);
   }
 };
 

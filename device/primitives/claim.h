@@ -23,7 +23,7 @@ WINNOW_DEVICE inline Claim make_claim(float score, int index) {
 WINNOW_DEVICE inline int winner(Claim claim) { return static_cast<int>(static_cast<std::uint32_t>(claim)); }
 
 /// Enters candidate `index` in the contest for one hit or track. Read the winner in a later collective.
-WINNOW_DEVICE inline void claim(Claim& prize, float score, int index) { atomic_min(prize, make_claim(score, index)); }
+WINNOW_DEVICE inline void claim(Claim& best, float score, int index) { atomic_min(best, make_claim(score, index)); }
 
 /// Removes clones. `for_hits_of(i, visit)` calls `visit(hit)` for each hit of candidate i, which is below `hit_count`,
 /// or −1 for none. A "hit" may be anything that candidates share, such as a seed. Each goes to the best candidate.
@@ -31,9 +31,9 @@ WINNOW_DEVICE inline void claim(Claim& prize, float score, int index) { atomic_m
 /// takes no part, and losers get one.
 ///
 /// There are two rounds, so that a candidate is not lost to one that is itself a clone.
-template <class Scores, class ForPrizesOf, class Claims, class Kept>
-WINNOW_DEVICE int keep_owners(const Team& team, int n, Scores& scores, ForPrizesOf&& for_prizes_of, Claims& claims,
-                              int prize_count, int max_lost, Kept& kept) {
+template <class Scores, class ForHitsOf, class Claims, class Kept>
+WINNOW_DEVICE int resolve_shared_hits(const Team& team, int n, Scores& scores, ForHitsOf&& for_hits_of, Claims& claims,
+                                      int hit_count, int max_lost, Kept& kept) {
   constexpr float out = __builtin_huge_valf();
   const auto list_those_in = [&] {
     return team.compact_lanes(
@@ -51,31 +51,30 @@ WINNOW_DEVICE int keep_owners(const Team& team, int n, Scores& scores, ForPrizes
       const int i = kept[place];
       if (i < 0) return;
       const Claim own = claim_of(i);
-      for_prizes_of(i, [&](int prize) {
-        if (lane_count > 1 || prize >= 0) atomic_min(claims[max(prize, 0)], own | static_cast<Claim>(prize >> 31));
+      for_hits_of(i, [&](int hit) {
+        if (lane_count > 1 || hit >= 0) atomic_min(claims[max(hit, 0)], own | static_cast<Claim>(hit >> 31));
       });
     });
   };
-  const auto is_owner = [&](int i) {
+  const auto keeps_enough_hits = [&](int i) {
     const Claim own = claim_of(i);
     int lost = 0;
-    for_prizes_of(i,
-                  [&](int prize) { lost += (claims[max(prize, 0)] | static_cast<Claim>(prize >> 31)) < own ? 1 : 0; });
+    for_hits_of(i, [&](int hit) { lost += (claims[max(hit, 0)] | static_cast<Claim>(hit >> 31)) < own ? 1 : 0; });
     return lost <= max_lost;
   };
   const auto drop_losers = [&](int count) {
     team.for_each(count, [&](int place) {
       const int i = max(kept[place], ~kept[place]);
-      scores[i] = is_owner(i) ? scores[i] : out;
+      scores[i] = keeps_enough_hits(i) ? scores[i] : out;
     });
     return list_those_in();
   };
 
-  team.for_each(prize_count, [&](int prize) { claims[prize] = no_claim; });
+  team.for_each(hit_count, [&](int hit) { claims[hit] = no_claim; });
   const int entered = list_those_in();
   award_among(entered);
   // A loser's index is inverted, which keeps it out of the next award.
-  team.for_each(entered, [&](int place) { kept[place] ^= is_owner(kept[place]) ? 0 : ~0; });
+  team.for_each(entered, [&](int place) { kept[place] ^= keeps_enough_hits(kept[place]) ? 0 : ~0; });
   award_among(entered);
   const int remaining = drop_losers(entered);
   award_among(remaining);

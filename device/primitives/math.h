@@ -79,10 +79,11 @@ WINNOW_HOST_DEVICE T atan2(T y, T x) {
   const T small = min(abs(x), abs(y));
   const T large = max(abs(x), abs(y));
   // Turning by π/4 where needed brings the tangent within the reach of a short series.
-  const auto turn = small > tan_eighth_pi * large;
-  const T t = select(turn, small - large, small) / select(turn, small + large, select(large > 0.F, large, T{1.F}));
+  const auto is_rotated = small > tan_eighth_pi * large;
+  const T t =
+      select(is_rotated, small - large, small) / select(is_rotated, small + large, select(large > 0.F, large, T{1.F}));
   T angle = t * polynomial(t * t, 1.F, -1.F / 3, 1.F / 5, -1.F / 7, 1.F / 9, -1.F / 11, 1.F / 13);
-  angle = select(turn, angle + pi / 4, angle);
+  angle = select(is_rotated, angle + pi / 4, angle);
   angle = select(abs(y) > abs(x), pi / 2 - angle, angle);
   return with_sign_of(select(x < 0.F, pi - angle, angle), y);
 }

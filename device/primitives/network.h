@@ -24,6 +24,6 @@ WINNOW_DEVICE Floats evaluate(const Network& network, const std::array<Floats, I
   return sum;
 }
 
-WINNOW_DEVICE inline Floats probability(Floats odds) { return 1.F / (1.F + exp(-odds)); }
+WINNOW_DEVICE inline Floats probability(Floats log_odds) { return 1.F / (1.F + exp(-log_odds)); }
 
 }  // namespace winnow

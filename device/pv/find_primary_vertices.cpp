@@ -16,12 +16,12 @@ constexpr float counts_per_track = 4096;
 /// A track's bump is a parabola whose half-width is this many times its error in z, or one bin.
 constexpr float bump_sigmas = 1.5F;
 /// A track can belong to the seeds within this distance of its closest approach to the beam.
-constexpr float seed_reach = 12 * mm;
+constexpr float seed_half_window = 12 * mm;
 /// A track's pT is not known, so its distance from its vertex follows Student's distribution, not a Gaussian. With
 /// four degrees of freedom, the density in two dimensions is the cube of 4 / (4 + χ²).
 constexpr float tail_freedom = 4;
 /// Two vertices that are closer than this many of their errors are one.
-constexpr float least_separation_sigmas = 3;
+constexpr float min_separation_sigmas = 3;
 
 /// The z that parts the gas cell from the collisions of the beams.
 constexpr float gas_boundary = -320 * mm;
@@ -36,7 +36,7 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     fill_density();
     if (!find_seeds()) return Outcome::overflow;
     for (int iteration = 0; iteration < iterations; ++iteration) {
-      weigh_competition();
+      sum_affinities();
       sum_tracks();
       team.for_each(seeds.size(), [&](int seed) { move_vertex(seed); });
     }
@@ -82,11 +82,11 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
       track.store(tracks.height, select(is_sharp, height, Floats{0.F}));
       track.store(tracks.curvature, select(is_sharp, height / square(half_width), Floats{0.F}));
     });
-    const float reach = max(bump_sigmas * max(max_z_error, max_gas_z_error), DensityAxis::width);
+    const float half_window = max(bump_sigmas * max(max_z_error, max_gas_z_error), DensityAxis::width);
     team.for_each_lanes(DensityAxis::bins, [&](Lanes bin) {
       const Floats z = centre_of(bin.index());
-      const auto [begin, end] = window<SortAxis>(tracks.bin_begin, 0, centre_of(bin.first) - reach,
-                                                 centre_of(bin.first + lane_count) + reach);
+      const auto [begin, end] = window<SortAxis>(tracks.bin_begin, 0, centre_of(bin.first) - half_window,
+                                                 centre_of(bin.first + lane_count) + half_window);
       Ints density = 0;
       for (int track = begin; track < end; ++track) {
         density += to_int(max(tracks.height[track] - tracks.curvature[track] * square(z - tracks.z[track]), 0.F));
@@ -96,38 +96,38 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
   }
 
   WINNOW_DEVICE bool find_seeds() const {
-    // Counted from the second bin, since a summit has a neighbour on each side.
-    const auto is_summit = [&](Lanes below) {
+    // Counted from the second bin, since a peak has a neighbour on each side.
+    const auto is_peak = [&](Lanes below) {
       const Ints density = Lanes{below.first + 1, below.end + 1}.load(tracks.density);
       return density > below.load(tracks.density) &&
              density >= Lanes{below.first + 2, below.end + 2}.load(tracks.density);
     };
-    const int summits = team.compact_lanes(DensityAxis::bins - 2, is_summit, tracks.summit);
-    if (!seeds.resize(summits)) return false;
-    const auto is_seed = [&](int summit) { return peak_area(tracks.summit[summit] + 1) >= min_seed_tracks; };
-    if (!seeds.resize(team.compact(summits, is_seed, seeds.summit))) return false;
+    const int peaks = team.compact_lanes(DensityAxis::bins - 2, is_peak, tracks.peak);
+    if (!seeds.resize(peaks)) return false;
+    const auto is_seed = [&](int peak) { return peak_area(tracks.peak[peak] + 1) >= min_seed_tracks; };
+    if (!seeds.resize(team.compact(peaks, is_seed, seeds.peak))) return false;
 
     team.for_each(seeds.size(), [&](int seed) {
       seeds.x[seed] = beam().x;
       seeds.y[seed] = beam().y;
-      const int summit = tracks.summit[seeds.summit[seed]] + 1;
-      seeds.z[seed] = seeds.seed_z[seed] = centre_of(summit);
-      seeds.weight[seed] = peak_area(summit);
+      const int peak = tracks.peak[seeds.peak[seed]] + 1;
+      seeds.z[seed] = seeds.seed_z[seed] = centre_of(peak);
+      seeds.weight[seed] = peak_area(peak);
     });
     return true;
   }
 
-  /// The number of tracks between the valleys around a summit, or 0 if higher ground comes before a deep valley.
-  WINNOW_DEVICE float peak_area(int summit) const {
-    const int height = tracks.density[summit];
+  /// The number of tracks between the valleys around a peak, or 0 if a higher bin comes before a deep valley.
+  WINNOW_DEVICE float peak_area(int peak) const {
+    const int height = tracks.density[peak];
     const int deep = to_int(max_valley * to_float(height));
     int area = height;
     for (int step = -1; step <= 1; step += 2) {
       int lowest_so_far = height;
-      for (int bin = summit + step; bin >= 0 && bin < DensityAxis::bins && lowest_so_far > 0; bin += step) {
+      for (int bin = peak + step; bin >= 0 && bin < DensityAxis::bins && lowest_so_far > 0; bin += step) {
         const int density = tracks.density[bin];
         if (lowest_so_far <= deep && density > lowest_so_far) break;
-        // Of two equal summits, the one at lower z wins.
+        // Of two equal peaks, the one at lower z wins.
         if (density > height || (density == height && step < 0)) return 0;
         lowest_so_far = min(lowest_so_far, density);
         area += density;
@@ -154,21 +154,21 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     to.inverse_variance = track.load(tracks.inverse_variance);
     const Floats chi2 = fma(to.dx, to.dx, to.dy * to.dy) * to.inverse_variance;
     const Floats tail = tail_freedom / (tail_freedom + chi2);
-    const Mask is_near = track.active() && abs(z - seeds.seed_z[seed]) < seed_reach;
+    const Mask is_near = track.active() && abs(z - seeds.seed_z[seed]) < seed_half_window;
     to.affinity = select(is_near, seeds.weight[seed] * tail * tail * tail, Floats{0.F});
     to.inverse_variance *= tail * ((tail_freedom + 2) / tail_freedom);
     return to;
   }
 
   /// A track is shared among the vertices, and "none of them", in proportion to its affinities.
-  WINNOW_DEVICE void weigh_competition() const {
+  WINNOW_DEVICE void sum_affinities() const {
     team.for_each_lanes(tracks.size(), [&](Lanes track) {
       const Floats z = track.load(tracks.z);
-      Floats competition = stray_affinity;
+      Floats affinity_sum = stray_affinity;
       for (int seed = 0; seed < seeds.size(); ++seed) {
-        if (any(abs(z - seeds.seed_z[seed]) < seed_reach)) competition += approach(track, seed).affinity;
+        if (any(abs(z - seeds.seed_z[seed]) < seed_half_window)) affinity_sum += approach(track, seed).affinity;
       }
-      track.store(tracks.competition, competition);
+      track.store(tracks.affinity_sum, affinity_sum);
     });
   }
 
@@ -176,13 +176,13 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     team.for_each_lanes(seeds.size() * VertexSeeds::parts, [&](Lanes item) {
       const int seed = item.first / VertexSeeds::parts;
       const float z = seeds.seed_z[seed];
-      const auto [begin, end] = window<SortAxis>(tracks.bin_begin, 0, z - seed_reach, z + seed_reach);
+      const auto [begin, end] = window<SortAxis>(tracks.bin_begin, 0, z - seed_half_window, z + seed_half_window);
 
       std::array<Floats, VertexSeeds::sums> sums{};
       for (int first = begin + item.first % VertexSeeds::parts; first < end; first += VertexSeeds::parts) {
         const Lanes track{first, end};
         const Approach to = approach(track, seed);
-        const Floats own_share = to.affinity / select(track.active(), track.load(tracks.competition), Floats{1.F});
+        const Floats own_share = to.affinity / select(track.active(), track.load(tracks.affinity_sum), Floats{1.F});
         const Floats w = own_share * to.inverse_variance;
         sums[weight] += w;
         sums[weight_tx] += w * to.tx;
@@ -228,23 +228,23 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
       const float radius2 = square(seeds.x[seed] - beam().x) + square(seeds.y[seed] - beam().y);
       return seeds.weight[seed] >= min_tracks && radius2 < square(max_radius);
     };
-    const auto is_shadow_of = [&](int seed, int other) {
+    const auto is_duplicate_of = [&](int seed, int other) {
       if (other < 0 || other >= seeds.size() || !is_good(other)) return false;
       const bool is_lighter =
           seeds.weight[seed] < seeds.weight[other] || (seeds.weight[seed] == seeds.weight[other] && other < seed);
       const float variance = seeds.covariance[seed].zz + seeds.covariance[other].zz;
-      return is_lighter && square(seeds.z[seed] - seeds.z[other]) < square(least_separation_sigmas) * variance;
+      return is_lighter && square(seeds.z[seed] - seeds.z[other]) < square(min_separation_sigmas) * variance;
     };
     // The tails of a large vertex look like a small one beside it.
     const auto stands_out = [&](int seed) {
       float nearby = 0;
       for (int other = 0; other < seeds.size(); ++other) {
-        if (other != seed && abs(seeds.z[other] - seeds.z[seed]) < seed_reach) nearby += seeds.weight[other];
+        if (other != seed && abs(seeds.z[other] - seeds.z[seed]) < seed_half_window) nearby += seeds.weight[other];
       }
       return seeds.weight[seed] >= min_tracks + tail_share * nearby;
     };
     const auto is_kept = [&](int seed) {
-      return is_good(seed) && stands_out(seed) && !is_shadow_of(seed, seed - 1) && !is_shadow_of(seed, seed + 1);
+      return is_good(seed) && stands_out(seed) && !is_duplicate_of(seed, seed - 1) && !is_duplicate_of(seed, seed + 1);
     };
     if (!primary_vertices.resize(team.compact(seeds.size(), is_kept, seeds.kept))) return Outcome::overflow;
 

@@ -22,14 +22,14 @@ struct BeamTracks : Table {
   /// The height and the curvature of the parabola that the track adds to the density.
   WINNOW_COLUMN(float, height);
   WINNOW_COLUMN(float, curvature);
-  WINNOW_COLUMN(float, competition);  // the sum of the track's affinities to all vertices
-  WINNOW_COLUMN(int, velo_track);     // this and the next three are in the order before sorting
+  WINNOW_COLUMN(float, affinity_sum);  // the sum of the track's affinities to all vertices
+  WINNOW_COLUMN(int, velo_track);      // this and the next three are in the order before sorting
   WINNOW_COLUMN(int, bin);
   WINNOW_COLUMN(int, place);
   WINNOW_COLUMN(int, spare);
   WINNOW_ARRAY(int, bin_begin, SortAxis::bins + 1);
   WINNOW_ARRAY(int, density, DensityAxis::bins);
-  WINNOW_ARRAY(int, summit, DensityAxis::bins);
+  WINNOW_ARRAY(int, peak, DensityAxis::bins);
 };
 
 struct VertexSeeds : Table {
@@ -39,7 +39,7 @@ struct VertexSeeds : Table {
   using Parts = std::array<float, parts>;
 
   WINNOW_TABLE(VertexSeeds, Capacity{.fixed = 32, .per_velo_byte = 0.005F});
-  WINNOW_COLUMN(int, summit);
+  WINNOW_COLUMN(int, peak);
   WINNOW_COLUMN(float, seed_z);
   WINNOW_COLUMN(float, x);
   WINNOW_COLUMN(float, y);

@@ -54,8 +54,8 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
   WINNOW_DEVICE float slope2_of(int track) const { return square(states.tx[track]) + square(states.ty[track]); }
 
   WINNOW_DEVICE float eta_of(int track) const {
-    constexpr float least_slope2 = 1e-12F;
-    const float slope2 = max(slope2_of(track), least_slope2);
+    constexpr float min_slope2 = 1e-12F;
+    const float slope2 = max(slope2_of(track), min_slope2);
     return log((1 + sqrt(1 + slope2)) / sqrt(slope2));
   }
 

@@ -40,7 +40,7 @@ struct CandidateReporter : Kernel<ReportCandidates> {
     candidates.first_line[place] = row % rows_per_candidate * LinePlace::lines_per_row;
     candidates.bits[place] = selections.bits[row];
 
-    for (int part = 0; part < ReportedCandidates::most_vertices; ++part) {
+    for (int part = 0; part < ReportedCandidates::max_vertices; ++part) {
       const int vertex = part >= vertex_count ? none : vertex_count == 2 ? pairs.vertex[part][candidate] : candidate;
       candidates.vertex[part][place] = vertex;
       int value = part * ReportedCandidates::vertex_values;

@@ -20,7 +20,7 @@ constexpr int no_hit = none;
 /// From version 6 on, this marks the first word of a cluster that still has to be cut into pieces.
 constexpr int long_cluster_flag = 1 << 30;
 /// An event with a fuller bin is too busy, since searches go through whole bins. A bin spans 32 cells.
-constexpr int most_hits_in_bin = 64;
+constexpr int max_hits_in_bin = 64;
 
 template <class Word>
 WINNOW_DEVICE Word cells_between(Word first, Word second) {
@@ -214,7 +214,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     });
     const int fullest_bin =
         team.sort(count, clusters.bin, scifi_zones * XAxis::bins, scifi_hits.bin_begin, clusters.place, words.listed);
-    if (fullest_bin > most_hits_in_bin) return false;
+    if (fullest_bin > max_hits_in_bin) return false;
     team.for_each(count, [&](int cluster) {
       clusters.binned_word[clusters.place[cluster]] = clusters.word[cluster];
       clusters.binned_key[clusters.place[cluster]] = clusters.key[cluster];

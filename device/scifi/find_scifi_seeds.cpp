@@ -8,19 +8,19 @@ namespace winnow {
 namespace {
 
 /// The resolution of the sagitta once stereo hits have fixed y.
-WINNOW_DEVICE constexpr Width known_y_sagitta{0.12F * mm, 1.8F * mm};
+WINNOW_DEVICE constexpr Resolution known_y_sagitta{0.12F * mm, 1.8F * mm};
 // These keep the logarithms of the network's inputs finite.
-constexpr float least_bend = 0.01F;
-constexpr float least_distance = 50 * mm;
-constexpr float least_angle = 10 * mrad;
+constexpr float min_inverse_p = 0.01F;
+constexpr float min_distance = 50 * mm;
+constexpr float min_angle = 10 * mrad;
 
 struct SeedFinder : StereoSearch {
   static void list_phases(Phases<SeedFinder>& phases) {
     phases.over_events<&SeedFinder::adopt_forward_tracks>();
     phases.over_rows<&SeedFinder::rows_of_new_seeds, &SeedFinder::fit_seeds, TeamShape{.registers = 128}>();
     WINNOW_NO_UNROLL
-    for (int turn = 0; turn < 2; ++turn) {
-      const StartStation station = turn == 0 ? StartStation::first : StartStation::last;
+    for (int pass = 0; pass < 2; ++pass) {
+      const StartStation station = pass == 0 ? StartStation::first : StartStation::last;
       phases.over_events<&SeedFinder::pair_x_hits>(station);
       phases.over_rows<&SeedFinder::pairs, &SeedFinder::find_middle_hits>(station);
       phases.over_events<&SeedFinder::list_x_survivors>();
@@ -91,15 +91,15 @@ struct SeedFinder : StereoSearch {
     path.tx = read(seed_candidates.tx);
     path.y = read(seed_candidates.y);
     Ints x_hits = 0;
-    const Floats x_chi2 = search().fit_x(path, known_y_sagitta.variance(path.bend), [&](int index) {
+    const Floats x_chi2 = search().fit_x(path, known_y_sagitta.variance(path.signed_inverse_p), [&](int index) {
       const Ints hit = seed.load_or_first(seed_candidates.hit[x_layer(index)]);
       x_hits += count_of(hit);
       return hit;
     });
 
     // The third unknown is not used.
-    LinearFit3<Floats> fit({0.F, 1.F / pointing_variance(path.bend), 1.F});
-    const Floats variance = stereo_excess * search().hit_variance(path.bend);
+    LinearFit3<Floats> fit({0.F, 1.F / pointing_variance(path.signed_inverse_p), 1.F});
+    const Floats variance = stereo_excess * search().hit_variance(path.signed_inverse_p);
     Ints stereo_hits = 0;
     for (int index = 0; index < stereo_layers; ++index) {
       const int layer = stereo_layer(index);
@@ -112,21 +112,21 @@ struct SeedFinder : StereoSearch {
     const auto [unknowns, y_chi2] = fit.solve();
 
     const std::array<Floats, SeedFeatures::count> features{
-        log(abs(path.bend) + least_bend),
-        log(abs(path.x) + least_distance),
-        log(abs(path.y) + least_distance),
+        log(abs(path.signed_inverse_p) + min_inverse_p),
+        log(abs(path.x) + min_distance),
+        log(abs(path.y) + min_distance),
         sqrt(abs(x_chi2)),
         sqrt(abs(y_chi2)),
         to_float(x_hits),
         to_float(stereo_hits),
-        sqrt(abs(unknowns[1]) / sqrt(pointing_variance(path.bend))),
+        sqrt(abs(unknowns[1]) / sqrt(pointing_variance(path.signed_inverse_p))),
         abs(path.curvature - expected_curvature) * square(search().half_length()) /
-            sqrt(known_y_sagitta.variance(path.bend)),
-        log(square(pointing.line.tx) + square(pointing.line.ty) + square(least_angle)),
+            sqrt(known_y_sagitta.variance(path.signed_inverse_p)),
+        log(square(pointing.line.tx) + square(pointing.line.ty) + square(min_angle)),
         log(to_float(hits.size())),
     };
-    const Floats odds = evaluate(conditions.networks.seeds, features, seed, seed_features.value);
-    const Floats score = select(probability(odds) >= min_probability, -odds, Floats{infinity});
+    const Floats log_odds = evaluate(conditions.networks.seeds, features, seed, seed_features.value);
+    const Floats score = select(probability(log_odds) >= min_probability, -log_odds, Floats{infinity});
     seed.store(scores.score, score);
     seed.store(seed_candidates.x, path.x);
     seed.store(seed_candidates.y, path.y + unknowns[0]);
@@ -134,7 +134,7 @@ struct SeedFinder : StereoSearch {
     seed.store(seed_candidates.ty, path.ty + unknowns[1]);
     seed.store(seed_candidates.curvature, path.curvature);
     seed.store(seed_candidates.cubic, path.cubic);
-    seed.store(seed_candidates.bend, path.bend);
+    seed.store(seed_candidates.signed_inverse_p, path.signed_inverse_p);
     seed.store(seed_candidates.x_chi2, x_chi2);
     seed.store(seed_candidates.y_chi2, y_chi2);
     seed.store(seed_candidates.x_hits, x_hits);
@@ -155,7 +155,7 @@ struct SeedFinder : StereoSearch {
   }
 
   WINNOW_DEVICE Outcome keep_seeds_with_own_hits() {
-    const int count = keep_owners(
+    const int count = resolve_shared_hits(
         team, seed_candidates.size(), scores.score, [&](int seed, auto&& visit) { for_hits_of(seed, visit); },
         marks.claim, marks.size(), max_shared_hits, scores.kept);
     if (!scifi_seeds.resize(count)) return Outcome::overflow;
@@ -167,7 +167,8 @@ struct SeedFinder : StereoSearch {
         (row.store(scifi_seeds.*columns, gather(seed_candidates.*columns, seed)), ...);
       };
       copy(&ScifiSeeds::x, &ScifiSeeds::y, &ScifiSeeds::tx, &ScifiSeeds::ty, &ScifiSeeds::curvature, &ScifiSeeds::cubic,
-           &ScifiSeeds::bend, &ScifiSeeds::x_chi2, &ScifiSeeds::y_chi2, &ScifiSeeds::x_hits, &ScifiSeeds::stereo_hits);
+           &ScifiSeeds::signed_inverse_p, &ScifiSeeds::x_chi2, &ScifiSeeds::y_chi2, &ScifiSeeds::x_hits,
+           &ScifiSeeds::stereo_hits);
     });
     return Outcome::done;
   }

@@ -24,7 +24,7 @@ struct SeedingWindows : Table {
   // A u hit at x0 has its v hit near partner_x0 + partner_scale·x0, and lies in the seam if x0 is near seam_x0.
   WINNOW_COLUMN(float, partner_x0);
   WINNOW_COLUMN(float, partner_scale);
-  WINNOW_COLUMN(float, partner_reach);
+  WINNOW_COLUMN(float, partner_half_window);
   WINNOW_COLUMN(float, seam_x0);
 };
 
@@ -58,7 +58,7 @@ struct SeedingParabolas : Table {
   WINNOW_COLUMN(float, tx);
   WINNOW_COLUMN(float, curvature);
   WINNOW_COLUMN(float, cubic);
-  WINNOW_COLUMN(float, bend);
+  WINNOW_COLUMN(float, signed_inverse_p);
   WINNOW_COLUMN(float, ty_per_y);
   WINNOW_COLUMN(float, y);
   WINNOW_COLUMN(float, score);

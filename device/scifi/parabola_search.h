@@ -29,7 +29,9 @@ struct ParabolaSearch : SeedingStep {
   static constexpr float free_hits = 4;
 
   /// Variance of the sagitta before stereo hits have fixed y.
-  WINNOW_DEVICE static Floats sagitta_variance(Floats bend) { return Width{0.12F * mm, 5 * mm}.variance(bend); }
+  WINNOW_DEVICE static Floats sagitta_variance(Floats signed_inverse_p) {
+    return Resolution{0.12F * mm, 5 * mm}.variance(signed_inverse_p);
+  }
 
   /// A track in the xz plane: a path, and a correction that is fitted to its hits. The parameters are the corrections
   /// at the first two hits, and that of the curvature.
@@ -61,14 +63,14 @@ struct ParabolaSearch : SeedingStep {
     const auto for_x_hits_of = [&](int survivor, auto&& visit) {
       for (int step = 0; step < x_layers; ++step) visit(survivors.hit[step][survivor]);
     };
-    const int owners = keep_owners(team, survivors.size(), survivors.score, for_x_hits_of, marks.claim, marks.size(),
-                                   max_shared_x_hits, survivors.complete);
-    return overflow_unless(parabolas.resize(list_untried(station, owners)));
+    const int kept_count = resolve_shared_hits(team, survivors.size(), survivors.score, for_x_hits_of, marks.claim,
+                                               marks.size(), max_shared_x_hits, survivors.complete);
+    return overflow_unless(parabolas.resize(list_untried(station, kept_count)));
   }
 
   /// Lists the tracks that no earlier search has tried, and returns their number. The second search finds many tracks
   /// of the first again, whose stereo hits would be the same.
-  WINNOW_DEVICE int list_untried(StartStation station, int owners) const {
+  WINNOW_DEVICE int list_untried(StartStation station, int kept_count) const {
     const auto print_of = [&](int owner) {
       const auto hit_in = [&](int index) { return survivors.hit[x_index(station, index)][survivors.complete[owner]]; };
       return Fingerprint::of(hit_in);
@@ -77,8 +79,8 @@ struct ParabolaSearch : SeedingStep {
       const auto [hit, bits] = print_of(owner);
       return (marks.tried[hit] & bits) != bits;
     };
-    const int count = team.compact(owners, is_untried, survivors.chosen);
-    team.for_each(station == StartStation::first ? owners : 0, [&](int owner) {
+    const int count = team.compact(kept_count, is_untried, survivors.chosen);
+    team.for_each(station == StartStation::first ? kept_count : 0, [&](int owner) {
       const auto [hit, bits] = print_of(owner);
       atomic_or(marks.tried[hit], bits);
     });
@@ -95,12 +97,12 @@ struct ParabolaSearch : SeedingStep {
     const float z = search().geometry(layer).z;
     const float dz = search().geometry(partner).z - z;
     const float kink_z = model().z_reference - 1 / model().slope[0];
-    const float reach = abs(dz) * GeV / min_p * model().typical_offset * model().slope[0] * kink_z / z;
+    const float half_window = abs(dz) * GeV / min_p * model().typical_offset * model().slope[0] * kink_z / z;
 
     const Lanes hit{first_hit_of(2 * layer) + owner.first, first_hit_of(2 * layer) + owner.end};
     const Floats centre = hit.load(hits.x0) * (1 + dz / z);
-    const auto [begin, end] =
-        windows<XAxis>(hits.bin_begin, 2 * partner + half_of(station, hit.index()), centre - reach, centre + reach);
+    const auto [begin, end] = windows<XAxis>(hits.bin_begin, 2 * partner + half_of(station, hit.index()),
+                                             centre - half_window, centre + half_window);
     return {begin, select(hit.load(marks.is_settled) == 0, end, begin)};
   }
 
@@ -115,8 +117,9 @@ struct ParabolaSearch : SeedingStep {
     path.y = path.ty = 0.F;
     path.tx += tx - (path.x_at(t1) - path.x_at(t0)) * (1 / (t1 - t0));
     path.x += x0 - path.x_at(t0);
-    const Floats variance = search().hit_variance(path.bend);
-    const Floats curvature_variance = sagitta_variance(path.bend) * (1 / square(square(search().half_length())));
+    const Floats variance = search().hit_variance(path.signed_inverse_p);
+    const Floats curvature_variance =
+        sagitta_variance(path.signed_inverse_p) * (1 / square(square(search().half_length())));
     return {path,
             {{0.F, 0.F, 0.F},
              {variance + search().excess_of(first), variance + search().excess_of(second), curvature_variance}},
@@ -144,8 +147,8 @@ struct ParabolaSearch : SeedingStep {
   }
 
   WINNOW_DEVICE Mask is_promising(const XTrack& track, Ints missing) const {
-    const Ints most_missing = select(abs(track.path.bend) * four_x_hits_p < GeV, Ints{2}, Ints{1});
-    return missing <= most_missing && fma(to_float(missing), missing_hit_chi2, track.fit.chi2) < max_x_chi2;
+    const Ints max_missing = select(abs(track.path.signed_inverse_p) * four_x_hits_p < GeV, Ints{2}, Ints{1});
+    return missing <= max_missing && fma(to_float(missing), missing_hit_chi2, track.fit.chi2) < max_x_chi2;
   }
 
   WINNOW_DEVICE void find_middle_hits(StartStation station, Lanes pair) {
@@ -190,7 +193,7 @@ struct ParabolaSearch : SeedingStep {
     const auto hit_in = [&](int index) { return gather(survivors.hit[x_index(station, index)], survivor); };
     XTrack track = track_through(station, gather(survivors.hit[0], survivor), gather(survivors.hit[1], survivor));
     Ints x_hits = 0;
-    search().fit_x(track.path, sagitta_variance(track.path.bend), [&](int index) {
+    search().fit_x(track.path, sagitta_variance(track.path.signed_inverse_p), [&](int index) {
       const Ints hit = hit_in(index);
       parabola.store(parabolas.hit[x_layer(index)], hit);
       x_hits += count_of(hit);
@@ -204,7 +207,7 @@ struct ParabolaSearch : SeedingStep {
     parabola.store(parabolas.tx, track.path.tx);
     parabola.store(parabolas.curvature, track.path.curvature);
     parabola.store(parabolas.cubic, track.path.cubic);
-    parabola.store(parabolas.bend, typical.bend);
+    parabola.store(parabolas.signed_inverse_p, typical.signed_inverse_p);
     parabola.store(parabolas.ty_per_y, clamp(typical.ty / typical.y, 0.F, 2 / model().z_reference));
     parabola.store(parabolas.score, infinity);
   }

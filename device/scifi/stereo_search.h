@@ -7,8 +7,8 @@ namespace winnow {
 
 struct StereoSearch : ParabolaSearch {
   static constexpr float fibre_length = 2430 * mm;
-  static constexpr float least_pointing_error = 1.5F * mrad;
-  static constexpr int least_stereo_hits = 4;
+  static constexpr float min_pointing_error = 1.5F * mrad;
+  static constexpr int min_stereo_hits = 4;
   /// The factor on a stereo hit's variance that covers the error of the parabola.
   static constexpr float stereo_excess = 1.5F;
   /// The stereo layers in which a search may have its `start`.
@@ -63,7 +63,7 @@ struct StereoSearch : ParabolaSearch {
     path.tx = gather_nearby(parabolas.tx, parabola);
     path.curvature = gather_nearby(parabolas.curvature, parabola);
     path.cubic = gather_nearby(parabolas.cubic, parabola);
-    path.bend = gather_nearby(parabolas.bend, parabola);
+    path.signed_inverse_p = gather_nearby(parabolas.signed_inverse_p, parabola);
     return path;
   }
 
@@ -95,7 +95,7 @@ struct StereoSearch : ParabolaSearch {
     owner.store(searches.seam_x0, seam_x0);
     owner.store(searches.partner_scale, scale);
     owner.store(searches.partner_x0, at_seam.path.x0_in(v_layer) - scale * seam_x0);
-    owner.store(searches.partner_reach, window_sigmas * sqrt(predict_stereo(start, start + 1, at_seam).variance));
+    owner.store(searches.partner_half_window, window_sigmas * sqrt(predict_stereo(start, start + 1, at_seam).variance));
   }
 
   WINNOW_DEVICE void look_for_v_hit(int start, Lanes pair) {
@@ -104,10 +104,10 @@ struct StereoSearch : ParabolaSearch {
     const Floats x0 = gather(hits.x0, pair.load_or_first(pairs.hit[0]));
     const Floats expected =
         fma(gather_nearby(searches.partner_scale, owner), x0, gather_nearby(searches.partner_x0, owner));
-    const Mask is_found =
-        search()
-            .nearest(2 * layer + (owner & 1), expected, gather_nearby(searches.partner_reach, owner), pair.active())
-            .hit != none;
+    const Mask is_found = search()
+                              .nearest(2 * layer + (owner & 1), expected,
+                                       gather_nearby(searches.partner_half_window, owner), pair.active())
+                              .hit != none;
     // In the seam the v hit may be in either half, which the next step looks into.
     const Mask is_in_seam =
         abs(x0 - gather_nearby(searches.seam_x0, owner)) < stereo_seam * abs(search().geometry(layer).dxdy);
@@ -124,12 +124,12 @@ struct StereoSearch : ParabolaSearch {
     path.ty = ty_per_y * path.y;
     // The x hits knew nothing of the fibres' lean.
     path.x -= path.tx * path.y * search().geometry(0).dzdy;
-    const Floats variance = stereo_excess * search().hit_variance(path.bend);
-    return {path, {{0.F, 0.F}, {variance * (1 / square(dxdy)), pointing_variance(path.bend)}}, variance};
+    const Floats variance = stereo_excess * search().hit_variance(path.signed_inverse_p);
+    return {path, {{0.F, 0.F}, {variance * (1 / square(dxdy)), pointing_variance(path.signed_inverse_p)}}, variance};
   }
 
-  WINNOW_DEVICE Floats pointing_variance(Floats bend) const {
-    return Width{least_pointing_error, pointing_error}.variance(bend);
+  WINNOW_DEVICE Floats pointing_variance(Floats signed_inverse_p) const {
+    return Resolution{min_pointing_error, pointing_error}.variance(signed_inverse_p);
   }
 
   WINNOW_DEVICE Kalman<Floats, 2>::Prediction predict_stereo(int start, int index, const YTrack& track) const {
@@ -152,8 +152,8 @@ struct StereoSearch : ParabolaSearch {
     const Ints pair = survivor.load_or_first(pairs.survivor);
     const Ints parabola = gather(pairs.owner, pair) >> 1;
     const Ints first = gather(pairs.hit[0], pair);
-    const Ints most_missing =
-        min(gather_nearby(parabolas.x_hits, parabola) + (stereo_layers - min_hits), stereo_layers - least_stereo_hits);
+    const Ints max_missing =
+        min(gather_nearby(parabolas.x_hits, parabola) + (stereo_layers - min_hits), stereo_layers - min_stereo_hits);
     YTrack track = y_track_through(start, parabola, gather(hits.x0, first));
     track.fit.covariance(0, 0) += search().excess_of(first) * (1 / square(search().geometry(stereo_layer(start)).dxdy));
     survivor.store(survivors.hit[start], first);
@@ -164,7 +164,7 @@ struct StereoSearch : ParabolaSearch {
       const Ints hit = find_stereo_hit(start, index, track, alive);
       survivor.store(survivors.hit[index], hit);
       missing += 1 - count_of(hit);
-      alive = alive && missing <= most_missing;
+      alive = alive && missing <= max_missing;
       if (!any(alive)) return;
     }
     const Floats score = fma(to_float(missing), missing_hit_chi2, track.fit.chi2);

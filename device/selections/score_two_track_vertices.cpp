@@ -38,9 +38,9 @@ struct VertexScorer : Kernel<ScoreTwoTrackVertices> {
         log(corrected_mass(vertices, tracks, primaries, row, pion_mass, pion_mass) / GeV),
         log(mass(vertices, tracks, row, pion_mass, pion_mass) / GeV),
     };
-    const Floats odds = evaluate(conditions.networks.two_track, features, vertex, two_track_features.value);
+    const Floats log_odds = evaluate(conditions.networks.two_track, features, vertex, two_track_features.value);
     vertex.store(two_track_scores.score,
-                 select(gather(vertices.primary_vertex, row) != none, probability(odds), Floats{0.F}));
+                 select(gather(vertices.primary_vertex, row) != none, probability(log_odds), Floats{0.F}));
   }
 };
 

@@ -16,7 +16,7 @@ static_assert(XAxis::width * per_mm == 1 << bin_shift);
 
 /// No window is wider on each side, and hits keep this far from the ends of the axis. So none is found from another
 /// zone.
-inline constexpr float longest_reach = 64 * mm;
+inline constexpr float max_half_window = 64 * mm;
 /// The column of keys has `padding` rows after the last hit, with a key that lies beyond every window.
 inline constexpr int padding = 4;
 inline constexpr int beyond_all = (scifi_zones + 1) * XAxis::bins << bin_shift;
@@ -29,7 +29,7 @@ WINNOW_HOST_DEVICE I of_place(I zone, F x0) {
 
 template <class I, class F>
 WINNOW_HOST_DEVICE I of_hit(I zone, F x0, I is_wide) {
-  return (of_place(zone, clamp(x0, XAxis::low + longest_reach, XAxis::high - longest_reach)) & ~1) | is_wide;
+  return (of_place(zone, clamp(x0, XAxis::low + max_half_window, XAxis::high - max_half_window)) & ~1) | is_wide;
 }
 
 WINNOW_DEVICE inline Floats excess_variance(Ints key) { return to_float(key & 1) * ScifiHits::wide_variance; }

@@ -27,7 +27,7 @@ struct ScifiPath {
   WINNOW_DEVICE ScifiPath(const PathModel& model, const ExitLine& line, Floats offset)
       : z_reference(model.z_reference) {
     const EvenTerms<Floats> terms(line.tx, line.ty, offset * (1 / model.typical_offset));
-    bend = offset * terms.sum(load_aligned(model.bend_per_offset));
+    signed_inverse_p = offset * terms.sum(load_aligned(model.bend_per_offset));
     x = fma(line.tx, z_reference, line.x0) + offset;
     tx = fma(offset, terms.sum(load_aligned(model.slope)), line.tx);
     curvature = offset * terms.sum(load_aligned(model.curvature));
@@ -53,7 +53,7 @@ struct ScifiPath {
   }
 
   float z_reference = 0;
-  Floats bend{};
+  Floats signed_inverse_p{};
   Floats x{};
   Floats tx{};
   Floats curvature{};

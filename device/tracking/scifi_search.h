@@ -44,17 +44,17 @@ struct ScifiSearch {
   WINNOW_DEVICE float half_length() const { return (geometry(scifi_layers - 1).z - geometry(0).z) / 2; }
 
   /// The variance of a hit about a fitted parabola, which leaves some of the scattering in each hit.
-  WINNOW_DEVICE Floats hit_variance(Floats bend) const {
+  WINNOW_DEVICE Floats hit_variance(Floats signed_inverse_p) const {
     constexpr float unfitted_scattering = 0.25F;
-    return model().hit_width.variance(unfitted_scattering * bend);
+    return model().hit_width.variance(unfitted_scattering * signed_inverse_p);
   }
 
   /// The hit of a zone that is nearest to `x0`, if it is within `half_window`, or a little further for a wide cluster.
-  WINNOW_DEVICE Nearest nearest(Ints zone, Floats x0, Floats reach, Mask active) const {
+  WINNOW_DEVICE Nearest nearest(Ints zone, Floats x0, Floats half_window, Mask active) const {
     const Ints wanted = scifi_key::of_place(zone, x0);
     Ints first = max(gather(hits.bin_begin, wanted >> scifi_key::bin_shift) - 1, 0);
-    const Floats wide_reach = min(reach + ScifiHits::wide_reach, scifi_key::longest_reach);
-    Ints least_distance = select(active, to_int(wide_reach * scifi_key::per_mm), Ints{0});
+    const Floats wide_half_window = min(half_window + ScifiHits::wide_margin, scifi_key::max_half_window);
+    Ints best_distance = select(active, to_int(wide_half_window * scifi_key::per_mm), Ints{0});
     Ints hit = none;
     Ints key = wanted & ~1;
     while (true) {
@@ -62,16 +62,16 @@ struct ScifiSearch {
       WINNOW_UNROLL
       for (int index = 0; index < 4; ++index) {
         const Ints distance = abs(keys[index] - wanted);
-        hit = select(distance < least_distance, first + index, hit);
-        key = select(distance < least_distance, keys[index], key);
-        least_distance = min(distance, least_distance);
+        hit = select(distance < best_distance, first + index, hit);
+        key = select(distance < best_distance, keys[index], key);
+        best_distance = min(distance, best_distance);
       }
       const Mask falls_short = active && keys[3] < wanted;
       if (!any(falls_short)) break;
       first = select(falls_short, first + 4, first);
     }
     const Floats apart = to_float(key - (wanted & ~1)) * (1 / scifi_key::per_mm);
-    const Mask is_near = (key & 1) != 0 || abs(apart) < reach;
+    const Mask is_near = (key & 1) != 0 || abs(apart) < half_window;
     return {select(is_near, hit, Ints{none}), select(is_near, apart, Floats{0.F}), scifi_key::excess_variance(key)};
   }
 
@@ -81,14 +81,14 @@ struct ScifiSearch {
 
   /// The stereo hit that is nearest to a path plus `shift`, in the half that the path crosses, or in both near the
   /// seam.
-  WINNOW_DEVICE Nearest nearest_stereo(int layer, const ScifiPath& path, Floats y_variance, Floats shift, Floats reach,
-                                       Mask active) const {
+  WINNOW_DEVICE Nearest nearest_stereo(int layer, const ScifiPath& path, Floats y_variance, Floats shift,
+                                       Floats half_window, Mask active) const {
     const Floats x0 = path.x0_in(geometry(layer)) + shift;
     const Ints half = select(path.y > 0.F, Ints{1}, Ints{0});
-    const Nearest own = nearest(2 * layer + half, x0, reach, active);
+    const Nearest own = nearest(2 * layer + half, x0, half_window, active);
     const Mask tries_other = active && own.hit == none && square(path.y) < y_variance + square(stereo_seam);
     if (!any(tries_other)) return own;
-    const Nearest other = nearest(2 * layer + 1 - half, x0, reach, tries_other);
+    const Nearest other = nearest(2 * layer + 1 - half, x0, half_window, tries_other);
     return {select(tries_other, other.hit, own.hit), select(tries_other, other.residual, own.residual),
             select(tries_other, other.excess_variance, own.excess_variance)};
   }
@@ -104,7 +104,7 @@ struct ScifiSearch {
   /// sagitta has a prior variance.
   template <class HitIn>
   WINNOW_DEVICE Floats fit_x(ScifiPath& path, Floats sagitta_variance, HitIn&& hit_in) const {
-    const Floats variance = hit_variance(path.bend);
+    const Floats variance = hit_variance(path.signed_inverse_p);
     LinearFit3<Floats> fit({0.F, 0.F, 1.F / sagitta_variance});
     WINNOW_UNROLL
     for (int index = 0; index < x_layers; ++index) {

@@ -40,7 +40,7 @@ WINNOW_DEVICE Pointing pointing_of(const PathModel& model, const ScifiSeeds& see
 WINNOW_DEVICE inline ScifiPath path_of_seed(const PathModel& model, const ScifiSeeds& seeds, Ints seed) {
   ScifiPath path;
   path.z_reference = model.z_reference;
-  path.bend = gather(seeds.bend, seed);
+  path.signed_inverse_p = gather(seeds.signed_inverse_p, seed);
   path.x = gather(seeds.x, seed);
   path.tx = gather(seeds.tx, seed);
   path.curvature = gather(seeds.curvature, seed);
@@ -51,13 +51,13 @@ WINNOW_DEVICE inline ScifiPath path_of_seed(const PathModel& model, const ScifiS
 }
 
 /// q/p in 1/MeV at the Velo, from the signed 1/p in the magnet and the energy that was lost before it.
-WINNOW_DEVICE inline Floats qop_of(Floats bend, const Conditions& conditions) {
-  const Floats inverse_p = abs(bend) / fma(abs(bend), conditions.magnet.energy_loss, GeV);
-  return with_sign_of(inverse_p, -conditions.polarity * bend);
+WINNOW_DEVICE inline Floats qop_of(Floats signed_inverse_p, const Conditions& conditions) {
+  const Floats inverse_p = abs(signed_inverse_p) / fma(abs(signed_inverse_p), conditions.magnet.energy_loss, GeV);
+  return with_sign_of(inverse_p, -conditions.polarity * signed_inverse_p);
 }
 
 /// The inverse of `qop_of`.
-WINNOW_DEVICE inline Floats bend_of(Floats qop, const Conditions& conditions) {
+WINNOW_DEVICE inline Floats signed_inverse_p_of(Floats qop, const Conditions& conditions) {
   return -conditions.polarity * GeV * qop / fma(abs(qop), -conditions.magnet.energy_loss, 1.F);
 }
 

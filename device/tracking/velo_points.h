@@ -10,12 +10,12 @@ struct VeloPoints {
   Floats x;
   Floats y;
   Floats z;
-  Floats turn;
+  Floats pseudo_phi;
 };
 
 WINNOW_DEVICE inline VeloPoints points_of(const VeloHits& hits, Ints hit) {
-  const auto [x, y, z, turn] = gather_records(hits.point, hit);
-  return {x, y, z, turn};
+  const auto [x, y, z, pseudo_phi] = gather_records(hits.point, hit);
+  return {x, y, z, pseudo_phi};
 }
 
 }  // namespace winnow

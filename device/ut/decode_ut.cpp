@@ -15,7 +15,7 @@ constexpr int strip_bits = 9;
 static_assert(UtGeometry::strips_per_sector == 1 << strip_bits);
 /// An event with a fuller bin is too busy, since searches go through whole bins. An ordinary one has at most 15 in a
 /// bin.
-constexpr int most_hits_in_bin = 128;
+constexpr int max_hits_in_bin = 128;
 
 WINNOW_DEVICE int slot_of(int address) { return address >> strip_bits; }
 WINNOW_DEVICE int strip_of(int address) { return address & ((1 << strip_bits) - 1); }
@@ -41,7 +41,7 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
     find_bins();
     const int fullest_bin =
         team.sort(count, clusters.bin, ut_layers * XAxis::bins, ut_hits.bin_begin, clusters.place, clusters.spare);
-    if (fullest_bin > most_hits_in_bin) return Outcome::too_busy;
+    if (fullest_bin > max_hits_in_bin) return Outcome::too_busy;
     team.for_each(count, [&](int cluster) { write_hit(cluster); });
     return Outcome::done;
   }

@@ -21,7 +21,8 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
     if (!upstream_tracks.resize(exits.size())) return Outcome::overflow;
     const auto is_good = [&](Lanes row) {
       const Ints exit = select(row.active(), row.index(), Ints{0});
-      return row.load(best.hit_count) != 0 && chi2_of(exit) < max_chi2 && abs(bend_of(exit)) < max_bend_of(exit);
+      return row.load(best.hit_count) != 0 && chi2_of(exit) < max_chi2 &&
+             abs(signed_inverse_p_of(exit)) < max_inverse_p_of(exit);
     };
     static_cast<void>(upstream_tracks.resize(team.compact_lanes(exits.size(), is_good, upstream_tracks.velo_exit)));
 
@@ -31,7 +32,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
       for (int layer = 0; layer < ut_layers; ++layer) {
         track.store(upstream_tracks.ut_hit[layer], gather(best.hit[layer], exit));
       }
-      track.store(upstream_tracks.qop, -conditions.polarity / GeV * bend_of(exit));
+      track.store(upstream_tracks.qop, -conditions.polarity / GeV * signed_inverse_p_of(exit));
       track.store(upstream_tracks.offset, gather_nearby(best.shift, exit));
       track.store(upstream_tracks.chi2, chi2_of(exit));
     });
@@ -41,7 +42,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
   WINNOW_DEVICE UtPath path_of(Ints exit) const {
     const Floats tx = gather_nearby(exits.tx, exit);
     const Floats ty = gather_nearby(exits.ty, exit);
-    const Floats max_bend = max_bend_of(exit);
+    const Floats max_inverse_p = max_inverse_p_of(exit);
     const EvenTerms<Floats> terms = terms_of(exit);
     return {.x = fma(tx, model().z_reference, gather_nearby(exits.x0, exit)),
             .tx = tx,
@@ -50,19 +51,19 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
             .ty = ty,
             .shift_slope = terms.sum(load_aligned(model().slope)),
             .shift_curvature = terms.sum(load_aligned(model().curvature)),
-            .max_shift = max_bend / abs(terms.sum(load_aligned(model().bend_per_offset))) +
-                         threshold_sigmas * sqrt(model().offset_width.variance(max_bend)),
-            .y_variance = model().y_width.variance(max_bend)};
+            .max_shift = max_inverse_p / abs(terms.sum(load_aligned(model().bend_per_offset))) +
+                         threshold_sigmas * sqrt(model().offset_width.variance(max_inverse_p)),
+            .y_variance = model().y_width.variance(max_inverse_p)};
   }
 
   /// The errors for a track with this offset. Scattering can hide some of it, so they err towards a low momentum.
   WINNOW_DEVICE UtErrors errors_of(Ints exit, Floats offset) const {
     constexpr float share_of_threshold = 0.25F;
-    const Floats max_bend = max_bend_of(exit);
-    const Floats apparent_bend = offset * terms_of(exit).sum(load_aligned(model().bend_per_offset));
-    const Floats bend = min(fma(max_bend, share_of_threshold, abs(apparent_bend)), max_bend);
-    UtErrors errors{model().hit_width.variance(bend), model().slope_width.variance(bend),
-                    model().y_width.variance(bend)};
+    const Floats max_inverse_p = max_inverse_p_of(exit);
+    const Floats apparent_inverse_p = offset * terms_of(exit).sum(load_aligned(model().bend_per_offset));
+    const Floats inverse_p = min(fma(max_inverse_p, share_of_threshold, abs(apparent_inverse_p)), max_inverse_p);
+    UtErrors errors{model().hit_width.variance(inverse_p), model().slope_width.variance(inverse_p),
+                    model().y_width.variance(inverse_p)};
     // Wide errors make any χ² small, so candidates are compared by likelihood.
     errors.penalty = log(errors.hit_variance * errors.slope_variance * errors.y_variance);
     return errors;
@@ -75,12 +76,12 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
     return {gather_nearby(exits.tx, exit), gather_nearby(exits.ty, exit), 0.F};
   }
 
-  WINNOW_DEVICE Floats max_bend_of(Ints exit) const {
+  WINNOW_DEVICE Floats max_inverse_p_of(Ints exit) const {
     const Floats slope2 = square(gather_nearby(exits.tx, exit)) + square(gather_nearby(exits.ty, exit));
     return min(GeV / min_pt * sqrt(slope2 / (1.F + slope2)), GeV / min_p);
   }
 
-  WINNOW_DEVICE Floats bend_of(Ints exit) const {
+  WINNOW_DEVICE Floats signed_inverse_p_of(Ints exit) const {
     return gather_nearby(best.shift, exit) * terms_of(exit).sum(load_aligned(model().bend_per_offset)) +
            model().bend_per_slope * gather_nearby(best.slope, exit);
   }

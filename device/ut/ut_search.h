@@ -36,7 +36,7 @@ struct UtErrors {
 };
 
 /// The phases of the search, for a kernel `Tracks` that has the members below, and also `track_count()`,
-/// `ut_matches()`, `path_of(Ints track)`, `errors_of(Ints track, Floats shift)` and `may_start(Lanes hit)`.
+/// `answers()`, `path_of(Ints track)`, `errors_of(Ints track, Floats shift)` and `may_start(Lanes hit)`.
 template <class Tracks>
 struct UtSearch : Tracks {
   using Tracks::answers;
@@ -87,7 +87,7 @@ struct UtSearch : Tracks {
     Window<Ints> rows;
     Floats at_z0;
     Floats slope;
-    Floats reach;
+    Floats half_window;
     Floats y_low;
     Floats y_high;
 
@@ -100,7 +100,8 @@ struct UtSearch : Tracks {
     const auto can_start = [&](int track) {
       return [&, target = target_of(track)](Lanes hit) {
         const auto [x0, z0, bottom, top] = strips_of(hit);
-        return abs(target.apart(x0, z0)) < target.reach && target.is_crossed(bottom, top) && Tracks::may_start(hit);
+        return abs(target.apart(x0, z0)) < target.half_window && target.is_crossed(bottom, top) &&
+               Tracks::may_start(hit);
       };
     };
     if (!starts.resize(team.compact_windows(windows.size(), windows.begin, windows.end, can_start, starts.capacity(),
@@ -123,7 +124,7 @@ struct UtSearch : Tracks {
     track.store(windows.end, select(track.load(answers().hit_count) < ut_layers, target.rows.end, Ints{0}));
     track.store(windows.at_z0, target.at_z0);
     track.store(windows.slope, target.slope);
-    track.store(windows.reach, target.reach);
+    track.store(windows.half_window, target.half_window);
     track.store(windows.y_low, target.y_low);
     track.store(windows.y_high, target.y_high);
   }
@@ -131,7 +132,7 @@ struct UtSearch : Tracks {
   WINNOW_DEVICE Target target_of(int track) const {
     return {.at_z0 = windows.at_z0[track],
             .slope = windows.slope[track],
-            .reach = windows.reach[track],
+            .half_window = windows.half_window[track],
             .y_low = windows.y_low[track],
             .y_high = windows.y_high[track]};
   }
@@ -164,9 +165,9 @@ struct UtSearch : Tracks {
       const auto [z, dxdy] = conditions.ut.layer[layer];
       const Floats shape = shape_in(path, layer);
       const auto expected = fit.predict({shape * start_scale, z - start_z, -dxdy}, errors.hit_variance);
-      const Floats reach = window_sigmas * sqrt(expected.variance);
+      const Floats half_window = window_sigmas * sqrt(expected.variance);
       const auto [hit, apart] =
-          nearest(aim(path, layer, fma(shift, shape, expected.value), reach, errors.y_variance), alive);
+          nearest(aim(path, layer, fma(shift, shape, expected.value), half_window, errors.y_variance), alive);
       start.store(starts.hit[layer], hit);
       fit.absorb(expected, select(hit != none, apart, Floats{0.F}), hit != none);
       count += select(hit != none, Ints{1}, Ints{0});
@@ -200,7 +201,7 @@ struct UtSearch : Tracks {
   }
 
   /// The search window in a layer, centred `offset` away from the path in x.
-  WINNOW_DEVICE Target aim(const UtPath& path, int layer, Floats offset, Floats reach, Floats y_variance) const {
+  WINNOW_DEVICE Target aim(const UtPath& path, int layer, Floats offset, Floats half_window, Floats y_variance) const {
     constexpr float y_sigmas = 2.5F;
     const auto [z, dxdy] = conditions.ut.layer[layer];
     const float t = z - conditions.magnet.ut.z_reference;
@@ -208,12 +209,12 @@ struct UtSearch : Tracks {
     // The path in the coordinate that the strips measure.
     const Floats centre = fma(fma(path.curvature, t, path.tx), t, path.x) - dxdy * y + offset;
     const Floats slope = fma(offset, path.shift_slope, fma(path.curvature, 2 * t, path.tx)) - dxdy * path.ty;
-    const Floats half_width = fma(abs(slope), stagger, reach);
+    const Floats half_width = fma(abs(slope), stagger, half_window);
     const Floats half_height = fma(abs(path.ty), stagger, y_sigmas * sqrt(y_variance));
     return {winnow::windows<UtHits::XAxis>(hits.bin_begin, layer, centre - half_width, centre + half_width),
             fma(slope, -z, centre),
             slope,
-            reach,
+            half_window,
             y - half_height,
             y + half_height};
   }
@@ -224,7 +225,7 @@ struct UtSearch : Tracks {
   };
 
   WINNOW_DEVICE Found nearest(const Target& target, Mask active) const {
-    Found found{none, target.reach};
+    Found found{none, target.half_window};
     auto [hit, end] = target.rows;
     for (Mask more = active && hit < end; any(more); hit += 1, more = more && hit < end) {
       const auto [x0, z0, bottom, top] = gather_records(hits.strip, min(hit, end));

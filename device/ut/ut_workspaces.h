@@ -14,7 +14,7 @@ struct UtWindows : Table {
   WINNOW_COLUMN(int, end);
   WINNOW_COLUMN(float, at_z0);
   WINNOW_COLUMN(float, slope);
-  WINNOW_COLUMN(float, reach);
+  WINNOW_COLUMN(float, half_window);
   WINNOW_COLUMN(float, y_low);
   WINNOW_COLUMN(float, y_high);
   WINNOW_COLUMN(std::uint64_t, claim);

@@ -25,7 +25,7 @@ class BeamFit {
     // Three hits often line up by chance, and then point at the prior, around which they were sought.
     constexpr int min_hits = 4;
     constexpr float min_length2 = 1e-6F;
-    constexpr float out_of_reach = 1000 * mm;
+    constexpr float far_away = 1000 * mm;
     team.for_each_lanes(tracks.size(), [&](Lanes track) {
       const Ints row = min(track.index(), Ints{track.end - 1});
       const Ints count = gather(tracks.hit_count, row);
@@ -37,7 +37,7 @@ class BeamFit {
       track.store(lines.normal_x, normal_x);
       track.store(lines.normal_y, normal_y);
       track.store(lines.offset,
-                  select(count >= min_hits, fma(normal_x, first.x, normal_y * first.y), Floats{out_of_reach}));
+                  select(count >= min_hits, fma(normal_x, first.x, normal_y * first.y), Floats{far_away}));
     });
   }
 

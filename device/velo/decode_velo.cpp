@@ -7,13 +7,13 @@
 #include "device/primitives/bins.h"
 #include "device/primitives/serial_sort.h"
 #include "device/primitives/shares.h"
+#include "device/velo/pseudo_phi.h"
 #include "device/velo/superpixel.h"
-#include "device/velo/turn.h"
 
 namespace winnow {
 namespace {
 
-using TurnAxis = VeloHits::TurnAxis;
+using PseudoPhiAxis = VeloHits::PseudoPhiAxis;
 
 constexpr int sensors_per_plane = VeloGeometry::sensors / velo_planes;
 /// A fuller event is too busy, since tracking grows with the square of these. An ordinary one has 2200 hits, 80 in a
@@ -138,8 +138,8 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
       column.store(scratch.column_pitch, column.load(conditions.velo.column_pitch));
     });
     for_each_share(team, sensors, [&](Share share) { place_clusters(chosen, share); });
-    const bool is_too_busy = sort_hits() > max_hits_in_turn_bin ||
-                             fullest(team, velo_hits.bin_begin, velo_planes, TurnAxis::bins) > max_hits_in_plane;
+    const bool is_too_busy = sort_hits() > max_hits_in_phi_bin ||
+                             fullest(team, velo_hits.bin_begin, velo_planes, PseudoPhiAxis::bins) > max_hits_in_plane;
     return is_too_busy ? Outcome::too_busy : Outcome::done;
   }
 
@@ -329,24 +329,26 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
       const auto global = [&](int axis) {
         return fma(u, sensor.along_u[axis], fma(v, sensor.along_v[axis], sensor.origin[axis]));
       };
-      const Floats turn = turn_of(global(0) - beamline.x, global(1) - beamline.y);
+      const Floats pseudo_phi = pseudo_phi_of(global(0) - beamline.x, global(1) - beamline.y);
       hit.store(unsorted.id, id);
       hit.store(unsorted.x, global(0));
       hit.store(unsorted.y, global(1));
       hit.store(unsorted.z, global(2));
-      hit.store(unsorted.turn, turn);
-      hit.store(unsorted.bin, read.number / sensors_per_plane * TurnAxis::bins + bin_of<TurnAxis>(turn));
+      hit.store(unsorted.pseudo_phi, pseudo_phi);
+      hit.store(unsorted.bin,
+                read.number / sensors_per_plane * PseudoPhiAxis::bins + bin_of<PseudoPhiAxis>(pseudo_phi));
     });
   }
 
   /// Sorts the hits by plane and azimuth, and returns the number in the fullest bin.
   WINNOW_DEVICE int sort_hits() const {
-    const int fullest_bin = team.sort(unsorted.size(), unsorted.bin, velo_planes * TurnAxis::bins, velo_hits.bin_begin,
-                                      unsorted.place, unsorted.spare);
+    const int fullest_bin = team.sort(unsorted.size(), unsorted.bin, velo_planes * PseudoPhiAxis::bins,
+                                      velo_hits.bin_begin, unsorted.place, unsorted.spare);
     team.for_each(unsorted.size(), [&](int hit) {
       const int place = unsorted.place[hit];
       velo_hits.id[place] = unsorted.id[hit];
-      store_record(velo_hits.point[place], {unsorted.x[hit], unsorted.y[hit], unsorted.z[hit], unsorted.turn[hit]});
+      store_record(velo_hits.point[place],
+                   {unsorted.x[hit], unsorted.y[hit], unsorted.z[hit], unsorted.pseudo_phi[hit]});
     });
     return fullest_bin;
   }

@@ -29,7 +29,7 @@ struct UnsortedVeloHits : Table {
   WINNOW_COLUMN(float, x);
   WINNOW_COLUMN(float, y);
   WINNOW_COLUMN(float, z);
-  WINNOW_COLUMN(float, turn);
+  WINNOW_COLUMN(float, pseudo_phi);
   WINNOW_COLUMN(int, bin);
   WINNOW_COLUMN(int, place);
   WINNOW_COLUMN(int, spare);

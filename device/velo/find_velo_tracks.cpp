@@ -44,8 +44,8 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   /// Each plane waits for the one before, so a whole sweep is one phase.
   static void list_phases(Phases<VeloTrackFinder>& phases) {
     WINNOW_NO_UNROLL
-    for (int turn = 0; turn < 2; ++turn) {
-      const Around around = turn == 0 ? Around::conditions : Around::found_beam;
+    for (int pass = 0; pass < 2; ++pass) {
+      const Around around = pass == 0 ? Around::conditions : Around::found_beam;
       phases.over_events<&VeloTrackFinder::sweep_planes>(SweepKind{around, false});
       phases.over_events<&VeloTrackFinder::append_tracks>(SweepKind{around, false});
       phases.over_events<&VeloTrackFinder::gather_leftovers>(around);
@@ -94,22 +94,22 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   WINNOW_DEVICE void extend_chains_into(const Sweep& sweep, int plane) const {
     const int first = sweep.search.first_hit_of(plane + 1);
     const int end = sweep.search.first_hit_of(min(plane + 2 + max_missed_planes, velo_planes));
-    const int seekers = list_seekers(first, end, [&](Lanes hit) { return hit.load(chains.is_end) != 0; });
+    const int active_hits = list_active_hits(first, end, [&](Lanes hit) { return hit.load(chains.is_end) != 0; });
 
-    team.for_each_lanes(seekers, [&](Lanes seeker) {
-      const Ints hit = first + seeker.load_or_first(chains.seeker);
+    team.for_each_lanes(active_hits, [&](Lanes active_hit) {
+      const Ints hit = first + active_hit.load_or_first(chains.active_hit);
       const Ints last_but_two = gather(chains.previous, gather(chains.previous, hit));
       const VeloLine line = line_through(points_of(sweep.hits, last_but_two), points_of(sweep.hits, hit));
-      const VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_chi2, seeker.active());
-      seeker.store(chains.choice, match.hit);
+      const VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_chi2, active_hit.active());
+      active_hit.store(chains.best_hit, match.hit);
       for_lanes_in(
           match.hit != none, [&](int chosen, float chi2, int chain) { claim(chains.claim[chosen], chi2, chain); },
           match.hit, match.chi2, hit);
     });
 
-    team.for_each(seekers, [&](int seeker) {
-      const int hit = first + chains.seeker[seeker];
-      const int chosen = chains.choice[seeker];
+    team.for_each(active_hits, [&](int active_hit) {
+      const int hit = first + chains.active_hit[active_hit];
+      const int chosen = chains.best_hit[active_hit];
       if (chosen != none && winner(chains.claim[chosen]) == hit) append(hit, chosen);
     });
   }
@@ -118,27 +118,28 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   WINNOW_DEVICE bool pair_free_hits(const Sweep& sweep, int plane) const {
     const int first = sweep.search.first_hit_of(plane);
     const int end = sweep.search.first_hit_of(plane + 1);
-    const int seekers = list_seekers(first, end, [&](Lanes hit) { return hit.load(chains.length) == 0; });
-    if (!pairs.resize(seekers * VeloPairs::per_hit)) return false;
+    const int active_hits = list_active_hits(first, end, [&](Lanes hit) { return hit.load(chains.length) == 0; });
+    if (!pairs.resize(active_hits * VeloPairs::per_hit)) return false;
 
-    team.for_each_lanes(seekers, [&](Lanes seeker) {
-      const Floats turn = points_of(sweep.hits, first + seeker.load(chains.seeker)).turn;
-      const auto options =
-          sweep.search.nearest_in_turn<VeloPairs::per_hit>(plane + 1, turn, sweep.window, seeker.active());
+    team.for_each_lanes(active_hits, [&](Lanes active_hit) {
+      const Floats pseudo_phi = points_of(sweep.hits, first + active_hit.load(chains.active_hit)).pseudo_phi;
+      const auto partners =
+          sweep.search.nearest_in_phi<VeloPairs::per_hit>(plane + 1, pseudo_phi, sweep.window, active_hit.active());
       WINNOW_UNROLL
-      for (int option = 0; option < VeloPairs::per_hit; ++option) seeker.store(pairs.option[option], options[option]);
+      for (int place = 0; place < VeloPairs::per_hit; ++place)
+        active_hit.store(pairs.doublet_partner[place], partners[place]);
     });
 
     static_assert(VeloPairs::per_hit == 4);
     const auto outer_of = [&](Ints pair) {
-      return gather(pairs.option.all(), (pair & 3) * pairs.option.stride() + (pair >> 2));
+      return gather(pairs.doublet_partner.all(), (pair & 3) * pairs.doublet_partner.stride() + (pair >> 2));
     };
     const auto exists = [&](Lanes pair) { return outer_of(min(pair.index(), pair.end - 1)) != none; };
     static_cast<void>(pairs.resize(team.compact_lanes(pairs.size(), exists, pairs.chosen)));
     team.for_each_lanes(pairs.size(), [&](Lanes pair) {
       const Ints chosen = pair.load(pairs.chosen);
       pair.store(pairs.outer, outer_of(chosen));
-      pair.store(pairs.middle, first + gather(chains.seeker, chosen >> 2));
+      pair.store(pairs.middle, first + gather(chains.active_hit, chosen >> 2));
     });
     return true;
   }
@@ -151,18 +152,18 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
       const VeloPoints outer_point = points_of(sweep.hits, outer);
       const VeloPoints middle_point = points_of(sweep.hits, middle);
       const VeloLine line = line_through(outer_point, middle_point);
-      const Floats turned = turn_between(outer_point.turn, middle_point.turn);
+      const Floats delta_phi = pseudo_phi_between(outer_point.pseudo_phi, middle_point.pseudo_phi);
       const Mask is_seed = pair.active() && fma(line.tx, line.tx, line.ty * line.ty) < square(steepest_seed);
       VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_seed_chi2, is_seed);
 
       // Where the two sides overlap, a track from the beam can slip between the modules of a plane.
-      const Mask may_skip = is_seed && match.hit == none && turned < beam_window;
+      const Mask may_skip = is_seed && match.hit == none && delta_phi < beam_window;
       if (sweep.is_second && plane > 0 && any(may_skip)) {
         const VeloMatch beyond = sweep.search.nearest_free_hit(plane - 1, line, max_seed_chi2, may_skip);
         match = {select(may_skip, beyond.hit, match.hit), select(may_skip, beyond.chi2, match.chi2)};
       }
 
-      const Floats score = fma(turned, score_at_window_edge / sweep.window, match.chi2);
+      const Floats score = fma(delta_phi, score_at_window_edge / sweep.window, match.chi2);
       pair.store(pairs.inner, match.hit);
       pair.store(pairs.score, score);
       const auto claim_hits = [&](int outer_hit, int middle_hit, int inner_hit, float its_score) {
@@ -200,16 +201,16 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   WINNOW_DEVICE Outcome append_tracks(SweepKind kind) {
     if (is_skipped(kind.around)) return Outcome::done;
     const Sweep sweep = sweep_of(kind);
-    const int ends = list_seekers(0, sweep.hits.size(), [&](Lanes hit) { return hit.load(chains.is_end) != 0; });
+    const int ends = list_active_hits(0, sweep.hits.size(), [&](Lanes hit) { return hit.load(chains.is_end) != 0; });
     const auto is_kept = [&](int index) {
-      const int end = chains.seeker[index];
+      const int end = chains.active_hit[index];
       const int middle = chains.previous[end];
       if (sweep.is_second || chains.length[end] > seed_length || chains.seed_score[middle] < max_triplet_score)
         return true;
       chains.length[end] = chains.length[middle] = chains.length[chains.previous[middle]] = 0;
       return false;
     };
-    const int found = team.compact(ends, is_kept, chains.choice);
+    const int found = team.compact(ends, is_kept, chains.best_hit);
     const int first = velo_candidates.size();
     if (!velo_candidates.resize(first + found)) return Outcome::overflow;
 
@@ -219,7 +220,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     });
     team.for_each(found, [&](int index) {
       int count = 0;
-      for (int hit = chains.seeker[chains.choice[index]]; hit != none; hit = chains.previous[hit]) {
+      for (int hit = chains.active_hit[chains.best_hit[index]]; hit != none; hit = chains.previous[hit]) {
         const int row = sweep.is_second ? leftovers.id[hit] : hit;
         velo_candidates.hit[count++][first + index] = kind.around == Around::found_beam ? recentred.id[row] : row;
       }
@@ -234,7 +235,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     const VeloHits all = all_hits(around);
     if (!leftovers.resize(hits.size())) return Outcome::overflow;
     const auto is_free = [&](Lanes hit) { return hit.load(chains.length) == 0; };
-    Column<int>& free_before = chains.choice;
+    Column<int>& free_before = chains.best_hit;
     team.scan(
         hits.size(), [&](int hit) { return chains.length[hit] == 0 ? 1 : 0; }, free_before);
     team.for_each_lanes(all.bin_begin.size(), [&](Lanes bin) {
@@ -263,30 +264,32 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
 
   /// Copies all hits, sorted by their azimuth about `beam`. Their `id` is their row among the input.
   WINNOW_DEVICE Outcome recentre_hits(Beamline beam) const {
-    using TurnAxis = VeloHits::TurnAxis;
+    using PseudoPhiAxis = VeloHits::PseudoPhiAxis;
     if (!recentred.resize(hits.size())) return Outcome::overflow;
-    const auto turn_at = [&](const VeloHits::Point& point) { return turn_of(point.x - beam.x, point.y - beam.y); };
-    Column<int>& bin = chains.seeker;
-    Column<int>& place = chains.choice;
+    const auto pseudo_phi_at = [&](const VeloHits::Point& point) {
+      return pseudo_phi_of(point.x - beam.x, point.y - beam.y);
+    };
+    Column<int>& bin = chains.active_hit;
+    Column<int>& place = chains.best_hit;
     team.for_each(hits.size(), [&](int hit) {
       const int plane = hits.id[hit] >> lhcb_id::velo_plane_shift & lhcb_id::velo_plane_mask;
-      bin[hit] = plane * TurnAxis::bins + bin_of<TurnAxis>(turn_at(load_record(hits.point[hit])));
+      bin[hit] = plane * PseudoPhiAxis::bins + bin_of<PseudoPhiAxis>(pseudo_phi_at(load_record(hits.point[hit])));
     });
     const int fullest_bin =
-        team.sort(hits.size(), bin, velo_planes * TurnAxis::bins, recentred.bin_begin, place, chains.previous);
+        team.sort(hits.size(), bin, velo_planes * PseudoPhiAxis::bins, recentred.bin_begin, place, chains.previous);
     team.for_each(hits.size(), [&](int hit) {
       const VeloHits::Point point = load_record(hits.point[hit]);
       recentred.id[place[hit]] = hit;
-      store_record(recentred.point[place[hit]], {point.x, point.y, point.z, turn_at(point)});
+      store_record(recentred.point[place[hit]], {point.x, point.y, point.z, pseudo_phi_at(point)});
     });
-    return fullest_bin > max_hits_in_turn_bin ? Outcome::too_busy : Outcome::done;
+    return fullest_bin > max_hits_in_phi_bin ? Outcome::too_busy : Outcome::done;
   }
 
   /// Lists the hits from `first` to `end` that are `wanted`, counted from `first`, and returns their number.
   template <class Wanted>
-  WINNOW_DEVICE int list_seekers(int first, int end, Wanted&& wanted) const {
+  WINNOW_DEVICE int list_active_hits(int first, int end, Wanted&& wanted) const {
     const auto keep = [&](Lanes item) { return wanted(Lanes{first + item.first, end}); };
-    return team.compact_lanes(end - first, keep, chains.seeker);
+    return team.compact_lanes(end - first, keep, chains.active_hit);
   }
 };
 

@@ -19,8 +19,8 @@ struct VeloChains : Table {
   WINNOW_COLUMN(std::uint64_t, outer_claim);
 
   // One row for each hit that looks for partners in the current step: that hit, and the best one that it finds.
-  WINNOW_COLUMN(int, seeker);
-  WINNOW_COLUMN(int, choice);
+  WINNOW_COLUMN(int, active_hit);
+  WINNOW_COLUMN(int, best_hit);
 };
 
 /// A seed's middle hit is paired with the few free hits of the plane before that are nearest in azimuth.
@@ -28,8 +28,8 @@ struct VeloPairs : Table {
   static constexpr int per_hit = 4;
 
   WINNOW_TABLE(VeloPairs, Capacity{.fixed = 256, .per_velo_byte = 0.1F});
-  WINNOW_COLUMNS(int, option, per_hit);  // for each active hit
-  WINNOW_COLUMN(int, chosen);            // lists active hit · per_hit + partner
+  WINNOW_COLUMNS(int, doublet_partner, per_hit);  // for each active hit
+  WINNOW_COLUMN(int, chosen);                     // lists active hit · per_hit + partner
   WINNOW_COLUMN(int, outer);
   WINNOW_COLUMN(int, middle);
   WINNOW_COLUMN(int, inner);

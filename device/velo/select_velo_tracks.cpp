@@ -12,7 +12,7 @@
 namespace winnow {
 namespace {
 
-constexpr int most_hits_of_short_track = 4;
+constexpr int max_hits_of_short_track = 4;
 /// The sensors end between these distances from the beam, depending on the azimuth.
 constexpr float inner_edge = 8 * mm;
 constexpr float outer_edge = 30 * mm;
@@ -28,10 +28,10 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
     team.once([&] { set_beam(velo_tracks, beam_of(candidates)); });
     const auto is_short = [&](Lanes track) {
       track.store(verdicts.is_ghost, 0);
-      return track.load(candidates.hit_count) <= most_hits_of_short_track;
+      return track.load(candidates.hit_count) <= max_hits_of_short_track;
     };
     static_cast<void>(velo_features.resize(team.compact_lanes(candidates.size(), is_short, velo_features.track)));
-    team.for_each_lanes(velo_features.size(), [&](Lanes row) { judge(row); });
+    team.for_each_lanes(velo_features.size(), [&](Lanes row) { classify(row); });
 
     const auto is_kept = [&](Lanes track) { return track.load(verdicts.is_ghost) == 0; };
     if (!velo_tracks.resize(team.compact_lanes(candidates.size(), is_kept, verdicts.kept))) return Outcome::overflow;
@@ -46,7 +46,7 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
     return Outcome::done;
   }
 
-  WINNOW_DEVICE void judge(Lanes row) const {
+  WINNOW_DEVICE void classify(Lanes row) const {
     const Ints track = row.load_or_first(velo_features.track);
     const Ints count = gather(candidates.hit_count, track);
     const auto hit_at = [&](Ints index) {
@@ -85,11 +85,11 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
         clamp(outward, outer_edge, beyond_sensors),
         log(to_float(hits.size())),
     };
-    const Floats odds = evaluate(conditions.networks.velo_tracks, features, row, velo_features.value);
+    const Floats log_odds = evaluate(conditions.networks.velo_tracks, features, row, velo_features.value);
     const Mask reaches_ut = (is_forward || first.z > last_collision_z) && slope2 < square(spectrometer_slope);
     const Floats needed = select(reaches_ut, Floats{min_probability}, Floats{min_other_probability});
     for_lanes_in(
-        row.active() && probability(odds) < needed, [&](int ghost) { verdicts.is_ghost[ghost] = 1; }, track);
+        row.active() && probability(log_odds) < needed, [&](int ghost) { verdicts.is_ghost[ghost] = 1; }, track);
   }
 
   /// A hit's position, with x and y measured from the beam.

@@ -9,7 +9,7 @@
 #include "device/event_model/conditions.h"
 #include "device/primitives/bins.h"
 #include "device/tracking/velo_points.h"
-#include "device/velo/turn.h"
+#include "device/velo/pseudo_phi.h"
 
 namespace winnow {
 
@@ -47,12 +47,12 @@ class VeloSearch {
                            Tolerance tolerance)
       : hits_(hits), taken_(taken), conditions_(conditions), beam_(beam), tolerance_(tolerance) {}
 
-  WINNOW_DEVICE int first_hit_of(int plane) const { return hits_.bin_begin[plane * TurnAxis::bins]; }
+  WINNOW_DEVICE int first_hit_of(int plane) const { return hits_.bin_begin[plane * PseudoPhiAxis::bins]; }
 
   /// The free hit that is nearest to the line, or `none` if its χ² exceeds `max_chi2`.
   WINNOW_DEVICE VeloMatch nearest_free_hit(int plane, const VeloLine& line, float max_chi2, Mask active) const {
     // A line that passes near the beam has no azimuth to speak of, but no hit to find there either.
-    constexpr float largest_reach = 0.1F;
+    constexpr float max_half_window = 0.1F;
     // The two modules of a plane lie at different z, where a line that misses the beam has different azimuths.
     const float low_z = conditions_.velo.module_z[2 * plane];
     const float high_z = conditions_.velo.module_z[2 * plane + 1];
@@ -61,30 +61,31 @@ class VeloSearch {
     const Floats y = fma(line.ty, plane_dz, line.y) - beam_.y;
     const Floats inverse_radius2 = 1.F / fma(x, x, y * y);
     const Floats drift = abs(x * line.ty - y * line.tx) * inverse_radius2 * ((high_z - low_z) / 2);
-    const Floats reach =
-        min(sqrt(max_chi2 * variance(line, plane_dz) * inverse_radius2), largest_reach) + min(drift, 1.F);
+    const Floats half_window =
+        min(sqrt(max_chi2 * variance(line, plane_dz) * inverse_radius2), max_half_window) + min(drift, 1.F);
 
     // Beyond the beam lie the hits of particles that left the same collision the other way.
     active = active && fma(x, line.x - beam_.x, y * (line.y - beam_.y)) > 0.F;
 
     Ints nearest = none;
-    Floats least_distance2 = infinity;
-    for_free_hits_near(plane, turn_of(x, y), reach, active,
+    Floats best_distance2 = infinity;
+    for_free_hits_near(plane, pseudo_phi_of(x, y), half_window, active,
                        [&](int hit, const Point& point, Mask is_near, Floats /*apart*/) {
                          const Floats dz = point.z - line.z;
                          const Floats dx = fma(line.tx, dz, line.x - point.x);
                          const Floats dy = fma(line.ty, dz, line.y - point.y);
                          const Floats distance2 = select(is_near, fma(dx, dx, dy * dy), Floats{infinity});
-                         nearest = select(distance2 < least_distance2, Ints{hit}, nearest);
-                         least_distance2 = min(distance2, least_distance2);
+                         nearest = select(distance2 < best_distance2, Ints{hit}, nearest);
+                         best_distance2 = min(distance2, best_distance2);
                        });
-    const Floats chi2 = least_distance2 / variance(line, points_of(hits_, max(nearest, 0)).z - line.z);
+    const Floats chi2 = best_distance2 / variance(line, points_of(hits_, max(nearest, 0)).z - line.z);
     return {select(active && chi2 < max_chi2, nearest, Ints{none}), chi2};
   }
 
   /// The `Count` free hits that are nearest in azimuth, within `half_window`. `none` fills the rest.
   template <int Count>
-  WINNOW_DEVICE std::array<Ints, Count> nearest_in_turn(int plane, Floats turn, float reach, Mask active) const {
+  WINNOW_DEVICE std::array<Ints, Count> nearest_in_phi(int plane, Floats pseudo_phi, float half_window,
+                                                       Mask active) const {
     // A key is a hit's place in its plane, below its distance. The banks of a plane cannot hold 2¹⁹ hits.
     constexpr int place_bits = 19;
     constexpr int places = (1 << place_bits) - 1;
@@ -92,22 +93,23 @@ class VeloSearch {
     const int first = first_hit_of(plane);
     std::array<Ints, Count> keys;
     for (Ints& key : keys) key = no_key;
-    for_free_hits_near(plane, turn, reach, active, [&](int hit, const Point& /*point*/, Mask is_near, Floats apart) {
-      Ints key = select(is_near, (bits_of(apart) & ~places) | (hit - first), Ints{no_key});
-      WINNOW_UNROLL
-      for (Ints& kept : keys) {
-        const Ints larger = max(kept, key);
-        kept = min(kept, key);
-        key = larger;
-      }
-    });
+    for_free_hits_near(plane, pseudo_phi, half_window, active,
+                       [&](int hit, const Point& /*point*/, Mask is_near, Floats apart) {
+                         Ints key = select(is_near, (bits_of(apart) & ~places) | (hit - first), Ints{no_key});
+                         WINNOW_UNROLL
+                         for (Ints& kept : keys) {
+                           const Ints larger = max(kept, key);
+                           kept = min(kept, key);
+                           key = larger;
+                         }
+                       });
     for (Ints& key : keys) key = select(key != no_key, (key & places) + first, Ints{none});
     return keys;
   }
 
  private:
   using Point = VeloHits::Point;
-  using TurnAxis = VeloHits::TurnAxis;
+  using PseudoPhiAxis = VeloHits::PseudoPhiAxis;
 
   /// The variance of a hit's x or y about the line, at a distance `dz`: the errors of three hits, and one kink.
   WINNOW_DEVICE Floats variance(const VeloLine& line, Floats dz) const {
@@ -120,20 +122,21 @@ class VeloSearch {
   /// Calls `visit(hit, point, is_near, apart)` for at least the free hits that lie within `half_window` of `pseudo_phi`
   /// in an active lane.
   template <class Visit>
-  WINNOW_DEVICE void for_free_hits_near(int plane, Floats turn, Floats reach, Mask active, Visit&& visit) const {
+  WINNOW_DEVICE void for_free_hits_near(int plane, Floats pseudo_phi, Floats half_window, Mask active,
+                                        Visit&& visit) const {
     constexpr float rounding_margin = 1e-5F;
-    const float low = lowest(select(active, turn - reach, Floats{infinity})) - rounding_margin;
-    const float high = highest(select(active, turn + reach, Floats{-infinity})) + rounding_margin;
+    const float low = lowest(select(active, pseudo_phi - half_window, Floats{infinity})) - rounding_margin;
+    const float high = highest(select(active, pseudo_phi + half_window, Floats{-infinity})) + rounding_margin;
     // A window that passes either end of the axis goes on at the other.
-    for (int lap = low < 0 ? -1 : 0; lap <= (high > full_turn ? 1 : 0); ++lap) {
-      const float shift = to_float(lap) * full_turn;
-      const Floats centre = turn - shift;
-      const auto [begin, end] = window<TurnAxis>(hits_.bin_begin, plane, low - shift, high - shift);
+    for (int lap = low < 0 ? -1 : 0; lap <= (high > pseudo_phi_period ? 1 : 0); ++lap) {
+      const float shift = to_float(lap) * pseudo_phi_period;
+      const Floats centre = pseudo_phi - shift;
+      const auto [begin, end] = window<PseudoPhiAxis>(hits_.bin_begin, plane, low - shift, high - shift);
       for (int hit = begin; hit < end; ++hit) {
         const Point point = load_record(hits_.point[hit]);
         // A taken hit is moved out of the window, since a branch here would be hard to predict.
-        const Floats apart = abs(fma(to_float(taken_[hit]), 4 * full_turn, point.turn) - centre);
-        visit(hit, point, apart < reach, apart);
+        const Floats apart = abs(fma(to_float(taken_[hit]), 4 * pseudo_phi_period, point.pseudo_phi) - centre);
+        visit(hit, point, apart < half_window, apart);
       }
     }
   }

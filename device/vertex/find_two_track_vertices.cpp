@@ -17,9 +17,9 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
 
   WINNOW_DEVICE Mask worth_pairing(Lanes lanes) const {
     const Floats slope_squared = square(lanes.load(tracks.tx)) + square(lanes.load(tracks.ty));
-    const Floats least_pt =
+    const Floats pt_threshold =
         select(lanes.load(impacts.chi2) > soft_chi2_ip, Floats{min(soft_pt, min_pt)}, Floats{min_pt});
-    const Mask hard = slope_squared >= square(least_pt * lanes.load(tracks.qop)) * (1.F + slope_squared);
+    const Mask hard = slope_squared >= square(pt_threshold * lanes.load(tracks.qop)) * (1.F + slope_squared);
     const Floats chi2_per_ndf = lanes.load(tracks.chi2) / to_float(lanes.load(tracks.ndf));
     if (electrons_only) {
       const Mask is_electron = electrons.size() != 0 ? lanes.load(electrons.is_electron) != 0 : Mask{false};
@@ -98,12 +98,12 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
 
   WINNOW_DEVICE Ints best_pointed_to(const Vector3& position, const Vector3& momentum) const {
     Ints best = none;
-    Floats least_miss2 = infinity;
+    Floats best_miss2 = infinity;
     for (int vertex = 0; vertex < primaries.size(); ++vertex) {
       const Vector3 flight = position - Vector3{primaries.x[vertex], primaries.y[vertex], primaries.z[vertex]};
       const Floats miss2 = length_squared(cross(flight, momentum));
-      best = select(miss2 < least_miss2, Ints{vertex}, best);
-      least_miss2 = min(miss2, least_miss2);
+      best = select(miss2 < best_miss2, Ints{vertex}, best);
+      best_miss2 = min(miss2, best_miss2);
     }
     return best;
   }

@@ -6,7 +6,7 @@ namespace winnow {
 namespace {
 
 /// A cap that keeps the number of pairs within an int. So many pairs are already more than any table can hold.
-constexpr int most_v0s = 40000;
+constexpr int max_v0s = 40000;
 
 struct VertexPairer : Kernel<PairVertices> {
   static constexpr int team_size = 64;
@@ -16,7 +16,7 @@ struct VertexPairer : Kernel<PairVertices> {
     const int count = team.compact_lanes(
         vertices.size(), [&](Lanes vertex) { return is_v0(vertex); }, paired.vertex);
     // Counting takes as long as listing, so the room for all pairs comes first.
-    const int capped = min(count, most_v0s);
+    const int capped = min(count, max_v0s);
     if (!vertex_pairs.resize(capped * (capped - 1) / 2)) return Outcome::overflow;
     const auto partner_count = [&](int first) {
       int partners = 0;

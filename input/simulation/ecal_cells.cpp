@@ -123,8 +123,7 @@ std::vector<int> EcalCells::digitise(Random& random) const {
   for (int cell = 0; cell < EcalGeometry::cells; ++cell, bits /= noise_values) {
     if (cell % noise_values_per_draw == 0) bits = static_cast<std::uint64_t>(random.uniform() * 0x1p52);
     const float counts = energy_[cell] / geometry_.gain[cell] + geometry_.pedestal + noise_table[bits % noise_values];
-    adc[cell] =
-        static_cast<int>(std::floor(std::clamp<float>(counts, ecal_bank::least_adc, ecal_bank::largest_adc) + 0.5F));
+    adc[cell] = static_cast<int>(std::floor(std::clamp<float>(counts, ecal_bank::min_adc, ecal_bank::max_adc) + 0.5F));
   }
   return adc;
 }

@@ -24,9 +24,9 @@ void append_card(std::vector<std::uint32_t>& words, int card, std::span<const in
   for (int channel = 0; channel < EcalGeometry::channels_per_card; ++channel) {
     const int cell = geometry.cell_of_channel[card][channel];
     const int value = cell == none ? 0 : adc[cell];
-    const bool is_long = value < least_short_adc || value >= least_short_adc + (1 << short_bits);
+    const bool is_long = value < min_short_adc || value >= min_short_adc + (1 << short_bits);
     long_channels |= std::uint32_t{is_long} << channel;
-    pending |= static_cast<std::uint64_t>(value - (is_long ? least_adc : least_short_adc)) << pending_bits;
+    pending |= static_cast<std::uint64_t>(value - (is_long ? min_adc : min_short_adc)) << pending_bits;
     pending_bits += is_long ? long_bits : short_bits;
     if (pending_bits < word_bits) continue;
     words.push_back(static_cast<std::uint32_t>(pending));
@@ -63,7 +63,7 @@ void append_fibres(std::vector<std::uint32_t>& words, int card, std::span<const 
   int pending_bits = 0;
   for (int channel = 0; channel < EcalGeometry::channels_per_card; ++channel) {
     const int cell = card == none ? none : geometry.cell_of_channel[card][channel];
-    pending = pending << long_bits | static_cast<std::uint64_t>((cell == none ? 0 : adc[cell]) - least_adc);
+    pending = pending << long_bits | static_cast<std::uint64_t>((cell == none ? 0 : adc[cell]) - min_adc);
     pending_bits += long_bits;
     if (pending_bits < word_bits) continue;
     pending_bits -= word_bits;

@@ -23,7 +23,7 @@ std::array<int, 4> group_ends(int board) {
 
 void append_link(std::vector<std::uint8_t>& bytes, std::span<const MuonDigit> digits) {
   if (digits.empty()) return bytes.push_back(0);
-  const int times = std::min(static_cast<int>(digits.size()), most_times);
+  const int times = std::min(static_cast<int>(digits.size()), max_times);
   const int length = shortest_record_with_hits + times / 2;
   std::vector<int> nibbles(2 * length);
   nibbles[0] = length - 1;

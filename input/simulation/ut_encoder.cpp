@@ -50,7 +50,7 @@ HitLinks encode_strips(std::span<const StripCluster> clusters, const UtGeometry&
   for (const StripCluster& cluster : clusters) {
     const int slot = cluster.first / strips;
     const bool is_backward = (ut.backward_inputs[slot / UtBank::inputs] >> slot % UtBank::inputs & 1) != 0;
-    if (std::ssize(charges[slot]) + cluster.width() > UtBank::most_strips) continue;
+    if (std::ssize(charges[slot]) + cluster.width() > UtBank::max_strips) continue;
     for (const Deposit& deposit : cluster.deposits) {
       const int strip = is_backward ? strips - 1 - deposit.channel % strips : deposit.channel % strips;
       charges[slot][strip] += deposit.charge;

@@ -150,7 +150,7 @@ void bind_jagged(nb::module_& module) {
   bind(module, "regular_bins", regular_bins);
   bind(module, "fill_histograms", fill_histograms);
   bind(module, "dense_layer", dense_layer);
-  module.attr("most_members") = most_members;
+  module.attr("max_members") = max_members;
 }
 
 }  // namespace winnow::python

@@ -45,7 +45,7 @@ TEST_CASE("each particle becomes one seed with all its hits and its momentum, in
     const int particle = test.algorithm.hits.id[seeds.hit[0][seed]];
     const std::vector own(scifi_layers, particle);
     CHECK(found.count({own.begin(), own.end()}) == 1);
-    CHECK(-detector.polarity * seeds.bend[seed] / GeV == Approx(particles.at(particle).qop).epsilon(0.01));
+    CHECK(-detector.polarity * seeds.signed_inverse_p[seed] / GeV == Approx(particles.at(particle).qop).epsilon(0.01));
   }
   test.limit(test.algorithm.pairs, 1);
   CHECK(test.run() == Outcome::overflow);
@@ -78,7 +78,7 @@ TEST_CASE("each seed meets its own Velo track, and points at its own UT hits") {
     seeds.y[seed] = static_cast<float>(state.y);
     seeds.tx[seed] = static_cast<float>(state.tx);
     seeds.ty[seed] = static_cast<float>(state.ty);
-    seeds.bend[seed] = static_cast<float>(-detector.polarity * state.qop * GeV);
+    seeds.signed_inverse_p[seed] = static_cast<float>(-detector.polarity * state.qop * GeV);
   }
   REQUIRE(test.run() == Outcome::done);
 
@@ -87,7 +87,7 @@ TEST_CASE("each seed meets its own Velo track, and points at its own UT hits") {
   for (int match = 0; match < matches.size(); ++match) {
     const TrackState in_ut = propagate(detector, particles[20 - match], magnet.ut.z_reference);
     CHECK(matches.velo_exit[match] == 20 - matches.seed[match]);
-    CHECK(matches.bend[match] == Approx(seeds.bend[match]).epsilon(0.003));
+    CHECK(matches.signed_inverse_p[match] == Approx(seeds.signed_inverse_p[match]).epsilon(0.003));
     CHECK(test.algorithm.long_ut_queries.x[match] == Approx(in_ut.x).margin(0.1));
     CHECK(test.algorithm.long_ut_queries.y[match] == Approx(in_ut.y).margin(0.3));
   }

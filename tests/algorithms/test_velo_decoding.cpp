@@ -98,8 +98,8 @@ TEST_CASE("a Velo hit lies at the centre of its pixels, in the plane of its sens
   CHECK(test.hits.point[1].x == 5.5F);
   CHECK(test.hits.point[1].y == Approx(3.5));
   CHECK(test.hits.point[1].z == 17);
-  CHECK(test.hits.bin_begin[2 * VeloHits::TurnAxis::bins] == 1);
-  CHECK(test.hits.bin_begin[3 * VeloHits::TurnAxis::bins] == 2);
+  CHECK(test.hits.bin_begin[2 * VeloHits::PseudoPhiAxis::bins] == 1);
+  CHECK(test.hits.bin_begin[3 * VeloHits::PseudoPhiAxis::bins] == 2);
 }
 
 TEST_CASE("Retina clusters are preferred, unless a property says otherwise") {

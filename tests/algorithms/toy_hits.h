@@ -7,7 +7,7 @@
 #include "device/event_model/hits.h"
 #include "device/primitives/bins.h"
 #include "device/tracking/scifi_key.h"
-#include "device/velo/turn.h"
+#include "device/velo/pseudo_phi.h"
 #include "tests/support/catch.h"
 
 namespace winnow::testing {
@@ -34,11 +34,11 @@ void sort_into_bins(std::vector<ToyHit>& toys, Hits& hits, Bin bin) {
 }
 
 inline void fill_hits(VeloHits& hits, std::vector<ToyHit> toys) {
-  using Axis = VeloHits::TurnAxis;
+  using Axis = VeloHits::PseudoPhiAxis;
   sort_into_bins(toys, hits,
-                 [](const ToyHit& hit) { return hit.group * Axis::bins + bin_of<Axis>(turn_of(hit.x, hit.y)); });
+                 [](const ToyHit& hit) { return hit.group * Axis::bins + bin_of<Axis>(pseudo_phi_of(hit.x, hit.y)); });
   for (int hit = 0; hit < hits.size(); ++hit) {
-    hits.point[hit] = {toys[hit].x, toys[hit].y, toys[hit].z, turn_of(toys[hit].x, toys[hit].y)};
+    hits.point[hit] = {toys[hit].x, toys[hit].y, toys[hit].z, pseudo_phi_of(toys[hit].x, toys[hit].y)};
   }
 }
 

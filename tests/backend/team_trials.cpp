@@ -83,11 +83,11 @@ struct Trial {
       case Collective::compact_windows:
       case Collective::list_windows:
         return list_items(collective == Collective::compact_windows);
-      case Collective::keep_owners:
-        return keep_owners(
+      case Collective::resolve_shared_hits:
+        return resolve_shared_hits(
             team, n, data.scores,
             [&](int i, auto&& visit) {
-              for (int k = 0; k < TeamTrial::prizes_wanted; ++k) visit(input[i + 7 * k] - 1);
+              for (int k = 0; k < TeamTrial::hits_wanted; ++k) visit(input[i + 7 * k] - 1);
             },
             data.claims, data.key_count, 1, output);
       case Collective::gathers:
@@ -96,9 +96,9 @@ struct Trial {
       case Collective::argmin:
         return argmin(team, n, [&](int i) { return data.scores[i]; });
       case Collective::claim:
-        fill(team, TeamTrial::prize_count, data.prizes, no_claim);
-        team.for_each(n, [&](int i) { claim(data.prizes[input[i] % TeamTrial::prize_count], data.scores[i], i); });
-        team.for_each(TeamTrial::prize_count, [&](int prize) { output[prize] = winner(data.prizes[prize]); });
+        fill(team, TeamTrial::hit_count, data.hit_claims, no_claim);
+        team.for_each(n, [&](int i) { claim(data.hit_claims[input[i] % TeamTrial::hit_count], data.scores[i], i); });
+        team.for_each(TeamTrial::hit_count, [&](int hit) { output[hit] = winner(data.hit_claims[hit]); });
         break;
       case Collective::window:
         team.for_each(n, [&](int i) { find_window(i); });
@@ -133,10 +133,10 @@ struct Trial {
   }
 
   WINNOW_DEVICE void use_atomics(int i) const {
-    const int place = i % TeamTrial::prize_count;
+    const int place = i % TeamTrial::hit_count;
     atomic_add(output[place], input[i]);
     atomic_or(data.flags[place], 1U << input[i] % 32);
-    atomic_min(data.prizes[place], static_cast<std::uint64_t>(input[i]) << 40 | i);
+    atomic_min(data.hit_claims[place], static_cast<std::uint64_t>(input[i]) << 40 | i);
   }
 
   /// Sums up a stretch of the input with every operation that looks across lanes.

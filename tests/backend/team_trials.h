@@ -30,7 +30,7 @@ enum class Collective {
   sum_of,
   argmin,
   claim,
-  keep_owners,
+  resolve_shared_hits,
   gathers,
   window,
   windows,
@@ -39,13 +39,13 @@ enum class Collective {
 /// The work of one team. What each field means is up to the collective: see `plain_loop` in the test.
 struct TeamTrial {
   static constexpr int room = 10'240;
-  static constexpr int prize_count = 5;
+  static constexpr int hit_count = 5;
   static constexpr int scratch_size = 300;
   static constexpr int sweep_length = 37;
   static constexpr int view_count = 1024;
   static constexpr int longest_window = 83;
   static constexpr int room_for_windows = 5000;
-  static constexpr int prizes_wanted = 3;
+  static constexpr int hits_wanted = 3;
   using BinAxis = Axis<-8, 8, 32>;
   using Numbers = std::array<int, room>;
 
@@ -73,8 +73,8 @@ struct TeamTrial {
   Numbers second_output;
   std::array<Numbers, 2> spare;
   std::array<std::uint64_t, room> claims;
-  std::array<std::uint32_t, prize_count> flags;
-  std::array<std::uint64_t, prize_count> prizes;
+  std::array<std::uint32_t, hit_count> flags;
+  std::array<std::uint64_t, hit_count> hit_claims;
   std::array<View, view_count> views;  // at least one from each member
 };
 

@@ -26,7 +26,7 @@ struct Samples : Table {
 
 namespace {
 
-constexpr int prize_count = TeamTrial::prize_count;
+constexpr int hit_count = TeamTrial::hit_count;
 
 TeamTrial random_trial(int n, int key_count) {
   std::mt19937 random(n + key_count);
@@ -37,7 +37,7 @@ TeamTrial random_trial(int n, int key_count) {
     // Few distinct scores, so that there are ties, and both zeros among them.
     trial.scores[i] = static_cast<float>(random() % key_count % 50) * (random() % 2 == 0 ? 0.25F : -0.25F);
   }
-  trial.prizes.fill(~std::uint64_t{0});
+  trial.hit_claims.fill(~std::uint64_t{0});
   return trial;
 }
 
@@ -110,21 +110,21 @@ int plain_items(TeamTrial& trial, bool only_odd) {
   return count;
 }
 
-/// Those of `judged` that lose at most one prize to a better one of `rivals`.
+/// Those of `judged` that lose at most one hit to a better one of `rivals`.
 std::vector<int> plain_round(const TeamTrial& trial, const std::vector<int>& rivals, const std::vector<int>& judged) {
   const auto rank = [&](int i) { return std::pair{trial.scores[i], i}; };
   std::map<int, std::pair<float, int>> best;
   for (const int i : rivals) {
-    for (int k = 0; k < TeamTrial::prizes_wanted; ++k) {
+    for (int k = 0; k < TeamTrial::hits_wanted; ++k) {
       auto& holder = best.try_emplace(trial.input[i + 7 * k], rank(i)).first->second;
       holder = std::min(holder, rank(i));
     }
   }
-  best.erase(0);  // it stands for no prize
+  best.erase(0);  // it stands for no hit
   std::vector<int> owners;
   std::ranges::copy_if(judged, std::back_inserter(owners), [&](int i) {
     int lost = 0;
-    for (int k = 0; k < TeamTrial::prizes_wanted; ++k) {
+    for (int k = 0; k < TeamTrial::hits_wanted; ++k) {
       const auto holder = best.find(trial.input[i + 7 * k]);
       lost += holder != best.end() && holder->second < rank(i) ? 1 : 0;
     }
@@ -190,10 +190,10 @@ std::int64_t plain_loop(Collective collective, TeamTrial& trial) {
       break;
     case Collective::atomics:
       for (int i = 0; i < n; ++i) {
-        const int place = i % prize_count;
+        const int place = i % hit_count;
         output[place] += input[i];
         trial.flags[place] |= 1U << input[i] % 32;
-        trial.prizes[place] = std::min(trial.prizes[place], static_cast<std::uint64_t>(input[i]) << 40 | i);
+        trial.hit_claims[place] = std::min(trial.hit_claims[place], static_cast<std::uint64_t>(input[i]) << 40 | i);
       }
       break;
     case Collective::scratch:
@@ -214,7 +214,7 @@ std::int64_t plain_loop(Collective collective, TeamTrial& trial) {
     case Collective::compact_windows:
     case Collective::list_windows:
       return plain_items(trial, collective == Collective::compact_windows);
-    case Collective::keep_owners:
+    case Collective::resolve_shared_hits:
       return plain_owners(trial);
     case Collective::gathers:
       for (int i = 0; i < n; ++i) {
@@ -226,8 +226,8 @@ std::int64_t plain_loop(Collective collective, TeamTrial& trial) {
     case Collective::argmin:
       return plain_winner(trial, [](int) { return true; });
     case Collective::claim:
-      for (int prize = 0; prize < prize_count; ++prize) {
-        output[prize] = plain_winner(trial, [&](int i) { return input[i] % prize_count == prize; });
+      for (int hit = 0; hit < hit_count; ++hit) {
+        output[hit] = plain_winner(trial, [&](int i) { return input[i] % hit_count == hit; });
       }
       break;
     case Collective::window:
@@ -254,7 +254,7 @@ void compare_with_plain_loop(Collective collective, int team_size, std::vector<T
     // What follows a list is undefined, up to a vector past the room that it needs.
     constexpr int widest_vector = 16;
     if (collective == Collective::compact || collective == Collective::compact_lanes ||
-        collective == Collective::keep_owners) {
+        collective == Collective::resolve_shared_hits) {
       std::copy(&got.output[result], &got.output[want.n + widest_vector], &want.output[result]);
     }
     if (collective == Collective::compact_windows || collective == Collective::list_windows) {
@@ -271,7 +271,7 @@ void compare_with_plain_loop(Collective collective, int team_size, std::vector<T
     CHECK(got.views[0].result == result);
     CHECK((got.views == want.views));
     CHECK(got.flags == want.flags);
-    if (collective == Collective::atomics) CHECK(got.prizes == want.prizes);
+    if (collective == Collective::atomics) CHECK(got.hit_claims == want.hit_claims);
   }
 }
 

@@ -107,7 +107,7 @@ struct DenseLayer {
     const Index entries = out.size / biases.size;
     const Index input_count = weights.size / biases.size;
     const Index first = Index{index} * items_per_team;
-    team.for_each_lanes(static_cast<int>(least(entries - first, items_per_team)), [&](Lanes entry) {
+    team.for_each_lanes(static_cast<int>(min_of(entries - first, items_per_team)), [&](Lanes entry) {
       for (Index unit = 0; unit < biases.size; ++unit) {
         Floats level = biases[unit];
         for (Index input = 0; input < input_count; ++input) {

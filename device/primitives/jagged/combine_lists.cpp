@@ -12,7 +12,7 @@ namespace {
 constexpr double endless = std::numeric_limits<double>::infinity();
 
 /// The ways to choose k of n. It saturates well above any number that a scan accepts.
-WINNOW_DEVICE Index ways(Index n, int k) {
+WINNOW_DEVICE Index binomial(Index n, int k) {
   constexpr Index too_many = Index{1} << 31;
   if (n < k) return 0;
   Index count = 1;
@@ -32,7 +32,7 @@ struct Choice {
   WINNOW_DEVICE Index length(Index list) const {
     return offsets[list + 1] - offsets[list] + (with_replacement ? members - 1 : 0);
   }
-  WINNOW_DEVICE Index operator()(Index list) const { return ways(length(list), members); }
+  WINNOW_DEVICE Index operator()(Index list) const { return binomial(length(list), members); }
 };
 
 struct Combinations {
@@ -40,14 +40,14 @@ struct Combinations {
   Offsets combined;
   Span<Index> out;
 
-  using Chosen = std::array<Index, most_members>;
+  using Chosen = std::array<Index, max_members>;
 
   WINNOW_DEVICE Chosen at_rank(Index rank, Index length) const {
     Chosen chosen{};
     Index lowest = 0;
     for (int member = 0; member < choice.members; ++member) {
       const int left = choice.members - member;
-      const auto before = [&](Index first) { return ways(length - lowest, left) - ways(length - first, left); };
+      const auto before = [&](Index first) { return binomial(length - lowest, left) - binomial(length - first, left); };
       chosen[member] =
           rank == 0 ? lowest : first_where(lowest, length, [&](Index it) { return before(it + 1) > rank; });
       if (rank != 0) rank -= before(chosen[member]);
@@ -76,7 +76,7 @@ struct MassOffsets {
   std::array<Span<const double>, 4> momenta;
   Span<const bool> mask;
   Span<const bool> tagged;
-  int least_tagged;
+  int min_tagged;
   double mass;
   Span<double> masses;
   Span<double> offsets;
@@ -88,13 +88,13 @@ struct MassOffsets {
     for (Index place = row; place < combined.size; place += masses.size) {
       WINNOW_UNROLL
       for (int axis = 0; axis < 4; ++axis) sum[axis] += momenta[axis][combined[place]];
-      if (least_tagged > 0) tags += tagged[combined[place]];
+      if (min_tagged > 0) tags += tagged[combined[place]];
       if (mask.size > 0) is_wanted &= mask[combined[place]];
     }
     const double mass2 = sum[3] * sum[3] - (sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
     masses[row] = ::sqrt(mass2 < 0 ? 0 : mass2);
     const double offset = ::fabs(masses[row] - mass);
-    offsets[row] = is_wanted && tags >= least_tagged && offset < endless ? offset : endless;
+    offsets[row] = is_wanted && tags >= min_tagged && offset < endless ? offset : endless;
   }
 };
 
@@ -108,20 +108,20 @@ struct NearestInDeltaR {
   Span<double> delta_r2;
 
   WINNOW_DEVICE void operator()(Index list, Index begin, Index end) const {
-    constexpr double turn = 6.283185307179586;
+    constexpr double two_pi = 6.283185307179586;
     for (Index i = begin; i < end; ++i) {
       Index best = -1;
-      double least_distance2 = endless;
+      double best_distance2 = endless;
       for (Index other = others[list]; other < others[list + 1]; ++other) {
         const double d_eta = eta[i] - other_eta[other];
         const double angle = phi[i] - other_phi[other];
-        const double d_phi = angle - turn * ::floor(angle * (1 / turn) + 0.5);
+        const double d_phi = angle - two_pi * ::floor(angle * (1 / two_pi) + 0.5);
         const double distance2 = d_eta * d_eta + d_phi * d_phi;
-        best = distance2 < least_distance2 ? other - others[list] : best;
-        least_distance2 = distance2 < least_distance2 ? distance2 : least_distance2;
+        best = distance2 < best_distance2 ? other - others[list] : best;
+        best_distance2 = distance2 < best_distance2 ? distance2 : best_distance2;
       }
       nearest[i] = best;
-      delta_r2[i] = least_distance2;
+      delta_r2[i] = best_distance2;
     }
   }
 };
@@ -138,9 +138,9 @@ void combinations(Job& job, Offsets offsets, Offsets combined, int members, bool
 
 void mass_offsets(Job& job, Span<const Index> combined, Span<const double> px, Span<const double> py,
                   Span<const double> pz, Span<const double> energy, Span<const bool> mask, Span<const bool> tagged,
-                  int least_tagged, double mass, Span<double> masses, Span<double> offsets) {
+                  int min_tagged, double mass, Span<double> masses, Span<double> offsets) {
   for_each_item(job, masses.size,
-                MassOffsets{combined, {px, py, pz, energy}, mask, tagged, least_tagged, mass, masses, offsets});
+                MassOffsets{combined, {px, py, pz, energy}, mask, tagged, min_tagged, mass, masses, offsets});
 }
 
 void nearest_in_delta_r(Job& job, Offsets offsets, Span<const double> eta, Span<const double> phi, Offsets others,

@@ -5,7 +5,7 @@
 
 namespace winnow::jagged {
 
-inline constexpr int most_members = 6;
+inline constexpr int max_members = 6;
 
 /// The offsets of the lists of all combinations of so many `members`.
 void combination_offsets(Job& job, Offsets offsets, int members, bool with_replacement, Span<Index> out);
@@ -17,7 +17,7 @@ void combinations(Job& job, Offsets offsets, Offsets combined, int members, bool
 /// one out, or if too few are `tagged`.
 void mass_offsets(Job& job, Span<const Index> combined, Span<const double> px, Span<const double> py,
                   Span<const double> pz, Span<const double> energy, Span<const bool> mask, Span<const bool> tagged,
-                  int least_tagged, double mass, Span<double> masses, Span<double> offsets);
+                  int min_tagged, double mass, Span<double> masses, Span<double> offsets);
 
 /// For each element, the place in the same list of `others` of the one that is nearest in η and φ, or −1, and the
 /// square of its ΔR.

@@ -64,7 +64,7 @@ struct Elements {
   }
 
   WINNOW_DEVICE std::array<T, stride_length> stride(Index begin, Index end, T otherwise) const {
-    const auto count = static_cast<int>(least(end - begin, stride_length));
+    const auto count = static_cast<int>(min_of(end - begin, stride_length));
     std::array<T, stride_length> taken{};
     const bool is_whole = begin + stride_length <= values.size;
     if (is_whole && sizeof(T) == 1) {
@@ -158,7 +158,7 @@ struct PlaceOfExtreme : Extreme<T, Largest> {
   }
   WINNOW_DEVICE State join(State a, State b) const {
     State state = this->beats(b.best, a.best) ? b : a;
-    state.first_wanted = least(a.first_wanted, b.first_wanted);
+    state.first_wanted = min_of(a.first_wanted, b.first_wanted);
     return state;
   }
   template <class Source>

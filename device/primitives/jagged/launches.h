@@ -11,8 +11,8 @@ inline constexpr int items_per_team = 1024;
 
 struct NoScratch {};
 
-WINNOW_HOST_DEVICE constexpr Index least(Index a, Index b) { return a < b ? a : b; }
-WINNOW_HOST_DEVICE constexpr Index most(Index a, Index b) { return a > b ? a : b; }
+WINNOW_HOST_DEVICE constexpr Index min_of(Index a, Index b) { return a < b ? a : b; }
+WINNOW_HOST_DEVICE constexpr Index max_of(Index a, Index b) { return a > b ? a : b; }
 WINNOW_HOST_DEVICE constexpr Index parts_of(Index whole, Index part) { return (whole + part - 1) / part; }
 
 /// The first index from `low` up to `high` at which `is_beyond` holds. It must hold at all later ones too.
@@ -30,10 +30,10 @@ WINNOW_DEVICE Index first_where(Index low, Index high, IsBeyond&& is_beyond) {
 /// The list that holds an element. The search is shorter if that lies close behind an `earlier` one.
 WINNOW_DEVICE inline Index list_at(Offsets offsets, Index element, Index earlier = 0) {
   constexpr Index leap = 16;
-  constexpr int most_leaps = 16;
+  constexpr int max_leaps = 16;
   const auto is_beyond = [&](Index list) { return offsets[list + 1] > element; };
   const Index lists = offsets.size - 1;
-  for (int i = 0; i < most_leaps && earlier > 0 && earlier + leap < lists; ++i, earlier += leap) {
+  for (int i = 0; i < max_leaps && earlier > 0 && earlier + leap < lists; ++i, earlier += leap) {
     if (is_beyond(earlier + leap)) return first_where(earlier, earlier + leap, is_beyond);
   }
   return first_where(0, lists, is_beyond);
@@ -50,7 +50,7 @@ struct Items {
     const Index first = Index{index} * items_per_team;
     // A copy, which no store of the body can be thought to change.
     const Body own = body;
-    team.for_each(static_cast<int>(least(count - first, items_per_team)), [&](int item) { own(first + item); });
+    team.for_each(static_cast<int>(min_of(count - first, items_per_team)), [&](int item) { own(first + item); });
   }
 };
 
@@ -63,13 +63,13 @@ struct Pieces {
   Body body;
 
   WINNOW_DEVICE void operator()(Index run) const {
-    const Index end = least((run + 1) * elements, count);
+    const Index end = min_of((run + 1) * elements, count);
     Index list = list_at(offsets, run * elements);
     for (Index begin = run * elements; begin < end; ++list) {
       // A few empty lists are stepped over, and many are searched past.
       constexpr Index few = 16;
-      if (offsets[least(list + few, offsets.size - 1)] <= begin) list = list_at(offsets, begin);
-      const Index stop = least(offsets[list + 1], end);
+      if (offsets[min_of(list + few, offsets.size - 1)] <= begin) list = list_at(offsets, begin);
+      const Index stop = min_of(offsets[list + 1], end);
       if (stop > begin) body(list, begin, stop);
       begin = stop;
     }
@@ -113,8 +113,8 @@ struct ScanTiles {
 
   WINNOW_DEVICE void operator()(const Team& team, int tile, NoScratch& /*scratch*/) const {
     const Index first = Index{tile} * items_per_team;
-    const int items = static_cast<int>(least(sums.size - 1 - first, items_per_team));
-    const auto counted = [&](int item) { return static_cast<int>(least(count(first + item), INT32_MAX)); };
+    const int items = static_cast<int>(min_of(sums.size - 1 - first, items_per_team));
+    const auto counted = [&](int item) { return static_cast<int>(min_of(count(first + item), INT32_MAX)); };
     team.scan(items, counted, TileSums{sums, first, items, tile_sums[tile]});
   }
 };

@@ -11,7 +11,7 @@ namespace winnow::jagged {
 namespace {
 
 constexpr int bits_per_level = 8;
-constexpr int most_levels = 5;
+constexpr int max_levels = 5;
 
 WINNOW_HOST_DEVICE constexpr Index tile_at(int level) { return Index{1} << (level * bits_per_level); }
 
@@ -23,7 +23,7 @@ struct Tree {
   Source elements;
   Fold fold;
   /// Each stretch of a tile's length sees the start of at most one first tile, and of one later tile.
-  std::array<Span<State>, most_levels> tiles{};
+  std::array<Span<State>, max_levels> tiles{};
 
   WINNOW_DEVICE State& tile(int level, Index list_begin, Index begin) const {
     return tiles[level - 1][2 * (begin >> (level * bits_per_level)) + (begin == list_begin ? 1 : 0)];
@@ -78,15 +78,15 @@ struct FoldTiles {
   WINNOW_DEVICE void operator()(Index item) const {
     const Index length = tile_at(level);
     const Index first = item * marks_per_item * length;
-    const Index stop = least(first + marks_per_item * length, tree.offsets[tree.offsets.size - 1]);
+    const Index stop = min_of(first + marks_per_item * length, tree.offsets[tree.offsets.size - 1]);
     Index list = -1;
     for (Index mark = first; mark < stop; mark += length) {
-      if (tree.offsets[list + 1] <= mark) list = list_at(tree.offsets, mark, most(list, 0));
+      if (tree.offsets[list + 1] <= mark) list = list_at(tree.offsets, mark, max_of(list, 0));
       const Index list_begin = tree.offsets[list];
       const Index list_end = tree.offsets[list + 1];
       if (list_end - list_begin <= length) continue;
       const Index begin = mark - ((mark - list_begin) & (length - 1));
-      fold_tile(list_begin, begin, least(begin + length, list_end));
+      fold_tile(list_begin, begin, min_of(begin + length, list_end));
       if (begin + length < list_end && list_end <= mark + length) fold_tile(list_begin, begin + length, list_end);
     }
   }

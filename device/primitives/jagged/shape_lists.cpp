@@ -12,13 +12,13 @@ struct InspectOffsets {
 
   WINNOW_DEVICE void operator()(Index part) const {
     const Index lists = parts_of(offsets.size - 1, shortest.size);
-    const Index end = least((part + 1) * lists, offsets.size - 1);
+    const Index end = min_of((part + 1) * lists, offsets.size - 1);
     Index signs = 0;
     Index high = 0;
     for (Index list = part * lists; list < end; ++list) {
       const auto length = static_cast<Index>(static_cast<std::uint64_t>(offsets[list + 1]) - offsets[list]);
       signs |= offsets[list] | offsets[list + 1] | length;
-      high = most(high, length);
+      high = max_of(high, length);
     }
     shortest[part] = signs < 0 ? -1 : 0;
     longest[part] = high;
@@ -31,7 +31,7 @@ struct PaddedLength {
   bool clips;
 
   WINNOW_DEVICE Index operator()(Index list) const {
-    return clips ? target : most(offsets[list + 1] - offsets[list], target);
+    return clips ? target : max_of(offsets[list + 1] - offsets[list], target);
   }
 };
 

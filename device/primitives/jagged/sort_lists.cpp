@@ -38,7 +38,7 @@ struct RankInRuns {
   WINNOW_DEVICE void operator()(Index list, Index begin, Index end) const {
     for (Index i = begin; i < end; ++i) {
       const Index run_begin = i - ((i - offsets[list]) & (first_run - 1));
-      const Index run_end = least(run_begin + first_run, offsets[list + 1]);
+      const Index run_end = min_of(run_begin + first_run, offsets[list + 1]);
       Index place = run_begin;
       for (Index other = run_begin; other < run_end; ++other) {
         const bool is_lower = order.is_before(values[other], values[i]);
@@ -62,9 +62,9 @@ struct MergeRuns {
   WINNOW_DEVICE void operator()(Index list, Index begin, Index end) const {
     while (begin < end) {
       const Index low = begin - ((begin - offsets[list]) & (2 * run - 1));
-      const Index middle = least(low + run, offsets[list + 1]);
-      const Index high = least(middle + run, offsets[list + 1]);
-      merge(low, middle, high, begin, least(end, high));
+      const Index middle = min_of(low + run, offsets[list + 1]);
+      const Index high = min_of(middle + run, offsets[list + 1]);
+      merge(low, middle, high, begin, min_of(end, high));
       begin = high;
     }
   }
@@ -72,7 +72,7 @@ struct MergeRuns {
   WINNOW_DEVICE void merge(Index low, Index middle, Index high, Index begin, Index end) const {
     // With the left run taken up to `left`, the right one is taken up to `sum - left`.
     const Index sum = begin + middle;
-    Index left = first_where(most(low, sum - high), least(middle, begin),
+    Index left = first_where(max_of(low, sum - high), min_of(middle, begin),
                              [&](Index taken) { return order.is_before(in.keys[sum - taken - 1], in.keys[taken]); });
     for (Index place = begin, right = sum - left; place < end; ++place) {
       const bool takes_right = left == middle || (right < high && order.is_before(in.keys[right], in.keys[left]));

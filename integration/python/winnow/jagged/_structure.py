@@ -85,8 +85,8 @@ def compact(array: Any, mask: Any, *, backend: str = "cpu") -> ak.Array:
 
 def combination_indices(lists: Lists, members: int, replacement: bool = False) -> tuple[Buffer, Buffer]:
     """The offsets of the lists of combinations, and a row of elements for each member."""
-    if not 1 <= operator.index(members) <= lists.kernels.most_members:
-        raise ValueError(f"a combination must have 1 to {lists.kernels.most_members} members, not {members}")
+    if not 1 <= operator.index(members) <= lists.kernels.max_members:
+        raise ValueError(f"a combination must have 1 to {lists.kernels.max_members} members, not {members}")
     choice = int(members), bool(replacement)
     offsets = lists.scanned("combination_offsets", lists.offsets, *choice, items=lists.count)
     return offsets, lists.indices("combinations", lists.offsets, offsets, *choice, length=(members, int(offsets[-1])))
