@@ -11,7 +11,8 @@ namespace {
 
 constexpr int last_station = muon_stations - 1;
 
-/// The half-widths in x and y, by the region of the hit in the station behind. They grow with its pads.
+/// The half-widths in x and y of a station's search window. They grow with the pads of the `region` of the hit in the
+/// station behind.
 WINNOW_DEVICE std::array<float, 2> window_in(int station, int region) {
   constexpr float inner_x = 100 * mm;
   constexpr float inner_y = 60 * mm;
@@ -34,7 +35,7 @@ struct MuonStubFinder : Kernel<FindMuonStubs> {
       for (int station = 0; station < muon_stations; ++station) visit(trials.hit[station][trial]);
     };
     if (!muon_stubs.resize(
-            keep_owners(team, count, trials.score, for_hits_of, trials.claim, hits.size(), 0, trials.kept))) {
+            resolve_shared_hits(team, count, trials.score, for_hits_of, trials.claim, hits.size(), 0, trials.kept))) {
       return Outcome::overflow;
     }
     team.for_each(muon_stubs.size(), [&](int stub) {
@@ -49,7 +50,7 @@ struct MuonStubFinder : Kernel<FindMuonStubs> {
 
   WINNOW_DEVICE int first_hit_of(int station) const { return hits.region_begin[station * muon_regions]; }
 
-  /// From a hit of the last station, at first towards the origin. Returns the score.
+  /// Follows a hit of the last station upstream, at first towards the origin. Returns the stub's score, or infinity.
   WINNOW_DEVICE float follow(int trial) const {
     int behind = trials.hit[last_station][trial] = first_hit_of(last_station) + trial;
     float tx = hits.x[behind] / hits.z[behind];
@@ -69,19 +70,19 @@ struct MuonStubFinder : Kernel<FindMuonStubs> {
   WINNOW_DEVICE int nearest(int station, int behind, float tx, float ty) const {
     int region = 0;
     while (hits.region_begin[(station + 1) * muon_regions + region + 1] <= behind) ++region;
-    const std::array<float, 2> reach = window_in(station, region);
+    const std::array<float, 2> half_window = window_in(station, region);
     int best = none;
-    float least_distance2 = infinity;
+    float best_distance2 = infinity;
     sweep(first_hit_of(station), first_hit_of(station + 1), [&](Lanes hit) {
       const Floats dz = hit.load(hits.z) - hits.z[behind];
       const Floats dx = hit.load(hits.x) - fma(dz, tx, hits.x[behind]);
       const Floats dy = hit.load(hits.y) - fma(dz, ty, hits.y[behind]);
       const auto keep_if_nearer = [&](int index, float distance2) {
-        if (distance2 >= least_distance2) return;
+        if (distance2 >= best_distance2) return;
         best = index;
-        least_distance2 = distance2;
+        best_distance2 = distance2;
       };
-      for_lanes_in(hit.active() && abs(dx) < reach[0] && abs(dy) < reach[1], keep_if_nearer, hit.index(),
+      for_lanes_in(hit.active() && abs(dx) < half_window[0] && abs(dy) < half_window[1], keep_if_nearer, hit.index(),
                    fma(dx, dx, dy * dy));
     });
     return best;

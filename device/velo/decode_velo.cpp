@@ -7,19 +7,20 @@
 #include "device/primitives/bins.h"
 #include "device/primitives/serial_sort.h"
 #include "device/primitives/shares.h"
+#include "device/velo/pseudo_phi.h"
 #include "device/velo/superpixel.h"
-#include "device/velo/turn.h"
 
 namespace winnow {
 namespace {
 
-using TurnAxis = VeloHits::TurnAxis;
+using PseudoPhiAxis = VeloHits::PseudoPhiAxis;
 
 constexpr int sensors_per_plane = VeloGeometry::sensors / velo_planes;
-/// The work of tracking grows with the square of these. An ordinary event has 2200 hits, of which a plane has 80.
+/// A fuller event is too busy, since tracking grows with the square of these. An ordinary one has 2200 hits, 80 in a
+/// plane.
 constexpr int max_hits = 32768;
 constexpr int max_hits_in_plane = 3072;
-/// What a sensor gives in place of its number of clusters.
+/// What a damaged sensor gives in place of its number of clusters.
 constexpr int undecodable = -1;
 
 // The fields of a channel ID.
@@ -46,7 +47,7 @@ struct Sensor {
 
   WINNOW_DEVICE bool shares_bank() const { return bank.version() == velo_bank::version_with_pairs; }
 
-  /// Those of its bank, which may belong to the other sensor.
+  /// The number of words in the sensor's bank, some of which may belong to the other sensor of a pair.
   WINNOW_DEVICE int word_count() const {
     return shares_bank() || bank.count<int>() == 0 ? bank.count<int>() : bank.word<int>(0);
   }
@@ -77,17 +78,17 @@ struct RetinaFormat {
     return word >> (whole_row_bits + fraction_bits) & ((1 << (whole_column_bits + fraction_bits)) - 1);
   }
   WINNOW_DEVICE Ints row(Ints word) const { return word & ((1 << (whole_row_bits + fraction_bits)) - 1); }
-  /// In pixels.
+  /// The size of the lowest bit of a centre, in pixels.
   WINNOW_DEVICE float unit() const { return 1 / to_float(1 << fraction_bits); }
 };
 
-/// In pixels.
+/// The centres of clusters on their sensor, in pixels.
 struct Centres {
   Floats column;
   Floats row;
 };
 
-/// Copies of the geometry's, since a warp's look-ups there would touch many cache lines.
+/// Copies of the geometry's tables, where a warp's look-ups would touch many cache lines.
 struct VeloScratch {
   std::array<float, VeloGeometry::columns> column_u;
   std::array<float, VeloGeometry::columns> column_pitch;
@@ -137,8 +138,8 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
       column.store(scratch.column_pitch, column.load(conditions.velo.column_pitch));
     });
     for_each_share(team, sensors, [&](Share share) { place_clusters(chosen, share); });
-    const bool is_too_busy = sort_hits() > max_hits_in_turn_bin ||
-                             fullest(team, velo_hits.bin_begin, velo_planes, TurnAxis::bins) > max_hits_in_plane;
+    const bool is_too_busy = sort_hits() > max_hits_in_phi_bin ||
+                             fullest(team, velo_hits.bin_begin, velo_planes, PseudoPhiAxis::bins) > max_hits_in_plane;
     return is_too_busy ? Outcome::too_busy : Outcome::done;
   }
 
@@ -150,8 +151,7 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
     return {banks, 0, superpixel, false};
   }
 
-  /// Like `cluster_superpixels`, it leaves each sensor's number of clusters in `first_hit`, or returns false for
-  /// damage.
+  /// Reads the Retina clusters, and leaves each sensor's number of them in `first_hit`. Returns false for damage.
   WINNOW_DEVICE bool read_retina(const Chosen& chosen) const {
     fill(team, chosen.sensors(), clusters.first_hit, 0);
     const bool is_damaged = any_share(team, chosen.sensors(), [&](Share share) {
@@ -329,24 +329,26 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
       const auto global = [&](int axis) {
         return fma(u, sensor.along_u[axis], fma(v, sensor.along_v[axis], sensor.origin[axis]));
       };
-      const Floats turn = turn_of(global(0) - beamline.x, global(1) - beamline.y);
+      const Floats pseudo_phi = pseudo_phi_of(global(0) - beamline.x, global(1) - beamline.y);
       hit.store(unsorted.id, id);
       hit.store(unsorted.x, global(0));
       hit.store(unsorted.y, global(1));
       hit.store(unsorted.z, global(2));
-      hit.store(unsorted.turn, turn);
-      hit.store(unsorted.bin, read.number / sensors_per_plane * TurnAxis::bins + bin_of<TurnAxis>(turn));
+      hit.store(unsorted.pseudo_phi, pseudo_phi);
+      hit.store(unsorted.bin,
+                read.number / sensors_per_plane * PseudoPhiAxis::bins + bin_of<PseudoPhiAxis>(pseudo_phi));
     });
   }
 
-  /// Returns the most hits that one bin has.
+  /// Sorts the hits by plane and azimuth, and returns the number in the fullest bin.
   WINNOW_DEVICE int sort_hits() const {
-    const int fullest_bin = team.sort(unsorted.size(), unsorted.bin, velo_planes * TurnAxis::bins, velo_hits.bin_begin,
-                                      unsorted.place, unsorted.spare);
+    const int fullest_bin = team.sort(unsorted.size(), unsorted.bin, velo_planes * PseudoPhiAxis::bins,
+                                      velo_hits.bin_begin, unsorted.place, unsorted.spare);
     team.for_each(unsorted.size(), [&](int hit) {
       const int place = unsorted.place[hit];
       velo_hits.id[place] = unsorted.id[hit];
-      store_record(velo_hits.point[place], {unsorted.x[hit], unsorted.y[hit], unsorted.z[hit], unsorted.turn[hit]});
+      store_record(velo_hits.point[place],
+                   {unsorted.x[hit], unsorted.y[hit], unsorted.z[hit], unsorted.pseudo_phi[hit]});
     });
     return fullest_bin;
   }

@@ -32,7 +32,7 @@ struct VeloFilterState {
 
 class VeloFilter {
  public:
-  /// Scattering angles are those at 1 GeV.
+  /// The error of a hit in mm, and the scattering angles at 1 GeV.
   struct Errors {
     float hit;
     float plane_scattering;
@@ -66,10 +66,10 @@ class VeloFilter {
   /// The state at the closest approach to the beam.
   WINNOW_DEVICE VeloFilterState at_beam(Floats inverse_p2) const {
     // Keeps a track that is parallel to the beam at a finite z.
-    constexpr float least_slope2 = 1e-10F;
+    constexpr float min_slope2 = 1e-10F;
     VeloFilterState state = filter(!is_forward(), inverse_p2);
     state.var_slope = fma(square(errors_.foil_scattering), inverse_p2, state.var_slope);
-    const Floats slope2 = max(square(state.tx) + square(state.ty), least_slope2);
+    const Floats slope2 = max(square(state.tx) + square(state.ty), min_slope2);
     state.move(((beamline_.x - state.x) * state.tx + (beamline_.y - state.y) * state.ty) / slope2);
     return state;
   }
@@ -85,7 +85,7 @@ class VeloFilter {
 
   /// Runs over all hits, in rising z or in falling z, and ends with the scattering in the last one's plane.
   WINNOW_DEVICE VeloFilterState filter(Mask rising, Floats inverse_p2) const {
-    // Wide enough to say nothing, and narrow enough for single precision.
+    // This error is wide enough to say nothing, and narrow enough for single precision.
     constexpr float starting_slope_error = 10 * mrad;
     const float hit_variance = square(errors_.hit);
     const Floats kink_variance = square(errors_.plane_scattering) * inverse_p2;

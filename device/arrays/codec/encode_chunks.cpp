@@ -17,7 +17,7 @@ struct Scratch {
   /// Each token's code, with room for its raw bits, and the length of both.
   std::array<std::uint64_t, token_count> codes;
   std::array<int, token_count> bits;
-  std::array<int, most_runs + 1> run_begin;
+  std::array<int, max_chunk_runs + 1> run_begin;
   std::array<std::uint32_t, samples> sample;
   std::uint32_t centre;
 };
@@ -53,7 +53,7 @@ struct ChunkEncoder {
     team.for_each(chunk.size(), [out = values, centre](int i) { out[i] = folded(out[i] - centre); });
   }
 
-  /// The median of a few values.
+  /// Sets the centre to the median of a few values.
   WINNOW_DEVICE void find_centre() const {
     team.for_each(samples, [&](int i) { scratch.sample[i] = values[i * chunk.size() / samples]; });
     team.for_each(samples, [&](int i) {
@@ -67,7 +67,7 @@ struct ChunkEncoder {
     });
   }
 
-  /// In quarters of a bit, about.
+  /// Estimates the cost of coding the differences from a sample of them, in about quarters of a bit.
   template <class Difference>
   WINNOW_DEVICE int sampled_cost(Difference&& difference) const {
     const bool takes_all = chunk.size() <= samples * sample_values;
@@ -116,7 +116,7 @@ struct ChunkEncoder {
       if (header.book != ChunkHeader::built_book) scratch.lengths = prebuilt[header.book];
       for_each_code(scratch.lengths, [&](int token, int length, int code) {
         // Adding a size to this replaces its leading bits by the code.
-        scratch.codes[token] = (static_cast<std::uint64_t>(code) << raw_bits_of(token)) - least_size_of(token);
+        scratch.codes[token] = (static_cast<std::uint64_t>(code) << raw_bits_of(token)) - min_size_of(token);
         scratch.bits[token] = length + raw_bits_of(token);
       });
     });
@@ -124,7 +124,7 @@ struct ChunkEncoder {
 
   WINNOW_DEVICE int run_end(int run) const { return min((run + 1) * run_values, chunk.size()); }
 
-  /// Returns the chunk's words.
+  /// Writes the coded chunk, and returns its length in words.
   WINNOW_DEVICE int write() const {
     const auto words_of = [&](int run) {
       int bits = 0;
@@ -151,7 +151,7 @@ struct ChunkEncoder {
     }
   }
 
-  /// Each word is filled from the top.
+  /// Writes the codes of one run, filling each word from the top.
   WINNOW_DEVICE void write_run(int run, std::uint32_t* out) const {
     std::uint64_t pending = 0;
     int pending_bits = 0;
@@ -182,9 +182,9 @@ struct EncodeChunk {
     ChunkEncoder encoder{team,
                          scratch,
                          batch.chunks[index],
-                         batch.values + place * most_chunk_values,
-                         batch.spare + place * most_chunk_values,
-                         batch.coded + place * most_chunk_words};
+                         batch.values + place * max_chunk_values,
+                         batch.spare + place * max_chunk_values,
+                         batch.coded + place * max_chunk_words};
     team.for_each(encoder.chunk.size(),
                   [out = encoder.values, own = quantiser](int i) { out[i] = own.number_of(out[i]); });
     encoder.predict();
@@ -197,7 +197,7 @@ struct EncodeChunk {
 }  // namespace
 
 void encode_chunks(Queue& queue, const ChunkBatch& batch, Quantiser quantiser, Books books) {
-  launch_teams<Scratch>(queue, batch.count, most_runs, EncodeChunk{batch, quantiser, books});
+  launch_teams<Scratch>(queue, batch.count, max_chunk_runs, EncodeChunk{batch, quantiser, books});
 }
 
 }  // namespace winnow::codec

@@ -20,7 +20,7 @@ Span<const Stored<T>> as_stored(Span<const T> values) {
   return {reinterpret_cast<const Stored<T>*>(values.data), values.size};
 }
 
-/// By arithmetic, since the compiler would make a branch.
+/// Selects by arithmetic, since the compiler would make a branch of a conditional.
 template <class T>
 WINNOW_DEVICE T either(bool takes_first, T first, T second) {
   using Bits = std::conditional_t<sizeof(T) == 1, std::uint8_t,
@@ -64,7 +64,7 @@ struct Elements {
   }
 
   WINNOW_DEVICE std::array<T, stride_length> stride(Index begin, Index end, T otherwise) const {
-    const auto count = static_cast<int>(least(end - begin, stride_length));
+    const auto count = static_cast<int>(min_of(end - begin, stride_length));
     std::array<T, stride_length> taken{};
     const bool is_whole = begin + stride_length <= values.size;
     if (is_whole && sizeof(T) == 1) {
@@ -142,13 +142,13 @@ struct Extreme {
   WINNOW_DEVICE T combine(T a, T b) const { return beats(b, a) ? b : a; }
 };
 
-/// It finds the best value first, and then looks for that in the one tile that had it.
+/// argmin and argmax. They find the best value first, and then look for that in the one tile that had it.
 template <class T, bool Largest>
 struct PlaceOfExtreme : Extreme<T, Largest> {
   struct State {
     T best;
     Index tile_begin;
-    /// It wins if it is NaN, or if nothing beats the worst value.
+    /// The first element that the mask lets in. It wins if it is NaN, or if nothing beats the worst value.
     Index first_wanted;
   };
 
@@ -158,7 +158,7 @@ struct PlaceOfExtreme : Extreme<T, Largest> {
   }
   WINNOW_DEVICE State join(State a, State b) const {
     State state = this->beats(b.best, a.best) ? b : a;
-    state.first_wanted = least(a.first_wanted, b.first_wanted);
+    state.first_wanted = min_of(a.first_wanted, b.first_wanted);
     return state;
   }
   template <class Source>

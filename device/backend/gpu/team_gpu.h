@@ -69,12 +69,12 @@ class Team {
   /// Each warp takes a stretch of the items, so that the warps meet once for up to 32 items of each thread.
   template <class Keep, class Kept>
   WINNOW_DEVICE int compact(int n, Keep&& keep, Kept&& kept) const {
-    constexpr int most_steps = std::numeric_limits<std::uint32_t>::digits;
+    constexpr int max_steps_per_round = std::numeric_limits<std::uint32_t>::digits;
     open(n);
     int size = 0;
     WINNOW_NO_UNROLL
     for (int round = 0, done = 0; done < n; ++round) {
-      const int steps = min((n - done - 1) / size_ + 1, most_steps);
+      const int steps = min((n - done - 1) / size_ + 1, max_steps_per_round);
       const int first = done + (rank_ - warp_.lane()) * steps + warp_.lane();
       std::uint32_t votes = 0;
       int in_warp = 0;
@@ -105,7 +105,7 @@ class Team {
     return compact(n, keep_item, kept);
   }
 
-  /// These two are in team_gpu_windows.h.
+  /// `compact_windows` and `list_windows` are defined in team_gpu_windows.h.
   template <class Bounds, class TestFor, class Windows, class Items>
   WINNOW_DEVICE int compact_windows(int n, const Bounds& begins, const Bounds& ends, TestFor&& test_for, int room,
                                     Windows&& windows, Items&& items) const;
@@ -113,7 +113,7 @@ class Team {
   WINNOW_DEVICE int list_windows(int n, const Bounds& begins, const Bounds& ends, int room, Windows&& windows,
                                  Items&& items) const;
 
-  /// In team_gpu_sort.h, like `place_in_turns`.
+  /// `sort` and `place_in_turns` are defined in team_gpu_sort.h.
   template <class Keys, class Begins, class Places, class Spare>
   WINNOW_DEVICE int sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places, Spare&& spare) const;
 
