@@ -19,7 +19,8 @@ bool can_judge(TrackType type, std::span<const Bank> banks) {
   return type == TrackType::velo || has_bank(banks, type == TrackType::upstream ? bank_type::ut : bank_type::scifi);
 }
 
-/// The other kind of map gives the right positions, and no match with the truth at all.
+/// Throws if the truth and the geometry number the UT's channels differently. Hits would then have the right positions,
+/// but never match the truth.
 void refuse_other_ut_ids(std::span<const checker::TrueParticle> particles, const UtGeometry& ut) {
   constexpr std::uint32_t old_layout_bit = 1 << 24;
   const auto* const sector = std::ranges::find_if(ut.sector, [](const UtGeometry::Sector& it) { return it.id != 0; });
@@ -90,7 +91,7 @@ void Checker::merge(const Checker& other) {
 std::vector<std::string> Checker::warnings() const {
   constexpr std::int64_t enough_tracks = 10;
   constexpr std::int64_t enough_hits = 100;
-  // With the right clusters it is above 97.
+  // When the truth names the same clusters as the decoder, it knows over 97% of the hits.
   constexpr std::int64_t min_known_percent = 85;
   std::vector<std::string> lines;
   if (const auto [wrong, all] = momentum_.wrong_charges(); all >= enough_tracks && 2 * wrong > all)

@@ -45,9 +45,9 @@ class Checker {
   void add(std::span<const Bank> banks, const ReconstructedEvent& event, const Conditions& conditions,
            bool passed_event_cut = true);
 
-  /// Both must be for the same products. The result does not depend on how the events were shared out.
+  /// Adds the counts of a checker for the same products. The result does not depend on how the events were shared out.
   void merge(const Checker& other);
-  /// The same between two processes of one build.
+  /// `packed` and `merge_packed` do a `merge` between two processes of one build.
   std::string packed() const;
   void merge_packed(std::string bytes);
   template <class Archive>
@@ -57,7 +57,7 @@ class Checker {
   std::vector<std::string> warnings() const;
   std::string tables() const { return summary().text(); }
 
-  /// An object of the headline figures, of every row under "tables", and of the "curves".
+  /// A JSON object with the headline figures, every row under "tables", and the "curves".
   std::string json() const { return summary().json(); }
 
  private:
@@ -74,7 +74,7 @@ class Checker {
   checker::VertexTally vertices_;
   checker::MassTally masses_;
   checker::SignalTally signal_;
-  /// Of the hits on Velo tracks, those that the truth has.
+  /// The share of the hits on Velo tracks that the truth knows.
   checker::Ratio known_velo_hits_;
 };
 

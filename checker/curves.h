@@ -20,7 +20,7 @@ struct Variable {
   bool is_logarithmic = false;
 
   double edge(int index) const;
-  /// `bins` for a value out of range.
+  /// The bin of a value, or `bins` if it is out of range.
   int bin_of(double value) const;
 };
 
@@ -35,17 +35,18 @@ inline constexpr Variable parent_pt{"parent's pT [GeV]", 0.2, 50, 12, true};
 inline constexpr Variable parent_lifetime{"parent's lifetime [ps]", 0.05, 500, 16, true};
 }  // namespace against
 
-/// Use one of `count`, `add` and `fill` for each curve. They pass over a place that is out of range.
+/// One figure in bins of a variable. Use only one of `count`, `add` and `fill` for each curve. They ignore a `place`
+/// that is out of range.
 class Curve {
  public:
   Curve() = default;
   explicit Curve(const Variable& variable) : variable_(variable), bins_(variable.bins) {}
 
-  /// For the share that passes, in each bin.
+  /// Counts a trial, for a curve of the share that passes in each bin.
   void count(double place, bool passes);
-  /// For the width of the entries, in each bin.
+  /// Adds an entry, for a curve of the width of the entries in each bin.
   void add(double place, double entry);
-  /// For the share of all places that each bin has.
+  /// Counts a value, for a normalised histogram.
   void fill(double place);
 
   void merge(const Curve& other);

@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr double fixed_point_one = 1 << 24;
 
-/// Interpolates between neighbours, as NumPy does.
+/// The quantile of sorted values. It interpolates between neighbours, as NumPy does.
 double value_at(const std::vector<float>& sorted, double fraction) {
   const double position = fraction * static_cast<double>(sorted.size() - 1);
   const double below = std::floor(position);
@@ -48,7 +48,7 @@ std::string cell_text(const Figure& figure, Style style) {
   return {};
 }
 
-/// The first column to the left, and the others to the right.
+/// Lays out a table, with the first column aligned to the left and the others to the right.
 std::string align(const std::vector<std::vector<std::string>>& lines) {
   std::vector<std::size_t> widths(lines[0].size());
   for (const auto& cells : lines) {
@@ -114,7 +114,7 @@ Figure Mean::figure() const {
 }
 
 void Distribution::add(double entry) {
-  // What is not a number cannot be sorted, so it goes to the upper tail.
+  // NaN cannot be sorted, so it goes to the upper tail.
   constexpr double largest = std::numeric_limits<float>::max();
   entries_.push_back(static_cast<float>(std::isnan(entry) ? largest : std::clamp(entry, -largest, largest)));
 }

@@ -10,7 +10,8 @@
 
 namespace winnow::checker {
 
-/// Only a ratio has a numerator. For the others, the denominator is the number of entries.
+/// One number of a table, with the counts behind it. Only a ratio has a numerator. For the others, the denominator is
+/// the number of entries.
 struct Figure {
   std::optional<double> value;
   std::optional<std::int64_t> numerator;
@@ -28,14 +29,14 @@ struct Ratio {
   }
   Figure figure() const;
 
-  /// Here and in each tally, for `Checker::packed`.
+  /// `serialize`, here and in each tally, serves `Checker::packed`.
   template <class Archive>
   void serialize(Archive& archive) {
     archive(numerator, denominator);
   }
 };
 
-/// Of fractions. The sum is in fixed point, so that its order does not matter.
+/// The mean of some fractions. The sum is in fixed point, so that its order does not matter.
 class Mean {
  public:
   void add(double fraction);
@@ -51,7 +52,7 @@ class Mean {
   Ratio sum_;
 };
 
-/// Keeps four bytes for each entry.
+/// Keeps every entry, at four bytes each, so that quantiles are exact.
 class Distribution {
  public:
   void add(double entry);
@@ -59,7 +60,7 @@ class Distribution {
 
   Figure quantile(double level) const;
   Figure median() const { return quantile(0.5); }
-  /// Around 0, without this share of the largest entries.
+  /// The RMS around 0, leaving out this share of the entries that are largest in magnitude.
   Figure trimmed_rms(double share) const;
   /// Half the central 68% interval: the σ of a Gaussian, but blind to tails.
   Figure width() const;
@@ -106,7 +107,7 @@ struct Summary {
   std::vector<FigureTable> tables;
   std::vector<CurveFigures> curves;
 
-  /// Leaves out the rows, and the tables, in which nothing was counted.
+  /// The tables as text, without the rows and tables in which nothing was counted.
   std::string text() const;
   std::string json() const;
 };

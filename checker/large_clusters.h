@@ -14,7 +14,7 @@ struct ScifiGeometry;
 
 namespace winnow::checker {
 
-/// LHCbIDs, both ends included.
+/// The range of LHCbIDs that a cluster could have, both ends included.
 struct LargeCluster {
   std::uint32_t first;
   std::uint32_t last;

@@ -27,7 +27,7 @@ inline constexpr Kind b0{511, 5279.72};
 inline constexpr Kind b_plus{521, 5279.41};
 inline constexpr Kind bs{531, 5366.93};
 
-/// The heads of signals that fly before they decay.
+/// The signal parents that fly before they decay.
 inline constexpr std::array long_lived{k_short, lambda, d0, ds, b0, b_plus, bs};
 }  // namespace kind
 

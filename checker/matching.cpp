@@ -16,7 +16,7 @@ constexpr int least_scifi_hits = 3;
 
 int total(HitCounts hits) { return hits[velo] + hits[ut] + hits[scifi]; }
 
-/// `tracker_count` for a hit of no tracker.
+/// The tracker that an LHCbID belongs to, or `tracker_count` if it belongs to none.
 Tracker tracker_of(std::uint32_t id) {
   const std::uint32_t tag = id >> lhcb_id::tag_shift << lhcb_id::tag_shift;
   if (tag == lhcb_id::velo_tag) return velo;
@@ -43,7 +43,7 @@ bool suits_its_type(const ReconstructedTrack& track, HitCounts hits) {
   return false;
 }
 
-/// Nothing for a malformed track.
+/// The track's hits in each tracker, or nothing if it is malformed.
 std::optional<HitCounts> count_hits(const ReconstructedTrack& track) {
   HitCounts hits{};
   for (const std::uint32_t id : track.lhcb_ids) {
@@ -77,7 +77,8 @@ bool repeats_a_long_track(const ReconstructedTrack& track, const TracksByHit& lo
   return std::ranges::any_of(shared, [&](const auto& other) { return 2 * other.second > own; });
 }
 
-/// The Velo and the SciFi must each agree. The UT has a say only on a track that lacks one of them.
+/// Whether a track shares enough of its `hits` with a particle, in the Velo and the SciFi each. The UT counts only for
+/// a track that lacks one of them.
 bool is_match(HitCounts shared, HitCounts hits) {
   const auto agrees = [&](Tracker tracker) { return 100 * shared[tracker] >= least_shared_percent * hits[tracker]; };
   return agrees(velo) && agrees(scifi) && ((hits[velo] > 0 && hits[scifi] > 0) || shared[ut] >= hits[ut] - 1);

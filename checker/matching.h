@@ -1,4 +1,4 @@
-// Which particles a track stands for.
+// Matches tracks to true particles by their shared hits.
 #pragma once
 
 #include <array>
@@ -32,10 +32,10 @@ struct Matching {
   };
   struct Particle {
     const TrueParticle* truth;
-    HitCounts hits;              // each large cluster once
+    HitCounts hits;              // a large cluster counts once
     std::vector<Match> matches;  // all but one are clones
 
-    /// There must be a match.
+    /// The matching track with the highest purity. There must be a match.
     const ReconstructedTrack& purest_track() const;
   };
 
@@ -48,13 +48,13 @@ class Matcher {
   /// Keeps a view of `particles`.
   Matcher(std::span<const TrueParticle> particles, std::span<const LargeCluster> large_clusters);
 
-  /// Passes over tracks of other types. The result points into `tracks` and the particles.
+  /// Matches the tracks of one type, and ignores the others. The result points into `tracks` and the particles.
   Matching match(std::span<const ReconstructedTrack> tracks, TrackType type) const;
   /// Whether any particle made this hit.
   bool knows(std::uint32_t id) const { return owners_.contains(id); }
 
  private:
-  /// By the particle's index.
+  /// The hits that a track shares with each particle, by the particle's index.
   using SharedHits = std::map<int, HitCounts>;
 
   void share_owners(LargeCluster cluster);

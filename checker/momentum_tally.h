@@ -22,14 +22,14 @@ class MomentumTally {
   }
 
  private:
-  /// Of the true momentum. The last bin has no end.
+  /// The lower edges of the bins in true momentum. The last bin has no upper edge.
   static constexpr std::array bin_starts_gev{0, 5, 10, 20, 50};
 
   struct Bin {
     Distribution relative_error;
     Ratio wrong_charge;
     Distribution pull;
-    /// Of x and of y, where the particle was made.
+    /// The distance in x and in y, in mm, between the track and the point where the particle was made.
     Distribution miss;
     Distribution miss_pull;
 

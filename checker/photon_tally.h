@@ -24,7 +24,7 @@ class PhotonTally {
   struct Row {
     Ratio found;
     Ratio well_measured;
-    Distribution energy_error;  // as a share, like the next
+    Distribution energy_error;  // relative, as is `cluster_error`
     Distribution cluster_error;
 
     template <class Archive>

@@ -12,7 +12,7 @@
 
 namespace winnow::checker {
 
-/// A strip or a fibre has its x and z at y = 0.
+/// A hit's position in mm. A strip or a fibre has its x and z at y = 0.
 struct HitPlace {
   int layer;
   double x;
@@ -20,16 +20,17 @@ struct HitPlace {
   double z;
 };
 
-/// By LHCbID.
+/// The positions of an event's hits, by LHCbID.
 using HitPlaces = std::unordered_map<std::uint32_t, HitPlace>;
 
 /// The x and y at some z of a particle that meets no material.
 using Extrapolator = std::function<std::array<double, 2>(const TrueParticle& particle, double z)>;
 
-/// By rising z. Of a strip detector, only the layers in which the particle has exactly one hit.
+/// A particle's hits in one tracker, by rising z. The UT and the SciFi give only the layers in which it has exactly one
+/// hit.
 std::vector<HitPlace> hits_of(const TrueParticle& particle, Tracker tracker, const HitPlaces& places);
 
-// Of unweighted fits, scaled for the degrees of freedom. They are empty if there are too few hits.
+// The residuals of unweighted fits, in mm, scaled for the degrees of freedom. They are empty if there are too few hits.
 std::vector<double> velo_residuals(std::span<const HitPlace> hits);
 std::vector<double> ut_residuals(std::span<const HitPlace> hits, const TrueParticle& particle, const UtGeometry& ut);
 std::vector<double> scifi_residuals(std::span<const HitPlace> hits, const ScifiGeometry& scifi);

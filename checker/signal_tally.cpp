@@ -15,7 +15,7 @@ constexpr std::size_t first_selection_line = 1;
 
 bool is_charged_daughter(const TreeParticle& member) { return !member.has_decayed && member.charge != 0; }
 
-/// A daughter without hits is not among the `particles`.
+/// Whether each charged daughter is reconstructible. One without hits is not among the `particles`.
 bool has_all_daughters(std::span<const TreeParticle> signal, std::span<const TrueParticle> particles) {
   return std::ranges::all_of(signal, [&](const TreeParticle& member) {
     if (!is_charged_daughter(member)) return true;

@@ -16,12 +16,12 @@ class SignalTracks {
   SignalTracks(std::span<const TreeParticle> signal, const EventTruth& truth,
                std::span<const ReconstructedTrack> tracks);
 
-  /// Whether there are some, and each matches a charged daughter.
+  /// Whether `tracks` is not empty, and each of them matches a charged daughter of the signal.
   bool holds(const std::vector<int>& tracks) const;
 
-  /// Each charged daughter, as a long or a downstream track with 2 < η < 5.
+  /// Whether each charged daughter could be found as a long or a downstream track with 2 < η < 5.
   bool is_reconstructible;
-  /// Of the head of the decay. The lifetime is 0 for one that does not fly.
+  /// The pT and the proper lifetime of the decay's parent. The lifetime is 0 for one that does not fly.
   double parent_pt_gev = 0;
   double parent_lifetime_ps = 0;
 
@@ -32,7 +32,7 @@ class SignalTracks {
 /// How often each line keeps the decay that a sample was generated for.
 class SignalTally {
  public:
-  /// The names of the menu, by the lines' numbers.
+  /// `lines` are the names of the menu's lines, by number.
   explicit SignalTally(std::span<const std::string> lines);
 
   void add(const SignalTracks& signal, const ReconstructedEvent& event);

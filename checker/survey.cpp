@@ -16,11 +16,12 @@ struct Row {
   const char* name;
   Kind kind;
   double reference;
-  /// Of a quantile. Its distribution has the row's name up to the comma.
+  /// The level of a quantile. Its distribution has the row's name up to the comma.
   double level = 0;
 };
 
-// Measured on 20 events, or on 10 for the muon stations and the ECAL. A mean per event is good to about 13%.
+// The references are measured on 20 events of LHCb's simulation, or on 10 for the muon stations and the ECAL. A mean
+// per event is good to about 13%.
 constexpr auto rows = std::to_array<Row>({
     {"Velo hits", Kind::per_event, 1975},
     {"UT hits", Kind::per_event, 1245},
@@ -151,7 +152,8 @@ void Survey::count_particle(const TrueParticle& particle) {
   distributions_["long pT in GeV"].add(particle.pt / GeV);
 }
 
-/// A hit of several particles goes to the fastest.
+/// Counts the hits from electrons, secondaries and noise. A hit of several particles goes to the one of highest
+/// momentum.
 void Survey::count_sources(const std::string& detector, int hits, std::span<const TrueParticle> particles,
                            Tracker tracker) {
   std::unordered_map<std::uint32_t, const TrueParticle*> owners;
@@ -188,7 +190,7 @@ void Survey::measure_residuals(const TrueParticle& particle, const HitPlaces& pl
       add_all("UT residual in mm", ut_residuals(hits_of(particle, ut, places), particle, conditions.ut), mm);
   }
 
-  // The first layer of each station.
+  // The particle's hits in the first layer of each SciFi station.
   std::vector<HitPlace> firsts = in_scifi;
   std::erase_if(firsts, [](const HitPlace& hit) { return hit.layer % 4 != 0; });
   if (!particle.is_long || !is_in_acceptance(particle) || firsts.size() < 3) return;

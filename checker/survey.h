@@ -26,7 +26,7 @@ class Survey {
   /// Throws std::runtime_error if the event's truth is absent or bad.
   void add(std::span<const Bank> banks, const DecodedEvent& hits);
 
-  /// In Markdown.
+  /// The comparison as a Markdown table.
   std::string table() const;
 
  private:
@@ -37,7 +37,7 @@ class Survey {
 
   Extrapolator extrapolate_;
   int events_ = 0;
-  // By the name of the row.
+  // The sums and the distributions, by the name of their row.
   std::map<std::string, double> sums_;
   std::map<std::string, Distribution> distributions_;
 };

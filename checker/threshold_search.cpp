@@ -24,7 +24,7 @@ std::vector<int> choose_steps(std::span<const int> step_counts, const ScannedSam
   std::vector<int> steps(step_counts.size());
   std::ranges::transform(step_counts, steps.begin(), [](int count) { return count - 1; });
 
-  // Loosens whichever knob gains the most for its cost, by any number of steps, until none fits.
+  // Loosens whichever cut gains the most for its cost, by any number of steps, until none fits.
   while (true) {
     const double share = background.share_at(steps);
     const double efficiency = efficiency_at(steps);

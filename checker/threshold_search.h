@@ -6,24 +6,24 @@
 
 namespace winnow::checker {
 
-/// What one event does at every setting. A knob's steps go from the loosest to the tightest.
+/// Which lines fire in one event at every setting. A cut's steps go from the loosest to the tightest.
 struct ScannedEvent {
   bool fires_another_line = false;
-  /// For each knob, the number of its steps at which the line fires.
+  /// For each cut, the number of its steps at which its line fires.
   std::vector<int> steps_passed;
 };
 
 struct ScannedSample {
-  /// Also those that fire nothing, which need not be listed.
+  /// All events of the sample, including those that fire nothing, which `events` need not list.
   long event_count = 0;
   std::vector<ScannedEvent> events;
 
-  /// The share that fires, with each knob at this step.
+  /// The share of events that fire any line, with each cut at the given step.
   double share_at(std::span<const int> steps) const;
 };
 
-/// The steps with the highest mean share of the signals that a greedy search finds, among those at which at most
-/// `max_share` of the background fires. It gives the tightest if there are none.
+/// A greedy search for the step of each cut that keeps the highest mean share of the signals, while at most `max_share`
+/// of the background fires. It gives the tightest steps if no choice meets that.
 std::vector<int> choose_steps(std::span<const int> step_counts, const ScannedSample& background,
                               std::span<const ScannedSample> signals, double max_share);
 

@@ -10,7 +10,7 @@
 namespace winnow::checker {
 namespace {
 
-/// The tracks that most selections start from.
+/// Whether the track has the p and pT that most selections start from.
 bool is_fast(const ReconstructedTrack& track) {
   return std::isfinite(momentum(track)) && momentum(track) > 3 * GeV && transverse_momentum(track) > 500 * MeV;
 }

@@ -14,14 +14,15 @@ constexpr double last_origin_z = 800 * mm;
 constexpr double least_share = 0.7;
 constexpr double least_purity = 0.9;
 
-/// Who has what in one cell.
+/// The energy in one cell: truly deposited, in all clusters together, and in each cluster.
 struct CellAccount {
   double deposited = 0;
   double clustered = 0;
   std::vector<std::pair<int, double>> clusters;
 };
 
-/// A shared cell gives each cluster its share of a deposit.
+/// The cluster that holds `min_share` of a photon's `total` deposit, or `none`. A shared cell gives each cluster its
+/// share.
 int cluster_holding(const std::vector<TreeEcalLink>& deposits, double total, const std::vector<CellAccount>& cells) {
   std::map<int, double> held;
   for (const TreeEcalLink& deposit : deposits) {
@@ -60,7 +61,7 @@ std::vector<TruePhoton> true_photons(const ParticleTree& truth, const Reconstruc
     const float x = particle.origin[0] + px / pz * (z - particle.origin[2]);
     const float y = particle.origin[1] + py / pz * (z - particle.origin[2]);
     const int cell = ecal.cell_at(x, y, z);
-    // One that converted on its way left nothing itself.
+    // A photon that converted on its way has no deposit of its own.
     if (cell == none || !deposits.contains(particle.key)) continue;
 
     double own = 0;

@@ -13,17 +13,17 @@ struct TruePhoton {
   const TreeParticle* particle;
   double energy;
   double et;
-  // At the depth of a shower.
+  // Its position in the ECAL at the depth of a shower, in mm.
   double x;
   double y;
   double cell_size;
-  /// It has nine tenths of the energy in its own cells.
+  /// Whether it gave at least 90% of the energy in the cells that it reached.
   bool is_alone;
-  /// The one with 70% of what it left in the ECAL, or `none`.
+  /// The cluster that holds 70% of what it left in the ECAL, or `none`.
   int cluster;
 };
 
-/// Those above `least_et`. Throws if the truth names a cell that does not exist.
+/// The true photons with an ET above `min_et`, in MeV. Throws if the truth names a cell that does not exist.
 std::vector<TruePhoton> true_photons(const ParticleTree& truth, const ReconstructedEvent& event,
                                      const EcalGeometry& ecal, double least_et);
 

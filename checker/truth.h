@@ -15,7 +15,7 @@ enum Tracker : int { velo, ut, scifi, tracker_count };
 
 struct TrueParticle {
   std::int32_t key;
-  std::int32_t mother_key;  // its own, if it has no mother
+  std::int32_t mother_key;  // its own key if it has no mother
   std::int32_t pid;
   std::int32_t mother_pid;
   float p;
@@ -24,7 +24,7 @@ struct TrueParticle {
   float phi;
   std::array<float, 3> origin;
   float charge;
-  // Whether it left enough hits to be reconstructed. Long means in the Velo and the SciFi.
+  // Whether it left enough hits to be reconstructed in each tracker. Long means in both the Velo and the SciFi.
   bool is_long;
   bool has_velo;
   bool has_ut;
@@ -32,7 +32,7 @@ struct TrueParticle {
   bool from_b;
   bool from_strange;
   bool from_signal;
-  std::array<std::vector<std::uint32_t>, tracker_count> lhcb_ids;  // with the new tags, whatever the file has
+  std::array<std::vector<std::uint32_t>, tracker_count> lhcb_ids;  // with the new detector tags, whichever the file has
 
   bool is_electron() const { return pid == 11 || pid == -11; }
   bool is_pion() const { return pid == 211 || pid == -211; }
@@ -49,7 +49,7 @@ struct TrueVertex {
 /// Throws if the event has no such banks, or bad ones.
 std::vector<TrueParticle> read_true_particles(std::span<const Bank> banks);
 
-/// Some files with true particles have no vertices. Throws if the banks are bad.
+/// Empty for an event without vertex banks, as in some files that have true particles. Throws if the banks are bad.
 std::vector<TrueVertex> read_true_vertices(std::span<const Bank> banks);
 
 }  // namespace winnow::checker

@@ -45,5 +45,5 @@ winnow_library(host
     track_dumps.cpp
   USES winnow_event_model fmt::fmt nlohmann_json::nlohmann_json PkgConfig::codecs PkgConfig::pcre)
 
-# At -O2, GCC leaves their loops over whole events scalar.
+# At -O2, GCC does not vectorise these files' loops over whole events.
 set_source_files_properties(bank_packing.cpp record_starts.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -20,7 +20,7 @@ struct Bank {
             .version = static_cast<std::uint8_t>(version),
             .source = static_cast<std::uint16_t>(source)};
   }
-  /// Lets the host read it with the code that kernels use.
+  /// The same bank as kernels see it, so that the host can share their decoding code.
   RawBank raw() const { return {header(), body.data()}; }
 };
 

@@ -22,7 +22,7 @@ std::optional<Detector> detector_of_system(int source) {
 struct BankKind {
   std::string_view name;
   bool is_error = false;
-  /// Of an error, where its type tells. Otherwise its source ID does.
+  /// The detector that an error bank comes from, if its type tells. Otherwise its source ID does.
   std::optional<Detector> detector;
 };
 

@@ -10,17 +10,17 @@
 
 namespace winnow {
 
-/// Nothing for a bank that the trigger does not decode.
+/// The detector whose data the bank holds, or nothing if the trigger does not decode it.
 std::optional<Detector> detector_of_data(const Bank& bank);
 
 /// Whether a board sent it in place of its data.
 bool is_error(const Bank& bank);
 std::optional<Detector> detector_of_error(const Bank& bank);
 
-/// LHCb's name, or ours, or "-".
+/// LHCb's name for a bank type, ours for a type of our own, or "-" for an unknown one.
 std::string_view name_of_bank_type(int type);
 
-/// All zero without a readable ODIN bank, as in the trigger.
+/// The event's decoded ODIN bank. As in the trigger, it is all zero if there is no readable one.
 OdinBank odin_of(RawEvent event);
 
 }  // namespace winnow

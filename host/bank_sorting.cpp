@@ -13,7 +13,7 @@ namespace {
 
 bool is_retina(const Bank& bank) { return bank.type == bank_type::velo_retina; }
 
-/// Velo banks are of two kinds, and those of any other detector of one.
+/// A bank's sort key: its board, with the Retina's banks after all others.
 int place_of(const Bank& bank) {
   constexpr int beyond_all_boards = 1 << 20;
   return board_of(bank) + (is_retina(bank) ? beyond_all_boards : 0);
@@ -58,7 +58,7 @@ void SortedBanks::sort(const IndexedEvent& event) {
   }
 }
 
-/// Makes each bank a run of its own.
+/// Sorts by board, after splitting the runs into single banks.
 void SortedBanks::put_in_order(std::vector<Run>& runs) const {
   const auto run_of = [&](int index) {
     const Bank bank = (*event_)[index];

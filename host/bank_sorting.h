@@ -9,39 +9,40 @@
 
 namespace winnow {
 
-/// Within its detector. It is the same for both forms of source ID, so that hits come in the same order.
-/// It rises within a `BankRun`.
+/// The number of a bank's board within its detector. Both forms of source ID give the same number, so that hits come in
+/// the same order. It rises within a `BankRun`.
 int board_of(const Bank& bank);
 
-/// One object serves event after event without allocating.
+/// An event's banks, sorted by detector and board. One object serves event after event without allocating.
 class SortedBanks {
  public:
   struct Run : BankRun {
-    /// Its first bank. A board that comes twice gets the same source ID both times, by which decoders know it.
+    /// The run's first bank. A board that comes twice gets the same source ID both times, so that decoders notice the
+    /// repeat.
     Bank head;
-    /// Of that bank, in the order that its decoder wants.
+    /// The sort key of `head`, which gives the order that its decoder expects.
     int place;
   };
 
   SortedBanks() = default;
   explicit SortedBanks(const IndexedEvent& event) { sort(event); }
 
-  /// Forgets the last event.
+  /// Sorts the banks of `event`, in place of those of the previous one.
   void sort(const IndexedEvent& event);
-  /// Of an event with both kinds of Velo bank, drops the other kind.
+  /// If the event has both Retina and super-pixel banks, drops the kind that is not wanted.
   void choose_velo_banks(bool wants_retina);
 
   const IndexedEvent& event() const { return *event_; }
-  /// Sorted by board, with the Retina's banks after the Velo's others.
+  /// A detector's runs of banks, sorted by board. The Retina's come after the Velo's other banks.
   const std::vector<Run>& of(Detector detector) const { return data_[static_cast<int>(detector)]; }
-  /// What boards sent in place of their data.
+  /// The error banks, which boards sent in place of their data.
   const std::vector<Run>& errors() const { return errors_; }
 
   int count_of(Detector detector) const;
   std::size_t bytes_of(Detector detector) const;
-  /// Whether any of its boards sent data or an error.
+  /// Whether any board of the detector sent data or an error.
   bool has(Detector detector) const;
-  /// Whether its banks are beyond the limit, which is many times their size in any real event.
+  /// Whether the detector's banks exceed the size limit, which is many times their size in any real event.
   bool is_too_large(Detector detector) const;
 
  private:

@@ -15,10 +15,10 @@
 namespace winnow {
 namespace {
 
-/// Of the ECAL's packed banks.
+/// The most front-end cards that one packed ECAL bank holds.
 constexpr int max_cards_in_a_bank = 8;
 
-/// The number after the last that a board may have.
+/// One more than the highest board number that the detector may have.
 int end_of_boards(Detector detector, const Conditions& conditions) {
   switch (detector) {
     case Detector::velo:
@@ -67,7 +67,7 @@ ExpectedBoards::ExpectedBoards(const Conditions& conditions)
   }
 }
 
-/// If not, its decoder flags the event.
+/// Whether the geometry has the kind of cabling that the bank's version needs. If not, its decoder flags the event.
 bool ExpectedBoards::knows_cabling_of(Detector detector, const Bank& bank) const {
   switch (detector) {
     case Detector::odin:

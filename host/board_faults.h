@@ -1,4 +1,4 @@
-// Boards that gave no data.
+// Finds the readout boards that gave no data in an event, or that the geometry does not know.
 #pragma once
 
 #include <string>
@@ -19,21 +19,21 @@ struct BoardFaults {
   DetectorSet dead;
 };
 
-/// The boards that each detector has under some conditions.
+/// The readout boards that the geometry lists for each detector.
 class ExpectedBoards {
  public:
   explicit ExpectedBoards(const Conditions& conditions);
 
-  /// Of those `detectors` that have any bank in the event.
+  /// The faults of those `detectors` that have any bank in the event.
   BoardFaults faults_in(const SortedBanks& banks, DetectorSet detectors) const;
 
  private:
   struct Count {
     int expected;
     int sent = 0;
-    /// Of those that were sent.
+    /// How many of the boards that sent data are listed in the geometry.
     int listed = 0;
-    /// How many an error bank stands for.
+    /// How many boards, or ECAL cards, one error bank stands for.
     int per_bank = 1;
   };
 
@@ -50,7 +50,7 @@ class ExpectedBoards {
   int first_ecal_card_code_;
 };
 
-/// Such as "DaqErrorFragmentMissing from a UT board", each once.
+/// Each distinct error in the event, such as "DaqErrorFragmentMissing from a UT board".
 std::vector<std::string> board_errors(const SortedBanks& banks);
 
 }  // namespace winnow

@@ -64,7 +64,7 @@ bool expand_zstd(Packed in, Expanded out) {
 }
 
 bool expand_lz4(Packed in, Expanded out) {
-  constexpr std::size_t hash_bytes = 8;  // the record's checksum covers the same
+  constexpr std::size_t hash_bytes = 8;  // skipped, since the record's checksum covers the same bytes
   const int size = static_cast<int>(out.size());
   return in.size() > hash_bytes &&
          LZ4_decompress_safe(reinterpret_cast<const char*>(&in[hash_bytes]), reinterpret_cast<char*>(out.data()),

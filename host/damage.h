@@ -13,7 +13,7 @@ struct Damage {
   std::uint64_t begin;
   std::uint64_t end;
   std::string cause;
-  /// Where only some of the range is skipped, how much.
+  /// The number of bytes skipped, if that is only a part of the range.
   std::optional<std::uint64_t> part;
 
   std::uint64_t bytes() const { return part.value_or(end - begin); }

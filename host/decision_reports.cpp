@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::uint32_t hlt1_task = 1;
 
-// The word of a line.
+// The bit fields of a line's word in the bank.
 constexpr std::uint32_t fired_bit = 1;
 constexpr std::uint32_t one_candidate = 1U << 4;
 constexpr std::uint32_t first_stage = 1U << 8;
@@ -66,7 +66,7 @@ Decisions decode_decisions(const Bank& bank) {
   if (bank.version != 2 && bank.version != decision_reports_version) {
     throw std::runtime_error(fmt::format("HltDecReports version {}; winnow reads 2 and 3", bank.version));
   }
-  // The key of the lines, that of the configuration, and the task.
+  // The bank starts with the key of the lines (from version 3 on), the key of the configuration, and the task ID.
   const std::size_t leading_words = bank.version == 2 ? 2 : 3;
   constexpr std::size_t word_bytes = sizeof(std::uint32_t);
   if (bank.body.size() < leading_words * word_bytes || bank.body.size() % word_bytes != 0) {

@@ -13,17 +13,17 @@
 
 namespace winnow {
 
-/// Stands for the names and their order, in each bank and in the table.
+/// A hash of the lines' names in order. Each bank and the table of names carry it, so that they can be matched.
 std::uint32_t line_key(std::span<const std::string> line_names);
 
-/// The body of the bank. A line's ID is its place in the menu, from 1.
+/// The body of an HltDecReports bank. A line's ID is its position in the menu, counted from 1.
 std::vector<std::uint32_t> encode_decisions(const EventState& event, std::span<const std::string> line_names,
                                             std::uint32_t configuration_key);
 
 inline constexpr int decision_reports_version = 3;
 
 struct Decisions {
-  std::uint32_t key;  // 0 in version 2
+  std::uint32_t key;  // the `line_key`; 0 in version 2
   std::uint32_t configuration_key;
   std::vector<int> fired_ids;
 };
@@ -37,7 +37,7 @@ struct LineTable {
 };
 
 std::string line_table_path(const std::string& mdf_path);
-/// It also has the layouts of the luminosity summary.
+/// The JSON table of line names that goes beside an output file. It also has the layouts of the luminosity summary.
 std::string line_table_text(std::span<const std::string> line_names);
 
 /// Nothing if the file has no table beside it. Throws if it has a bad one.

@@ -25,7 +25,7 @@ namespace {
 
 constexpr int milliseconds_between_looks = 100;
 
-/// Waits a moment at most.
+/// Whether the descriptor is ready for `events`, after waiting briefly for that.
 bool is_ready(int descriptor, std::int16_t events) {
   pollfd wanted{.fd = descriptor, .events = events};
   if (poll(&wanted, 1, milliseconds_between_looks) > 0) return true;
@@ -147,7 +147,7 @@ void File::write(std::span<const std::byte> bytes) {
 void File::write_to_pipe(std::span<const std::byte> bytes) {
   constexpr int patient_looks = 1000 / milliseconds_between_looks;
   const int descriptor = fileno(stream_.get());
-  // A pipe that is ready takes so much without blocking.
+  // A blocking pipe that is ready takes only PIPE_BUF bytes without blocking.
   const std::size_t max_piece = (fcntl(descriptor, F_GETFL) & O_NONBLOCK) != 0 ? bytes.size() : PIPE_BUF;
   for (int looks = 0; !bytes.empty();) {
     if (!is_ready(descriptor, POLLOUT)) {

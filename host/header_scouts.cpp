@@ -9,11 +9,11 @@
 namespace winnow {
 namespace {
 
-/// Whoever wants only a few events starts no thread.
+/// The start of a file is not scouted, so that reading only a few events starts no thread.
 constexpr std::uint64_t unscouted_bytes = 4 << 20;
 constexpr std::uint64_t stretch_bytes = 32 << 20;
 constexpr std::size_t scout_count = 4;
-/// Of one stretch, so that tiny records cannot fill the memory.
+/// The limit for one stretch, so that tiny records cannot fill the memory.
 constexpr std::size_t max_sightings = 1 << 15;
 
 /// The next multiple of four at which a header may start, or `end`.
@@ -37,7 +37,7 @@ HeaderScouts::HeaderScouts(std::shared_ptr<const File> file)
 
 std::vector<HeaderScouts::Sighting> HeaderScouts::scout(const File& file, std::uint64_t begin, std::uint64_t end) {
   constexpr std::chrono::microseconds longest_cached_read{30};
-  constexpr std::size_t largest_hint_bytes = 128 << 10;  // Linux may ignore the rest of a longer one
+  constexpr std::size_t largest_hint_bytes = 128 << 10;  // Linux may ignore the rest of a longer prefetch hint
   std::vector<Sighting> sightings;
   int slow_reads = 0;
   bool has_hinted = false;
@@ -46,7 +46,8 @@ std::vector<HeaderScouts::Sighting> HeaderScouts::scout(const File& file, std::u
     Sighting sighting{offset};
     const auto start = std::chrono::steady_clock::now();
     if (!sighting.read(file)) break;
-    // The system sees no pattern in hops. So when they have to wait for the disk, it is told what will come.
+    // The kernel's read-ahead sees no pattern in hops. So once reads have to wait for the disk, the stretch is
+    // prefetched.
     slow_reads = std::chrono::steady_clock::now() - start > longest_cached_read ? slow_reads + 1 : 0;
     if (slow_reads == 2 && !std::exchange(has_hinted, true)) {
       for (std::uint64_t hint = offset; hint < end; hint += largest_hint_bytes) file.prefetch(hint, largest_hint_bytes);

@@ -16,13 +16,14 @@ class HeaderScouts {
  public:
   explicit HeaderScouts(std::shared_ptr<const File> file);
 
-  /// Its common part, if a record convincingly starts there. Offsets should rise.
+  /// The common part of the record header at `offset`, if a record convincingly starts there. Offsets should rise from
+  /// call to call.
   std::optional<mdf::RecordHeader> header_at(std::uint64_t offset);
 
  private:
   struct Sighting {
     std::uint64_t offset;
-    /// From where a bank's header would lie before it, to the start of its payload.
+    /// The bytes around a record header: from one bank header before it to the first bytes of its payload.
     std::array<std::byte, sizeof(BankHeader) + sizeof(mdf::RecordHeader) + 2 * sizeof(BankHeader)> bytes;
 
     bool read(const File& file) { return file.read_at(offset - sizeof(BankHeader), bytes) == bytes.size(); }
@@ -34,11 +35,11 @@ class HeaderScouts {
 
   std::shared_ptr<const File> file_;
   std::uint64_t file_bytes_;
-  /// Of the stretch that the reader is in.
+  /// The headers found in the stretch of the file that the reader is in.
   std::vector<Sighting> sightings_;
   std::size_t next_sighting_ = 0;
   std::uint64_t stretch_end_;
-  /// Of the stretches after that.
+  /// The threads that search the following stretches.
   std::deque<std::future<std::vector<Sighting>>> scouts_;
 };
 

@@ -14,7 +14,7 @@ struct Conditions;
 
 struct DumpFile {
   std::string_view name;
-  std::string_view header;  // a whole line
+  std::string_view header;  // the first line, with its newline
 };
 
 /// The file that a table's rows go to.

@@ -36,7 +36,8 @@ Bank bank_at(Bytes rest) {
   return {header.type, header.version, header.source, rest.first(header.bytes).subspan(sizeof header)};
 }
 
-/// Has room for the most banks, of which the system gives memory only to the part that is used.
+/// Scratch space for one walk over the bank headers of a record. It is sized for `mdf::max_banks`, but only the part
+/// that is used takes physical memory.
 class Walk {
  public:
   void clear() { bank_count_ = run_count_ = 0; }
@@ -61,7 +62,8 @@ class Walk {
   }
 
  private:
-  /// From a sound header on. Each header is tested as one word, and any surprise ends the run.
+  /// The run of banks that starts with the valid header at `offset`. Each further header is tested as one word, and any
+  /// mismatch ends the run.
   BankRun follow_run(Bytes crossing, std::size_t offset) {
     constexpr auto shared_bits = std::bit_cast<std::uint64_t>(BankHeader{0xFFFF, 0, 0xFF, 0xFF, 0xFF00});
     constexpr int source_shift = 8 * offsetof(BankHeader, source);

@@ -15,13 +15,13 @@ namespace winnow {
 struct BankRun {
   int first;  // the index of its first bank
   int count;
-  std::uint32_t end;  // the offset behind its last body
+  std::uint32_t end;  // the offset just past its last body
   std::uint32_t body_bytes;
 };
 
 struct IndexedEvent {
   std::span<const std::byte> bytes;
-  /// Of each bank's header in `bytes`.
+  /// The offset of each bank's header in `bytes`.
   std::span<const std::uint32_t> offsets;
   std::span<const BankRun> runs;
   /// Whether its record had a checksum, and that was found to be right.
@@ -33,7 +33,7 @@ struct IndexedEvent {
   std::vector<Bank> banks() const;
 };
 
-/// Of the crossings of one record.
+/// The index of the banks in each crossing of one record.
 class BankIndex {
  public:
   BankIndex() = default;
@@ -57,7 +57,7 @@ class OwnedEvent {
  public:
   explicit OwnedEvent(RawEvent banks);
 
-  /// It stays valid when this is moved.
+  /// The event, which stays valid when this object is moved.
   const IndexedEvent& indexed() const { return index_.events().front(); }
 
  private:

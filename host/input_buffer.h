@@ -22,18 +22,18 @@ class InputBuffer {
     return {memory_.get() + first, std::min(bytes, end_ - first)};
   }
 
-  /// They must have been looked at.
+  /// Moves on by so many bytes, which `peek` must have returned before.
   void skip(std::size_t bytes) {
     begin_ += bytes;
     offset_ += bytes;
   }
 
-  /// For a plain file: leaves the bytes in between unread.
+  /// Like `skip` for a plain file, but the bytes need not have been read.
   void jump(std::size_t bytes);
 
   std::uint64_t offset() const { return offset_; }
   const std::string& name() const { return name_; }
-  /// Null for a pipe.
+  /// The file if it is a plain one, and null for a pipe.
   std::shared_ptr<const File> plain_file() const { return is_plain_ ? file_ : nullptr; }
 
  private:

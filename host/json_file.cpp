@@ -14,7 +14,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Goes through a text without building anything, so that a costly one is refused before the cost is paid.
+/// Checks a text against the size limits without building anything, so that a costly one is refused before the cost is
+/// paid.
 class Limits : public nlohmann::json_sax<Json> {
  public:
   explicit Limits(const std::string& origin) : origin_(origin) {}
@@ -44,7 +45,7 @@ class Limits : public nlohmann::json_sax<Json> {
  private:
   static constexpr std::size_t max_depth = 16;
   static constexpr std::size_t max_values = 250'000;
-  // The library looks through all keys of an object for each new one.
+  // Parsing an object takes time quadratic in its keys, since the library searches them all for each new one.
   static constexpr std::size_t max_keys_in_an_object = 10'000;
   static constexpr std::size_t max_keys = 30'000;
 

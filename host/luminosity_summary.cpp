@@ -186,7 +186,7 @@ std::vector<std::pair<std::string, double>> decode_luminosity(const Bank& bank) 
   for (const LuminosityField& field : luminosity_fields(form)) {
     const auto word = mdf::load<std::uint32_t>(bank.body.subspan(field.offset / word_bits * sizeof(std::uint32_t)));
     const std::uint32_t stored = word >> field.offset % word_bits & all_ones(field);
-    // The narrowest fields need all their values.
+    // All ones means "unknown", except in fields of one or two bits, which need all their values.
     if (stored != all_ones(field) || field.size <= 2)
       values.emplace_back(field.name, (stored - field.shift) / field.scale);
   }

@@ -11,12 +11,12 @@
 
 namespace winnow {
 
-/// The size in words. The long form goes on where the short one ends.
+/// The value is the bank's size in words. The long form starts with all the fields of the short one.
 enum class LuminosityForm { short_form = 22, long_form = 59 };
 
 struct LuminosityField {
   std::string name;
-  int offset;  // in bits, like the next
+  int offset;  // in bits, as is `size`
   int size;
   /// A real quantity is stored as shift + scale·value.
   double shift = 0;
@@ -25,10 +25,11 @@ struct LuminosityField {
 
 std::vector<LuminosityField> luminosity_fields(LuminosityForm form);
 
-/// The first word of the bank, which stands for its fields.
+/// A hash of the form's fields, which is the first word of the bank.
 std::uint32_t luminosity_key(LuminosityForm form);
 
-/// What is not known stays all ones: without `counters`, all but what the ODIN and PLUME banks say.
+/// The body of the bank. A field whose value is unknown is all ones. Without `counters`, only the ODIN and PLUME fields
+/// are known.
 std::vector<std::uint32_t> encode_luminosity(LuminosityForm form, RawEvent event,
                                              const std::optional<LuminosityCounters>& counters);
 

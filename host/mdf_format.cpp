@@ -66,7 +66,7 @@ void append_unsealed_record(std::vector<std::byte>& out, RecordHeader header, Ra
 
   const std::span<const std::byte> payload = record().subspan(sizeof header);
   if (const std::vector<std::byte> frame = compress(codec, payload); !frame.empty()) {
-    // The level, below a rough factor of expansion.
+    // The low four bits are the compression level, and the high four a rough factor of expansion.
     header.compression = 1 | std::min<std::size_t>(payload.size() / frame.size() - 1, 0xF) << 4;
     out.resize(begin + sizeof header);
     out.insert(out.end(), frame.begin(), frame.end());

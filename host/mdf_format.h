@@ -19,14 +19,14 @@ namespace winnow::mdf {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// A hundred times a busy simulated event with its truth.
+/// The limit on a record: a hundred times a busy simulated event with its truth.
 inline constexpr std::uint32_t max_record_bytes = 64U << 20;
 
-/// Enough for a hundred crossings.
+/// The limit on the banks in a record: enough for a hundred crossings.
 inline constexpr std::size_t max_banks = 1 << 17;
-/// Of a time-alignment record. ODIN can number no more.
+/// The limit on the crossings in a time-alignment record. ODIN can number no more.
 inline constexpr std::size_t max_crossings = 256;
-/// An average event with its truth takes less than half of this. Memory for events in flight is budgeted by it.
+/// The memory budgeted for each event in flight. An average event with its truth takes less than half of it.
 inline constexpr std::size_t budgeted_event_bytes = 512 << 10;
 
 inline constexpr int header_version = 3;
@@ -35,8 +35,8 @@ inline constexpr int raw_banks_payload = 1;
 inline constexpr int multi_event_payload = 2;
 
 struct RecordHeader {
-  std::array<std::uint32_t, 3> bytes;  // of the record as stored, three times
-  std::uint32_t checksum;              // of all that follows it; 0 for none
+  std::array<std::uint32_t, 3> bytes;  // the record's stored size, three times over
+  std::uint32_t checksum;              // covers all that follows it; 0 for none
   std::uint8_t compression;            // the low four bits are 0 for none
   std::uint8_t layout = header_version << 4 | subheader_words;
   std::uint8_t payload = raw_banks_payload;
@@ -57,25 +57,25 @@ struct RecordHeader {
 };
 static_assert(sizeof(RecordHeader) == 48);
 
-/// What the headers of all versions have at their start, though some give the last two bytes no meaning.
+/// The size of the part that all header versions start with, though some give its last two bytes no meaning.
 inline constexpr std::size_t common_header_bytes = offsetof(RecordHeader, trigger_mask);
 
-/// The rest is left as it is in a new header.
+/// Reads the common part of a record's header. The other fields keep their defaults.
 RecordHeader common_header(std::span<const std::byte> record);
 
-/// Why no record starts with this header. It is empty if one does.
+/// Why this is not a valid record header, or an empty string if it is one.
 std::string fault_of(const RecordHeader& header);
 
-/// Of a DAQ bank that repeats the header of its record.
+/// The version of a DAQ bank that holds a copy of its record's header.
 inline constexpr int header_copy_version = 16;
 
-/// The body of such a bank looks like the start of a record.
+/// Whether the bank holds a copy of a record header, so that its body looks like the start of a record.
 constexpr bool holds_header_copy(const BankHeader& bank) {
   return bank.magic == BankHeader::expected_magic && bank.type == bank_type::daq &&
          bank.version == header_copy_version && bank.bytes > sizeof bank;
 }
 
-/// Banks start at multiples of four bytes.
+/// Rounds up to a multiple of four bytes, at which banks start.
 constexpr std::size_t padded(std::size_t bytes) { return (bytes + 3) / 4 * 4; }
 
 /// The value at the start of `bytes`, which must be long enough but need not be aligned.
@@ -97,17 +97,17 @@ constexpr bool fits_a_bank(int type, int version, int source, std::size_t body_b
   return (type | version) >> 8 == 0 && source >> 16 == 0 && body_bytes <= max_bank_bytes;
 }
 
-/// Of a plain record.
+/// The size of an uncompressed record of these banks.
 std::size_t record_bytes(RawEvent banks);
 
-/// Fills that many bytes, and the header's size. The record gets no checksum.
+/// Writes an uncompressed record without a checksum. `record` must be `record_bytes(banks)` long.
 void write_record(std::span<std::byte> record, RecordHeader header, RawEvent banks);
 
-/// Appends a record with its checksum. It stays plain where the codec would save nothing.
+/// Appends a record with its checksum. It stays uncompressed where the codec would save nothing.
 void append_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec = Codec::plain);
 
-/// The same in two steps, which is quicker for many records. The second gives a checksum to each whose header has
-/// `unsealed` in its place, and leaves the others without.
+/// `append_record` in two steps, which is quicker for many records. `seal_records` gives a checksum to each record
+/// whose checksum field is `unsealed`, and leaves the others without.
 inline constexpr std::uint32_t unsealed = 1;
 void append_unsealed_record(std::vector<std::byte>& out, RecordHeader header, RawEvent banks, Codec codec);
 void seal_records(std::span<std::byte> records);

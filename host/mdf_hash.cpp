@@ -12,7 +12,7 @@ using Words = std::uint32_t __attribute__((vector_size(lanes * sizeof(std::uint3
 using SignedWords = std::int32_t __attribute__((vector_size(sizeof(Words))));
 using Tile = std::array<Words, lanes>;
 
-/// One vector's steps wait for each other, so a second fills the gaps.
+/// Each step of one SIMD vector waits for the step before, so a second vector fills the gaps.
 constexpr int vectors = 2;
 constexpr int side_by_side = vectors * lanes;
 
@@ -54,7 +54,7 @@ void load_transposed(Tile& tile, const std::byte* const* texts, std::size_t offs
   }
 }
 
-/// `bytes` is a multiple of a vector's size.
+/// Hashes the first `bytes` of each text into its state. `bytes` must be a multiple of a vector's size.
 [[gnu::flatten]] void absorb_all(std::array<std::uint32_t, side_by_side>& states,
                                  const std::array<const std::byte*, side_by_side>& texts, std::size_t bytes) {
   std::array<Words, vectors> own;
@@ -98,7 +98,7 @@ std::vector<std::uint32_t> hashes(std::span<const std::span<const std::byte>> te
 
   std::vector<std::uint32_t> results(texts.size(), hash({}));
   for (std::span<Lane> left = waiting; !left.empty(); left = left.subspan(1)) {
-    // All go on until the shortest ends. Lanes without a text repeat the last.
+    // The active lanes advance until the shortest text ends. Lanes without a text repeat the last one.
     const std::span<Lane> active = left.first(std::min<std::size_t>(left.size(), side_by_side));
     std::swap(active[0], *std::ranges::min_element(active, {}, [](const Lane& lane) { return lane.rest.size(); }));
     const std::size_t bytes = active.size() > 1 ? active[0].rest.size() / sizeof(Words) * sizeof(Words) : 0;

@@ -10,7 +10,7 @@ namespace winnow::mdf {
 
 std::uint32_t hash(std::span<const std::byte> bytes);
 
-/// The same for each text. Every byte of one waits for the byte before, so many side by side are far quicker.
+/// The `hash` of each text. The hash of one text is serial, so hashing many side by side in SIMD lanes is far quicker.
 std::vector<std::uint32_t> hashes(std::span<const std::span<const std::byte>> texts);
 
 }  // namespace winnow::mdf

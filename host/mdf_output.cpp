@@ -18,7 +18,7 @@ bool is_trigger_output(const Bank& bank) {
          bank.type == luminosity_summary;
 }
 
-/// Empty unless a luminosity line fired.
+/// The body of the luminosity summary. It is empty unless a luminosity line fired.
 Words luminosity_of(const AcceptedEvent& event, const OutputFormat& format) {
   for (const auto& [name, form] :
        {std::pair{"Hlt1ODIN1kHzLumi", LuminosityForm::long_form}, {"Hlt1ODINLumi", LuminosityForm::short_form}}) {
@@ -37,7 +37,7 @@ void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& eve
   const int selections_source = format.has_system_bits ? hlt1_source : 0x2000;
   const int selections_version = format.has_system_bits ? 12 : 11;
 
-  Words routing(3);  // the last two are for later stages
+  Words routing(3);  // the last two words are for later trigger stages
   for (int line = 0; line < std::ssize(format.line_names); ++line)
     routing[0] |= event.state.fired(line) ? format.routing_bits[line] : 0;
   const Words decisions = encode_decisions(event.state, format.line_names, format.configuration_key);
@@ -96,7 +96,7 @@ std::vector<std::string> MdfWriter::paths_beside(const std::string& path) {
 }
 
 void MdfWriter::write(std::span<const std::byte> records) {
-  // The input may have been a pipe, so that these are the only copy.
+  // The input may have been a pipe, in which case these records are the only copy.
   if (!records.empty()) file_.keep_if_unfinished();
   file_.write(records);
 }

@@ -18,10 +18,10 @@ namespace winnow {
 
 struct OutputFormat {
   std::vector<std::string> line_names;
-  /// Those that each line sets.
+  /// For each line, the routing bits that it sets.
   std::vector<std::uint32_t> routing_bits;
   std::uint32_t configuration_key;
-  /// The source IDs of LHCb's releases from 2024 on.
+  /// Whether to write the source IDs of LHCb's releases from 2024 on.
   bool has_system_bits;
   Codec codec;
 };
@@ -35,7 +35,7 @@ struct AcceptedEvent {
   bool is_verified = false;
 };
 
-/// Appends a plain record of the trigger's own banks alone.
+/// Appends an uncompressed record that holds only the trigger's own banks.
 void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);
 
 /// Appends the event's banks, with those of its `trigger_record` in place of any earlier ones. `mdf::seal_records` then
@@ -43,7 +43,7 @@ void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& eve
 void append_accepted_record(std::vector<std::byte>& out, RawEvent event, bool is_verified, MdfRecord& trigger_record,
                             Codec codec);
 
-/// Both at once.
+/// Makes the trigger's banks, and appends the event's record with them.
 void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format);
 
 class MdfWriter {
@@ -55,10 +55,10 @@ class MdfWriter {
 
   void write(std::span<const std::byte> records);
 
-  /// Returns the bytes of the file, once they are all on the disk.
+  /// Flushes the file to the disk, and returns its size in bytes.
   std::uint64_t sync() { return file_.sync(); }
 
-  /// Returns where the events are. Throws if the last bytes could not be written.
+  /// Returns the path that holds the events. Throws if the last bytes could not be written.
   std::string close(File::IfStopped if_stopped = File::IfStopped::stay_partial);
 
  private:

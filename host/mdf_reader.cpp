@@ -10,7 +10,7 @@
 namespace winnow {
 namespace {
 
-/// Far below any limit on open files. Beyond it, records are read at once.
+/// The most files that unread records may keep open, far below any system limit. Beyond it, records are read at once.
 constexpr std::size_t max_held_files = 64;
 
 }  // namespace
@@ -89,7 +89,8 @@ bool MdfReader::find_next(MdfRecord* record) {
   return false;
 }
 
-/// A compressed record is read at once, since a batch is bounded by the expanded size.
+/// Locates the next record and leaves its reading to `unpack`, or returns false. A compressed record must be read at
+/// once, since a batch is bounded by the expanded size.
 bool MdfReader::leave_unread(MdfRecord* record) {
   if (record != nullptr && held_files_.size() > max_held_files) return false;
   const std::optional<mdf::RecordHeader> header = file_->locate_record();
@@ -108,8 +109,8 @@ void MdfReader::open(const std::string& path) {
   file_name_ = std::make_shared<const std::string>(file_->name());
 }
 
-/// Events have been read by now, which a refusal would throw away. But the readers of shares must count the same
-/// records.
+/// A file that cannot be opened counts as damage, since an error would throw away the events so far. Readers of shares
+/// throw all the same, because they must all count the same records.
 void MdfReader::open_next_file() {
   while (!file_ && next_path_ < paths_.size() && !is_stop_requested()) {
     const std::string& path = paths_[next_path_++];

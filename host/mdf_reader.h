@@ -14,7 +14,8 @@ namespace winnow {
 
 enum class Checksums { verify, ignore };
 
-/// The records that one of several readers takes, by their numbers from 0. Damage goes with the record behind it.
+/// The records that one of several readers takes, by their numbers from 0. Damage belongs to the reader of the next
+/// record.
 struct RecordShare {
   int reader = 0;
   int readers = 1;
@@ -32,25 +33,26 @@ class MdfReader {
   /// files.
   MdfReader(std::vector<std::string> paths, std::function<void(Damage)> on_damage,
             Checksums checksums = Checksums::verify, RecordShare share = {});
-  /// Of the stored bytes of a record that may hold others.
+  /// Reads the records that may lie inside the stored bytes of `suspect`.
   MdfReader(const MdfRecord& suspect, std::function<void(Damage)> on_damage);
 
   /// Fills `record`, which may not be read or unpacked yet. False when all files have ended, or after a request to
   /// stop.
   bool next(MdfRecord& record);
 
-  /// The record that `next` will give after so many others, or null at the end.
+  /// The record that `next` will give after `ahead` others, or null if the input ends before it.
   MdfRecord* peek(std::size_t ahead);
 
-  /// The `begin` of a share that goes on from here. The end of the input counts as a record.
+  /// The number of the next record: the `begin` of a share that resumes from here. The end of the input counts as a
+  /// record.
   std::int64_t place() const { return number_; }
 
-  /// Those that were skipped included.
+  /// The bytes read from all files, including those skipped as damage.
   std::uint64_t bytes_read() const { return earlier_bytes_ + (file_ ? file_->offset() : 0); }
 
  private:
   bool read_next(MdfRecord& record);
-  /// Without a `record`, it is only passed.
+  /// Finds the next record, and skips it if `record` is null.
   bool find_next(MdfRecord* record);
   void report(Damage damage) const;
   bool leave_unread(MdfRecord* record);

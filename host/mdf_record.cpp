@@ -12,7 +12,8 @@ namespace {
 
 using Bytes = std::span<const std::byte>;
 
-/// Together the crossings must fill the rest of the record, so that none is lost.
+/// Splits a time-alignment record by its `directory` bank. The crossings must fill the `rest` exactly, so that none is
+/// lost.
 std::vector<Bytes> split_crossings(const Bank& directory, Bytes rest) {
   struct Entry {
     std::int32_t position;
@@ -86,7 +87,8 @@ bool MdfRecord::is_read_with(const MdfRecord& next) const {
          next.stored_.values().data() == stored_.values().data() + stored_bytes();
 }
 
-/// Neighbours in both the file and the memory take one call. Those that the file no longer has stay unread.
+/// Reads the unread records, with one system call for neighbours in both the file and the memory. Those that the file
+/// no longer has stay unread.
 void MdfRecord::read_together(std::span<MdfRecord> records) {
   for (MdfRecord& record : records) {
     if (record.is_unread_ && record.stored_.values().empty()) record.stored_ = {record.bytes_, record.memory_};

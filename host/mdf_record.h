@@ -18,46 +18,46 @@ namespace winnow {
 class MdfRecord {
  public:
   using FileName = std::shared_ptr<const std::string>;
-  /// `assumed` is taken as sound without a look at its checksum.
+  /// Whether the checksum is still `open` to be checked, is `verified`, or is ignored and the record `assumed` sound.
   enum class Trust { open, assumed, verified };
 
-  /// All that it holds comes from `memory`.
+  /// The record allocates all its buffers from `memory`.
   explicit MdfRecord(std::pmr::memory_resource* memory = std::pmr::get_default_resource()) : memory_(memory) {}
 
-  /// Forgets the last event, and makes room for a record of `bytes`, header included, for the caller to fill.
+  /// Drops the previous content, and returns a buffer for a record of `bytes`, header included, for the caller to fill.
   std::span<std::byte> reset(FileName file, std::uint64_t offset, std::size_t bytes);
-  /// In place of that: leaves the reading to whichever thread unpacks it. It must not be compressed.
+  /// Like `reset`, but leaves the reading to whichever thread unpacks the record. It must not be compressed.
   void read_later(FileName name, std::shared_ptr<const File> file, std::uint64_t offset, std::size_t bytes);
-  /// Of such a record, frees all that was read. It can be unpacked again, into `memory`.
+  /// Frees the bytes of a record from `read_later`. It can be unpacked again, into `memory`.
   void forget(std::pmr::memory_resource* memory);
   bool can_be_read_again() const { return source_ != nullptr; }
 
   /// Reads, verifies the checksum, decompresses and finds the banks. This is the slow part of reading, so it is apart
   /// from `MdfReader::next`, and any thread may do it. Throws `DamagedRecord`, and then leaves no events.
   void unpack();
-  /// Does the first two of those for all of them, several times faster than one by one. Returns whether any had a
+  /// Reads the records and verifies their checksums, several times faster than one by one. Returns whether any had a
   /// checksum to verify.
   static bool verify_together(std::span<MdfRecord> records);
 
   void set_trust(Trust trust) { trust_ = trust; }
   Trust trust() const { return trust_; }
 
-  /// All of `unpack` but finding the banks.
+  /// Reads, verifies and decompresses like `unpack`, but does not look for the banks.
   std::span<const std::byte> payload();
 
   /// Each crossing, in the order of the file. They stay valid when the record is moved.
   std::span<const IndexedEvent> events() const { return index_.events(); }
 
-  /// After `unpack`, if the reading was left to that.
+  /// The record as it is in the file. After `read_later`, it is empty until the record has been read.
   std::span<const std::byte> stored() const { return is_unread_ ? std::span<std::byte>{} : stored_.values(); }
   std::size_t stored_bytes() const { return bytes_; }
-  /// With the room that unpacking will take.
+  /// The stored size, plus the size that a compressed record expands to.
   std::size_t memory_bytes() const;
   bool is_compressed() const;
 
   const std::string& file_name() const { return *file_; }
   std::uint64_t offset() const { return offset_; }
-  /// Both, for messages.
+  /// The file name and the offset, for messages.
   std::string origin() const;
   /// Throws `DamagedRecord`.
   [[noreturn]] void fail(const std::string& cause);
@@ -72,7 +72,7 @@ class MdfRecord {
   std::size_t bytes_ = 0;
   std::shared_ptr<const File> source_;
   bool is_unread_ = false;
-  /// Of a record that was read and forgotten.
+  /// The checksum that the record had before `forget`, to notice a file that has changed since.
   std::optional<std::uint32_t> earlier_checksum_;
   Trust trust_ = Trust::open;
   PooledArray<std::byte> stored_;
@@ -80,8 +80,8 @@ class MdfRecord {
   BankIndex index_;
 };
 
-/// Of bytes that hold nothing but whole records of raw banks, and at most so many. They are not yet unpacked. Throws
-/// std::runtime_error with the cause.
+/// Splits bytes that hold only whole records of raw banks, at most `max_records` of them. The records are not yet
+/// unpacked. Throws std::runtime_error with the cause.
 std::vector<MdfRecord> records_in(std::span<const std::byte> bytes, const std::string& origin,
                                   std::size_t most_records = SIZE_MAX);
 

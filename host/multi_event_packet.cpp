@@ -40,17 +40,17 @@ struct Run3BlockHeader {
   std::uint8_t alignment_bits;
   std::uint8_t version;
 
-  /// All blocks of a packet agree on it.
+  /// The number of events and the first event's ID, on which all blocks of a packet must agree.
   auto range() const { return std::pair{events, first_event}; }
 };
 static_assert(sizeof(Run3BlockHeader) == 20);
 
-/// A type and a size for each event.
+/// The size of a block's two lists, which have a bank type and a size for each event.
 std::size_t list_bytes(std::size_t events) { return padded(events) + padded(2 * events); }
 
 Bytes from(Bytes bytes, std::size_t offset) { return bytes.subspan(std::min(offset, bytes.size())); }
 
-/// All zero where the bytes end too soon.
+/// The header at the start of `bytes`, or zeros if they end too soon.
 template <class Header>
 Header header_of(Bytes bytes) {
   return bytes.size() >= sizeof(Header) ? load<Header>(bytes) : Header{};
@@ -109,7 +109,7 @@ Packet Packet::of_run3(Bytes bytes) {
     return from(bytes, std::size_t{4} * load<std::uint32_t>(bytes.subspan(header.offsets_begin() + 4 * index)));
   };
 
-  // What most blocks say is taken as true.
+  // The range of events that most blocks state is taken as the packet's.
   std::vector<decltype(Run3BlockHeader{}.range())> ranges(header.blocks);
   for (std::size_t index = 0; index < header.blocks; ++index)
     ranges[index] = header_of<Run3BlockHeader>(block_at(index)).range();
@@ -132,7 +132,7 @@ Packet Packet::of_run3(Bytes bytes) {
 
 void Packet::add_block(Block block, Bytes bytes, std::size_t header_bytes) {
   std::size_t begin = header_bytes + list_bytes(events_);
-  // Blocks that overlap could make far more of a packet than it holds.
+  // Blocks that overlap could make a packet unpack to far more than its size.
   if (bytes.size() < begin || bytes.size() > unused_bytes_) return broken_sources_.push_back(block.source);
   block.types = bytes.subspan(header_bytes, events_);
   block.sizes = bytes.subspan(header_bytes + padded(events_), 2 * events_);

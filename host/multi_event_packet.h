@@ -15,7 +15,7 @@ namespace winnow::mep {
 inline constexpr std::size_t max_packet_bytes = std::size_t{4} << 30;
 inline constexpr std::uint16_t block_magic = 0x40CE;
 
-/// Of Run 3. A list of source IDs and one of offsets follow.
+/// The header of a Run 3 packet. A list of source IDs and one of offsets follow it.
 struct PacketHeader {
   static constexpr std::uint16_t expected_magic = 0xCEFA;
 
@@ -33,16 +33,17 @@ bool starts_like_prototype(const Peek& payload, std::size_t bytes);
 
 class Packet {
  public:
-  /// Both keep pointers into their bytes, and throw std::runtime_error with the cause if no event can be had.
+  /// `of_prototype` and `of_run3` keep pointers into their bytes. They throw std::runtime_error with the cause if no
+  /// event can be read.
   static Packet of_prototype(std::span<const std::byte> payload);
   static Packet of_run3(std::span<const std::byte> packet);
 
   /// The boards whose blocks are broken. Every event gets an error bank in their place.
   const std::vector<int>& broken_sources() const { return broken_sources_; }
-  /// All but the header and the sound blocks, if any block is broken.
+  /// The bytes that are neither in the header nor in a sound block, or 0 if no block is broken.
   std::size_t broken_bytes() const { return broken_sources_.empty() ? 0 : unused_bytes_; }
 
-  /// False after the last.
+  /// Fills `banks` with the next event. Returns false after the last one.
   bool next_event(std::vector<Bank>& banks);
 
  private:
@@ -52,7 +53,7 @@ class Packet {
     std::size_t alignment;
     std::span<const std::byte> types;
     std::span<const std::byte> sizes;
-    std::span<const std::byte> fragments;  // those that are left
+    std::span<const std::byte> fragments;  // those of the events not yet read
 
     std::size_t size_of(std::size_t event) const { return mdf::load<std::uint16_t>(sizes.subspan(2 * event)); }
     std::size_t room_of(std::size_t event) const { return (size_of(event) + alignment - 1) & ~(alignment - 1); }

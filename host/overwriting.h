@@ -5,10 +5,11 @@
 
 namespace winnow {
 
-/// A device, such as /dev/null, does not count.
+/// Whether `path` is the file or pipe that standard output goes to. A device, such as /dev/null, does not count.
 bool is_standard_output(const std::string& path);
 
-/// Those with this extension, in subfolders too. There are none if `folder` is empty or is no folder.
+/// The files with this extension in `folder` and its direct subfolders. There are none if `folder` is empty or is no
+/// folder.
 std::vector<std::string> files_in(const std::string& folder, const std::string& extension);
 
 /// Throws UsageError if an output is one of the inputs, under any name, or if two outputs are one file. Empty paths,

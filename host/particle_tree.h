@@ -19,11 +19,11 @@ struct TreeParticle {
   std::int32_t key;         // the same as in LHCb's truth banks
   std::int32_t mother_key;  // the mother is in the tree too, and comes first
   std::int32_t pid;
-  std::uint16_t collision;  // its place among the true vertices
+  std::uint16_t collision;  // its index among the true vertices
   std::int8_t charge;
   /// Part of the decay that the sample was generated for, its head included.
   bool is_signal;
-  /// Of a signal particle: its daughters are part of that decay too. So the signal's final state is the rest.
+  /// Whether it is a signal particle whose daughters are signal too. The other signal particles are the final state.
   bool has_decayed;
   std::array<float, 3> origin;    // mm
   std::array<float, 3> momentum;  // MeV, at the origin

@@ -12,7 +12,7 @@ constexpr int source = source_id::of(source_id::plume, 1);
 constexpr int bank_version = 1;
 constexpr std::size_t bank_bytes = PlumeReadout::channels * (1 + PlumeReadout::adc_bits) / 8;
 
-/// The stream starts at the top of each byte.
+/// The mask of a bit in the stream, which starts at the top of each byte.
 std::byte bit_at(int place) { return std::byte{0x80} >> place % 8; }
 
 int first_bit_of_adc(int channel) { return PlumeReadout::channels + channel * PlumeReadout::adc_bits; }

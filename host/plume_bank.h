@@ -13,7 +13,7 @@ namespace winnow {
 struct PlumeReadout {
   static constexpr int channels = 64;
   static constexpr int channels_per_board = 32;
-  /// The first so many of each board measure the luminosity.
+  /// The number of channels, at the start of each board, that measure the luminosity.
   static constexpr int luminosity_channels = 22;
   static constexpr int adc_bits = 12;
 
@@ -23,7 +23,7 @@ struct PlumeReadout {
   bool operator==(const PlumeReadout&) const = default;
 };
 
-/// Nothing if the bank is absent or cut short.
+/// The event's PLUME readout, or nothing if the bank is absent or cut short.
 std::optional<PlumeReadout> read_plume(RawEvent event);
 
 OwnedBank plume_bank(const PlumeReadout& readout);

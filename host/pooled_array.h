@@ -8,7 +8,8 @@
 
 namespace winnow {
 
-/// Undefined values in a memory resource. Unlike those of a std::pmr::vector, they stay in place when it is moved.
+/// An uninitialised array in a memory resource. Unlike those of a std::pmr::vector, its values stay in place when it is
+/// moved.
 template <class T>
 class PooledArray {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -21,7 +22,7 @@ class PooledArray {
   std::span<T> values() const { return {values_.get(), values_ ? values_.get_deleter().size : 0}; }
 
  private:
-  /// Banks are read in words.
+  /// At least the alignment of an int, since banks are read in words.
   static constexpr std::size_t alignment = alignof(T) > alignof(int) ? alignof(T) : alignof(int);
 
   struct Release {

@@ -9,7 +9,7 @@ namespace winnow {
 
 enum class TrackType { velo, upstream, seed, long_track, downstream };
 
-/// The state is the one nearest the beam: of a downstream track in the UT, and of a seed in the SciFi.
+/// A track and its state nearest the beam. For a downstream track that is in the UT, and for a seed in the SciFi.
 struct ReconstructedTrack {
   TrackType type;
   float qop;  // 1/MeV; 0 for a Velo track
@@ -20,11 +20,11 @@ struct ReconstructedTrack {
   float ty;
   bool is_muon;
   std::vector<std::uint32_t> lhcb_ids;
-  // Of a fitted track, and else 0. A covariance is of the position, of both, and of the slope.
+  // The errors of a fitted track; 0 for others. A covariance is {var(position), cov(position, slope), var(slope)}.
   float qop_variance;
   std::array<float, 3> x_covariance;
   std::array<float, 3> y_covariance;
-  // Of a long track, where the sequence identifies electrons.
+  // Electron identification. Only long tracks have it, and only if the sequence identifies electrons.
   bool is_in_ecal;
   bool is_electron;
   float energy_over_p;
@@ -34,13 +34,13 @@ struct ReconstructedTrack {
 struct ReconstructedCluster {
   struct Cell {
     int index;
-    float energy;  // its share
+    float energy;  // MeV; the part of the cell's energy that this cluster has
   };
 
   float energy;
   float x;
   float y;
-  std::array<float, 3> covariance;  // of its cells: in x, in both, and in y
+  std::array<float, 3> covariance;  // var(x), cov(x, y) and var(y) of its cells, in mm²
   int seed;
   std::vector<Cell> cells;
 };
@@ -63,7 +63,7 @@ struct ReconstructedVertex {
 /// A candidate that fired a line.
 struct SelectedCandidate {
   int line;
-  /// Places in the event's tracks. A line that looks at the event as a whole selects none.
+  /// Indices into the event's tracks. A line that looks at the event as a whole selects none.
   std::vector<int> tracks;
 };
 

@@ -9,12 +9,13 @@
 namespace winnow {
 namespace {
 
-/// Twice the lanes of the checksum, which keeps them fairly full. Without checksums, a few stay in a nearer cache.
+/// Records are read in groups. Twice the checksum's SIMD lanes keeps those fairly full. Without checksums, a small
+/// group stays in a nearer cache.
 constexpr std::size_t records_verified_together = 32;
 constexpr std::size_t records_read_together = 4;
 constexpr std::size_t max_group_bytes = 8 << 20;
 
-/// A wish, which the system may ignore. A batch has more small pages than the processor remembers.
+/// A batch has more small pages than the TLB holds. The system may ignore the request.
 void ask_for_huge_pages(std::span<std::byte> memory) {
   constexpr std::size_t huge_page = 2 << 20;
   void* start = memory.data();
@@ -29,7 +30,8 @@ std::int64_t RecordBatch::find(MdfReader& reader, std::int64_t wanted, Lifetime 
   budget_ = std::max(wanted * mdf::budgeted_event_bytes, max_group_bytes);
   lifetime_ = lifetime;
 
-  // Twice the last batch leaves room for the indices and for chance. Only a batch beyond that allocates.
+  // Twice the size of the last batch leaves room for the bank indices and for fluctuations. Only a larger batch
+  // allocates.
   const std::size_t room = room_.values().size();
   const std::size_t expected = std::min(lasting_bytes_, budget_ / 2);
   if (room < expected + expected / 2 || room > 8 * expected + max_group_bytes || room == 0) {

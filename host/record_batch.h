@@ -24,24 +24,26 @@ class RecordBatch {
     std::uint32_t crossing;
   };
 
-  /// Takes the next records and returns their number: `wanted`, or fewer if they reach the budget for so many events.
+  /// Takes the next records and returns their number: `wanted`, or fewer if they fill the memory budget for so many
+  /// events.
   std::int64_t find(MdfReader& reader, std::int64_t wanted, Lifetime lifetime = Lifetime::batch);
-  /// How many batches of that budget it counts as. One huge record makes it more than 1.
+  /// The batch's size in units of its memory budget, and at least 1. One huge record can make it more.
   double weight() const;
-  /// Frees what is beyond the budget, and lets go of the files.
+  /// Drops the records, which frees any memory beyond the budget and lets their files close.
   void clear();
 
-  /// Null after the last. Records are read a few at a time, so that the caller gets an event while it is in cache.
+  /// The next event, or null after the last. Records are read a few at a time, so that the caller gets an event while
+  /// it is in cache.
   const IndexedEvent* next_event();
-  /// Of the event that `next_event` gave last.
+  /// Where the event is that `next_event` gave last, for `recall`.
   Place place() const { return {next_.record, next_.crossing - 1}; }
-  /// An earlier event. Throws `DamagedRecord` if its file has changed since.
+  /// An earlier event, read again if need be. Throws `DamagedRecord` if its file has changed since.
   const IndexedEvent& recall(Place place);
 
-  /// Of the records that `next_event` has passed over.
+  /// The damage in the records that `next_event` has gone through.
   const std::vector<Damage>& damage() const { return damage_; }
 
-  // These need `Lifetime::batch`.
+  // `rewind`, `records` and `record_of` need `Lifetime::batch`.
   void rewind() { next_ = {}; }
   std::span<MdfRecord> records() { return records_; }
   const MdfRecord& record_of(const IndexedEvent& event) const;
@@ -60,7 +62,7 @@ class RecordBatch {
   bool has_checksums_ = true;
   std::size_t budget_ = 1;
   std::size_t bytes_ = 0;
-  /// Of the records that last as long as the batch.
+  /// The memory of those records that last as long as the batch.
   std::size_t lasting_bytes_ = 0;
   /// The records that were read together last, of which those before `unpacked_` are done.
   std::size_t group_begin_ = 0;

@@ -8,10 +8,10 @@
 namespace winnow {
 namespace {
 
-/// A file with no record in so many bytes is of another kind.
+/// A file with no record in its first so many bytes is taken not to be MDF.
 constexpr std::size_t longest_damaged_start = 16 << 20;
 
-/// Names the programs that people pack whole files with.
+/// Advice on how to unpack a file that was compressed as a whole, or an empty string.
 std::string hint_for(std::span<const std::byte> start) {
   using namespace std::string_view_literals;
   const std::string_view text{reinterpret_cast<const char*>(start.data()), start.size()};
@@ -75,7 +75,8 @@ bool RecordFinder::is_stopped() const { return !searches_all_ && is_stop_request
 
 void RecordFinder::jump_over_record() { input_.jump(located_.bytes[0]); }
 
-/// Less than its own size if the record was cut short: by the end of the file, or by the start of another.
+/// The record's real length. That is less than its stated size if the end of the file, or the start of another record,
+/// cuts it short.
 std::size_t RecordFinder::length_of(const RecordStart& start) {
   // A packet may claim gigabytes, which are not read before its start has been searched.
   const bool is_packet =

@@ -18,26 +18,26 @@ class RecordFinder {
  public:
   struct Found {
     std::uint64_t offset;
-    /// They last until the next call.
+    /// The record's bytes, valid until the next call.
     std::span<const std::byte> bytes;
     bool is_run3_packet;
   };
 
   /// Throws if the file is empty, or has nothing that winnow reads near its start.
   explicit RecordFinder(const std::string& path);
-  /// For bytes that are under suspicion: it looks inside every record.
+  /// For the bytes of a suspect record: this finder looks for further records inside every record.
   explicit RecordFinder(InputBuffer input);
 
-  /// Nothing at the end of the file, or after a request to stop.
+  /// The next record, or nothing at the end of the file or after a request to stop.
   std::optional<Found> next(const std::function<void(Damage)>& on_damage);
 
-  /// The header of the record that `next` would find, if that and the header behind it are enough to tell, and the file
-  /// is a plain one.
+  /// The header of the record that `next` would find, without reading its payload. Gives nothing for a pipe, or if that
+  /// header and the following one are not enough to be sure.
   std::optional<mdf::RecordHeader> locate_record();
-  /// Passes that record, without reading it.
+  /// Skips the record that `locate_record` found, without reading it.
   void jump_over_record();
 
-  /// Bytes that are in memory are gone through even after a request to stop.
+  /// Whether a request to stop ends the search. A finder over bytes in memory always finishes.
   bool is_stopped() const;
 
   std::shared_ptr<const File> plain_file() const { return plain_file_; }

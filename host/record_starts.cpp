@@ -12,10 +12,10 @@ namespace {
 
 using Bytes = std::span<const std::byte>;
 
-/// So many places are ruled out together.
+/// The search rules out this many offsets at a time.
 constexpr std::size_t block_bytes = 256;
 
-/// Its magic number is short, so that of its first block must be there too.
+/// A packet's magic number is short, so that of its first block must be there too.
 bool is_run3_packet_at(const Peek& peek, std::size_t ahead) {
   constexpr std::size_t largest_gap = 64 << 10;
   const auto packet = mdf::load<mep::PacketHeader>(peek(ahead, sizeof(mep::PacketHeader)));
@@ -29,7 +29,7 @@ bool is_run3_packet_at(const Peek& peek, std::size_t ahead) {
   return magic.size() == sizeof mep::block_magic && mdf::load<std::uint16_t>(magic) == mep::block_magic;
 }
 
-/// Whether banks lead from `begin` exactly to `end`. It gives up after more than an event has.
+/// Whether a chain of banks leads from `begin` exactly to `end`. It gives up after more banks than an event has.
 bool has_banks(const Peek& peek, std::size_t begin, std::size_t end) {
   constexpr int max_steps = 4096;
   for (int step = 0; begin < end && step < max_steps; ++step) {
@@ -46,7 +46,8 @@ Word word_at(const std::byte* bytes, std::size_t offset) {
   return mdf::load<Word>({bytes + offset, sizeof(Word)});
 }
 
-/// A record's size comes three times, so wherever it starts, two aligned words in a row are equal.
+/// A quick test for a block of offsets. A record's size comes three times, so wherever it starts, two aligned words in
+/// a row are equal.
 bool may_start_in(const std::byte* block) {
   constexpr std::byte magic_low{mep::PacketHeader::expected_magic & 0xFF};
   constexpr std::byte magic_high{mep::PacketHeader::expected_magic >> 8};
@@ -98,7 +99,8 @@ bool is_convincing_at(const Peek& peek, std::size_t ahead) {
   if (header.is_compressed()) return starts_with_frame(payload(0, 2 * sizeof(BankHeader)));
   if (header.holds_packet()) return mep::starts_like_prototype(payload, header.bytes[0] - header.length());
   if (header.bytes[0] == header.length()) return header.version() == mdf::header_version;
-  // Behind such a bank header there is a copy, unless its record was cut just there.
+  // After a bank header that announces a copy of a record header, a real record starts only if the earlier one was cut
+  // just there.
   if (ahead >= sizeof(BankHeader) &&
       mdf::holds_header_copy(mdf::load<BankHeader>(peek(ahead - sizeof(BankHeader), sizeof(BankHeader)))))
     return has_banks(peek, ahead + header.length(), ahead + header.bytes[0]);

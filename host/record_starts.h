@@ -19,16 +19,17 @@ struct RecordStart {
   std::string fault;
 };
 
-/// For a place at which a record is expected.
+/// Reads the header at a place where a record is expected.
 RecordStart start_at(const Peek& peek, std::size_t ahead);
 
-/// Any run of equal words can pass for a header, so what follows must fit it too.
+/// Whether a record or packet convincingly starts there. Any run of equal words can pass for a header, so what follows
+/// must fit it too.
 bool is_convincing_at(const Peek& peek, std::size_t ahead);
 
-/// The first such start from `begin` up to `end`.
+/// The first convincing start from `begin` up to `end`.
 std::optional<std::size_t> find_start(const Peek& peek, std::size_t begin, std::size_t end);
 
-/// Over bytes in memory. The span itself must outlive it, which spares an allocation.
+/// A `Peek` over bytes in memory. The span object itself must outlive it, which spares an allocation.
 Peek peek_into(const std::span<const std::byte>& bytes);
 
 }  // namespace winnow

@@ -7,7 +7,7 @@
 namespace winnow {
 
 Salvage salvage(const MdfRecord& suspect) {
-  // Of what they expand to.
+  // The limit on the memory of all salvaged records, after decompression.
   constexpr std::size_t max_bytes = std::size_t{2} * mdf::max_record_bytes;
   const std::span<const std::byte> stored = suspect.stored();
   Salvage found;

@@ -7,14 +7,14 @@
 namespace winnow {
 
 struct Salvage {
-  /// Sound, and unpacked.
+  /// The sound records that were found, already unpacked.
   std::vector<MdfRecord> records;
-  /// All the other bytes, if there are any such records.
+  /// The bytes outside those records. It has a meaning only if any record was found.
   std::vector<Damage> damage;
 };
 
-/// Looks for sound records inside one that has been read, and whose checksum is wrong or absent. A record that was cut
-/// short by just the size of those behind it seems whole to the reader, and has swallowed them.
+/// Looks for sound records inside one whose checksum is wrong or absent. A record that was cut short by exactly the
+/// size of the following ones seems whole to the reader, and has swallowed them.
 Salvage salvage(const MdfRecord& suspect);
 
 }  // namespace winnow

@@ -1,4 +1,4 @@
-// The bank is a directory and five sub-banks. Objects are numbered through: lines, then vertices, then tracks.
+// The bank is a directory and five sub-banks. Objects are numbered in one series: lines, then vertices, then tracks.
 #include "host/selection_reports.h"
 
 #include <fmt/core.h>
@@ -33,7 +33,7 @@ void append_packed(Words& words, const std::vector<Small>& values, std::size_t w
   if (!values.empty()) std::memcpy(&words[words.size() - word_count], values.data(), values.size() * sizeof(Small));
 }
 
-/// The first word of most sub-banks is a count and their size.
+/// Prepends the word with which most sub-banks start: their number of objects and their size.
 Words with_count(std::size_t count, Words words) {
   words.insert(words.begin(), halves(count, words.size() + 1));
   return words;
@@ -79,7 +79,7 @@ Words encode_values(const SelectionReport& report, std::size_t objects) {
   for (const auto& track : report.tracks) add(track.values);
   Words words;
   append_packed(words, counts, (objects + 3) / 4);
-  // LHCb's encoder leaves a spare word where the counts fill their last.
+  // LHCb's encoder leaves a spare word when the counts exactly fill their last word.
   append_packed(words, values, values.size() + (objects % 4 == 0 ? 1 : 0));
   return with_count(objects, words);
 }
@@ -100,7 +100,7 @@ Words encode_hits(const SelectionReport& report) {
 
 [[noreturn]] void fail() { throw std::runtime_error("HltSelReports is cut short or contradicts itself"); }
 
-/// Reads numbers of any width, and checks their range.
+/// Reads numbers of any width from a sub-bank, with bounds checks.
 struct View {
   std::span<const std::byte> bytes;
 
@@ -159,8 +159,8 @@ class Decoder {
 
  private:
   struct Object {
-    std::size_t id;  // of its class
-    int index;       // within that
+    std::size_t id;  // the ID of its class
+    int index;       // among the objects of that class
   };
 
   void read_pointers(std::vector<Part>& parts, Words& ids) {

@@ -11,12 +11,12 @@
 namespace winnow {
 
 struct SelectionReport {
-  /// These keep every count of the format within its 16 bits.
+  /// Limits that keep every count in the bank within its 16 bits.
   static constexpr std::size_t most_candidates_per_line = 250;
   static constexpr std::size_t most_vertices = 5000;
   static constexpr std::size_t most_tracks = 1500;
 
-  /// A place among the vertices or among the tracks.
+  /// A reference to an entry of `vertices` or of `tracks`.
   struct Part {
     bool is_vertex;
     int index;
@@ -52,10 +52,11 @@ struct SelectionReport {
   bool operator==(const SelectionReport&) const = default;
 };
 
-/// It may take several banks.
+/// The encoded words, which may be too many for one bank.
 std::vector<std::uint32_t> encode_selection_report(const SelectionReport& report);
 
-/// From the event's banks of that type. Objects of other classes are left out. Throws std::runtime_error.
+/// Decodes the event's HltSelReports banks. Objects other than lines, vertices and tracks are left out. Throws
+/// std::runtime_error.
 SelectionReport decode_selection_report(RawEvent event);
 
 }  // namespace winnow

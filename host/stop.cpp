@@ -14,7 +14,7 @@ using Clock = std::chrono::steady_clock;
 constexpr int no_request = 0;
 constexpr int own_request = -1;
 
-/// One of those, or a signal.
+/// `no_request`, `own_request`, or the number of a signal.
 std::atomic<int> request = no_request;
 std::atomic<Clock::time_point> first_request;
 thread_local void (*own_look)() = nullptr;
@@ -25,7 +25,7 @@ static_assert(decltype(request)::is_always_lock_free && decltype(first_request):
 void stop_on_signals() {
   struct sigaction action {};
   action.sa_handler = [](int signal) {
-    // Programs such as timeout send theirs twice in a row.
+    // Programs such as timeout send their signal twice in a row.
     constexpr std::chrono::seconds patience{1};
     const Clock::time_point now = Clock::now();
     if (request.exchange(signal) == no_request) {

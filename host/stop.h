@@ -1,20 +1,21 @@
-// A request to stop early, which whatever reads or makes events looks at.
+// A request to stop early, which everything that reads or makes events checks for.
 #pragma once
 
 #include <string_view>
 
 namespace winnow {
 
-/// From here on, SIGINT or SIGTERM is such a request. Another, over a second later, ends the program at once.
+/// Makes SIGINT and SIGTERM a request to stop. A second signal, over a second later, ends the program at once.
 void stop_on_signals();
 
-/// So that a closed pipe or a limit on the file size is an error of the write, and does not end the program in silence.
+/// Makes a closed pipe or a limit on the file size an error of the write, so that it does not end the program in
+/// silence.
 void ignore_write_signals();
 
 void request_stop();
 bool is_stop_requested();
 
-/// 0 if none came.
+/// The signal that requested the stop, or 0 if none came.
 int stopping_signal();
 std::string_view name_of_signal(int signal);
 
@@ -27,7 +28,7 @@ class WhileWaiting {
   WhileWaiting& operator=(const WhileWaiting&) = delete;
   ~WhileWaiting();
 
-  /// For whoever waits.
+  /// Calls this thread's action, if it has one. Code that waits calls this regularly.
   static void look();
 
  private:

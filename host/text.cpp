@@ -11,7 +11,7 @@
 namespace winnow {
 namespace {
 
-/// The letters to add, drop or change. Case does not count.
+/// The number of letters to add, drop or change to turn `a` into `b`. Case does not count.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
   std::vector<std::size_t> row(b.size() + 1);
@@ -41,7 +41,7 @@ std::vector<std::string> read_lines(const std::string& path, std::size_t max_byt
   refuse_utf16(path, text);
   std::vector<std::string> lines = split(text, text.find('\n') == std::string::npos ? '\r' : '\n');
   for (std::string& line : lines) {
-    // Files that were joined have one each.
+    // Files that were concatenated have a byte-order mark each.
     if (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
     line.erase(line.find_last_not_of(blanks) + 1);
     line.erase(0, line.find_first_not_of(blanks));

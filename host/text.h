@@ -16,12 +16,12 @@ std::vector<std::string> read_lines(const std::string& path, std::size_t max_byt
 
 std::vector<std::string> split(std::string_view text, char separator);
 
-/// " (did you mean NAME?)", if one of the `known` is a slip of the fingers away. Otherwise it is empty.
+/// " (did you mean NAME?)" if `typed` could be a typo for one of the `known` names. Otherwise it is empty.
 std::string suggestion(std::string_view typed, std::span<const std::string> known);
 
-/// With commas between them.
+/// The words with commas between them.
 std::string joined(std::span<const std::string> words);
-/// The same, but beyond 20 they are only counted.
+/// Like `joined`, but words beyond the first 20 are only counted.
 std::string some_of(std::span<const std::string> words);
 
 }  // namespace winnow

@@ -25,7 +25,7 @@ inline constexpr std::string_view clusters_header = "run,event,energy,x,y,cells,
 
 void append_cluster_rows(std::string& csv, const EventId& id, const ReconstructedEvent& event);
 
-/// "velo", "upstream" or "long", as in the dumps and the report.
+/// The name of a track type, such as "velo" or "long", in the dumps and the report.
 std::string_view name_of(TrackType type);
 
 }  // namespace winnow

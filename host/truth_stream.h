@@ -12,7 +12,7 @@
 
 namespace winnow {
 
-/// The banks of one type are pieces of one stream of bytes, in which nothing is aligned.
+/// Reads the truth banks of one type, which are pieces of one stream of bytes in which nothing is aligned.
 class TruthStream {
  public:
   TruthStream(std::span<const Bank> banks, int type, int newest_version, const char* content) : content_(content) {
@@ -76,7 +76,7 @@ class TruthStream {
   std::size_t next_ = 0;
 };
 
-/// Appends values to such a stream.
+/// Appends values to a stream of the kind that `TruthStream` reads.
 template <class... T>
 void put(std::vector<std::byte>& stream, const T&... values) {
   std::size_t place = stream.size();

@@ -14,7 +14,7 @@ class FieldGrid {
  public:
   explicit FieldGrid(const std::string& path);
 
-  /// In tesla, interpolated linearly. Outside the grid there is no field.
+  /// The field at a point in tesla, interpolated linearly. Outside the grid there is none.
   Vector3d operator()(const Vector3d& point) const;
 
  private:

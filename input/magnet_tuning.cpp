@@ -12,7 +12,7 @@ namespace {
 
 using Tracker = std::vector<TrackState> ToyPath::*;
 
-/// Errors grow with the bend, and level off at about 50 GeV.
+/// The relative error that the fits give a track. It grows with 1/p, and levels off at about 50 GeV.
 double relative_error(double bend) { return std::hypot(bend, 0.02); }
 
 /// What one track did in one tracker, in the terms of PathModel.

@@ -25,7 +25,7 @@ EcalNoise tune_ecal_noise(const Simulator& simulator, const EcalGeometry& ecal, 
         }
       }
     }
-    // Whole MeV keep the file short.
+    // Rounding to whole MeV keeps the file short.
     noise.rms[cell] = static_cast<float>(std::max(std::round(std::sqrt(sum / std::max(count, 1) / events)), 1.));
   }
   return noise;

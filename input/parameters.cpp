@@ -43,7 +43,7 @@ using nlohmann::json;
 constexpr int format_version = 1;
 constexpr std::uintmax_t largest_file_bytes = 1 << 20;
 
-/// Of a number, by the nearest key above it. They are far wider than any tuning gives.
+/// The allowed range of a number, by the nearest key above it. The ranges are far wider than any tuning gives.
 std::pair<double, double> range_of(json::json_pointer place) {
   constexpr double huge = 1e9;
   static const std::map<std::string, std::pair<double, double>> ranges{
@@ -69,7 +69,8 @@ void refuse_unknown_keys(const json& content, const json& pattern, const json::j
   }
 }
 
-/// A file must have the keys and the lengths of the built-in one. An array would take the start of a longer list.
+/// Throws unless `content` has the keys and lengths of the built-in `pattern`. A std::array would silently take the
+/// start of a longer list.
 void check_shape(const json& content, const json& pattern, const json::json_pointer& place) {
   const auto refuse = [&](const std::string& wanted) {
     throw std::runtime_error(fmt::format("{} must {}", place.empty() ? "it" : place.to_string(), wanted));
@@ -100,7 +101,7 @@ double shortest(float value) { return std::stod(fmt::format("{}", value)); }
 
 json built_in_content(std::string_view name) { return json::parse(built_in_parameter_files().at(name)); }
 
-/// `name` is that of the built-in file of its kind.
+/// Throws if a file has the wrong version or shape. `name` is that of the built-in file of its kind.
 void check_file(const json& content, std::string_view name) {
   if (content.at("format_version") != format_version) {
     throw std::runtime_error(fmt::format("its format version is {}, and this release reads version {}",
@@ -146,7 +147,7 @@ bool fills_conditions(std::string_view name) {
   return name != "dipole.json" && !name.ends_with(thresholds_file_name(""));
 }
 
-/// Only what the built-in file has, without its origin, and every number as the float that it will be.
+/// Normalises a file: only the keys of the built-in `pattern`, without the origin, and every number rounded to a float.
 json plain_form(const json& content, const json& pattern) {
   if (pattern.is_number()) return shortest(content.get<float>());
   json plain = pattern.is_array() ? json::array() : json::object();

@@ -14,16 +14,18 @@ namespace winnow {
 /// The files of input/parameters, by name.
 const std::map<std::string_view, std::string_view>& built_in_parameter_files();
 
-/// The paths of those in `folder` whose names are known.
+/// The paths of the files in `folder` that have the name of a parameter file.
 std::vector<std::string> parameter_files_in(const std::string& folder);
 
-/// The JSON text of each file that fills the conditions, by its name, in one form for the same numbers.
+/// The JSON text of each file that fills the conditions, by its name. The text is normalised, so equal numbers give
+/// equal text.
 class ParameterFiles {
  public:
-  /// The built-in ones.
+  /// Starts with the built-in files.
   ParameterFiles();
 
-  /// These two throw if a file is of the wrong shape. `folder` may be empty, and need not have all files.
+  /// `replace_from_folder` and `replace` throw if a file is of the wrong shape. `folder` may be empty, and need not
+  /// have all files.
   void replace_from_folder(const std::string& folder);
   void replace(const std::string& name, const std::string& text);
 
@@ -43,15 +45,15 @@ struct Thresholds {
   std::map<std::string, std::vector<float>> choices;
   std::map<std::string, float> chosen;
 
-  /// As PROPERTY=VALUE.
+  /// The chosen thresholds, each as PROPERTY=VALUE.
   std::vector<std::string> settings() const;
 };
 
 std::string thresholds_file_name(std::string_view sequence);
-/// Empty for a sequence without such a file.
+/// A sequence's thresholds from `folder`, or else the built-in ones. They are empty if neither has a file for it.
 Thresholds read_thresholds(const std::string& folder, std::string_view sequence);
 
-// `origin` says how a file was made.
+// The text of a parameter file. `origin` says how it was made.
 std::string parameter_file_text(const MagnetModel& model, std::string_view origin);
 std::string parameter_file_text(const ScatteringModel& model, std::string_view origin);
 std::string parameter_file_text(const EcalNoise& noise, std::string_view origin);

@@ -10,7 +10,7 @@ namespace winnow {
 /// The momentum of a unit charge on a circle of 1 mm in a field of 1 T.
 inline constexpr double mev_per_tesla_mm = 0.299792458;
 
-/// Tesla at a point in mm.
+/// A magnetic field: gives tesla at a point in mm.
 using Field = std::function<Vector3d(const Vector3d&)>;
 
 struct TrackState {

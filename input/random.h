@@ -19,7 +19,7 @@ class Random {
     for (std::uint64_t& word : state_) word = mixed(counter += golden_step);
   }
 
-  // What makes it an engine for Boost's ziggurats.
+  // The interface of a standard engine, which Boost's distributions need.
   using result_type = std::uint64_t;  // NOLINT(readability-identifier-naming)
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return ~result_type{0}; }
@@ -29,7 +29,7 @@ class Random {
     return std::rotl(a + d, 23) + a;
   }
 
-  /// Between 0 and 1, and neither.
+  /// Uniform between 0 and 1, both excluded.
   double uniform() { return (static_cast<double>(static_cast<std::int64_t>((*this)() >> 12)) + 0.5) * 0x1p-52; }
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
   double angle() { return 2 * std::numbers::pi * uniform(); }
@@ -38,7 +38,7 @@ class Random {
   double exponential(double mean);
   double normal(double sigma);
 
-  /// Exact up to a mean of 100, and Gaussian beyond.
+  /// A Poisson count. It is exact up to a mean of 100, and Gaussian beyond.
   int poisson(double mean) {
     constexpr double largest_exact_mean = 100;
     double product = uniform();
@@ -49,7 +49,8 @@ class Random {
     return count;
   }
 
-  /// With a mean of `shape`, which is at least 1. The method of Marsaglia and Tsang.
+  /// A gamma variate of unit scale, by the method of Marsaglia and Tsang. Its mean is `shape`, which must be at least
+  /// 1.
   double gamma(double shape);
 
  private:

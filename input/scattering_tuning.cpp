@@ -13,7 +13,7 @@ namespace {
 constexpr double tail_factor = 1.04;
 /// The slope of a typical track, which decides whether it meets a ring around the pipe.
 constexpr double typical_slope = 0.06;
-/// From the back of the last absorber before a station to its chambers.
+/// The distance from the back of the last absorber before a muon station to its chambers.
 constexpr double chamber_gap = 300 * mm;
 
 double angle_in(const Wall& wall) {
@@ -27,7 +27,7 @@ struct Moments {
     second += angle * angle * z * z;
   }
 
-  /// Of the position at `z`.
+  /// The variance of the position at `z`, in mm², for a particle of 1 GeV.
   double variance_at(double z) const { return second - 2 * z * first + z * z * variance; }
 
   ScatteringModel::Lump lump() const {

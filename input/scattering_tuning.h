@@ -4,7 +4,7 @@
 
 namespace winnow {
 
-/// From the walls that the simulation puts around this geometry's trackers.
+/// Derives the scattering model from the walls that the simulation puts around this geometry's trackers.
 ScatteringModel tune_scattering(const Conditions& conditions);
 
 }  // namespace winnow

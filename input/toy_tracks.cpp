@@ -41,7 +41,7 @@ constexpr Scatterer air_in_magnet{5200, 1.8 * mrad};
 constexpr double ut_layer_angle = 1.8 * mrad;
 constexpr double scifi_layer_angle = 1.3 * mrad;
 
-/// `noise` is 1 for a measured path and 0 for an ideal one.
+/// Carries a track through the detector. `noise` is 1 for a measured path and 0 for an ideal one.
 ToyPath follow(const Field& field, const Conditions& detector, TrackState state, Random& random, double noise) {
   const auto cross = [&](Scatterer layer) {
     state = propagate(field, state, layer.z);

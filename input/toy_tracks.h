@@ -12,7 +12,7 @@ namespace winnow {
 struct ToyPath {
   /// The line that a Velo fit would give, as a state at z = 0.
   TrackState velo;
-  /// At each layer.
+  /// The state at each layer of the UT, and of the SciFi.
   std::vector<TrackState> ut;
   std::vector<TrackState> scifi;
 };

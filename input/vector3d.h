@@ -22,7 +22,7 @@ struct Vector3d {
   double radius() const { return std::sqrt(x * x + y * y); }
   Vector3d unit() const { return 1 / length() * *this; }
 
-  /// Of a unit vector: two more, which make an orthonormal basis with it, times `a` and `b`.
+  /// a·u + b·v, where u and v make an orthonormal basis with this unit vector.
   Vector3d sideways(double a, double b) const {
     const double sign = std::copysign(1., z);
     const double k = -1 / (sign + z);

@@ -17,9 +17,10 @@ namespace winnow {
 struct DetectorOptions {
   void declare(Options& options) {
     options.text("geometry,g", "DIR", folder, "folder of geometry dumps (default the built-in detector)");
-    options.text("polarity", "P", polarity, "of the magnet: down or up (default down, or that of -g)");
+    options.text("polarity", "P", polarity, "polarity of the magnet: down or up (default down, or that of -g)");
     options.text("readout", "R", readout_name, "bank versions and cabling: simulation (default) or run3");
-    options.text("field", "FILE", field_file, "the magnetic field, for either polarity (default the built-in dipole)");
+    options.text("field", "FILE", field_file,
+                 "a field grid or dipole model, of either polarity (default the built-in dipole)");
   }
 
   /// Refuses `outputs` that are among its files or the `other_inputs`, and says which of its dumps are not used.

@@ -109,8 +109,10 @@ int inspect_command(const Arguments& arguments) {
   Options options("winnow inspect FILE [OPTION]...");
   options.operands(paths, 1, 1);
   options.flag("decisions", wants_decisions, "list the lines that fired in each event of a trigger output");
-  options.flag("reports", wants_reports, "the same, with their candidates, routing bits and luminosity counters");
-  options.text("line-names", "F", names_file, "for those, a text file with the name of each line in order");
+  options.flag("reports", wants_reports,
+               "list the lines that fired, with their candidates, routing bits and luminosity counters");
+  options.text("line-names", "F", names_file,
+               "a text file with the lines' names in order, for --decisions and --reports");
   if (!options.parse(arguments)) return exit_status::done;
   const std::string& path = paths.front();
 

@@ -31,7 +31,7 @@ int export_command(const Arguments& arguments) {
 
 constexpr std::array commands{
     Command{"run", run_command, "run a sequence over events, and print rates and throughput"},
-    Command{"check", check_command, "the same, then compare with the truth and print the physics tables"},
+    Command{"check", check_command, "run a sequence, compare its results with the truth, and print the physics tables"},
     Command{"bench", bench_command, "measure throughput with the input in memory, and the time of each algorithm"},
     Command{"serve", serve_command, "run a sequence for clients that send their events"},
     Command{"compare", compare_command,

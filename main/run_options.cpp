@@ -19,12 +19,12 @@ constexpr double longest_wait_s = 86'400;
 void declare_farm_options(Options& options, RunSettings& run) {
   options.flag("resume", run.resumes, "under mpirun, go on where an earlier try with this --output-file ended");
   options.real("checkpoint", "SECONDS", run.checkpoint_seconds, 0, longest_wait_s,
-               "between the points it can go on from (default 10)");
+               "time between the checkpoints that --resume can go on from (default 10)");
   options.text("server", "ADDRESS", run.server_address,
                "have winnow serve at tcp://HOST:PORT or ipc://PATH do the work");
   options.real("server-timeout", "SECONDS", run.server_timeout_s, 0.01, longest_wait_s,
-               "wait so long for it, three times, before working alone (default 10)");
-  options.text("keys", "F.json", run.key_file, "the client's keys for it");
+               "how long to wait for the server, three times, before working alone (default 10)");
+  options.text("keys", "F.json", run.key_file, "the client's keys for --server, from winnow serve --make-keys");
 }
 
 void check_farm_options(const RunSettings& run) {
@@ -68,7 +68,7 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
                  "events to read, a time-alignment group or a damaged record counting as one; 0 is all");
   options.number("repetitions,r", "N", run.repetitions, 1, most_repetitions, "run the sequence N times on each batch");
   options.text("output-file", "F", run.output_file, "write the accepted events, as MDF");
-  options.text("compress", "CODEC", codec, "compress them, with zlib or zstd");
+  options.text("compress", "CODEC", codec, "compress the events of --output-file, with zlib or zstd");
   options.flag("ignore-checksums", run.ignores_checksums, "do not verify the input's checksums");
   options.text("save-configuration", "F.json", run.saved_configuration_file, "write every setting of this run");
   options.text("report", "F.json", run.report_file, "write counts, rates and digests");
@@ -76,12 +76,13 @@ std::optional<RunSettings> parse_run_settings(std::string_view command, const Ar
   options.text("save-objects", "F", run.objects_file,
                "write the accepted events' tracks, vertices and clusters, compressed");
   options.texts("bound", "COLUMN=ERROR", run.object_bounds,
-                "their largest error, such as pvs.z=0.01, photons.px=1% or all=0");
-  options.real("control", "SHARE", run.control_share, 0, 1, "of those events, also kept losslessly (default 0.01)");
+                "largest error of a saved column, such as pvs.z=0.01, photons.px=1% or all=0");
+  options.real("control", "SHARE", run.control_share, 0, 1,
+               "share of the events that --save-objects also keeps losslessly (default 0.01)");
   if (command == "run") declare_farm_options(options, run);
   if (command == "check") {
     options.text("html", "F.html", run.page_file, "write a page of plots");
-    options.text("overlay", "F.json", run.overlay_file, "on that page, also show the report of another check");
+    options.text("overlay", "F.json", run.overlay_file, "on the --html page, also show the report of another check");
   }
   if (!options.parse(arguments)) return std::nullopt;
 

@@ -20,13 +20,14 @@ int serve_command(const Arguments& arguments) {
   std::string key_folder;
   std::optional<double> deadline_ms;
   Options options("winnow serve [OPTION]...");
-  options.text("listen", "ADDRESS", server.address, "tcp://HOST:PORT or ipc://PATH (default tcp://127.0.0.1:7460)");
+  options.text("listen", "ADDRESS", server.address,
+               "where to listen: tcp://HOST:PORT or ipc://PATH (default tcp://127.0.0.1:7460)");
   options.text("keys", "F.json", server.key_file, "the server's keys, without which it only listens on this machine");
-  options.text("make-keys", "DIR", key_folder, "only write server.json and client.json there");
+  options.text("make-keys", "DIR", key_folder, "write new keys to DIR/server.json and DIR/client.json, and exit");
   options.real("deadline", "MS", deadline_ms, 0, longest_deadline_ms, "longest wait for a batch to fill (default 5)");
   options.number("queue", "N", server.queued_records, 1, most_queued_records,
-                 "events that may wait (default 16 batches for each thread)");
-  options.text("readout", "R", readout, "of the built-in detector: simulation (default) or run3");
+                 "events that may wait in the queue (default 16 batches for each thread)");
+  options.text("readout", "R", readout, "readout of the built-in detector: simulation (default) or run3");
   declare_trigger_options(options, run);
   if (!options.parse(arguments)) return exit_status::done;
   if (!key_folder.empty()) {

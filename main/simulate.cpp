@@ -74,7 +74,7 @@ int simulate_command(const Arguments& arguments) {
   std::optional<double> gas;
   std::string output_file;
   std::string hepmc_file;
-  const std::string processes = process_names() + " (default minbias)";
+  const std::string processes = "what to simulate: " + process_names() + " (default minbias)";
   Options options("winnow simulate --output-file F [OPTION]...");
   options.text("output-file", "F", output_file, "where to write the events, as MDF; - for a pipe");
   options.text("process", "NAME", generator.process, processes.c_str());
@@ -82,7 +82,8 @@ int simulate_command(const Arguments& arguments) {
   options.number("seed", "S", seed, 0, highest_seed, "random seed; the run number is 1000000 + S (default 1)");
   options.real("pile-up", "MEAN", generator.pile_up, 0, most_collisions, "collisions per event (default 7.6; gun 0)");
   options.real("gas", "MEAN", gas, 0, most_collisions, "collisions per event in the SMOG2 gas cell (default 0)");
-  options.text("gun", "LIST", generator.gun, "default particle=mu+,p=5000:100000,eta=2:5,count=1");
+  options.text("gun", "LIST", generator.gun,
+               "what --process gun fires (default particle=mu+,p=5000:100000,eta=2:5,count=1)");
   options.text("hepmc", "FILE", hepmc_file, "take the pile-up from a HepMC3 text file");
   detector.declare(options);
   options.number("threads,t", "N", threads, 1, most_threads, "threads (default all cores)");

@@ -133,7 +133,8 @@ int thresholds_command(const Arguments& arguments) {
   Options options("winnow thresholds --mdf FILES --signal FILE... --output DIR [OPTION]...");
   options.text("mdf", "A,B", settings.input, "minimum-bias events, one text file that lists them, or - for a pipe");
   options.texts("signal", "FILE", signal_files, "simulated events of one signal; repeat it for each");
-  options.real("rate", "KHZ", rate_khz, lowest_rate_khz, highest_rate_khz, "of all lines together (default 1000)");
+  options.real("rate", "KHZ", rate_khz, lowest_rate_khz, highest_rate_khz,
+               "the rate to aim for, of all lines together (default 1000)");
   options.text("output", "DIR", folder, "where to write the thresholds, for --parameters DIR");
   options.text("sequence", "NAME", settings.sequence, "the sequence to tune (default hlt1_pp)");
   options.text("geometry,g", "DIR", settings.geometry_folder,

@@ -44,11 +44,12 @@ int tune_command(const Arguments& arguments) {
   std::int64_t event_count = 1000;
   std::int64_t seed = 1;
   Options options("winnow tune --output DIR [OPTION]...");
-  options.text("output", "DIR", folder, "where to write the files, for --parameters DIR");
+  options.text("output", "DIR", folder, "where to write the parameter files, for --parameters DIR");
   detector.declare(options);
-  options.number("tracks", "N", track_count, fewest_tracks, most_tracks, "tracks to fit to (default 20000)");
+  options.number("tracks", "N", track_count, fewest_tracks, most_tracks,
+                 "toy tracks to fit the magnet model to (default 20000)");
   options.number("events", "N", event_count, 0, most_events,
-                 "to find the ECAL's noise in; 0 skips that (default 1000)");
+                 "simulated events to measure the ECAL's noise in; 0 skips that (default 1000)");
   options.number("seed", "S", seed, 0, std::numeric_limits<std::int64_t>::max(), "random seed (default 1)");
   if (!options.parse(arguments)) return exit_status::done;
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");

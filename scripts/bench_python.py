@@ -90,7 +90,7 @@ def codec(arguments: argparse.Namespace) -> None:
 
 
 def objects(arguments: argparse.Namespace) -> None:
-    """Of a file of --save-objects with --control 1."""
+    """Compares compression ratios on a file of --save-objects with --control 1."""
     zfpy, zstandard = map(importlib.import_module, ("zfpy", "zstandard"))
     exact = winnow.read_objects(arguments.objects, control=True)
     sizes = dict.fromkeys(["raw", "winnow", "prebuilt", "built", "zfp", "shuffle + zstd"], 0)
@@ -119,7 +119,10 @@ def pair_masses(tracks: ak.Array, daughters_mev: tuple[float, float]) -> Any:
 
 
 def peaks(arguments: argparse.Namespace) -> None:
-    """Of the same file. The shift of a mass adds in quadrature to its resolution, which is from winnow check."""
+    """How much the rounding in a file of --save-objects with --control 1 widens the mass peaks.
+
+    The shift of a mass adds in quadrature to its resolution, which is from winnow check.
+    """
     exact, rounded = (winnow.read_objects(arguments.objects, control=it).long_tracks for it in (True, False))
     for name, mass, resolution, daughters, is_used in [
         ("J/psi", 3096.9, 11.5, (105.66, 105.66), exact.is_muon),

@@ -54,7 +54,7 @@ def record_seeds(event: Event) -> Iterator[bytes]:
     plain = payload(event[:3])
     yield record(plain) * 3
     yield record(payload([(48, 0, 0, struct.pack("<6i", 0, 0, len(plain), 1, len(plain), len(plain)))]) + 2 * plain)
-    # The last two are a raw block of Zstandard, and the literals alone of LZ4.
+    # The last two frames are written out: a raw block of Zstandard, and an LZ4 block of literals alone.
     short = payload([(16, 6, 0, bytes(4))])
     for tag, packed, size in [
         (b"ZL", zlib.compress(plain), len(plain)),
@@ -66,7 +66,7 @@ def record_seeds(event: Event) -> Iterator[bytes]:
 
 
 def packet_seeds(event: Event) -> Iterator[bytes]:
-    """Of four boards, with the same event twice."""
+    """Multi-event packets of both formats, from four boards, with the same event twice."""
     banks = [(kind, version, source, padded(body)) for kind, version, source, body in event[:4]]
     lists = [struct.pack("<2B2x2H", kind, kind, len(body), len(body)) + 2 * body for kind, _, _, body in banks]
     sources = struct.pack("<4H", *(bank[2] for bank in banks))
@@ -174,9 +174,11 @@ def fuzz(target: str, seconds: int, events: list[Event]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"of {', '.join(SEEDS)} (default all)")
-    parser.add_argument("--seconds", type=int, default=600, help="for each target (default 600)")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="targets at a time (default all cores)")
+    parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"any of {', '.join(SEEDS)} (default all)")
+    parser.add_argument("--seconds", type=int, default=600, help="how long to fuzz each target (default 600)")
+    parser.add_argument(
+        "--jobs", type=int, default=os.cpu_count(), help="targets to fuzz at a time (default one for each core)"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.targets) - set(SEEDS):
         parser.error(f"there is no target {unknown.pop()}")

@@ -15,7 +15,7 @@ from pathlib import Path
 from unity import ROOT, commands_of_sources, join
 
 PRESETS = ["cpu", "emulated", "cuda", "hip"]
-# These reach the headers and branches that only another back end compiles.
+# Files that are checked under a second preset, to reach the headers and branches that only that back end compiles.
 CHECKED_AGAIN = [
     ("emulated", "tests/backend/team_trials.cpp"),
     ("cuda", "device/backend/power.cpp"),
@@ -37,7 +37,7 @@ def flags_of_sources(preset: str) -> dict[Path, list[str]]:
 
 
 def makes_no_difference(flag: str) -> bool:
-    """The build has already checked that a file includes only what it may."""
+    """Whether files that differ in this flag can be checked together. The build has already checked their includes."""
     return flag.startswith(("-I", "-O", "-fPI", "-fno-tree", "-fsanitize", "-Wno-subobject", "-DBOOST_", "-DFMT_"))
 
 

@@ -29,7 +29,7 @@ CEILING = 6  # as in device/event_model/networks.h
 BATCH = 512
 UT_FEATURES = 4
 PHOTON_SOFTNESS = 12  # the input that is 1 GeV / (1 GeV + ET)
-# Inputs beyond this many standard deviations are not trained on.
+# Examples with an input beyond this many standard deviations are not trained on.
 FARTHEST_INPUT = 12
 
 
@@ -38,13 +38,13 @@ def evenly(labels: Array, _features: Array) -> Array:
 
 
 def by_class(labels: Array, _features: Array) -> Array:
-    """Both classes weigh the same."""
+    """Weights by which both classes count the same."""
     share = max(float(labels.mean()), 1e-6)
     return np.where(labels == 1, 0.5 / share, 0.5 / (1 - share)).astype(np.float32)
 
 
 def by_class_at_each_momentum(labels: Array, features: Array) -> Array:
-    """So that the network learns what a lepton does, and not how fast the samples' leptons are."""
+    """Balances the classes in bins of momentum, so that the network does not learn the samples' lepton spectra."""
     bins = np.digitize(features[:, 0], -np.log([4, 6, 10, 20, 40]))
     weights = np.ones_like(labels)
     for index in np.unique(bins):
@@ -53,7 +53,10 @@ def by_class_at_each_momentum(labels: Array, features: Array) -> Array:
 
 
 def by_true_et(labels: Array, features: Array) -> Array:
-    """Soft photons are far more common, and would teach the network that a hard cluster is mostly pile-up."""
+    """Weights that flatten the spectrum of true ET.
+
+    Soft photons are far more common, and would teach the network that a hard cluster is mostly pile-up.
+    """
     true_gev = np.exp(labels) * (1 / features[:, PHOTON_SOFTNESS] - 1)
     bins = np.digitize(true_gev, [0.7, 1, 1.4, 2, 2.8, 4])
     weights = np.bincount(bins)[bins] ** -1.0
@@ -73,9 +76,9 @@ class Recipe:
     units: int
     weigh: Callable[[Array, Array], Array] = evenly
     keep: Callable[[Array], NDArray[np.bool_]] | None = None
-    rising_inputs: int = 0  # the first few
-    blind_inputs: int = 0  # the last few
-    measures: bool = False  # a number, and not a class
+    rising_inputs: int = 0  # the output may only rise with the first so many inputs
+    blind_inputs: int = 0  # the last so many inputs are ignored
+    measures: bool = False  # whether it predicts a number rather than a class
 
 
 ROUNDS = [
@@ -140,7 +143,7 @@ def fit(recipe: Recipe, inputs: Array, labels: Array, importance: Array, steps: 
 
 
 def train(recipe: Recipe, path: Path, steps: int, seed: int) -> Weights:
-    """The network for the inputs as the trigger computes them."""
+    """Trains one network, and folds the scaling of its inputs into the weights, so that the trigger needs none."""
     table = np.loadtxt(path, delimiter=",", dtype=np.float32, ndmin=2)
     table = table[np.isfinite(table).all(axis=1)]
     if recipe.keep and len(table):
@@ -167,7 +170,7 @@ def train(recipe: Recipe, path: Path, steps: int, seed: int) -> Weights:
 
 
 def file_text(weights: Weights, origin: str) -> str:
-    """With a line for each unit."""
+    """The JSON text of a network's file, with a line for each unit."""
 
     def numbers(values: Any) -> str:
         return json.dumps(np.vectorize(lambda value: float(f"{value:.6g}"))(values).tolist())
@@ -182,15 +185,18 @@ def file_text(weights: Weights, origin: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("events", nargs="+", type=Path, help="files of winnow simulate")
+    parser.add_argument("events", nargs="+", type=Path, help="MDF files from winnow simulate")
     parser.add_argument(
-        "--output", type=Path, required=True, help="a folder for --parameters; its other files are used"
+        "--output",
+        type=Path,
+        required=True,
+        help="the folder to write the networks to; parameter files already there are used",
     )
     parser.add_argument("--winnow", default=Path(__file__).resolve().parents[1] / "build/cpu/bin/winnow")
     parser.add_argument("-g", "--geometry", help="the folder that the events were simulated with")
-    parser.add_argument("--steps", type=int, default=20000)
+    parser.add_argument("--steps", type=int, default=20000, help="training steps for each network (default 20000)")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--only", action="append", metavar="NETWORK", help="leave the others as they are; repeatable")
+    parser.add_argument("--only", action="append", metavar="NETWORK", help="train only this network; may be repeated")
     arguments = parser.parse_args()
 
     known = {recipe.name for recipes in ROUNDS for recipe in recipes}

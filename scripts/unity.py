@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-MAX_FILES_IN_UNIT = 20  # so that the cores end together
+MAX_FILES_IN_UNIT = 20  # so that all cores finish at about the same time
 HEADING = "// Written by scripts/unity.py.\n"
 
 Declaration = tuple[str, str]  # a name, and its line
@@ -30,7 +30,7 @@ def project_headers(path: Path) -> Iterator[Path]:
 
 @functools.cache
 def text_of(path: Path) -> str:
-    """Without comments. The generated files may not exist yet, but each has a namespace of its own."""
+    """A source without its comments. A generated one, which may not exist yet and has its own namespace, is empty."""
     return "" if "generated" in path.parts[-3:] else re.sub(r"//.*", "", path.read_text())
 
 
@@ -62,7 +62,7 @@ class Source:
     private: set[Declaration]
     visible: set[Declaration]
     called: set[str]
-    leaks: bool  # a macro or a whole namespace
+    leaks: bool  # whether it defines a macro or uses a whole namespace
 
     @classmethod
     def read(cls, path: Path) -> "Source":

@@ -55,7 +55,7 @@ class ArrayCodec::Grid {
  public:
   explicit Grid(const std::vector<std::uint64_t>& shape) {
     std::ranges::copy(shape, shape_.end() - std::ssize(shape));
-    // Short axes go first, and leave their room to the others.
+    // Short axes go first, so that the others can have the part of a chunk that they leave.
     std::array<int, 3> axes{0, 1, 2};
     std::ranges::stable_sort(axes, {}, [&](int axis) { return shape_[axis]; });
     std::uint64_t room = most_chunk_values;
@@ -117,7 +117,7 @@ ArrayCodec::Side ArrayCodec::make_side(Memory (*allocate)(std::size_t)) const {
   return side;
 }
 
-/// The words of each chunk, and then the chunks.
+/// Appends the length of each chunk in words, and then the chunks.
 void ArrayCodec::encode(std::span<const std::uint32_t> bits, const Grid& grid, Quantiser quantiser, Books books,
                         std::vector<std::uint32_t>& words) {
   const ChunkBatch& host = host_.batch;

@@ -9,18 +9,18 @@
 
 namespace winnow {
 
-/// These two throw std::invalid_argument unless the bound is finite and not negative. One too tight for floats is
-/// lossless.
+/// `absolute_bound` and `relative_bound` throw std::invalid_argument unless the bound is finite and not negative. One
+/// too tight for floats is lossless.
 codec::Quantiser absolute_bound(double error);
 codec::Quantiser relative_bound(double share);
 
 struct DecodedArray {
-  /// One to three lengths.
+  /// The length of each of its one to three axes.
   std::vector<std::uint64_t> shape;
   std::vector<std::uint32_t> bits;
 };
 
-/// It keeps its memory from one array to the next, and belongs to one thread.
+/// Compresses and decompresses arrays. It keeps its memory from one array to the next, and belongs to one thread.
 class ArrayCodec {
  public:
   static constexpr int format_version = 1;
@@ -32,15 +32,15 @@ class ArrayCodec {
   /// Throws std::runtime_error if the bytes are damaged.
   DecodedArray decompress(std::span<const std::byte> bytes);
 
-  /// The same for one dimension, without a header or a checksum, for a container that has its own.
+  /// Like `compress` for one dimension, but without a header or a checksum, for a container that has its own.
   void append_bare(std::span<const std::uint32_t> bits, codec::Quantiser quantiser, std::vector<std::uint32_t>& words);
-  /// Takes its words off the front.
+  /// Decodes what `append_bare` wrote, and takes it off the front of `words`.
   std::vector<std::uint32_t> read_bare(std::span<const std::uint32_t>& words, std::uint64_t count,
                                        codec::Quantiser quantiser);
 
  private:
   class Grid;
-  /// The same memory on either side of the bus.
+  /// The codec's buffers on the host or on the device. Both have the same layout.
   struct Side {
     Memory memory;
     codec::ChunkBatch batch;

@@ -10,11 +10,12 @@ namespace {
 /// Few events overflow, and their plans are large.
 constexpr int max_retries_together = 16;
 
-/// Half as much again as an average event that has banks of all detectors, and room for the largest that is decoded.
+/// The staging memory for raw banks: for each event 1.5 times the average with all detectors, and in all at least the
+/// largest event that is decoded.
 constexpr std::size_t bank_bytes_per_event = 64 << 10;
 constexpr std::size_t largest_bank_bytes = 2 << 20;
 
-/// With all tables, a batch ends sooner rather than pin more.
+/// The limit on pinned memory for results. When all tables come back, a batch ends sooner rather than exceed it.
 constexpr std::size_t max_return_bytes = 256 << 20;
 
 std::size_t return_bytes_for(const Stream& stream, int events) {

@@ -8,14 +8,14 @@ namespace winnow {
 /// What batches have cost. Runs that repeat a batch count each time.
 struct BatchCounts {
   std::int64_t batches = 0;
-  /// Those that were cut short because the pool was full.
+  /// The batches that were cut short because the pool was full.
   std::int64_t split = 0;
   std::int64_t retried_events = 0;
   /// How often the host has waited for the device.
   std::int64_t waits = 0;
   std::uint64_t bytes_up = 0;
   std::uint64_t bytes_down = 0;
-  /// Of the tables and the banks on the device.
+  /// The device memory planned for tables and banks, summed over first tries.
   std::uint64_t planned_bytes = 0;
   /// With `time_steps`, the time in each step.
   std::vector<double> step_seconds;
@@ -33,8 +33,8 @@ class Batch {
   Batch(Stream& stream, Kind kind, BatchCounts& counts);
 
   void clear();
-  /// Stages the event that the planner has planned, or returns false if it is full. An empty batch takes any event.
-  /// Groups rise from 0 in steps of 1.
+  /// Stages the event that the planner has planned, or returns false if the batch is full. An empty batch takes any
+  /// event. Events of one `group` share their sums, and groups rise from 0 in steps of 1.
   bool add(const EventPlanner& planner, int group);
   int size() const { return event_count_.host()[0]; }
 
@@ -42,7 +42,7 @@ class Batch {
   void run(int repetitions, bool makes_digests);
 
   const EventState& state(int event) const { return states_.host()[event]; }
-  /// Its slots and tables, or nothing.
+  /// The slots and tables that came back for an event. It is empty if none did.
   std::span<std::byte> returned(int event) const;
   std::span<const std::uint64_t> sums(int group) const;
 
@@ -77,7 +77,7 @@ class Batch {
   MirroredArray<std::uint64_t> sums_;
   MirroredArray<int> return_begin_;
   MirroredArray<std::byte> returned_;
-  /// For an event whose tables outgrow the pool only because all are kept for the host.
+  /// A temporary pool for an event whose tables outgrow the stream's only because all are kept for the host.
   std::optional<Stream::Pool> own_pool_;
   /// Counts the times that memory has moved, after which a recorded graph is of no use.
   int generation_ = 0;

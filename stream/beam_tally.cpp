@@ -5,7 +5,7 @@
 namespace winnow {
 namespace {
 
-/// Of a vertex about the beam, in x or in y: the beam's width with the resolution.
+/// The spread of vertices about the beam, in x or in y: the beam's width and the resolution together.
 constexpr double spread = 50 * um;
 constexpr double harmless_offset = 50 * um;
 constexpr double sigmas = 3;
@@ -55,7 +55,7 @@ Beamline BeamTally::mean_offset() const {
 }
 
 bool BeamTally::is_off() const {
-  // A stray vertex puts fewer events than this off the beam.
+  // Stray vertices put at most so many events off the beam, plus one in `chance_one_in`.
   constexpr std::int64_t chance_events = 3;
   constexpr std::int64_t chance_one_in = 20;
   if (collisions == 0) return false;

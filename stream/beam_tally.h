@@ -12,23 +12,25 @@ namespace winnow {
 struct BeamTally {
   using Position = std::array<double, 3>;
 
-  /// `expected` is from the event's conditions.
+  /// Adds an event's collisions. `expected` is the beam line in its conditions.
   void add(const Collisions& found, Beamline expected);
   void merge(const BeamTally& other);
 
-  /// In mm. Both need a collision.
+  /// The mean position of a collision, and its mean offset from the expected beam, in mm. Both need at least one
+  /// collision.
   Position mean() const;
   Beamline mean_offset() const;
   /// Whether the beam was clearly not where the conditions put it, on average or in many events.
   bool is_off() const;
 
   std::int64_t collisions = 0;
-  /// Events' sums that are positive, and those that are negative, are kept apart, so that neither total ever falls.
+  /// The sums of the collisions' x, y and z. Events with a positive sum and with a negative one are kept apart, so that
+  /// neither total ever falls.
   std::array<std::int64_t, 3> positive_um{};
   std::array<std::int64_t, 3> negative_um{};
-  /// In x and y, from the beam of the conditions.
+  /// The summed offsets in x and y from the beam line of the conditions.
   std::array<std::int64_t, 2> offset_um{};
-  /// Of those with a collision.
+  /// The events with at least one collision, and those of them whose collisions are clearly off the beam.
   std::int64_t events = 0;
   std::int64_t events_off_beam = 0;
 };

@@ -5,8 +5,8 @@
 
 namespace winnow {
 
-/// Jobs are numbers below `jobs_in_flight(workers)`: places that the caller owns and that are used again and again,
-/// so memory does not grow with the input.
+/// Jobs are numbers below `jobs_in_flight(workers)`. They index storage that the caller owns and that is used again and
+/// again, so memory does not grow with the input.
 struct Conveyor {
   using Work = std::function<void(int job)>;
 
@@ -17,10 +17,10 @@ struct Conveyor {
   Work collect;
   /// If given, it is called after a failure, to end a `read` that is waiting for input.
   std::function<void()> interrupt;
-  /// If given: how many usual jobs one that has been read counts as. Heavy ones leave places empty.
+  /// If given: how many usual jobs one that has been read counts as. Fewer jobs are in flight while heavy ones are.
   std::function<double(int job)> weight;
 
-  /// One for each worker, one being read and one being collected.
+  /// One job for each worker, one being read and one being collected.
   static int jobs_in_flight(int workers) { return workers + 2; }
 
   /// Returns when all jobs are collected. An exception on any thread stops them all, and is thrown from here.

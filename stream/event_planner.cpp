@@ -50,14 +50,15 @@ EventPlanner::EventPlanner(const Sequence& sequence, const RunConditions& condit
   }
 }
 
-/// Nothing unless all steps that read the Velo's banks say the same.
+/// Whether the steps that read the Velo's banks prefer the Retina's. Gives nothing unless they all agree.
 std::optional<bool> EventPlanner::prefers_retina() const {
   const auto agrees = [&](const bool* choice) { return choice != nullptr && *choice == *retina_choices_.front(); };
   if (retina_choices_.empty() || !std::ranges::all_of(retina_choices_, agrees)) return std::nullopt;
   return *retina_choices_.front();
 }
 
-/// One ordinary ODIN bank is decoded in any event, so that a flagged one has its number.
+/// Whether the detector is ODIN with one ordinary bank. That is decoded in any event, so that a flagged one has its
+/// number.
 bool EventPlanner::is_identity(Detector detector) const {
   return detector == Detector::odin && banks_.count_of(detector) == 1 && banks_.bytes_of(detector) < memory_alignment;
 }

@@ -19,7 +19,7 @@ struct RetryCapacities {
 struct MemoryNeed {
   std::size_t bank_bytes = 0;
   std::size_t pool_bytes = 0;
-  /// At most.
+  /// An upper bound on what comes back to the host.
   std::size_t return_bytes = 0;
 };
 
@@ -34,17 +34,17 @@ class EventPlanner {
 
   /// Chooses the event's conditions, and the banks that go up.
   void take(const IndexedEvent& event);
-  /// For an event that fits in no way: only its identity is decoded, and it is flagged.
+  /// Flags an event that no plan can fit. Only its ODIN bank is then decoded.
   void refuse();
-  /// Returns false if the tables would take more than one event may. What is downloaded has no part in that.
+  /// Plans the event's tables. Returns false if they would take more memory than one event may, whatever is downloaded.
   bool plan(const RetryCapacities& capacities = {});
 
   const SortedBanks& banks() const { return banks_; }
-  /// Of the detectors that the sequence reads.
+  /// The board faults in the detectors that the sequence reads.
   const BoardFaults& board_faults() const { return board_faults_; }
   const EventState& state() const { return state_; }
   const MemoryNeed& need() const { return need_; }
-  /// What its tables take of the room for one event, whatever is downloaded.
+  /// The bytes that the event's tables count against `StreamSettings::event_bytes`, whatever is downloaded.
   std::size_t room_taken() const { return room_taken_; }
 
   /// Copies the banks to `bank_offset` in `bank_memory`, and fills `plans` for tables from `pool_offset` on.

@@ -12,10 +12,10 @@ namespace winnow {
 struct EventResult {
   const Sequence& sequence;
   const Conditions& conditions;
-  /// It has no banks unless it is flagged, or tables came back.
+  /// The raw event. It has no banks unless it is flagged, or tables came back.
   const IndexedEvent& event;
   const EventState& state;
-  /// One for each buffer, or none if no table came back. Block 0 marks a table that did not.
+  /// A slot for each buffer, or none if no table came back. Block 0 marks a table that did not.
   std::span<const Slot> slots;
   std::byte* tables;
 
@@ -27,7 +27,7 @@ struct EventResult {
     return table<SomeTable>(sequence.find_output(SomeTable::type_name));
   }
 
-  /// The same for the buffer at `index`, if it holds this type.
+  /// The table in the buffer at `index`, if it has this type, was made in this event and was downloaded.
   template <class SomeTable>
   std::optional<SomeTable> table(int index) const {
     if (index == none || sequence.buffers[index].type_name != SomeTable::type_name) return std::nullopt;

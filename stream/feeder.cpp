@@ -11,7 +11,8 @@ namespace {
 constexpr auto retry_plans = std::to_array<std::pair<CapacityScale, int>>(
     {{{4}, 2}, {{1}, 2}, {{1, 6}, 2}, {{1, 5}, 2}, {{1, 4}, 2}, {{1, 3}, 2}, {{1, 2}, 2}, {{1, 1}, 2}, {{1, 1}, 1}});
 
-/// So that no event can stall a stream. The work of a try grows with its tables, so a large event gets fewer.
+/// Limits on an event's retries, so that none can stall a stream. The work of a try grows with its tables, so all tries
+/// together may also plan only a few times the memory of one event.
 constexpr int max_tries = 24;
 constexpr std::size_t max_rooms_in_all_tries = 6;
 
@@ -127,7 +128,7 @@ std::vector<Feeder::Retry> Feeder::run_retries(int repetitions) {
   return retries;
 }
 
-/// Returns false if no plan is left, so that its latest try stands.
+/// Plans an event's next try. Returns false if no plan is left, so that its latest try stands.
 bool Feeder::plan_retry(const Retry& retry) {
   planner_.take(retry.member->recall());
   for (const auto& [scale, wanted_factor] : retry_plans) {
@@ -141,7 +142,7 @@ bool Feeder::plan_retry(const Retry& retry) {
   return true;
 }
 
-/// Returns whether another try could help.
+/// Keeps the results of a try. Returns whether another try could help.
 bool Feeder::take_result(Retry& retry, int place) const {
   const std::span<const std::byte> returned = retry_batch_.returned(place);
   const std::span<const std::uint64_t> sums = retry_batch_.sums(place);

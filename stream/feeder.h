@@ -13,8 +13,8 @@ namespace winnow {
 /// and hands on the results in their first order.
 class Feeder {
  public:
-  /// The event must last until its result has been received, unless it is from `records`. Without a tally it is
-  /// not counted.
+  /// An event to process. It must last until its result has been received, unless it is from `records`. Without a tally
+  /// it is not counted.
   struct Entry {
     const IndexedEvent* event;
     Tally* tally = nullptr;
@@ -23,11 +23,11 @@ class Feeder {
 
     const IndexedEvent& recall() const { return records != nullptr ? records->recall(place_in_records) : *event; }
   };
-  /// Gives no event at the end.
+  /// Gives the next entry, or one with a null event at the end.
   using Source = std::function<Entry()>;
   using Receiver = std::function<void(const EventResult& result)>;
 
-  /// The stream's device must be selected. After that any one thread may use it.
+  /// The stream's device must be selected. After that any one thread may use the feeder.
   explicit Feeder(Stream& stream);
 
   /// Runs the sequence `repetitions` times on each event, in as many batches as that takes. Each counts once.
@@ -39,14 +39,14 @@ class Feeder {
   bool stage(Entry entry);
   void run(int repetitions, const Receiver& receive);
 
-  /// From the next batch on.
+  /// Turns the digests on or off, from the next batch on.
   void make_digests(bool makes) { makes_digests_ = makes; }
-  /// Since the last call.
+  /// The counts since the last call.
   BatchCounts take_counts() { return std::exchange(counts_, {}); }
 
  private:
   struct Member : Entry {
-    int place;  // in the batch, or `none` if its plan is too large
+    int place;  // its index in the batch, or `none` if its plan is too large
   };
 
   /// An event that needs another plan than its own, with the results of its latest try.
@@ -54,7 +54,7 @@ class Feeder {
     const Member* member;
     std::vector<int> wanted_rows;
     int tries = 0;
-    std::size_t planned_bytes = 0;  // of all tries
+    std::size_t planned_bytes = 0;  // summed over all tries
     EventState state{};
     std::vector<std::byte> returned;
     std::vector<std::uint64_t> sums;
@@ -74,7 +74,7 @@ class Feeder {
   Batch batch_;
   Batch retry_batch_;
   std::vector<Member> members_;
-  /// Neighbours with one tally share their sums.
+  /// The tally of each group. Consecutive events with the same tally form a group, and share their sums.
   std::vector<Tally*> groups_;
 };
 

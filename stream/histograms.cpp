@@ -14,7 +14,8 @@ struct Definition {
   const char* help;
   Binning binning;
   const char* table;
-  /// Where the event's own histogram starts in the table. Without it, the entry is the number of rows.
+  /// Gives the word at which the event's own histogram starts in the table. If it is null, the number of rows is
+  /// histogrammed.
   int (*first_word)();
 };
 

@@ -22,10 +22,10 @@ class Histograms {
     std::array<std::int64_t, Binning::places> counts;
   };
 
-  /// Those of the tables that this sequence makes.
+  /// Starts with empty histograms for the tables that this sequence makes.
   explicit Histograms(const Sequence& sequence);
 
-  /// Of all of them in turn, as the device has added them up.
+  /// Adds the counts that the device has summed, which hold the bins of all histograms in turn.
   void add(std::span<const std::uint64_t> counts);
   void merge(const Histograms& other);
 
@@ -36,7 +36,7 @@ class Histograms {
   std::vector<Histogram> all_;
 };
 
-/// What the device fills them from, in the same order.
+/// What the device fills the histograms from, in the order of `Histograms::all`.
 std::vector<HistogramSource> histogram_sources(const Sequence& sequence);
 
 }  // namespace winnow

@@ -12,7 +12,7 @@ RowEstimate::RowEstimate(const RawSizes& sizes, CapacityScale scale) : factor_(s
 }
 
 int RowEstimate::operator()(const Capacity& capacity) const {
-  // Far more than any pool holds, and small enough that sums of rows fit an int.
+  // The limit on a table's rows: far more than any pool holds, and small enough that sums of rows fit an int.
   constexpr double max_rows = 1 << 29;
   const auto bytes = [&](Detector detector) { return bytes_[static_cast<int>(detector)]; };
   double rows = capacity.per_velo_byte * bytes(Detector::velo) + capacity.per_ut_byte * bytes(Detector::ut) +

@@ -14,7 +14,7 @@ namespace winnow {
 /// The bytes in one event's bank bodies, by detector.
 using RawSizes = std::array<std::size_t, detector_count>;
 
-/// Of an average minimum-bias event: ODIN, Velo, UT, SciFi, muon and ECAL.
+/// The raw sizes of an average minimum-bias event: ODIN, Velo, UT, SciFi, muon and ECAL.
 inline constexpr RawSizes typical_event_bytes{40, 11'600, 6'650, 10'350, 1'130, 8'100};
 
 /// How a plan departs from the tables' own guesses.
@@ -25,7 +25,7 @@ struct CapacityScale {
   double max_occupancy = std::numeric_limits<double>::infinity();
 };
 
-/// Gives the rows of any table in one event.
+/// Estimates the rows of any table in one event, from the sizes of its raw banks.
 class RowEstimate {
  public:
   explicit RowEstimate(const RawSizes& sizes, CapacityScale scale = {});
@@ -52,7 +52,7 @@ class MemoryPlan {
   std::size_t offset(int buffer) const { return offsets_[buffer]; }
 
  private:
-  /// A buffer lies on the highest of those that were last stacked in any of its steps.
+  /// Says that `buffer` must start above the end of `below`, which was the last one stacked in one of its steps.
   struct Support {
     int buffer;
     int below;

@@ -17,11 +17,11 @@ class ObjectWriter {
   ObjectWriter(const std::string& path, const Sequence& sequence, const std::string& configuration,
                const std::vector<std::string>& bounds, double control_share, int device);
 
-  /// What `add` wants of an event.
+  /// The columns that `add` needs of each event.
   const std::vector<ObjectColumn>& columns() const { return columns_; }
-  /// These two throw UsageError once it is clear that a bound turns its whole column to 0.
+  /// `add` and `close` throw UsageError once it is clear that a bound turns its whole column to 0.
   void add(const Objects& events);
-  /// Returns where the objects are.
+  /// Finishes the file, and returns its path.
   std::string close();
 
  private:
@@ -39,7 +39,7 @@ class ObjectWriter {
   Objects control_;
 };
 
-/// Every function throws std::runtime_error, with the path, at damage.
+/// Reads a file of saved objects. On damage, every function throws std::runtime_error with the path.
 class ObjectFile {
  public:
   struct Block {

@@ -13,7 +13,7 @@ namespace {
 struct Field {
   std::string_view column;
   ErrorBound bound;
-  /// If it is not the column's.
+  /// The public name, if it differs from the column's.
   std::string_view name;
   int index = 0;
 };
@@ -21,7 +21,7 @@ struct Field {
 struct Source {
   std::string_view collection;
   std::string_view type;
-  /// If a sequence has several tables of the type: it is the first one that stands beside these, or is made from that.
+  /// Picks among several tables of the type: the one that is made beside the tracks of this type, or from their fit.
   std::string_view beside;
   std::vector<Field> fields;
   bool is_saved = true;

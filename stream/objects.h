@@ -22,12 +22,12 @@ struct ObjectColumn {
   std::string collection;
   std::string field;
   int buffer;
-  /// Its place in the table's memory is this many bytes for each padded row.
+  /// The column starts this many bytes for each padded row into the table's memory.
   std::size_t bytes_before;
   bool is_float;
-  /// What is not saved can be made again from what is.
+  /// Whether --save-objects stores it. The other columns can be made again from the saved ones.
   bool is_saved;
-  /// A tenth of its resolution.
+  /// The error allowed when it is saved: by default a tenth of its resolution.
   ErrorBound bound;
 
   std::string name() const { return collection + '.' + field; }
@@ -35,19 +35,19 @@ struct ObjectColumn {
   std::size_t offset(int capacity) const { return bytes_before * padded_rows(capacity); }
 };
 
-/// Those that the sequence makes. The first of each collection decides its number of rows.
+/// The columns that the sequence makes. The first of each collection decides its number of rows.
 std::vector<ObjectColumn> object_columns(const Sequence& sequence);
 std::vector<ObjectColumn> saved_columns(const Sequence& sequence);
 
-/// Every value is 32 bits. Besides COLLECTION.FIELD, there are columns without a dot with one value for each event: the
-/// rows of each COLLECTION, and the words of its `EventState`.
+/// Columns of 32-bit values. Besides COLLECTION.FIELD, there are columns without a dot with one value for each event:
+/// the rows of each COLLECTION, and the words of its `EventState`.
 struct Objects {
   struct Values {
     bool is_float = false;
     std::vector<std::uint32_t> bits;
   };
 
-  /// Of one event. The columns of a table that was not made are 0.
+  /// The objects of one event. The columns of a table that was not made are 0.
   static Objects of(const EventResult& result, const std::vector<ObjectColumn>& wanted);
   static Objects of_no_event(const std::vector<ObjectColumn>& wanted);
 

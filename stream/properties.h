@@ -15,13 +15,13 @@ namespace winnow {
 Sequence configure_sequence(std::vector<Sequence> sequences, std::string_view name,
                             const std::vector<std::string>& settings);
 
-/// These throw UsageError too.
+/// `apply_settings` and `set_property` throw UsageError for an unknown property or a bad value.
 void apply_settings(Sequence& sequence, const std::vector<std::string>& settings);
 void set_property(Sequence& sequence, std::string_view name, std::string_view text);
 
 std::string value_as_text(const Property& property);
 
-/// As text, by name.
+/// The values of properties as text, by name.
 using PropertyValues = std::map<std::string, std::string>;
 PropertyValues values_of(const Sequence& sequence);
 

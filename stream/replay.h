@@ -11,9 +11,9 @@ class Replay {
   /// `saved_steps` are the names of the steps that made the objects. Throws if a line needs what was not saved.
   Replay(const Sequence& sequence, const Conditions& conditions, const std::vector<std::string>& saved_steps);
 
-  /// The event with all its columns, and with the new decisions.
+  /// Gives one event with all its columns, and with the new decisions.
   Objects run(const Objects& event);
-  /// If not, what the step made was saved, or is not needed.
+  /// Whether the step runs again. If not, what it made was saved, or is not needed.
   bool runs(const Step& step) const { return runs_[step.wiring.step]; }
 
  private:
@@ -25,7 +25,7 @@ class Replay {
   RunConditions conditions_;
   std::vector<ObjectColumn> saved_;
   std::vector<ObjectColumn> all_;
-  /// For each step: its bit in the saved mask, if that stands in for it, and whether it runs.
+  /// For each step: its bit in the saved mask, if the saved objects stand in for it, and whether it runs again.
   std::vector<StepMask> saved_bit_;
   std::vector<bool> runs_;
 

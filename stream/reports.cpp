@@ -11,7 +11,7 @@ namespace {
 
 using Part = SelectionReport::Part;
 
-/// Adds candidates to a report, and each of their parts only once.
+/// Adds candidates to a selection report, and each of their parts only once.
 struct ReportBuilder {
   /// The tables of one kernel of lines.
   struct Source {
@@ -22,7 +22,7 @@ struct ReportBuilder {
   };
 
   SelectionReport report;
-  /// By the buffer that it came from, and its row or rows there.
+  /// The parts so far, by the buffer that each came from and its row or rows there.
   std::map<std::array<int, 3>, Part> known;
 
   void add_line(const Source& source, int place, std::vector<Part>& parts) {

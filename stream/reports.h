@@ -5,7 +5,7 @@
 
 namespace winnow {
 
-/// All that the output banks are made from. It needs `Download::reports`.
+/// Collects all that an event's output banks are made from. It needs `Download::for_output`.
 AcceptedEvent judged_event(RawEvent banks, const EventResult& result);
 
 }  // namespace winnow

@@ -17,7 +17,7 @@ class RunConditions {
   /// Gives `none` for an event that fits no period. Any thread may call it.
   using Chooser = std::function<int(const IndexedEvent&)>;
 
-  /// It leaves the first device selected.
+  /// Uploads the conditions to every device, and leaves the first one selected.
   explicit RunConditions(
       std::vector<Conditions> periods, Chooser choose = [](const IndexedEvent&) { return 0; },
       const std::vector<int>& devices = {0});

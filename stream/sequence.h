@@ -28,9 +28,9 @@ struct Buffer {
   int first_step;
   int last_step;
 
-  Detector detector;  // of banks
+  Detector detector;  // only for banks
 
-  std::string_view type_name;  // of a table, like the two below
+  std::string_view type_name;  // only for a table, as are `layout` and `capacity`
   TableLayout layout;
   Capacity capacity;
   bool is_for_output;
@@ -70,7 +70,8 @@ struct Step {
   int table_count;
   std::function<void(const Launch&)> launch;
   std::vector<Property> properties;
-  /// Of a step that decodes only one kind of Velo bank, so that the other need not go to the device.
+  /// The step's property `prefer_retina`, or null. The kind of Velo bank that it does not decode need not go to the
+  /// device.
   const bool* prefers_retina;
 };
 
@@ -115,12 +116,12 @@ Step make_step(const std::string& name, Wiring wiring) {
 struct LineGroup {
   std::vector<int> lines;
   int selections;
-  /// `none` if the candidate is the event itself.
+  /// The buffer of the candidates, or `none` if the candidate is the event itself.
   int candidates;
-  /// The vertices and the tracks that the candidates are, or are made of.
+  /// The buffers of the vertices and the tracks that the candidates are, or are made of.
   int vertices;
   int tracks;
-  /// Its `ReportedCandidates`, or `none`. The next two buffers are their tracks and hits.
+  /// The buffer of its `ReportedCandidates`, or `none`. The next two buffers are their tracks and hits.
   int reported;
 };
 

@@ -8,7 +8,7 @@
 namespace winnow {
 namespace {
 
-/// A CPU has nothing to go on with meanwhile.
+/// A CPU needs no retry pool, since no other batch runs in its stream during a retry.
 std::size_t retry_pool_bytes(const StreamSettings& settings) {
   return settings.runs_events_side_by_side ? std::min(settings.pool_bytes / 4, StreamSettings::default_event_bytes) : 0;
 }

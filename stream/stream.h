@@ -21,7 +21,7 @@ class Stream {
   };
 
   /// The device must be selected. From here on the properties may change only with `Download::tables`, since otherwise
-  /// a GPU replays its first launches.
+  /// a GPU repeats its first launches as a recorded graph.
   Stream(const Sequence& sequence, const RunConditions& conditions, const StreamSettings& settings, int device);
 
   const Sequence& sequence() const { return sequence_; }
@@ -30,9 +30,9 @@ class Stream {
   int device() const { return device_; }
 
   Pool& pool() { return pool_; }
-  /// A small one, in which events that overflowed are run again while batches go on in the other.
+  /// A small pool, in which events that overflowed are run again while batches go on in the main one.
   Pool& retry_pool() { return retry_pool_; }
-  /// With the part that describes the sequence filled in.
+  /// A frame in which the part that describes the sequence is filled in.
   const BatchFrame& frame() const { return frame_; }
 
  private:
@@ -55,8 +55,8 @@ class Streams {
 
   const StreamSettings& settings() const { return settings_; }
 
-  /// For a number below `feeder_count()`. Neighbours get different devices, and then different streams. Any thread may
-  /// call it.
+  /// The stream for a feeder, whose number is below `feeder_count()`. Neighbours get different devices, and then
+  /// different streams. Any thread may call it.
   Stream& of_feeder(int feeder);
 
  private:

@@ -7,14 +7,16 @@
 namespace winnow {
 namespace {
 
-/// Tables of combinations make the mean plan larger than that of the mean event, and batches scatter about that.
+/// A pool's size over that of a batch of average events. Tables of combinations make the mean plan larger than that of
+/// the mean event, and batches scatter about that.
 constexpr double pool_margin = 1.5;
-/// Of a card's free memory. The rest is for raw banks, results, retries and the conditions.
+/// The share of a card's free memory that pools may take. The rest is for raw banks, results, retries and the
+/// conditions.
 constexpr double share_for_pools = 0.6;
-/// A card has so many hardware queues, and each feeder uses one.
+/// The number of hardware queues on a card. Each feeder uses one.
 constexpr int max_feeders_per_device = 32;
 
-/// Enough that every core can stage while every stream runs.
+/// The feeders for each stream: enough that every core can stage while every stream runs.
 int feeders_for(int cores, int devices, int streams_per_device) {
   const int streams = devices * streams_per_device;
   return std::max(2, std::min((cores + streams - 1) / streams + 1, max_feeders_per_device / streams_per_device));

@@ -11,19 +11,20 @@ namespace winnow {
 /// What comes back from the device beside the decisions and the sums.
 enum class Download {
   nothing,
-  /// Of accepted events, the few tables that the output banks are made from.
+  /// The few tables that the output banks are made from, for accepted events.
   reports,
   /// Every output of every event.
   tables,
 };
 
 struct StreamSettings {
-  /// The same on every back end, since it decides whether an enormous event is flagged.
+  /// The default of `event_bytes`. It is the same on every back end, since it decides whether an enormous event is
+  /// flagged.
   static constexpr std::size_t default_event_bytes = 128 << 20;
 
   int events_per_batch = 1;
   std::size_t pool_bytes = default_event_bytes;
-  /// The most that the tables of one event may take. It is at most the pool.
+  /// The memory that the tables of one event may take. It is at most `pool_bytes`.
   std::size_t event_bytes = default_event_bytes;
   /// Whether the events of a batch are in the pool together, or one after the other.
   bool runs_events_side_by_side = false;
@@ -51,7 +52,7 @@ struct StreamWishes {
   std::size_t pool_bytes = 0;
 };
 
-/// Fills in the rest, so that the batches fill the device and each fits its pool.
+/// Chooses what the wishes leave open, so that the batches fill the device and each fits its pool.
 StreamSettings choose_stream_settings(const Sequence& sequence, const DeviceInfo& device, int cores,
                                       const StreamWishes& wishes);
 

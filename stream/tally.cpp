@@ -13,7 +13,7 @@
 namespace winnow {
 namespace {
 
-/// Such as " (UT banks of version 9)", for the banks that a step reads.
+/// The versions of the banks that a step reads, such as " (UT version 9)".
 std::string versions_read_by(const Step& step, const Sequence& sequence, const SortedBanks& banks) {
   std::set<std::string> found;
   for (const int index : std::span(step.wiring.buffers).first(step.table_count)) {
@@ -29,7 +29,7 @@ std::string versions_read_by(const Step& step, const Sequence& sequence, const S
   return versions.empty() ? "" : " (" + joined(versions) + ")";
 }
 
-/// Damage can make any number of causes, and memory must not grow with them.
+/// Counts events under a cause. Damage can make any number of causes, so those beyond a limit share one entry.
 void count(Tally::Causes& counts, const std::string& cause, std::int64_t events) {
   constexpr std::size_t most_causes = 200;
   static const std::string others = "other causes";

@@ -13,7 +13,7 @@
 
 namespace winnow {
 
-/// Such as "no muon banks" or "a damaged bank in decode_ut".
+/// Why an event is flagged, such as "no muon banks" or "a damaged bank in decode_ut".
 std::string cause_of_flag(const EventResult& result);
 
 struct Tally {
@@ -21,7 +21,8 @@ struct Tally {
 
   explicit Tally(const Sequence& sequence);
 
-  /// An event counts through all three: when it is staged, with its result, and in the sums of its batch.
+  /// Each event goes through all three: `add_boards` when it is staged, `add` with its result, and `add_sums` with its
+  /// batch.
   void add_boards(const SortedBanks& banks, const BoardFaults& faults);
   void add(const EventResult& result);
   void add_sums(std::span<const std::uint64_t> sums);
@@ -35,9 +36,9 @@ struct Tally {
   /// Events in which some boards gave no data. One event can have several causes.
   Causes incomplete_by_cause;
   std::vector<std::int64_t> line_events;
-  /// Of each output, in the events that were not flagged.
+  /// The rows of each output buffer, summed over the events that were not flagged.
   std::vector<std::int64_t> buffer_rows;
-  /// Of those events too.
+  /// The histograms of the events that were not flagged.
   Histograms histograms;
   BeamTally beam;
 

@@ -1,4 +1,4 @@
-// A tally on its way to another process, or to a later one with the same configuration.
+// A tally as JSON, for another process or for a later one with the same configuration.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -9,7 +9,7 @@ namespace winnow {
 
 nlohmann::json json_of(const Tally& tally);
 
-/// Throws if it is no tally of this sequence.
+/// The inverse of `json_of`. Throws if it is no tally of this sequence.
 Tally tally_from(const nlohmann::json& json, const Sequence& sequence);
 
 }  // namespace winnow

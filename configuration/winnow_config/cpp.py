@@ -35,5 +35,5 @@ def mask(order: list[Step], steps: Iterable[Step], detectors: Iterable[str] = ()
 
 
 def member(table: Table) -> str:
-    """What a kernel of lines calls one of its inputs."""
+    """The name of the C++ member under which a kernel of lines reads this table."""
     return f"{table.producer.name}_{table.field.name}"

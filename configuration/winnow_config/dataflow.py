@@ -96,7 +96,10 @@ class Table:
 
 @cache
 def _first_equal(step: Step) -> Step:
-    """Without this and the kept hash, comparing two steps would walk every path through their ancestors."""
+    """The first step made that equals this one.
+
+    Without this and the cached hash, comparing two steps would walk every path through their ancestors.
+    """
     return step
 
 

@@ -64,11 +64,11 @@ class Value:
         return Value(name, self.dimension, self.code)
 
     def between(self, low: Constant, high: Constant) -> Cut:
-        """Ends excluded."""
+        """A cut that holds for low < value < high."""
         return (self > low) & (self < high)
 
     def bound(self, constant: Constant) -> Measure:
-        """`constant`, which must have this value's unit. Zero needs none."""
+        """`constant` as a threshold on this value. It must have the same unit, though zero needs none."""
         measure = _measure(constant)
         if measure != Measure(0):
             self._check_dimension(measure)

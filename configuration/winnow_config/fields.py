@@ -17,7 +17,7 @@ class TableField:
     name: str
     role: Literal["input", "optional_input", "output", "workspace"]
     type: str
-    detector: str | None = None  # of raw banks
+    detector: str | None = None  # set only for raw banks
     columns: tuple[str, ...] = ()
 
     @property
@@ -36,7 +36,7 @@ class PropertyField:
     high: float = LARGEST_FLOAT
 
     def checked(self, value: object, owner: str) -> Scalar:
-        """`value` as this property of `owner` holds it."""
+        """Checks `value` against the type, unit and range of this property of `owner`, and returns it as stored."""
         what = f"{owner}: {self.name}"
         if isinstance(value, Measure):
             if value.dimension.unit != self.unit:

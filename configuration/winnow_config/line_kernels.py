@@ -49,7 +49,7 @@ def _step(name: str, kind: Kind, rows: Table | None, lines: Iterable[Line]) -> S
 
 def line_kernels(lines: Iterable[Line]) -> list[LineKernel]:
     groups: dict[tuple[Kind, Table | None], dict[int, Line]] = {}
-    for number, line in enumerate(lines, start=1):  # after the error line
+    for number, line in enumerate(lines, start=1):  # line 0 is the error line
         groups.setdefault((line.candidates.kind, line.candidates.rows), {})[number] = line
 
     of_kind = Counter(kind for kind, _ in groups)

@@ -43,20 +43,20 @@ def _value(name: str, dimension: Dimension, **tables_by_kind: list[str]) -> Valu
 
 always = Cut()
 
-# Of events.
+# Quantities of the event.
 crossing_type = _value("crossing_type", NUMBER, event=["Odin"], velo_track=["Odin"])
 is_no_bias = Cut(_call("is_no_bias", event=["Odin"]))
 is_luminosity = Cut(_call("is_luminosity", event=["Odin"]))
 is_time_alignment = Cut(_call("is_time_alignment", event=["Odin"]))
 is_first_of_30_orbits = Cut(_call("is_first_of_30_orbits", event=["Odin"]))
 
-# Of any candidate.
+# Quantities of any candidate.
 primary_vertex_count = _value("primary_vertex_count", NUMBER, **{str(kind): [_PVS] for kind in Kind})
 
-# Of Velo tracks.
+# Quantities of Velo tracks.
 hit_count = _value("hit_count", NUMBER, velo_track=["VeloTracks"])
 
-# Of tracks and of two-track vertices, and the first three also of photons and of their pairs.
+# Quantities of tracks and of two-track vertices. Photons and their pairs have p, pt and eta too.
 _MOMENTA = {
     "track": [_TRACKS],
     "two_track": [_VERTICES, _TRACKS],
@@ -70,7 +70,7 @@ z = _value("z", LENGTH, velo_track=["VeloStates"], track=[_TRACKS], two_track=[_
 ip = _value("ip", LENGTH, track=[_IMPACTS], two_track=[_VERTICES, _TRACKS, _PVS])
 primary_z = _value("primary_z", LENGTH, track=[_IMPACTS, _PVS], two_track=[_VERTICES, _PVS])
 
-# Of tracks.
+# Quantities of tracks.
 phi = _value("phi", NUMBER, track=[_TRACKS])
 chi2_ip = _value("chi2_ip", NUMBER, track=[_IMPACTS])
 chi2_per_ndf = _value("chi2_per_ndf", NUMBER, track=[_TRACKS])
@@ -79,11 +79,11 @@ is_electron = Cut(_call("is_electron", track=[_ELECTRONS]))
 energy_over_p = _value("energy_over_p", NUMBER, track=[_ELECTRONS])
 recovered_pt = _value("recovered_pt", ENERGY, track=[_TRACKS, _ELECTRONS])
 
-# Of photons, and of their pairs.
+# Quantities of photons, and of their pairs.
 seed_share = _value("seed_share", NUMBER, photon=[_PHOTONS])
 diphoton_mass = _value("diphoton_mass", ENERGY, diphoton=[_DIPHOTONS, _PHOTONS])
 
-# Of two-track vertices.
+# Quantities of two-track vertices.
 vertex_chi2 = _value("vertex_chi2", NUMBER, two_track=[_VERTICES])
 doca = _value("doca", LENGTH, two_track=[_VERTICES])
 radius = _value("radius", LENGTH, two_track=[_VERTICES])
@@ -162,7 +162,7 @@ def both(cut: Cut) -> Cut:
 
 
 def either(cut: Cut) -> Cut:
-    """At least one of them passes."""
+    """At least one track of a vertex passes, or at least one vertex or photon of a pair."""
     return _cut_on_parts("either", cut, [Kind.TWO_TRACK, Kind.VERTEX_PAIR, Kind.DIPHOTON])
 
 
@@ -176,7 +176,7 @@ def slower(cut: Cut) -> Cut:
 
 
 def first(value: Value) -> Value:
-    """Of the vertex's track in the earlier row."""
+    """The quantity of the vertex's first track, which is the one in the earlier row."""
     return _value_of_track("first", value)
 
 
@@ -185,15 +185,25 @@ def second(value: Value) -> Value:
 
 
 def displaced_track_curve(*, min_pt: Constant, min_chi2_ip: Constant, of: Value = pt) -> Cut:
-    """The softer a track, the more displaced it must be. The first two are the asymptotes, and `of` is its pT."""
+    """A cut by which the softer a track is, the more displaced it must be.
+
+    `min_pt` and `min_chi2_ip` are the curve's asymptotes, and `of` is the quantity taken as pT.
+    """
     pt_limit, chi2_limit = of.bound(min_pt), chi2_ip.bound(min_chi2_ip)
 
     def code(scope: Scope) -> str:
         arguments = [
             of.code(scope),
             chi2_ip.code(scope),
-            scope.threshold("min", "curve_pt", pt_limit, "The displaced-track curve passes nothing softer"),
-            scope.threshold("min", "curve_chi2_ip", chi2_limit, "What the curve asks of the hardest tracks"),
+            scope.threshold(
+                "min", "curve_pt", pt_limit, "The pT below which the displaced-track curve passes no track"
+            ),
+            scope.threshold(
+                "min",
+                "curve_chi2_ip",
+                chi2_limit,
+                "The IP chi2 that the displaced-track curve asks of the hardest tracks",
+            ),
         ]
         return f"above_displaced_track_curve({', '.join(arguments)})"
 

@@ -17,7 +17,7 @@ def _nearest_tables(table: Table) -> Iterator[Table]:
 
 
 def report_step(kernel: LineKernel) -> Step | None:
-    """Nothing for a kernel whose candidates are not made of fitted tracks."""
+    """The step that gathers a kernel's selected candidates, or None if they are not made of fitted tracks."""
     fitted = kernel.source(Kind.TRACK)
     if fitted is None:
         return None

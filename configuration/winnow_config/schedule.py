@@ -20,7 +20,7 @@ class Schedule:
     steps: list[Step]
     gates: dict[Step, list[Step]]
     kernels: list[LineKernel]
-    reports: dict[Step, Step]  # by the step of a kernel
+    reports: dict[Step, Step]  # the step that fills the selection reports, by the step of its kernel of lines
 
 
 def _with_ancestors(steps: Iterable[Step]) -> list[Step]:
@@ -56,7 +56,7 @@ def _check(steps: list[Step], sequence: Sequence) -> None:
 
 
 def schedule(sequence: Sequence) -> Schedule:
-    # Each demand is a list of steps, and the filters that an event must pass for them to be wanted.
+    # Each requirement is a list of steps, and the filters that an event must pass for them to be wanted.
     demands: list[tuple[list[Step], tuple[Step, ...]]] = [
         ([algorithms.DecodeOdin()], ()),
         ([table.producer for table in sequence.keep], sequence.event_cut),

@@ -18,7 +18,7 @@ class Scope:
     candidates: Candidates
     kind: Kind
     row: str = "row"  # the C++ variable that holds the candidate
-    prefix: str = ""  # of the thresholds' names
+    prefix: str = ""  # goes into the names of thresholds, such as "both_"
     tables: list[Table] = field(default_factory=list)
     thresholds: list[PropertyField] = field(default_factory=list)
     uses: Counter[str] = field(default_factory=Counter)

@@ -38,7 +38,7 @@ class GeometryFile {
   }
 
   std::vector<std::uint32_t> read_words(std::size_t count);
-  /// Numbers that must be finite and no larger in magnitude than `limit`.
+  /// Reads `count` floats, which must be finite and no larger in magnitude than `limit`.
   std::vector<float> read_floats(std::size_t count, std::string_view what, float limit = largest_length);
   void skip_words(std::size_t count);
 
@@ -47,7 +47,8 @@ class GeometryFile {
   void expect_count(std::uint64_t expected, std::string_view what) {
     check_count(read<Word>(), expected, what);
   }
-  /// Reads the count in front of a list, which keeps a damaged one from asking for memory.
+  /// Reads the length in front of a list. It is checked against the file's size, so a damaged one cannot ask for much
+  /// memory.
   std::size_t read_length(std::size_t item_bytes) {
     const auto length = read<std::uint64_t>();
     require_left(length, item_bytes);

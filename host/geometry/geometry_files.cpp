@@ -17,10 +17,10 @@ namespace {
 
 constexpr std::string_view polarity_file = "polarity.bin";
 
-/// Each has its own copy of all conditions in memory.
+/// The limit exists because each run folder has its own copy of all conditions in memory.
 constexpr std::size_t most_run_folders = 128;
 
-/// A name that is nearly right must not pass for a folder of something else.
+/// The subfolders run-N, by N. A name that is nearly right is refused, so that a typo is not silently ignored.
 std::map<std::uint32_t, std::filesystem::path> run_folders(const std::string& folder) {
   constexpr std::string_view prefix = "run-";
   std::map<std::uint32_t, std::filesystem::path> found;

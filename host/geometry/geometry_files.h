@@ -14,14 +14,14 @@ namespace winnow {
 /// The dumps that describe a detector, by file name. They lie in a folder or in memory.
 class GeometryFiles {
  public:
-  /// In memory, and empty at first.
+  /// An empty set of files in memory.
   GeometryFiles() = default;
-  /// A file is read only when it is asked for.
+  /// The files of a folder. Each is read only when it is asked for.
   explicit GeometryFiles(std::string folder);
 
   /// Adds a file in memory, which hides the folder's file of that name.
   void set(std::string_view name, std::string bytes);
-  /// Likewise for a file elsewhere.
+  /// Takes the file of this name from `path` instead of from the folder.
   void replace(const std::string& name, std::string path) { elsewhere_[name] = std::move(path); }
   /// −1 for magnet down, +1 for magnet up.
   void set_polarity(float polarity);
@@ -43,10 +43,11 @@ inline constexpr std::array<std::string_view, 9> geometry_file_names{
     "velo_geometry.bin", "beamline.bin",    "ut_geometry.bin",   "ut_boards.bin", "scifi_geometry.bin",
     "muon_geometry.bin", "muon_tables.bin", "ecal_geometry.bin", "polarity.bin"};
 
-/// By the run from which they hold: the folder's own files, and those that each subfolder run-N has replaced since.
+/// The geometry by the first run for which it is valid: the folder's own files, updated by each subfolder run-N in
+/// turn.
 std::map<std::uint32_t, GeometryFiles> geometry_by_run(const std::string& folder);
 
-/// A line for the user if other subfolders hold dumps, which may have been meant for some run. `folder` may be empty.
+/// A warning if dumps lie in subfolders that are not named run-N, and so are not used. `folder` may be empty.
 std::vector<std::string> notes_on_geometry(const std::string& folder);
 
 }  // namespace winnow

@@ -3,7 +3,7 @@
 namespace winnow {
 namespace {
 
-// As far as a tile ID can count.
+// The finest grid that a tile ID can express.
 constexpr MuonGrid finest_grid{63, 16};
 constexpr std::size_t coordinates = 3;
 

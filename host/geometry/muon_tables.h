@@ -11,8 +11,8 @@ namespace winnow {
 inline constexpr int muon_quarters = 4;
 inline constexpr int all_muon_regions = muon_stations * muon_regions;
 
-/// Lies over one quarter of a region. It has 2x columns and 2y rows, counted from the beam, without the corner that
-/// belongs to the next region in.
+/// The grid of tiles over one quarter of a region. It has 2x columns and 2y rows, counted from the beam, without the
+/// corner that belongs to the next region in.
 struct MuonGrid {
   int x;
   int y;
@@ -37,7 +37,7 @@ struct MuonTileAddress {
   }
 };
 
-/// Where all the tiles of one kind are.
+/// The positions and sizes of all tiles of one kind: pads, vertical strips or horizontal strips.
 class MuonTable {
  public:
   explicit MuonTable(GeometryFile& file);
@@ -70,7 +70,8 @@ struct MuonTables {
 
 MuonTables read_muon_tables(GeometryFile file);
 
-/// Both muon files start with version 2 or 3 or, if they are older, straight away with a count. That gives 0.
+/// Reads the version, 2 or 3, at the start of either muon file. Older files start straight away with `first_count`, and
+/// give 0.
 int read_muon_version(GeometryFile& file, std::uint32_t first_count);
 
 }  // namespace winnow

@@ -50,7 +50,7 @@ void read_cards(GeometryFile& file, EcalGeometry& ecal) {
     ecal.cell_of_channel[card].fill(none);
     if (card >= cards) continue;
     const auto listed = file.read<std::array<std::uint16_t, EcalGeometry::channels_per_card>>();
-    if (std::ranges::max(listed) == 0) continue;  // no such card
+    if (std::ranges::max(listed) == 0) continue;  // a row of zeros means that there is no such card
     for (int channel = 0; channel < EcalGeometry::channels_per_card; ++channel) {
       if (listed[channel] >= cells) continue;
       ecal.cell_of_channel[card][channel] = static_cast<std::int16_t>(listed[channel]);
@@ -91,13 +91,13 @@ void read_cells(GeometryFile& file, EcalGeometry& ecal) {
 }
 
 void read_placement(GeometryFile& file, EcalGeometry& ecal) {
-  // Three rows of four, from global to local.
+  // The transform from global to local coordinates, as three rows of four.
   const std::vector<float> transform = read_array(file, 12, "numbers in its transform", "the transform");
   ecal.local_y_per_y = transform[5];
   ecal.local_y_per_z = transform[6];
   ecal.local_y_offset = transform[7];
 
-  // Each is (A, B, C, D), with Ax + By + Cz + D = 0.
+  // Each plane is (A, B, C, D), with Ax + By + Cz + D = 0.
   constexpr float least_normal_z = 0.9F;
   file.expect_count<std::uint32_t>(12, "numbers for its planes");
   for (EcalGeometry::Plane* plane : {&ecal.front, &ecal.shower_maximum, &ecal.back}) {
@@ -119,7 +119,7 @@ void read_areas(GeometryFile& file, EcalGeometry& ecal) {
   file.expect_count<std::uint32_t>(cells, "cells in its areas");
 }
 
-/// What the earliest files leave out: LHCb's own placement.
+/// Fills in LHCb's own placement of the ECAL, which the earliest files leave out.
 void assume_placement(EcalGeometry& ecal) {
   constexpr float lean = 0.003601F;
   ecal.module_size = 121.9F;

@@ -75,7 +75,7 @@ TileIds read_links(GeometryFile& file, const MuonTables& tables, MuonGeometry& m
   return ids;
 }
 
-/// Fills in the channels, and numbers their sectors and crossings.
+/// Fills in the muon channels, and numbers their sectors and strip crossings.
 class Cabler {
  public:
   Cabler(const GeometryFile& file, const MuonTables& tables, MuonGeometry& muon)

@@ -8,7 +8,7 @@ namespace {
 constexpr int mats_per_layer = ScifiGeometry::mats / scifi_layers;
 constexpr int real_mats = 1024;
 
-/// The file's arrays, in their order.
+/// The SciFi file's arrays with a value for each mat, in the file's order.
 struct MatArrays {
   using Values = std::vector<float>;
 
@@ -38,7 +38,7 @@ struct ReadoutMap {
   std::vector<std::uint32_t> links;
 };
 
-/// Reads up to the mats.
+/// Reads the start of the SciFi file, up to the arrays of the mats.
 ReadoutMap read_readout_map(GeometryFile& file) {
   constexpr int stations = 3;
   constexpr int quarters_per_layer = 4;
@@ -78,7 +78,7 @@ void read_cell_shifts(GeometryFile& file, ScifiGeometry& scifi) {
   }
 }
 
-/// One table serves all mats, so they must be built alike.
+/// Tabulates the position of each half cell across a mat. One table serves all mats, so they must be built alike.
 void tabulate_half_cells(const GeometryFile& file, const MatArrays& mats, ScifiGeometry& scifi) {
   constexpr int half_cells_per_die = 128;
   if (mats.half_pitch[0] <= 0) file.fail("mat 0 has no positive pitch");

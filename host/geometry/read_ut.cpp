@@ -92,7 +92,7 @@ struct NewAddress {
   std::uint32_t sub_sector;
   std::uint32_t module;
   std::uint32_t face;
-  std::uint32_t stave;  // from the beam outwards
+  std::uint32_t stave;  // counted from the beam outwards
   std::uint32_t layer;
   std::uint32_t side;  // 0 for x < 0
 };
@@ -123,7 +123,7 @@ struct BoardMap {
   static constexpr std::size_t old_arrays = 5;
   static constexpr std::size_t new_arrays = 8;
 
-  Words strips;  // for each input, by board
+  Words strips;  // the strips on each input, by board
   std::vector<Words> arrays;
 
   bool is_old() const { return arrays.size() == old_arrays; }

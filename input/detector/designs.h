@@ -28,7 +28,7 @@ struct Angle {
   double sin;
 };
 
-/// Of the strips or fibres against the y axis. Layers come in fours, at 0°, +5°, −5° and 0°.
+/// The angle of a layer's strips or fibres to the y axis. Layers come in fours, at 0°, +5°, −5° and 0°.
 inline Angle stereo_angle(int layer) {
   constexpr double tan_5_degrees = 0.0874886635;
   return Angle(layer % 4 == 1 ? tan_5_degrees : layer % 4 == 2 ? -tan_5_degrees : 0);

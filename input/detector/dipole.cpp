@@ -49,7 +49,7 @@ class Dipole {
   }
 
  private:
-  /// With one spare, which makes whole SIMD vectors.
+  /// The coefficients c_ij, padded by one so that they fill whole SIMD vectors.
   using Terms = std::array<float, DipoleModel::terms + 1>;
 
   struct WithSlopes {

@@ -15,7 +15,7 @@ inline const char* polarity_name(float polarity) { return polarity == magnet_dow
 
 Field dipole_field(const DipoleModel& model, float polarity);
 
-/// That of the model which is compiled in.
+/// The field of the dipole model that is compiled in.
 Field built_in_field(float polarity);
 
 /// The field of a grid or, if the name ends in .json, of a model. It is reversed if it has the other polarity.

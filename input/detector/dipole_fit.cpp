@@ -12,7 +12,8 @@ constexpr double metres_per_mm = 1e-3;
 constexpr int planes_per_interval = 5;
 constexpr int points_across = 10;
 
-/// Tracks are rare towards the edge of the opening, and the field is wild there. u and v are ±1 at the edge.
+/// The error that the fit gives a point, relative to one on the axis. Towards the edge of the opening, where u and v
+/// are ±1, tracks are rare and the field is wild.
 double relative_error(double u, double v) {
   constexpr double excess_at_edge = 3;
   const double radius_squared = u * u + v * v;

@@ -5,7 +5,7 @@
 
 namespace winnow {
 
-/// The model that comes nearest to `field`, which is that of magnet down, inside the opening.
+/// The model that best fits `field` inside the magnet's opening. `field` must be that of magnet down.
 DipoleModel fit_dipole(const Field& field);
 
 }  // namespace winnow

@@ -14,7 +14,7 @@ struct DipoleModel {
   static constexpr int degree = 4;  // the largest i + j
   static constexpr int terms = (degree + 1) * (degree + 2) / 2;
 
-  // There is no field outside this range of z. In mm.
+  // The knots in z, in mm. There is no field outside their range.
   static constexpr double first_z = -500;
   static constexpr double knot_spacing = 400;
   static constexpr int intervals = 36;

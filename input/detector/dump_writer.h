@@ -14,20 +14,20 @@ class DumpWriter {
     bytes_.append(reinterpret_cast<const char*>(&word), sizeof word);
   }
 
-  /// Each value as a `Word`.
+  /// Writes each value as a `Word`.
   template <class Word, class Values = std::vector<Word>>
   void put_all(const Values& values) {
     for (const auto value : values) put(static_cast<Word>(value));
   }
 
-  /// The same, after their number.
+  /// Writes the number of values as a `Count`, and then each value as a `Word`.
   template <class Word, class Count = std::uint64_t, class Values = std::vector<Word>>
   void put_list(const Values& values) {
     put(static_cast<Count>(values.size()));
     put_all<Word>(values);
   }
 
-  /// One member of each item.
+  /// Writes one member of each item as a `Word`.
   template <class Word, class Item, class Member>
   void put_column(const std::vector<Item>& items, Member Item::*member) {
     for (const Item& item : items) put(static_cast<Word>(item.*member));

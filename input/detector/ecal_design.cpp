@@ -12,7 +12,7 @@ constexpr double module_size = 121.9;
 constexpr double front_z = 12603;
 constexpr double shower_maximum_z = 12650.5;
 constexpr double back_z = 13035;
-constexpr double origin_z = 12932.5;  // of the local frame, in which the cells are centred on the beam
+constexpr double origin_z = 12932.5;  // the origin of the local frame, in which the cells are centred on the beam
 
 constexpr float pedestal_counts = 0.4F;
 // Gains are set so that a count is about the same transverse energy everywhere.
@@ -20,10 +20,10 @@ constexpr double transverse_mev_per_count = 2.424;
 constexpr double further_mev_per_count = 1.714;
 constexpr std::uint32_t first_card_code = 129;
 
-/// The sides of all cells are whole numbers of steps.
+/// Positions are counted in steps, so small that the sides of all cells are whole numbers of them.
 constexpr int steps_per_module = 6;
 
-/// In steps from the beam, by its lower left corner.
+/// A cell, by its lower left corner and its side, in steps from the beam.
 struct Square {
   int x;
   int y;
@@ -81,7 +81,7 @@ double gain(double x, double y) {
   return transverse_mev_per_count / sin_theta + further_mev_per_count;
 }
 
-/// The cards fill the slots in order.
+/// Writes which card sits in each slot of each source. The cards fill the slots in order.
 void put_sources(DumpWriter& dump) {
   constexpr int cards = EcalGeometry::cells / EcalGeometry::channels_per_card;
   constexpr int first_slot = 22 * EcalGeometry::cards_per_source;

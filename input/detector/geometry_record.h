@@ -12,10 +12,10 @@ namespace winnow {
 
 using GeometryChecksums = std::array<std::uint32_t, geometry_file_names.size()>;
 
-/// 0 for a file that is missing or cannot be read.
+/// The checksum of each geometry file, or 0 for one that is missing or cannot be read.
 GeometryChecksums geometry_checksums(const GeometryFiles& files);
 
-/// The name of the first file that both have, with other content.
+/// The name of the first file that both geometries have, but with different content.
 std::optional<std::string_view> first_difference(const GeometryChecksums& a, const GeometryChecksums& b);
 
 struct GeometryRecord {
@@ -23,10 +23,11 @@ struct GeometryRecord {
   GeometryChecksums checksums;
 };
 
-/// Make it once, and put it in every event. To simulate the other polarity, call `files.set_polarity` first.
+/// The bank that records this geometry, to be put in every event. To simulate the other polarity, call
+/// `files.set_polarity` first.
 OwnedBank geometry_record(const GeometryFiles& files);
 
-/// Nothing for a real event. Throws std::runtime_error if the bank cannot be read.
+/// The event's geometry record, or nothing for a real event. Throws std::runtime_error if the bank cannot be read.
 std::optional<GeometryRecord> find_geometry_record(std::span<const Bank> banks);
 
 }  // namespace winnow

@@ -52,7 +52,7 @@ struct Segmentation {
   Grids horizontal{};
 };
 
-/// In the order of the tables.
+/// The tiles in a quarter of a region, in the order of muon_tables.bin.
 std::vector<MuonTileAddress> tiles_of(const Grids& grids, int region, int quarter) {
   const MuonGrid grid = grids[region];
   std::vector<MuonTileAddress> tiles;
@@ -79,7 +79,7 @@ double z_offset(int tile, int tiles_per_block, int chambers_per_block, double of
   return tile * chambers_per_block / tiles_per_block % 2 == 0 ? offset : -offset;
 }
 
-/// Seen from the collisions, the tiles of a station neither overlap nor leave a gap.
+/// A tile's centre and size. Seen from the collisions, the tiles of a station neither overlap nor leave a gap.
 Place place(const MuonTileAddress& tile) {
   const Station& station = stations[tile.region / muon_regions];
   const int ring = tile.region % muon_regions;
@@ -135,7 +135,7 @@ void put_table(DumpWriter& dump, const Grids& grids, bool has_equal_lists) {
 std::vector<int> channels_of(const Segmentation& grids, int region, int quarter) {
   std::vector<int> ids;
   for (const MuonTileAddress& tile : tiles_of(grids.vertical, region, quarter)) ids.push_back(tile.id());
-  if (grids.horizontal[region] == grids.vertical[region]) return ids;  // both are the pads
+  if (grids.horizontal[region] == grids.vertical[region]) return ids;  // both grids are that of the pads
   for (const MuonTileAddress& tile : tiles_of(grids.horizontal, region, quarter)) ids.push_back(tile.id());
   return ids;
 }

@@ -36,7 +36,7 @@ constexpr int boards_per_quarter = ScifiGeometry::max_boards / quarters;
 constexpr std::array<std::array<int, boards_per_quarter>, stations> first_sipm{
     {{0, 16, 32, 48, 64}, {0, 16, 32, 48, 64}, {0, 16, 36, 56, 76}}};
 
-/// A place without a mat has only zeros.
+/// A fibre mat. A place without a mat has only zeros.
 struct Mat {
   double x, y, z;     // the middle of the mirror end
   double ux, uy, uz;  // across the fibres, towards higher channels
@@ -50,7 +50,7 @@ Mat make_mat(int quarter, int module, int mat) {
   const int layer = quarter / quarters_per_layer;
   const double side = (quarter & 1) != 0 ? 1 : -1;
   const double half = (quarter & 2) != 0 ? 1 : -1;
-  const double direction = layer % 2 == 0 ? -half : half;  // of the channels, in x
+  const double direction = layer % 2 == 0 ? -half : half;  // the sign in x of rising channels
   const Angle stereo = stereo_angle(layer);
 
   // A module turns about its own middle. From there, u runs across it and v along it.

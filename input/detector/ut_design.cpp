@@ -21,7 +21,7 @@ constexpr int boards = 240;
 constexpr int boards_per_layer = 64;  // with the gaps in the numbering
 
 struct Sector {
-  // Its address. An unused input of a board has only zeros.
+  // The sector's address. An unused input of a board has only zeros.
   int sub_sector;
   int module;
   int face;
@@ -31,7 +31,7 @@ struct Sector {
   int type;
   int first_channel;
 
-  // Its place. Strip 0 starts at `y` and meets y = 0 at `x`.
+  // The sector's geometry, in mm. Strip 0 starts at `y` and meets y = 0 at `x`.
   double pitch;
   double length_in_y;
   double x_per_strip;
@@ -84,7 +84,7 @@ void place(Sector& sector, int level) {
   sector.cos = stereo.cos;
 }
 
-/// In the order of their numbers.
+/// All sectors of the UT, in the order of their numbers.
 std::vector<Sector> make_sectors() {
   std::vector<Sector> sectors;
   for (int layer = 0; layer < ut_layers; ++layer) {
@@ -114,7 +114,7 @@ std::string sector_dump(const std::vector<Sector>& sectors) {
   return dump.bytes();
 }
 
-/// Each layer's boards read its sectors in order.
+/// The bytes of ut_boards.bin. Each layer's boards read its sectors in order.
 std::string board_dump(const std::vector<Sector>& sectors, int bank_version) {
   std::vector<Sector> slots(boards * UtGeometry::sectors_per_board);
   std::vector<int> strips_per_input(boards);

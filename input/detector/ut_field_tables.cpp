@@ -26,7 +26,7 @@ constexpr TableAxis signed_ty{30, -0.3, 0.02};
 constexpr TableAxis origin_z{10, -250, 50};
 constexpr TableAxis velo_exit_z{10, 0, 80};
 
-/// So stiff that it keeps to its line. In 1/MeV.
+/// The q/p, in 1/MeV, of a probe track so stiff that it keeps to its straight line.
 constexpr double probe_qop = 1e-7;
 constexpr double mev_per_tesla_metre = 299.792458;
 
@@ -43,7 +43,7 @@ std::vector<double> deflection_ratios(const Field& field, const UtGeometry& ut, 
   return ratios;
 }
 
-/// In T·m, from where a track leaves the Velo to the middle of the UT.
+/// The field integrals in T·m, from where a track leaves the Velo to the middle of the UT.
 std::vector<double> field_integrals(const Field& field, double middle_z) {
   std::vector<double> integrals;
   for (const double z : velo_exit_z.nodes()) {

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int columns_per_chip = 256;
 constexpr double pixel_size = 0.055;
-constexpr double joint_pixel_width = 0.1375;  // of the two columns where chips meet
+constexpr double joint_pixel_width = 0.1375;  // the width of the two columns where chips meet
 constexpr double sensor_length = (VeloGeometry::columns - 4) * pixel_size + 4 * joint_pixel_width;
 constexpr double sensor_width = VeloGeometry::rows * pixel_size;
 constexpr double sensor_overlap = 0.11;
@@ -18,7 +18,7 @@ constexpr double sensor_z_offset = 0.581;  // from the middle of the module
 constexpr double beam_clearance = 5.1;
 constexpr double foil_clearance = 1;  // by which one outer sensor stands back
 
-/// On the side x < 0. The other side's modules lie further on.
+/// The z of the modules on the side x < 0, in mm. Those on the other side lie `side_z_offset` further on.
 constexpr std::array<double, VeloGeometry::modules / 2> station_z{
     -287.5, -262.5, -237.5, -212.5, -137.5, -62.5, -37.5, -12.5, 12.5,  37.5,  62.5,  87.5,  112.5,
     137.5,  162.5,  187.5,  212.5,  237.5,  262.5, 312.5, 387.5, 487.5, 587.5, 637.5, 687.5, 737.5};
@@ -73,7 +73,7 @@ void put_columns(DumpWriter& dump) {
   dump.put_list<float>(pitches);
 }
 
-/// A rotation, row by row, and a translation.
+/// A sensor's transform: a rotation, row by row, and a translation.
 std::array<double, 12> transform(int module, const Sensor& sensor) {
   const double side = module % 2 == 0 ? 1 : -1;  // half a turn about the beam
   const auto [origin, u, v, z] = sensor;

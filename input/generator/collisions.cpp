@@ -16,10 +16,10 @@ constexpr double inelastic_share = 0.735;
 /// The activity has a mean of 1, and a gamma distribution of this shape.
 constexpr double activity_shape = 1.65;
 constexpr double hadrons_per_collision = 85;
-constexpr double hardness_power = 0.1;  // of the activity
+constexpr double hardness_power = 0.1;  // hardness grows as this power of the activity
 constexpr double hardness_at_mean_activity = 0.97;
 
-// In an inelastic collision, of 78 mb.
+// The mean numbers in an inelastic collision, for a cross-section of 78 mb.
 constexpr double charm_pairs = 0.2;
 constexpr double beauty_pairs = 0.0066;
 constexpr double charmonia = 1.1e-3;
@@ -39,7 +39,7 @@ WeightedChoice<int> choice_of(std::initializer_list<std::pair<double, std::strin
   return choice;
 }
 
-/// Before decays. A weight is that of a particle and its antiparticle together.
+/// Draws the PDG code of a primary hadron, before decays. A weight is that of a particle and its antiparticle together.
 int draw_light_hadron(Random& random) {
   static const WeightedChoice<int> hadrons = choice_of(
       {{23, "pi+"},       {11.5, "pi0"},     {13, "rho+"},  {7, "rho0"},      {6.3, "omega"},   {4.9, "eta"},

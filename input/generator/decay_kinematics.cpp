@@ -13,7 +13,7 @@ double breakup_momentum(double parent, double first, double second) {
   return std::sqrt(std::max(0., product)) / (2 * parent);
 }
 
-/// Marsaglia's method, which needs no sine.
+/// An isotropic unit vector, by Marsaglia's method, which needs no sine.
 Vector3d any_direction(Random& random) {
   while (true) {
     const double u = 2 * random.uniform() - 1;

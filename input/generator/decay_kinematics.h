@@ -14,11 +14,12 @@ inline constexpr int most_daughters = 10;
 void share_by_phase_space(double parent_mass, std::span<const double> masses, std::span<FourVector> daughters,
                           Random& random);
 
-/// By the V − A matrix element of a free quark. The last two are the charged lepton and the neutrino.
+/// Shares the energy by the V − A matrix element of a free quark. The last two daughters are the charged lepton and the
+/// neutrino.
 void share_semileptonically(double parent_mass, bool is_charm_decay, std::span<const double> masses,
                             std::span<FourVector> daughters, Random& random);
 
-/// By the Kroll-Wada spectrum. Of the three, the last two are the leptons.
+/// Shares the energy by the Kroll-Wada spectrum. The last two of the three daughters are the leptons.
 void share_as_dalitz_decay(double parent_mass, std::span<const double> masses, std::span<FourVector> daughters,
                            Random& random);
 

@@ -101,7 +101,7 @@ class DecayTable {
   }
 
  private:
-  /// A resonance stays heavy enough for its first channel.
+  /// The lowest mass that a particle is drawn with, in MeV. A resonance stays heavy enough for its first channel.
   double lowest_mass(int pid) const {
     constexpr double least_release = 5;  // MeV
     const ParticleData& data = *find_particle_data(pid);

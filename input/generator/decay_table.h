@@ -27,10 +27,11 @@ struct DecayChannel {
 /// Throws std::logic_error for a name that no particle has.
 int pid_named(std::string_view name);
 
-/// Those of the particle, whichever sign `pid` has. Throws if it is stable.
+/// The decay channels of the particle, not the antiparticle, whichever sign `pid` has. Throws if it is stable.
 const WeightedChoice<DecayChannel>& channels_of(int pid);
 
-/// From a Breit-Wigner shape, if it has a width. Some channel is always open at that mass.
+/// Draws a mass in MeV, from a Breit-Wigner shape if the particle has a width. Some channel is always open at that
+/// mass.
 double draw_mass(int pid, Random& random);
 
 }  // namespace winnow

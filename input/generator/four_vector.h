@@ -22,8 +22,8 @@ struct FourVector {
 
   double mass() const { return std::sqrt(std::max(0., dot(*this, *this))); }
 
-  /// From the rest frame of a body to the frame in which that body has the four-momentum `body`. Its mass is passed
-  /// since it is too small a difference to get from a fast one.
+  /// Boosts from the rest frame of a body to the frame in which that body has the four-momentum `body`. The mass is
+  /// passed since rounding loses it in the four-momentum of a fast body.
   FourVector boosted(const FourVector& body, double body_mass) const {
     const double energy = (e * body.e + dot(p, body.p)) / body_mass;
     return {energy, p + (e + energy) / (body.e + body_mass) * body.p};

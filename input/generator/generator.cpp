@@ -15,7 +15,7 @@ constexpr double luminous_length = 57 * mm;
 constexpr double gas_cell_begin = -541 * mm;
 constexpr double gas_cell_end = -341 * mm;
 
-/// To the last collision.
+/// Adds particles to the crossing's last collision.
 void append(SimulatedCrossing& crossing, const Particles& particles) {
   const int first = static_cast<int>(crossing.particles.size());
   for (SimulatedParticle particle : particles) {

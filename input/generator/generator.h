@@ -13,7 +13,7 @@
 namespace winnow {
 
 struct GeneratorSettings {
-  /// That of LHCb's samples, for a luminosity of 2·10³³ / cm² / s.
+  /// The pile-up of LHCb's samples, for a luminosity of 2·10³³ / cm² / s.
   static constexpr double nominal_pile_up = 7.6;
 
   std::string process = "minbias";
@@ -26,10 +26,10 @@ struct GeneratorSettings {
   std::string gun;
 };
 
-/// With commas between them.
+/// The names of all processes, with commas between them.
 std::string process_names();
 
-/// Threads may share one.
+/// The event generator. Threads may share one.
 class Generator {
  public:
   /// Throws UsageError for settings that make no sense.

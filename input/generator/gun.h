@@ -10,7 +10,7 @@ namespace winnow {
 /// Fires particles of one kind, flat in momentum, pseudorapidity and azimuth. They count as the signal.
 class Gun {
  public:
-  /// From a list like "particle=mu+,p=5000:100000,eta=2:5,count=1", which are the defaults. Throws UsageError.
+  /// `settings` is a list like "particle=mu+,p=5000:100000,eta=2:5,count=1", which are the defaults. Throws UsageError.
   explicit Gun(const std::string& settings);
 
   Particles fire(Random& random) const;

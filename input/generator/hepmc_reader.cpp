@@ -26,13 +26,13 @@ namespace {
 
 enum Status { undecayed = 1, decayed = 2, beam = 4 };
 
-/// A generator's own record of partons and strings has other statuses.
+/// Whether the entry is a real particle. A generator's own record of partons and strings has other statuses.
 bool is_physical(const HepMC3::ConstGenParticlePtr& particle) {
   return particle->status() == undecayed || particle->status() == decayed;
 }
 
 struct Converter {
-  /// Far beyond the beam's energy in MeV, and the cavern in mm.
+  /// The limit on a momentum in MeV or a position in mm: far beyond the beam's energy and the size of the cavern.
   static constexpr double largest_value = 1e9;
   static constexpr int most_generations = 100;
 
@@ -85,7 +85,7 @@ std::set<int> descendants_in(const HepMC3::GenEvent& event) {
   return found;
 }
 
-/// Where a beam particle ends, or else the first vertex.
+/// The collision point: where a beam particle ends, or else the first vertex.
 HepMC3::FourVector collision_in(const HepMC3::GenEvent& event) {
   for (const auto& particle : event.particles()) {
     if (particle->status() == beam && particle->end_vertex()) return particle->end_vertex()->position();

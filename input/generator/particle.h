@@ -13,11 +13,11 @@ struct SimulatedParticle {
   int pid;                 // PDG code
   Vector3d origin;         // mm
   Vector3d momentum;       // MeV, at the origin
-  int mother = no_mother;  // its place in the list, which is before this one's
+  int mother = no_mother;  // the mother's index in the list, which is lower than this particle's
   int collision = 0;
   /// Part of the decay that the sample was generated for, its head included.
   bool is_signal = false;
-  /// Its daughters are in the list already, so it is not carried through the detector.
+  /// Whether its daughters are in the list already, so that it is not carried through the detector.
   bool has_decayed = false;
 };
 

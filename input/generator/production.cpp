@@ -17,16 +17,17 @@ constexpr double temperature_per_mass = 0.075;
 /// The temperature falls like a Gaussian of this width in rapidity.
 constexpr double cooling_width = 14;
 constexpr double soft_rapidity_width = 5.6;
-/// What lies outside goes down the beam pipe, or leaves the Velo backwards.
+/// The range of rapidity that is generated. What lies outside goes down the beam pipe, or leaves the Velo backwards.
 constexpr double lowest_soft_rapidity = -5.2;
 constexpr double highest_soft_rapidity = 7.2;
 
 constexpr double pair_rapidity_correlation = 0.78;
-/// The other pairs come from a gluon, and have any angle between them.
+/// The share of quark pairs that are back to back in azimuth. The others come from a gluon, and have any angle between
+/// them.
 constexpr double back_to_back_share = 0.5;
 constexpr double back_to_back_spread = 0.6;  // rad
 
-/// A particle takes at most half the beam's energy.
+/// Folds a rapidity into the range in which a particle takes at most half the beam's energy.
 double within_reach(double rapidity, double pt, double mass) {
   const double limit = std::acosh(beam_energy / 2 / std::hypot(pt, mass));
   return std::abs(rapidity) < limit ? rapidity : std::fmod(rapidity, limit);

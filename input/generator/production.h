@@ -14,7 +14,7 @@ Vector3d momentum_from(double pt, double rapidity, double phi, double mass);
 double draw_soft_pt(double mass, double rapidity, double hardness, Random& random);
 double draw_soft_rapidity(Random& random);
 
-/// Of something heavy. dN/dpT ∝ pT / (1 + pT² / scale²)^power, and the rapidity is Gaussian.
+/// The production spectrum of a heavy particle. dN/dpT ∝ pT / (1 + pT² / scale²)^power, and the rapidity is Gaussian.
 struct HardSpectrum {
   double pt_scale;  // MeV
   double pt_power;
@@ -26,7 +26,7 @@ struct HardSpectrum {
   std::array<Vector3d, 2> draw_pair(double mass, Random& random) const;
 };
 
-// These give the mean pT and the forward shares that LHCb has measured at 13 TeV.
+// Spectra that give the mean pT and the forward shares that LHCb has measured at 13 TeV.
 inline constexpr HardSpectrum charm_spectrum{2900, 3.2, 3.3};
 inline constexpr HardSpectrum beauty_spectrum{7400, 3.2, 2.5};
 inline constexpr HardSpectrum charmonium_spectrum{4200, 3.8, 3.1};

@@ -78,7 +78,7 @@ bool is_in_acceptance(const SimulatedParticle& particle) {
          (angle > least_polar_angle && angle < largest_polar_angle && particle.origin.z < last_decay_z);
 }
 
-/// Of the head, and of the other hadron of a quark pair.
+/// The momenta of the signal's parent, and of the other hadron of its quark pair.
 std::array<Vector3d, 2> draw_momenta(Production production, double mass, Random& random) {
   if (production == Production::beauty) return beauty_spectrum.draw_pair(mass, random);
   if (production == Production::charm) return charm_spectrum.draw_pair(mass, random);

@@ -29,7 +29,7 @@ double energy_lost(const Absorber& absorber, double crossings, double energy, Ra
   return steady + (is_hard ? energy * std::pow(least_hard_share, random.uniform()) : 0);
 }
 
-/// In one projection. The shift is correlated with the change of slope.
+/// Multiple scattering in one projection. The shift is correlated with the change of slope.
 void scatter(double& position, double& slope, double sigma, double thickness, Random& random) {
   const double kink = random.normal(sigma);
   position += thickness * (slope + kink / 2 + random.normal(sigma / std::sqrt(12)));

@@ -14,7 +14,7 @@ struct Absorber {
   double z_end;
   double interaction_lengths;
   double radiation_lengths;
-  double energy_loss;  // MeV, of a muon of 1 GeV
+  double energy_loss;  // MeV, for a muon of 1 GeV
 };
 
 /// The ECAL, the HCAL, and then the three iron filters between the stations.
@@ -27,9 +27,9 @@ inline constexpr const Absorber& ecal_absorber = absorbers[0];
 
 constexpr const Absorber& absorber_before(int station) { return absorbers[station + 1]; }
 
-/// A depth counts interaction lengths from the ECAL's front.
+/// The depth at `z`, in interaction lengths from the ECAL's front.
 double depth_at(double z);
-/// Infinite for a depth beyond the last absorber.
+/// The inverse of `depth_at`. It is infinite for a depth beyond the last absorber.
 double z_at_depth(double depth);
 
 /// Carries a charged particle to the back of the absorber, with scattering and energy loss. False if it stops.

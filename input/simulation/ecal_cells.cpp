@@ -9,7 +9,7 @@
 namespace winnow {
 namespace {
 
-constexpr double noise = 1.17;  // counts
+constexpr double noise = 1.17;  // ADC counts
 /// Smaller deposits are not linked, which keeps the truth small.
 constexpr float least_linked_counts = 5;
 

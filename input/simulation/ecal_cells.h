@@ -22,11 +22,11 @@ class EcalCells {
 
   EcalCells(const EcalGeometry& geometry, std::vector<EcalLink>& links);
 
-  /// What misses the cells is lost.
+  /// Deposits energy, in MeV, in the cell at `point`. What misses the cells is lost.
   void deposit(const Vector3d& point, double energy);
   void deposit(const Blob& blob);
 
-  /// Links what was deposited since the last call to this particle, unless it is negative.
+  /// Links what was deposited since the last call to this particle. A negative index makes no link.
   void credit(int particle);
 
   /// The ADC value of each cell, with noise. All deposits must have been credited.

@@ -23,12 +23,12 @@ constexpr double critical_energy = 12 * MeV;
 constexpr double core_share = 0.8;
 constexpr double core_width = 8 * mm;
 constexpr double halo_width = 28 * mm;
-constexpr double core_depth = 0.5;  // radiation lengths behind the maximum, like the two below
+constexpr double core_depth = 0.5;  // radiation lengths behind the shower's maximum, as is `halo_depth`
 constexpr double halo_depth = 4;
 constexpr double depth_spread = 1.2;
 constexpr double shower_length = 60 * mm;
 constexpr double position_spread = 4 * mm;  // at 1 GeV
-/// Below this there are too few particles for a profile.
+/// Below this energy a shower has too few particles for a profile, and goes into one cell.
 constexpr double least_shower_energy = 30 * MeV;
 
 // A hadronic shower is a few narrow clumps, from neutral pions and nuclear fragments, in a wide halo.

@@ -13,11 +13,12 @@ class EcalResponse {
   EcalResponse(const EcalGeometry& geometry, Random& random, std::vector<EcalLink>& links)
       : geometry_(geometry), random_(random), cells_(geometry, links) {}
 
-  /// The ionisation of a charged particle, up to `depth` or until its kinetic energy is spent. Returns what it lost.
+  /// Adds the ionisation of a charged particle, up to `depth` or until its kinetic energy is spent. Returns the energy
+  /// lost.
   double add_track(const LeavingParticle& particle, double kinetic_energy, double depth);
-  /// Of an electron or a photon.
+  /// Adds the shower of an electron or a photon.
   void add_electromagnetic_shower(const LeavingParticle& particle);
-  /// Of a hadron that interacts at `depth` and sets `energy` free.
+  /// Adds the shower of a hadron that interacts at `depth` and sets `energy` free.
   void add_hadronic_shower(const LeavingParticle& hadron, double energy, double depth);
 
   /// Links what was added since the last call to this particle.

@@ -18,11 +18,11 @@ constexpr double nucleon_mass = 938 * MeV;
 constexpr double scattering_scale = 13.6 * MeV;
 constexpr double scattering_log_term = 0.038;
 constexpr double wide_scatter_share = 0.03;
-constexpr double least_wide_scatter = 2;  // widths of the core
+constexpr double least_wide_scatter = 2;  // in widths of the core
 
-// For each g/cm².
+// Energy losses and chances for each g/cm² of material.
 constexpr double mean_energy_loss = 1.5 * MeV;  // without the knock-on electrons
-constexpr double knock_on_scale = 0.077 * MeV;  // over a kinetic energy: the number of electrons above that
+constexpr double knock_on_scale = 0.077 * MeV;  // divided by an energy, it gives the electrons above that
 constexpr double compton_chance_at_one_mev = 0.065;
 constexpr double compton_power = -0.62;
 constexpr double softest_knock_on = 1.2 * MeV;
@@ -33,18 +33,18 @@ constexpr double conversions_per_radiation_length = 7. / 9;
 constexpr double half_conversion_energy = 20 * MeV;
 
 // Nuclear interactions.
-constexpr double meson_cross_section = 0.8;  // over a baryon's
+constexpr double meson_cross_section = 0.8;  // relative to a baryon's
 constexpr double elastic_per_inelastic = 0.25;
 constexpr double elastic_kick = 90 * MeV;
 constexpr double energy_per_first_pion = 450 * MeV;
 constexpr double pions_per_e_fold = 2.1;
 constexpr double fragment_kick = 230 * MeV;  // in each projection
-constexpr double leading_share = 2;          // of the energy, over that of another fragment
+constexpr double leading_share = 2;          // its weight in the sharing of energy; other fragments have 1
 constexpr double strange_fragment_share = 0.07;
 constexpr double knocked_out_protons = 2;
 constexpr double knocked_out_energy = 130 * MeV;
 
-/// To 0.03, from the bits of a float.
+/// The natural logarithm to within 0.03, from the bits of a float.
 double rough_log(double x) {
   constexpr double log_per_bit = std::numbers::ln2 / (1 << 23);
   constexpr double log_of_zero_bits = -88;
@@ -162,7 +162,7 @@ struct Crossing {
     return false;
   }
 
-  /// Returns the energy that they take.
+  /// Emits protons from the nucleus, and returns the energy that they take.
   double knock_protons_out(double kinetic) {
     double taken = 0;
     for (int count = random.poisson(knocked_out_protons); count > 0; --count) {
@@ -220,7 +220,7 @@ double scattering_momentum(double radiation_lengths) {
   if (wall.thickness == 0) return true;
   double cosine = std::max(std::abs(dot(wall.normal, flight.direction)), wall.least_cosine);
   if (flight.charge != 0) {
-    // Scattering ends a graze: the angle at which it grows as large as the angle itself.
+    // Scattering ends a graze, so the grazing angle is at least the one at which the scattering angle equals it.
     const double cube = scattering_scale * scattering_scale * wall.thickness / (flight.p * flight.p);
     if (cosine * cosine * cosine < cube) cosine = std::min(std::cbrt(cube), 1.);
   }

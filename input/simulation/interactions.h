@@ -9,7 +9,7 @@ namespace winnow {
 
 /// A particle on its way.
 struct Flight {
-  int index;  // in the crossing's list
+  int index;  // in the crossing's list of particles
   int pid;
   int charge;
   bool is_hadron;
@@ -19,17 +19,17 @@ struct Flight {
   double p;
 
   double energy() const { return std::sqrt(p * p + mass * mass); }
-  /// Its loss of energy, over that of a fast particle of unit charge.
+  /// Its ionisation loss, relative to that of a fast particle of unit charge.
   double ionisation() const {
     constexpr double largest = 25;
     return std::min(charge * charge * (1 + mass * mass / (p * p)), largest);
   }
 };
 
-/// Softer particles are dropped. In MeV.
+/// Particles below this momentum, in MeV, are dropped.
 inline constexpr double least_momentum = 1.5;
 
-/// The core of the scattering angle in one projection, times a fast particle's momentum.
+/// The width of the core of the scattering angle in one projection, times a fast particle's momentum in MeV.
 double scattering_momentum(double radiation_lengths);
 
 /// Scatters and slows the particle, and appends what it makes to `particles`. Returns false if it is gone.

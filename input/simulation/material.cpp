@@ -56,7 +56,7 @@ constexpr auto rings = std::to_array<Ring>({
     {11900, aluminium, 4 * percent},
 });
 
-/// Each has the wall that follows it.
+/// A point at which the beam pipe changes, with the wall from there to the next one.
 struct PipeKnot {
   double z;
   double radius;

@@ -8,7 +8,7 @@
 
 namespace winnow {
 
-/// Both in g/cm².
+/// The radiation and interaction lengths of a material, in g/cm².
 struct Substance {
   double radiation_length;
   double interaction_length;
@@ -18,7 +18,8 @@ struct Wall {
   Substance substance;
   double thickness;  // in radiation lengths, along the normal
   Vector3d normal{0, 0, 1};
-  /// Limits the path at a grazing angle. A corrugated wall has 1: it is equally thick from all sides.
+  /// The lowest cosine to the normal, which limits the path at a grazing angle. A corrugated wall has 1: it is equally
+  /// thick from all sides.
   double least_cosine = 0.05;
 };
 
@@ -27,15 +28,15 @@ struct Plane {
 
   double z;
   Kind kind;
-  int layer;  // or Velo module
-  /// It fills the ring between these radii, or the part of it that a Velo module covers.
+  int layer;  // the detector's layer, or the Velo's module
+  /// The wall fills the ring between these radii, or the part of it that a Velo module covers.
   Wall wall;
   double inner_radius;
   double outer_radius;
   /// What is made in a sensitive layer starts up to this far in front of it or behind.
   double half_depth;
 
-  /// The pipe is a cone from here to the next plane, with this wall.
+  /// The beam pipe is a cone from here to the next plane, with this wall.
   double pipe_radius;
   double pipe_slope;
   Wall pipe_wall;
@@ -54,13 +55,13 @@ struct Plane {
 
   /// A module is an L around the beam, turned by 45°. Odd modules are on the side x > 0.
   bool is_on_module(double x, double y) const {
-    constexpr double half_diagonal = 6.5 * mm;  // of the square that the modules leave open
+    constexpr double half_diagonal = 6.5 * mm;  // half the diagonal of the square that the modules leave open
     const double side = layer % 2 == 0 ? 1 : -1;
     return side * (x + y) < (side * (y - x) > half_diagonal ? half_diagonal : -half_diagonal);
   }
 };
 
-/// By rising z. The sensitive ones are those of the geometry, and the rest is the same for all.
+/// All planes, by rising z. The sensitive ones come from the geometry, and the passive ones are fixed.
 std::vector<Plane> make_planes(const Conditions& conditions);
 
 /// False in the shielding and the magnet's yoke, and wherever else a particle is lost.

@@ -7,7 +7,7 @@
 namespace winnow {
 namespace {
 
-/// Within a quarter of a station, in half-sizes of its hole.
+/// A position within a quarter of a station, in units of half the size of its beam hole.
 struct Place {
   double x;
   double y;

@@ -13,7 +13,7 @@ class MuonPads {
  public:
   struct Pad {
     MuonGeometry::Tile tile;
-    /// Those of its two strips, or its own and `none`.
+    /// The channels of the pad's two strips, or its own channel and `none` if it is read out directly.
     std::array<int, 2> channels;
   };
 

@@ -10,7 +10,7 @@
 namespace winnow {
 namespace {
 
-// The chambers. Times are in steps of the TDC.
+// The response of the chambers. Times are in steps of the TDC.
 constexpr double chamber_efficiency = 0.995;
 constexpr double cross_talk_spread = 3 * mm;
 constexpr double cross_talk_share = 0.8;
@@ -38,7 +38,7 @@ using ByRegion = std::array<double, muon_regions>;
 constexpr std::array<ByRegion, muon_stations> bursts_per_usual_event{
     {{9, 7, 3.5, 2.5}, {5.5, 3, 2.5, 2.8}, {4, 1.7, 0.8, 0.6}, {3, 1.7, 1.2, 0.5}}};
 constexpr double usual_shower_energy = 680 * GeV;
-/// From earlier crossings, so it is there in an empty one too.
+/// The share of the usual background that comes from earlier crossings, and so is there in an empty one too.
 constexpr double steady_share = 0.1;
 constexpr ByRegion mean_extra_hits_in_burst{1.2, 0.8, 0.5, 0.4};
 constexpr double burst_spread = 30 * mm;
@@ -99,7 +99,8 @@ void MuonResponse::add_background() {
   }
 }
 
-/// With a density that falls as the square of the distance from the beam.
+/// A line from the origin through a random point of a region. The density falls as the square of the distance from the
+/// beam.
 LeavingParticle MuonResponse::random_line_through(int station, int region) {
   const auto& [z, hole_x, hole_y] = pads_.station(station);
   const double reach = std::exp2(region + random_.uniform());

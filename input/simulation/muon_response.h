@@ -21,7 +21,7 @@ class MuonResponse {
   /// What leaks from the shower of a hadron that interacts at `depth` (see absorbers.h) and sets `energy` free.
   void add_shower(const LeavingParticle& hadron, double energy, double depth);
 
-  /// Adds the background, which grows with the showers so far. Each channel comes once, in order.
+  /// Adds the background, which grows with the showers so far, and returns the digits: each channel once, in order.
   std::vector<MuonDigit> finish();
 
  private:

@@ -16,7 +16,7 @@ namespace {
 
 /// Mesons go further between interactions than the nucleons for which an interaction length is defined.
 constexpr double meson_free_path = 1.2;
-/// Steeper particles miss everything.
+/// A particle with a lower cosine to the beam misses the outer detectors.
 constexpr double least_cosine = 0.3;
 
 bool is_baryon_or_nucleus(int pid) { return std::abs(pid) % 10000 >= 1000 || is_nucleus(pid); }
@@ -61,7 +61,8 @@ struct Flight {
     if (muon) muon->add_shower(hadron, energy, depth);
   }
 
-  /// Returns the kinetic energy that is left behind the ECAL.
+  /// Adds a particle's track to the detectors, up to `depth` and `z`. Returns the kinetic energy that is left behind
+  /// the ECAL.
   double ionise(const LeavingParticle& particle, double depth, double z) {
     const double mass = mass_of(particle.pid);
     const double kinetic_energy = std::hypot(particle.p(), mass) - mass;

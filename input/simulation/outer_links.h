@@ -8,7 +8,7 @@
 namespace winnow {
 
 struct EcalLink {
-  int particle;  // its place in the crossing's list
+  int particle;  // its index in the crossing's list
   int cell;
   float energy;  // MeV that it left in the cell
 };

@@ -8,7 +8,7 @@
 
 namespace winnow {
 
-/// In place of a particle, for noise and for what is left from earlier crossings.
+/// The particle index of noise, and of spill-over from earlier crossings.
 inline constexpr int no_particle = -1;
 
 /// A charged particle at the mean z of a layer, or of a Velo module.
@@ -33,7 +33,7 @@ struct HitLink {
   bool operator==(const HitLink&) const = default;
 };
 
-/// In order of hit. A link may come more than once.
+/// The links between particles and hits, in order of hit. A link may come more than once.
 using HitLinks = std::vector<HitLink>;
 
 }  // namespace winnow

@@ -21,7 +21,7 @@ int link_limit(int channel) {
   return (channel & module_bits) == 0 ? words_per_innermost_link : words_per_link;
 }
 
-/// Of the whole of a narrow cluster, or of the last piece of a wide one. In half cells.
+/// The position, in half cells, of the whole of a narrow cluster or of the last piece of a wide one.
 int last_position(const StripCluster& cluster) {
   if (cluster.width() <= piece_cells) return static_cast<int>(std::lround(2 * cluster.centre));
   return 2 * cluster.last - (cluster.width() - 1) % piece_cells;
@@ -43,7 +43,8 @@ struct Link {
   int number = 0;
 };
 
-/// Without a link map, a SiPM belongs to the last board that starts at or before it.
+/// The board and link that read each SiPM. Without a link map, a SiPM belongs to the last board that starts at or
+/// before it.
 std::vector<Link> links_by_sipm(const ScifiGeometry& scifi) {
   std::vector<Link> links(ScifiGeometry::mats << (scifi_channel::mat_shift - scifi_channel::sipm_shift));
   for (int board = 0; board < scifi.board_count; ++board) {

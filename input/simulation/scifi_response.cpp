@@ -16,7 +16,7 @@ constexpr double light_spread = 0.62 * mm;
 constexpr double light_wander = 35 * um;
 constexpr double light_fluctuation = 0.25;
 constexpr double longest_trail = 10 * mm;
-/// Besides the gaps between dies, SiPMs, mats and modules.
+/// The hit efficiency, not counting the gaps between dies, SiPMs, mats and modules.
 constexpr double efficiency = 0.983;
 constexpr ClusterRules cluster_rules{.threshold = 0.1, .group_size = cells_per_sipm, .widest = cells_per_sipm};
 
@@ -80,7 +80,7 @@ void ScifiResponse::add_light(const Passage& passage, int mat, Random& random, D
 
 void ScifiResponse::add_background(double luminosity, Random& random, Deposits& deposits) const {
   constexpr double half_width = 2900 * mm;
-  constexpr double height = 300 * mm;  // any that all fibres reach
+  constexpr double height = 300 * mm;  // any |y| that all fibres reach
   const double spill_over = nominal_spill_over_hits * luminosity * random.gamma(2) / 2;
   for (int count = random.poisson(dark_noise_hits + spill_over); count > 0; --count) {
     const bool is_noise = random.chance(dark_noise_hits / (dark_noise_hits + spill_over));

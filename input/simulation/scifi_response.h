@@ -11,10 +11,10 @@
 
 namespace winnow {
 
-/// Threads may share one.
+/// Turns particles' passages through the SciFi into raw banks. Threads may share one.
 class ScifiResponse {
  public:
-  /// Keeps a reference.
+  /// `scifi` must outlive the response.
   explicit ScifiResponse(const ScifiGeometry& scifi);
 
   /// Appends a bank for each board. The links are to the merged clusters. `luminosity` is 1 for the nominal one, and

@@ -21,7 +21,7 @@ std::unique_ptr<Conditions> read_trackers(const GeometryFiles& files) {
   return conditions;
 }
 
-/// A physics event with both beams. Every release of Allen reads version 6.
+/// The ODIN bank of a physics event with both beams. Every release of Allen reads version 6.
 OwnedBank odin_bank(std::uint32_t run, std::uint64_t event, Readout readout) {
   using Words = std::vector<std::uint32_t>;
   constexpr std::uint32_t physics = 1 << 1;
@@ -33,7 +33,7 @@ OwnedBank odin_bank(std::uint32_t run, std::uint64_t event, Readout readout) {
   return {bank_type::odin, 6, 0, Words{run, physics, 0, high, low, 0, 0, 0, both_beams << 22, 0}};
 }
 
-/// Only the format is real: each collision lights each channel with a fixed chance.
+/// A PLUME bank of which only the format is real: each collision lights each channel with a fixed chance.
 OwnedBank rough_plume_bank(std::size_t collisions, Random& random) {
   constexpr double chance_per_collision = 0.02;
   constexpr int pedestal = 256;

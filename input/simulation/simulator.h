@@ -15,7 +15,7 @@ namespace winnow {
 /// Threads may share one. An event depends on the settings, the seed and its number, and on nothing else.
 class Simulator {
  public:
-  /// A seed's run is this much higher, so it is never 0.
+  /// A sample's run number is its seed plus this, so it is never 0.
   static constexpr std::uint32_t first_run = 1'000'000;
 
   Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t seed,
@@ -23,7 +23,7 @@ class Simulator {
 
   /// The number of proton-proton collisions in an event, besides the signal's.
   int pile_up_of(std::uint64_t event) const;
-  /// That many, from the built-in model.
+  /// The event's `pile_up_of` collisions, from the built-in model.
   std::vector<Particles> collisions_of(std::uint64_t event) const;
 
   void append_record(std::uint64_t event, const std::vector<Particles>& collisions, std::vector<std::byte>& out) const;

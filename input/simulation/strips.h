@@ -25,7 +25,7 @@ inline double share_in_channel(double channel_centre, double centre, double widt
 struct StripCluster {
   int first;
   int last;
-  double centre;  // weighted by charge
+  double centre;  // the charge-weighted mean channel
   std::span<const Deposit> deposits;
 
   int width() const { return last - first + 1; }

@@ -13,14 +13,14 @@ namespace {
 
 constexpr double longest_step = 420 * mm;
 constexpr double largest_turn = 0.7;  // rad in a step
-/// No field turns a particle of this momentum by more than that.
+/// Above this momentum, no field turns a particle by more than `largest_turn` in a step.
 constexpr double always_stiff = 300 * MeV;
-/// Ends the spirals of soft electrons.
+/// The limit on one particle's steps, which ends the spirals of soft electrons.
 constexpr int most_steps = 120;
-/// In front of this the field is weak and smooth, and is looked up only every so often.
+/// In front of this z the field is weak and smooth, and is looked up only once in each stride.
 constexpr double weak_field_end = 760 * mm;
 constexpr double weak_field_stride = 120 * mm;
-/// Ends the showers that no collision of the LHC could make.
+/// The limit on a crossing's particles, which ends showers that no collision of the LHC could make.
 constexpr std::size_t most_particles = 2'000'000;
 
 class Carrier {
@@ -36,7 +36,7 @@ class Carrier {
   }
 
  private:
-  /// Returns false if there is nothing to carry.
+  /// Puts a particle in flight. Returns false if there is nothing to carry.
   bool start(int index) {
     const SimulatedParticle& particle = particles_[index];
     const double p = particle.momentum.length();
@@ -88,7 +88,7 @@ class Carrier {
     }
   }
 
-  /// To the next plane, the pipe, or its decay, or part of the way. Returns false if the particle is gone.
+  /// Moves the particle to the next plane, the pipe or its decay, or part of the way. Returns false if it is gone.
   bool take_step() {
     constexpr double least_cosine = 1e-6;
     const bool is_forward = flight_.direction.z > 0;
@@ -137,13 +137,13 @@ class Carrier {
     return (flight_.direction.z > 0) == is_forward;  // what bounces back is too soft to matter
   }
 
-  /// After a step that ended short of its target, perhaps past some empty planes.
+  /// Updates `gap_` after a step that ended short of its target, perhaps past some empty planes.
   void catch_up_with(int target, bool is_forward) {
     while (is_forward && gap_ + 1 < target && planes_[gap_ + 1].z < flight_.position.z) ++gap_;
     while (!is_forward && gap_ > target && planes_[gap_].z > flight_.position.z) --gap_;
   }
 
-  /// 0 if the particle circles where there is no detector.
+  /// The longest step that the curvature allows, in mm. It is 0 if the particle circles where there is no detector.
   double longest_step_in_field() {
     constexpr double radii_of_reach = 2.2;
     if (flight_.charge == 0) return INFINITY;
@@ -164,7 +164,8 @@ class Carrier {
     field_z_ = point.z;
   }
 
-  /// Along a helix, in the field at its middle. The series are good to the fourth power of the turn.
+  /// Moves the particle along a helix, in the field at the step's middle. The series are good to the fourth power of
+  /// the angle.
   void advance(double length) {
     Vector3d& position = flight_.position;
     Vector3d& direction = flight_.direction;
@@ -249,16 +250,16 @@ class Carrier {
   const Field& field_;
   Random& random_;
   Traces traces_;
-  /// By particle: the rest of the wall in which it was made.
+  /// For each particle, the rest of the wall in which it was made.
   std::vector<Wall> walls_left_;
 
-  // Of the particle in flight.
+  // The state of the particle in flight.
   Flight flight_{};
-  int gap_ = 0;  // it is between this plane and the next
+  int gap_ = 0;  // the particle is between this plane and the next
   bool is_in_pipe_ = false;
-  double life_ = 0;  // the way left to its decay, over its momentum
+  double life_ = 0;  // the distance left to its decay, divided by its momentum
   Vector3d b_{};
-  double field_z_ = 0;  // where that field was looked up
+  double field_z_ = 0;  // the z at which `b_` was looked up
 };
 
 }  // namespace

@@ -53,7 +53,7 @@ std::vector<Hits> hits_by_particle(HitLinks& links, std::size_t particles) {
 bool has_velo(const Hits& hits) { return std::popcount(hits.layers) >= 3; }
 bool has_ut(const Hits& hits) { return (hits.layers & 0b0011) != 0 && (hits.layers & 0b1100) != 0; }
 
-/// An x layer and a stereo layer in each station.
+/// Whether there is a hit in an x layer and in a stereo layer of each station.
 bool has_scifi(const Hits& hits) {
   return std::ranges::all_of(std::array{0, 4, 8}, [&](int first_layer) {
     return (hits.layers >> first_layer & 0b1001) != 0 && (hits.layers >> first_layer & 0b0110) != 0;
@@ -87,7 +87,7 @@ struct Ancestry {
 
   bool from_b = false;
   bool from_c = false;
-  // Of the earliest heavy ancestor.
+  // The key, PDG code, pT in MeV and decay time in ps of the earliest heavy ancestor.
   int origin_key;
   int origin_pid = no_pid;
   float origin_pt = -1;
@@ -123,7 +123,8 @@ void put_particle(std::vector<std::byte>& stream, const Particles& particles, in
   }
 }
 
-/// Returns the number of collisions that have enough descendants in the Velo to count in each particle's entry.
+/// Appends the banks of true vertices. Returns the number of collisions with enough descendants in the Velo, which each
+/// particle's entry records.
 std::uint32_t append_vertices(const SimulatedCrossing& crossing, std::span<const Hits> velo_hits,
                               std::vector<OwnedBank>& banks) {
   constexpr double least_track_momentum = 100 * MeV;

@@ -14,10 +14,10 @@ struct TrackerLinks {
   HitLinks scifi;
 };
 
-/// LHCb's banks: the collisions, and the particles with hits in the trackers.
+/// Appends LHCb's truth banks: the collisions, and the particles with hits in the trackers.
 void append_lhcb_truth(const SimulatedCrossing& crossing, TrackerLinks links, std::vector<OwnedBank>& banks);
 
-/// Our own: the signal, what left a trace in the ECAL or the muon stations, and their ancestors.
+/// Appends our own truth banks: the signal, what left a trace in the ECAL or the muon stations, and their ancestors.
 void append_particle_tree(const Particles& particles, const OuterLinks& links, std::vector<OwnedBank>& banks);
 
 }  // namespace winnow

@@ -20,7 +20,7 @@ constexpr double noise_hits = 12;
 constexpr double nominal_spill_over_hits = 68;
 constexpr double spill_over_reach = 200 * mm;
 
-// Sectors are looked up by square of x0 and y.
+// Sectors are looked up in a grid of squares in x0 and y.
 constexpr double square_size = 64 * mm;
 constexpr int squares_across = 32;
 /// How far a track can move between a layer's mean z and a sector's, and still be found.

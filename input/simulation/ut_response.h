@@ -11,10 +11,10 @@
 
 namespace winnow {
 
-/// Threads may share one.
+/// Turns particles' passages through the UT into raw banks. Threads may share one.
 class UtResponse {
  public:
-  /// Keeps a reference.
+  /// `ut` must outlive the response.
   explicit UtResponse(const UtGeometry& ut);
 
   /// Appends a bank for each board. `luminosity` is 1 for the nominal one, and scales the spill-over.

@@ -11,20 +11,21 @@ namespace winnow {
 namespace {
 
 constexpr double sensor_thickness = 200 * um;
-/// A pixel fires if the track comes this near. The reach grows with the charge.
+/// A pixel fires if the track comes this near. The distance grows with the charge.
 constexpr double charge_reach = 4.3 * um;
-/// Too little charge is left in the pixels at the very ends of a slanted track.
+/// The share of a track's path in the sensor that fires pixels. Too little charge is left at the very ends of a slanted
+/// track.
 constexpr double share_above_threshold = 0.84;
 /// Knock-on electrons that stay in the sensor.
 constexpr double short_knock_on_share = 0.075;
 constexpr double short_knock_on_range = 80 * um;
 constexpr double longest_trail = 3 * mm;
-/// A track that is further from a sensor at the module's mean z does not reach it.
+/// A track that misses a sensor by more than this at the module's mean z is not followed into it.
 constexpr double widest_miss = 2 * mm;
 
 constexpr int superpixel_version = 2;
 constexpr int retina_version = 3;
-/// The Retina cuts a cluster that is wider than this into squares.
+/// The Retina cuts a cluster that is wider than this many pixels into squares.
 constexpr int retina_window = 5;
 
 struct Pixel {
@@ -42,7 +43,7 @@ Vector3d vector_of(const std::array<float, 3>& values) { return {values[0], valu
 double sensor_length(const VeloGeometry& velo) { return velo.column_u.back() + velo.column_u.front(); }
 constexpr double sensor_width = VeloGeometry::rows * VeloGeometry::row_pitch;
 
-/// The nearest, like the next.
+/// The column nearest to `u`. `row_at` does the same for `v`.
 int column_at(const VeloGeometry& velo, double u) {
   // Each chip starts a third of the way along, and has the pitch of the rows but for its end columns.
   constexpr int chips = 3;
@@ -119,7 +120,7 @@ std::vector<std::uint32_t> superpixel_words(const Pixels& pixels) {
   return words;
 }
 
-/// Moves all that touch the first pixel, however indirectly, to the front, and returns their number. The rest stay
+/// Moves all pixels that touch the first one, however indirectly, to the front, and returns their number. The rest stay
 /// sorted by column.
 std::size_t gather_cluster(std::span<Pixel> pixels) {
   std::size_t size = 1;
@@ -155,7 +156,7 @@ struct Retina {
     }
   }
 
-  /// At the centre, rounded to a quarter of a pixel.
+  /// Adds a hit at the centre of the pixels, rounded to a quarter of a pixel.
   void add_hit(std::span<const Pixel> pixels) {
     constexpr std::uint32_t shape_flags = 0x60000000;
     int count = 0;

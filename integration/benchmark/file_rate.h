@@ -15,12 +15,13 @@ class FilePasses {
   struct Pass {
     std::int64_t events;
     double seconds;
-    /// Of all threads, and of the two that find the records and collect the results.
+    /// The CPU time of all threads, and of the two that find the records and collect the results.
     double processor_seconds;
     double serial_seconds;
   };
 
-  /// So many records pass through all the memory twice, after which none is allocated or touched for the first time.
+  /// The number of records that pass through all the memory twice, after which none is allocated or touched for the
+  /// first time.
   std::int64_t warming_records() const;
   Pass run(std::int64_t records, Checksums checksums);
 
@@ -37,7 +38,7 @@ class FilePasses {
   std::vector<Job> jobs_;
 };
 
-/// The processor's time to only read the bytes of so many records, into a buffer that stays in its cache.
+/// The CPU time to only read the bytes of so many records, into a buffer that stays in the cache.
 double bare_read_seconds(Sample& sample, std::int64_t records);
 
 }  // namespace winnow

@@ -8,10 +8,11 @@
 namespace winnow {
 namespace {
 
-/// Larger than a processor's caches, and long enough that opening it costs nothing.
+/// The size up to which the sample is repeated in its file: larger than a processor's caches, and long enough that
+/// opening it costs nothing.
 constexpr std::uint64_t long_file_bytes = 256 << 20;
 
-/// Real events compress by a factor of 2 or 3.
+/// The limit on how far the input may expand. Real events compress by a factor of 2 or 3.
 constexpr std::uint64_t max_expansion = 16;
 constexpr std::uint64_t free_bytes = 32 << 20;
 

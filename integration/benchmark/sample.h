@@ -21,7 +21,7 @@ class Sample {
   const std::vector<const IndexedEvent*>& events() const { return events_; }
   std::int64_t record_count() const { return std::ssize(records_); }
   std::uint64_t bytes() const { return bytes_; }
-  /// With what they expand to.
+  /// The memory that the records take, including what they expand to.
   std::uint64_t held_bytes() const { return held_bytes_; }
 
   /// Files that hold the sample over and over, with at least so many records.

@@ -36,7 +36,7 @@ class StagedBatches {
 
   Round run_portions(const std::function<std::int64_t(std::int64_t runs)>& runs_now);
 
-  /// Those of each thread.
+  /// For each thread, the batches that it runs.
   std::vector<std::deque<Portion>> portions_;
 };
 

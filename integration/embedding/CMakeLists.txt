@@ -16,7 +16,7 @@ install(EXPORT winnow NAMESPACE winnow:: FILE winnow-config.cmake DESTINATION ${
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/winnow-config-version.cmake DESTINATION ${package})
 
 if(WINNOW_TESTS)
-  # The tests build it against an installation. Here it gets the project's warnings.
+  # The tests build the example against an installation. Here it is compiled with the project's warnings.
   add_library(winnow_example OBJECT ${PROJECT_SOURCE_DIR}/examples/embedding/decide.cpp)
   target_link_libraries(winnow_example PRIVATE winnow_engine)
 endif()

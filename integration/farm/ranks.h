@@ -16,20 +16,21 @@ inline bool is_started_as_rank() {
 struct Ranks {
   int own;
   int count;
-  /// Among those on this machine.
+  /// This rank's number, and the number of ranks, among those on this machine.
   int local;
   int local_count;
 };
 
-/// Nothing for a process that was started alone.
+/// Joins the MPI job. Gives nothing for a process that was started alone.
 std::optional<Ranks> join_ranks();
 
-/// Ends the whole job, whose other ranks would wait for this one. Unless it is among them now, it does nothing.
+/// Ends the whole job, whose other ranks would wait for this one. It does nothing unless this process is now one of
+/// several ranks.
 void abort_ranks(int status);
 
 void wait_for_all_ranks();
 
-/// Waits for all ranks, and gives rank 0 their messages.
+/// Waits for all ranks, gives rank 0 the messages of all, and leaves the MPI job.
 std::vector<std::string> gather_and_leave(const Ranks& ranks, const std::string& message);
 
 }  // namespace winnow

@@ -11,7 +11,7 @@
 namespace winnow {
 namespace {
 
-/// MPI counts bytes in an int.
+/// Messages are sent in pieces, since MPI counts bytes in an int.
 constexpr std::size_t longest_piece = std::size_t{1} << 30;
 
 int piece_at(std::size_t begin, const std::string& message) {
@@ -51,7 +51,7 @@ void abort_ranks(int status) {
   if (ranks > 1) MPI_Abort(MPI_COMM_WORLD, status);
 }
 
-/// MPI's own waits keep a core busy, which a slower rank may need.
+/// Polls and sleeps, since MPI's own waits keep a core busy that a slower rank may need.
 void wait_for_all_ranks() {
   constexpr std::chrono::milliseconds nap{2};
   MPI_Request request = MPI_REQUEST_NULL;

@@ -12,7 +12,7 @@ class Endpoint {
  public:
   virtual ~Endpoint() = default;
 
-  /// What scrapes get from now on.
+  /// Sets what scrapes get from now on.
   virtual void show(const Tally& tally, std::uint64_t bytes_skipped) = 0;
   virtual std::string url() const = 0;
 };

@@ -29,7 +29,8 @@ Family counters(const char* name, const char* help, const char* label, const Cou
 
 Counts by_axis(const std::array<std::int64_t, 3>& sums) { return {{"x", sums[0]}, {"y", sums[1]}, {"z", sums[2]}}; }
 
-/// The sum takes each entry at the middle of its bin. A bucket includes its bound, and a bin excludes its upper edge.
+/// A histogram in Prometheus's form. The sum takes each entry at the middle of its bin. A bucket includes its bound,
+/// and a bin excludes its upper edge.
 Family family_of(const Histograms::Histogram& histogram) {
   const double width = static_cast<double>(histogram.binning.high - histogram.binning.low) / Binning::bins;
   const double step = histogram.has_whole_values ? 1 : 0;

@@ -7,7 +7,7 @@
 namespace winnow::offload {
 namespace {
 
-/// Throws DamagedRecord.
+/// Unpacks a request's records. Throws DamagedRecord.
 std::vector<const IndexedEvent*> events_of(Request& request) {
   MdfRecord::verify_together(request.records);
   std::vector<const IndexedEvent*> events;

@@ -24,7 +24,7 @@ class BatchWorker {
  public:
   BatchWorker(const Trigger& trigger, Stream& stream);
 
-  /// One with a damaged record fails, and the others do not notice.
+  /// Gives a reply for each request. One with a damaged record fails without affecting the others.
   std::vector<Reply> process(std::span<Request> requests);
 
  private:

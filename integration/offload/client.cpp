@@ -24,11 +24,11 @@ using std::chrono::milliseconds;
 
 constexpr int tries = 3;
 constexpr double usual_timeout_s = 10;
-/// After it has given up, a client works alone for so many timeouts before it tries again.
+/// After it has given up on the server, a client works alone for so many timeouts before it tries again.
 constexpr int timeouts_alone = 30;
 constexpr std::size_t usual_request_bytes = std::size_t{16} << 20;
 
-/// The caller must do these events itself.
+/// Thrown when the server gave no result, so that the caller must process the events itself.
 struct NoAnswer : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -103,7 +103,7 @@ class Client : public OffloadClient {
   }
 
  private:
-  /// One thread's at a time.
+  /// A connection to the server, which one thread uses at a time.
   struct Line {
     zmq::socket_t socket;
     std::string header;
@@ -123,7 +123,7 @@ class Client : public OffloadClient {
     return socket;
   }
 
-  /// No frames after the timeout.
+  /// Sends the request and waits for the reply. Gives no frames after the timeout.
   std::vector<zmq::message_t> exchange(Line& line) const {
     constexpr milliseconds between_looks{100};
     send_message(line.socket, {zmq::buffer(std::as_const(line.header)), zmq::buffer(std::as_const(line.request))});
@@ -159,7 +159,7 @@ class Client : public OffloadClient {
     throw NoAnswer("it is down, stays busy, or has other keys");
   }
 
-  /// False if the server is busy.
+  /// Adds a reply's results to `answer`. Returns false if the server is busy.
   bool take_reply(const std::vector<zmq::message_t>& frames, std::size_t events, Answer& answer) const {
     std::string refusal;
     try {

@@ -5,7 +5,7 @@
 
 namespace winnow::offload {
 
-/// Each is 40 characters of Z85.
+/// The keys of one end, each as 40 characters of Z85.
 struct Keys {
   /// Throws unless the file is for this `role`: "server" or "client".
   static Keys read(const std::string& path, const std::string& role);

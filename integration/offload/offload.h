@@ -17,7 +17,7 @@ struct ServerSettings {
   std::string key_file;
   /// How long a request waits for others to fill its batch.
   std::chrono::duration<double, std::milli> deadline{5};
-  /// 0 is 16 batches for each stream.
+  /// How many records may wait in the queue. 0 means 16 batches for each stream.
   std::int64_t queued_records = 0;
 };
 
@@ -27,14 +27,14 @@ struct ServerCounts {
   std::int64_t batches = 0;
   std::int64_t busy = 0;
   std::int64_t turned_down = 0;
-  /// They are answered again, but are in no other count.
+  /// Requests that came a second time. They are answered again, but are in no other count.
   std::int64_t repeated = 0;
   std::int64_t undelivered = 0;
   std::vector<std::string> warnings;
 };
 
-/// Until a request to stop, after which it answers what it has taken. `on_listening` gets the address. The endpoint
-/// may be null.
+/// Serves clients until a request to stop, and then answers what it has taken. `on_listening` gets the address. The
+/// endpoint may be null.
 ServerCounts serve(const Trigger& trigger, const ServerSettings& settings, Endpoint* endpoint,
                    const std::function<void(const std::string&)>& on_listening);
 
@@ -45,20 +45,21 @@ class OffloadClient {
  public:
   struct Answer {
     Tally tally;
-    /// These two have an entry for each event.
+    /// `trigger_records` and `is_accepted` have an entry for each event.
     std::vector<MdfRecord> trigger_records;
     std::vector<bool> is_accepted;
   };
 
   virtual ~OffloadClient() = default;
 
-  /// Nothing if the caller must process these itself. Throws if the server is set up otherwise. Any thread may call it.
+  /// Has the server process the events, or gives nothing if the caller must do that itself. Throws if the server is set
+  /// up otherwise. Any thread may call it.
   virtual std::optional<Answer> process(std::span<const IndexedEvent> events) = 0;
-  /// Why there last was no answer.
+  /// Why `process` last gave no answer.
   virtual std::string last_failure() const = 0;
 };
 
-/// The trigger must outlive it.
+/// The trigger must outlive the client.
 std::unique_ptr<OffloadClient> connect_to_server(const RunSettings& settings, const Trigger& trigger);
 
 }  // namespace winnow

@@ -9,7 +9,7 @@ namespace winnow::offload {
 
 inline constexpr int protocol_version = 1;
 inline constexpr std::size_t most_header_bytes = 4096;
-/// As they are sent, and again with what they expand to.
+/// The limit on a request's records, both as they are sent and together with what they expand to.
 inline constexpr std::size_t most_request_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t most_request_records = 4096;
 
@@ -17,13 +17,13 @@ inline std::span<const std::byte> bytes_of(const zmq::message_t& frame) {
   return {frame.data<std::byte>(), frame.size()};
 }
 
-/// A signal only makes it return early.
+/// Waits for input on any of the `items`, for at most `longest`. A signal only makes it return early.
 inline void wait_for_input(std::span<zmq::pollitem_t> items, std::chrono::milliseconds longest) {
   if (zmq_poll(items.data(), static_cast<int>(items.size()), longest.count()) < 0 && zmq_errno() != EINTR)
     throw zmq::error_t();
 }
 
-/// No frames if none has come.
+/// The frames of the next message, or none if no message has come. It never waits.
 inline std::vector<zmq::message_t> take_message(zmq::socket_t& socket) {
   std::vector<zmq::message_t> frames;
   for (bool has_more = true; has_more;) {
@@ -41,7 +41,7 @@ inline std::vector<zmq::message_t> take_message(zmq::socket_t& socket) {
 
 enum class Delivery { queued, no_room, no_peer };
 
-/// It never waits.
+/// Queues a message for sending. It never waits.
 inline Delivery send_message(zmq::socket_t& socket, std::initializer_list<zmq::const_buffer> frames) {
   for (const zmq::const_buffer& frame : frames) {
     const int flags = ZMQ_DONTWAIT | (&frame + 1 != frames.end() ? ZMQ_SNDMORE : 0);

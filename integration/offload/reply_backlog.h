@@ -24,7 +24,7 @@ class ReplyBacklog {
       give_up(std::ranges::max_element(held_, {}, [](const auto& it) { return it.second.bytes; }));
   }
 
-  /// Tries again for every client.
+  /// Tries again to send the held replies of every client.
   void flush() {
     for (auto it = held_.begin(); it != held_.end();)
       it = flush(it->first, it->second) ? held_.erase(it) : std::next(it);
@@ -40,7 +40,7 @@ class ReplyBacklog {
     const auto found = held_.find(client);
     return found != held_.end() && found->second.bytes > max_bytes / 4;
   }
-  /// The replies to clients that had left, or had stopped reading for good.
+  /// The number of replies to clients that had left, or had stopped reading for good.
   std::int64_t undelivered() const { return undelivered_; }
 
  private:
@@ -57,7 +57,7 @@ class ReplyBacklog {
     std::size_t bytes = 0;
   };
 
-  /// Returns whether nothing is left.
+  /// Sends as many of a client's replies as it takes. Returns whether none is left.
   bool flush(const std::string& client, Held& held) {
     for (; !held.replies.empty(); held.replies.pop_front()) {
       const Message& reply = held.replies.front();

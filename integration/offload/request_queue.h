@@ -17,7 +17,7 @@ namespace winnow::offload {
 struct Request {
   std::string client;
   std::uint64_t id;
-  /// The same for a request that is sent again. One without an `id` has none.
+  /// A hash by which a request is recognised when it is sent again. One without an `id` has none.
   std::optional<std::size_t> fingerprint;
   bool wants_digests;
   std::vector<MdfRecord> records;
@@ -32,7 +32,7 @@ class RequestQueue {
   RequestQueue(std::size_t most_records, std::size_t batch_records)
       : most_records_(most_records), batch_records_(batch_records) {}
 
-  /// False if there is no room. An empty queue has room for any request.
+  /// Moves the request into the queue, or returns false if there is no room. An empty queue has room for any request.
   bool offer(Request& request) {
     const std::scoped_lock lock(mutex_);
     const bool fits = records_ + request.records.size() <= most_records_ &&

@@ -30,10 +30,10 @@ using Frames = std::vector<zmq::message_t>;
 
 constexpr std::size_t usual_queued_batches = 16;
 constexpr std::chrono::milliseconds wait_for_last_replies{2000};
-/// A ROUTER does not tell when one client has room again.
+/// The pause before held replies are sent again, since a ROUTER does not tell when one client has room.
 constexpr std::chrono::milliseconds between_tries{2};
 
-/// A name does not count, since it could stand for any address.
+/// Whether only this machine can reach the address. A host name does not count, since it could stand for any address.
 bool is_local(const std::string& address) {
   constexpr std::string_view tcp = "tcp://";
   constexpr std::uint32_t loopback_network = 127;
@@ -94,7 +94,7 @@ class Outbox {
 /// The latest requests that were done, so that one that is sent again counts once.
 class RecentRequests {
  public:
-  /// Returns whether it is new.
+  /// Remembers a request, and returns whether it is new.
   bool add(std::size_t fingerprint) {
     constexpr std::size_t remembered = 1 << 18;
     if (!known_.insert(fingerprint).second) return false;
@@ -110,7 +110,8 @@ class RecentRequests {
   std::deque<std::size_t> order_;
 };
 
-/// A client that has timed out comes back on a new connection, so that cannot tell who sent a request.
+/// Identifies a request by its sender and ID. The connection cannot tell the sender, since a client that has timed out
+/// comes back on a new one.
 std::size_t fingerprint_of(const nlohmann::json& header, const zmq::message_t& records) {
   const std::hash<std::string_view> hash;
   const std::string sender =
@@ -132,10 +133,10 @@ class Server {
 
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
-  /// The workers end when the queue does.
+  /// Closing the queue ends the workers.
   ~Server() { queue_.close(); }
 
-  /// Returns the address, with its port.
+  /// Binds the socket, and returns its address with the port.
   std::string listen() {
     constexpr int unread_requests_per_client = 4;
     // A frame beyond this is not even read, and costs its sender the connection.

@@ -6,7 +6,7 @@
 namespace winnow::python {
 namespace {
 
-/// A codec's memory costs more to make than a small array does to compress.
+/// This thread's codec. It is kept, since allocating one costs more than compressing a small array.
 ArrayCodec& own_codec() {
   // It is never freed, since a GPU's runtime may be gone by the time the main thread ends.
   thread_local auto* const codec = new ArrayCodec;

@@ -24,7 +24,7 @@ struct Argument<Span<T>> {
   using Type = nb::ndarray<T, nb::c_contig>;
 };
 
-/// As DLPack numbers it. The emulated device has no number.
+/// The back end's device type, as DLPack numbers it. The emulated device has no number, and gives −1.
 int own_device_type() {
   static const std::string backend = open_device(0).backend;
   if (backend == "cpu") return nb::device::cpu::value;

@@ -31,14 +31,14 @@ void raise_on_signal() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
-/// They may quote paths.
+/// Messages go to Python as bytes, since they may quote paths that are not UTF-8.
 nb::list as_bytes(const std::vector<std::string>& messages) {
   nb::list list;
   for (const std::string& text : messages) list.append(nb::bytes(text.data(), text.size()));
   return list;
 }
 
-/// Other Python threads run meanwhile, and a wait for a pipe hears Ctrl-C.
+/// Runs `work` without the GIL, and lets Ctrl-C interrupt a wait for a pipe.
 template <class Work>
 auto interruptibly(Work work) {
   const WhileWaiting hearing(raise_on_signal);

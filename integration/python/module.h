@@ -15,7 +15,7 @@ void bind_codec(nb::module_& module);
 void bind_jagged(nb::module_& module);
 void bind_objects(nb::module_& module);
 
-/// NumPy takes the memory over, without a copy.
+/// Hands the words to NumPy as an array of `Element`, without a copy.
 template <class Element>
 nb::object to_numpy(std::vector<std::uint32_t> words) {
   using Words = std::vector<std::uint32_t>;
@@ -26,7 +26,7 @@ nb::object to_numpy(std::vector<std::uint32_t> words) {
   return nb::ndarray<nb::numpy, Element>(kept->data(), {kept->size()}, owner).cast();
 }
 
-/// Other Python threads run meanwhile.
+/// Runs `work` without the GIL, so that other Python threads run meanwhile.
 template <class Work>
 auto unlocked(Work work) {
   const nb::gil_scoped_release release;

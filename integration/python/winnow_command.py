@@ -20,13 +20,17 @@ def _export_options(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="winnow export", description="Writes reconstructed objects for analysis.")
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--mdf", metavar="A,B", help="input files, one text file that lists them, or - for a pipe")
-    source.add_argument("--objects", metavar="F", help="a file of --save-objects")
-    parser.add_argument("--output", metavar="F", required=True, help="a name that ends in .parquet or .root")
+    source.add_argument("--objects", metavar="F", help="read a file of --save-objects instead of raw events")
+    parser.add_argument("--output", metavar="F", required=True, help="the file to write, named *.parquet or *.root")
     parser.add_argument("-g", "--geometry", metavar="DIR", help="folder of geometry dumps")
-    parser.add_argument("--sequence", metavar="NAME", default="hlt1_pp", help="or a sequence file")
+    parser.add_argument(
+        "--sequence", metavar="NAME", default="hlt1_pp", help="a sequence, or a .py sequence file (default hlt1_pp)"
+    )
     parser.add_argument("-n", "--number-of-events", metavar="N", type=int, default=0, help="events to read; 0 is all")
-    parser.add_argument("-t", "--threads", metavar="N", type=int)
-    parser.add_argument("--set", metavar="A.P=VALUE", action="append", default=[], help="change a property")
+    parser.add_argument("-t", "--threads", metavar="N", type=int, help="threads (default all cores)")
+    parser.add_argument(
+        "--set", metavar="A.P=VALUE", action="append", default=[], help="change property P of algorithm or line A"
+    )
     parser.add_argument("--parameters", metavar="DIR", help="parameter files that replace the built-in ones")
     parser.add_argument("--truth", action="store_true", help="add the true particles and vertices")
     parser.add_argument("--accepted", action="store_true", help="leave out the rejected events")
@@ -81,7 +85,7 @@ def _export(arguments: list[str]) -> int:
 
 
 def _with_compiled_sequence(arguments: list[str]) -> list[str]:
-    """A sequence file gives way to its name, and the program is told where its library is."""
+    """Compiles a sequence file among the arguments, puts its name in its place, and tells the program its library."""
     for place, argument in enumerate(arguments):
         option, path = (
             ("--sequence=", argument.partition("=")[2]) if argument.startswith("--sequence=") else ("", argument)

@@ -10,19 +10,23 @@ from .machine import lend_libraries
 from .parts import Parts
 from .steps import Steps
 
-# In the order of their worth, since the time may run out.
+# The most valuable parts come first, since the time may run out.
 PARTS = ["bus", "digests", "speed", "tests", "sanitizers", "profile", "scans"]
-# These help to find why nothing runs.
+# These parts help to find out why nothing runs.
 PARTS_AFTER_A_FAILED_SMOKE_TEST = ["bus", "tests", "sanitizers"]
 MAX_EVENTS = 99_999
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("gpu-check/run", description=__doc__)
-    parser.add_argument("folder", type=Path, help="gets results.json, log.txt and ncu.csv")
-    parser.add_argument("events", type=int, nargs="?", default=4000, help="to simulate for timing (default 4000)")
-    parser.add_argument("--only", metavar="PART,...", default=",".join(PARTS), help="of " + ", ".join(PARTS))
-    parser.add_argument("--seconds", type=float, default=540, help="after which all stops (default 540)")
+    parser.add_argument("folder", type=Path, help="where to write results.json, log.txt and ncu.csv")
+    parser.add_argument(
+        "events", type=int, nargs="?", default=4000, help="number of events to simulate for timing (default 4000)"
+    )
+    parser.add_argument(
+        "--only", metavar="PART,...", default=",".join(PARTS), help="run only some of " + ", ".join(PARTS)
+    )
+    parser.add_argument("--seconds", type=float, default=540, help="time limit for the whole check (default 540)")
     arguments = parser.parse_args()
     arguments.only = arguments.only.split(",")
     if unknown := set(arguments.only) - set(PARTS):

@@ -11,7 +11,7 @@ ROCM_FOLDERS = [Path(os.environ.get("ROCM_PATH", "/opt/rocm"), "lib"), *Path("/u
 
 
 def lacking_libraries(programs: list[Path], environment: dict[str, str]) -> set[str]:
-    """Those that the machine does not have, or has in too old a version."""
+    """The libraries that `programs` need and the machine does not have, or has in too old a version."""
     process = subprocess.run(["ldd", *programs], env=environment, capture_output=True, text=True, check=False)
     text = process.stdout + process.stderr
     return {*re.findall(r"(\S+) => not found", text), *re.findall(r"([^/\s]+): version \S+ not found", text)}
@@ -38,7 +38,7 @@ def lend_libraries(bundle: Path, folder: Path, environment: dict[str, str]) -> d
 
 
 def pci_links() -> list[dict[str, str]]:
-    """Of each card. A link slows down when idle, so read it after a copy."""
+    """The PCI link of each card. A link slows down when idle, so read it after a copy."""
     names = ["vendor", "device", "class", "current_link_speed", "max_link_speed", "current_link_width"]
     links = []
     for device in sorted(Path("/sys/bus/pci/devices").glob("*")):

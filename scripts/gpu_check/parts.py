@@ -15,7 +15,7 @@ Report = dict[str, Any]
 
 TRIGGERS = ["hlt1_2020", "hlt1_pp"]
 CLUSTERINGS = ["calo_3x3", "calo_topological"]
-EVENTS_IN_FLIGHT = 8192  # while the streams are scanned
+EVENTS_IN_FLIGHT = 8192  # in all streams together, while their number is scanned
 EVENTS_IN_A_CASE = 200
 EVENTS_IN_A_SMOKE_TEST = 4
 KEEP_ALL = ["--set", "Hlt1Passthrough.prescale=1"]
@@ -23,7 +23,7 @@ KEEP_ALL = ["--set", "Hlt1Passthrough.prescale=1"]
 NO_GRAPHS = {"WINNOW_GRAPHS": "0"}
 EAGER_LOADING = {"CUDA_MODULE_LOADING": "EAGER", "HIP_ENABLE_DEFERRED_LOADING": "0"}
 BLOCKING = {"CUDA_LAUNCH_BLOCKING": "1", "AMD_SERIALIZE_KERNEL": "3"}
-# From the least costly to the most.
+# The environments to try, from the one that costs least speed to the one that costs most.
 SMOKE_TESTS: dict[str, dict[str, str]] = {
     "smoke test": {},
     "smoke test with eager loading": EAGER_LOADING,
@@ -53,7 +53,7 @@ class Parts:
         self.references: dict[tuple[Word, ...], Path | None] = {}
 
     def simulated(self, name: str, count: int, *options: Word) -> Path:
-        """A failure shows again in each step that needs the file."""
+        """The path of a sample, simulated on first use. A failure shows again in each step that needs the file."""
         path = self.work / f"{name}.mdf"
         if not path.exists():
             command = [self.on_cpu, "simulate", "-n", min(count, self.event_count), *options, "--output-file", path]
@@ -68,7 +68,7 @@ class Parts:
 
     @functools.cached_property
     def minimum_bias(self) -> Path:
-        """With Retina banks alone and no truth. Passing the events through the trigger gives them checksums."""
+        """The timing sample: Retina banks alone, and no truth. Passing it through the trigger gives it checksums."""
         bare = self.rewritten(self.simulated("minimum bias", self.event_count), events.as_from_the_detector)
         path = self.work / "timed.mdf"
         command: list[Word] = [self.on_cpu, "run", "--mdf", bare, "--sequence", "hlt1_2020", *KEEP_ALL]
@@ -81,11 +81,11 @@ class Parts:
 
     @property
     def crowded(self) -> Path:
-        """So many muons make more pairs than there is room for at first."""
+        """Events with so many muons that their pairs overflow the first plan."""
         return self.simulated("crowded", 8, "--process", "gun", "--gun", "particle=mu+,count=40")
 
     def reference(self, *options: Word) -> Path | None:
-        """The CPU's report."""
+        """The path of the CPU's report for these options, or None if that run failed."""
         if options not in self.references:
             path = self.work / f"cpu-{len(self.references)}.json"
             outcome = self.steps.attempt([self.on_cpu, "run", *options, "--report", path], self.step_s)
@@ -108,7 +108,7 @@ class Parts:
         return json.loads(path.read_text()) if outcome and reference else None
 
     def smoke_test(self) -> bool:
-        """The rest runs with the first settings that work."""
+        """Returns whether any environment of SMOKE_TESTS works. The other parts run with the first that does."""
         options: list[Word] = ["--mdf", self.simulated("smoke", EVENTS_IN_A_SMOKE_TEST, "--process", "b2jpsik")]
         command: list[Word] = ["run", "-t", 1, "--events-per-slice", EVENTS_IN_A_SMOKE_TEST]
         for name, variables in SMOKE_TESTS.items():
@@ -119,7 +119,7 @@ class Parts:
         return False
 
     def measurement(self, name: str, program: str, **variables: str) -> Any:
-        """What a hidden test case prints."""
+        """Runs a program's hidden "[speed]" test case, and returns the JSON that it prints."""
         outcome = self.steps.check(name, [self.bundle / "tests" / program, "[speed]"], self.step_s, **variables)
         return json.loads(re.findall(r"^\{.*", outcome.output, re.MULTILINE)[0]) if outcome else None
 
@@ -157,7 +157,7 @@ class Parts:
         return report
 
     def scan(self, sequence: str, streams: int = 0, batch: int = 0, team_size: int = 0, graphs: bool = True) -> None:
-        """Each 0 leaves the default."""
+        """Benchmarks one setting. A 0 for `streams`, `batch` or `team_size` leaves its default."""
         command: list[Word] = ["bench"]
         if self.is_rehearsal:
             batch = self.event_count
@@ -205,7 +205,7 @@ class Parts:
         self.steps.results["array_megabytes_per_second"] = speeds
 
     def under_tool(self, name: str, tool: list[Word], options: list[Word], report: Path | None = None) -> bool:
-        """Returns whether the tool could work with the device."""
+        """Runs the trigger under a profiler or sanitizer. Returns whether that tool could work with the device."""
         program = shutil.which(str(tool[0]), path=self.steps.environment["PATH"])
         if not program:
             self.steps.note(name, "not available")

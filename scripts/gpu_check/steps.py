@@ -82,7 +82,7 @@ class Steps:
         except subprocess.TimeoutExpired:
             status = "timed out"
         finally:
-            # With its children: what a profiler has started would hold on to the card.
+            # Kill its children too: what a profiler has started would hold on to the card.
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
                 process.wait()

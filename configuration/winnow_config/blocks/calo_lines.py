@@ -28,14 +28,14 @@ def single_electrons(track: Candidates, velo_track: Candidates, bremsstrahlung: 
 
 
 def dielectrons(pair: Candidates) -> list[Line]:
-    """All the tracks of `pair` are electrons."""
+    """The dielectron lines. All the tracks of `pair` must be electrons."""
     vertex = (q.doca < 0.082 * mm) & (q.vertex_chi2 < 7.4) & behind_gas_cell
     hard = q.both(q.recovered_pt > 500 * MeV)
     displaced = q.opposite_charges & q.both(q.chi2_ip > 7.4) & hard & from_beam_collision
     lines = [PpLine("Hlt1DisplacedDielectron", pair, vertex & displaced)]
 
     pt_sum = (q.first(q.recovered_pt) + q.second(q.recovered_pt)).named("pt_sum")
-    # The negation holds without a primary vertex too.
+    # "prompt" is written as a negation, so that it also holds in an event without a primary vertex.
     origins = {"prompt": hard & ~q.both(q.chi2_ip >= 2), "displaced": q.both(q.chi2_ip > 2)}
     for number, (low, high) in enumerate(pairwise(LOW_MASS_SLICES), start=1):
         in_slice = vertex & (pt_sum > 1 * GeV) & q.recovered_mass.between(low, high)

@@ -37,7 +37,7 @@ _muon = is_muon & (chi2_per_ndf < 100)
 _dimuon = both(is_muon) & (doca <= 0.2 * mm) & (vertex_chi2 < 25)
 _dimuon_mass = mass("mu", "mu").named("mass")
 
-# The lines of 2023 start from these too.
+# The lines of 2023 build on these cuts too.
 displaced_muon = _muon & _displaced
 high_pt_muon = _muon & (pt > 6 * GeV) & (p > 6 * GeV)
 low_pt_muon = is_muon & (ip >= 4 * mm) & (chi2_ip >= 7.4) & (pt >= 80 * MeV) & (chi2_per_ndf <= 100)

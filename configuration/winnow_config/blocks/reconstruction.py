@@ -52,7 +52,7 @@ class LongTracks:
 
 
 def reconstruct_forward_tracks(velo: Velo, *, min_pt: Measure) -> LongTracks:
-    """The light way to long tracks. `min_pt` applies to the UT's estimate, so the efficiency rises gradually."""
+    """Long tracks by forward tracking alone. `min_pt` cuts on the UT's estimate, so the efficiency rises gradually."""
     upstream = FindUpstreamTracks(velo.exits, DecodeUt().ut_hits, min_pt=min_pt).upstream_tracks
     tracks = FindForwardTracks(velo.exits, upstream, DecodeScifi().scifi_hits).long_tracks
     return LongTracks(tracks, RefitVeloTracks(velo.hits, velo.tracks, tracks).fitted_tracks)
@@ -61,17 +61,17 @@ def reconstruct_forward_tracks(velo: Velo, *, min_pt: Measure) -> LongTracks:
 @dataclass(frozen=True)
 class AllTracks:
     long: LongTracks
-    downstream: Table | None  # fitted
+    downstream: Table | None  # the fitted downstream tracks; None without the UT
 
 
 def reconstruct_all_tracks(velo: Velo, *, use_ut: bool = True) -> AllTracks:
-    """Every long track is a seed matched to a Velo track. Forward tracking finds the first seeds."""
+    """Long tracks, as seeds matched to Velo tracks, and downstream ones. Forward tracking finds the first seeds."""
     scifi_hits = DecodeScifi().scifi_hits
     ut_hits = DecodeUt().ut_hits if use_ut else None
     forward = None
     if use_ut:
         upstream = FindUpstreamTracks(velo.exits, ut_hits).upstream_tracks
-        # The networks judge these later, so the cuts can be loose.
+        # The networks judge these tracks later, so the cuts can be loose.
         forward = FindForwardTracks(velo.exits, upstream, scifi_hits, window_sigmas=6, max_chi2=90).long_tracks
     seeds = FindScifiSeeds(scifi_hits, forward).scifi_seeds
     match = MatchScifiSeeds(velo.exits, seeds)

@@ -27,7 +27,7 @@ def alignment(track: Candidates, two_track: Candidates) -> list[Line]:
 
 
 def monitoring(velo_track: Candidates, activity: Table, event_cut: Step) -> list[Line]:
-    """`event_cut` serves one line alone, which samples the events that would pass it."""
+    """The monitoring lines. `event_cut` gates only the one that samples the events that would pass it."""
     beam_gas = (q.crossing_type == BEAM_ONE_ONLY) & (q.hit_count >= 12) & q.z.between(-550 * mm, -300 * mm)
     return [
         PpLine("Hlt1VeloMicroBias", velo_track, q.always, prescale=1e-4),

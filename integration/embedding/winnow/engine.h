@@ -10,7 +10,7 @@
 
 namespace winnow {
 
-/// The body is without the bank's header and padding.
+/// A raw bank that the caller owns. The body is without the bank's header and padding.
 struct InputBank {
   int type;
   int version;
@@ -25,15 +25,15 @@ struct OutputBank {
   std::vector<std::byte> body;
 };
 
-/// As the options of `winnow run`. What is empty or 0 has its default.
+/// These mean the same as the options of `winnow run`. What is empty or 0 has its default.
 struct EngineSettings {
   std::string sequence;
   std::string geometry_folder;
   std::string configuration_file;
   std::string parameter_folder;
-  /// Each is ALGORITHM.PROPERTY=VALUE.
+  /// Changes of properties, each as ALGORITHM.PROPERTY=VALUE.
   std::vector<std::string> properties;
-  /// Of the built-in detector: "simulation" or "run3".
+  /// The readout of the built-in detector: "simulation" or "run3".
   std::string readout;
   int device = 0;
   int pool_megabytes = 0;
@@ -43,15 +43,16 @@ struct Decision {
   std::uint32_t run;
   std::uint64_t event;
   bool is_accepted;
-  /// Empty unless the event is flagged. It is then accepted too.
+  /// Why the event is flagged, or empty if it is not. A flagged event is always accepted.
   std::string flag_cause;
-  /// For each of `Engine::lines`.
+  /// Whether each of `Engine::lines` fired.
   std::vector<bool> fired;
   /// The decision and selection reports, the routing bits, and any luminosity summary.
   std::vector<OutputBank> banks;
 };
 
-/// One thread may use it at a time. Engines are independent of each other, so give each thread its own.
+/// The trigger. One thread may use an engine at a time. Engines are independent of each other, so give each thread its
+/// own.
 class [[gnu::visibility("default")]] Engine {
  public:
   /// Takes all the memory that it will need. Throws std::runtime_error with the cause.
@@ -65,7 +66,8 @@ class [[gnu::visibility("default")]] Engine {
   /// What `winnow run` would warn of, for the settings and the events so far.
   std::vector<std::string> warnings() const;
 
-  /// A damaged event is flagged, and throws nothing. A result does not depend on the batch, but a GPU needs large ones.
+  /// Decides events. A damaged one is flagged, and throws nothing. A result does not depend on the batch, but a GPU
+  /// needs large batches to be fast.
   Decision process(std::span<const InputBank> event);
   std::vector<Decision> process_batch(std::span<const std::vector<InputBank>> events);
 

@@ -9,7 +9,7 @@ _NAMES = ("cpu", "cuda", "hip", "emulated")
 
 
 def backends() -> list[str]:
-    """Those that were built."""
+    """The names of the back ends that this installation has."""
     return [name for name in _NAMES if importlib.util.find_spec(f"winnow._{name}")]
 
 

@@ -37,7 +37,7 @@ def compress(
 
 
 def decompress(data: bytes, *, backend: str = "cpu") -> NDArray[np.float32]:
-    """The array again. Damaged data raise ValueError."""
+    """Restores an array from the bytes that `compress` gave. Damaged data raise ValueError."""
     try:
         values, shape = core(backend).decompress(data if isinstance(data, bytes) else bytes(memoryview(data)))
     except RuntimeError as error:

@@ -20,7 +20,7 @@ def _record(fields: dict[str, Any], length: int) -> Any:
 
 def _collection(columns: Columns, name: str) -> Any:
     fields = {key.partition(".")[2]: values for key, values in columns.items() if key.startswith(f"{name}.")}
-    # The lowest byte of each word, so a flag needs no copy either.
+    # A flag is viewed as the lowest byte of its word, so that it needs no copy either.
     fields |= {key: values.view(np.bool_)[::4] for key, values in fields.items() if key.startswith("is_")}
     offsets = np.concatenate([[0], np.cumsum(columns[name], dtype=np.int64)])
     rows = _record(fields, int(offsets[-1]))
@@ -30,7 +30,7 @@ def _collection(columns: Columns, name: str) -> Any:
 
 
 def to_events(columns: Columns, lines: list[str]) -> ak.Array:
-    """The collections' values stay in the memory that they came in."""
+    """Makes one record for each event. The collections' values are not copied."""
     count = len(columns["run"])
     decisions = {
         name: (columns[f"decisions_{number // _LINES_PER_WORD}"] >> number % _LINES_PER_WORD & 1).astype(bool)

@@ -29,7 +29,7 @@ class RunWarning(UserWarning):
 
 
 def warn_of(messages: list[bytes], category: type[Warning] = RunWarning) -> None:
-    """At the user's line that called the package."""
+    """Issues each message as a warning, attributed to the user's line that called the package."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1

@@ -25,14 +25,14 @@ def _call(*command: str | Path, environment: dict[str, str] | None = None) -> No
 
 
 def _generate(file: Path, folder: Path) -> None:
-    """In a process of its own, since a sequence may import and change anything."""
+    """Writes the sequence's C++, in a process of its own, since a sequence may import and change anything."""
     path = os.pathsep.join([str(_KIT.parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])])
     options: list[str | Path] = ["--catalogue", _KIT / "catalogue.json", "--output", folder, file]
     _call(sys.executable, "-B", "-m", "winnow_config", *options, environment=os.environ | {"PYTHONPATH": path})
 
 
 def _key(folder: Path) -> str:
-    """Of the C++ that came out, so that a change to an imported module counts too, and of this installation."""
+    """A hash of the generated C++ and of this installation, so that a change to an imported module counts too."""
     digest = hashlib.sha256()
     for path in sorted([*folder.rglob("*"), *_KIT.rglob("*")], key=lambda it: (it.name, it.parent.name)):
         if path.is_file():
@@ -57,7 +57,7 @@ def _build(name: str, folder: Path) -> Path:
         _call(compiler, *flags, level, "-c", source, "-o", source.with_suffix(".o"))
         return source.with_suffix(".o")
 
-    # The tracking comes ready made. At -O1, g++ would take three times as long over the lines.
+    # The tracking is precompiled. At -O1, g++ would take three times as long over the lines.
     with ThreadPoolExecutor() as pool:
         objects = list(
             pool.map(compile_one, [folder / "entry.cpp", folder / f"sequences/{name}.lines.cpp"], ["-O0", "-O2"])
@@ -68,7 +68,7 @@ def _build(name: str, folder: Path) -> Path:
 
 
 def compile_sequence(path: str) -> tuple[str, Path]:
-    """The sequence's name, and its library."""
+    """Returns the sequence's name and its library, which is compiled unless it is in the cache."""
     if not _KIT.is_dir():
         raise ValueError("a sequence file needs an installation with the cpu back end")
     file = Path(path).absolute()

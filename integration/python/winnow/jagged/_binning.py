@@ -20,7 +20,7 @@ def _is_jagged(values: Any) -> bool:
 
 
 def _unwrap(arrays: Sequence[Any], backend: str) -> tuple[Device, list[Buffer], Callable[[Buffer], Any]]:
-    """Flat doubles of one length, and what gives a result their shape."""
+    """The device, the arrays as flat doubles of one length, and a function that gives a result their shape."""
     if _is_jagged(arrays[0]):
         lists = Lists(arrays[0], backend)
         return lists, [lists.beside(it, backend).numbers(np.float64) for it in arrays], lists.like
@@ -39,7 +39,7 @@ def _search(device: Device, given_edges: Any, values: Buffer, counts_equal: bool
 
 
 def searchsorted(edges: Any, values: Any, side: str = "left", *, backend: str = "cpu") -> Any:
-    """As in NumPy, with the values compared as doubles."""
+    """Like `numpy.searchsorted`, with the values compared as doubles."""
     if side not in ("left", "right"):
         raise ValueError(f"the side must be 'left' or 'right', not {side!r}")
     device, (flat,), wrap = _unwrap([values], backend)
@@ -79,7 +79,10 @@ def _bins(device: Device, axis: Any, values: Buffer) -> Buffer:
 def _exact_sums(
     device: Device, shape: tuple[int, int], bins: Buffer, weights: Buffer, sizes: tuple[float, float], squares: bool
 ) -> Any:
-    """Of the weights or of their squares, rounded only at the end. `sizes` are the least above 0, and the largest."""
+    """The sums of the weights, or of their squares, in each bin. They are rounded only at the end.
+
+    `sizes` are the smallest magnitude of a weight above 0, and the largest.
+    """
     smallest, largest = (max(size * size if squares else size, math.ulp(0)) for size in sizes)
     lowest = max(math.frexp(smallest)[1] - _MANTISSA_BITS, _LOWEST_EXPONENT)
     count = max(math.frexp(largest)[1] - _MANTISSA_BITS - lowest, 0) // _DIGIT_BITS + 3

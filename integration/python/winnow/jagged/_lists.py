@@ -28,7 +28,7 @@ class Device:
         self.xp: Any = importlib.import_module("cupy") if self.is_cupy else np
 
     def call(self, kernel: str, *arguments: Any, outputs: list[tuple[Any, Any]]) -> list[Buffer]:
-        """`outputs` are the shapes and types of the kernel's last arguments."""
+        """Runs a kernel and returns its outputs. `outputs` are the shapes and types of its last arguments."""
         holders = [it.device for it in arguments if self.is_cupy and type(it).__module__.startswith("cupy")]
         with holders[0] if holders else contextlib.nullcontext():
             results = [self.xp.empty(shape, dtype) for shape, dtype in outputs]
@@ -70,7 +70,7 @@ def _list_layout(array: Any) -> Layout:
 
 
 class Lists(Device):
-    """Sound offsets that start at 0, and just the content that they reach."""
+    """An array of lists, as checked offsets that start at 0 and just the content that they reach."""
 
     def __init__(self, array: Any, backend: str) -> None:
         layout = _list_layout(array)
@@ -87,7 +87,7 @@ class Lists(Device):
         self.elements = last - first
 
     def beside(self, other: Any, backend: str) -> "Lists":
-        """Another array, whose lists must be as long as these."""
+        """Takes apart another array, whose lists must be as long as these."""
         lists = Lists(other, backend)
         is_same = lists.offsets is self.offsets or self.xp.array_equal(lists.offsets, self.offsets)
         if not is_same:
@@ -100,7 +100,7 @@ class Lists(Device):
         return self.buffer(self.content.mask_as_bool(valid_when=True), np.bool_) if self.content.is_option else None
 
     def numbers(self, dtype: Any = None, *, allows_missing: bool = False) -> Buffer:
-        """In the narrowest type of the kernels that holds them, unless one is given. A missing one is 0."""
+        """The content as `dtype`, or else in the narrowest type of the kernels that holds it. None becomes 0."""
         content = self.content
         if content.is_option:
             if not allows_missing and not self.present.all():  # type: ignore[union-attr]
@@ -119,19 +119,19 @@ class Lists(Device):
         return self.buffer(content.data, dtype or fitting[0])
 
     def flags(self) -> Buffer:
-        """None counts as false."""
+        """The content as booleans. None counts as false."""
         flags = self.numbers(allows_missing=True)
         if flags.dtype != np.bool_ and len(flags) > 0:
             raise TypeError(f"a mask must hold booleans, not {flags.dtype}")
         return self.buffer(flags, np.bool_)
 
     def like(self, content: Layout | Buffer, offsets: Buffer | None = None) -> ak.Array:
-        """Lists of other content."""
+        """An array of `content`, cut into lists like these or by `offsets`."""
         index = ak.index.Index64(self.offsets if offsets is None else offsets)
         return ak.Array(ak.contents.ListOffsetArray(index, as_layout(content)))
 
     def taken(self, index: Buffer) -> Layout:
-        """Plain numbers are copied. The fields of records are not, until they are used."""
+        """The elements at `index`. Plain numbers are copied. The fields of records are not, until they are used."""
         if self.content.is_numpy:
             return ak.contents.NumpyArray(self.content.data[index], parameters=self.content.parameters)
         return ak.contents.IndexedArray.simplified(ak.index.Index64(index), self.content)

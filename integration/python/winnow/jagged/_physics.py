@@ -64,10 +64,10 @@ def closest_mass(
     least_tagged: int = 1,
     backend: str = "cpu",
 ) -> ak.Array:
-    """In each list, the combination whose mass is nearest: its `mass`, and the `index` of each member. Or None.
+    """In each list, the combination nearest to `mass`: its `mass` and the `index` of each member, or None.
 
     The particles need the fields px, py, pz and energy. With a `mask`, it must be true of all members. With `tagged`,
-    that must be true of so many.
+    that must be true of at least `least_tagged` members.
     """
     lists = Lists(particles, backend)
     offsets, rows = combination_indices(lists, members)

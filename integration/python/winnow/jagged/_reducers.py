@@ -55,54 +55,54 @@ class _Reduction(Lists):
 
 
 def sum(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
-    """0 for an empty list. Integers are summed in 64 bits."""
+    """The sum of each list; 0 for an empty one. Integers are summed in 64 bits."""
     return _Reduction(array, mask, backend).plain("sum")
 
 
 def prod(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
-    """1 for an empty list."""
+    """The product of each list; 1 for an empty one."""
     return _Reduction(array, mask, backend).plain("prod")
 
 
 def min(
     array: Any, mask: Any = None, *, initial: float | None = None, mask_identity: bool = True, backend: str = "cpu"
 ) -> ak.Array:
-    """NaN is skipped. An empty list gives None, or without `mask_identity` the `initial` value."""
+    """The minimum of each list, skipping NaN. An empty list gives None, or without `mask_identity` the `initial`."""
     return _Reduction(array, mask, backend).extreme("min", initial, mask_identity)
 
 
 def max(
     array: Any, mask: Any = None, *, initial: float | None = None, mask_identity: bool = True, backend: str = "cpu"
 ) -> ak.Array:
-    """Like `min`."""
+    """The maximum of each list, skipping NaN. An empty list gives None, or without `mask_identity` the `initial`."""
     return _Reduction(array, mask, backend).extreme("max", initial, mask_identity)
 
 
 def argmin(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
-    """The place in the list, or None. The first wins a tie, and nothing beats a NaN that comes first."""
+    """The index of each list's minimum, or None. The first wins a tie, and nothing beats a NaN that comes first."""
     return _Reduction(array, mask, backend).place("argmin")
 
 
 def argmax(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
-    """Like `argmin`."""
+    """The index of each list's maximum, or None. The first wins a tie, and nothing beats a NaN that comes first."""
     return _Reduction(array, mask, backend).place("argmax")
 
 
 def count(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
-    """Of elements of any type."""
+    """The number of elements in each list. They may be of any type."""
     return ak.Array(_Reduction(array, mask, backend).counts())
 
 
 def count_nonzero(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
-    """NaN is not zero."""
+    """The number of elements in each list that are not zero. NaN counts as not zero."""
     return _Reduction(array, mask, backend).plain("count_nonzero", np.int64)
 
 
 def any(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
-    """False for an empty list."""
+    """Whether any element of each list is true; False for an empty one."""
     return _Reduction(array, mask, backend).plain("any", np.bool_)
 
 
 def all(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
-    """True for an empty list."""
+    """Whether all elements of each list are true; True for an empty one."""
     return _Reduction(array, mask, backend).plain("all", np.bool_)

@@ -21,7 +21,7 @@ def _parents(lists: Lists) -> Buffer:
 
 
 def sort(array: Any, *, ascending: bool = True, backend: str = "cpu") -> ak.Array:
-    """Stable, with NaN first in either direction."""
+    """Sorts each list. The sort is stable, with NaN first in either direction."""
     lists = Lists(array, backend)
     return lists.like(lists.taken(_order(lists, ascending)))
 
