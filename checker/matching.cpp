@@ -9,10 +9,10 @@
 namespace winnow::checker {
 namespace {
 
-constexpr int least_shared_percent = 70;
-constexpr int least_velo_hits = 3;
-constexpr int least_ut_hits = 2;
-constexpr int least_scifi_hits = 3;
+constexpr int min_shared_percent = 70;
+constexpr int min_velo_hits = 3;
+constexpr int min_ut_hits = 2;
+constexpr int min_scifi_hits = 3;
 
 int total(HitCounts hits) { return hits[velo] + hits[ut] + hits[scifi]; }
 
@@ -25,9 +25,9 @@ Tracker tracker_of(std::uint32_t id) {
 }
 
 bool suits_its_type(const ReconstructedTrack& track, HitCounts hits) {
-  const bool has_velo = hits[velo] >= least_velo_hits;
-  const bool has_ut = hits[ut] >= least_ut_hits;
-  const bool has_scifi = hits[scifi] >= least_scifi_hits;
+  const bool has_velo = hits[velo] >= min_velo_hits;
+  const bool has_ut = hits[ut] >= min_ut_hits;
+  const bool has_scifi = hits[scifi] >= min_scifi_hits;
   switch (track.type) {
     case TrackType::velo:
       return has_velo && hits[ut] == 0 && hits[scifi] == 0;
@@ -80,7 +80,7 @@ bool repeats_a_long_track(const ReconstructedTrack& track, const TracksByHit& lo
 /// Whether a track shares enough of its `hits` with a particle, in the Velo and the SciFi each. The UT counts only for
 /// a track that lacks one of them.
 bool is_match(HitCounts shared, HitCounts hits) {
-  const auto agrees = [&](Tracker tracker) { return 100 * shared[tracker] >= least_shared_percent * hits[tracker]; };
+  const auto agrees = [&](Tracker tracker) { return 100 * shared[tracker] >= min_shared_percent * hits[tracker]; };
   return agrees(velo) && agrees(scifi) && ((hits[velo] > 0 && hits[scifi] > 0) || shared[ut] >= hits[ut] - 1);
 }
 

@@ -8,7 +8,7 @@
 namespace winnow::checker {
 namespace {
 
-constexpr double least_et = 500 * MeV;
+constexpr double min_et = 500 * MeV;
 constexpr double hard_et = 2 * GeV;
 constexpr double largest_good_error = 0.2;
 constexpr double close_cells = 3;
@@ -28,7 +28,7 @@ const ReconstructedPhoton* found_as(const TruePhoton& photon, const Reconstructe
 }  // namespace
 
 void PhotonTally::add(const ParticleTree& truth, const ReconstructedEvent& event, const EcalGeometry& ecal) {
-  const std::vector<TruePhoton> photons = true_photons(truth, event, ecal, least_et);
+  const std::vector<TruePhoton> photons = true_photons(truth, event, ecal, min_et);
   for (auto photon = photons.begin(); photon != photons.end(); ++photon) {
     add_photon(*photon, event);
     const auto mother = std::ranges::find(truth.particles, photon->particle->mother_key, &TreeParticle::key);

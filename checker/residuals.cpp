@@ -41,9 +41,9 @@ std::vector<HitPlace> hits_of(const TrueParticle& particle, Tracker tracker, con
 }
 
 std::vector<double> velo_residuals(std::span<const HitPlace> hits) {
-  constexpr int fewest_hits = 5;
+  constexpr int min_hits = 5;
   std::vector<double> residuals;
-  if (hits.size() < fewest_hits || hits.front().layer == hits.back().layer) return residuals;
+  if (hits.size() < min_hits || hits.front().layer == hits.back().layer) return residuals;
   for (const auto coordinate : {&HitPlace::x, &HitPlace::y}) {
     std::vector<Equation> equations;
     for (const HitPlace& hit : hits) equations.push_back({{1, hit.z}, hit.*coordinate});
@@ -66,11 +66,11 @@ std::vector<double> ut_residuals(std::span<const HitPlace> hits, const TrueParti
 }
 
 std::vector<double> scifi_residuals(std::span<const HitPlace> hits, const ScifiGeometry& scifi) {
-  constexpr int fewest_hits = 10;
+  constexpr int min_hits = 10;
   constexpr double z_reference = 8520;
   constexpr double cubic_per_quadratic = -0.00028;
   std::vector<double> residuals;
-  if (hits.size() < fewest_hits) return residuals;
+  if (hits.size() < min_hits) return residuals;
   // A line in y takes up the lean of the fibres too, to first order.
   std::vector<Equation> equations;
   for (const HitPlace& hit : hits) {

@@ -105,13 +105,13 @@ HitPlaces places_of(const DecodedEvent& hits) {
 }  // namespace
 
 void Survey::add(std::span<const Bank> banks, const DecodedEvent& hits) {
-  constexpr int least_vertex_tracks = 4;
+  constexpr int min_vertex_tracks = 4;
   const std::vector<TrueParticle> particles = read_true_particles(banks);
   ++events_;
   count_hits(hits);
   for (const TrueVertex& vertex : read_true_vertices(banks)) {
     ++sums_["collisions"];
-    if (vertex.track_count >= least_vertex_tracks) ++sums_["reconstructible vertices"];
+    if (vertex.track_count >= min_vertex_tracks) ++sums_["reconstructible vertices"];
   }
   count_sources("Velo", hits.velo.size(), particles, velo);
   count_sources("UT", hits.ut.size(), particles, ut);

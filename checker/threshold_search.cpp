@@ -15,7 +15,7 @@ double ScannedSample::share_at(std::span<const int> steps) const {
 std::vector<int> choose_steps(std::span<const int> step_counts, const ScannedSample& background,
                               std::span<const ScannedSample> signals, double max_share) {
   // A step that costs nothing in a finite sample is not free.
-  const double least_cost = 3 / static_cast<double>(background.event_count);
+  const double min_cost = 3 / static_cast<double>(background.event_count);
   const auto efficiency_at = [&](std::span<const int> steps) {
     double sum = 0;
     for (const ScannedSample& signal : signals) sum += signal.share_at(steps);
@@ -30,9 +30,9 @@ std::vector<int> choose_steps(std::span<const int> step_counts, const ScannedSam
     const double efficiency = efficiency_at(steps);
     std::vector<int> best = steps;
     double best_worth = 0;
-    for (std::size_t knob = 0; knob < steps.size(); ++knob) {
-      for (std::vector<int> trial = steps; --trial[knob] >= 0 && background.share_at(trial) <= max_share;) {
-        const double worth = (efficiency_at(trial) - efficiency) / (background.share_at(trial) - share + least_cost);
+    for (std::size_t cut = 0; cut < steps.size(); ++cut) {
+      for (std::vector<int> trial = steps; --trial[cut] >= 0 && background.share_at(trial) <= max_share;) {
+        const double worth = (efficiency_at(trial) - efficiency) / (background.share_at(trial) - share + min_cost);
         if (worth <= best_worth) continue;
         best = trial;
         best_worth = worth;

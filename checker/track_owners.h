@@ -11,7 +11,7 @@ namespace winnow::checker {
 /// with the most of the track's SciFi hits: a hadron's delta ray matches too, as its daughter.
 inline std::vector<const TrueParticle*> owners_behind_scifi(const Matching& matching) {
   std::vector<const TrueParticle*> owners(matching.tracks.size());
-  std::vector<std::ptrdiff_t> most_hits(owners.size(), -1);
+  std::vector<std::ptrdiff_t> max_hits(owners.size(), -1);
   for (const Matching::Particle& particle : matching.particles) {
     for (const Match& match : particle.matches) {
       const auto track =
@@ -19,8 +19,8 @@ inline std::vector<const TrueParticle*> owners_behind_scifi(const Matching& matc
       const auto hits = std::ranges::count_if(particle.truth->lhcb_ids[scifi], [&](std::uint32_t id) {
         return std::ranges::count(match.track->lhcb_ids, id) != 0;
       });
-      if (hits <= most_hits[track]) continue;
-      most_hits[track] = hits;
+      if (hits <= max_hits[track]) continue;
+      max_hits[track] = hits;
       owners[track] = particle.truth;
     }
   }

@@ -11,8 +11,8 @@ namespace winnow::checker {
 namespace {
 
 constexpr double last_origin_z = 800 * mm;
-constexpr double least_share = 0.7;
-constexpr double least_purity = 0.9;
+constexpr double min_share = 0.7;
+constexpr double min_purity = 0.9;
 
 /// The energy in one cell: truly deposited, in all clusters together, and in each cluster.
 struct CellAccount {
@@ -28,7 +28,7 @@ int cluster_holding(const std::vector<TreeEcalLink>& deposits, double total, con
   for (const TreeEcalLink& deposit : deposits) {
     const CellAccount& cell = cells[deposit.cell_index];
     for (const auto& [cluster, energy] : cell.clusters) {
-      if ((held[cluster] += deposit.energy * energy / cell.clustered) >= least_share * total) return cluster;
+      if ((held[cluster] += deposit.energy * energy / cell.clustered) >= min_share * total) return cluster;
     }
   }
   return none;
@@ -37,7 +37,7 @@ int cluster_holding(const std::vector<TreeEcalLink>& deposits, double total, con
 }  // namespace
 
 std::vector<TruePhoton> true_photons(const ParticleTree& truth, const ReconstructedEvent& event,
-                                     const EcalGeometry& ecal, double least_et) {
+                                     const EcalGeometry& ecal, double min_et) {
   std::vector<CellAccount> cells(EcalGeometry::cells);
   for (int row = 0; row < std::ssize(event.clusters); ++row) {
     for (const auto& [cell, energy] : event.clusters[row].cells) {
@@ -56,7 +56,7 @@ std::vector<TruePhoton> true_photons(const ParticleTree& truth, const Reconstruc
   for (const TreeParticle& particle : truth.particles) {
     const auto& [px, py, pz] = particle.momentum;
     const float et = std::hypot(px, py);
-    if (particle.pid != kind::photon.pid || !(et > least_et && pz > 0 && particle.origin[2] < last_origin_z)) continue;
+    if (particle.pid != kind::photon.pid || !(et > min_et && pz > 0 && particle.origin[2] < last_origin_z)) continue;
     const float z = ecal.shower_z(py / pz * ecal.front.z_at_y0);
     const float x = particle.origin[0] + px / pz * (z - particle.origin[2]);
     const float y = particle.origin[1] + py / pz * (z - particle.origin[2]);
@@ -70,7 +70,7 @@ std::vector<TruePhoton> true_photons(const ParticleTree& truth, const Reconstruc
       own += deposit.energy;
       all += cells[deposit.cell_index].deposited;
     }
-    photons.push_back({&particle, std::hypot(et, pz), et, x, y, ecal.cell[cell].size, own >= least_purity * all,
+    photons.push_back({&particle, std::hypot(et, pz), et, x, y, ecal.cell[cell].size, own >= min_purity * all,
                        cluster_holding(deposits[particle.key], own, cells)});
   }
   return photons;

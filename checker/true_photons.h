@@ -25,6 +25,6 @@ struct TruePhoton {
 
 /// The true photons with an ET above `min_et`, in MeV. Throws if the truth names a cell that does not exist.
 std::vector<TruePhoton> true_photons(const ParticleTree& truth, const ReconstructedEvent& event,
-                                     const EcalGeometry& ecal, double least_et);
+                                     const EcalGeometry& ecal, double min_et);
 
 }  // namespace winnow::checker

@@ -48,10 +48,10 @@ TrueParticle read_particle(TruthStream& stream) {
 
 std::vector<TrueParticle> read_true_particles(std::span<const Bank> banks) {
   constexpr int newest_version = 2;
-  constexpr std::size_t least_particle_bytes = 88;
+  constexpr std::size_t min_particle_bytes = 88;
   TruthStream stream(banks, bank_type::truth_particles, newest_version, "particles");
   if (stream.is_absent()) throw std::runtime_error("the event has no truth banks to check against");
-  std::vector<TrueParticle> particles(stream.read_count(least_particle_bytes));
+  std::vector<TrueParticle> particles(stream.read_count(min_particle_bytes));
   for (TrueParticle& particle : particles) particle = read_particle(stream);
   stream.expect_end();
   return particles;

@@ -8,7 +8,7 @@
 namespace winnow::checker {
 namespace {
 
-constexpr int least_reconstructible_tracks = 4;
+constexpr int min_reconstructible_tracks = 4;
 constexpr double largest_z_pull = 5;
 constexpr double isolation_distance = 10 * mm;
 
@@ -41,7 +41,7 @@ void VertexTally::add(std::span<const ReconstructedVertex> vertices, std::span<c
 
   for (std::size_t i = 0; i < truth.size(); ++i) {
     const bool is_found = matches[i] != nullptr;
-    const bool is_reconstructible = truth[i].track_count >= least_reconstructible_tracks;
+    const bool is_reconstructible = truth[i].track_count >= min_reconstructible_tracks;
     // LHCb's efficiency gives credit for a vertex that did not have to be found, so it can pass 100%.
     const Ratio credit{is_found ? 1 : 0, is_reconstructible ? 1 : 0};
     rows_[all].merge(credit);

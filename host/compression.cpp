@@ -49,10 +49,10 @@ bool expand_zlib(Packed in, Expanded out) {
 }
 
 bool expand_xz(Packed in, Expanded out) {
-  std::uint64_t most_memory = 128 << 20;  // twice what the highest level needs
+  std::uint64_t max_memory = 128 << 20;  // twice what the highest level needs
   std::size_t read = 0;
   std::size_t written = 0;
-  return lzma_stream_buffer_decode(&most_memory, 0, nullptr, reinterpret_cast<const std::uint8_t*>(in.data()), &read,
+  return lzma_stream_buffer_decode(&max_memory, 0, nullptr, reinterpret_cast<const std::uint8_t*>(in.data()), &read,
                                    in.size(), reinterpret_cast<std::uint8_t*>(out.data()), &written,
                                    out.size()) == LZMA_OK &&
          written == out.size();
@@ -89,10 +89,10 @@ const Decoder* decoder_of(Packed frame) {
 /// Calls `visit(decoder, packed, expanded size)`.
 template <class Visit>
 void for_frames(Packed frames, Visit visit) {
-  constexpr int most_frames = 64;
+  constexpr int max_frames = 64;
   if (frames.size() < sizeof(FrameHeader)) throw std::runtime_error("too short to be compressed");
   if (decoder_of(frames) == nullptr) throw std::runtime_error("compressed with an unknown codec");
-  for (int count = 0; count < most_frames && starts_with_frame(frames); ++count) {
+  for (int count = 0; count < max_frames && starts_with_frame(frames); ++count) {
     const auto header = mdf::load<FrameHeader>(frames);
     const std::size_t end = sizeof header + bytes_of(header.compressed);
     if (end > frames.size()) break;
@@ -128,13 +128,14 @@ std::vector<std::byte> compress(Codec codec, Packed payload) {
     return {};
 
   std::vector<std::byte> frame(payload.size());
-  const Expanded room = std::span(frame).subspan(sizeof(FrameHeader));
+  const Expanded destination = std::span(frame).subspan(sizeof(FrameHeader));
   std::size_t bytes = 0;
   if (codec == Codec::zlib) {
     thread_local const auto state = owned(libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-    bytes = libdeflate_zlib_compress(state.get(), payload.data(), payload.size(), room.data(), room.size());
+    bytes =
+        libdeflate_zlib_compress(state.get(), payload.data(), payload.size(), destination.data(), destination.size());
   } else {
-    bytes = ZSTD_compress(room.data(), room.size(), payload.data(), payload.size(), level);
+    bytes = ZSTD_compress(destination.data(), destination.size(), payload.data(), payload.size(), level);
   }
   if (bytes == 0 || ZSTD_isError(bytes) != 0) return {};
 

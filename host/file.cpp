@@ -23,13 +23,13 @@ namespace {
                            std::generic_category().message(cause));
 }
 
-constexpr int milliseconds_between_looks = 100;
+constexpr int milliseconds_between_polls = 100;
 
 /// Whether the descriptor is ready for `events`, after waiting briefly for that.
 bool is_ready(int descriptor, std::int16_t events) {
   pollfd wanted{.fd = descriptor, .events = events};
-  if (poll(&wanted, 1, milliseconds_between_looks) > 0) return true;
-  WhileWaiting::look();
+  if (poll(&wanted, 1, milliseconds_between_polls) > 0) return true;
+  WhileWaiting::run_action();
   return false;
 }
 
@@ -145,20 +145,20 @@ void File::write(std::span<const std::byte> bytes) {
 
 /// After a request to stop, it gives up on a reader that takes nothing for a second.
 void File::write_to_pipe(std::span<const std::byte> bytes) {
-  constexpr int patient_looks = 1000 / milliseconds_between_looks;
+  constexpr int max_idle_polls = 1000 / milliseconds_between_polls;
   const int descriptor = fileno(stream_.get());
   // A blocking pipe that is ready takes only PIPE_BUF bytes without blocking.
   const std::size_t max_piece = (fcntl(descriptor, F_GETFL) & O_NONBLOCK) != 0 ? bytes.size() : PIPE_BUF;
-  for (int looks = 0; !bytes.empty();) {
+  for (int idle_polls = 0; !bytes.empty();) {
     if (!is_ready(descriptor, POLLOUT)) {
-      if (is_stop_requested() && ++looks == patient_looks)
+      if (is_stop_requested() && ++idle_polls == max_idle_polls)
         throw std::runtime_error("stopped while nothing was reading " + name_);
       continue;
     }
     const ssize_t count = ::write(descriptor, bytes.data(), std::min(bytes.size(), max_piece));
     if (count < 0 && errno != EINTR && errno != EAGAIN) fail("write", name_);
     bytes = bytes.subspan(std::max<ssize_t>(count, 0));
-    looks = 0;
+    idle_polls = 0;
   }
 }
 

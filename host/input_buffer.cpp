@@ -8,8 +8,8 @@
 namespace winnow {
 namespace {
 
-constexpr std::size_t least_read = 4 << 10;
-constexpr std::size_t least_capacity = 1 << 20;
+constexpr std::size_t min_read_bytes = 4 << 10;
+constexpr std::size_t min_capacity = 1 << 20;
 
 }  // namespace
 
@@ -36,12 +36,12 @@ void InputBuffer::jump(std::size_t bytes) {
 
 void InputBuffer::fill(std::size_t wanted) {
   while (!has_ended_ && end_ - begin_ < wanted) {
-    if (end_ == capacity_ || (begin_ + wanted > capacity_ && end_ - begin_ <= 2 * least_read)) make_room(wanted);
+    if (end_ == capacity_ || (begin_ + wanted > capacity_ && end_ - begin_ <= 2 * min_read_bytes)) make_room(wanted);
     // Reading little beyond what is wanted leaves little to move later.
-    const std::size_t bytes = std::min(std::max(begin_ + wanted - end_, least_read), capacity_ - end_);
-    const std::span<std::byte> room{memory_.get() + end_, bytes};
-    const std::size_t count =
-        is_plain_ && !is_stop_requested() ? file_->read_at(offset_ + (end_ - begin_), room) : file_->read_some(room);
+    const std::size_t bytes = std::min(std::max(begin_ + wanted - end_, min_read_bytes), capacity_ - end_);
+    const std::span<std::byte> free_space{memory_.get() + end_, bytes};
+    const std::size_t count = is_plain_ && !is_stop_requested() ? file_->read_at(offset_ + (end_ - begin_), free_space)
+                                                                : file_->read_some(free_space);
     end_ += count;
     has_ended_ = count == 0;
   }
@@ -50,7 +50,7 @@ void InputBuffer::fill(std::size_t wanted) {
 /// Memory grows with what the file really has, whatever a header claims. A third is left free, so moves are rare.
 void InputBuffer::make_room(std::size_t wanted) {
   const std::span<const std::byte> held{memory_.get() + begin_, end_ - begin_};
-  const std::size_t needed = std::max(std::min(wanted, 2 * held.size()) * 3 / 2, least_capacity);
+  const std::size_t needed = std::max(std::min(wanted, 2 * held.size()) * 3 / 2, min_capacity);
   if (needed > capacity_) {
     auto larger = std::make_unique_for_overwrite<std::byte[]>(needed);  // NOLINT(*-avoid-c-arrays)
     std::copy(held.begin(), held.end(), larger.get());

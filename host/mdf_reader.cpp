@@ -48,7 +48,7 @@ MdfRecord* MdfReader::peek(std::size_t ahead) {
   return ahead < read_ahead_.size() ? &read_ahead_[ahead] : nullptr;
 }
 
-void MdfReader::report(Damage damage) const {
+void MdfReader::note_damage(Damage damage) const {
   if (share_.holds(number_)) on_damage_(std::move(damage));
 }
 
@@ -74,7 +74,8 @@ bool MdfReader::find_next(MdfRecord* record) {
     packet_.reset();
     if (leave_unread(record)) return true;
 
-    const std::optional<RecordFinder::Found> found = file_->next([this](Damage damage) { report(std::move(damage)); });
+    const std::optional<RecordFinder::Found> found =
+        file_->next([this](Damage damage) { note_damage(std::move(damage)); });
     if (!found) {
       held_files_.push_back(file_->plain_file());
       earlier_bytes_ += std::exchange(file_, nullptr)->offset();
@@ -118,7 +119,7 @@ void MdfReader::open_next_file() {
       open(path);
     } catch (const std::runtime_error& error) {
       if (share_.readers > 1 || share_.begin > 0) throw;
-      report({path, 0, 0, error.what()});
+      note_damage({path, 0, 0, error.what()});
     }
   }
 }
@@ -138,16 +139,16 @@ void MdfReader::open_packet(const RecordFinder::Found& found) {
         found.is_run3_packet ? mep::Packet::of_run3(found.bytes) : mep::Packet::of_prototype(packet_record_.payload());
     is_packet_verified_ = !found.is_run3_packet && packet_record_.trust() == MdfRecord::Trust::verified;
   } catch (const DamagedRecord& error) {
-    return report(error.damage);
+    return note_damage(error.damage);
   } catch (const std::runtime_error& error) {
-    return report({file_->name(), found.offset, end, error.what()});
+    return note_damage({file_->name(), found.offset, end, error.what()});
   }
   const std::vector<int>& broken = packet_->broken_sources();
   if (broken.empty()) return;
-  report({file_->name(), found.offset, end,
-          fmt::format("{} broken block(s) of a multi-event packet, the first from source {:#06x}", broken.size(),
-                      broken[0]),
-          std::min(packet_->broken_bytes(), found.bytes.size())});
+  note_damage({file_->name(), found.offset, end,
+               fmt::format("{} broken block(s) of a multi-event packet, the first from source {:#06x}", broken.size(),
+                           broken[0]),
+               std::min(packet_->broken_bytes(), found.bytes.size())});
 }
 
 }  // namespace winnow

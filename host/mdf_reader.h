@@ -54,7 +54,7 @@ class MdfReader {
   bool read_next(MdfRecord& record);
   /// Finds the next record, and skips it if `record` is null.
   bool find_next(MdfRecord* record);
-  void report(Damage damage) const;
+  void note_damage(Damage damage) const;
   bool leave_unread(MdfRecord* record);
   void open(const std::string& path);
   void open_next_file();

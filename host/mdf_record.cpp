@@ -173,7 +173,7 @@ void MdfRecord::fail(const std::string& cause) {
 }
 
 std::vector<MdfRecord> records_in(std::span<const std::byte> bytes, const std::string& origin,
-                                  std::size_t most_records) {
+                                  std::size_t max_records) {
   const auto name = std::make_shared<const std::string>(origin);
   std::vector<MdfRecord> records;
   for (std::size_t offset = 0; offset < bytes.size(); offset += records.back().stored_bytes()) {
@@ -181,7 +181,7 @@ std::vector<MdfRecord> records_in(std::span<const std::byte> bytes, const std::s
       throw std::runtime_error(fmt::format("{}, record at byte {}: {}", origin, offset, cause));
     };
     const std::span<const std::byte> rest = bytes.subspan(offset);
-    if (records.size() == most_records) refuse(fmt::format("beyond the limit of {} records", most_records));
+    if (records.size() == max_records) refuse(fmt::format("beyond the limit of {} records", max_records));
     if (rest.size() < mdf::common_header_bytes) refuse("truncated");
     const mdf::RecordHeader header = mdf::common_header(rest);
     if (const std::string fault = mdf::fault_of(header); !fault.empty()) refuse(fault);

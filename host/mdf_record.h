@@ -83,6 +83,6 @@ class MdfRecord {
 /// Splits bytes that hold only whole records of raw banks, at most `max_records` of them. The records are not yet
 /// unpacked. Throws std::runtime_error with the cause.
 std::vector<MdfRecord> records_in(std::span<const std::byte> bytes, const std::string& origin,
-                                  std::size_t most_records = SIZE_MAX);
+                                  std::size_t max_records = SIZE_MAX);
 
 }  // namespace winnow

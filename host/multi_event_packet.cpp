@@ -102,7 +102,7 @@ Packet Packet::of_prototype(Bytes payload) {
 }
 
 Packet Packet::of_run3(Bytes bytes) {
-  constexpr int most_alignment_bits = 16;
+  constexpr int max_alignment_bits = 16;
   const auto header = header_of<PacketHeader>(bytes);
   if (header.blocks == 0 || header.length() > bytes.size()) fail();
   const auto block_at = [&](std::size_t index) {
@@ -121,7 +121,7 @@ Packet Packet::of_run3(Bytes bytes) {
     const auto block = header_of<Run3BlockHeader>(block_at(index));
     const int source = load<std::uint16_t>(bytes.subspan(sizeof header + 2 * index));
     const bool is_whole = block.magic == block_magic && block.range() == range && block.source == source &&
-                          block.alignment_bits <= most_alignment_bits && block.bytes <= block_at(index).size();
+                          block.alignment_bits <= max_alignment_bits && block.bytes <= block_at(index).size();
     packet.add_block(
         {.source = source, .version = block.version, .alignment = is_whole ? 1U << block.alignment_bits : 1},
         block_at(index).first(is_whole ? block.bytes : 0), sizeof block);
@@ -137,15 +137,16 @@ void Packet::add_block(Block block, Bytes bytes, std::size_t header_bytes) {
   block.types = bytes.subspan(header_bytes, events_);
   block.sizes = bytes.subspan(header_bytes + padded(events_), 2 * events_);
 
-  std::size_t room = 0;
+  std::size_t aligned_bytes = 0;
   std::size_t largest = 0;
   for (std::size_t event = 0; event < events_; ++event) {
-    room += block.room_of(event);
+    aligned_bytes += block.aligned_size_of(event);
     largest = std::max(largest, block.size_of(event));
   }
   // The first fragment may be aligned like the others, which only the size of the block tells.
-  if (begin + room != bytes.size()) begin = (begin + block.alignment - 1) & ~(block.alignment - 1);
-  if (begin + room != bytes.size() || largest > mdf::max_bank_bytes) return broken_sources_.push_back(block.source);
+  if (begin + aligned_bytes != bytes.size()) begin = (begin + block.alignment - 1) & ~(block.alignment - 1);
+  if (begin + aligned_bytes != bytes.size() || largest > mdf::max_bank_bytes)
+    return broken_sources_.push_back(block.source);
 
   for (std::size_t event = 0; event < events_; ++event) event_bytes_[event] += padded(block.size_of(event));
   block.fragments = bytes.subspan(begin);
@@ -167,7 +168,7 @@ bool Packet::next_event(std::vector<Bank>& banks) {
   for (Block& block : blocks_) {
     const Bank bank{std::to_integer<int>(block.types[next_event_]), block.version, block.source,
                     block.fragments.first(block.size_of(next_event_))};
-    block.fragments = block.fragments.subspan(block.room_of(next_event_));
+    block.fragments = block.fragments.subspan(block.aligned_size_of(next_event_));
     const bool is_unused_slot = bank.type == 0 && bank.body.empty();
     if (!is_unused_slot) banks.push_back(bank);
   }

@@ -56,7 +56,7 @@ class Packet {
     std::span<const std::byte> fragments;  // those of the events not yet read
 
     std::size_t size_of(std::size_t event) const { return mdf::load<std::uint16_t>(sizes.subspan(2 * event)); }
-    std::size_t room_of(std::size_t event) const { return (size_of(event) + alignment - 1) & ~(alignment - 1); }
+    std::size_t aligned_size_of(std::size_t event) const { return (size_of(event) + alignment - 1) & ~(alignment - 1); }
   };
 
   Packet(std::size_t blocks, std::size_t events, std::size_t bytes);

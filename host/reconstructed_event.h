@@ -41,7 +41,7 @@ struct ReconstructedCluster {
   float x;
   float y;
   std::array<float, 3> covariance;  // var(x), cov(x, y) and var(y) of its cells, in mm²
-  int seed;
+  int seed_cell;
   std::vector<Cell> cells;
 };
 

@@ -32,16 +32,16 @@ std::int64_t RecordBatch::find(MdfReader& reader, std::int64_t wanted, Lifetime 
 
   // Twice the size of the last batch leaves room for the bank indices and for fluctuations. Only a larger batch
   // allocates.
-  const std::size_t room = room_.values().size();
+  const std::size_t capacity = storage_.values().size();
   const std::size_t expected = std::min(lasting_bytes_, budget_ / 2);
-  if (room < expected + expected / 2 || room > 8 * expected + max_group_bytes || room == 0) {
-    room_ = {};
-    room_ = {2 * expected + max_group_bytes, std::pmr::get_default_resource()};
-    if (expected > max_group_bytes) ask_for_huge_pages(room_.values());
+  if (capacity < expected + expected / 2 || capacity > 8 * expected + max_group_bytes || capacity == 0) {
+    storage_ = {};
+    storage_ = {2 * expected + max_group_bytes, std::pmr::get_default_resource()};
+    if (expected > max_group_bytes) ask_for_huge_pages(storage_.values());
   }
-  memory_.emplace(room_.values().data(), room_.values().size());
-  if (window_room_.values().empty()) window_room_ = {2 * max_group_bytes, std::pmr::get_default_resource()};
-  window_.emplace(window_room_.values().data(), window_room_.values().size());
+  memory_.emplace(storage_.values().data(), storage_.values().size());
+  if (window_storage_.values().empty()) window_storage_ = {2 * max_group_bytes, std::pmr::get_default_resource()};
+  window_.emplace(window_storage_.values().data(), window_storage_.values().size());
 
   bytes_ = lasting_bytes_ = 0;
   for (MdfRecord record(&*memory_); std::ssize(records_) < wanted && bytes_ < budget_ && reader.next(record);

@@ -52,9 +52,9 @@ class RecordBatch {
   void read_group();
   void unpack_next();
 
-  PooledArray<std::byte> room_;
+  PooledArray<std::byte> storage_;
   std::optional<std::pmr::monotonic_buffer_resource> memory_;
-  PooledArray<std::byte> window_room_;
+  PooledArray<std::byte> window_storage_;
   std::optional<std::pmr::monotonic_buffer_resource> window_;
   std::vector<MdfRecord> records_;
   std::vector<Damage> damage_;

@@ -164,7 +164,7 @@ class Decoder {
   };
 
   void read_pointers(std::vector<Part>& parts, Words& ids) {
-    constexpr std::size_t most_hits = 1000;
+    constexpr std::size_t max_hits = 1000;
     const std::size_t head = parts_[substructure].half(next_pointer_++);
     for (std::size_t left = head / 2; left > 0; --left) {
       const std::size_t target = parts_[substructure].half(next_pointer_++);
@@ -176,7 +176,7 @@ class Decoder {
       }
       const std::size_t begin = target == 0 ? 1 + parts_[hits].half(0) / 2 : parts_[hits].half(target);
       for (std::size_t word = begin; word < parts_[hits].half(target + 1); ++word) {
-        if (ids.size() == most_hits) fail();
+        if (ids.size() == max_hits) fail();
         ids.push_back(parts_[hits].at<std::uint32_t>(word));
       }
     }

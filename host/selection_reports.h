@@ -12,9 +12,9 @@ namespace winnow {
 
 struct SelectionReport {
   /// Limits that keep every count in the bank within its 16 bits.
-  static constexpr std::size_t most_candidates_per_line = 250;
-  static constexpr std::size_t most_vertices = 5000;
-  static constexpr std::size_t most_tracks = 1500;
+  static constexpr std::size_t max_candidates_per_line = 250;
+  static constexpr std::size_t max_vertices = 5000;
+  static constexpr std::size_t max_tracks = 1500;
 
   /// A reference to an entry of `vertices` or of `tracks`.
   struct Part {

@@ -17,7 +17,7 @@ constexpr int own_request = -1;
 /// `no_request`, `own_request`, or the number of a signal.
 std::atomic<int> request = no_request;
 std::atomic<Clock::time_point> first_request;
-thread_local void (*own_look)() = nullptr;
+thread_local void (*own_action)() = nullptr;
 static_assert(decltype(request)::is_always_lock_free && decltype(first_request)::is_always_lock_free);
 
 }  // namespace
@@ -55,12 +55,12 @@ int stopping_signal() { return std::max(request.load(), no_request); }
 
 std::string_view name_of_signal(int signal) { return signal == SIGINT ? "SIGINT" : "SIGTERM"; }
 
-WhileWaiting::WhileWaiting(void (*action)()) : outer_(std::exchange(own_look, action)) {}
+WhileWaiting::WhileWaiting(void (*action)()) : outer_(std::exchange(own_action, action)) {}
 
-WhileWaiting::~WhileWaiting() { own_look = outer_; }
+WhileWaiting::~WhileWaiting() { own_action = outer_; }
 
-void WhileWaiting::look() {
-  if (own_look != nullptr) own_look();
+void WhileWaiting::run_action() {
+  if (own_action != nullptr) own_action();
 }
 
 }  // namespace winnow

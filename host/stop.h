@@ -29,7 +29,7 @@ class WhileWaiting {
   ~WhileWaiting();
 
   /// Calls this thread's action, if it has one. Code that waits calls this regularly.
-  static void look();
+  static void run_action();
 
  private:
   void (*outer_)();

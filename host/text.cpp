@@ -61,14 +61,14 @@ std::vector<std::string> split(std::string_view text, char separator) {
 
 std::string suggestion(std::string_view typed, std::span<const std::string> known) {
   constexpr std::size_t longest_name = 200;
-  constexpr std::size_t most_slips = 3;
+  constexpr std::size_t max_typos = 3;
   if (typed.size() > longest_name) return "";
-  std::size_t least = std::min(typed.size() / 2, most_slips) + 1;
+  std::size_t min_distance = std::min(typed.size() / 2, max_typos) + 1;
   std::string hint;
   for (const std::string& name : known) {
     const std::size_t distance = edit_distance(typed, name);
-    if (distance >= least) continue;
-    least = distance;
+    if (distance >= min_distance) continue;
+    min_distance = distance;
     hint = " (did you mean " + name + "?)";
   }
   return hint;

@@ -37,7 +37,7 @@ void append_cluster_rows(std::string& csv, const EventId& id, const Reconstructe
       space = " ";
     }
     const auto& [var_x, cov_xy, var_y] = cluster.covariance;
-    fmt::format_to(out, ",{},{},{},{},{}\n", cluster.seed, var_x, cov_xy, var_y,
+    fmt::format_to(out, ",{},{},{},{},{}\n", cluster.seed_cell, var_x, cov_xy, var_y,
                    std::ranges::count(event.photons, row++, &ReconstructedPhoton::cluster));
   }
 }

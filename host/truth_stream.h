@@ -45,9 +45,9 @@ class TruthStream {
   }
 
   /// The length of a list, checked before anything is allocated for it.
-  std::size_t read_count(std::size_t least_entry_bytes) {
+  std::size_t read_count(std::size_t min_entry_bytes) {
     const std::size_t count = read<std::uint32_t>();
-    require(count * least_entry_bytes);
+    require(count * min_entry_bytes);
     return count;
   }
 

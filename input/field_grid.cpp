@@ -22,7 +22,7 @@ struct Header {
 };
 
 constexpr std::string_view magic = "LHCBFLD1";
-constexpr double most_nodes = 5e7;
+constexpr double max_nodes = 5e7;
 
 }  // namespace
 
@@ -43,7 +43,7 @@ FieldGrid::FieldGrid(const std::string& path) {
     if (!is_sane) fail("the header does not describe a grid");
     node_count *= header.nodes[axis];
   }
-  if (node_count > most_nodes) fail(fmt::format("the grid has more than {:.0f} nodes", most_nodes));
+  if (node_count > max_nodes) fail(fmt::format("the grid has more than {:.0f} nodes", max_nodes));
 
   // Memory grows with what the file really has, whatever its header claims.
   constexpr std::size_t nodes_per_read = 1 << 20;

@@ -13,9 +13,9 @@ namespace winnow {
 class Random {
  public:
   /// A seed has many independent streams.
-  explicit Random(std::uint64_t seed, std::uint64_t stream = 0) {
+  explicit Random(std::uint64_t random_seed, std::uint64_t stream = 0) {
     constexpr std::uint64_t golden_step = 0x9E3779B97F4A7C15;
-    std::uint64_t counter = mixed(mixed(seed) + stream);
+    std::uint64_t counter = mixed(mixed(random_seed) + stream);
     for (std::uint64_t& word : state_) word = mixed(counter += golden_step);
   }
 

@@ -92,9 +92,10 @@ double handedness(const Field& field, double scifi_z) {
 
 }  // namespace
 
-std::vector<ToyTrack> make_toy_tracks(const Field& field, const Conditions& detector, int count, std::uint64_t seed) {
+std::vector<ToyTrack> make_toy_tracks(const Field& field, const Conditions& detector, int count,
+                                      std::uint64_t random_seed) {
   const double sign = handedness(field, detector.scifi.layer[0].z);
-  Random random(seed);
+  Random random(random_seed);
   std::vector<ToyTrack> tracks;
   while (std::ssize(tracks) < count) {
     const double pt = median_pt * std::exp(random.normal(log_pt_spread));

@@ -30,6 +30,7 @@ inline constexpr float energy_loss_mev = 15;
 
 /// Tracks that stay inside the SciFi, at the layers of `detector`. Throws if the field is not that of a spectrometer
 /// like LHCb's.
-std::vector<ToyTrack> make_toy_tracks(const Field& field, const Conditions& detector, int count, std::uint64_t seed);
+std::vector<ToyTrack> make_toy_tracks(const Field& field, const Conditions& detector, int count,
+                                      std::uint64_t random_seed);
 
 }  // namespace winnow

@@ -90,7 +90,7 @@ struct Labeller {
     for (int row = 0; features && row < features->size(); ++row) {
       const auto photon = std::ranges::find(all, features->cluster[row], &checker::TruePhoton::cluster);
       if (photon == all.end()) continue;
-      const EcalGeometry::Cell& seed = ecal.cell[event.clusters[photon->cluster].seed];
+      const EcalGeometry::Cell& seed = ecal.cell[event.clusters[photon->cluster].seed_cell];
       if constexpr (IsPosition) {
         append_row(csv, (photon->x - seed.x) / std::copysign(seed.size, seed.x), features->value, row);
         append_row(csv, (photon->y - seed.y) / std::copysign(seed.size, seed.y), features->transposed, row);

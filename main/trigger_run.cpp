@@ -134,7 +134,7 @@ void TriggerRun::open_outputs() {
 }
 
 Throughput TriggerRun::process_input(const std::function<void(const MdfRecord&)>& keep) {
-  const Download without_tables = output_ ? Download::reports : Download::nothing;
+  const Download without_tables = output_ ? Download::for_output : Download::nothing;
   StreamSettings settings = trigger_.settings_for(checker_ || dump_ || objects_ ? Download::tables : without_tables);
   settings.make_digests = settings_.wants_digests();
   Streams streams(trigger_.sequence, trigger_.conditions, settings);

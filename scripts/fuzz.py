@@ -50,7 +50,7 @@ def record(content: bytes, compression: int = 0, kind: int = 1) -> bytes:
     return struct.pack("<4I4B28x", *[HEADER_BYTES + len(content)] * 3, 0, compression, 0x37, kind, 0) + content
 
 
-def record_seeds(event: Event) -> Iterator[bytes]:
+def record_inputs(event: Event) -> Iterator[bytes]:
     plain = payload(event[:3])
     yield record(plain) * 3
     yield record(payload([(48, 0, 0, struct.pack("<6i", 0, 0, len(plain), 1, len(plain), len(plain)))]) + 2 * plain)
@@ -65,7 +65,7 @@ def record_seeds(event: Event) -> Iterator[bytes]:
         yield record(tag + b"\0" + len(packed).to_bytes(3, "little") + size.to_bytes(3, "little") + packed, 1) * 2
 
 
-def packet_seeds(event: Event) -> Iterator[bytes]:
+def packet_inputs(event: Event) -> Iterator[bytes]:
     """Multi-event packets of both formats, from four boards, with the same event twice."""
     banks = [(kind, version, source, padded(body)) for kind, version, source, body in event[:4]]
     lists = [struct.pack("<2B2x2H", kind, kind, len(body), len(body)) + 2 * body for kind, _, _, body in banks]
@@ -84,23 +84,23 @@ def packet_seeds(event: Event) -> Iterator[bytes]:
     yield 2 * (struct.pack("<2HI", 0xCEFA, 4, 8 + sum(map(len, blocks)) // 4) + sources + offsets + b"".join(blocks))
 
 
-def bank_seeds(*types: int, most: int = 6) -> Callable[[Event], Iterator[bytes]]:
-    def seeds(event: Event) -> Iterator[bytes]:
+def bank_inputs(*types: int, max_banks: int = 6) -> Callable[[Event], Iterator[bytes]]:
+    def inputs(event: Event) -> Iterator[bytes]:
         for kind in types:
-            banks = sorted((bank for bank in event if bank[0] == kind), key=lambda bank: -len(bank[3]))[:most]
+            banks = sorted((bank for bank in event if bank[0] == kind), key=lambda bank: -len(bank[3]))[:max_banks]
             for settings in range(4 if banks else 0):
                 yield bytes([settings]) + b"".join(struct.pack("<2B2H", *b[:3], len(b[3])) + b[3] for b in banks)
 
-    return seeds
+    return inputs
 
 
-def geometry_seeds(_: Event) -> Iterator[bytes]:
+def geometry_inputs(_: Event) -> Iterator[bytes]:
     yield from (struct.pack("<4I", choice, 1000, 1, 3) for choice in range(18))
     # The SciFi's version 3, with room for the shifts of its cells.
     yield struct.pack("<4I", 0x109, 104104 + 96 + 2048 * 1536, 56, 3)
 
 
-def codec_seeds(_: Event) -> Iterator[bytes]:
+def codec_inputs(_: Event) -> Iterator[bytes]:
     """Sixty-four values that are all the centre, with a built book of one token and with a prebuilt one."""
     for shape in ([64], [8, 8], [4, 4, 4]):
         for chunk in ([255 << 8 | 1 << 16, 7, 1, 0, 0], [0b010101, 7, 0, 0]):
@@ -108,7 +108,7 @@ def codec_seeds(_: Event) -> Iterator[bytes]:
             yield struct.pack(f"<{len(words)}I", *words)
 
 
-def object_seeds(_: Event) -> Iterator[bytes]:
+def object_inputs(_: Event) -> Iterator[bytes]:
     """The last file that was saved, without its checksums and with little of its header."""
     data = (BUILD / "objects.wo").read_bytes()
     (words,) = struct.unpack_from("<I", data, 8)
@@ -121,18 +121,18 @@ def object_seeds(_: Event) -> Iterator[bytes]:
     yield b"".join(struct.pack("<I", len(part) // 4) + part for part in parts)
 
 
-SEEDS = {
-    "records": record_seeds,
-    "packets": packet_seeds,
-    "velo": bank_seeds(63, 73),
-    "ut": bank_seeds(66),
-    "scifi": bank_seeds(64),
-    "muon": bank_seeds(13),
-    "other_banks": bank_seeds(16, 17, 21, 54, 56, 77, 84, 201, most=2),
-    "geometry": geometry_seeds,
-    "truth": bank_seeds(32, 33, 200),
-    "codec": codec_seeds,
-    "objects": object_seeds,
+STARTING_INPUTS = {
+    "records": record_inputs,
+    "packets": packet_inputs,
+    "velo": bank_inputs(63, 73),
+    "ut": bank_inputs(66),
+    "scifi": bank_inputs(64),
+    "muon": bank_inputs(13),
+    "other_banks": bank_inputs(16, 17, 21, 54, 56, 77, 84, 201, max_banks=2),
+    "geometry": geometry_inputs,
+    "truth": bank_inputs(32, 33, 200),
+    "codec": codec_inputs,
+    "objects": object_inputs,
 }
 
 
@@ -151,8 +151,8 @@ def fuzz(target: str, seconds: int, events: list[Event]) -> bool:
     corpus, findings = BUILD / "corpus" / target, BUILD / "findings"
     for folder in (corpus, findings):
         folder.mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate(seed for event in events for seed in SEEDS[target](event)):
-        (corpus / f"seed-{number}").write_bytes(seed)
+    for number, start in enumerate(start for event in events for start in STARTING_INPUTS[target](event)):
+        (corpus / f"seed-{number}").write_bytes(start)
     options = [
         f"-max_total_time={seconds}",
         f"-max_len={LONGEST_INPUT}",
@@ -174,13 +174,15 @@ def fuzz(target: str, seconds: int, events: list[Event]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"any of {', '.join(SEEDS)} (default all)")
+    parser.add_argument(
+        "targets", nargs="*", metavar="TARGET", help=f"any of {', '.join(STARTING_INPUTS)} (default all)"
+    )
     parser.add_argument("--seconds", type=int, default=600, help="how long to fuzz each target (default 600)")
     parser.add_argument(
         "--jobs", type=int, default=os.cpu_count(), help="targets to fuzz at a time (default one for each core)"
     )
     arguments = parser.parse_args()
-    if unknown := set(arguments.targets) - set(SEEDS):
+    if unknown := set(arguments.targets) - set(STARTING_INPUTS):
         parser.error(f"there is no target {unknown.pop()}")
 
     for preset, target in (("cpu", "winnow"), ("fuzz", "fuzz")):
@@ -192,7 +194,9 @@ def main() -> None:
         *triggered("--process", "gun", "--gun", "count=4"),
     ]
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        results = list(pool.map(lambda target: fuzz(target, arguments.seconds, events), arguments.targets or SEEDS))
+        results = list(
+            pool.map(lambda target: fuzz(target, arguments.seconds, events), arguments.targets or STARTING_INPUTS)
+        )
     sys.exit(not all(results))
 
 

@@ -45,14 +45,14 @@ def under_cuda(command: list[str], folder: Path, scratch: Path) -> list[Usage]:
     bodies = {body.partition("(")[0]: body for body in (scratch / "code.ptx").read_text().split(".entry ")[1:]}
     return [
         Usage(
-            symbol := report.partition("'")[0],
-            number(r"Used (\d+) registers", report),
-            number(r"(\d+) bytes smem", report),
-            number(r"(\d+) bytes stack frame", report),
-            number(r"(\d+) bytes spill stores", report),
+            symbol := section.partition("'")[0],
+            number(r"Used (\d+) registers", section),
+            number(r"(\d+) bytes smem", section),
+            number(r"(\d+) bytes stack frame", section),
+            number(r"(\d+) bytes spill stores", section),
             len(re.findall(r"^\s+[a-z][a-z0-9.]*\.f64", bodies[symbol], re.MULTILINE)),
         )
-        for report in log.split("Compiling entry function '")[1:]
+        for section in log.split("Compiling entry function '")[1:]
     ]
 
 
@@ -63,15 +63,15 @@ def under_hip(command: list[str], folder: Path, scratch: Path) -> list[Usage]:
     code, _, metadata = (scratch / "code.s").read_text().partition("amdhsa.kernels:")
     return [
         Usage(
-            symbol := re.findall(r"\.symbol: +(\S+)\.kd", report)[0],
-            number(r"\.vgpr_count: +(\d+)", report),
-            number(r"\.group_segment_fixed_size: +(\d+)", report),
-            number(r"\.private_segment_fixed_size: +(\d+)", report),
-            4 * number(r"\.vgpr_spill_count: +(\d+)", report),
+            symbol := re.findall(r"\.symbol: +(\S+)\.kd", section)[0],
+            number(r"\.vgpr_count: +(\d+)", section),
+            number(r"\.group_segment_fixed_size: +(\d+)", section),
+            number(r"\.private_segment_fixed_size: +(\d+)", section),
+            4 * number(r"\.vgpr_spill_count: +(\d+)", section),
             len(re.findall(r"\bv_\w+_f64", code.partition(f"\n{symbol}:")[2].partition(".Lfunc_end")[0])),
         )
-        for report in metadata.split("\n  - ")
-        if ".symbol:" in report
+        for section in metadata.split("\n  - ")
+        if ".symbol:" in section
     ]
 
 

@@ -14,8 +14,8 @@ from typing import Any
 
 WINNOW = Path(__file__).resolve().parents[1] / "build" / "cpu" / "bin" / "winnow"
 JUNK = b"not a record"
-LOOKS = 10
-MOST_GROWTH = 1.05
+MEMORY_SAMPLES = 10
+MAX_GROWTH = 1.05
 
 
 def resident_megabytes(process: int) -> float:
@@ -35,7 +35,7 @@ def run(data: bytes, copies: int, options: list[str]) -> tuple[dict[str, Any], l
             assert process.stdin
             for copy in range(1, copies + 1):
                 process.stdin.write(data)
-                if copy % max(copies // LOOKS, 1) == 0:
+                if copy % max(copies // MEMORY_SAMPLES, 1) == 0:
                     memory.append(resident_megabytes(process.pid))
         if not report.exists():
             sys.exit(f"{' '.join(command)} failed")
@@ -64,7 +64,7 @@ def main() -> None:
     for threads in arguments.threads:
         report, memory = run(data, copies, [*options, "-t", threads])
         is_exact = totals(report, 1) == totals(once, copies)
-        is_sound &= is_exact and max(memory[LOOKS // 2 :]) <= MOST_GROWTH * max(memory[: LOOKS // 2])
+        is_sound &= is_exact and max(memory[MEMORY_SAMPLES // 2 :]) <= MAX_GROWTH * max(memory[: MEMORY_SAMPLES // 2])
         print(f"-t {threads}: {report['events']}, digest {report['digest']}, {'exact' if is_exact else 'WRONG'}")
         print("  MB after each tenth:", *(f"{megabytes:.0f}" for megabytes in memory), flush=True)
     sys.exit(not is_sound)

@@ -105,7 +105,7 @@ def evaluate(weights: Weights, inputs: Any) -> Any:
     return levels @ weights["output_weights"] + weights["output_bias"]
 
 
-def fit(recipe: Recipe, inputs: Array, labels: Array, importance: Array, steps: int, seed: int) -> Weights:
+def fit(recipe: Recipe, inputs: Array, labels: Array, importance: Array, steps: int, random_seed: int) -> Weights:
     def constrained(weights: Weights) -> Weights:
         if recipe.rising_inputs == 0:
             return weights
@@ -128,7 +128,7 @@ def fit(recipe: Recipe, inputs: Array, labels: Array, importance: Array, steps: 
         return (constrained(optax.apply_updates(weights, updates)), moments), None
 
     data = [jnp.asarray(array) for array in (inputs, labels, importance)]
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(random_seed)
     start = constrained(
         {
             "weights": jnp.asarray(random.normal(0, inputs.shape[1] ** -0.5, (recipe.units, inputs.shape[1]))),
@@ -138,11 +138,13 @@ def fit(recipe: Recipe, inputs: Array, labels: Array, importance: Array, steps: 
         }
     )
     optimiser = optax.adamw(optax.cosine_decay_schedule(0.01, steps), weight_decay=0.01)
-    (weights, _), _ = jax.lax.scan(step, (start, optimiser.init(start)), jax.random.split(jax.random.key(seed), steps))
+    (weights, _), _ = jax.lax.scan(
+        step, (start, optimiser.init(start)), jax.random.split(jax.random.key(random_seed), steps)
+    )
     return {name: np.asarray(values, dtype=np.float64) for name, values in weights.items()}
 
 
-def train(recipe: Recipe, path: Path, steps: int, seed: int) -> Weights:
+def train(recipe: Recipe, path: Path, steps: int, random_seed: int) -> Weights:
     """Trains one network, and folds the scaling of its inputs into the weights, so that the trigger needs none."""
     table = np.loadtxt(path, delimiter=",", dtype=np.float32, ndmin=2)
     table = table[np.isfinite(table).all(axis=1)]
@@ -156,7 +158,7 @@ def train(recipe: Recipe, path: Path, steps: int, seed: int) -> Weights:
     scale[len(scale) - recipe.blind_inputs :] = 0
     table = table[(np.abs((table[:, 1:] - mean) * scale) < FARTHEST_INPUT).all(axis=1)]
     labels, features = table[:, 0], table[:, 1:]
-    weights = fit(recipe, (features - mean) * scale, labels, recipe.weigh(labels, features), steps, seed)
+    weights = fit(recipe, (features - mean) * scale, labels, recipe.weigh(labels, features), steps, random_seed)
     weights["weights"] = weights["weights"] * scale
     weights["biases"] = weights["biases"] - weights["weights"] @ mean
 

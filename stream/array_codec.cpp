@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::uint32_t magic = 0x5A4E4957;  // "WINZ"
 constexpr std::size_t word_bytes = sizeof(std::uint32_t);
-constexpr std::uint64_t most_values = std::uint64_t{1} << 40;
+constexpr std::uint64_t max_values = std::uint64_t{1} << 40;
 
 [[noreturn]] void refuse(std::string_view cause) {
   throw std::runtime_error(fmt::format("cannot decompress: {}", cause));
@@ -58,13 +58,13 @@ class ArrayCodec::Grid {
     // Short axes go first, so that the others can have the part of a chunk that they leave.
     std::array<int, 3> axes{0, 1, 2};
     std::ranges::stable_sort(axes, {}, [&](int axis) { return shape_[axis]; });
-    std::uint64_t room = most_chunk_values;
+    std::uint64_t values_left = most_chunk_values;
     for (int left = 3; const int axis : axes) {
-      std::uint64_t side = left == 1 ? room : 1;
-      while ((left == 3 ? side + 1 : 1) * (side + 1) * (side + 1) <= room) ++side;
+      std::uint64_t side = left == 1 ? values_left : 1;
+      while ((left == 3 ? side + 1 : 1) * (side + 1) * (side + 1) <= values_left) ++side;
       --left;
       cuts_[axis] = (shape_[axis] + side - 1) / side;
-      room /= std::clamp<std::uint64_t>(shape_[axis], 1, side);
+      values_left /= std::clamp<std::uint64_t>(shape_[axis], 1, side);
     }
   }
 
@@ -229,7 +229,7 @@ DecodedArray ArrayCodec::decompress(std::span<const std::byte> bytes) {
   const std::span<const std::uint32_t> lengths = take(words, all[4]);
   double values = 1;
   for (const std::uint32_t length : lengths) values *= length;
-  if (values > most_values) refuse("it is too short for its shape");
+  if (values > max_values) refuse("it is too short for its shape");
 
   const Quantiser quantiser{static_cast<Quantiser::Mode>(all[2]), static_cast<int>(all[3])};
   DecodedArray array{{lengths.begin(), lengths.end()}};

@@ -17,9 +17,9 @@ auto terms_of(const Capacity& it) {
 }  // namespace
 
 bool is_returned(const Buffer& buffer, Download download) {
-  const bool is_report = buffer.is_for_output && !buffer.is_monitor;
+  const bool is_for_banks = buffer.is_for_output && !buffer.is_monitor;
   return buffer.kind == Buffer::Kind::output &&
-         (download == Download::tables || (download == Download::reports && is_report));
+         (download == Download::tables || (download == Download::for_output && is_for_banks));
 }
 
 EventPlanner::EventPlanner(const Sequence& sequence, const RunConditions& conditions, const StreamSettings& settings)
@@ -109,7 +109,7 @@ bool EventPlanner::plan(const RetryCapacities& capacities) {
   }
   for (const int buffer : returned_buffers_) need_.return_bytes += bytes_[buffer];
 
-  need_.pool_bytes = room_taken_ = shared_plan_.place(bytes_);
+  need_.pool_bytes = table_bytes_ = shared_plan_.place(bytes_);
   if (need_.pool_bytes > event_bytes_) return false;
   if (keeping_plan_) need_.pool_bytes = keeping_plan_->place(bytes_);
   return true;

@@ -14,7 +14,7 @@ constexpr auto retry_plans = std::to_array<std::pair<CapacityScale, int>>(
 /// Limits on an event's retries, so that none can stall a stream. The work of a try grows with its tables, so all tries
 /// together may also plan only a few times the memory of one event.
 constexpr int max_tries = 24;
-constexpr std::size_t max_rooms_in_all_tries = 6;
+constexpr std::size_t max_event_limits_in_all_tries = 6;
 
 std::span<const Slot> slots_in(std::span<const std::byte> returned, const Sequence& sequence) {
   return {reinterpret_cast<const Slot*>(returned.data()), returned.empty() ? 0 : sequence.buffers.size()};
@@ -117,7 +117,7 @@ std::vector<Feeder::Retry> Feeder::run_retries(int repetitions) {
     for (; next < waiting.size(); ++next) {
       if (!plan_retry(*waiting[next])) continue;
       if (!retry_batch_.add(planner_, retry_batch_.size())) break;
-      waiting[next]->planned_bytes += planner_.room_taken();
+      waiting[next]->planned_bytes += planner_.table_bytes();
       staged.push_back(waiting[next]);
     }
     retry_batch_.run(repetitions, makes_digests_);
@@ -156,8 +156,8 @@ bool Feeder::take_result(Retry& retry, int place) const {
     retry.wanted_rows[buffer] = std::max(retry.wanted_rows[buffer], slot.rows_wanted);
     ++buffer;
   }
-  return ++retry.tries < max_tries && retry.planned_bytes < max_rooms_in_all_tries * stream_.settings().event_bytes &&
-         wants_more;
+  return ++retry.tries < max_tries &&
+         retry.planned_bytes < max_event_limits_in_all_tries * stream_.settings().event_bytes && wants_more;
 }
 
 }  // namespace winnow

@@ -150,7 +150,7 @@ void add_calorimeter(ReconstructedEvent& event, const EventResult& result) {
                                  .x = clusters->x[row],
                                  .y = clusters->y[row],
                                  .covariance = {clusters->var_x[row], clusters->cov_xy[row], clusters->var_y[row]},
-                                 .seed = clusters->seed[row]};
+                                 .seed_cell = clusters->seed[row]};
     const int end = row + 1 < clusters->size() ? clusters->first_cell[row + 1] : cells->size();
     for (int part = clusters->first_cell[row]; part < end; ++part) {
       cluster.cells.push_back({cells->cell[part], cells->energy[part]});

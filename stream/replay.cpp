@@ -7,7 +7,7 @@ namespace winnow {
 namespace {
 
 constexpr int usual_rows = 1024;
-constexpr int most_rows = 1 << 24;
+constexpr int max_replayed_rows = 1 << 24;
 constexpr std::size_t slots_offset = (sizeof(EventState) / memory_alignment + 1) * memory_alignment;
 
 std::span<const int> wired_buffers(const Step& step) { return std::span{step.wiring.buffers}.first(step.table_count); }
@@ -75,13 +75,13 @@ Objects Replay::run(const Objects& event) {
     if (!event.columns.contains(column.name()))
       throw std::runtime_error("the objects were saved without " + column.name());
     rows[column.buffer] =
-        static_cast<int>(std::min<std::size_t>(event.columns.at(column.name()).bits.size(), most_rows + 1));
+        static_cast<int>(std::min<std::size_t>(event.columns.at(column.name()).bits.size(), max_replayed_rows + 1));
   }
-  while (std::ranges::max(rows) <= most_rows) {
+  while (std::ranges::max(rows) <= max_replayed_rows) {
     const EventResult result = run_once(event, rows);
     if (!result.state.has_fault(Outcome::overflow)) return Objects::of(result, all_);
     for (std::size_t index = 0; index < rows.size(); ++index) {
-      rows[index] = std::max(rows[index], 2 * std::min(result.slots[index].rows_wanted, most_rows));
+      rows[index] = std::max(rows[index], 2 * std::min(result.slots[index].rows_wanted, max_replayed_rows));
     }
   }
   throw std::runtime_error("an event has too many combinations to be replayed");

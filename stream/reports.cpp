@@ -12,7 +12,7 @@ namespace {
 using Part = SelectionReport::Part;
 
 /// Adds candidates to a selection report, and each of their parts only once.
-struct ReportBuilder {
+struct SelectionReportBuilder {
   /// The tables of one kernel of lines.
   struct Source {
     const LineGroup& group;
@@ -26,13 +26,13 @@ struct ReportBuilder {
   std::map<std::array<int, 3>, Part> known;
 
   void add_line(const Source& source, int place, std::vector<Part>& parts) {
-    constexpr std::size_t most_parts = 2 * ReportedCandidates::most_vertices;
+    constexpr std::size_t max_parts = 2 * ReportedCandidates::most_vertices;
     for (int row = 0; row < source.candidates.size(); ++row) {
       const int bit = place - source.candidates.first_line[row];
       if (bit < 0 || bit >= LinePlace::lines_per_row || (source.candidates.bits[row] >> bit & 1) == 0) continue;
-      if (parts.size() == SelectionReport::most_candidates_per_line ||
-          report.tracks.size() + most_parts > SelectionReport::most_tracks ||
-          report.vertices.size() + most_parts > SelectionReport::most_vertices) {
+      if (parts.size() == SelectionReport::max_candidates_per_line ||
+          report.tracks.size() + max_parts > SelectionReport::max_tracks ||
+          report.vertices.size() + max_parts > SelectionReport::max_vertices) {
         return;
       }
       parts.push_back(candidate(source, row));
@@ -77,7 +77,7 @@ struct ReportBuilder {
 
 SelectionReport collect_selections(const EventResult& result) {
   const EventState& state = result.state;
-  ReportBuilder builder;
+  SelectionReportBuilder builder;
   for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {
     if (!state.fired(line)) continue;
     std::vector<Part> parts;

@@ -31,7 +31,7 @@ std::vector<TableLayout> layouts_of(const Sequence& sequence) {
 
 Returning returning_for(Download download) {
   if (download == Download::nothing) return Returning::nothing;
-  return download == Download::reports ? Returning::accepted : Returning::all;
+  return download == Download::for_output ? Returning::accepted : Returning::all;
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace winnow {
 enum class Download {
   nothing,
   /// The few tables that the output banks are made from, for accepted events.
-  reports,
+  for_output,
   /// Every output of every event.
   tables,
 };

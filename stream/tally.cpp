@@ -23,17 +23,17 @@ std::string versions_read_by(const Step& step, const Sequence& sequence, const S
       found.insert(fmt::format("{} version {}", name_of_bank_type(run.head.type), run.head.version));
     }
   }
-  constexpr std::size_t most_named = 4;
+  constexpr std::size_t max_named = 4;
   std::vector<std::string> versions(found.begin(), found.end());
-  versions.resize(std::min(versions.size(), most_named));
+  versions.resize(std::min(versions.size(), max_named));
   return versions.empty() ? "" : " (" + joined(versions) + ")";
 }
 
 /// Counts events under a cause. Damage can make any number of causes, so those beyond a limit share one entry.
 void count(Tally::Causes& counts, const std::string& cause, std::int64_t events) {
-  constexpr std::size_t most_causes = 200;
+  constexpr std::size_t max_causes = 200;
   static const std::string others = "other causes";
-  counts[counts.size() < most_causes || counts.contains(cause) ? cause : others] += events;
+  counts[counts.size() < max_causes || counts.contains(cause) ? cause : others] += events;
 }
 
 template <class T>

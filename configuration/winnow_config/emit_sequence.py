@@ -31,7 +31,7 @@ def _step(plan: Schedule, step: Step, buffers: list[Buffer]) -> str:
     return f"make_step<{step.algorithm.name}>({string(step.name)}, {wiring})"
 
 
-def _line_group(kernel: LineKernel, report: Step | None, buffers_of: dict[Step, list[Buffer]]) -> str:
+def _line_group(kernel: LineKernel, selection_report: Step | None, buffers_of: dict[Step, list[Buffer]]) -> str:
     def index(table: Table | None) -> str:
         if table is None:
             return "none"
@@ -41,7 +41,7 @@ def _line_group(kernel: LineKernel, report: Step | None, buffers_of: dict[Step, 
         f"{{.lines = {{{', '.join(map(str, kernel.lines))}}}, .selections = {index(kernel.step.selections)},"
         f" .candidates = {index(kernel.rows)}, .vertices = {index(kernel.source(Kind.TWO_TRACK))},"
         f" .tracks = {index(kernel.source(Kind.TRACK) or kernel.source(Kind.VELO_TRACK))},"
-        f" .reported = {index(report.candidates if report else None)}}}"
+        f" .reported = {index(selection_report.candidates if selection_report else None)}}}"
     )
 
 
@@ -64,7 +64,7 @@ def _file(name: str, headers: Iterable[str], body: str, preamble: str = "") -> s
 def _make(name: str, help_text: str, sequence: Sequence, plan: Schedule, kernels: str) -> str:
     buffers, buffers_of = plan_buffers(plan.steps)
     lines = [ERROR_LINE, *(line.name for line in sequence.lines)]
-    groups = (_line_group(kernel, plan.reports.get(kernel.step), buffers_of) for kernel in plan.kernels)
+    groups = (_line_group(kernel, plan.selection_reports.get(kernel.step), buffers_of) for kernel in plan.kernels)
     wiring = f"""\
 {_statements("buffers", map(_buffer, buffers))}
 {_statements("steps", (_step(plan, step, buffers_of[step]) for step in plan.steps))}

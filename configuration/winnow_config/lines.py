@@ -13,7 +13,7 @@ from .fields import PropertyField
 from .scope import Scope
 
 _PRESCALE = PropertyField("prescale", "float", 1.0, "", "The share of events in which the line may fire", 0, 1)
-_MOST_CANDIDATES = 10_000
+_MAX_CANDIDATES = 10_000
 
 
 class Line:
@@ -30,8 +30,8 @@ class Line:
             raise ConfigurationError(f"{name}: the second argument must be Candidates, not {candidates!r}")
         if not isinstance(cut, Cut):
             raise ConfigurationError(f"{name}: the third argument must be a cut, not {cut!r}")
-        if type(at_least) is not int or not 1 <= at_least <= _MOST_CANDIDATES:
-            raise ConfigurationError(f"{name}: at_least must be a whole number from 1 to {_MOST_CANDIDATES}")
+        if type(at_least) is not int or not 1 <= at_least <= _MAX_CANDIDATES:
+            raise ConfigurationError(f"{name}: at_least must be a whole number from 1 to {_MAX_CANDIDATES}")
 
         scope = Scope(candidates, candidates.kind)
         if candidates.rows:

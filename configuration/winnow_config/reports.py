@@ -16,7 +16,7 @@ def _nearest_tables(table: Table) -> Iterator[Table]:
         steps += [source.producer for _, source in step.inputs if source.producer not in steps]
 
 
-def report_step(kernel: LineKernel) -> Step | None:
+def selection_report_step(kernel: LineKernel) -> Step | None:
     """The step that gathers a kernel's selected candidates, or None if they are not made of fitted tracks."""
     fitted = kernel.source(Kind.TRACK)
     if fitted is None:

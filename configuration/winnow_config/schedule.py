@@ -7,7 +7,7 @@ from . import algorithms
 from .dataflow import Step
 from .errors import ConfigurationError
 from .line_kernels import LineKernel, line_kernels
-from .reports import report_step
+from .reports import selection_report_step
 from .sequence import Sequence
 
 # As in device/event_model/event_state.h and device/kernel/launch.h. The generated code asserts that they agree.
@@ -20,7 +20,7 @@ class Schedule:
     steps: list[Step]
     gates: dict[Step, list[Step]]
     kernels: list[LineKernel]
-    reports: dict[Step, Step]  # the step that fills the selection reports, by the step of its kernel of lines
+    selection_reports: dict[Step, Step]  # the step that fills the selection reports, by the step of its kernel of lines
 
 
 def _with_ancestors(steps: Iterable[Step]) -> list[Step]:
@@ -57,7 +57,7 @@ def _check(steps: list[Step], sequence: Sequence) -> None:
 
 def schedule(sequence: Sequence) -> Schedule:
     # Each requirement is a list of steps, and the filters that an event must pass for them to be wanted.
-    demands: list[tuple[list[Step], tuple[Step, ...]]] = [
+    requirements: list[tuple[list[Step], tuple[Step, ...]]] = [
         ([algorithms.DecodeOdin()], ()),
         ([table.producer for table in sequence.keep], sequence.event_cut),
         *(([table.producer for table in line.tables], line.filters) for line in sequence.lines),
@@ -65,18 +65,22 @@ def schedule(sequence: Sequence) -> Schedule:
     kernels = line_kernels(sequence.lines)
 
     # A filter runs as soon as its inputs exist, and the one that needs least goes first.
-    filters = sorted((step for _, wanted in demands for step in wanted), key=lambda step: len(_with_ancestors([step])))
-    steps = _with_ancestors([algorithms.DecodeOdin(), *filters, *(step for needed, _ in demands for step in needed)])
-    reports = {kernel.step: step for kernel in kernels if (step := report_step(kernel))}
-    steps += [*(kernel.step for kernel in kernels), *reports.values()]
+    filters = sorted(
+        (step for _, wanted in requirements for step in wanted), key=lambda step: len(_with_ancestors([step]))
+    )
+    steps = _with_ancestors(
+        [algorithms.DecodeOdin(), *filters, *(step for needed, _ in requirements for step in needed)]
+    )
+    selection_reports = {kernel.step: step for kernel in kernels if (step := selection_report_step(kernel))}
+    steps += [*(kernel.step for kernel in kernels), *selection_reports.values()]
     _check(steps, sequence)
 
     shared: dict[Step, set[Step]] = {}
-    for needed, its_filters in demands:
+    for needed, its_filters in requirements:
         for step in _with_ancestors([*its_filters, *needed]):
             shared.setdefault(step, set(its_filters)).intersection_update(its_filters)
     for kernel in kernels:
         shared[kernel.step] = set.intersection(*(set(line.filters) for line in kernel.lines.values()))
-    shared |= {report: shared[step] for step, report in reports.items()}
+    shared |= {gatherer: shared[step] for step, gatherer in selection_reports.items()}
     gates = {step: [earlier for earlier in steps[:i] if earlier in shared[step]] for i, step in enumerate(steps)}
-    return Schedule(steps, gates, kernels, reports)
+    return Schedule(steps, gates, kernels, selection_reports)

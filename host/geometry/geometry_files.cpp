@@ -18,7 +18,7 @@ namespace {
 constexpr std::string_view polarity_file = "polarity.bin";
 
 /// The limit exists because each run folder has its own copy of all conditions in memory.
-constexpr std::size_t most_run_folders = 128;
+constexpr std::size_t max_run_folders = 128;
 
 /// The subfolders run-N, by N. A name that is nearly right is refused, so that a typo is not silently ignored.
 std::map<std::uint32_t, std::filesystem::path> run_folders(const std::string& folder) {
@@ -38,8 +38,7 @@ std::map<std::uint32_t, std::filesystem::path> run_folders(const std::string& fo
     if (!name.starts_with(prefix) || error != std::errc{} || *end != '\0')
       refuse("should be named run-N, for run N on");
     if (!found.emplace(run, entry.path()).second) refuse("is the second for its run");
-    if (found.size() > most_run_folders)
-      refuse(fmt::format("is beyond the limit of {} such folders", most_run_folders));
+    if (found.size() > max_run_folders) refuse(fmt::format("is beyond the limit of {} such folders", max_run_folders));
   }
   return found;
 }

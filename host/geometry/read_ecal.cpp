@@ -98,11 +98,11 @@ void read_placement(GeometryFile& file, EcalGeometry& ecal) {
   ecal.local_y_offset = transform[7];
 
   // Each plane is (A, B, C, D), with Ax + By + Cz + D = 0.
-  constexpr float least_normal_z = 0.9F;
+  constexpr float min_normal_z = 0.9F;
   file.expect_count<std::uint32_t>(12, "numbers for its planes");
   for (EcalGeometry::Plane* plane : {&ecal.front, &ecal.shower_maximum, &ecal.back}) {
     const std::vector<float> terms = file.read_floats(4, "a plane");
-    if (terms[2] < least_normal_z) file.fail("a plane does not face the beam");
+    if (terms[2] < min_normal_z) file.fail("a plane does not face the beam");
     *plane = {.z_at_y0 = -terms[3] / terms[2], .dzdy = -terms[1] / terms[2]};
   }
   if (ecal.front.z_at_y0 <= 0 || ecal.back.z_at_y0 <= ecal.front.z_at_y0) file.fail("its planes are out of order in z");

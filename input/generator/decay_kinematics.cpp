@@ -26,7 +26,7 @@ Vector3d any_direction(Random& random) {
 }
 
 /// Element k is the invariant mass of daughters 0 to k.
-using NestedMasses = std::array<double, most_daughters>;
+using NestedMasses = std::array<double, max_daughters>;
 
 /// The method of Raubold and Lynch: a chain of two-body decays, weighted by the product of their momenta.
 NestedMasses draw_nested_masses(double parent_mass, std::span<const double> masses, Random& random) {

@@ -9,7 +9,7 @@
 
 namespace winnow {
 
-inline constexpr int most_daughters = 10;
+inline constexpr int max_daughters = 10;
 
 void share_by_phase_space(double parent_mass, std::span<const double> masses, std::span<FourVector> daughters,
                           Random& random);

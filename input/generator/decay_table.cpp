@@ -15,7 +15,7 @@ namespace winnow {
 namespace {
 
 /// A line shape is cut off this many widths from its peak.
-constexpr double line_reach = 4;
+constexpr double line_cutoff_widths = 4;
 
 struct FinalState {
   double share;
@@ -90,7 +90,7 @@ class DecayTable {
       }
       const ParticleData& data = *find_particle_data(pid);
       entry.lowest_angle = std::atan2(2 * (lowest_mass(pid) - data.mass), data.width);
-      entry.highest_angle = std::atan(2 * line_reach);
+      entry.highest_angle = std::atan(2 * line_cutoff_widths);
     }
   }
 
@@ -103,12 +103,12 @@ class DecayTable {
  private:
   /// The lowest mass that a particle is drawn with, in MeV. A resonance stays heavy enough for its first channel.
   double lowest_mass(int pid) const {
-    constexpr double least_release = 5;  // MeV
+    constexpr double min_release = 5;  // MeV
     const ParticleData& data = *find_particle_data(pid);
     if (data.width == 0) return data.mass;
-    double threshold = least_release;
+    double threshold = min_release;
     for (const int daughter : (*this)[pid].states.front().daughters) threshold += mass_of(daughter);
-    return std::max(threshold, data.mass - line_reach * data.width);
+    return std::max(threshold, data.mass - line_cutoff_widths * data.width);
   }
 
   std::unordered_map<int, Entry> entries_;

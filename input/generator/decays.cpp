@@ -15,7 +15,7 @@ constexpr double longest_prompt_decay_length = 1 * mm;
 
 struct Decay {
   const DecayChannel* channel;
-  std::array<double, most_daughters> masses;
+  std::array<double, max_daughters> masses;
 };
 
 /// A channel that is open, and masses for its daughters that leave some energy.
@@ -39,8 +39,8 @@ void decay_with_mass(Particles& particles, int index, Vector3d point, const Four
   const int pid = particles[index].pid;
   const auto [channel, all_masses] = draw_decay(pid, mass, random);
   const auto masses = std::span{all_masses}.first(channel->daughters.size());
-  std::array<FourVector, most_daughters> room{};
-  const auto daughters = std::span{room}.first(masses.size());
+  std::array<FourVector, max_daughters> storage{};
+  const auto daughters = std::span{storage}.first(masses.size());
   if (channel->dynamics == Dynamics::semileptonic) {
     share_semileptonically(mass, !has_beauty(pid) && is_hadron(pid), masses, daughters, random);
   } else if (channel->dynamics == Dynamics::dalitz) {

@@ -34,7 +34,7 @@ bool is_physical(const HepMC3::ConstGenParticlePtr& particle) {
 struct Converter {
   /// The limit on a momentum in MeV or a position in mm: far beyond the beam's energy and the size of the cavern.
   static constexpr double largest_value = 1e9;
-  static constexpr int most_generations = 100;
+  static constexpr int max_generations = 100;
 
   /// Where the beams meet, in the file's coordinates.
   HepMC3::FourVector collision;
@@ -60,7 +60,7 @@ struct Converter {
 
   void add(const HepMC3::ConstGenParticlePtr& particle, int mother, int generation) {
     if (!seen.insert(particle->id()).second) return;
-    if (generation > most_generations) throw std::runtime_error("a chain of decays has no end");
+    if (generation > max_generations) throw std::runtime_error("a chain of decays has no end");
     const int index = static_cast<int>(particles.size());
     const int pid = particle->pid();
     const bool is_ours_to_decay = find_particle_data(pid) != nullptr && !is_short_lived(pid);

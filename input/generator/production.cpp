@@ -28,7 +28,7 @@ constexpr double back_to_back_share = 0.5;
 constexpr double back_to_back_spread = 0.6;  // rad
 
 /// Folds a rapidity into the range in which a particle takes at most half the beam's energy.
-double within_reach(double rapidity, double pt, double mass) {
+double folded_rapidity(double rapidity, double pt, double mass) {
   const double limit = std::acosh(beam_energy / 2 / std::hypot(pt, mass));
   return std::abs(rapidity) < limit ? rapidity : std::fmod(rapidity, limit);
 }
@@ -62,7 +62,7 @@ double HardSpectrum::draw_pt(Random& random) const {
 
 Vector3d HardSpectrum::draw(double mass, Random& random) const {
   const double pt = draw_pt(random);
-  const double rapidity = within_reach(random.normal(rapidity_width), pt, mass);
+  const double rapidity = folded_rapidity(random.normal(rapidity_width), pt, mass);
   return momentum_from(pt, rapidity, random.angle(), mass);
 }
 
@@ -73,7 +73,7 @@ std::array<Vector3d, 2> HardSpectrum::draw_pair(double mass, Random& random) con
   for (Vector3d& momentum : pair) {
     const double pt = draw_pt(random);
     const double rapidity = common + random.normal(rapidity_width * std::sqrt(1 - pair_rapidity_correlation));
-    momentum = momentum_from(pt, within_reach(rapidity, pt, mass), phi, mass);
+    momentum = momentum_from(pt, folded_rapidity(rapidity, pt, mass), phi, mass);
     phi += random.chance(back_to_back_share) ? std::numbers::pi + random.normal(back_to_back_spread) : random.angle();
   }
   return pair;

@@ -32,7 +32,7 @@ constexpr auto table = std::to_array<Signal>({
     {"lambda2ppi", Production::strange, "Lambda p pi-"},
 });
 
-constexpr double least_polar_angle = 10 * mrad;
+constexpr double min_polar_angle = 10 * mrad;
 constexpr double largest_polar_angle = 400 * mrad;
 constexpr double last_decay_z = 2300 * mm;
 
@@ -75,7 +75,7 @@ struct DecayTree {
 bool is_in_acceptance(const SimulatedParticle& particle) {
   const double angle = std::atan2(particle.momentum.radius(), particle.momentum.z);
   return particle.has_decayed ||
-         (angle > least_polar_angle && angle < largest_polar_angle && particle.origin.z < last_decay_z);
+         (angle > min_polar_angle && angle < largest_polar_angle && particle.origin.z < last_decay_z);
 }
 
 /// The momenta of the signal's parent, and of the other hadron of its quark pair.

@@ -16,17 +16,17 @@ constexpr double share_of_wide_scatters = 0.02;
 constexpr double wide_scatter_factor = 2.5;
 
 constexpr double loss_rise_per_e_fold = 0.085;
-constexpr double energy_of_least_loss = 400 * MeV;
+constexpr double energy_of_min_loss = 400 * MeV;
 constexpr double loss_spread = 0.07;
 /// Bremsstrahlung and hard knock-on electrons take a share of the energy that is flat in its logarithm.
 constexpr double hard_losses_per_radiation_length = 2e-4;
-constexpr double least_hard_share = 0.03;
+constexpr double min_hard_share = 0.03;
 
 double energy_lost(const Absorber& absorber, double crossings, double energy, Random& random) {
-  const double rise = 1 + loss_rise_per_e_fold * std::log(std::max(energy, energy_of_least_loss) / GeV);
+  const double rise = 1 + loss_rise_per_e_fold * std::log(std::max(energy, energy_of_min_loss) / GeV);
   const double steady = crossings * absorber.energy_loss * rise * (1 + random.normal(loss_spread));
   const bool is_hard = random.uniform() < hard_losses_per_radiation_length * crossings * absorber.radiation_lengths;
-  return steady + (is_hard ? energy * std::pow(least_hard_share, random.uniform()) : 0);
+  return steady + (is_hard ? energy * std::pow(min_hard_share, random.uniform()) : 0);
 }
 
 /// Multiple scattering in one projection. The shift is correlated with the change of slope.

@@ -11,11 +11,11 @@ namespace {
 
 constexpr double noise = 1.17;  // ADC counts
 /// Smaller deposits are not linked, which keeps the truth small.
-constexpr float least_linked_counts = 5;
+constexpr float min_linked_counts = 5;
 
 /// A blob is cut off this many widths from its centre, and what lay beyond is shared out within.
-constexpr double reach = 5;
-constexpr int most_strips = 64;
+constexpr double cutoff_widths = 5;
+constexpr int max_columns_or_rows = 64;
 
 /// How a blob's energy is shared among an area's columns, or among its rows.
 class Shares {
@@ -27,10 +27,10 @@ class Shares {
     const auto integral = [](double widths) { return widths / std::sqrt(1 + widths * widths); };
     const auto below = [&](int strip) {
       const double widths = ((strip - cells / 2.) * cell_size - centre) / width;
-      return integral(std::clamp(widths, -reach, reach)) / (2 * integral(reach));
+      return integral(std::clamp(widths, -cutoff_widths, cutoff_widths)) / (2 * integral(cutoff_widths));
     };
-    begin = strip_at(centre - reach * width);
-    end = std::min(strip_at(centre + reach * width) + 1, cells);
+    begin = strip_at(centre - cutoff_widths * width);
+    end = std::min(strip_at(centre + cutoff_widths * width) + 1, cells);
     double before = below(begin);
     for (int strip = begin; strip < end; ++strip) {
       const double after = below(strip + 1);
@@ -45,11 +45,11 @@ class Shares {
   int end;
 
  private:
-  std::array<double, most_strips> shares_;
+  std::array<double, max_columns_or_rows> shares_;
 };
 
 static_assert(std::ranges::all_of(EcalGeometry::areas(), [](const EcalArea& area) {
-  return area.columns <= most_strips && area.rows <= most_strips;
+  return area.columns <= max_columns_or_rows && area.rows <= max_columns_or_rows;
 }));
 
 /// Equally likely values of the noise. Looking one up costs a tenth of drawing it.
@@ -93,8 +93,8 @@ void EcalCells::deposit(const Blob& blob) {
       return std::abs(x) + widths * blob.width_x < columns * size / 2 &&
              std::abs(y) + widths * blob.width_y < rows * size / 2;
     };
-    if (!lies_within(area.columns, area.rows, -reach)) return;
-    if (lies_within(area.hole_columns, area.hole_rows, reach)) continue;
+    if (!lies_within(area.columns, area.rows, -cutoff_widths)) return;
+    if (lies_within(area.hole_columns, area.hole_rows, cutoff_widths)) continue;
 
     const Shares columns(x, blob.width_x, size, area.columns);
     const Shares rows(y, blob.width_y, size, area.rows);
@@ -110,7 +110,7 @@ void EcalCells::credit(int particle) {
   for (const int cell : touched_) {
     const float energy = std::exchange(uncredited_[cell], 0.F);
     energy_[cell] += energy;
-    const bool is_linked = particle >= 0 && energy >= least_linked_counts * geometry_.gain[cell];
+    const bool is_linked = particle >= 0 && energy >= min_linked_counts * geometry_.gain[cell];
     if (is_linked) links_.push_back({particle, cell, energy});
   }
   touched_.clear();

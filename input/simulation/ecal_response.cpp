@@ -29,7 +29,7 @@ constexpr double depth_spread = 1.2;
 constexpr double shower_length = 60 * mm;
 constexpr double position_spread = 4 * mm;  // at 1 GeV
 /// Below this energy a shower has too few particles for a profile, and goes into one cell.
-constexpr double least_shower_energy = 30 * MeV;
+constexpr double min_shower_energy = 30 * MeV;
 
 // A hadronic shower is a few narrow clumps, from neutral pions and nuclear fragments, in a wide halo.
 constexpr double fully_contained_share = 0.85;
@@ -76,7 +76,7 @@ double EcalResponse::add_track(const LeavingParticle& particle, double kinetic_e
 void EcalResponse::add_electromagnetic_shower(const LeavingParticle& particle) {
   const double energy = particle.p();
   const double seen = sampled(energy);
-  if (energy < least_shower_energy) return cells_.deposit(point_at(particle, 0), seen);
+  if (energy < min_shower_energy) return cells_.deposit(point_at(particle, 0), seen);
 
   const double maximum =
       std::log(energy / critical_energy) + (particle.pid == pdg::photon ? 0.5 : -0.5) + random_.normal(depth_spread);

@@ -18,7 +18,7 @@ constexpr double nucleon_mass = 938 * MeV;
 constexpr double scattering_scale = 13.6 * MeV;
 constexpr double scattering_log_term = 0.038;
 constexpr double wide_scatter_share = 0.03;
-constexpr double least_wide_scatter = 2;  // in widths of the core
+constexpr double min_wide_scatter = 2;  // in widths of the core
 
 // Energy losses and chances for each g/cm² of material.
 constexpr double mean_energy_loss = 1.5 * MeV;  // without the knock-on electrons
@@ -51,7 +51,7 @@ double rough_log(double x) {
   return log_of_zero_bits + log_per_bit * std::bit_cast<int>(static_cast<float>(x));
 }
 
-struct Crossing {
+struct WallCrossing {
   Flight& flight;
   Particles& particles;
   Random& random;
@@ -65,7 +65,7 @@ struct Crossing {
     if (flight.charge == 0) return true;
     if (std::abs(flight.pid) == pdg::electron) radiate();
     knock_electrons_out();
-    if (flight.p < least_momentum) return false;
+    if (flight.p < min_momentum) return false;
     scatter();
     return lose_energy(mean_energy_loss * grammage * flight.ionisation());
   }
@@ -85,7 +85,7 @@ struct Crossing {
   }
 
   [[gnu::noinline]] void emit(int pid, double p, const Vector3d& direction) {
-    if (p < least_momentum) return;
+    if (p < min_momentum) return;
     add_particle(particles, {pid, flight.position, p * direction, flight.index, particles[flight.index].collision},
                  random);
   }
@@ -95,14 +95,14 @@ struct Crossing {
   /// Returns false if the particle stops.
   bool lose_energy(double loss) {
     flight.p = momentum_of(std::max(flight.energy() - flight.mass - loss, 0.), flight.mass);
-    return flight.p >= least_momentum;
+    return flight.p >= min_momentum;
   }
 
   void scatter() {
     const double sigma = scattering_momentum(radiation_lengths) * std::sqrt(flight.ionisation()) / flight.p;
     flight.direction = scattered(sigma);
     if (random.chance(wide_scatter_share)) {
-      flight.direction = on_cone(least_wide_scatter * sigma / std::sqrt(random.uniform()));
+      flight.direction = on_cone(min_wide_scatter * sigma / std::sqrt(random.uniform()));
     }
   }
 
@@ -175,10 +175,10 @@ struct Crossing {
 
   /// The projectile, or its neutral partner, and some mesons share the energy.
   [[gnu::noinline]] void make_fragments(double kinetic) {
-    constexpr int most_fragments = 40;
+    constexpr int max_fragments = 40;
     const int mesons = random.poisson(pions_per_e_fold * std::log1p(kinetic / energy_per_first_pion));
-    std::array<double, most_fragments> room{};
-    const auto shares = std::span{room}.first(std::min(1 + mesons, most_fragments));
+    std::array<double, max_fragments> storage{};
+    const auto shares = std::span{storage}.first(std::min(1 + mesons, max_fragments));
     double total = 0;
     for (double& share : shares) {
       // Squaring spreads the fragments over all rapidities between the target's and the projectile's.
@@ -218,7 +218,7 @@ double scattering_momentum(double radiation_lengths) {
 
 [[gnu::flatten]] bool cross_wall(const Wall& wall, Flight& flight, Particles& particles, Random& random) {
   if (wall.thickness == 0) return true;
-  double cosine = std::max(std::abs(dot(wall.normal, flight.direction)), wall.least_cosine);
+  double cosine = std::max(std::abs(dot(wall.normal, flight.direction)), wall.min_cosine);
   if (flight.charge != 0) {
     // Scattering ends a graze, so the grazing angle is at least the one at which the scattering angle equals it.
     const double cube = scattering_scale * scattering_scale * wall.thickness / (flight.p * flight.p);
@@ -226,7 +226,8 @@ double scattering_momentum(double radiation_lengths) {
   }
   const double radiation_lengths = wall.thickness / cosine;
   const double grammage = radiation_lengths * wall.substance.radiation_length;
-  return Crossing{flight, particles, random, radiation_lengths, grammage, grammage / wall.substance.interaction_length}
+  return WallCrossing{
+      flight, particles, random, radiation_lengths, grammage, grammage / wall.substance.interaction_length}
       .run();
 }
 

@@ -27,7 +27,7 @@ struct Flight {
 };
 
 /// Particles below this momentum, in MeV, are dropped.
-inline constexpr double least_momentum = 1.5;
+inline constexpr double min_momentum = 1.5;
 
 /// The width of the core of the scattering angle in one projection, times a fast particle's momentum in MeV.
 double scattering_momentum(double radiation_lengths);

@@ -67,8 +67,8 @@ constexpr Wall rf_foil{aluminium, 2.2 * percent, {}, 1};
 constexpr Wall no_wall{aluminium, 0};
 constexpr Wall beryllium_wall(double thickness_mm) {
   constexpr double radiation_length_mm = 353;
-  constexpr double least_cosine = 2e-3;
-  return {beryllium, thickness_mm / radiation_length_mm, {}, least_cosine};
+  constexpr double min_cosine = 2e-3;
+  return {beryllium, thickness_mm / radiation_length_mm, {}, min_cosine};
 }
 
 constexpr auto pipe = std::to_array<PipeKnot>({

@@ -20,7 +20,7 @@ struct Wall {
   Vector3d normal{0, 0, 1};
   /// The lowest cosine to the normal, which limits the path at a grazing angle. A corrugated wall has 1: it is equally
   /// thick from all sides.
-  double least_cosine = 0.05;
+  double min_cosine = 0.05;
 };
 
 struct Plane {

@@ -85,9 +85,9 @@ const MuonPads::Pad& MuonPads::pad(const MuonTileAddress& address) const {
 const MuonPads::Pad* MuonPads::find(int station, const LeavingParticle& particle) const {
   const auto& [z, hole_x, hole_y] = stations_[station];
   const auto address_of = [&](const Vector3d& point, Place place) -> std::optional<MuonTileAddress> {
-    const double reach = std::max(place.x, place.y);
-    if (!(reach >= 1 && place.x < 1 << muon_regions && place.y < 1 << muon_regions)) return std::nullopt;
-    const int region = station * muon_regions + std::ilogb(reach);
+    const double distance = std::max(place.x, place.y);
+    if (!(distance >= 1 && place.x < 1 << muon_regions && place.y < 1 << muon_regions)) return std::nullopt;
+    const int region = station * muon_regions + std::ilogb(distance);
     const MuonGrid grid = grids_[region];
     const auto step = [&](double along, int steps) {
       return static_cast<int>(std::max(along, 0.) / inner_edge(region) * steps);
@@ -97,10 +97,10 @@ const MuonPads::Pad* MuonPads::find(int station, const LeavingParticle& particle
 
   // Chambers overlap and stand at several z, so the regular grid gives only a first guess. Each further guess starts
   // from where the last one's pad really is.
-  constexpr int most_corrections = 2;
+  constexpr int max_corrections = 2;
   const Vector3d nominal = particle.point_at(z);
   auto address = address_of(nominal, {std::abs(nominal.x) / hole_x, std::abs(nominal.y) / hole_y});
-  for (int correction = 0; address && correction < most_corrections; ++correction) {
+  for (int correction = 0; address && correction < max_corrections; ++correction) {
     const MuonGeometry::Tile& tile = pad(*address).tile;
     const Vector3d point = particle.point_at(tile.z);
     if (std::abs(point.x - tile.x) <= tile.dx && std::abs(point.y - tile.y) <= tile.dy) break;

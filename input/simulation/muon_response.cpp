@@ -25,9 +25,9 @@ constexpr double leak_at_reference = 1.2;
 constexpr double leak_reference_energy = 10 * GeV;
 constexpr double leak_energy_power = 1.25;
 constexpr double leak_attenuation = 1.5;  // interaction lengths
-constexpr double most_leaking_particles = 6;
+constexpr double max_leaking_particles = 6;
 constexpr double leak_spread = 90 * mm;
-constexpr double least_leaking_energy = 2 * GeV;
+constexpr double min_leaking_energy = 2 * GeV;
 // Now and then a pion or kaon of the shower decays before it interacts.
 constexpr double shower_muons_per_energy = 1e-4 / GeV;
 constexpr double shower_muon_energy_share = 0.12;
@@ -59,7 +59,7 @@ void MuonResponse::add_track(LeavingParticle particle, double last_z) {
 
 void MuonResponse::add_shower(const LeavingParticle& hadron, double energy, double depth) {
   if (pads_.find(0, hadron) != nullptr) shower_energy_ += energy;
-  if (energy < least_leaking_energy) return;
+  if (energy < min_leaking_energy) return;
   if (random_.uniform() < shower_muons_per_energy * energy) add_shower_muon(hadron, energy, depth);
 
   // One draw serves all stations: a shower that reaches one has passed those before it.
@@ -70,7 +70,7 @@ void MuonResponse::add_shower(const LeavingParticle& hadron, double energy, doub
     if (iron < 0) continue;
     const double mean = size * std::exp(-iron / leak_attenuation);
     if (mean < needed) return;
-    const int particles = 1 + random_.poisson(std::min(mean - needed, most_leaking_particles));
+    const int particles = 1 + random_.poisson(std::min(mean - needed, max_leaking_particles));
     for (int i = 0; i < particles; ++i) strike(station, shifted(hadron, leak_spread), prompt_time);
   }
 }
@@ -103,9 +103,9 @@ void MuonResponse::add_background() {
 /// beam.
 LeavingParticle MuonResponse::random_line_through(int station, int region) {
   const auto& [z, hole_x, hole_y] = pads_.station(station);
-  const double reach = std::exp2(region + random_.uniform());
-  double x = random_.uniform() < 0.5 ? reach : -reach;
-  double y = reach * (2 * random_.uniform() - 1);
+  const double distance = std::exp2(region + random_.uniform());
+  double x = random_.uniform() < 0.5 ? distance : -distance;
+  double y = distance * (2 * random_.uniform() - 1);
   if (random_.uniform() < 0.5) std::swap(x, y);
   const Vector3d point{x * hole_x, y * hole_y, z};
   return {.index = no_particle, .pid = pdg::electron, .position = point, .momentum = point};

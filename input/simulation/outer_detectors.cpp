@@ -17,7 +17,7 @@ namespace {
 /// Mesons go further between interactions than the nucleons for which an interaction length is defined.
 constexpr double meson_free_path = 1.2;
 /// A particle with a lower cosine to the beam misses the outer detectors.
-constexpr double least_cosine = 0.3;
+constexpr double min_cosine = 0.3;
 
 bool is_baryon_or_nucleus(int pid) { return std::abs(pid) % 10000 >= 1000 || is_nucleus(pid); }
 
@@ -34,7 +34,7 @@ struct Flight {
   std::optional<MuonResponse> muon;
 
   void follow(const LeavingParticle& particle) {
-    if (is_neutrino(particle.pid) || !(particle.momentum.z > least_cosine * particle.p())) return;
+    if (is_neutrino(particle.pid) || !(particle.momentum.z > min_cosine * particle.p())) return;
     const int kind = std::abs(particle.pid);
     if (kind == pdg::photon || kind == pdg::electron) {
       if (reaches_ecal(particle)) ecal->add_electromagnetic_shower(particle);

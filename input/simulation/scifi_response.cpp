@@ -22,7 +22,7 @@ constexpr ClusterRules cluster_rules{.threshold = 0.1, .group_size = cells_per_s
 
 constexpr double dark_noise_hits = 310;
 constexpr double nominal_spill_over_hits = 600;
-constexpr double spill_over_reach = 750 * mm;
+constexpr double mean_spill_over_distance = 750 * mm;
 
 }  // namespace
 
@@ -67,12 +67,12 @@ void ScifiResponse::add_light(const Passage& passage, int mat, Random& random, D
   const double u = true_u + random.normal(light_wander);
 
   const double per_pitch = 1 / (scifi_.half_cell_u[2] - scifi_.half_cell_u[0]);
-  const double reach = (width + 1 / per_pitch) / 2;
+  const double half_window = (width + 1 / per_pitch) / 2;
   // The gaps move a cell by less than this from where an even pitch would put it.
   constexpr int gap_cells = 2;
-  int cell = std::max(static_cast<int>((u - reach) / mat_width * cells_per_mat) - gap_cells, 0);
-  while (cell < cells_per_mat && scifi_.half_cell_u[2 * cell] < u - reach) ++cell;
-  for (; cell < cells_per_mat && scifi_.half_cell_u[2 * cell] < u + reach; ++cell) {
+  int cell = std::max(static_cast<int>((u - half_window) / mat_width * cells_per_mat) - gap_cells, 0);
+  while (cell < cells_per_mat && scifi_.half_cell_u[2 * cell] < u - half_window) ++cell;
+  for (; cell < cells_per_mat && scifi_.half_cell_u[2 * cell] < u + half_window; ++cell) {
     const double share = share_in_channel(scifi_.half_cell_u[2 * cell] * per_pitch, u * per_pitch, width * per_pitch);
     deposits.push_back({scifi_channel::first + mat * cells_per_mat + cell, passage.particle, light * share});
   }
@@ -84,7 +84,7 @@ void ScifiResponse::add_background(double luminosity, Random& random, Deposits& 
   const double spill_over = nominal_spill_over_hits * luminosity * random.gamma(2) / 2;
   for (int count = random.poisson(dark_noise_hits + spill_over); count > 0; --count) {
     const bool is_noise = random.chance(dark_noise_hits / (dark_noise_hits + spill_over));
-    const double distance = is_noise ? half_width * random.uniform() : random.exponential(spill_over_reach);
+    const double distance = is_noise ? half_width * random.uniform() : random.exponential(mean_spill_over_distance);
     const int layer = static_cast<int>(random.uniform(0, scifi_layers));
     const Vector3d position{random.sign() * distance, random.sign() * height, scifi_.layer[layer].z};
     add_passage({no_particle, layer, position, {0, 0, 1}, 1}, random, deposits);

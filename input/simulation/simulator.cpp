@@ -49,8 +49,8 @@ OwnedBank rough_plume_bank(std::size_t collisions, Random& random) {
 
 }  // namespace
 
-Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t seed,
-                     Readout readout)
+Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings,
+                     std::uint32_t random_seed, Readout readout)
     : conditions_(read_trackers(files)),
       field_(std::move(field)),
       generator_(settings, conditions_->beamline),
@@ -60,13 +60,13 @@ Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSet
       outer_(files),
       geometry_record_(geometry_record(files)),
       readout_(readout),
-      run_(first_run + seed),
+      run_(first_run + random_seed),
       // Samples of different processes share no collision, even with the same seed.
-      seed_(std::uint64_t{mdf::hash(std::as_bytes(std::span{settings.process}))} << 32 | seed) {}
+      random_seed_(std::uint64_t{mdf::hash(std::as_bytes(std::span{settings.process}))} << 32 | random_seed) {}
 
 Random Simulator::random_for(std::uint64_t event, Purpose purpose) const {
   constexpr int purposes = 3;
-  return Random(seed_, event * purposes + static_cast<int>(purpose));
+  return Random(random_seed_, event * purposes + static_cast<int>(purpose));
 }
 
 int Simulator::pile_up_of(std::uint64_t event) const {

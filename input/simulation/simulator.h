@@ -12,13 +12,13 @@
 
 namespace winnow {
 
-/// Threads may share one. An event depends on the settings, the seed and its number, and on nothing else.
+/// Threads may share one. An event depends on the settings, the random seed and its number, and on nothing else.
 class Simulator {
  public:
-  /// A sample's run number is its seed plus this, so it is never 0.
+  /// A sample's run number is its random seed plus this, so it is never 0.
   static constexpr std::uint32_t first_run = 1'000'000;
 
-  Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t seed,
+  Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t random_seed,
             Readout readout);
 
   /// The number of proton-proton collisions in an event, besides the signal's.
@@ -46,7 +46,7 @@ class Simulator {
   OwnedBank geometry_record_;
   Readout readout_;
   std::uint32_t run_;
-  std::uint64_t seed_;
+  std::uint64_t random_seed_;
 };
 
 }  // namespace winnow

@@ -16,20 +16,20 @@ constexpr double largest_turn = 0.7;  // rad in a step
 /// Above this momentum, no field turns a particle by more than `largest_turn` in a step.
 constexpr double always_stiff = 300 * MeV;
 /// The limit on one particle's steps, which ends the spirals of soft electrons.
-constexpr int most_steps = 120;
+constexpr int max_flight_steps = 120;
 /// In front of this z the field is weak and smooth, and is looked up only once in each stride.
 constexpr double weak_field_end = 760 * mm;
 constexpr double weak_field_stride = 120 * mm;
 /// The limit on a crossing's particles, which ends showers that no collision of the LHC could make.
-constexpr std::size_t most_particles = 2'000'000;
+constexpr std::size_t max_particles = 2'000'000;
 
-class Carrier {
+class Transporter {
  public:
-  Carrier(Particles& particles, const std::vector<Plane>& planes, const Field& field, Random& random)
+  Transporter(Particles& particles, const std::vector<Plane>& planes, const Field& field, Random& random)
       : particles_(particles), planes_(planes), field_(field), random_(random) {}
 
   Traces run() {
-    for (int index = 0; index < std::ssize(particles_) && particles_.size() < most_particles; ++index) {
+    for (int index = 0; index < std::ssize(particles_) && particles_.size() < max_particles; ++index) {
       if (!particles_[index].has_decayed && !is_neutrino(particles_[index].pid) && start(index)) fly();
     }
     return std::move(traces_);
@@ -40,7 +40,7 @@ class Carrier {
   bool start(int index) {
     const SimulatedParticle& particle = particles_[index];
     const double p = particle.momentum.length();
-    if (p < least_momentum) return false;
+    if (p < min_momentum) return false;
     flight_ = {.index = index,
                .pid = particle.pid,
                .charge = charge_of(particle.pid),
@@ -66,7 +66,7 @@ class Carrier {
   bool is_between_planes() const { return gap_ >= 0 && gap_ + 1 < std::ssize(planes_); }
 
   void fly() {
-    for (int step = 0; step < most_steps && is_between_planes(); ++step) {
+    for (int step = 0; step < max_flight_steps && is_between_planes(); ++step) {
       if (!take_step() || !is_in_free_space(flight_.position)) return;
     }
     if (gap_ + 1 < std::ssize(planes_) || is_in_pipe_) return;
@@ -90,12 +90,12 @@ class Carrier {
 
   /// Moves the particle to the next plane, the pipe or its decay, or part of the way. Returns false if it is gone.
   bool take_step() {
-    constexpr double least_cosine = 1e-6;
+    constexpr double min_cosine = 1e-6;
     const bool is_forward = flight_.direction.z > 0;
     const int target = find_target(is_forward ? 1 : -1);
     const Plane& plane = planes_[target];
     const double to_plane =
-        std::abs(plane.z - flight_.position.z) / std::max(std::abs(flight_.direction.z), least_cosine);
+        std::abs(plane.z - flight_.position.z) / std::max(std::abs(flight_.direction.z), min_cosine);
     const double to_decay = life_ * flight_.p;
     const double to_bend = longest_step_in_field();
     if (to_bend == 0) return false;
@@ -145,7 +145,7 @@ class Carrier {
 
   /// The longest step that the curvature allows, in mm. It is 0 if the particle circles where there is no detector.
   double longest_step_in_field() {
-    constexpr double radii_of_reach = 2.2;
+    constexpr double max_radii_to_detector = 2.2;
     if (flight_.charge == 0) return INFINITY;
     if (flight_.p > always_stiff) return longest_step;
     if (std::isinf(field_z_)) look_up_field(flight_.position);
@@ -153,7 +153,7 @@ class Carrier {
     const Plane& behind = planes_[gap_];
     const double to_detector =
         std::min(flight_.position.z - behind.detector_behind, behind.detector_ahead - flight_.position.z);
-    return radii_of_reach * radius < to_detector ? 0 : std::min(longest_step, largest_turn * radius);
+    return max_radii_to_detector * radius < to_detector ? 0 : std::min(longest_step, largest_turn * radius);
   }
 
   double curvature_per_tesla() const { return mev_per_tesla_mm * flight_.charge / flight_.p; }
@@ -224,7 +224,7 @@ class Carrier {
     const bool survives = cross_wall(plane.wall, flight_, particles_, random_);
     if (particles_.size() == first_new) return survives;
     const Vector3d shift = random_.uniform(-plane.half_depth, plane.half_depth) /
-                           std::max(std::abs(heading.z), plane.wall.least_cosine) * heading;
+                           std::max(std::abs(heading.z), plane.wall.min_cosine) * heading;
     for (SimulatedParticle& made : std::span{particles_}.subspan(first_new)) made.origin = made.origin + shift;
     return survives;
   }
@@ -266,7 +266,7 @@ class Carrier {
 
 [[gnu::flatten]] Traces transport(Particles& particles, const std::vector<Plane>& planes, const Field& field,
                                   Random& random) {
-  return Carrier(particles, planes, field, random).run();
+  return Transporter(particles, planes, field, random).run();
 }
 
 }  // namespace winnow

@@ -127,16 +127,16 @@ void put_particle(std::vector<std::byte>& stream, const Particles& particles, in
 /// particle's entry records.
 std::uint32_t append_vertices(const SimulatedCrossing& crossing, std::span<const Hits> velo_hits,
                               std::vector<OwnedBank>& banks) {
-  constexpr double least_track_momentum = 100 * MeV;
+  constexpr double min_track_momentum = 100 * MeV;
   constexpr double largest_distance2 = 1e-7;
-  constexpr int least_descendants = 5;
+  constexpr int min_descendants = 5;
   std::vector<int> descendants(crossing.collisions.size());
   std::vector<int> tracks(crossing.collisions.size());
   for (int key = 0; const SimulatedParticle& particle : crossing.particles) {
     if (!has_velo(velo_hits[key++])) continue;
     const Vector3d apart = particle.origin - crossing.collisions[particle.collision];
     ++descendants[particle.collision];
-    if (dot(apart, apart) < largest_distance2 && particle.momentum.length() > least_track_momentum) {
+    if (dot(apart, apart) < largest_distance2 && particle.momentum.length() > min_track_momentum) {
       ++tracks[particle.collision];
     }
   }
@@ -145,7 +145,7 @@ std::uint32_t append_vertices(const SimulatedCrossing& crossing, std::span<const
   put(stream, static_cast<std::int32_t>(tracks.size()));
   for (int index = 0; const auto& [x, y, z] : crossing.collisions) put(stream, tracks[index++], x, y, z);
   cut_into_banks(stream, bank_type::truth_vertices, vertices_version, banks);
-  return std::ranges::count_if(descendants, [](int count) { return count >= least_descendants; });
+  return std::ranges::count_if(descendants, [](int count) { return count >= min_descendants; });
 }
 
 }  // namespace

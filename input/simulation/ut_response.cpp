@@ -18,7 +18,7 @@ constexpr ClusterRules cluster_rules{.threshold = 0.17, .group_size = strips, .w
 
 constexpr double noise_hits = 12;
 constexpr double nominal_spill_over_hits = 68;
-constexpr double spill_over_reach = 200 * mm;
+constexpr double mean_spill_over_distance = 200 * mm;
 
 // Sectors are looked up in a grid of squares in x0 and y.
 constexpr double square_size = 64 * mm;
@@ -76,7 +76,8 @@ void UtResponse::add_background(double luminosity, Random& random, Deposits& dep
   const double spill_over = nominal_spill_over_hits * luminosity * random.gamma(2) / 2;
   for (int count = random.poisson(noise_hits + spill_over); count > 0; --count) {
     const bool is_noise = random.chance(noise_hits / (noise_hits + spill_over));
-    const double radius = is_noise ? half_size * std::sqrt(random.uniform()) : random.exponential(spill_over_reach);
+    const double radius =
+        is_noise ? half_size * std::sqrt(random.uniform()) : random.exponential(mean_spill_over_distance);
     const double phi = random.angle();
     const int layer = static_cast<int>(random.uniform(0, ut_layers));
     const Vector3d position{radius * std::cos(phi), radius * std::sin(phi), ut_.layer[layer].z};

@@ -12,7 +12,7 @@ namespace {
 
 constexpr double sensor_thickness = 200 * um;
 /// A pixel fires if the track comes this near. The distance grows with the charge.
-constexpr double charge_reach = 4.3 * um;
+constexpr double charge_half_width = 4.3 * um;
 /// The share of a track's path in the sensor that fires pixels. Too little charge is left at the very ends of a slanted
 /// track.
 constexpr double share_above_threshold = 0.84;
@@ -59,18 +59,19 @@ int row_at(double v) {
 }
 
 /// Fires the pixels near the line from (u, v) over (du, dv), some of them twice.
-void draw_trail(const VeloGeometry& velo, std::array<double, 4> trail, double reach, int particle, Pixels& pixels) {
+void draw_trail(const VeloGeometry& velo, std::array<double, 4> trail, double half_window, int particle,
+                Pixels& pixels) {
   constexpr double stride = 14 * um;
   const auto [u, v, du, dv] = trail;
   const int strides = 1 + static_cast<int>(std::min(std::abs(du), std::abs(dv)) * (1 / stride));
-  const double u_reach = reach + std::abs(du) / (2 * strides);
-  const double v_reach = reach + std::abs(dv) / (2 * strides);
+  const double u_half_window = half_window + std::abs(du) / (2 * strides);
+  const double v_half_window = half_window + std::abs(dv) / (2 * strides);
   for (int step = 0; step < strides; ++step) {
     const double share = (step + 0.5) / strides;
-    const int last_column = column_at(velo, u + share * du + u_reach);
-    const int last_row = row_at(v + share * dv + v_reach);
-    for (int column = column_at(velo, u + share * du - u_reach); column <= last_column; ++column) {
-      for (int row = row_at(v + share * dv - v_reach); row <= last_row; ++row) {
+    const int last_column = column_at(velo, u + share * du + u_half_window);
+    const int last_row = row_at(v + share * dv + v_half_window);
+    for (int column = column_at(velo, u + share * du - u_half_window); column <= last_column; ++column) {
+      for (int row = row_at(v + share * dv - v_half_window); row <= last_row; ++row) {
         const Pixel pixel{column, row, particle};
         if (pixels.empty() || pixels.back() != pixel) pixels.push_back(pixel);
       }
@@ -94,12 +95,12 @@ void add_passage(const VeloGeometry& velo, const VeloGeometry::Sensor& sensor, c
   const double path = std::min(share_above_threshold * sensor_thickness / std::abs(cosine), longest_trail);
   const double du = path * dot(passage.direction, along_u);
   const double dv = path * dot(passage.direction, along_v);
-  const double reach = charge_reach * std::sqrt(passage.ionisation) * random.uniform(0.5, 1.5);
-  draw_trail(velo, {u - du / 2, v - dv / 2, du, dv}, reach, passage.particle, pixels);
+  const double half_window = charge_half_width * std::sqrt(passage.ionisation) * random.uniform(0.5, 1.5);
+  draw_trail(velo, {u - du / 2, v - dv / 2, du, dv}, half_window, passage.particle, pixels);
   if (!random.chance(short_knock_on_share)) return;
   const double range = random.exponential(short_knock_on_range);
   const double phi = random.angle();
-  draw_trail(velo, {u, v, range * std::cos(phi), range * std::sin(phi)}, reach, passage.particle, pixels);
+  draw_trail(velo, {u, v, range * std::cos(phi), range * std::sin(phi)}, half_window, passage.particle, pixels);
 }
 
 /// A count, and a word for each block of 2 × 4 pixels. The flag for "isolated" is optional, and stays 0.

@@ -42,7 +42,7 @@ class Bench {
       : trigger_(trigger),
         run_(run),
         sample_(sample),
-        settings_(trigger.settings_for(run.output_file.empty() ? Download::nothing : Download::reports)),
+        settings_(trigger.settings_for(run.output_file.empty() ? Download::nothing : Download::for_output)),
         events_(sample.events()),
         repetitions_(run.repetitions) {
     if (repetitions_ != 0) return;

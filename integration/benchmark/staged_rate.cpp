@@ -38,11 +38,11 @@ StagedBatches::Round StagedBatches::run(std::int64_t turns, int part, int parts)
 
 StagedBatches::Round StagedBatches::run_portions(const std::function<std::int64_t(std::int64_t)>& runs_now) {
   const auto work = [&](std::deque<Portion>* portions) {
-    constexpr std::int64_t runs_between_looks = 256;  // between checks for a request to stop
+    constexpr std::int64_t runs_between_polls = 256;  // between checks for a request to stop
     std::int64_t events = 0;
     for (Portion& portion : *portions) {
-      for (std::int64_t left = runs_now(portion.runs); left > 0 && !is_stop_requested(); left -= runs_between_looks) {
-        const std::int64_t runs = std::min(left, runs_between_looks);
+      for (std::int64_t left = runs_now(portion.runs); left > 0 && !is_stop_requested(); left -= runs_between_polls) {
+        const std::int64_t runs = std::min(left, runs_between_polls);
         portion.feeder.run(static_cast<int>(runs), [](const EventResult& /*result*/) {});
         events += runs * portion.events;
       }

@@ -44,7 +44,7 @@ struct Engine::State {
       : geometry(settings.geometry_folder, readout_named(settings.readout)),
         trigger(run_settings_of(settings), geometry),
         format(trigger.output_format()),
-        stream(trigger.sequence, trigger.conditions, trigger.settings_for(Download::reports), settings.device),
+        stream(trigger.sequence, trigger.conditions, trigger.settings_for(Download::for_output), settings.device),
         feeder(stream),
         tally(trigger.sequence) {}
 

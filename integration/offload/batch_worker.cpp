@@ -15,8 +15,8 @@ std::vector<const IndexedEvent*> events_of(Request& request) {
     record.unpack();
     for (const IndexedEvent& event : record.events()) events.push_back(&event);
     // One time-alignment record holds many events.
-    if (events.size() > most_request_records)
-      record.fail("the request has more than " + std::to_string(most_request_records) + " events");
+    if (events.size() > max_request_records)
+      record.fail("the request has more than " + std::to_string(max_request_records) + " events");
   }
   return events;
 }

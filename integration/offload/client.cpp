@@ -47,7 +47,7 @@ bool is_truth(const Bank& bank) {
 std::size_t pack(std::span<const IndexedEvent> events, std::vector<std::byte>& bytes) {
   bytes.clear();
   std::size_t count = 0;
-  for (; count < std::min(events.size(), most_request_records); ++count) {
+  for (; count < std::min(events.size(), max_request_records); ++count) {
     std::vector<Bank> banks = events[count].banks();
     std::erase_if(banks, is_truth);
     const std::size_t size = mdf::record_bytes(banks);
@@ -77,15 +77,15 @@ class Client : public OffloadClient {
     std::unique_lock lock(mutex_);
     if (Clock::now() < alone_until_) return std::nullopt;
     if (idle_.empty()) idle_.push_back({connect()});
-    Line line = std::move(idle_.back());
+    Connection connection = std::move(idle_.back());
     idle_.pop_back();
     lock.unlock();
 
     Answer answer{Tally(sequence_)};
     try {
       for (std::size_t count = 0; !events.empty(); events = events.subspan(count)) {
-        count = pack(events, line.request);
-        ask(line, count, answer);
+        count = pack(events, connection.request);
+        ask(connection, count, answer);
       }
     } catch (const NoAnswer& error) {
       lock.lock();
@@ -93,7 +93,7 @@ class Client : public OffloadClient {
       return std::nullopt;
     }
     lock.lock();
-    idle_.push_back(std::move(line));
+    idle_.push_back(std::move(connection));
     return answer;
   }
 
@@ -104,7 +104,7 @@ class Client : public OffloadClient {
 
  private:
   /// A connection to the server, which one thread uses at a time.
-  struct Line {
+  struct Connection {
     zmq::socket_t socket;
     std::string header;
     std::vector<std::byte> request;
@@ -124,29 +124,30 @@ class Client : public OffloadClient {
   }
 
   /// Sends the request and waits for the reply. Gives no frames after the timeout.
-  std::vector<zmq::message_t> exchange(Line& line) const {
-    constexpr milliseconds between_looks{100};
-    send_message(line.socket, {zmq::buffer(std::as_const(line.header)), zmq::buffer(std::as_const(line.request))});
-    std::array<zmq::pollitem_t, 1> items{{{line.socket.handle(), 0, ZMQ_POLLIN}}};
+  std::vector<zmq::message_t> exchange(Connection& connection) const {
+    constexpr milliseconds between_polls{100};
+    send_message(connection.socket,
+                 {zmq::buffer(std::as_const(connection.header)), zmq::buffer(std::as_const(connection.request))});
+    std::array<zmq::pollitem_t, 1> items{{{connection.socket.handle(), 0, ZMQ_POLLIN}}};
     std::vector<zmq::message_t> frames;
     for (const auto end = Clock::now() + timeout_; frames.empty() && Clock::now() < end;
-         frames = take_message(line.socket)) {
+         frames = take_message(connection.socket)) {
       if (is_stop_requested()) throw NoAnswer("the run was stopped");
-      wait_for_input(items, std::min(between_looks, timeout_));
+      wait_for_input(items, std::min(between_polls, timeout_));
     }
     return frames;
   }
 
-  void ask(Line& line, std::size_t events, Answer& answer) {
+  void ask(Connection& connection, std::size_t events, Answer& answer) {
     constexpr milliseconds longest_pause{200};
     milliseconds pause{2};
     nlohmann::json header = header_;
     header["id"] = next_id_++;
-    line.header = header.dump();
+    connection.header = header.dump();
     for (const auto end = Clock::now() + tries * timeout_; Clock::now() < end;) {
-      const std::vector<zmq::message_t> frames = exchange(line);
+      const std::vector<zmq::message_t> frames = exchange(connection);
       if (frames.empty()) {
-        line.socket = connect();
+        connection.socket = connect();
       } else if (take_reply(frames, events, answer)) {
         return;
       } else {
@@ -202,7 +203,7 @@ class Client : public OffloadClient {
   zmq::context_t context_;
 
   mutable std::mutex mutex_;
-  std::vector<Line> idle_;
+  std::vector<Connection> idle_;
   Clock::time_point alone_until_;
   std::string last_failure_;
 };

@@ -30,8 +30,8 @@ struct KeyPair {
 }  // namespace
 
 offload::Keys offload::Keys::read(const std::string& path, const std::string& role) {
-  constexpr std::size_t most_bytes = 4096;
-  const nlohmann::ordered_json file = read_json(path, most_bytes);
+  constexpr std::size_t max_bytes = 4096;
+  const nlohmann::ordered_json file = read_json(path, max_bytes);
   const auto field = [&](const char* name) { return file.contains(name) ? file[name] : nullptr; };
   const auto refuse = [&] {
     throw UsageError(fmt::format("{} is not the {}.json that winnow serve --make-keys writes", path, role));

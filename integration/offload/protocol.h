@@ -8,10 +8,10 @@
 namespace winnow::offload {
 
 inline constexpr int protocol_version = 1;
-inline constexpr std::size_t most_header_bytes = 4096;
+inline constexpr std::size_t max_header_bytes = 4096;
 /// The limit on a request's records, both as they are sent and together with what they expand to.
-inline constexpr std::size_t most_request_bytes = std::size_t{64} << 20;
-inline constexpr std::size_t most_request_records = 4096;
+inline constexpr std::size_t max_request_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t max_request_records = 4096;
 
 inline std::span<const std::byte> bytes_of(const zmq::message_t& frame) {
   return {frame.data<std::byte>(), frame.size()};

@@ -27,16 +27,16 @@ struct Request {
 
 class RequestQueue {
  public:
-  static constexpr std::size_t most_bytes = std::size_t{4} << 30;
+  static constexpr std::size_t max_bytes = std::size_t{4} << 30;
 
-  RequestQueue(std::size_t most_records, std::size_t batch_records)
-      : most_records_(most_records), batch_records_(batch_records) {}
+  RequestQueue(std::size_t max_records, std::size_t batch_records)
+      : max_records_(max_records), batch_records_(batch_records) {}
 
   /// Moves the request into the queue, or returns false if there is no room. An empty queue has room for any request.
   bool offer(Request& request) {
     const std::scoped_lock lock(mutex_);
-    const bool fits = records_ + request.records.size() <= most_records_ &&
-                      bytes_ + request.bytes <= std::min(most_records_ * mdf::budgeted_event_bytes, most_bytes);
+    const bool fits = records_ + request.records.size() <= max_records_ &&
+                      bytes_ + request.bytes <= std::min(max_records_ * mdf::budgeted_event_bytes, max_bytes);
     if (!fits && !waiting_.empty()) return false;
     records_ += request.records.size();
     bytes_ += request.bytes;
@@ -48,7 +48,7 @@ class RequestQueue {
   /// Waits until there is a batch, or the oldest request is due. Gives nothing once the queue is closed and empty.
   std::vector<Request> take() {
     std::unique_lock lock(mutex_);
-    while (!is_closed_ && records_ < std::min(batch_records_, most_records_)) {
+    while (!is_closed_ && records_ < std::min(batch_records_, max_records_)) {
       if (waiting_.empty()) {
         changed_.wait(lock);
       } else if (const auto due = waiting_.front().due; std::chrono::steady_clock::now() < due) {
@@ -77,7 +77,7 @@ class RequestQueue {
   }
 
  private:
-  std::size_t most_records_;
+  std::size_t max_records_;
   std::size_t batch_records_;
   std::mutex mutex_;
   std::condition_variable changed_;

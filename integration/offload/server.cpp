@@ -68,25 +68,25 @@ class Outbox {
   Outbox() = default;
   Outbox(const Outbox&) = delete;
   Outbox& operator=(const Outbox&) = delete;
-  ~Outbox() { close(bell_); }
+  ~Outbox() { close(wake_up_); }
 
   void put(std::vector<Reply> batch) {
     const std::scoped_lock lock(mutex_);
     batches_.push_back(std::move(batch));
-    eventfd_write(bell_, 1);
+    eventfd_write(wake_up_, 1);
   }
 
   std::vector<std::vector<Reply>> take() {
     const std::scoped_lock lock(mutex_);
-    eventfd_t rings = 0;
-    eventfd_read(bell_, &rings);
+    eventfd_t wake_ups = 0;
+    eventfd_read(wake_up_, &wake_ups);
     return std::exchange(batches_, {});
   }
 
-  int bell() const { return bell_; }
+  int wake_up_descriptor() const { return wake_up_; }
 
  private:
-  int bell_ = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+  int wake_up_ = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
   std::mutex mutex_;
   std::vector<std::vector<Reply>> batches_;
 };
@@ -140,13 +140,13 @@ class Server {
   std::string listen() {
     constexpr int unread_requests_per_client = 4;
     // A frame beyond this is not even read, and costs its sender the connection.
-    clients_.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(2 * most_request_bytes));
+    clients_.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(2 * max_request_bytes));
     clients_.set(zmq::sockopt::rcvhwm, unread_requests_per_client);
     clients_.set(zmq::sockopt::linger, static_cast<int>(wait_for_last_replies.count()));
-    door_.set(zmq::sockopt::linger, 0);
+    authenticator_.set(zmq::sockopt::linger, 0);
     if (!settings_.key_file.empty()) {
       keys_ = Keys::read(settings_.key_file, "server");
-      door_.bind("inproc://zeromq.zap.01");
+      authenticator_.bind("inproc://zeromq.zap.01");
       clients_.set(zmq::sockopt::curve_server, true);
       clients_.set(zmq::sockopt::curve_secretkey, keys_.secret);
     } else if (!is_local(settings_.address)) {
@@ -163,15 +163,16 @@ class Server {
   }
 
   ServerCounts run() {
-    constexpr std::chrono::milliseconds between_looks{100};
+    constexpr std::chrono::milliseconds between_polls{100};
     for (int feeder = 0; feeder < streams_.settings().feeder_count(); ++feeder)
       workers_.push_back(std::async(std::launch::async, [this, feeder] { work(feeder); }));
-    std::array<zmq::pollitem_t, 3> items{
-        {{clients_.handle(), 0, ZMQ_POLLIN}, {door_.handle(), 0, ZMQ_POLLIN}, {nullptr, outbox_.bell(), ZMQ_POLLIN}}};
+    std::array<zmq::pollitem_t, 3> items{{{clients_.handle(), 0, ZMQ_POLLIN},
+                                          {authenticator_.handle(), 0, ZMQ_POLLIN},
+                                          {nullptr, outbox_.wake_up_descriptor(), ZMQ_POLLIN}}};
     while (!is_stop_requested()) {
-      wait_for_input(items, backlog_.is_empty() ? between_looks : between_tries);
+      wait_for_input(items, backlog_.is_empty() ? between_polls : between_tries);
       backlog_.flush();
-      if (const Frames frames = take_message(door_); !frames.empty()) admit(frames);
+      if (const Frames frames = take_message(authenticator_); !frames.empty()) admit(frames);
       if (const Frames frames = take_message(clients_); !frames.empty()) receive(frames);
       send_results();
     }
@@ -208,12 +209,12 @@ class Server {
     const bool is_known =
         frames.size() > key_frame && std::ranges::equal(bytes_of(frames[key_frame]), std::as_bytes(std::span{known}));
     const zmq::const_buffer nothing = zmq::str_buffer("");
-    send_message(door_, {zmq::str_buffer("1.0"),
-                         {frames.at(1).data(), frames.at(1).size()},
-                         is_known ? zmq::str_buffer("200") : zmq::str_buffer("400"),
-                         nothing,
-                         nothing,
-                         nothing});
+    send_message(authenticator_, {zmq::str_buffer("1.0"),
+                                  {frames.at(1).data(), frames.at(1).size()},
+                                  is_known ? zmq::str_buffer("200") : zmq::str_buffer("400"),
+                                  nothing,
+                                  nothing,
+                                  nothing});
   }
 
   void receive(const Frames& frames) {
@@ -223,7 +224,7 @@ class Server {
       send(reply_to(request, status, cause));
     };
     try {
-      if (frames.size() < 2 || frames[1].size() > most_header_bytes) throw std::runtime_error("the header is too long");
+      if (frames.size() < 2 || frames[1].size() > max_header_bytes) throw std::runtime_error("the header is too long");
       const auto header = nlohmann::json::parse(frames[1].to_string_view());
       if (header.contains("id") && !header["id"].is_number_unsigned())
         throw std::runtime_error("its id is no whole number from 0");
@@ -255,11 +256,11 @@ class Server {
 
   static void take_records(std::span<const std::byte> bytes, Request& request) {
     const auto check_size = [](std::size_t size) {
-      if (size > most_request_bytes)
-        throw std::runtime_error(fmt::format("a request of {} bytes; the limit is {}", size, most_request_bytes));
+      if (size > max_request_bytes)
+        throw std::runtime_error(fmt::format("a request of {} bytes; the limit is {}", size, max_request_bytes));
     };
     check_size(bytes.size());
-    request.records = records_in(bytes, "the request", most_request_records);
+    request.records = records_in(bytes, "the request", max_request_records);
     if (request.records.empty()) throw std::runtime_error("the request has no record");
     for (const MdfRecord& record : request.records) request.bytes += record.memory_bytes();
     check_size(request.bytes);
@@ -297,14 +298,14 @@ class Server {
   Keys keys_;
   zmq::context_t context_;
   zmq::socket_t clients_{context_, zmq::socket_type::router};
-  zmq::socket_t door_{context_, zmq::socket_type::rep};
+  zmq::socket_t authenticator_{context_, zmq::socket_type::rep};
   ReplyBacklog backlog_{clients_};
   RecentRequests recent_;
   RequestQueue queue_;
   Outbox outbox_;
   Tally total_;
   ServerCounts counts_;
-  Streams streams_{trigger_.sequence, trigger_.conditions, trigger_.settings_for(Download::reports)};
+  Streams streams_{trigger_.sequence, trigger_.conditions, trigger_.settings_for(Download::for_output)};
   std::vector<std::future<void>> workers_;
 };
 

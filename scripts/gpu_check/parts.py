@@ -204,7 +204,7 @@ class Parts:
         speeds = self.measurement("speed of the reducers and the codec", "arrays", WINNOW_ARRAY_SIDE=side)
         self.steps.results["array_megabytes_per_second"] = speeds
 
-    def under_tool(self, name: str, tool: list[Word], options: list[Word], report: Path | None = None) -> bool:
+    def under_tool(self, name: str, tool: list[Word], options: list[Word], log_file: Path | None = None) -> bool:
         """Runs the trigger under a profiler or sanitizer. Returns whether that tool could work with the device."""
         program = shutil.which(str(tool[0]), path=self.steps.environment["PATH"])
         if not program:
@@ -212,7 +212,7 @@ class Parts:
             return False
         command = [program, *tool[1:], self.on_device, "run", "-t", 1, *options]
         outcome = self.steps.attempt(command, 2 * self.step_s, **NO_GRAPHS)
-        said = outcome.output + (report.read_text(errors="replace") if report and report.exists() else "")
+        said = outcome.output + (log_file.read_text(errors="replace") if log_file and log_file.exists() else "")
         is_refused = bool(REFUSAL.search(said))
         self.steps.note(name, "skipped" if is_refused else outcome.status)
         return not is_refused

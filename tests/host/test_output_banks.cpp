@@ -39,11 +39,11 @@ TEST_CASE("A selection report of one vertex of two tracks") {
 TEST_CASE("The largest selection report takes several banks, and reads back") {
   constexpr int most_hits = 42;
   SelectionReport report;
-  for (int track = 0; track < static_cast<int>(SelectionReport::most_tracks); ++track)
+  for (int track = 0; track < static_cast<int>(SelectionReport::max_tracks); ++track)
     report.tracks.push_back({{1}, Words(most_hits, track)});
-  report.vertices.assign(SelectionReport::most_vertices, {{2}, {{false, 1499}, {true, 4999}}});
+  report.vertices.assign(SelectionReport::max_vertices, {{2}, {{false, 1499}, {true, 4999}}});
   report.lines.assign(max_lines,
-                      {9, std::vector<SelectionReport::Part>(SelectionReport::most_candidates_per_line, {true, 4000})});
+                      {9, std::vector<SelectionReport::Part>(SelectionReport::max_candidates_per_line, {true, 4000})});
 
   std::vector<std::byte> stored;
   append_accepted_record(stored, {.selections = report}, {.has_system_bits = true, .codec = Codec::zstd});

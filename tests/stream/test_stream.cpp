@@ -157,7 +157,7 @@ TEST_CASE("an event that overflows is run again, with the rows that it asked for
 
 TEST_CASE("events that overflow are retried together, and count as if they had not") {
   StreamTest test;
-  test.settings.download = Download::reports;
+  test.settings.download = Download::for_output;
   const std::vector<int> clusters{1, 7, 2, 100, 50};
   test.process(clusters);
   const Tally roomy = test.tallies[0];

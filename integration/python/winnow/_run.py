@@ -16,7 +16,7 @@ from ._user_sequences import compile_sequence
 Path = str | os.PathLike[str]
 Properties = Mapping[str, float | bool]
 
-_MOST_THREADS = 1024
+_MAX_THREADS = 1024
 _ALL = 2**63 - 1
 
 
@@ -87,13 +87,13 @@ def iterate(
     threads: int | None = None,
 ) -> Iterator[ak.Array]:
     """Like `run`, but gives `batch_size` events at a time, so that memory does not grow with the input."""
-    for name, count, most in [
+    for name, count, limit in [
         ("batch_size", batch_size, _ALL),
         ("events", events, _ALL),
-        ("threads", threads, _MOST_THREADS),
+        ("threads", threads, _MAX_THREADS),
     ]:
-        if count is not None and not (isinstance(count, int | np.integer) and 1 <= int(count) <= most):
-            raise ValueError(f"{name} must be a whole number from 1 to {most}, not {count!r}")
+        if count is not None and not (isinstance(count, int | np.integer) and 1 <= int(count) <= limit):
+            raise ValueError(f"{name} must be a whole number from 1 to {limit}, not {count!r}")
     settings = run_settings(
         backend,
         sequence,

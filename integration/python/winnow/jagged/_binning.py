@@ -12,7 +12,7 @@ from ._lists import Buffer, Device, Lists
 _DIGIT_BITS = 32
 _MANTISSA_BITS = 53
 _LOWEST_EXPONENT = -1074
-_MOST_ENTRIES = 2**31 - 1
+_MAX_ENTRIES = 2**31 - 1
 
 
 def _is_jagged(values: Any) -> bool:
@@ -137,8 +137,8 @@ def histogram(
     if not largest < 1e100:
         raise ValueError("the weights must be finite, and below 1e100")
 
-    if entries > _MOST_ENTRIES:
-        raise ValueError(f"one call takes at most {_MOST_ENTRIES} entries; fill several histograms and add them")
+    if entries > _MAX_ENTRIES:
+        raise ValueError(f"one call takes at most {_MAX_ENTRIES} entries; fill several histograms and add them")
     smallest = float(device.xp.where(sizes > 0, sizes, largest).min()) if sizes.size else 0.0
 
     first = [] if variations is None else [hist.axis.StrCategory(variations, name="variation", overflow=False)]

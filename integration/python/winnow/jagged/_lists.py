@@ -13,7 +13,7 @@ from .._backends import core
 Buffer = Any  # an array of NumPy or CuPy
 Layout = Any
 
-_MOST_RESULTS = 2**31 - 2
+_MAX_RESULTS = 2**31 - 2
 _INSPECTED_PARTS = 1024
 _VALUE_TYPES = [np.dtype(it) for it in (np.bool_, np.int32, np.int64, np.float32, np.float64)]
 
@@ -43,8 +43,8 @@ class Device:
 
     def scanned(self, kernel: str, *arguments: Any, items: int) -> Buffer:
         sums = self.indices(kernel, *arguments, length=items + 1)
-        if int(sums[-1]) > _MOST_RESULTS:
-            raise ValueError(f"the result would have more than {_MOST_RESULTS} elements; take fewer lists at a time")
+        if int(sums[-1]) > _MAX_RESULTS:
+            raise ValueError(f"the result would have more than {_MAX_RESULTS} elements; take fewer lists at a time")
         return sums
 
     def buffer(self, values: Any, dtype: Any) -> Buffer:
