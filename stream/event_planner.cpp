@@ -17,9 +17,9 @@ auto terms_of(const Capacity& it) {
 }  // namespace
 
 bool is_returned(const Buffer& buffer, Download download) {
-  const bool is_report = buffer.is_for_output && !buffer.is_monitor;
+  const bool is_for_banks = buffer.is_for_output && !buffer.is_monitor;
   return buffer.kind == Buffer::Kind::output &&
-         (download == Download::tables || (download == Download::reports && is_report));
+         (download == Download::tables || (download == Download::for_output && is_for_banks));
 }
 
 EventPlanner::EventPlanner(const Sequence& sequence, const RunConditions& conditions, const StreamSettings& settings)
@@ -50,14 +50,15 @@ EventPlanner::EventPlanner(const Sequence& sequence, const RunConditions& condit
   }
 }
 
-/// Nothing unless all steps that read the Velo's banks say the same.
+/// Whether the steps that read the Velo's banks prefer the Retina's. Gives nothing unless they all agree.
 std::optional<bool> EventPlanner::prefers_retina() const {
   const auto agrees = [&](const bool* choice) { return choice != nullptr && *choice == *retina_choices_.front(); };
   if (retina_choices_.empty() || !std::ranges::all_of(retina_choices_, agrees)) return std::nullopt;
   return *retina_choices_.front();
 }
 
-/// One ordinary ODIN bank is decoded in any event, so that a flagged one has its number.
+/// Whether the detector is ODIN with one ordinary bank. That is decoded in any event, so that a flagged one has its
+/// number.
 bool EventPlanner::is_identity(Detector detector) const {
   return detector == Detector::odin && banks_.count_of(detector) == 1 && banks_.bytes_of(detector) < memory_alignment;
 }
@@ -108,7 +109,7 @@ bool EventPlanner::plan(const RetryCapacities& capacities) {
   }
   for (const int buffer : returned_buffers_) need_.return_bytes += bytes_[buffer];
 
-  need_.pool_bytes = room_taken_ = shared_plan_.place(bytes_);
+  need_.pool_bytes = table_bytes_ = shared_plan_.place(bytes_);
   if (need_.pool_bytes > event_bytes_) return false;
   if (keeping_plan_) need_.pool_bytes = keeping_plan_->place(bytes_);
   return true;

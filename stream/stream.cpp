@@ -8,7 +8,7 @@
 namespace winnow {
 namespace {
 
-/// A CPU has nothing to go on with meanwhile.
+/// A CPU needs no retry pool, since no other batch runs in its stream during a retry.
 std::size_t retry_pool_bytes(const StreamSettings& settings) {
   return settings.runs_events_side_by_side ? std::min(settings.pool_bytes / 4, StreamSettings::default_event_bytes) : 0;
 }
@@ -31,7 +31,7 @@ std::vector<TableLayout> layouts_of(const Sequence& sequence) {
 
 Returning returning_for(Download download) {
   if (download == Download::nothing) return Returning::nothing;
-  return download == Download::reports ? Returning::accepted : Returning::all;
+  return download == Download::for_output ? Returning::accepted : Returning::all;
 }
 
 }  // namespace

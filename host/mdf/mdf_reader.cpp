@@ -10,7 +10,7 @@
 namespace winnow {
 namespace {
 
-/// Far below any limit on open files. Beyond it, records are read at once.
+/// The most files that unread records may keep open, far below any system limit. Beyond it, records are read at once.
 constexpr std::size_t max_held_files = 64;
 
 }  // namespace
@@ -48,7 +48,7 @@ MdfRecord* MdfReader::peek(std::size_t ahead) {
   return ahead < read_ahead_.size() ? &read_ahead_[ahead] : nullptr;
 }
 
-void MdfReader::report(Damage damage) const {
+void MdfReader::note_damage(Damage damage) const {
   if (share_.holds(number_)) on_damage_(std::move(damage));
 }
 
@@ -74,7 +74,8 @@ bool MdfReader::find_next(MdfRecord* record) {
     packet_.reset();
     if (leave_unread(record)) return true;
 
-    const std::optional<RecordFinder::Found> found = file_->next([this](Damage damage) { report(std::move(damage)); });
+    const std::optional<RecordFinder::Found> found =
+        file_->next([this](Damage damage) { note_damage(std::move(damage)); });
     if (!found) {
       held_files_.push_back(file_->plain_file());
       earlier_bytes_ += std::exchange(file_, nullptr)->offset();
@@ -89,7 +90,8 @@ bool MdfReader::find_next(MdfRecord* record) {
   return false;
 }
 
-/// A compressed record is read at once, since a batch is bounded by the expanded size.
+/// Locates the next record and leaves its reading to `unpack`, or returns false. A compressed record must be read at
+/// once, since a batch is bounded by the expanded size.
 bool MdfReader::leave_unread(MdfRecord* record) {
   if (record != nullptr && held_files_.size() > max_held_files) return false;
   const std::optional<mdf::RecordHeader> header = file_->locate_record();
@@ -108,8 +110,8 @@ void MdfReader::open(const std::string& path) {
   file_name_ = std::make_shared<const std::string>(file_->name());
 }
 
-/// Events have been read by now, which a refusal would throw away. But the readers of shares must count the same
-/// records.
+/// A file that cannot be opened counts as damage, since an error would throw away the events so far. Readers of shares
+/// throw all the same, because they must all count the same records.
 void MdfReader::open_next_file() {
   while (!file_ && next_path_ < paths_.size() && !is_stop_requested()) {
     const std::string& path = paths_[next_path_++];
@@ -117,7 +119,7 @@ void MdfReader::open_next_file() {
       open(path);
     } catch (const std::runtime_error& error) {
       if (share_.readers > 1 || share_.begin > 0) throw;
-      report({path, 0, 0, error.what()});
+      note_damage({path, 0, 0, error.what()});
     }
   }
 }
@@ -137,16 +139,16 @@ void MdfReader::open_packet(const RecordFinder::Found& found) {
         found.is_run3_packet ? mep::Packet::of_run3(found.bytes) : mep::Packet::of_prototype(packet_record_.payload());
     is_packet_verified_ = !found.is_run3_packet && packet_record_.trust() == MdfRecord::Trust::verified;
   } catch (const DamagedRecord& error) {
-    return report(error.damage);
+    return note_damage(error.damage);
   } catch (const std::runtime_error& error) {
-    return report({file_->name(), found.offset, end, error.what()});
+    return note_damage({file_->name(), found.offset, end, error.what()});
   }
   const std::vector<int>& broken = packet_->broken_sources();
   if (broken.empty()) return;
-  report({file_->name(), found.offset, end,
-          fmt::format("{} broken block(s) of a multi-event packet, the first from source {:#06x}", broken.size(),
-                      broken[0]),
-          std::min(packet_->broken_bytes(), found.bytes.size())});
+  note_damage({file_->name(), found.offset, end,
+               fmt::format("{} broken block(s) of a multi-event packet, the first from source {:#06x}", broken.size(),
+                           broken[0]),
+               std::min(packet_->broken_bytes(), found.bytes.size())});
 }
 
 }  // namespace winnow

@@ -12,7 +12,8 @@ namespace {
 
 using Bytes = std::span<const std::byte>;
 
-/// Together the crossings must fill the rest of the record, so that none is lost.
+/// Splits a time-alignment record by its `directory` bank. The crossings must fill the `rest` exactly, so that none is
+/// lost.
 std::vector<Bytes> split_crossings(const Bank& directory, Bytes rest) {
   struct Entry {
     std::int32_t position;
@@ -86,7 +87,8 @@ bool MdfRecord::is_read_with(const MdfRecord& next) const {
          next.stored_.values().data() == stored_.values().data() + stored_bytes();
 }
 
-/// Neighbours in both the file and the memory take one call. Those that the file no longer has stay unread.
+/// Reads the unread records, with one system call for neighbours in both the file and the memory. Those that the file
+/// no longer has stay unread.
 void MdfRecord::read_together(std::span<MdfRecord> records) {
   for (MdfRecord& record : records) {
     if (record.is_unread_ && record.stored_.values().empty()) record.stored_ = {record.bytes_, record.memory_};
@@ -171,7 +173,7 @@ void MdfRecord::fail(const std::string& cause) {
 }
 
 std::vector<MdfRecord> records_in(std::span<const std::byte> bytes, const std::string& origin,
-                                  std::size_t most_records) {
+                                  std::size_t max_records) {
   const auto name = std::make_shared<const std::string>(origin);
   std::vector<MdfRecord> records;
   for (std::size_t offset = 0; offset < bytes.size(); offset += records.back().stored_bytes()) {
@@ -179,7 +181,7 @@ std::vector<MdfRecord> records_in(std::span<const std::byte> bytes, const std::s
       throw std::runtime_error(fmt::format("{}, record at byte {}: {}", origin, offset, cause));
     };
     const std::span<const std::byte> rest = bytes.subspan(offset);
-    if (records.size() == most_records) refuse(fmt::format("beyond the limit of {} records", most_records));
+    if (records.size() == max_records) refuse(fmt::format("beyond the limit of {} records", max_records));
     if (rest.size() < mdf::common_header_bytes) refuse("truncated");
     const mdf::RecordHeader header = mdf::common_header(rest);
     if (const std::string fault = mdf::fault_of(header); !fault.empty()) refuse(fault);

@@ -1,5 +1,5 @@
-// The bank is a directory and five sub-banks. Objects are numbered through: lines, then vertices, then tracks.
-#include "host/reports/selection_reports.h"
+// The bank is a directory and five sub-banks. Objects are numbered in one series: lines, then vertices, then tracks.
+#include "host/selection_reports.h"
 
 #include <fmt/core.h>
 
@@ -33,7 +33,7 @@ void append_packed(Words& words, const std::vector<Small>& values, std::size_t w
   if (!values.empty()) std::memcpy(&words[words.size() - word_count], values.data(), values.size() * sizeof(Small));
 }
 
-/// The first word of most sub-banks is a count and their size.
+/// Prepends the word with which most sub-banks start: their number of objects and their size.
 Words with_count(std::size_t count, Words words) {
   words.insert(words.begin(), halves(count, words.size() + 1));
   return words;
@@ -79,7 +79,7 @@ Words encode_values(const SelectionReport& report, std::size_t objects) {
   for (const auto& track : report.tracks) add(track.values);
   Words words;
   append_packed(words, counts, (objects + 3) / 4);
-  // LHCb's encoder leaves a spare word where the counts fill their last.
+  // LHCb's encoder leaves a spare word when the counts exactly fill their last word.
   append_packed(words, values, values.size() + (objects % 4 == 0 ? 1 : 0));
   return with_count(objects, words);
 }
@@ -100,7 +100,7 @@ Words encode_hits(const SelectionReport& report) {
 
 [[noreturn]] void fail() { throw std::runtime_error("HltSelReports is cut short or contradicts itself"); }
 
-/// Reads numbers of any width, and checks their range.
+/// Reads numbers of any width from a sub-bank, with bounds checks.
 struct View {
   std::span<const std::byte> bytes;
 
@@ -159,12 +159,12 @@ class Decoder {
 
  private:
   struct Object {
-    std::size_t id;  // of its class
-    int index;       // within that
+    std::size_t id;  // the ID of its class
+    int index;       // among the objects of that class
   };
 
   void read_pointers(std::vector<Part>& parts, Words& ids) {
-    constexpr std::size_t most_hits = 1000;
+    constexpr std::size_t max_hits = 1000;
     const std::size_t head = parts_[substructure].half(next_pointer_++);
     for (std::size_t left = head / 2; left > 0; --left) {
       const std::size_t target = parts_[substructure].half(next_pointer_++);
@@ -176,7 +176,7 @@ class Decoder {
       }
       const std::size_t begin = target == 0 ? 1 + parts_[hits].half(0) / 2 : parts_[hits].half(target);
       for (std::size_t word = begin; word < parts_[hits].half(target + 1); ++word) {
-        if (ids.size() == most_hits) fail();
+        if (ids.size() == max_hits) fail();
         ids.push_back(parts_[hits].at<std::uint32_t>(word));
       }
     }

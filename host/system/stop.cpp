@@ -14,10 +14,10 @@ using Clock = std::chrono::steady_clock;
 constexpr int no_request = 0;
 constexpr int own_request = -1;
 
-/// One of those, or a signal.
+/// `no_request`, `own_request`, or the number of a signal.
 std::atomic<int> request = no_request;
 std::atomic<Clock::time_point> first_request;
-thread_local void (*own_look)() = nullptr;
+thread_local void (*own_action)() = nullptr;
 static_assert(decltype(request)::is_always_lock_free && decltype(first_request)::is_always_lock_free);
 
 }  // namespace
@@ -25,7 +25,7 @@ static_assert(decltype(request)::is_always_lock_free && decltype(first_request):
 void stop_on_signals() {
   struct sigaction action {};
   action.sa_handler = [](int signal) {
-    // Programs such as timeout send theirs twice in a row.
+    // Programs such as timeout send their signal twice in a row.
     constexpr std::chrono::seconds patience{1};
     const Clock::time_point now = Clock::now();
     if (request.exchange(signal) == no_request) {
@@ -55,12 +55,12 @@ int stopping_signal() { return std::max(request.load(), no_request); }
 
 std::string_view name_of_signal(int signal) { return signal == SIGINT ? "SIGINT" : "SIGTERM"; }
 
-WhileWaiting::WhileWaiting(void (*action)()) : outer_(std::exchange(own_look, action)) {}
+WhileWaiting::WhileWaiting(void (*action)()) : outer_(std::exchange(own_action, action)) {}
 
-WhileWaiting::~WhileWaiting() { own_look = outer_; }
+WhileWaiting::~WhileWaiting() { own_action = outer_; }
 
-void WhileWaiting::look() {
-  if (own_look != nullptr) own_look();
+void WhileWaiting::run_action() {
+  if (own_action != nullptr) own_action();
 }
 
 }  // namespace winnow

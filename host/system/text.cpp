@@ -11,7 +11,7 @@
 namespace winnow {
 namespace {
 
-/// The letters to add, drop or change. Case does not count.
+/// The number of letters to add, drop or change to turn `a` into `b`. Case does not count.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
   std::vector<std::size_t> row(b.size() + 1);
@@ -41,7 +41,7 @@ std::vector<std::string> read_lines(const std::string& path, std::size_t max_byt
   refuse_utf16(path, text);
   std::vector<std::string> lines = split(text, text.find('\n') == std::string::npos ? '\r' : '\n');
   for (std::string& line : lines) {
-    // Files that were joined have one each.
+    // Files that were concatenated have a byte-order mark each.
     if (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
     line.erase(line.find_last_not_of(blanks) + 1);
     line.erase(0, line.find_first_not_of(blanks));
@@ -61,14 +61,14 @@ std::vector<std::string> split(std::string_view text, char separator) {
 
 std::string suggestion(std::string_view typed, std::span<const std::string> known) {
   constexpr std::size_t longest_name = 200;
-  constexpr std::size_t most_slips = 3;
+  constexpr std::size_t max_typos = 3;
   if (typed.size() > longest_name) return "";
-  std::size_t least = std::min(typed.size() / 2, most_slips) + 1;
+  std::size_t min_distance = std::min(typed.size() / 2, max_typos) + 1;
   std::string hint;
   for (const std::string& name : known) {
     const std::size_t distance = edit_distance(typed, name);
-    if (distance >= least) continue;
-    least = distance;
+    if (distance >= min_distance) continue;
+    min_distance = distance;
     hint = " (did you mean " + name + "?)";
   }
   return hint;

@@ -12,7 +12,7 @@
 
 namespace winnow {
 
-/// The banks of one type are pieces of one stream of bytes, in which nothing is aligned.
+/// Reads the truth banks of one type, which are pieces of one stream of bytes in which nothing is aligned.
 class TruthStream {
  public:
   TruthStream(std::span<const Bank> banks, int type, int newest_version, const char* content) : content_(content) {
@@ -45,9 +45,9 @@ class TruthStream {
   }
 
   /// The length of a list, checked before anything is allocated for it.
-  std::size_t read_count(std::size_t least_entry_bytes) {
+  std::size_t read_count(std::size_t min_entry_bytes) {
     const std::size_t count = read<std::uint32_t>();
-    require(count * least_entry_bytes);
+    require(count * min_entry_bytes);
     return count;
   }
 
@@ -76,7 +76,7 @@ class TruthStream {
   std::size_t next_ = 0;
 };
 
-/// Appends values to such a stream.
+/// Appends values to a stream of the kind that `TruthStream` reads.
 template <class... T>
 void put(std::vector<std::byte>& stream, const T&... values) {
   std::size_t place = stream.size();

@@ -13,7 +13,7 @@ double breakup_momentum(double parent, double first, double second) {
   return std::sqrt(std::max(0., product)) / (2 * parent);
 }
 
-/// Marsaglia's method, which needs no sine.
+/// An isotropic unit vector, by Marsaglia's method, which needs no sine.
 Vector3d any_direction(Random& random) {
   while (true) {
     const double u = 2 * random.uniform() - 1;
@@ -26,7 +26,7 @@ Vector3d any_direction(Random& random) {
 }
 
 /// Element k is the invariant mass of daughters 0 to k.
-using NestedMasses = std::array<double, most_daughters>;
+using NestedMasses = std::array<double, max_daughters>;
 
 /// The method of Raubold and Lynch: a chain of two-body decays, weighted by the product of their momenta.
 NestedMasses draw_nested_masses(double parent_mass, std::span<const double> masses, Random& random) {

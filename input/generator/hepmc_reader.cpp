@@ -26,15 +26,15 @@ namespace {
 
 enum Status { undecayed = 1, decayed = 2, beam = 4 };
 
-/// A generator's own record of partons and strings has other statuses.
+/// Whether the entry is a real particle. A generator's own record of partons and strings has other statuses.
 bool is_physical(const HepMC3::ConstGenParticlePtr& particle) {
   return particle->status() == undecayed || particle->status() == decayed;
 }
 
 struct Converter {
-  /// Far beyond the beam's energy in MeV, and the cavern in mm.
+  /// The limit on a momentum in MeV or a position in mm: far beyond the beam's energy and the size of the cavern.
   static constexpr double largest_value = 1e9;
-  static constexpr int most_generations = 100;
+  static constexpr int max_generations = 100;
 
   /// Where the beams meet, in the file's coordinates.
   HepMC3::FourVector collision;
@@ -60,7 +60,7 @@ struct Converter {
 
   void add(const HepMC3::ConstGenParticlePtr& particle, int mother, int generation) {
     if (!seen.insert(particle->id()).second) return;
-    if (generation > most_generations) throw std::runtime_error("a chain of decays has no end");
+    if (generation > max_generations) throw std::runtime_error("a chain of decays has no end");
     const int index = static_cast<int>(particles.size());
     const int pid = particle->pid();
     const bool is_ours_to_decay = find_particle_data(pid) != nullptr && !is_short_lived(pid);
@@ -85,7 +85,7 @@ std::set<int> descendants_in(const HepMC3::GenEvent& event) {
   return found;
 }
 
-/// Where a beam particle ends, or else the first vertex.
+/// The collision point: where a beam particle ends, or else the first vertex.
 HepMC3::FourVector collision_in(const HepMC3::GenEvent& event) {
   for (const auto& particle : event.particles()) {
     if (particle->status() == beam && particle->end_vertex()) return particle->end_vertex()->position();

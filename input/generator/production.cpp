@@ -17,17 +17,18 @@ constexpr double temperature_per_mass = 0.075;
 /// The temperature falls like a Gaussian of this width in rapidity.
 constexpr double cooling_width = 14;
 constexpr double soft_rapidity_width = 5.6;
-/// What lies outside goes down the beam pipe, or leaves the Velo backwards.
+/// The range of rapidity that is generated. What lies outside goes down the beam pipe, or leaves the Velo backwards.
 constexpr double lowest_soft_rapidity = -5.2;
 constexpr double highest_soft_rapidity = 7.2;
 
 constexpr double pair_rapidity_correlation = 0.78;
-/// The other pairs come from a gluon, and have any angle between them.
+/// The share of quark pairs that are back to back in azimuth. The others come from a gluon, and have any angle between
+/// them.
 constexpr double back_to_back_share = 0.5;
 constexpr double back_to_back_spread = 0.6;  // rad
 
-/// A particle takes at most half the beam's energy.
-double within_reach(double rapidity, double pt, double mass) {
+/// Folds a rapidity into the range in which a particle takes at most half the beam's energy.
+double folded_rapidity(double rapidity, double pt, double mass) {
   const double limit = std::acosh(beam_energy / 2 / std::hypot(pt, mass));
   return std::abs(rapidity) < limit ? rapidity : std::fmod(rapidity, limit);
 }
@@ -61,7 +62,7 @@ double HardSpectrum::draw_pt(Random& random) const {
 
 Vector3d HardSpectrum::draw(double mass, Random& random) const {
   const double pt = draw_pt(random);
-  const double rapidity = within_reach(random.normal(rapidity_width), pt, mass);
+  const double rapidity = folded_rapidity(random.normal(rapidity_width), pt, mass);
   return momentum_from(pt, rapidity, random.angle(), mass);
 }
 
@@ -72,7 +73,7 @@ std::array<Vector3d, 2> HardSpectrum::draw_pair(double mass, Random& random) con
   for (Vector3d& momentum : pair) {
     const double pt = draw_pt(random);
     const double rapidity = common + random.normal(rapidity_width * std::sqrt(1 - pair_rapidity_correlation));
-    momentum = momentum_from(pt, within_reach(rapidity, pt, mass), phi, mass);
+    momentum = momentum_from(pt, folded_rapidity(rapidity, pt, mass), phi, mass);
     phi += random.chance(back_to_back_share) ? std::numbers::pi + random.normal(back_to_back_spread) : random.angle();
   }
   return pair;

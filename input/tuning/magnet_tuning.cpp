@@ -12,7 +12,7 @@ namespace {
 
 using Tracker = std::vector<TrackState> ToyPath::*;
 
-/// Errors grow with 1/p, and level off at about 50 GeV.
+/// The relative error that the fits give a track. It grows with 1/p, and levels off at about 50 GeV.
 double relative_error(double signed_inverse_p) { return std::hypot(signed_inverse_p, 0.02); }
 
 /// What one track did in one tracker, in the terms of PathModel.

@@ -12,7 +12,7 @@ namespace winnow {
 struct ToyPath {
   /// The line that a Velo fit would give, as a state at z = 0.
   TrackState velo;
-  /// At each layer.
+  /// The state at each layer of the UT, and of the SciFi.
   std::vector<TrackState> ut;
   std::vector<TrackState> scifi;
 };
@@ -30,6 +30,7 @@ inline constexpr float energy_loss_mev = 15;
 
 /// Tracks that stay inside the SciFi, at the layers of `detector`. Throws if the field is not that of a spectrometer
 /// like LHCb's.
-std::vector<ToyTrack> make_toy_tracks(const Field& field, const Conditions& detector, int count, std::uint64_t seed);
+std::vector<ToyTrack> make_toy_tracks(const Field& field, const Conditions& detector, int count,
+                                      std::uint64_t random_seed);
 
 }  // namespace winnow

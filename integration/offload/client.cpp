@@ -24,11 +24,11 @@ using std::chrono::milliseconds;
 
 constexpr int tries = 3;
 constexpr double usual_timeout_s = 10;
-/// After it has given up, a client works alone for so many timeouts before it tries again.
+/// After it has given up on the server, a client works alone for so many timeouts before it tries again.
 constexpr int timeouts_alone = 30;
 constexpr std::size_t usual_request_bytes = std::size_t{16} << 20;
 
-/// The caller must do these events itself.
+/// Thrown when the server gave no result, so that the caller must process the events itself.
 struct NoAnswer : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -47,7 +47,7 @@ bool is_truth(const Bank& bank) {
 std::size_t pack(std::span<const IndexedEvent> events, std::vector<std::byte>& bytes) {
   bytes.clear();
   std::size_t count = 0;
-  for (; count < std::min(events.size(), most_request_records); ++count) {
+  for (; count < std::min(events.size(), max_request_records); ++count) {
     std::vector<Bank> banks = events[count].banks();
     std::erase_if(banks, is_truth);
     const std::size_t size = mdf::record_bytes(banks);
@@ -77,15 +77,15 @@ class Client : public OffloadClient {
     std::unique_lock lock(mutex_);
     if (Clock::now() < alone_until_) return std::nullopt;
     if (idle_.empty()) idle_.push_back({connect()});
-    Line line = std::move(idle_.back());
+    Connection connection = std::move(idle_.back());
     idle_.pop_back();
     lock.unlock();
 
     Answer answer{Tally(sequence_)};
     try {
       for (std::size_t count = 0; !events.empty(); events = events.subspan(count)) {
-        count = pack(events, line.request);
-        ask(line, count, answer);
+        count = pack(events, connection.request);
+        ask(connection, count, answer);
       }
     } catch (const NoAnswer& error) {
       lock.lock();
@@ -93,7 +93,7 @@ class Client : public OffloadClient {
       return std::nullopt;
     }
     lock.lock();
-    idle_.push_back(std::move(line));
+    idle_.push_back(std::move(connection));
     return answer;
   }
 
@@ -103,8 +103,8 @@ class Client : public OffloadClient {
   }
 
  private:
-  /// One thread's at a time.
-  struct Line {
+  /// A connection to the server, which one thread uses at a time.
+  struct Connection {
     zmq::socket_t socket;
     std::string header;
     std::vector<std::byte> request;
@@ -123,30 +123,31 @@ class Client : public OffloadClient {
     return socket;
   }
 
-  /// No frames after the timeout.
-  std::vector<zmq::message_t> exchange(Line& line) const {
-    constexpr milliseconds between_looks{100};
-    send_message(line.socket, {zmq::buffer(std::as_const(line.header)), zmq::buffer(std::as_const(line.request))});
-    std::array<zmq::pollitem_t, 1> items{{{line.socket.handle(), 0, ZMQ_POLLIN}}};
+  /// Sends the request and waits for the reply. Gives no frames after the timeout.
+  std::vector<zmq::message_t> exchange(Connection& connection) const {
+    constexpr milliseconds between_polls{100};
+    send_message(connection.socket,
+                 {zmq::buffer(std::as_const(connection.header)), zmq::buffer(std::as_const(connection.request))});
+    std::array<zmq::pollitem_t, 1> items{{{connection.socket.handle(), 0, ZMQ_POLLIN}}};
     std::vector<zmq::message_t> frames;
     for (const auto end = Clock::now() + timeout_; frames.empty() && Clock::now() < end;
-         frames = take_message(line.socket)) {
+         frames = take_message(connection.socket)) {
       if (is_stop_requested()) throw NoAnswer("the run was stopped");
-      wait_for_input(items, std::min(between_looks, timeout_));
+      wait_for_input(items, std::min(between_polls, timeout_));
     }
     return frames;
   }
 
-  void ask(Line& line, std::size_t events, Answer& answer) {
+  void ask(Connection& connection, std::size_t events, Answer& answer) {
     constexpr milliseconds longest_pause{200};
     milliseconds pause{2};
     nlohmann::json header = header_;
     header["id"] = next_id_++;
-    line.header = header.dump();
+    connection.header = header.dump();
     for (const auto end = Clock::now() + tries * timeout_; Clock::now() < end;) {
-      const std::vector<zmq::message_t> frames = exchange(line);
+      const std::vector<zmq::message_t> frames = exchange(connection);
       if (frames.empty()) {
-        line.socket = connect();
+        connection.socket = connect();
       } else if (take_reply(frames, events, answer)) {
         return;
       } else {
@@ -159,7 +160,7 @@ class Client : public OffloadClient {
     throw NoAnswer("it is down, stays busy, or has other keys");
   }
 
-  /// False if the server is busy.
+  /// Adds a reply's results to `answer`. Returns false if the server is busy.
   bool take_reply(const std::vector<zmq::message_t>& frames, std::size_t events, Answer& answer) const {
     std::string refusal;
     try {
@@ -202,7 +203,7 @@ class Client : public OffloadClient {
   zmq::context_t context_;
 
   mutable std::mutex mutex_;
-  std::vector<Line> idle_;
+  std::vector<Connection> idle_;
   Clock::time_point alone_until_;
   std::string last_failure_;
 };

@@ -76,7 +76,7 @@ class Description:
         ]
 
     def _line_group(self, kernel: LineKernel) -> Json:
-        report = self.plan.reports.get(kernel.step)
+        report = self.plan.selection_reports.get(kernel.step)
         return {
             "lines": list(kernel.lines),
             "selections": self._index(kernel.step.selections),

@@ -51,7 +51,7 @@ def _step(name: str, kind: str, rows: Table | None, lines: Iterable[Line]) -> St
 
 def line_kernels(lines: Iterable[Line]) -> list[LineKernel]:
     groups: dict[Table | None, dict[int, Line]] = {}
-    for number, line in enumerate(lines, start=1):  # after the error line
+    for number, line in enumerate(lines, start=1):  # line 0 is the error line
         groups.setdefault(line.candidates.rows, {})[number] = line
 
     of_kind = Counter(rows.type.kind for rows in groups if rows)

@@ -10,7 +10,7 @@ def _link(table: Table | None, column: str, type_name: str) -> Table | None:
     return target.rows if target and target.rows.type.name == type_name else None
 
 
-def report_step(kernel: LineKernel) -> Step | None:
+def selection_report_step(kernel: LineKernel) -> Step | None:
     """Nothing unless the candidates are fitted tracks, vertices of those, or pairs of such vertices."""
     fitted, vertices, pairs = map(kernel.source, ["FittedTracks", "TwoTrackVertices", "VertexPairs"])
     if fitted is None or kernel.rows not in (fitted, vertices, pairs):

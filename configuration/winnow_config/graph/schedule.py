@@ -6,7 +6,7 @@ from .. import algorithms
 from ..errors import ConfigurationError
 from .dataflow import Step, with_ancestors
 from .line_kernels import LineKernel, line_kernels
-from .reports import report_step
+from .reports import selection_report_step
 from .sequence import Sequence
 
 
@@ -15,7 +15,7 @@ class Schedule:
     steps: list[Step]
     gates: dict[Step, list[Step]]
     kernels: list[LineKernel]
-    reports: dict[Step, Step]  # by the step of a kernel
+    selection_reports: dict[Step, Step]  # the step that fills the selection reports, by the step of its kernel of lines
 
 
 def _check(steps: list[Step], sequence: Sequence) -> None:
@@ -32,8 +32,8 @@ def _check(steps: list[Step], sequence: Sequence) -> None:
 
 
 def schedule(sequence: Sequence) -> Schedule:
-    # Each demand is a list of steps, and the filters that an event must pass for them to be wanted.
-    demands: list[tuple[list[Step], tuple[Step, ...]]] = [
+    # Each requirement is a list of steps, and the filters that an event must pass for them to be wanted.
+    requirements: list[tuple[list[Step], tuple[Step, ...]]] = [
         ([algorithms.DecodeOdin()], ()),
         ([table.producer for table in sequence.keep], sequence.event_cut),
         *(([table.producer for table in line.tables], line.filters) for line in sequence.lines),
@@ -42,18 +42,22 @@ def schedule(sequence: Sequence) -> Schedule:
     kernels = line_kernels(sequence.lines)
 
     # A filter runs as soon as its inputs exist, and the one that needs least goes first.
-    filters = sorted((step for _, wanted in demands for step in wanted), key=lambda step: len(with_ancestors([step])))
-    steps = with_ancestors([algorithms.DecodeOdin(), *filters, *(step for needed, _ in demands for step in needed)])
-    reports = {kernel.step: step for kernel in kernels if (step := report_step(kernel))}
-    steps += [*(kernel.step for kernel in kernels), *reports.values()]
+    filters = sorted(
+        (step for _, wanted in requirements for step in wanted), key=lambda step: len(with_ancestors([step]))
+    )
+    steps = with_ancestors(
+        [algorithms.DecodeOdin(), *filters, *(step for needed, _ in requirements for step in needed)]
+    )
+    selection_reports = {kernel.step: step for kernel in kernels if (step := selection_report_step(kernel))}
+    steps += [*(kernel.step for kernel in kernels), *selection_reports.values()]
     _check(steps, sequence)
 
     shared: dict[Step, set[Step]] = {}
-    for needed, its_filters in demands:
+    for needed, its_filters in requirements:
         for step in with_ancestors([*its_filters, *needed]):
             shared.setdefault(step, set(its_filters)).intersection_update(its_filters)
     for kernel in kernels:
         shared[kernel.step] = set.intersection(*(set(line.filters) for line in kernel.lines.values()))
-    shared |= {report: shared[step] for step, report in reports.items()}
+    shared |= {gatherer: shared[step] for step, gatherer in selection_reports.items()}
     gates = {step: [earlier for earlier in steps[:i] if earlier in shared[step]] for i, step in enumerate(steps)}
-    return Schedule(steps, gates, kernels, reports)
+    return Schedule(steps, gates, kernels, selection_reports)

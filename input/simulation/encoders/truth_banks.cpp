@@ -53,7 +53,7 @@ std::vector<Hits> hits_by_particle(HitLinks& links, std::size_t particles) {
 bool has_velo(const Hits& hits) { return std::popcount(hits.layers) >= 3; }
 bool has_ut(const Hits& hits) { return (hits.layers & 0b0011) != 0 && (hits.layers & 0b1100) != 0; }
 
-/// An x layer and a stereo layer in each station.
+/// Whether there is a hit in an x layer and in a stereo layer of each station.
 bool has_scifi(const Hits& hits) {
   return std::ranges::all_of(std::array{0, 4, 8}, [&](int first_layer) {
     return (hits.layers >> first_layer & 0b1001) != 0 && (hits.layers >> first_layer & 0b0110) != 0;
@@ -87,7 +87,7 @@ struct Ancestry {
 
   bool from_b = false;
   bool from_c = false;
-  // Of the earliest heavy ancestor.
+  // The key, PDG code, pT in MeV and decay time in ps of the earliest heavy ancestor.
   int origin_key;
   int origin_pid = no_pid;
   float origin_pt = -1;
@@ -123,19 +123,20 @@ void put_particle(std::vector<std::byte>& stream, const Particles& particles, in
   }
 }
 
-/// Returns the number of collisions that have enough descendants in the Velo to count in each particle's entry.
+/// Appends the banks of true vertices. Returns the number of collisions with enough descendants in the Velo, which each
+/// particle's entry records.
 std::uint32_t append_vertices(const SimulatedCrossing& crossing, std::span<const Hits> velo_hits,
                               std::vector<OwnedBank>& banks) {
-  constexpr double least_track_momentum = 100 * MeV;
+  constexpr double min_track_momentum = 100 * MeV;
   constexpr double largest_distance2 = 1e-7;
-  constexpr int least_descendants = 5;
+  constexpr int min_descendants = 5;
   std::vector<int> descendants(crossing.collisions.size());
   std::vector<int> tracks(crossing.collisions.size());
   for (int key = 0; const SimulatedParticle& particle : crossing.particles) {
     if (!has_velo(velo_hits[key++])) continue;
     const Vector3d apart = particle.origin - crossing.collisions[particle.collision];
     ++descendants[particle.collision];
-    if (dot(apart, apart) < largest_distance2 && particle.momentum.length() > least_track_momentum) {
+    if (dot(apart, apart) < largest_distance2 && particle.momentum.length() > min_track_momentum) {
       ++tracks[particle.collision];
     }
   }
@@ -144,7 +145,7 @@ std::uint32_t append_vertices(const SimulatedCrossing& crossing, std::span<const
   put(stream, static_cast<std::int32_t>(tracks.size()));
   for (int index = 0; const auto& [x, y, z] : crossing.collisions) put(stream, tracks[index++], x, y, z);
   cut_into_banks(stream, bank_type::truth_vertices, vertices_version, banks);
-  return std::ranges::count_if(descendants, [](int count) { return count >= least_descendants; });
+  return std::ranges::count_if(descendants, [](int count) { return count >= min_descendants; });
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 namespace winnow {
 namespace {
 
-// The chambers. Times are in steps of the TDC.
+// The response of the chambers. Times are in steps of the TDC.
 constexpr double chamber_efficiency = 0.995;
 constexpr double cross_talk_spread = 3 * mm;
 constexpr double cross_talk_share = 0.8;
@@ -25,9 +25,9 @@ constexpr double leak_at_reference = 1.2;
 constexpr double leak_reference_energy = 10 * GeV;
 constexpr double leak_energy_power = 1.25;
 constexpr double leak_attenuation = 1.5;  // interaction lengths
-constexpr double most_leaking_particles = 6;
+constexpr double max_leaking_particles = 6;
 constexpr double leak_spread = 90 * mm;
-constexpr double least_leaking_energy = 2 * GeV;
+constexpr double min_leaking_energy = 2 * GeV;
 // Now and then a pion or kaon of the shower decays before it interacts.
 constexpr double shower_muons_per_energy = 1e-4 / GeV;
 constexpr double shower_muon_energy_share = 0.12;
@@ -38,7 +38,7 @@ using ByRegion = std::array<double, muon_regions>;
 constexpr std::array<ByRegion, muon_stations> bursts_per_usual_event{
     {{9, 7, 3.5, 2.5}, {5.5, 3, 2.5, 2.8}, {4, 1.7, 0.8, 0.6}, {3, 1.7, 1.2, 0.5}}};
 constexpr double usual_shower_energy = 680 * GeV;
-/// From earlier crossings, so it is there in an empty one too.
+/// The share of the usual background that comes from earlier crossings, and so is there in an empty one too.
 constexpr double steady_share = 0.1;
 constexpr ByRegion mean_extra_hits_in_burst{1.2, 0.8, 0.5, 0.4};
 constexpr double burst_spread = 30 * mm;
@@ -59,7 +59,7 @@ void MuonResponse::add_track(LeavingParticle particle, double last_z) {
 
 void MuonResponse::add_shower(const LeavingParticle& hadron, double energy, double depth) {
   if (pads_.find(0, hadron) != nullptr) shower_energy_ += energy;
-  if (energy < least_leaking_energy) return;
+  if (energy < min_leaking_energy) return;
   if (random_.uniform() < shower_muons_per_energy * energy) add_shower_muon(hadron, energy, depth);
 
   // One draw serves all stations: a shower that reaches one has passed those before it.
@@ -70,7 +70,7 @@ void MuonResponse::add_shower(const LeavingParticle& hadron, double energy, doub
     if (iron < 0) continue;
     const double mean = size * std::exp(-iron / leak_attenuation);
     if (mean < needed) return;
-    const int particles = 1 + random_.poisson(std::min(mean - needed, most_leaking_particles));
+    const int particles = 1 + random_.poisson(std::min(mean - needed, max_leaking_particles));
     for (int i = 0; i < particles; ++i) strike(station, shifted(hadron, leak_spread), prompt_time);
   }
 }
@@ -99,12 +99,13 @@ void MuonResponse::add_background() {
   }
 }
 
-/// With a density that falls as the square of the distance from the beam.
+/// A line from the origin through a random point of a region. The density falls as the square of the distance from the
+/// beam.
 LeavingParticle MuonResponse::random_line_through(int station, int region) {
   const auto& [z, hole_x, hole_y] = pads_.station(station);
-  const double reach = std::exp2(region + random_.uniform());
-  double x = random_.uniform() < 0.5 ? reach : -reach;
-  double y = reach * (2 * random_.uniform() - 1);
+  const double distance = std::exp2(region + random_.uniform());
+  double x = random_.uniform() < 0.5 ? distance : -distance;
+  double y = distance * (2 * random_.uniform() - 1);
   if (random_.uniform() < 0.5) std::swap(x, y);
   const Vector3d point{x * hole_x, y * hole_y, z};
   return {.index = no_particle, .pid = pdg::electron, .position = point, .momentum = point};

@@ -11,20 +11,21 @@ namespace winnow {
 namespace {
 
 constexpr double sensor_thickness = 200 * um;
-/// A pixel fires if the track comes this near. The reach grows with the charge.
-constexpr double charge_reach = 4.3 * um;
-/// Too little charge is left in the pixels at the very ends of a slanted track.
+/// A pixel fires if the track comes this near. The distance grows with the charge.
+constexpr double charge_half_width = 4.3 * um;
+/// The share of a track's path in the sensor that fires pixels. Too little charge is left at the very ends of a slanted
+/// track.
 constexpr double share_above_threshold = 0.84;
 /// Knock-on electrons that stay in the sensor.
 constexpr double short_knock_on_share = 0.075;
 constexpr double short_knock_on_range = 80 * um;
 constexpr double longest_trail = 3 * mm;
-/// A track that is further from a sensor at the module's mean z does not reach it.
+/// A track that misses a sensor by more than this at the module's mean z is not followed into it.
 constexpr double widest_miss = 2 * mm;
 
 constexpr int superpixel_version = 2;
 constexpr int retina_version = 3;
-/// The Retina cuts a cluster that is wider than this into squares.
+/// The Retina cuts a cluster that is wider than this many pixels into squares.
 constexpr int retina_window = 5;
 
 struct Pixel {
@@ -42,7 +43,7 @@ Vector3d vector_of(const std::array<float, 3>& values) { return {values[0], valu
 double sensor_length(const VeloGeometry& velo) { return velo.column_u.back() + velo.column_u.front(); }
 constexpr double sensor_width = VeloGeometry::rows * VeloGeometry::row_pitch;
 
-/// The nearest, like the next.
+/// The column nearest to `u`. `row_at` does the same for `v`.
 int column_at(const VeloGeometry& velo, double u) {
   // Each chip starts a third of the way along, and has the pitch of the rows but for its end columns.
   constexpr int chips = 3;
@@ -58,18 +59,19 @@ int row_at(double v) {
 }
 
 /// Fires the pixels near the line from (u, v) over (du, dv), some of them twice.
-void draw_trail(const VeloGeometry& velo, std::array<double, 4> trail, double reach, int particle, Pixels& pixels) {
+void draw_trail(const VeloGeometry& velo, std::array<double, 4> trail, double half_window, int particle,
+                Pixels& pixels) {
   constexpr double stride = 14 * um;
   const auto [u, v, du, dv] = trail;
   const int strides = 1 + static_cast<int>(std::min(std::abs(du), std::abs(dv)) * (1 / stride));
-  const double u_reach = reach + std::abs(du) / (2 * strides);
-  const double v_reach = reach + std::abs(dv) / (2 * strides);
+  const double u_half_window = half_window + std::abs(du) / (2 * strides);
+  const double v_half_window = half_window + std::abs(dv) / (2 * strides);
   for (int step = 0; step < strides; ++step) {
     const double share = (step + 0.5) / strides;
-    const int last_column = column_at(velo, u + share * du + u_reach);
-    const int last_row = row_at(v + share * dv + v_reach);
-    for (int column = column_at(velo, u + share * du - u_reach); column <= last_column; ++column) {
-      for (int row = row_at(v + share * dv - v_reach); row <= last_row; ++row) {
+    const int last_column = column_at(velo, u + share * du + u_half_window);
+    const int last_row = row_at(v + share * dv + v_half_window);
+    for (int column = column_at(velo, u + share * du - u_half_window); column <= last_column; ++column) {
+      for (int row = row_at(v + share * dv - v_half_window); row <= last_row; ++row) {
         const Pixel pixel{column, row, particle};
         if (pixels.empty() || pixels.back() != pixel) pixels.push_back(pixel);
       }
@@ -93,12 +95,12 @@ void add_passage(const VeloGeometry& velo, const VeloGeometry::Sensor& sensor, c
   const double path = std::min(share_above_threshold * sensor_thickness / std::abs(cosine), longest_trail);
   const double du = path * dot(passage.direction, along_u);
   const double dv = path * dot(passage.direction, along_v);
-  const double reach = charge_reach * std::sqrt(passage.ionisation) * random.uniform(0.5, 1.5);
-  draw_trail(velo, {u - du / 2, v - dv / 2, du, dv}, reach, passage.particle, pixels);
+  const double half_window = charge_half_width * std::sqrt(passage.ionisation) * random.uniform(0.5, 1.5);
+  draw_trail(velo, {u - du / 2, v - dv / 2, du, dv}, half_window, passage.particle, pixels);
   if (!random.chance(short_knock_on_share)) return;
   const double range = random.exponential(short_knock_on_range);
   const double phi = random.angle();
-  draw_trail(velo, {u, v, range * std::cos(phi), range * std::sin(phi)}, reach, passage.particle, pixels);
+  draw_trail(velo, {u, v, range * std::cos(phi), range * std::sin(phi)}, half_window, passage.particle, pixels);
 }
 
 /// A count, and a word for each block of 2 × 4 pixels. The flag for "isolated" is optional, and stays 0.
@@ -119,7 +121,7 @@ std::vector<std::uint32_t> superpixel_words(const Pixels& pixels) {
   return words;
 }
 
-/// Moves all that touch the first pixel, however indirectly, to the front, and returns their number. The rest stay
+/// Moves all pixels that touch the first one, however indirectly, to the front, and returns their number. The rest stay
 /// sorted by column.
 std::size_t gather_cluster(std::span<Pixel> pixels) {
   std::size_t size = 1;
@@ -155,7 +157,7 @@ struct Retina {
     }
   }
 
-  /// At the centre, rounded to a quarter of a pixel.
+  /// Adds a hit at the centre of the pixels, rounded to a quarter of a pixel.
   void add_hit(std::span<const Pixel> pixels) {
     constexpr std::uint32_t shape_flags = 0x60000000;
     int count = 0;

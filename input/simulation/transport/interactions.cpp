@@ -18,11 +18,11 @@ constexpr double nucleon_mass = 938 * MeV;
 constexpr double scattering_scale = 13.6 * MeV;
 constexpr double scattering_log_term = 0.038;
 constexpr double wide_scatter_share = 0.03;
-constexpr double least_wide_scatter = 2;  // widths of the core
+constexpr double min_wide_scatter = 2;  // in widths of the core
 
-// For each g/cm².
+// Energy losses and chances for each g/cm² of material.
 constexpr double mean_energy_loss = 1.5 * MeV;  // without the knock-on electrons
-constexpr double knock_on_scale = 0.077 * MeV;  // over a kinetic energy: the number of electrons above that
+constexpr double knock_on_scale = 0.077 * MeV;  // divided by an energy, it gives the electrons above that
 constexpr double compton_chance_at_one_mev = 0.065;
 constexpr double compton_power = -0.62;
 constexpr double softest_knock_on = 1.2 * MeV;
@@ -33,25 +33,25 @@ constexpr double conversions_per_radiation_length = 7. / 9;
 constexpr double half_conversion_energy = 20 * MeV;
 
 // Nuclear interactions.
-constexpr double meson_cross_section = 0.8;  // over a baryon's
+constexpr double meson_cross_section = 0.8;  // relative to a baryon's
 constexpr double elastic_per_inelastic = 0.25;
 constexpr double elastic_kick = 90 * MeV;
 constexpr double energy_per_first_pion = 450 * MeV;
 constexpr double pions_per_e_fold = 2.1;
 constexpr double fragment_kick = 230 * MeV;  // in each projection
-constexpr double leading_share = 2;          // of the energy, over that of another fragment
+constexpr double leading_share = 2;          // its weight in the sharing of energy; other fragments have 1
 constexpr double strange_fragment_share = 0.07;
 constexpr double knocked_out_protons = 2;
 constexpr double knocked_out_energy = 130 * MeV;
 
-/// To 0.03, from the bits of a float.
+/// The natural logarithm to within 0.03, from the bits of a float.
 double rough_log(double x) {
   constexpr double log_per_bit = std::numbers::ln2 / (1 << 23);
   constexpr double log_of_zero_bits = -88;
   return log_of_zero_bits + log_per_bit * std::bit_cast<int>(static_cast<float>(x));
 }
 
-struct Crossing {
+struct WallCrossing {
   Flight& flight;
   Particles& particles;
   Random& random;
@@ -65,7 +65,7 @@ struct Crossing {
     if (flight.charge == 0) return true;
     if (std::abs(flight.pid) == pdg::electron) radiate();
     knock_electrons_out();
-    if (flight.p < least_momentum) return false;
+    if (flight.p < min_momentum) return false;
     scatter();
     return lose_energy(mean_energy_loss * grammage * flight.ionisation());
   }
@@ -85,7 +85,7 @@ struct Crossing {
   }
 
   [[gnu::noinline]] void emit(int pid, double p, const Vector3d& direction) {
-    if (p < least_momentum) return;
+    if (p < min_momentum) return;
     add_particle(particles, {pid, flight.position, p * direction, flight.index, particles[flight.index].collision},
                  random);
   }
@@ -95,14 +95,14 @@ struct Crossing {
   /// Returns false if the particle stops.
   bool lose_energy(double loss) {
     flight.p = momentum_of(std::max(flight.energy() - flight.mass - loss, 0.), flight.mass);
-    return flight.p >= least_momentum;
+    return flight.p >= min_momentum;
   }
 
   void scatter() {
     const double sigma = scattering_momentum(radiation_lengths) * std::sqrt(flight.ionisation()) / flight.p;
     flight.direction = scattered(sigma);
     if (random.chance(wide_scatter_share)) {
-      flight.direction = on_cone(least_wide_scatter * sigma / std::sqrt(random.uniform()));
+      flight.direction = on_cone(min_wide_scatter * sigma / std::sqrt(random.uniform()));
     }
   }
 
@@ -162,7 +162,7 @@ struct Crossing {
     return false;
   }
 
-  /// Returns the energy that they take.
+  /// Emits protons from the nucleus, and returns the energy that they take.
   double knock_protons_out(double kinetic) {
     double taken = 0;
     for (int count = random.poisson(knocked_out_protons); count > 0; --count) {
@@ -175,10 +175,10 @@ struct Crossing {
 
   /// The projectile, or its neutral partner, and some mesons share the energy.
   [[gnu::noinline]] void make_fragments(double kinetic) {
-    constexpr int most_fragments = 40;
+    constexpr int max_fragments = 40;
     const int mesons = random.poisson(pions_per_e_fold * std::log1p(kinetic / energy_per_first_pion));
-    std::array<double, most_fragments> room{};
-    const auto shares = std::span{room}.first(std::min(1 + mesons, most_fragments));
+    std::array<double, max_fragments> storage{};
+    const auto shares = std::span{storage}.first(std::min(1 + mesons, max_fragments));
     double total = 0;
     for (double& share : shares) {
       // Squaring spreads the fragments over all rapidities between the target's and the projectile's.
@@ -218,15 +218,16 @@ double scattering_momentum(double radiation_lengths) {
 
 [[gnu::flatten]] bool cross_wall(const Wall& wall, Flight& flight, Particles& particles, Random& random) {
   if (wall.thickness == 0) return true;
-  double cosine = std::max(std::abs(dot(wall.normal, flight.direction)), wall.least_cosine);
+  double cosine = std::max(std::abs(dot(wall.normal, flight.direction)), wall.min_cosine);
   if (flight.charge != 0) {
-    // Scattering ends a graze: the angle at which it grows as large as the angle itself.
+    // Scattering ends a graze, so the grazing angle is at least the one at which the scattering angle equals it.
     const double cube = scattering_scale * scattering_scale * wall.thickness / (flight.p * flight.p);
     if (cosine * cosine * cosine < cube) cosine = std::min(std::cbrt(cube), 1.);
   }
   const double radiation_lengths = wall.thickness / cosine;
   const double grammage = radiation_lengths * wall.substance.radiation_length;
-  return Crossing{flight, particles, random, radiation_lengths, grammage, grammage / wall.substance.interaction_length}
+  return WallCrossing{
+      flight, particles, random, radiation_lengths, grammage, grammage / wall.substance.interaction_length}
       .run();
 }
 
