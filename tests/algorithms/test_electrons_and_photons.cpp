@@ -170,9 +170,9 @@ TEST_CASE("bremsstrahlung is what the four cells straight ahead of a forward Vel
   CHECK(found.size() == 0);
 
   std::vector<std::pair<ShowerPoint, double>> expected;
-  const auto expect_sum = [&](ShowerPoint point, std::initializer_list<ShowerPoint> cells) {
+  const auto expect_sum = [&](ShowerPoint point, std::initializer_list<ShowerPoint> places) {
     double energy = 0;
-    for (const ShowerPoint cell : cells) energy += test.energy_in(digits, test.cell_under(cell));
+    for (const ShowerPoint place : places) energy += test.energy_in(digits, test.cell_under(place));
     expected.emplace_back(point, energy);
   };
   expect_sum({310, 30}, {});                                     // in the hole, beside a cell
@@ -370,6 +370,35 @@ TEST_CASE("a photon flies from the origin to its corrected place, with the corre
   }
 }
 
+TEST_CASE("the photons' networks are told the cells' shares outwards from the beam, and again with x and y exchanged") {
+  PhotonTest test;
+  // The seed is in the corner of the middle area, so its neighbours outwards are twice as large.
+  constexpr double side = outer_side / 2;
+  const ShowerPoint seed = test.add_cluster({-31.5 * side, 19.5 * side}, 10 * GeV);
+  test.add_cell(seed, 6.4 * GeV);
+  test.add_cell({seed.x - side, seed.y}, 2.5 * GeV);
+  test.add_cell({seed.x, seed.y + side}, 0.9 * GeV);
+  test.add_cell({seed.x - side, seed.y + side}, 0.1 * GeV);
+  test.add_cell({seed.x + side, seed.y}, 0.1 * GeV);
+  REQUIRE(test.photon_clusters().size() == 1);
+
+  const double slope_x = 31.5 * side / 12603;
+  const double slope_y = 19.5 * side / 12603;
+  constexpr double shower_maximum_z = 12650.5;
+  const double softness = 1 / (1 + 10 * std::hypot(seed.x, seed.y) / std::hypot(seed.x, seed.y, shower_maximum_z));
+  const double noise_share = 50. / 10050;
+  using Features = std::array<double, PhotonFeatures::count>;
+  const Features plain{0, 0, 0, 0.1, 0.8, 0.5, 0, 0.3, 0.1, slope_x, slope_y, 0.5, softness, noise_share};
+  const Features exchanged{0, 0.1, 0, 0, 0.8, 0.3, 0, 0.5, 0.1, slope_y, slope_x, 0.5, softness, noise_share};
+  const PhotonFeatures& features = test.algorithm.photon_features;
+  CHECK(features.energy[0] == Approx(10 * GeV));
+  for (int feature = 0; feature < PhotonFeatures::count; ++feature) {
+    CAPTURE(feature);
+    CHECK(features.value[feature][0] == Approx(plain.at(feature)).epsilon(1e-3));
+    CHECK(features.transposed[feature][0] == Approx(exchanged.at(feature)).epsilon(1e-3));
+  }
+}
+
 TEST_CASE("a photon needs transverse energy before and after its correction, and no track that accounts for it") {
   PhotonTest test;
   const ShowerPoint point{20.5 * outer_side, -12.5 * outer_side};
@@ -491,6 +520,20 @@ TEST_CASE("a vertex gets the hard photon that completes its parent's momentum") 
   test.algorithm.min_et = 0;
   test.rows(photons, 0);
   expect_for_each_true_photon({none, none, none, none, none});
+}
+
+TEST_CASE("a vertex's photon is chosen by the angle to the flight, not by the momentum across it") {
+  Harness<AttachPhotons> test;
+  test.rows(test.algorithm.primaries, 1);
+  std::fill_n(test.rows(test.algorithm.tracks, 2).qop.data(), 2, 1 / (5 * GeV));
+  test.rows(test.algorithm.vertices, 1).z[0] = 10 * mm;
+  test.algorithm.vertices.track[1][0] = 1;
+  // With 10 GeV along the flight, the sums miss it by 100, 30 and 40 mrad.
+  Photons& photons = test.rows(test.algorithm.photons, 3);
+  std::ranges::copy(std::array{2 * GeV, 3 * GeV, -4 * GeV}, photons.px.data());
+  std::ranges::copy(std::array{10 * GeV, 90 * GeV, 90 * GeV}, photons.pz.data());
+  REQUIRE(test.run() == Outcome::done);
+  CHECK(test.algorithm.vertex_photons.photon[0] == 1);
 }
 
 }  // namespace
