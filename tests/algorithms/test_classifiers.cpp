@@ -262,6 +262,11 @@ TEST_CASE("a match must pass the network for its detectors, and be the best of i
   CHECK(first_rows(test.algorithm.long_tracks.velo_track, 3) == Rows{0, 2, 6});
   test.limit(test.algorithm.long_tracks, 2);
   CHECK(test.run() == Outcome::overflow);
+
+  // A match without a bend has no momentum.
+  test.algorithm.min_probability = 0;
+  test.algorithm.matches.bend[0] = 0;
+  CHECK(test.select({{0, 0, 0.1F}, {1, 1, 9}}) == Rows{1});
 }
 
 TEST_CASE("a downstream track has its features, and needs UT hits, the network's consent, and few shared hits") {
