@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <numbers>
 
+#include "device/event_model/splitmix64.h"
+
 namespace winnow {
 
 /// Seeded random numbers, from Blackman and Vigna's xoshiro256++.
@@ -15,8 +17,8 @@ class Random {
   /// A seed has many independent streams.
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0) {
     constexpr std::uint64_t golden_step = 0x9E3779B97F4A7C15;
-    std::uint64_t counter = mixed(mixed(seed) + stream);
-    for (std::uint64_t& word : state_) word = mixed(counter += golden_step);
+    std::uint64_t counter = scramble(scramble(seed) + stream);
+    for (std::uint64_t& word : state_) word = scramble(counter += golden_step);
   }
 
   // What makes it an engine for Boost's ziggurats.
@@ -53,13 +55,6 @@ class Random {
   double gamma(double shape);
 
  private:
-  /// SplitMix64's finaliser.
-  static std::uint64_t mixed(std::uint64_t bits) {
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-    return bits ^ bits >> 31;
-  }
-
   std::array<std::uint64_t, 4> state_{};
 };
 
