@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/event_model/gas_cell.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
@@ -28,8 +29,8 @@ struct CountActivity {
   WINNOW_WORKSPACE(DisplacedVeloTracks, displaced);
   WINNOW_PROPERTY(float, min_beam_distance, 18 * mm, "mm", "Of a displaced track");
   WINNOW_PROPERTY(float, max_doca, 0.5F * mm, "mm", "Of a pair that seeds a vertex in the material");
-  WINNOW_PROPERTY(float, gas_cell_begin, -541 * mm, "mm", "In z", -1000, 1000);
-  WINNOW_PROPERTY(float, gas_cell_end, -341 * mm, "mm", "In z", -1000, 1000);
+  WINNOW_PROPERTY(float, gas_cell_begin, gas_cell_begin_z, "mm", "In z", -1000, 1000);
+  WINNOW_PROPERTY(float, gas_cell_end, gas_cell_end_z, "mm", "In z", -1000, 1000);
 };
 
 }  // namespace winnow

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "device/event_model/gas_cell.h"
 #include "host/usage_error.h"
 #include "input/generator/collisions.h"
 
@@ -12,8 +13,6 @@ namespace {
 
 constexpr double beam_width = 28 * um;
 constexpr double luminous_length = 57 * mm;
-constexpr double gas_cell_begin = -541 * mm;
-constexpr double gas_cell_end = -341 * mm;
 
 /// To the last collision.
 void append(SimulatedCrossing& crossing, const Particles& particles) {
@@ -68,7 +67,7 @@ SimulatedCrossing Generator::generate(const std::vector<Particles>& pile_up, Ran
   }
   for (int count = random.poisson(gas_collisions_); count > 0; --count) {
     // Gas comes in at the middle of the cell and leaves at its ends, so its density is a triangle.
-    collide(std::lerp(gas_cell_begin, gas_cell_end, (random.uniform() + random.uniform()) / 2));
+    collide(std::lerp(gas_cell_begin_z, gas_cell_end_z, (random.uniform() + random.uniform()) / 2));
     append(crossing, gas_collision(random));
   }
   return crossing;

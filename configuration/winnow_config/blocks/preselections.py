@@ -1,11 +1,13 @@
 """What the lines of 2023 ask of every candidate of their kind. The cuts are those of the LHCb collaboration's HLT1."""
 
 from winnow_config import quantities as q
+from winnow_config.algorithms import CountActivity
 from winnow_config.expressions import Cut, Value, minimum
 from winnow_config.units import MeV, mm
 
-GAS_CELL_BEGIN = -541 * mm
-GAS_CELL_END = -341 * mm
+_activity_defaults = {field.name: field.default for field in CountActivity.properties}
+GAS_CELL_BEGIN = _activity_defaults["gas_cell_begin"] * mm
+GAS_CELL_END = _activity_defaults["gas_cell_end"] * mm
 
 from_beam_collision = q.primary_z >= GAS_CELL_END
 outside_gas_cell = (q.z >= GAS_CELL_END) & from_beam_collision
