@@ -23,6 +23,7 @@ configure_file(all_algorithms.h.in all_algorithms.h @ONLY)
 
 add_executable(winnow_catalogue catalogue.cpp)
 target_include_directories(winnow_catalogue PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(winnow_catalogue PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(winnow_catalogue PRIVATE -O0)
 set(catalogue ${CMAKE_CURRENT_BINARY_DIR}/catalogue.json)
 add_custom_command(OUTPUT ${catalogue} COMMAND winnow_catalogue > ${catalogue} DEPENDS winnow_catalogue VERBATIM)
