@@ -1,5 +1,6 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options context)
 find_package(cereal REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)

@@ -44,6 +44,7 @@ winnow_library(host
     text.cpp
     track_dumps.cpp
   USES winnow_event_model fmt::fmt nlohmann_json::nlohmann_json PkgConfig::codecs PkgConfig::pcre)
+target_link_libraries(winnow_host PRIVATE Boost::headers Eigen3::Eigen)
 
 # At -O2, GCC leaves their loops over whole events scalar.
 set_source_files_properties(bank_packing.cpp record_starts.cpp PROPERTIES COMPILE_OPTIONS -O3)

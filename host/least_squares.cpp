@@ -1,5 +1,8 @@
 #include "host/least_squares.h"
 
+// Eigen's SIMD code sums in an order that depends on the processor, and fuses multiplications with additions.
+#define EIGEN_DONT_VECTORIZE
+#include <Eigen/Cholesky>
 #include <stdexcept>
 
 namespace winnow {
@@ -18,23 +21,23 @@ void LeastSquares::add(std::span<const double> terms, double value, double sigma
 }
 
 std::vector<double> LeastSquares::solve() const {
-  // Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting.
-  constexpr double smallest_relative_pivot = 1e-12;
-  auto rows = equations_;
-  for (std::size_t pivot = 0; pivot < rows.size(); ++pivot) {
-    if (!(rows[pivot][pivot] > smallest_relative_pivot * equations_[pivot][pivot])) {
-      throw std::runtime_error("a fit has no unique solution");
-    }
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      if (row == pivot) continue;
-      const double factor = rows[row][pivot] / rows[pivot][pivot];
-      for (std::size_t column = pivot; column <= rows.size(); ++column) {
-        rows[row][column] -= factor * rows[pivot][column];
-      }
-    }
-  }
-  std::vector<double> solution(rows.size());
-  for (std::size_t row = 0; row < rows.size(); ++row) solution[row] = rows[row].back() / rows[row][row];
+  constexpr double min_pivot = 1e-12;
+  const Eigen::Index unknowns = std::ssize(equations_);
+  // One equation in each column, so the right-hand sides are the last row.
+  Eigen::MatrixXd storage(unknowns + 1, unknowns);
+  for (Eigen::Index i = 0; i < unknowns; ++i) storage.col(i) = Eigen::VectorXd::Map(equations_[i].data(), unknowns + 1);
+  auto matrix = storage.topRows(unknowns);
+
+  // With a diagonal of ones, the pivots do not depend on the units of the unknowns.
+  const Eigen::VectorXd scale = matrix.diagonal().cwiseSqrt().cwiseInverse();
+  matrix = scale.asDiagonal() * matrix * scale.asDiagonal();
+  const Eigen::LDLT<Eigen::Ref<Eigen::MatrixXd>> factors(matrix);
+  if (!(factors.vectorD().array() > min_pivot).all()) throw std::runtime_error("a fit has no unique solution");
+
+  std::vector<double> solution(unknowns);
+  auto values = Eigen::VectorXd::Map(solution.data(), unknowns);
+  values = factors.solve(scale.asDiagonal() * storage.row(unknowns).transpose());
+  values.array() *= scale.array();
   return solution;
 }
 

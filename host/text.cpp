@@ -1,6 +1,10 @@
 #include "host/text.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <cctype>
 #include <numeric>
 #include <stdexcept>
@@ -36,26 +40,21 @@ void refuse_utf16(const std::string& path, std::string_view start) {
 
 std::vector<std::string> read_lines(const std::string& path, std::size_t max_bytes) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  constexpr std::string_view blanks = " \t\r";
+  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; };
   const std::string text = read_text(path, max_bytes);
   refuse_utf16(path, text);
   std::vector<std::string> lines = split(text, text.find('\n') == std::string::npos ? '\r' : '\n');
   for (std::string& line : lines) {
     // Files that were joined have one each.
     if (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
-    line.erase(line.find_last_not_of(blanks) + 1);
-    line.erase(0, line.find_first_not_of(blanks));
+    boost::trim_if(line, is_blank);
   }
   return lines;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
-  for (std::size_t begin = 0; begin <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, begin), text.size());
-    parts.emplace_back(text.substr(begin, end - begin));
-    begin = end + 1;
-  }
+  boost::split(parts, text, [=](char letter) { return letter == separator; });
   return parts;
 }
 
@@ -80,10 +79,6 @@ std::string some_of(std::span<const std::string> words) {
   return joined(words.first(max_named)) + " and " + std::to_string(words.size() - max_named) + " more";
 }
 
-std::string joined(std::span<const std::string> words) {
-  std::string text;
-  for (const std::string& word : words) text += (text.empty() ? "" : ", ") + word;
-  return text;
-}
+std::string joined(std::span<const std::string> words) { return fmt::to_string(fmt::join(words, ", ")); }
 
 }  // namespace winnow

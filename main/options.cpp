@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/split.hpp>
 #include <boost/program_options.hpp>
 #include <charconv>
 #include <iostream>
@@ -78,9 +77,8 @@ void Options::number(const char* name, const char* placeholder, std::int64_t& va
 void Options::numbers(const char* name, const char* placeholder, std::vector<int>& variable, int lowest, int highest,
                       const char* help) {
   const auto store = [=, &variable](const std::string& value) {
-    std::vector<std::string> items;
     variable.clear();
-    for (const std::string& item : boost::split(items, value, [](char c) { return c == ','; })) {
+    for (const std::string& item : split(value, ',')) {
       const int number = parse_number(name, "whole number", item, lowest, highest);
       if (std::ranges::count(variable, number) > 0)
         throw UsageError(fmt::format("{} names {} twice", as_typed(name), number));

@@ -28,5 +28,17 @@ TEST_CASE("least squares weigh their measurements, and refuse too few") {
   CHECK(fit.solve()[1] == Approx(3));
 }
 
+TEST_CASE("least squares take unknowns of any scale, and refuse those that only come together") {
+  LeastSquares apart(2);
+  LeastSquares together(2);
+  for (const double t : {1., 2., 3.}) {
+    apart.add(std::array{1e-9, 1e9 * t}, 2 + 3 * t, 1);
+    together.add(std::array{0.1 * t, 0.7 * t}, t, 1);
+  }
+  CHECK(apart.solve()[0] == Approx(2e9));
+  CHECK(apart.solve()[1] == Approx(3e-9));
+  CHECK_THROWS(together.solve());
+}
+
 }  // namespace
 }  // namespace winnow::testing
