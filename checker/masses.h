@@ -3,29 +3,28 @@
 
 #include <array>
 
+#include "device/event_model/pdg.h"
+
 namespace winnow::checker {
 
-struct Kind {
-  int pid;
-  double mass;  // MeV
-};
+using Kind = pdg::Particle;
 
 namespace kind {
-inline constexpr Kind photon{22, 0};
-inline constexpr Kind electron{11, 0.511};
-inline constexpr Kind pi0{111, 134.977};
-inline constexpr Kind muon{13, 105.658};
-inline constexpr Kind pion{211, 139.570};
-inline constexpr Kind kaon{321, 493.677};
-inline constexpr Kind proton{2212, 938.272};
-inline constexpr Kind k_short{310, 497.611};
-inline constexpr Kind lambda{3122, 1115.683};
-inline constexpr Kind d0{421, 1864.84};
-inline constexpr Kind ds{431, 1968.35};
-inline constexpr Kind jpsi{443, 3096.9};
-inline constexpr Kind b0{511, 5279.72};
-inline constexpr Kind b_plus{521, 5279.41};
-inline constexpr Kind bs{531, 5366.93};
+inline constexpr Kind photon = pdg::particle_with(pdg::photon);
+inline constexpr Kind electron = pdg::particle_with(pdg::electron);
+inline constexpr Kind pi0 = pdg::particle_with(pdg::pi_zero);
+inline constexpr Kind muon = pdg::particle_with(pdg::muon);
+inline constexpr Kind pion = pdg::particle_with(pdg::pion);
+inline constexpr Kind kaon = pdg::particle_with(pdg::kaon);
+inline constexpr Kind proton = pdg::particle_with(pdg::proton);
+inline constexpr Kind k_short = pdg::particle_with(pdg::k_short);
+inline constexpr Kind lambda = pdg::particle_with(pdg::lambda);
+inline constexpr Kind d0 = pdg::particle_with(421);
+inline constexpr Kind ds = pdg::particle_with(431);
+inline constexpr Kind jpsi = pdg::particle_with(443);
+inline constexpr Kind b0 = pdg::particle_with(511);
+inline constexpr Kind b_plus = pdg::particle_with(521);
+inline constexpr Kind bs = pdg::particle_with(531);
 
 /// The heads of signals that fly before they decay.
 inline constexpr std::array long_lived{k_short, lambda, d0, ds, b0, b_plus, bs};

@@ -5,11 +5,17 @@ from .candidates import Kind
 from .dataflow import Table
 from .errors import ConfigurationError, suggestion
 from .expressions import Code, Constant, Cut, Value
+from .pdg_table import PARTICLES
 from .scope import Scope
 from .units import ENERGY, LENGTH, NUMBER, Dimension, Measure, MeV
 
+# The centre of the lines' windows. It is 0.01 MeV below the table's mass, and moving it would change decisions.
 D0 = 1864.83 * MeV
-MASSES = {"e": 0.511 * MeV, "mu": 105.658 * MeV, "pi": 139.570 * MeV, "K": 493.677 * MeV, "p": 938.272 * MeV}
+# Rounded to a keV, as by pdg::track_mass, so that the last digits of a new measurement change no decision.
+MASSES = {
+    name: round(PARTICLES[pid].mass, 3) * MeV
+    for name, pid in {"e": 11, "mu": 13, "pi": 211, "K": 321, "p": 2212}.items()
+}
 
 _TRACKS = "FittedTracks"
 _IMPACTS = "ImpactParameters"

@@ -1,5 +1,6 @@
 #include "device/selections/monitor_tracks.h"
 
+#include "device/event_model/pdg.h"
 #include "device/kernel/kernel.h"
 #include "device/selections/vertex_quantities.h"
 
@@ -8,9 +9,9 @@ namespace {
 
 using namespace quantity;
 
-constexpr float pion_mass = 139.57F * MeV;
-constexpr float kaon_mass = 493.68F * MeV;
-constexpr float muon_mass = 105.66F * MeV;
+constexpr float pion_mass = pdg::track_mass(pdg::pion);
+constexpr float kaon_mass = pdg::track_mass(pdg::kaon);
+constexpr float muon_mass = pdg::track_mass(pdg::muon);
 
 WINNOW_DEVICE void fill(Column<int> counts, Binning binning, Mask wanted, Floats values) {
   for_lanes_in(

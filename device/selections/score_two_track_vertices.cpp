@@ -1,5 +1,6 @@
 #include "device/selections/score_two_track_vertices.h"
 
+#include "device/event_model/pdg.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/network.h"
 #include "device/selections/vertex_quantities.h"
@@ -7,7 +8,7 @@
 namespace winnow {
 namespace {
 
-constexpr float pion_mass = 139.57F * MeV;
+constexpr float pion_mass = pdg::track_mass(pdg::pion);
 
 struct VertexScorer : Kernel<ScoreTwoTrackVertices> {
   static constexpr int team_size = 64;

@@ -1,5 +1,6 @@
 #include "input/generator/particle_data.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdlib>
@@ -8,70 +9,85 @@
 namespace winnow {
 namespace {
 
-constexpr double stable = std::numeric_limits<double>::infinity();
+using pdg::stable;
 
-// The Particle Data Group's figures, rounded. The widths of the a1 and f2 are cut, since our line shape lacks the
-// falling form factor that keeps their tails short.
+/// The Particle Data Group's figures, less what is too small or too large to matter in the detector.
+constexpr ParticleData simulated(int pid, std::string_view name, std::string_view antiparticle_name,
+                                 double max_width = std::numeric_limits<double>::max()) {
+  constexpr double min_width = 3;            // MeV; the φ has a line shape, and the D*0 has none
+  constexpr double min_decay_length = 1e-3;  // mm; the Λc flies, and the π0 does not
+  constexpr double max_decay_length = 1e9;   // mm; the muon decays, and the neutron does not
+  const pdg::Particle particle = pdg::particle_with(pid);
+  const double width = particle.width < min_width ? 0 : std::min(particle.width, max_width);
+  double decay_length = particle.decay_length < min_decay_length ? 0 : particle.decay_length;
+  if (decay_length > max_decay_length) decay_length = stable;
+  return {pid, name, antiparticle_name, particle.mass, width, decay_length};
+}
+
+// The widths of the a1 and f2 are cut, since our line shape lacks the falling form factor that keeps their tails short.
+constexpr double f2_width = 150;  // MeV
+constexpr double a1_width = 250;  // MeV
+
 constexpr auto table = std::to_array<ParticleData>({
-    {11, "e-", "e+", 0.510999, 0, stable},
-    {12, "nu_e", "nu_e~", 0, 0, stable},
-    {13, "mu-", "mu+", 105.6584, 0, 658'638},
-    {14, "nu_mu", "nu_mu~", 0, 0, stable},
-    {15, "tau-", "tau+", 1776.86, 0, 0.08703},
-    {16, "nu_tau", "nu_tau~", 0, 0, stable},
-    {22, "gamma", "", 0, 0, stable},
-    {23, "Z0", "", 91'187.6, 2495.2, 0},
+    simulated(11, "e-", "e+"),
+    simulated(12, "nu_e", "nu_e~"),
+    simulated(13, "mu-", "mu+"),
+    simulated(14, "nu_mu", "nu_mu~"),
+    simulated(15, "tau-", "tau+"),
+    simulated(16, "nu_tau", "nu_tau~"),
+    simulated(22, "gamma", ""),
+    simulated(23, "Z0", ""),
 
-    {111, "pi0", "", 134.9768, 0, 0},
-    {211, "pi+", "pi-", 139.5704, 0, 7804.5},
-    {221, "eta", "", 547.862, 0, 0},
-    {331, "eta'", "", 957.78, 0, 0},
-    {113, "rho0", "", 775.26, 147.4, 0},
-    {213, "rho+", "rho-", 775.11, 149.1, 0},
-    {223, "omega", "", 782.66, 8.68, 0},
-    {333, "phi", "", 1019.461, 4.249, 0},
-    {225, "f2", "", 1275.4, 150, 0},
-    {20113, "a1_0", "", 1230, 250, 0},
-    {20213, "a1+", "a1-", 1230, 250, 0},
+    simulated(111, "pi0", ""),
+    simulated(211, "pi+", "pi-"),
+    simulated(221, "eta", ""),
+    simulated(331, "eta'", ""),
+    simulated(113, "rho0", ""),
+    simulated(213, "rho+", "rho-"),
+    simulated(223, "omega", ""),
+    simulated(333, "phi", ""),
+    simulated(225, "f2", "", f2_width),
+    simulated(20113, "a1_0", "", a1_width),
+    simulated(20213, "a1+", "a1-", a1_width),
 
-    {130, "KL", "", 497.611, 0, 15'340},
-    {310, "KS", "", 497.611, 0, 26.844},
-    {311, "K0", "K0~", 497.611, 0, 0},
-    {321, "K+", "K-", 493.677, 0, 3711},
-    {313, "K*0", "K*0~", 895.55, 47.3, 0},
-    {323, "K*+", "K*-", 891.67, 51.4, 0},
+    simulated(130, "KL", ""),
+    simulated(310, "KS", ""),
+    simulated(311, "K0", "K0~"),
+    simulated(321, "K+", "K-"),
+    simulated(313, "K*0", "K*0~"),
+    simulated(323, "K*+", "K*-"),
 
-    {2212, "p", "p~", 938.2721, 0, stable},
-    {2112, "n", "n~", 939.5654, 0, stable},
-    {2224, "Delta++", "Delta++~", 1232, 117, 0},
-    {2214, "Delta+", "Delta+~", 1232, 117, 0},
-    {2114, "Delta0", "Delta0~", 1232, 117, 0},
-    {1114, "Delta-", "Delta-~", 1232, 117, 0},
-    {3122, "Lambda", "Lambda~", 1115.683, 0, 78.9},
-    {3222, "Sigma+", "Sigma+~", 1189.37, 0, 24.04},
-    {3212, "Sigma0", "Sigma0~", 1192.642, 0, 0},
-    {3112, "Sigma-", "Sigma-~", 1197.449, 0, 44.34},
-    {3224, "Sigma*+", "Sigma*+~", 1382.8, 36.2, 0},
-    {3114, "Sigma*-", "Sigma*-~", 1387.2, 39.4, 0},
-    {3322, "Xi0", "Xi0~", 1314.86, 0, 87.1},
-    {3312, "Xi-", "Xi-~", 1321.71, 0, 49.1},
-    {3334, "Omega-", "Omega-~", 1672.45, 0, 24.61},
+    simulated(2212, "p", "p~"),
+    simulated(2112, "n", "n~"),
+    simulated(2224, "Delta++", "Delta++~"),
+    simulated(2214, "Delta+", "Delta+~"),
+    simulated(2114, "Delta0", "Delta0~"),
+    simulated(1114, "Delta-", "Delta-~"),
+    simulated(3122, "Lambda", "Lambda~"),
+    simulated(3222, "Sigma+", "Sigma+~"),
+    simulated(3212, "Sigma0", "Sigma0~"),
+    simulated(3112, "Sigma-", "Sigma-~"),
+    simulated(3224, "Sigma*+", "Sigma*+~"),
+    simulated(3114, "Sigma*-", "Sigma*-~"),
+    simulated(3322, "Xi0", "Xi0~"),
+    simulated(3312, "Xi-", "Xi-~"),
+    simulated(3334, "Omega-", "Omega-~"),
 
-    {411, "D+", "D-", 1869.66, 0, 0.3098},
-    {421, "D0", "D0~", 1864.84, 0, 0.1230},
-    {431, "Ds+", "Ds-", 1968.35, 0, 0.1503},
-    {413, "D*+", "D*-", 2010.26, 0, 0},
-    {423, "D*0", "D*0~", 2006.85, 0, 0},
-    {433, "Ds*+", "Ds*-", 2112.2, 0, 0},
-    {4122, "Lambda_c+", "Lambda_c-", 2286.46, 0, 0.0607},
-    {443, "J/psi", "", 3096.9, 0, 0},
-    {100443, "psi(2S)", "", 3686.1, 0, 0},
+    simulated(411, "D+", "D-"),
+    simulated(421, "D0", "D0~"),
+    simulated(431, "Ds+", "Ds-"),
+    simulated(413, "D*+", "D*-"),
+    simulated(423, "D*0", "D*0~"),
+    simulated(433, "Ds*+", "Ds*-"),
+    simulated(4122, "Lambda_c+", "Lambda_c-"),
+    simulated(443, "J/psi", ""),
+    simulated(100443, "psi(2S)", ""),
 
-    {511, "B0", "B0~", 5279.66, 0, 0.4554},
-    {521, "B+", "B-", 5279.34, 0, 0.4911},
-    {531, "Bs0", "Bs0~", 5366.92, 0, 0.4557},
-    {5122, "Lambda_b0", "Lambda_b0~", 5619.6, 0, 0.4410},
-    {553, "Upsilon", "", 9460.4, 0, 0},
+    simulated(511, "B0", "B0~"),
+    simulated(521, "B+", "B-"),
+    simulated(531, "Bs0", "Bs0~"),
+    simulated(5122, "Lambda_b0", "Lambda_b0~"),
+    simulated(553, "Upsilon", ""),
 });
 
 /// The digits of a hadron's code, which name its quarks from the heaviest on. A meson's first is 0.

@@ -4,21 +4,9 @@
 #include <optional>
 #include <string_view>
 
-namespace winnow {
+#include "device/event_model/pdg.h"
 
-namespace pdg {
-inline constexpr int electron = 11;  // the negative one, as for the muon
-inline constexpr int muon = 13;
-inline constexpr int photon = 22;
-inline constexpr int pi_zero = 111;
-inline constexpr int k_long = 130;
-inline constexpr int pion = 211;  // the positive one, as for the kaon
-inline constexpr int k_short = 310;
-inline constexpr int kaon = 321;
-inline constexpr int neutron = 2112;
-inline constexpr int proton = 2212;
-inline constexpr int lambda = 3122;
-}  // namespace pdg
+namespace winnow {
 
 struct ParticleData {
   int pid;  // positive

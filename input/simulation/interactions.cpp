@@ -11,7 +11,7 @@
 namespace winnow {
 namespace {
 
-constexpr double electron_mass = 0.511 * MeV;
+constexpr double electron_mass = pdg::particle_with(pdg::electron).mass;
 constexpr double nucleon_mass = 938 * MeV;
 
 // Highland's formula gives the core. Beyond it, single scatters fall off as Rutherford's do.

@@ -23,6 +23,24 @@ std::pair<FourVector, int> total_and_charge(const Particles& particles) {
   return {total, charge};
 }
 
+TEST_CASE("the simulation leaves out the widths and flights that do not matter") {
+  const auto width_of = [](const char* name) { return find_particle_data(pid_named(name))->width; };
+  CHECK(width_of("phi") == Approx(4.25).epsilon(0.01));
+  CHECK(width_of("D*0") == 0);
+  CHECK(width_of("a1+") == 250);
+  CHECK(decay_length_of(pdg::pi_zero) == 0);
+  CHECK(decay_length_of(pid_named("Lambda_c+")) == Approx(0.061).epsilon(0.01));
+  CHECK(decay_length_of(pdg::muon) == Approx(658'638));
+  CHECK(std::isinf(decay_length_of(pdg::neutron)));
+}
+
+TEST_CASE("kernels give a track the same mass as lines do") {
+  CHECK(pdg::track_mass(pdg::electron) == 0.511F);
+  CHECK(pdg::track_mass(pdg::muon) == 105.658F);
+  CHECK(pdg::track_mass(pdg::pion) == 139.570F);
+  CHECK(pdg::track_mass(pdg::kaon) == 493.677F);
+}
+
 TEST_CASE("every decay channel keeps the charge") {
   for (const DecayChannels& entry : decay_channels()) {
     if (entry.parent.starts_with('<')) continue;
