@@ -44,6 +44,7 @@ winnow_library(host
     system/text.cpp
     truth/particle_tree.cpp
   USES winnow_event_model fmt::fmt nlohmann_json::nlohmann_json PkgConfig::codecs PkgConfig::pcre)
+target_link_libraries(winnow_host PRIVATE Boost::headers Eigen3::Eigen)
 
 # At -O2, GCC does not vectorise these files' loops over whole events.
 set_source_files_properties(banks/bank_packing.cpp mdf/record_starts.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -9,7 +9,7 @@ namespace winnow {
 struct FindBremsstrahlung {
   WINNOW_ALGORITHM(FindBremsstrahlung, "Sums the ECAL's energy straight ahead of each Velo track");
   WINNOW_INPUT(VeloTracks, tracks);
-  WINNOW_INPUT(VeloExits, exits);
+  WINNOW_INPUT(EndVeloStates, exits);
   WINNOW_INPUT(EcalDigits, digits);
   WINNOW_OUTPUT(Bremsstrahlung, bremsstrahlung);
 };

@@ -15,7 +15,7 @@ WINNOW_DEVICE constexpr Resolution ty_error{0.9F * mrad, 4.5F * mrad};
 
 struct SeedPointer : Kernel<PointSeedsAtUt> {
   WINNOW_DEVICE Outcome run() const {
-    UtQueries& queries = downstream_ut_queries;
+    UtPredictions& queries = downstream_ut_queries;
     if (!uses.resize(seeds.size()) || !queries.resize(seeds.size())) return Outcome::overflow;
     fill(team, seeds.size(), uses.is_long, 0);
     team.for_each(long_tracks.size(), [&](int track) {
@@ -30,7 +30,7 @@ struct SeedPointer : Kernel<PointSeedsAtUt> {
   }
 
   WINNOW_DEVICE void point(Lanes query) const {
-    UtQueries& queries = downstream_ut_queries;
+    UtPredictions& queries = downstream_ut_queries;
     const PathModel& scifi = conditions.magnet.scifi;
     const PathModel& ut = conditions.magnet.ut;
     const Ints seed = query.load_or_first(queries.seed);

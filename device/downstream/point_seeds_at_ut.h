@@ -14,7 +14,7 @@ struct PointSeedsAtUt {
   WINNOW_ALGORITHM(PointSeedsAtUt, "Predicts the path through the UT of each SciFi seed that is on no long track");
   WINNOW_INPUT(ScifiSeeds, seeds);
   WINNOW_INPUT(LongTracks, long_tracks);
-  WINNOW_OUTPUT(UtQueries, downstream_ut_queries);
+  WINNOW_OUTPUT(UtPredictions, downstream_ut_queries);
   WINNOW_WORKSPACE(SeedUses, uses);
   WINNOW_PROPERTY(float, miss_distance, 300 * mm, "mm",
                   "Typical distance by which a 1 GeV downstream track misses the origin", 1, 1e4F);

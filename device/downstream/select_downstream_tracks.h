@@ -23,8 +23,8 @@ struct SelectDownstreamTracks {
   WINNOW_ALGORITHM(SelectDownstreamTracks, "Rejects ghosts and clones among seeds with UT hits, and fits the rest");
   WINNOW_INPUT(ScifiSeeds, seeds);
   WINNOW_INPUT(UtHits, hits);
-  WINNOW_INPUT(UtQueries, queries);
-  WINNOW_INPUT(UtAnswers, answers);
+  WINNOW_INPUT(UtPredictions, queries);
+  WINNOW_INPUT(UtMatches, answers);
   WINNOW_OUTPUT(DownstreamTracks, downstream_tracks);
   WINNOW_OUTPUT(FittedTracks, fitted_downstream_tracks);
   WINNOW_OUTPUT(DownstreamFeatures, downstream_features);

@@ -35,8 +35,8 @@ struct SeedMatches : Table {
 };
 
 /// Where to look in the UT for the hits of a seed's particle. States are at the UT model's reference plane.
-struct UtQueries : Table {
-  WINNOW_TABLE(UtQueries, match_capacity);
+struct UtPredictions : Table {
+  WINNOW_TABLE(UtPredictions, match_capacity);
   WINNOW_COLUMN(int, seed);
   WINNOW_COLUMN(float, x);
   WINNOW_COLUMN(float, y);
@@ -53,8 +53,8 @@ struct UtQueries : Table {
 
 /// One row for each query: the best UT hits, and how far from it they put the track. Without hits, the numbers are
 /// 0.
-struct UtAnswers : Table {
-  WINNOW_TABLE(UtAnswers, match_capacity);
+struct UtMatches : Table {
+  WINNOW_TABLE(UtMatches, match_capacity);
   WINNOW_COLUMNS(int, hit, ut_layers);  // or `none`
   WINNOW_COLUMN(int, hit_count);
   WINNOW_COLUMN(float, shift);

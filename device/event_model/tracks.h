@@ -47,8 +47,8 @@ WINNOW_HOST_DEVICE void set_beam(Tracks& tracks, Beamline beam) {
 }
 
 /// One row for each Velo track that flies towards the magnet: the line x = x0 + tx·z, y = y0 + ty·z on which it leaves.
-struct VeloExits : Table {
-  WINNOW_TABLE(VeloExits, velo_track_capacity);
+struct EndVeloStates : Table {
+  WINNOW_TABLE(EndVeloStates, velo_track_capacity);
   WINNOW_COLUMN(int, velo_track);
   WINNOW_COLUMN(float, x0);
   WINNOW_COLUMN(float, y0);

@@ -59,7 +59,7 @@ struct ScifiHitClaims : Table {
 
 struct FindForwardTracks {
   WINNOW_ALGORITHM(FindForwardTracks, "Follows upstream tracks through the magnet into the SciFi");
-  WINNOW_INPUT(VeloExits, exits);
+  WINNOW_INPUT(EndVeloStates, exits);
   WINNOW_INPUT(UpstreamTracks, upstream);
   WINNOW_INPUT(ScifiHits, hits);
   WINNOW_OUTPUT(LongTracks, long_tracks);

@@ -41,7 +41,7 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     seed.store(targets.y_weight, 1.F / y_variance(signed_inverse_p));
   }
 
-  /// Calls `visit(exit, meets)` for every row of `VeloExits`.
+  /// Calls `visit(exit, meets)` for every row of `EndVeloStates`.
   template <class Visit>
   WINNOW_DEVICE void for_exits(Lanes seed, Visit&& visit) const {
     const Floats kink_z = seed.load(targets.kink_z);
@@ -101,7 +101,7 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     const Floats offset = signed_inverse_p * terms.sum(load_aligned(ut.offset_per_bend));
     const Floats shift = magnet.ut_residual_per_slope * tx_residual;
     const Floats y_shift = magnet.ut_y_per_scifi_y * y_residual;
-    UtQueries& queries = long_ut_queries;
+    UtPredictions& queries = long_ut_queries;
     match.store(queries.x, fma(line.tx, ut.z_reference, line.x0) + offset + shift);
     match.store(queries.y, fma(line.ty, ut.z_reference, line.y0) + y_shift);
     match.store(queries.tx, line.tx + fma(offset, terms.sum(load_aligned(ut.slope)), shift * ut.y_slope_per_y));

@@ -18,10 +18,10 @@ struct SeedTargets : Table {
 
 struct MatchScifiSeeds {
   WINNOW_ALGORITHM(MatchScifiSeeds, "Pairs each seed with the Velo tracks that meet it in the magnet");
-  WINNOW_INPUT(VeloExits, exits);
+  WINNOW_INPUT(EndVeloStates, exits);
   WINNOW_INPUT(ScifiSeeds, seeds);
   WINNOW_OUTPUT(SeedMatches, seed_matches);
-  WINNOW_OUTPUT(UtQueries, long_ut_queries);
+  WINNOW_OUTPUT(UtPredictions, long_ut_queries);
   WINNOW_WORKSPACE(SeedTargets, targets);
   WINNOW_PROPERTY(float, max_chi2, 36.F, "", "Maximum χ² of a match, from x in the magnet and y in the SciFi", 0, 1000);
 };

@@ -14,7 +14,7 @@ struct MatchScores : Table {
   WINNOW_COLUMN(int, kept);
 };
 
-/// One row for each seed, and then one for each row of `VeloExits`.
+/// One row for each seed, and then one for each row of `EndVeloStates`.
 struct MatchClaims : Table {
   WINNOW_TABLE(MatchClaims, match_capacity);
   WINNOW_COLUMN(std::uint64_t, claim);
@@ -24,11 +24,11 @@ struct SelectLongTracks {
   WINNOW_ALGORITHM(SelectLongTracks,
                    "Rejects ghosts by a network, and keeps the best match of each seed and Velo track");
   WINNOW_INPUT(VeloTracks, velo_tracks);
-  WINNOW_INPUT(VeloExits, exits);
+  WINNOW_INPUT(EndVeloStates, exits);
   WINNOW_INPUT(ScifiSeeds, seeds);
   WINNOW_INPUT(SeedMatches, matches);
-  WINNOW_INPUT(UtQueries, queries);
-  WINNOW_OPTIONAL_INPUT(UtAnswers, answers);
+  WINNOW_INPUT(UtPredictions, queries);
+  WINNOW_OPTIONAL_INPUT(UtMatches, answers);
   WINNOW_OUTPUT(LongTracks, long_tracks);
   WINNOW_OUTPUT(LongFeatures, long_features);
   WINNOW_WORKSPACE(MatchScores, scores);

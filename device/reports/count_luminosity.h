@@ -18,7 +18,7 @@ struct CountLuminosity {
   WINNOW_INPUT(MuonHits, muon_hits);
   WINNOW_INPUT(MuonStubs, muon_stubs);
   WINNOW_INPUT(EcalDigits, ecal_digits);
-  WINNOW_INPUT(VeloExits, exits);
+  WINNOW_INPUT(EndVeloStates, exits);
   WINNOW_OUTPUT(LuminosityCounters, luminosity_counters);
   WINNOW_PROPERTY(float, fiducial_z, 300 * mm, "mm", "Half the length of the fiducial volume");
   WINNOW_PROPERTY(float, fiducial_radius, 3 * mm, "mm", "Radius of the fiducial volume about the beam");

@@ -14,7 +14,7 @@ struct ExitLine {
   Floats ty;
 };
 
-WINNOW_DEVICE inline ExitLine exit_line(const VeloExits& exits, Ints exit) {
+WINNOW_DEVICE inline ExitLine exit_line(const EndVeloStates& exits, Ints exit) {
   return {gather_nearby(exits.x0, exit), gather_nearby(exits.y0, exit), gather_nearby(exits.tx, exit),
           gather_nearby(exits.ty, exit)};
 }

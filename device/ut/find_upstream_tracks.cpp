@@ -15,7 +15,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
   static constexpr int min_hits = 3;
 
   WINNOW_DEVICE int track_count() const { return exits.size(); }
-  WINNOW_DEVICE UtAnswers& answers() const { return best; }
+  WINNOW_DEVICE UtMatches& answers() const { return best; }
 
   WINNOW_DEVICE Outcome keep_good_tracks() {
     if (!upstream_tracks.resize(exits.size())) return Outcome::overflow;

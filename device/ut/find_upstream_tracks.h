@@ -7,12 +7,12 @@ namespace winnow {
 
 struct FindUpstreamTracks {
   WINNOW_ALGORITHM(FindUpstreamTracks, "Adds UT hits to Velo tracks, and estimates their momentum");
-  WINNOW_INPUT(VeloExits, exits);
+  WINNOW_INPUT(EndVeloStates, exits);
   WINNOW_INPUT(UtHits, hits);
   WINNOW_OUTPUT(UpstreamTracks, upstream_tracks);
   WINNOW_WORKSPACE(UtWindows, windows);
   WINNOW_WORKSPACE(UtStarts, starts);
-  WINNOW_WORKSPACE(UtAnswers, best);
+  WINNOW_WORKSPACE(UtMatches, best);
   WINNOW_PROPERTY(float, min_p, 1.5F * GeV, "MeV", "Minimum momentum as the UT estimates it, which is good to 20%",
                   100 * MeV);
   WINNOW_PROPERTY(float, min_pt, 100 * MeV, "MeV",

@@ -9,7 +9,7 @@ namespace {
 
 struct QueriedTracks : Kernel<FindUtHits> {
   WINNOW_DEVICE int track_count() const { return queries.size(); }
-  WINNOW_DEVICE UtAnswers& answers() const { return ut_answers; }
+  WINNOW_DEVICE UtMatches& answers() const { return ut_answers; }
 
   WINNOW_DEVICE Outcome count_uses() {
     if (!uses.resize(hits.size())) return Outcome::overflow;

@@ -12,10 +12,10 @@ struct UtHitUses : Table {
 
 struct FindUtHits {
   WINNOW_ALGORITHM(FindUtHits, "Finds the best UT hits near each expected path");
-  WINNOW_INPUT(UtQueries, queries);
+  WINNOW_INPUT(UtPredictions, queries);
   WINNOW_INPUT(UtHits, hits);
   WINNOW_OPTIONAL_INPUT(LongTracks, taken_by);
-  WINNOW_OUTPUT(UtAnswers, ut_answers);
+  WINNOW_OUTPUT(UtMatches, ut_answers);
   WINNOW_WORKSPACE(UtHitUses, uses);
   WINNOW_WORKSPACE(UtWindows, windows);
   WINNOW_WORKSPACE(UtStarts, starts);

@@ -11,7 +11,7 @@ struct FitVeloTracks {
   WINNOW_INPUT(VeloHits, hits);
   WINNOW_INPUT(VeloTracks, tracks);
   WINNOW_OUTPUT(VeloStates, velo_states);
-  WINNOW_OUTPUT(VeloExits, velo_exits);
+  WINNOW_OUTPUT(EndVeloStates, velo_exits);
   WINNOW_PROPERTY(float, typical_pt, 400 * MeV, "MeV",
                   "Transverse momentum assumed for the scattering, as the Velo measures none", 10 * MeV, 100 * GeV);
   WINNOW_PROPERTY(float, hit_error, velo_errors::hit, "mm", "Error of a hit in x and in y", 1 * um, 1 * mm);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/event_model/gas_cell.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
@@ -29,8 +30,8 @@ struct CountActivity {
   WINNOW_PROPERTY(float, min_beam_distance, 18 * mm, "mm", "Minimum distance from the beam of a displaced Velo track");
   WINNOW_PROPERTY(float, max_doca, 0.5F * mm, "mm",
                   "Maximum distance between two displaced tracks that seed a vertex in the material");
-  WINNOW_PROPERTY(float, gas_cell_begin, -541 * mm, "mm", "z at which the gas cell begins", -1000, 1000);
-  WINNOW_PROPERTY(float, gas_cell_end, -341 * mm, "mm", "z at which the gas cell ends", -1000, 1000);
+  WINNOW_PROPERTY(float, gas_cell_begin, gas_cell_begin_z, "mm", "z at which the gas cell begins", -1000, 1000);
+  WINNOW_PROPERTY(float, gas_cell_end, gas_cell_end_z, "mm", "z at which the gas cell ends", -1000, 1000);
 };
 
 }  // namespace winnow

@@ -1,5 +1,5 @@
 // The bank is a directory and five sub-banks. Objects are numbered in one series: lines, then vertices, then tracks.
-#include "host/selection_reports.h"
+#include "host/reports/selection_reports.h"
 
 #include <fmt/core.h>
 

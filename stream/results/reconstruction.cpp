@@ -234,12 +234,12 @@ Tracks collect_candidates(const EventResult& result, const ReconstructedEvent& e
   if (type == TrackType::velo) return collect_velo_candidates(result);
   if (type == TrackType::seed) return collect_seed_candidates(result);
   const bool is_long = type == TrackType::long_track;
-  const auto queries =
-      is_long ? table_beside<UtQueries, LongFeatures>(result) : table_beside<UtQueries, DownstreamFeatures>(result);
+  const auto queries = is_long ? table_beside<UtPredictions, LongFeatures>(result)
+                               : table_beside<UtPredictions, DownstreamFeatures>(result);
   const auto answers =
-      is_long ? table_beside<UtAnswers, LongFeatures>(result) : table_beside<UtAnswers, DownstreamFeatures>(result);
+      is_long ? table_beside<UtMatches, LongFeatures>(result) : table_beside<UtMatches, DownstreamFeatures>(result);
   const auto matches = result.table<SeedMatches>();
-  const auto exits = result.table<VeloExits>();
+  const auto exits = result.table<EndVeloStates>();
   const TrackCollector tables{result};
   Tracks candidates;
   for (int row = 0; queries && matches && exits && tables.seeds && row < queries->size(); ++row) {

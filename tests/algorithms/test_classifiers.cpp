@@ -148,7 +148,7 @@ void set_seed_quality(ScifiSeeds& seeds) {
 }
 
 /// Row i has the hits 4i to 4i + 3.
-void set_ut_search(UtQueries& queries, UtAnswers& answers) {
+void set_ut_search(UtPredictions& queries, UtMatches& answers) {
   set_all(queries.x, -33);
   set_all(queries.y, 44);
   set_all(queries.ty, 0.02F);
@@ -179,7 +179,7 @@ struct LongSelectionTest : Harness<SelectLongTracks> {
     set_seed_quality(rows(algorithm.seeds, many_rows));
     set_ut_search(algorithm.queries, algorithm.answers);
     set_beam(rows(algorithm.velo_tracks, 2 * many_rows), {1, -2});
-    VeloExits& exits = rows(algorithm.exits, many_rows);
+    EndVeloStates& exits = rows(algorithm.exits, many_rows);
     for (int row = 0; row < many_rows; ++row) {
       algorithm.velo_tracks.hit_count[exits.velo_track[row] = 2 * row] = 8;
       for (int layer = 0; layer < scifi_layers; ++layer) algorithm.seeds.hit[layer][row] = 100 * layer + row;
@@ -278,7 +278,7 @@ TEST_CASE("a downstream track has its features, and needs UT hits, the network's
   // As likely as not if the χ² in the UT is 4.
   judge_by(test.conditions().networks.downstream_tracks, 7, -1, 2);
   test.algorithm.min_probability = 0.5F;
-  UtAnswers& answers = test.algorithm.answers;
+  UtMatches& answers = test.algorithm.answers;
   set_seed_quality(test.rows(test.algorithm.seeds, many_rows));
   set_ut_search(test.algorithm.queries, answers);
   std::iota(test.algorithm.queries.seed.data(), test.algorithm.queries.seed.data() + many_rows, 0);

@@ -35,7 +35,7 @@ TEST_CASE("the seed of a particle from the origin points at its path in the UT, 
   set_seeds(test, detector, particles);
   REQUIRE(test.run() == Outcome::done);
 
-  const UtQueries& queries = test.algorithm.downstream_ut_queries;
+  const UtPredictions& queries = test.algorithm.downstream_ut_queries;
   REQUIRE(queries.size() == 21);
   for (int query = 0; query < queries.size(); ++query) {
     CAPTURE(query);
@@ -63,7 +63,7 @@ TEST_CASE("a particle that misses the origin departs from its query as the query
 
   const double ut_z = magnet.ut.z_reference;
   const double scifi_z = magnet.scifi.z_reference;
-  const UtQueries& queries = test.algorithm.downstream_ut_queries;
+  const UtPredictions& queries = test.algorithm.downstream_ut_queries;
   REQUIRE(queries.size() == 21);
   for (int query = 0; query < queries.size(); ++query) {
     CAPTURE(miss, query);
@@ -96,7 +96,7 @@ TEST_CASE("only seeds that are hard enough and on no long track are pointed at t
   set_seeds(test, {-1}, displaced_particles(0));
   LongTracks& long_tracks = test.rows(test.algorithm.long_tracks, 4);
   std::ranges::copy(std::array{20, none, 5, 17}, long_tracks.seed.data());
-  const UtQueries& queries = test.algorithm.downstream_ut_queries;
+  const UtPredictions& queries = test.algorithm.downstream_ut_queries;
   const auto pointed = [&](float min_p) {
     test.algorithm.min_p = min_p;
     REQUIRE(test.run() == Outcome::done);
@@ -119,8 +119,8 @@ TEST_CASE("a downstream track has the momentum of its particle and its line befo
   test.conditions().networks.downstream_tracks = {};
   const float z = test.conditions().magnet.ut.z_reference;
   ScifiSeeds& seeds = test.algorithm.seeds;
-  UtQueries& queries = test.rows(test.algorithm.queries, 21);
-  UtAnswers& answers = test.rows(test.algorithm.answers, 21);
+  UtPredictions& queries = test.rows(test.algorithm.queries, 21);
+  UtMatches& answers = test.rows(test.algorithm.answers, 21);
   test.rows(test.algorithm.hits, 21 * ut_layers);
   for (int query = 0; query < queries.size(); ++query) {
     // The query is wrong, and the answer makes up for it.

@@ -185,7 +185,7 @@ TEST_CASE("bremsstrahlung is what the four cells straight ahead of a forward Vel
 
   // The even Velo tracks fly backwards, and the others start at (20, −30, 0).
   test.rows(test.algorithm.tracks, 2 * particle_count);
-  VeloExits& exits = test.rows(test.algorithm.exits, particle_count);
+  EndVeloStates& exits = test.rows(test.algorithm.exits, particle_count);
   for (int exit = 0; exit < particle_count; ++exit) {
     const ShowerPoint point = expected[exit].first;
     exits.velo_track[exit] = 2 * exit + 1;

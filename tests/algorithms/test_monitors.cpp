@@ -1,8 +1,8 @@
 #include <cmath>
 #include <map>
 
-#include "device/pv/monitor_vertices.h"
-#include "device/selections/monitor_tracks.h"
+#include "device/monitoring/monitor_tracks.h"
+#include "device/monitoring/monitor_vertices.h"
 #include "tests/support/catch.h"
 #include "tests/support/harness.h"
 

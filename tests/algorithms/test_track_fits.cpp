@@ -324,7 +324,7 @@ TEST_CASE("each query gets its own UT hits, with the shifts and the chi2 of a gl
   // The sensors of the stereo layers lie off their layers' mean z.
   constexpr std::array stagger{0.F, 2 * mm, -2 * mm, 0.F};
   UtSearchTest test(count);
-  UtQueries& queries = test.algorithm.queries;
+  UtPredictions& queries = test.algorithm.queries;
   Random random(2);
   std::vector<ToyHit> hits;
   std::vector<GlobalFit> fits;
@@ -369,7 +369,7 @@ TEST_CASE("each query gets its own UT hits, with the shifts and the chi2 of a gl
   add_noise(hits, 30, 800);
   test.find(hits);
 
-  const UtAnswers& answers = test.algorithm.ut_answers;
+  const UtMatches& answers = test.algorithm.ut_answers;
   REQUIRE(answers.size() == count);
   for (int query = 0; query < count; ++query) {
     CAPTURE(query);

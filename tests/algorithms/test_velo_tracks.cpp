@@ -109,7 +109,7 @@ TEST_CASE("the Velo fit ends nearest the beam, and only forward tracks leave for
   CHECK(states.x[1] == Approx(0.5).margin(1e-4));
   CHECK(states.y[1] == Approx(0.3).margin(1e-4));
   CHECK(states.z[1] == Approx(-40).margin(1e-2));
-  const VeloExits& exits = test.algorithm.velo_exits;
+  const EndVeloStates& exits = test.algorithm.velo_exits;
   REQUIRE(exits.size() == 1);
   CHECK(exits.velo_track[0] == 1);
   CHECK(exits.x0[0] == Approx(3.7).margin(1e-3));

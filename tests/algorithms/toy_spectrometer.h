@@ -91,7 +91,7 @@ inline void add_noise(std::vector<ToyHit>& hits, int per_group, double half_widt
   hits.insert(hits.end(), noise.begin(), noise.end());
 }
 
-inline void fill_exits(VeloExits& exits, const std::vector<TrackState>& particles) {
+inline void fill_exits(EndVeloStates& exits, const std::vector<TrackState>& particles) {
   REQUIRE(exits.resize(static_cast<int>(particles.size())));
   for (int exit = 0; exit < exits.size(); ++exit) {
     exits.velo_track[exit] = exit;
