@@ -38,7 +38,7 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
     fill(team, EcalGeometry::cells, ecal_digits.adc, EcalDigits::absent);
     for_each_share(team, EcalGeometry::max_cards, [&](Share card) {
       if (scratch.count[card.list] == 0) return;
-      conditions.ecal.has_sources ? unpack_fibres(card) : unpack_stream(card);
+      ecal_geometry->has_sources ? unpack_fibres(card) : unpack_stream(card);
     });
     return Outcome::done;
   }
@@ -49,7 +49,7 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
     if (is_packed != (bank.version() <= last_packed_version) || bank.version() > version_without_trigger) {
       return Outcome::unknown_bank_version;
     }
-    if (is_packed == conditions.ecal.has_sources) return Outcome::unfit_geometry;
+    if (is_packed == ecal_geometry->has_sources) return Outcome::unfit_geometry;
     return is_packed ? follow_headers(bank, index) : look_up_source(bank, index);
   }
 
@@ -66,7 +66,7 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
     const int words = first_word + EcalGeometry::cards_per_source * words_per_card;
     if (bank.count<int>() < words || bank.bytes() % sizeof(int) != 0) return Outcome::damaged_bank;
     for (int slot = 0; slot < EcalGeometry::cards_per_source; ++slot) {
-      const int card = conditions.ecal.cards_of_source[source][slot];
+      const int card = ecal_geometry->cards_of_source[source][slot];
       if (card != none) note_card(card, index, first_word + slot * words_per_card);
     }
     return Outcome::done;
@@ -76,7 +76,7 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
     const int end = bank.count<int>();
     for (int word = 0; word < end;) {
       const auto [code, mask_word, next] = packed_card_at(bank, word);
-      const int card = code - conditions.ecal.first_card_code;
+      const int card = code - ecal_geometry->first_card_code;
       word = next;
       if (card < 0 || card >= EcalGeometry::max_cards || word > end || word == mask_word) return Outcome::damaged_bank;
 
@@ -89,7 +89,7 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
   }
 
   WINNOW_DEVICE void store(int card, int channel, int adc) const {
-    if (const int cell = conditions.ecal.cell_of_channel[card][channel]; cell != none) ecal_digits.adc[cell] = adc;
+    if (const int cell = ecal_geometry->cell_of_channel[card][channel]; cell != none) ecal_digits.adc[cell] = adc;
   }
 
   WINNOW_DEVICE void unpack_fibres(Share share) const {

@@ -15,7 +15,7 @@ struct BlockClusterFinder : Kernel<FindBlockClusters> {
         EcalGeometry::cells,
         [&](Lanes cell) {
           const Ints adc = cell.load(digits.adc);
-          return adc >= min_seed_adc && to_float(adc) > conditions.ecal.pedestal;
+          return adc >= min_seed_adc && to_float(adc) > ecal_geometry->pedestal;
         },
         high.cell);
     const auto is_seed = [&](int place) { return is_maximum(high.cell[place]); };
@@ -32,7 +32,7 @@ struct BlockClusterFinder : Kernel<FindBlockClusters> {
 
   WINNOW_DEVICE bool is_maximum(int cell) const {
     bool is_highest = true;
-    for (const int other : conditions.ecal.neighbours[cell]) {
+    for (const int other : ecal_geometry->neighbours[cell]) {
       is_highest &= digits.adc[cell] + (cell <= other ? 1 : 0) > digits.adc[other];
     }
     return is_highest;
@@ -43,7 +43,7 @@ struct BlockClusterFinder : Kernel<FindBlockClusters> {
     const int seed = calo_clusters.seed[cluster] = high.cell[high.kept[cluster]];
     int chosen = 0;
     for (int place = 0; place < EcalGeometry::max_neighbours; ++place) {
-      const int cell = conditions.ecal.neighbours[seed][place];
+      const int cell = ecal_geometry->neighbours[seed][place];
       const int joins = (cell != seed) & (digits.adc[cell] >= min_cell_adc);
       atomic_add(high.seeds_beside[cell], joins);
       chosen |= joins << place;
@@ -53,11 +53,11 @@ struct BlockClusterFinder : Kernel<FindBlockClusters> {
   }
 
   WINNOW_DEVICE Shower shower_at(int seed) const {
-    return {digits.energy(conditions.ecal, seed), conditions.ecal.cell[seed].x, conditions.ecal.cell[seed].y};
+    return {digits.energy(*ecal_geometry, seed), ecal_geometry->cell[seed].x, ecal_geometry->cell[seed].y};
   }
 
   WINNOW_DEVICE float share_of(int seed, int cell) const {
-    const EcalGeometry& ecal = conditions.ecal;
+    const EcalGeometry& ecal = *ecal_geometry;
     float claims = 1;
     for (const int other : ecal.neighbours[cell]) {
       const bool is_rival = other != seed && digits.adc[other] >= min_seed_adc && is_maximum(other);
@@ -72,13 +72,13 @@ struct BlockClusterFinder : Kernel<FindBlockClusters> {
     const auto add = [&](int cell) {
       const float share = high.seeds_beside[cell] > 1 ? share_of(seed, cell) : 1.F;
       cluster_cells.cell[part] = cell;
-      cluster_cells.energy[part++] = share * digits.energy(conditions.ecal, cell);
+      cluster_cells.energy[part++] = share * digits.energy(*ecal_geometry, cell);
     };
     add(seed);
     for (int left = high.joining[cluster]; left != 0; left &= left - 1) {
-      add(conditions.ecal.neighbours[seed][lowest_bit(left)]);
+      add(ecal_geometry->neighbours[seed][lowest_bit(left)]);
     }
-    measure_cluster(conditions.ecal, cluster_cells, calo_clusters, cluster);
+    measure_cluster(*ecal_geometry, cluster_cells, calo_clusters, cluster);
   }
 };
 

@@ -3,6 +3,7 @@
 #include "device/event_model/calo.h"
 #include "device/event_model/ecal_digits.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/ecal_geometry.h"
 
 namespace winnow {
 
@@ -20,9 +21,10 @@ struct HighCells : Table {
 struct FindBlockClusters {
   WINNOW_ALGORITHM(FindBlockClusters, "Sums the 3×3 cells around each local maximum, and shares those that overlap");
   WINNOW_INPUT(EcalDigits, digits);
-  WINNOW_OUTPUT(CaloClusters, calo_clusters);
-  WINNOW_OUTPUT(ClusterCells, cluster_cells);
+  WINNOW_OUTPUT(CaloClusters, calo_clusters, links(first_cell, cluster_cells));
+  WINNOW_OUTPUT(ClusterCells, cluster_cells, own_rows);
   WINNOW_WORKSPACE(HighCells, high);
+  WINNOW_CONDITION(EcalGeometry, ecal_geometry);
 
   WINNOW_PROPERTY(int, min_seed_adc, 50, "", "Minimum ADC value of a seed cell", 1, 4095);
   WINNOW_PROPERTY(int, min_cell_adc, 6, "", "Minimum ADC value for a neighbour of the seed to join its cluster", 1,

@@ -28,8 +28,8 @@ struct BremsstrahlungFinder : Kernel<FindBremsstrahlung> {
   WINNOW_DEVICE void look_ahead(Lanes exit) const {
     const Floats tx = exit.load(exits.tx);
     const Floats ty = exit.load(exits.ty);
-    const Impact impact = impact_of(conditions.ecal, exit.load(exits.x0), exit.load(exits.y0), tx, ty);
-    const Floats energy = Block(conditions.ecal, digits, impact).sum(Block::nearest);
+    const Impact impact = impact_of(*ecal_geometry, exit.load(exits.x0), exit.load(exits.y0), tx, ty);
+    const Floats energy = Block(*ecal_geometry, digits, impact).sum(Block::nearest);
     const Floats slope2 = square(tx) + square(ty);
     for_lanes_in(
         exit.active(), [&](int track, float x, float sum, float transverse) { store(track, x, sum, transverse); },

@@ -45,14 +45,14 @@ struct PhotonFinder : Kernel<FindPhotons> {
   }
 
   WINNOW_DEVICE Mask could_be_photon(Lanes cluster) const {
-    const Floats sin_theta = gather_records(conditions.ecal.cell, cluster.load(clusters.seed))[3];
+    const Floats sin_theta = gather_records(ecal_geometry->cell, cluster.load(clusters.seed))[3];
     return cluster.load(candidates.track_count) == 0 && cluster.load(clusters.energy) * sin_theta > min_cluster_et;
   }
 
   /// Sums the cluster's cells on a grid of the seed's size, whatever their own.
   WINNOW_DEVICE void fill_block(int row) const {
     const int cluster = photon_features.cluster[row];
-    const EcalGeometry::Cell& seed = conditions.ecal.cell[clusters.seed[cluster]];
+    const EcalGeometry::Cell& seed = ecal_geometry->cell[clusters.seed[cluster]];
     const float per_x = with_sign_of(1 / seed.size, seed.x);
     const float per_y = with_sign_of(1 / seed.size, seed.y);
     // A larger neighbour's centre is up to 1.5 cells away.
@@ -62,7 +62,7 @@ struct PhotonFinder : Kernel<FindPhotons> {
     for (int place = 0; place < side * side; ++place) candidates.block[place][row] = 0;
     const int end = cluster + 1 < clusters.size() ? clusters.first_cell[cluster + 1] : cells.size();
     for (int part = clusters.first_cell[cluster]; part < end; ++part) {
-      const EcalGeometry::Cell& cell = conditions.ecal.cell[cells.cell[part]];
+      const EcalGeometry::Cell& cell = ecal_geometry->cell[cells.cell[part]];
       const float dx = (cell.x - seed.x) * per_x;
       const float dy = (cell.y - seed.y) * per_y;
       candidates.block[side * strip(dy) + strip(dx)][row] +=
@@ -72,7 +72,7 @@ struct PhotonFinder : Kernel<FindPhotons> {
 
   /// Computes each candidate's corrected momentum, and returns its transverse energy.
   WINNOW_DEVICE Floats measure(Lanes row) const {
-    const EcalGeometry& ecal = conditions.ecal;
+    const EcalGeometry& ecal = *ecal_geometry;
     const Ints seed = gather(clusters.seed, row.load(photon_features.cluster));
     const auto [seed_x, seed_y, size, sin_theta] = gather_records(ecal.cell, seed);
     Floats energy = 0.F;
@@ -94,7 +94,7 @@ struct PhotonFinder : Kernel<FindPhotons> {
       transposed[next++] = exchanged;
     };
     const auto add_to_both = [&](Floats value) { add(value, value); };
-    const Floats noise = gather(conditions.ecal_noise.rms, seed);
+    const Floats noise = gather(ecal_noise->rms, seed);
     const Floats slope_x = abs(seed_x) * (1 / ecal.front.z_at_y0);
     const Floats slope_y = abs(seed_y) * (1 / ecal.front.z_at_y0);
     add(slope_x, slope_y);
@@ -103,10 +103,9 @@ struct PhotonFinder : Kernel<FindPhotons> {
     add_to_both(GeV / fma(energy, sin_theta, Floats{GeV}));
     add_to_both(noise / (noise + energy));
 
-    const Networks& networks = conditions.networks;
-    const Floats dx = evaluate(networks.photon_position, features, row, photon_features.value);
-    const Floats dy = evaluate(networks.photon_position, transposed, row, photon_features.transposed);
-    const Floats corrected = energy * exp(evaluate(networks.photon_energy, features, row, photon_features.value));
+    const Floats dx = evaluate(*position_network, features, row, photon_features.value);
+    const Floats dy = evaluate(*position_network, transposed, row, photon_features.transposed);
+    const Floats corrected = energy * exp(evaluate(*energy_network, features, row, photon_features.value));
     const Floats x = fma(dx, with_sign_of(size, seed_x), seed_x);
     const Floats y = fma(dy, with_sign_of(size, seed_y), seed_y);
     const Floats z = ecal.shower_z(y);

@@ -15,7 +15,7 @@ constexpr int no_cluster = GrownClusters::no_cluster;
 struct ClusterGrower : Kernel<GrowClusters> {
   WINNOW_DEVICE Outcome run() const {
     const auto is_grower = [&](Lanes cell) {
-      const Floats significance = significance_of(conditions, digits, cell);
+      const Floats significance = significance_of(*ecal_geometry, *ecal_noise, digits, cell);
       cell.store(growers.significance, significance);
       cell.store(growers.row, Ints{none});
       cell.store(grown_clusters.cluster_of_cell, Ints{no_cluster});
@@ -37,7 +37,7 @@ struct ClusterGrower : Kernel<GrowClusters> {
     return any_of(team, growers.size(), [&](int grower) {
       const int own = growers.root[grower];
       int lowest = own;
-      for (const int cell : conditions.ecal.neighbours[growers.cell[grower]]) {
+      for (const int cell : ecal_geometry->neighbours[growers.cell[grower]]) {
         const int other = growers.row[cell];
         lowest = min(lowest, growers.root[other != none ? other : grower]);
       }
@@ -100,7 +100,7 @@ struct ClusterGrower : Kernel<GrowClusters> {
     if (cluster == no_cluster) return;
     Column<int>& cluster_of_cell = grown_clusters.cluster_of_cell;
     atomic_min(cluster_of_cell[growers.cell[grower]], cluster);
-    for (const int cell : conditions.ecal.neighbours[growers.cell[grower]]) {
+    for (const int cell : ecal_geometry->neighbours[growers.cell[grower]]) {
       atomic_min(cluster_of_cell[cell], growers.significance[cell] > terminal_threshold ? cluster : no_cluster);
     }
   }

@@ -3,6 +3,7 @@
 #include "device/event_model/calo.h"
 #include "device/event_model/ecal_digits.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/ecal_geometry.h"
 
 namespace winnow {
 
@@ -24,8 +25,10 @@ struct Growers : Table {
 struct GrowClusters {
   WINNOW_ALGORITHM(GrowClusters, "Grows topological clusters from the cells that stand out of their noise");
   WINNOW_INPUT(EcalDigits, digits);
-  WINNOW_OUTPUT(GrownClusters, grown_clusters);
+  WINNOW_OUTPUT(GrownClusters, grown_clusters, own_rows);
   WINNOW_WORKSPACE(Growers, growers);
+  WINNOW_CONDITION(EcalGeometry, ecal_geometry);
+  WINNOW_CONDITION(EcalNoise, ecal_noise);
 
   WINNOW_PROPERTY(float, seed_threshold, 4.F, "", "Energy over noise that a cell must exceed to seed a cluster");
   WINNOW_PROPERTY(float, grow_threshold, 2.F, "",

@@ -29,7 +29,7 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
   /// Stores and returns each track's E/p, and marks it as no electron for now.
   WINNOW_DEVICE Floats measure(Lanes track) const {
     const Impact impact{track.load(matches.x), track.load(matches.y), track.load(matches.cell)};
-    const Floats energy = CellsAround<nearest>(conditions.ecal, digits, impact).sum(nearest);
+    const Floats energy = CellsAround<nearest>(*ecal_geometry, digits, impact).sum(nearest);
     const Floats energy_over_p = energy * abs(track.load(fitted.qop));
     track.store(electron_ids.energy_over_p, energy_over_p);
     track.store(electron_ids.is_electron, Ints{0});
@@ -49,7 +49,7 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
   WINNOW_DEVICE void classify(Lanes row) const {
     const Ints track = row.load_or_first(electron_features.track);
     const Impact impact{gather(matches.x, track), gather(matches.y, track), gather(matches.cell, track)};
-    const Block block(conditions.ecal, digits, impact);
+    const Block block(*ecal_geometry, digits, impact);
     const Floats qop = gather(fitted.qop, track);
     const Floats inverse_p = abs(qop);
     const Floats core = block.sum(nearest);
@@ -80,11 +80,11 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
         abs(block.dx[0]),
         abs(block.dy[0]),
         log(block.size),
-        log(gather(conditions.ecal_noise.rms, impact.cell) * inverse_p),
+        log(gather(ecal_noise->rms, impact.cell) * inverse_p),
         soft(radiated),
         soft(gather(fitted.chi2, track) / to_float(gather(fitted.ndf, track))),
     };
-    const Floats log_odds = evaluate(conditions.networks.electrons, features, row, electron_features.value);
+    const Floats log_odds = evaluate(*network, features, row, electron_features.value);
     const auto accept = [&](int electron, float recovery) {
       electron_ids.is_electron[electron] = 1;
       electron_ids.recovery[electron] = recovery;

@@ -20,8 +20,8 @@ struct ClusterMatcher : Kernel<MatchTracksToClusters> {
     const Floats ty = track.load(tracks.ty);
     const Floats z = track.load(tracks.z);
     const Impact impact =
-        impact_of(conditions.ecal, track.load(tracks.x) - tx * z, track.load(tracks.y) - ty * z, tx, ty);
-    const Floats half_window = max_distance * gather_records(conditions.ecal.cell, max(impact.cell, Ints{0}))[2];
+        impact_of(*ecal_geometry, track.load(tracks.x) - tx * z, track.load(tracks.y) - ty * z, tx, ty);
+    const Floats half_window = max_distance * gather_records(ecal_geometry->cell, max(impact.cell, Ints{0}))[2];
 
     Floats best_distance2 = select(impact.cell != none, square(half_window), Floats{0.F});
     Ints nearest = none;

@@ -15,7 +15,7 @@ struct PhotonPartners : Table {
 struct PairPhotons {
   WINNOW_ALGORITHM(PairPhotons, "Lists the pairs of photons");
   WINNOW_INPUT(Photons, photons);
-  WINNOW_OUTPUT(Diphotons, diphotons);
+  WINNOW_OUTPUT(Diphotons, diphotons, links(photon, photons));
   WINNOW_WORKSPACE(PhotonPartners, partners);
 
   WINNOW_PROPERTY(float, min_pt, 1 * GeV, "MeV", "Minimum transverse momentum of a pair");

@@ -2,19 +2,19 @@
 #pragma once
 
 #include "device/backend/lanes.h"
-#include "device/conditions/conditions.h"
+#include "device/conditions/ecal_geometry.h"
 #include "device/event_model/ecal_digits.h"
 
 namespace winnow {
 
-WINNOW_DEVICE inline float significance_of(const Conditions& conditions, const EcalDigits& digits, int cell) {
-  return digits.energy(conditions.ecal, cell) / conditions.ecal_noise.rms[cell];
+WINNOW_DEVICE inline float significance_of(const EcalGeometry& ecal, const EcalNoise& noise, const EcalDigits& digits, int cell) {
+  return digits.energy(ecal, cell) / noise.rms[cell];
 }
 
-WINNOW_DEVICE inline Floats significance_of(const Conditions& conditions, const EcalDigits& digits, Lanes cells) {
+WINNOW_DEVICE inline Floats significance_of(const EcalGeometry& ecal, const EcalNoise& noise, const EcalDigits& digits, Lanes cells) {
   static_assert(EcalGeometry::cells % lane_count == 0, "the conditions have no padding");
-  return conditions.ecal.energy(cells.load(digits.adc), cells.load(conditions.ecal.gain)) /
-         cells.load(conditions.ecal_noise.rms);
+  return ecal.energy(cells.load(digits.adc), cells.load(ecal.gain)) /
+         cells.load(noise.rms);
 }
 
 /// Whether a cell ranks above another. `T` and `Index` are single values or lanes.

@@ -42,7 +42,7 @@ struct ClusterSplitter : Kernel<SplitClusters> {
     team.for_each(calo_clusters.size(), [&](int cluster) { measure_core(cluster); });
     team.for_each(calo_clusters.size(), [&](int cluster) {
       share_cells(cluster);
-      measure_cluster(conditions.ecal, cluster_cells, calo_clusters, cluster);
+      measure_cluster(*ecal_geometry, cluster_cells, calo_clusters, cluster);
     });
     return Outcome::done;
   }
@@ -52,12 +52,12 @@ struct ClusterSplitter : Kernel<SplitClusters> {
   /// Whether a cell is a local maximum of its cluster. The cluster's seed always is one.
   WINNOW_DEVICE bool is_maximum(int cell) const {
     const int cluster = grown.cluster_of_cell[cell];
-    const float significance = significance_of(conditions, digits, cell);
+    const float significance = significance_of(*ecal_geometry, *ecal_noise, digits, cell);
     if (significance <= maximum_threshold) return cell == grown.seed[cluster];
     bool is_beaten = false;
-    for (const int other : conditions.ecal.neighbours[cell]) {
+    for (const int other : ecal_geometry->neighbours[cell]) {
       const bool is_in_cluster = grown.cluster_of_cell[other] == cluster;
-      is_beaten |= is_in_cluster & is_higher(significance_of(conditions, digits, other), other, significance, cell);
+      is_beaten |= is_in_cluster & is_higher(significance_of(*ecal_geometry, *ecal_noise, digits, other), other, significance, cell);
     }
     return !is_beaten;
   }
@@ -106,7 +106,7 @@ struct ClusterSplitter : Kernel<SplitClusters> {
 
   WINNOW_DEVICE Owners reaching(int cell) const {
     Owners owners;
-    for (const int other : conditions.ecal.neighbours[cell]) {
+    for (const int other : ecal_geometry->neighbours[cell]) {
       owners.offer(owners_of(grown.cluster_of_cell[other] == grown.cluster_of_cell[cell] ? other : cell));
     }
     return owners;
@@ -124,14 +124,14 @@ struct ClusterSplitter : Kernel<SplitClusters> {
     team.sort(parts.size(), parts.cluster, calo_clusters.size(), calo_clusters.first_cell, parts.place, parts.spare);
     team.for_each(parts.size(), [&](int part) {
       cluster_cells.cell[parts.place[part]] = cell_of(part);
-      cluster_cells.energy[parts.place[part]] = digits.energy(conditions.ecal, cell_of(part));
+      cluster_cells.energy[parts.place[part]] = digits.energy(*ecal_geometry, cell_of(part));
     });
     return true;
   }
 
   WINNOW_DEVICE void measure_core(int cluster) const {
     if (members.maximum_count[grown.cluster_of_cell[calo_clusters.seed[cluster]]] == 1) return;
-    ClusterSums sums(conditions.ecal, calo_clusters.seed[cluster]);
+    ClusterSums sums(*ecal_geometry, calo_clusters.seed[cluster]);
     for (int part = calo_clusters.first_cell[cluster]; part < calo_clusters.first_cell[cluster + 1]; ++part) {
       const int cell = cluster_cells.cell[part];
       sums.add(cell, owners_of(cell).is_shared() ? 0.F : cluster_cells.energy[part]);
@@ -150,7 +150,7 @@ struct ClusterSplitter : Kernel<SplitClusters> {
       if (!owners.is_shared()) continue;
       const int rival = owners.first + owners.second - cluster;
       cluster_cells.energy[part] /=
-          1 + rival_claim(core(cluster), core(rival), conditions.ecal.cell[cell], shower_size);
+          1 + rival_claim(core(cluster), core(rival), ecal_geometry->cell[cell], shower_size);
     }
   }
 };

@@ -3,6 +3,7 @@
 #include "device/event_model/calo.h"
 #include "device/event_model/ecal_digits.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/ecal_geometry.h"
 
 namespace winnow {
 
@@ -40,11 +41,13 @@ struct SplitClusters {
   WINNOW_ALGORITHM(SplitClusters, "Splits each topological cluster among its local maxima");
   WINNOW_INPUT(EcalDigits, digits);
   WINNOW_INPUT(GrownClusters, grown);
-  WINNOW_OUTPUT(CaloClusters, calo_clusters);
-  WINNOW_OUTPUT(ClusterCells, cluster_cells);
+  WINNOW_OUTPUT(CaloClusters, calo_clusters, links(first_cell, cluster_cells));
+  WINNOW_OUTPUT(ClusterCells, cluster_cells, own_rows);
   WINNOW_WORKSPACE(SplitCells, members);
   WINNOW_WORKSPACE(SplitParts, parts);
   WINNOW_WORKSPACE(SplitCores, cores);
+  WINNOW_CONDITION(EcalGeometry, ecal_geometry);
+  WINNOW_CONDITION(EcalNoise, ecal_noise);
 
   WINNOW_PROPERTY(float, maximum_threshold, 2.F, "",
                   "Energy over noise that a local maximum must exceed to get its own cluster");

@@ -1,11 +1,10 @@
-// All the constants that kernels read, as one block without pointers that is copied to the device at start-up.
+// The geometries and models of one period, on the host. The device gets those that its algorithms declare, one by one.
 #pragma once
 
 #include "device/conditions/ecal_geometry.h"
 #include "device/conditions/magnet_model.h"
 #include "device/conditions/muon_geometry.h"
 #include "device/conditions/muon_windows.h"
-#include "device/conditions/networks.h"
 #include "device/conditions/scattering_model.h"
 #include "device/conditions/scifi_geometry.h"
 #include "device/conditions/ut_geometry.h"
@@ -28,7 +27,22 @@ struct Conditions {
   ScatteringModel scattering;
   MuonWindows muon_windows;
   EcalNoise ecal_noise;
-  Networks networks;
 };
+
+/// Calls `visit(name, part)` for each part, with the name under which an algorithm declares it.
+template <class SomeConditions, class Visit>
+void for_each_condition(SomeConditions& conditions, Visit visit) {
+  visit("velo_geometry", conditions.velo);
+  visit("beamline", conditions.beamline);
+  visit("ut_geometry", conditions.ut);
+  visit("scifi_geometry", conditions.scifi);
+  visit("muon_geometry", conditions.muon);
+  visit("ecal_geometry", conditions.ecal);
+  visit("polarity", conditions.polarity);
+  visit("magnet_model", conditions.magnet);
+  visit("scattering_model", conditions.scattering);
+  visit("muon_windows", conditions.muon_windows);
+  visit("ecal_noise", conditions.ecal_noise);
+}
 
 }  // namespace winnow

@@ -31,8 +31,8 @@ struct SeedPointer : Kernel<PointSeedsAtUt> {
 
   WINNOW_DEVICE void point(Lanes query) const {
     UtPredictions& queries = downstream_ut_queries;
-    const PathModel& scifi = conditions.magnet.scifi;
-    const PathModel& ut = conditions.magnet.ut;
+    const PathModel& scifi = magnet_model->scifi;
+    const PathModel& ut = magnet_model->ut;
     const Ints seed = query.load_or_first(queries.seed);
     const Pointing pointing =
         pointing_of(scifi, seeds, [&](const Column<float>& column) { return gather(column, seed); });
@@ -52,7 +52,7 @@ struct SeedPointer : Kernel<PointSeedsAtUt> {
     query.store(queries.slope_per_shift, -1.F / to_kink);
     query.store(queries.shift_variance, miss_variance * square(to_kink / kink_z));
     query.store(queries.slope_variance,
-                conditions.magnet.slope_width_given_ut.variance(signed_inverse_p) / square(to_kink * pointing.slope) +
+                magnet_model->slope_width_given_ut.variance(signed_inverse_p) / square(to_kink * pointing.slope) +
                     ut.y_slope_width.variance(signed_inverse_p));
 
     // dy/dz is a weighted mean of the seed's own slope and that of the line from the origin.

@@ -2,6 +2,7 @@
 
 #include "device/event_model/seeds.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 
@@ -13,9 +14,10 @@ struct SeedUses : Table {
 struct PointSeedsAtUt {
   WINNOW_ALGORITHM(PointSeedsAtUt, "Predicts the path through the UT of each SciFi seed that is on no long track");
   WINNOW_INPUT(ScifiSeeds, seeds);
-  WINNOW_INPUT(LongTracks, long_tracks);
-  WINNOW_OUTPUT(UtPredictions, downstream_ut_queries);
+  WINNOW_INPUT(LongTracks, long_tracks, links(seed, seeds));
+  WINNOW_OUTPUT(UtPredictions, downstream_ut_queries, links(seed, seeds));
   WINNOW_WORKSPACE(SeedUses, uses);
+  WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_PROPERTY(float, miss_distance, 300 * mm, "mm",
                   "Typical distance by which a 1 GeV downstream track misses the origin", 1, 1e4F);
   WINNOW_PROPERTY(float, min_p, 2 * GeV, "MeV", "Minimum momentum of a seed that is followed to the UT");

@@ -39,7 +39,7 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     const Ints seed = read(queries.seed);
     const Floats x = read(queries.x) + read(answers.shift);
     const Floats y = read(queries.y) + read(answers.y_shift);
-    const Floats y_miss = y - read(queries.ty) * conditions.magnet.ut.z_reference;
+    const Floats y_miss = y - read(queries.ty) * magnet_model->ut.z_reference;
     const std::array<Floats, DownstreamFeatures::count> features{
         log(abs(read(queries.signed_inverse_p))),
         log(square(x) + square(y)),
@@ -56,7 +56,7 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
         log(to_float(hits.size())),
         log(abs(x) + 10 * mm),
     };
-    const Floats log_odds = evaluate(conditions.networks.downstream_tracks, features, query, downstream_features.value);
+    const Floats log_odds = evaluate(*network, features, query, downstream_features.value);
     const Mask is_good = read(answers.hit_count) > 0 && probability(log_odds) >= min_probability;
     query.store(scores.score, select(is_good, -log_odds, Floats{infinity}));
   }
@@ -70,8 +70,8 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
       track.store(downstream_tracks.ut_hit[layer], read(answers.hit[layer]));
 
     // Iterates to the line that the track would have had before all field, and the momentum that takes it to the seed.
-    const PathModel& scifi = conditions.magnet.scifi;
-    const PathModel& ut = conditions.magnet.ut;
+    const PathModel& scifi = magnet_model->scifi;
+    const PathModel& ut = magnet_model->ut;
     const float lever = scifi.z_reference - ut.z_reference;
     const Floats ut_x = read(queries.x) + read(answers.shift);
     const Floats ut_tx =
@@ -97,7 +97,7 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     track.store(out.z, ut.z_reference);
     track.store(out.tx, tx);
     track.store(out.ty, ty);
-    track.store(out.qop, qop_of(signed_inverse_p, conditions));
+    track.store(out.qop, qop_of(signed_inverse_p, *magnet_model, *polarity));
     track.store(out.var_x, x_error.variance(signed_inverse_p));
     track.store(out.cov_x_tx, 0.F);
     track.store(out.var_tx, tx_error.variance(signed_inverse_p));

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 
-#include "device/conditions/networks.h"
+#include "device/event_model/tracks.h"
 #include "device/event_model/seeds.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 
@@ -19,17 +20,28 @@ struct UtHitClaims : Table {
   WINNOW_COLUMN(std::uint64_t, claim);
 };
 
+/// One row for each seed that was pointed at the UT.
+struct DownstreamFeatures : Table {
+  static constexpr TableInfo info{.is_internal = true};
+
+  WINNOW_TABLE(DownstreamFeatures, seed_capacity);
+  WINNOW_FEATURES("log_inverse_p log_ut_radius2 shift_pull pointing_pull slope_pull y_pull ut_hits ut_chi x_chi y_chi x_hits stereo_hits log_event_hits log_x");
+};
+
 struct SelectDownstreamTracks {
   WINNOW_ALGORITHM(SelectDownstreamTracks, "Rejects ghosts and clones among seeds with UT hits, and fits the rest");
   WINNOW_INPUT(ScifiSeeds, seeds);
   WINNOW_INPUT(UtHits, hits);
-  WINNOW_INPUT(UtPredictions, queries);
-  WINNOW_INPUT(UtMatches, answers);
-  WINNOW_OUTPUT(DownstreamTracks, downstream_tracks);
-  WINNOW_OUTPUT(FittedTracks, fitted_downstream_tracks);
-  WINNOW_OUTPUT(DownstreamFeatures, downstream_features);
+  WINNOW_INPUT(UtPredictions, queries, links(seed, seeds));
+  WINNOW_INPUT(UtMatches, answers, follows(queries), links(hit, hits));
+  WINNOW_OUTPUT(DownstreamTracks, downstream_tracks, links(seed, seeds), links(ut_hit, hits));
+  WINNOW_OUTPUT(FittedTracks, fitted_downstream_tracks, follows(downstream_tracks));
+  WINNOW_OUTPUT(DownstreamFeatures, downstream_features, follows(queries));
   WINNOW_WORKSPACE(DownstreamScores, scores);
   WINNOW_WORKSPACE(UtHitClaims, claims);
+  WINNOW_CONDITION(float, polarity);
+  WINNOW_CONDITION(MagnetModel, magnet_model);
+  WINNOW_NETWORK(network, downstream_features, 24, .name = "downstream_tracks", .label = "is_true");
   WINNOW_PROPERTY(float, min_probability, 0.4F, "", "Minimum probability that a track is not a ghost", 0, 1);
   WINNOW_PROPERTY(int, max_shared_hits, 1, "", "Maximum number of UT hits that a track shares with better ones", 0, 4);
 };

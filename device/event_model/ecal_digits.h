@@ -5,6 +5,7 @@
 namespace winnow {
 
 struct EcalDigits : Table {
+  static constexpr TableInfo info{.product = "ecal_digits"};
   /// The ADC value of a cell that no bank filled. It is below every real one.
   static constexpr int absent = -1000;
 

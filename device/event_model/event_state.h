@@ -21,14 +21,9 @@ enum class Outcome : int {
   missing_banks,
 };
 
-/// One bit for each detector, set if the event has its banks, then one for each step, set once it is `done`.
-using StepMask = std::uint64_t;
-
-inline constexpr int max_steps = 64 - detector_count;
-inline constexpr int max_lines = 256;
-
-WINNOW_HOST_DEVICE constexpr StepMask bit_of(Detector detector) { return StepMask{1} << static_cast<int>(detector); }
-WINNOW_HOST_DEVICE constexpr StepMask bit_of_step(int step) { return StepMask{1} << (detector_count + step); }
+WINNOW_HOST_DEVICE constexpr std::uint16_t bit_of(Detector detector) {
+  return static_cast<std::uint16_t>(1U << static_cast<int>(detector));
+}
 
 /// From ODIN; all zero in an event without it.
 struct EventId {
@@ -46,38 +41,26 @@ struct Collisions {
 };
 
 struct EventState {
-  static constexpr int lines_per_word = 32;
-  /// Line 0 of every menu, on which flagged events are kept.
-  static constexpr int error_line = 0;
   /// The `period` of a place in a batch that holds no event.
   static constexpr int vacant = -1;
 
   EventId id;
-  StepMask done;
-  /// The steps that ended in a fault, and one bit for each `Outcome` that was a fault.
-  StepMask failed;
-  std::uint16_t faults;
+  /// Which of the run's conditions hold for this event.
+  int period;
+  /// One bit for each detector whose banks went to the device.
+  std::uint16_t detectors;
   /// One bit for each detector of which most boards gave no data.
   std::uint16_t dead_detectors;
-  /// Which of the run's `Conditions` hold for this event.
-  int period;
-  /// One bit for each line of the menu.
-  std::array<std::uint32_t, max_lines / lines_per_word> decisions;
+  /// One bit for each `Outcome` that was a fault.
+  std::uint16_t faults;
+  /// Set once the sequence is through.
+  bool has_fired_line;
   Collisions collisions;
 
-  WINNOW_HOST_DEVICE bool has(StepMask steps) const { return (done & steps) == steps; }
-  /// Whether a step with these needs runs.
-  WINNOW_HOST_DEVICE bool admits(StepMask needs) const { return period != vacant && has(needs); }
+  WINNOW_HOST_DEVICE bool has(Detector detector) const { return (detectors & bit_of(detector)) != 0; }
   WINNOW_HOST_DEVICE bool has_fault(Outcome fault) const { return (faults >> static_cast<int>(fault) & 1U) != 0; }
   WINNOW_HOST_DEVICE void add_fault(Outcome fault) { faults |= 1U << static_cast<int>(fault); }
-  WINNOW_HOST_DEVICE bool fired(int line) const {
-    return (decisions[line / lines_per_word] >> line % lines_per_word & 1U) != 0;
-  }
-  WINNOW_HOST_DEVICE bool is_accepted() const {
-    std::uint32_t any_line = 0;
-    for (const std::uint32_t word : decisions) any_line |= word;
-    return any_line != 0;
-  }
+  WINNOW_HOST_DEVICE bool is_accepted() const { return has_fired_line; }
 };
 
 }  // namespace winnow

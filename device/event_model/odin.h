@@ -6,6 +6,7 @@ namespace winnow {
 
 /// One row: what the readout supervisor says about the crossing. The event's identity is in `EventState`.
 struct Odin : Table {
+  static constexpr TableInfo info{.product = "odin", .candidate = "event", .is_of_event = true};
   /// Bits of the event type.
   static constexpr int no_bias_event = 0x4;
   static constexpr int luminosity_event = 0x8;

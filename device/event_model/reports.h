@@ -7,7 +7,7 @@ namespace winnow {
 
 /// The rows of one table of `Selections` that have a bit set, with the candidate that each stands for.
 struct ReportedCandidates : Table {
-  static constexpr bool is_for_output = true;
+  static constexpr TableInfo info{.is_for_output = true};
   static constexpr int max_vertices = 2;
   static constexpr int vertex_values = 4;  // x, y, z and χ²
 
@@ -21,7 +21,7 @@ struct ReportedCandidates : Table {
 
 /// The tracks of the reported candidates, each once and in order.
 struct ReportedTracks : Table {
-  static constexpr bool is_for_output = true;
+  static constexpr TableInfo info{.is_for_output = true};
   static constexpr int values = 8;  // z, x, y, tx, ty, q/p, χ²/ndf and ndf
 
   WINNOW_TABLE(ReportedTracks, Capacity{.fixed = 15, .per_velo_byte = 0.001F});
@@ -31,7 +31,7 @@ struct ReportedTracks : Table {
 };
 
 struct ReportedHits : Table {
-  static constexpr bool is_for_output = true;
+  static constexpr TableInfo info{.is_for_output = true};
 
   WINNOW_TABLE(ReportedHits, Capacity{.fixed = 400, .per_velo_byte = 0.025F});
   WINNOW_COLUMN(int, id);
@@ -39,7 +39,7 @@ struct ReportedHits : Table {
 
 /// The counters of the luminosity summary. The table is made only in luminosity events.
 struct LuminosityCounters : Table {
-  static constexpr bool is_for_output = true;
+  static constexpr TableInfo info{.product = "luminosity_counters", .is_for_output = true};
   static constexpr int eta_bins = 8;
   static constexpr int scifi_stations = 3;
   static constexpr int scifi_modules = 6;

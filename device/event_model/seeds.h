@@ -7,6 +7,7 @@ namespace winnow {
 
 /// States are at the SciFi model's reference plane, and `signed_inverse_p` is that of a particle from the origin.
 struct ScifiSeeds : Table {
+  static constexpr TableInfo info{.product = "scifi_seeds", .is_internal = true};
   WINNOW_TABLE(ScifiSeeds, seed_capacity);
   WINNOW_COLUMNS(int, hit, scifi_layers);  // or `none`
   WINNOW_COLUMN(float, x);

@@ -2,7 +2,7 @@
 //
 //     struct Points : Table {
 //       WINNOW_TABLE(Points, Capacity{.fixed = 16, .per_velo_byte = 0.25F});
-//       WINNOW_COLUMN(float, x);
+//       WINNOW_COLUMN(float, x, .unit = "mm", .error = 0.001);
 //     };
 #pragma once
 
@@ -82,12 +82,68 @@ class Columns {
   int capacity_ = 0;
 };
 
+/// What users see of a column. `error` or `percent_error` bounds the loss when it is saved; without either there is none.
+struct ColumnInfo {
+  const char* unit = "";
+  double error = 0;
+  double percent_error = 0;
+  /// Its name in a product, if that is another. `Columns` need one for each, with spaces between, to be offered at all.
+  const char* alias = "";
+  /// Products leave it out.
+  bool is_internal = false;
+};
+
+/// Equal bins between two ends.
+struct Binning {
+  static constexpr int bins = 40;
+  /// The bins, with the underflow before them and the overflow behind.
+  static constexpr int places = bins + 2;
+
+  float low;
+  float high;
+
+  /// NaN counts as overflow.
+  WINNOW_HOST_DEVICE int place_of(float value) const {
+    const float place = (value - low) * bins / (high - low);
+    return place < 0 ? 0 : place < bins ? 1 + static_cast<int>(place) : places - 1;
+  }
+};
+
+/// One event's counts. They are added to the run's once the event is done, so it counts once even if it is run again.
+struct EventHistogram {
+  Binning binning;
+  Column<int> counts;
+};
+
+/// What a type of table is to the rest of winnow. Every member may be left out.
+struct TableInfo {
+  /// The name under which a sequence offers it, together with the tables that follow it.
+  const char* product = "";
+  /// The products that its links must point into for it to have its usual names, with spaces between.
+  const char* links_into = "";
+  /// Other error bounds for that product's columns, in the form of --bound, with spaces between.
+  const char* bounds = "";
+  /// What one of its rows is called as the candidate of a line, and the link to its two parts, if it has them.
+  const char* candidate = "";
+  const char* parts = "";
+  /// The name, help and upper end of a histogram of its rows in an event.
+  const char* histogram = "";
+  const char* histogram_help = "";
+  float histogram_high = 0;
+  /// It has one row, which describes the whole event.
+  bool is_of_event = false;
+  /// Products leave out all its columns.
+  bool is_internal = false;
+  /// A replay makes it again from other tables, so it is not saved.
+  bool is_remade = false;
+  /// It lives to the end of the sequence, and comes back for the output file.
+  bool is_for_output = false;
+};
+
 class Table {
  public:
-  /// A table may hide this with true: it then lives to the end of the sequence, and comes back for the output file.
-  static constexpr bool is_for_output = false;
-  /// A table for output may hide this with true, to come back even when there is no output file.
-  static constexpr bool is_monitor = false;
+  /// A table may hide this with its own.
+  static constexpr TableInfo info{};
 
   Table() = default;
   WINNOW_HOST_DEVICE constexpr Table(int capacity, int size) : size_(size), capacity_(capacity) {}
@@ -113,18 +169,24 @@ class Table {
   static constexpr Capacity planned_capacity = __VA_ARGS__; \
   WINNOW_FIELDS
 
-#define WINNOW_COLUMN(T, name) \
+/// Further arguments are members of its `ColumnInfo`, as in `.unit = "mm"`.
+#define WINNOW_COLUMN(T, name, ...) \
   Column<T> name;              \
-  WINNOW_VISIT(visitor.column(#name, name))
+  WINNOW_VISIT(visitor.column(#name, name, ColumnInfo{__VA_ARGS__}))
 
-#define WINNOW_COLUMNS(T, name, count) \
+#define WINNOW_COLUMNS(T, name, count, ...) \
   Columns<T, count> name;              \
-  WINNOW_VISIT(visitor.columns(#name, name))
+  WINNOW_VISIT(visitor.columns(#name, name, ColumnInfo{__VA_ARGS__}))
 
 /// A column whose length does not depend on the event, such as the first hit of each bin.
 #define WINNOW_ARRAY(T, name, length) \
   Column<T> name;                     \
   WINNOW_VISIT(visitor.array(#name, name, length))
+
+/// A histogram for the report and the monitoring, which has this name there. See device/kernel/histograms.h.
+#define WINNOW_HISTOGRAM(name, low, high, help_text) \
+  EventHistogram name{{low, high}, {}}; \
+  WINNOW_VISIT(visitor.histogram(#name, name, help_text))
 
 namespace detail {
 
@@ -139,16 +201,19 @@ struct ColumnBinder {
     return taken;
   }
   template <class T>
-  WINNOW_HOST_DEVICE void column(const char* /*name*/, Column<T>& field) {
+  WINNOW_HOST_DEVICE void column(const char* /*name*/, Column<T>& field, const ColumnInfo& /*info*/) {
     field = {take<T>(padded_rows(capacity)), capacity + 1};
   }
   template <class T, int Count>
-  WINNOW_HOST_DEVICE void columns(const char* /*name*/, Columns<T, Count>& field) {
+  WINNOW_HOST_DEVICE void columns(const char* /*name*/, Columns<T, Count>& field, const ColumnInfo& /*info*/) {
     field = {take<T>(Count * padded_rows(capacity)), capacity};
   }
   template <class T>
   WINNOW_HOST_DEVICE void array(const char* /*name*/, Column<T>& field, int length) {
     field = {take<T>(padded_rows(length)), length};
+  }
+  WINNOW_HOST_DEVICE void histogram(const char* name, EventHistogram& field, const char* /*help*/) {
+    array(name, field.counts, Binning::places);
   }
 };
 

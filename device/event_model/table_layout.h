@@ -8,6 +8,16 @@
 
 namespace winnow {
 
+/// Where a column starts in its table's memory.
+struct ColumnPlace {
+  std::size_t bytes_per_row_before = 0;
+  std::size_t array_bytes_before = 0;
+
+  WINNOW_HOST_DEVICE std::size_t offset(int capacity) const {
+    return bytes_per_row_before * padded_rows(capacity) + array_bytes_before;
+  }
+};
+
 struct TableLayout {
   /// `count` adjacent columns. `length` is that of an array, and 0 for a column with a value in each row.
   struct Run {
@@ -15,7 +25,6 @@ struct TableLayout {
     int count;
     int length;
     bool is_float;
-    const char* name;  // for the host alone
   };
   static constexpr int max_runs = 48;
 
@@ -27,23 +36,26 @@ struct TableLayout {
   constexpr std::size_t bytes(int capacity) const { return array_bytes + bytes_per_row * padded_rows(capacity); }
 
   template <class T>
-  WINNOW_HOST_DEVICE constexpr void column(const char* name, Column<T>& /*field*/) {
-    add<T>(name, 1, 0);
+  WINNOW_HOST_DEVICE constexpr void column(const char* /*name*/, Column<T>& /*field*/, const ColumnInfo& /*info*/) {
+    add<T>(1, 0);
   }
   template <class T, int Count>
-  WINNOW_HOST_DEVICE constexpr void columns(const char* name, Columns<T, Count>& /*field*/) {
-    add<T>(name, Count, 0);
+  WINNOW_HOST_DEVICE constexpr void columns(const char* /*name*/, Columns<T, Count>& /*field*/, const ColumnInfo& /*info*/) {
+    add<T>(Count, 0);
   }
   template <class T>
-  WINNOW_HOST_DEVICE constexpr void array(const char* name, Column<T>& /*field*/, int length) {
-    add<T>(name, 1, length);
+  WINNOW_HOST_DEVICE constexpr void array(const char* /*name*/, Column<T>& /*field*/, int length) {
+    add<T>(1, length);
+  }
+  WINNOW_HOST_DEVICE constexpr void histogram(const char* /*name*/, EventHistogram& /*field*/, const char* /*help*/) {
+    add<int>(1, Binning::places);
   }
 
  private:
   template <class T>
-  WINNOW_HOST_DEVICE constexpr void add(const char* name, int count, int length) {
+  WINNOW_HOST_DEVICE constexpr void add(int count, int length) {
     static_assert(sizeof(T) % sizeof(int) == 0, "columns hold whole words, which keeps them aligned");
-    runs[run_count++] = {sizeof(T), count, length, std::is_same_v<T, float>, name};
+    runs[run_count++] = {sizeof(T), count, length, std::is_same_v<T, float>};
     if (length == 0) bytes_per_row += count * sizeof(T);
     if (length != 0) array_bytes += padded_rows(length) * sizeof(T);
   }

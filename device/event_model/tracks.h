@@ -13,6 +13,7 @@ inline constexpr Capacity seed_capacity{.fixed = 64, .per_scifi_byte = 0.06F, .p
 inline constexpr Capacity match_capacity{.fixed = 128, .per_velo_byte = 0.08F, .per_scifi_byte = 0.04F, .power = 2};
 
 struct VeloTracks : Table {
+  static constexpr TableInfo info{.product = "velo_tracks", .candidate = "velo_track", .histogram = "velo_tracks", .histogram_help = "Velo tracks in an event", .histogram_high = 1000};
   WINNOW_TABLE(VeloTracks, velo_track_capacity);
   WINNOW_COLUMN(int, hit_count);
   WINNOW_COLUMNS(int, hit, velo_planes);  // in order of rising z, then `none`
@@ -22,14 +23,14 @@ struct VeloTracks : Table {
 /// One row for each Velo track: its state nearest the beam. x and y have the same covariance.
 struct VeloStates : Table {
   WINNOW_TABLE(VeloStates, velo_track_capacity);
-  WINNOW_COLUMN(float, x);
-  WINNOW_COLUMN(float, y);
-  WINNOW_COLUMN(float, z);
-  WINNOW_COLUMN(float, tx);
-  WINNOW_COLUMN(float, ty);
-  WINNOW_COLUMN(float, var_position);
-  WINNOW_COLUMN(float, cov_position_slope);
-  WINNOW_COLUMN(float, var_slope);
+  WINNOW_COLUMN(float, x, .unit = "mm", .error = 0.004);
+  WINNOW_COLUMN(float, y, .unit = "mm", .error = 0.004);
+  WINNOW_COLUMN(float, z, .unit = "mm", .error = 0.032);
+  WINNOW_COLUMN(float, tx, .error = 4e-5);
+  WINNOW_COLUMN(float, ty, .error = 4e-5);
+  WINNOW_COLUMN(float, var_position, .unit = "mm²", .percent_error = 1);
+  WINNOW_COLUMN(float, cov_position_slope, .unit = "mm", .percent_error = 1);
+  WINNOW_COLUMN(float, var_slope, .percent_error = 1);
   WINNOW_ARRAY(float, beam, 2);
 };
 
@@ -58,6 +59,7 @@ struct EndVeloStates : Table {
 
 /// Velo tracks with hits in the UT.
 struct UpstreamTracks : Table {
+  static constexpr TableInfo info{.product = "upstream_tracks", .is_internal = true};
   WINNOW_TABLE(UpstreamTracks, velo_track_capacity);
   WINNOW_COLUMN(int, velo_track);
   WINNOW_COLUMN(int, velo_exit);
@@ -69,6 +71,7 @@ struct UpstreamTracks : Table {
 
 /// Tracks from the Velo to the SciFi.
 struct LongTracks : Table {
+  static constexpr TableInfo info{.product = "long_tracks", .histogram = "long_tracks", .histogram_help = "Long tracks in an event", .histogram_high = 400, .is_internal = true};
   WINNOW_TABLE(LongTracks, long_track_capacity);
   WINNOW_COLUMN(int, velo_track);
   WINNOW_COLUMN(int, seed);                      // or `none`
@@ -85,6 +88,7 @@ struct LongTracks : Table {
 
 /// Tracks from the UT to the SciFi.
 struct DownstreamTracks : Table {
+  static constexpr TableInfo info{.product = "downstream_tracks", .bounds = "x=0.008 y=0.008 z=0.064 qop=0.06% field_offset=0.008", .histogram = "downstream_tracks", .histogram_help = "Downstream tracks in an event", .histogram_high = 80, .is_internal = true};
   WINNOW_TABLE(DownstreamTracks, long_track_capacity);
   WINNOW_COLUMN(int, seed);
   WINNOW_COLUMNS(int, ut_hit, ut_layers);  // or `none`
@@ -93,23 +97,24 @@ struct DownstreamTracks : Table {
 /// One row for each long or downstream track: its line before the field, as a state nearest the beam or in the UT. The
 /// x and y projections are uncorrelated.
 struct FittedTracks : Table {
+  static constexpr TableInfo info{.candidate = "track"};
   WINNOW_TABLE(FittedTracks, long_track_capacity);
-  WINNOW_COLUMN(float, x);
-  WINNOW_COLUMN(float, y);
-  WINNOW_COLUMN(float, z);
-  WINNOW_COLUMN(float, tx);
-  WINNOW_COLUMN(float, ty);
-  WINNOW_COLUMN(float, qop);
-  WINNOW_COLUMN(float, var_x);
-  WINNOW_COLUMN(float, cov_x_tx);
-  WINNOW_COLUMN(float, var_tx);
-  WINNOW_COLUMN(float, var_y);
-  WINNOW_COLUMN(float, cov_y_ty);
-  WINNOW_COLUMN(float, var_ty);
-  WINNOW_COLUMN(float, var_qop);
+  WINNOW_COLUMN(float, x, .unit = "mm", .error = 0.002);
+  WINNOW_COLUMN(float, y, .unit = "mm", .error = 0.002);
+  WINNOW_COLUMN(float, z, .unit = "mm", .error = 0.016);
+  WINNOW_COLUMN(float, tx, .error = 2e-5);
+  WINNOW_COLUMN(float, ty, .error = 2e-5);
+  WINNOW_COLUMN(float, qop, .unit = "1/MeV", .percent_error = 0.04);
+  WINNOW_COLUMN(float, var_x, .unit = "mm²", .percent_error = 0.1);
+  WINNOW_COLUMN(float, cov_x_tx, .unit = "mm", .percent_error = 0.1);
+  WINNOW_COLUMN(float, var_tx, .percent_error = 0.1);
+  WINNOW_COLUMN(float, var_y, .unit = "mm²", .percent_error = 0.1);
+  WINNOW_COLUMN(float, cov_y_ty, .unit = "mm", .percent_error = 0.1);
+  WINNOW_COLUMN(float, var_ty, .percent_error = 0.1);
+  WINNOW_COLUMN(float, var_qop, .unit = "1/MeV²", .percent_error = 1);
   /// For a downstream track, how far in x the field has moved it from this line by the middle of the UT; else 0.
-  WINNOW_COLUMN(float, field_offset);
-  WINNOW_COLUMN(float, chi2);
+  WINNOW_COLUMN(float, field_offset, .unit = "mm", .error = 0.002);
+  WINNOW_COLUMN(float, chi2, .percent_error = 1);
   WINNOW_COLUMN(int, ndf);
 };
 
@@ -121,10 +126,11 @@ struct MuonIds : Table {
 
 /// Tracks in the muon stations alone.
 struct MuonStubs : Table {
+  static constexpr TableInfo info{.product = "muon_stubs", .candidate = "muon_stub"};
   WINNOW_TABLE(MuonStubs, Capacity{.fixed = 32, .per_muon_byte = 0.05F});
   WINNOW_COLUMNS(int, hit, muon_stations);
-  WINNOW_COLUMN(float, x_chi2_per_ndf);
-  WINNOW_COLUMN(float, y_chi2_per_ndf);
+  WINNOW_COLUMN(float, x_chi2_per_ndf, .percent_error = 1);
+  WINNOW_COLUMN(float, y_chi2_per_ndf, .percent_error = 1);
 };
 
 }  // namespace winnow

@@ -1,1 +1,1 @@
-winnow_library(kernel KERNELS batch_frame.cpp digest.cpp USES winnow_event_model)
+winnow_library(kernel KERNELS batch_frame.cpp digest.cpp restore.cpp USES winnow_event_model)

@@ -19,13 +19,17 @@ struct FrameKernel {
     return frame.returning == Returning::all || (frame.returning == Returning::accepted && event.is_accepted());
   }
 
-  WINNOW_DEVICE bool sends(const EventState& event, int buffer) const {
-    return frame.roles[buffer].is_returned && event.has(frame.roles[buffer].producer) && sends_tables(event);
+  WINNOW_DEVICE bool is_made(int index, int buffer) const {
+    return frame.roles[buffer].producer != none && pass.bits_of(index).is_done(frame.roles[buffer].producer);
+  }
+
+  WINNOW_DEVICE bool sends(int index, int buffer) const {
+    return frame.roles[buffer].is_returned && sends_tables(pass.events[index]) && is_made(index, buffer);
   }
 
   /// Even a table without rows is padded, so it takes room only if it has arrays.
   WINNOW_DEVICE int blocks_to_send(int index, int buffer) const {
-    if (!sends(pass.events[index], buffer)) return 0;
+    if (!sends(index, buffer)) return 0;
     const TableLayout& layout = frame.layouts[buffer];
     const int rows = pass.slots_of(index)[buffer].size;
     return rows == 0 && layout.array_bytes == 0 ? 0 : static_cast<int>(layout.bytes(rows) / memory_alignment);
@@ -38,6 +42,8 @@ struct OpenEvent : FrameKernel {
     const bool is_vacant = event >= *frame.event_count;
     team.once(
         [&] { pass.events[index] = is_vacant ? EventState{.period = EventState::vacant} : frame.plans[event].state; });
+    const EventBits bits = pass.bits_of(index);
+    team.for_each(pass.bit_layout.words(), [&](int word) { bits.words[word] = word == 0 ? pass.events[index].detectors : 0; });
     if (is_vacant) return;
     const BufferPlan* const plans = frame.buffer_plans + std::ptrdiff_t{event} * pass.buffer_count;
     team.for_each(pass.buffer_count, [&](int buffer) {
@@ -53,7 +59,13 @@ struct CloseEvent : FrameKernel {
     EventState& event = pass.events[index];
     int blocks = 0;
     if (event.period != EventState::vacant) {
-      team.once([&] { event.decisions[0] |= event.faults != 0 ? 1U << EventState::error_line : 0; });
+      team.once([&] {
+        const EventBits bits = pass.bits_of(index);
+        if (event.faults != 0) bits.set_fired(error_line);
+        std::uint32_t any_line = 0;
+        for (int word = 0; word < pass.bit_layout.line_words; ++word) any_line |= bits.decisions()[word];
+        event.has_fired_line = any_line != 0;
+      });
       const EventPlan& plan = frame.plans[frame.first_event + index];
       const bool has_overflow = event.has_fault(Outcome::overflow);
       std::uint64_t* const sums = frame.sums + std::ptrdiff_t{plan.group} * frame.sums_layout.size();
@@ -74,20 +86,18 @@ struct CloseEvent : FrameKernel {
     const auto add = [&](int place, int count) {
       if (count != 0) atomic_add(sums[place], static_cast<std::uint64_t>(count));
     };
-    const auto is_made = [&](int buffer) {
-      return frame.roles[buffer].producer != 0 && pass.events[index].has(frame.roles[buffer].producer);
-    };
     team.for_each(layout.buffers,
-                  [&](int buffer) { add(layout.rows_of(buffer), is_made(buffer) ? slots[buffer].size : 0); });
+                  [&](int buffer) { add(layout.rows_of(buffer), is_made(index, buffer) ? slots[buffer].size : 0); });
     team.for_each(layout.histograms, [&](int histogram) {
       const HistogramSource& source = frame.histograms[histogram];
-      if (source.first_word != none || !is_made(source.buffer)) return;
+      if (!source.is_of_rows || !is_made(index, source.buffer)) return;
       add(layout.counts_of(histogram) + source.binning.place_of(static_cast<float>(slots[source.buffer].size)), 1);
     });
     for (int histogram = 0; histogram < layout.histograms; ++histogram) {
       const HistogramSource& source = frame.histograms[histogram];
-      if (source.first_word == none || !is_made(source.buffer)) continue;
-      const int* const counts = reinterpret_cast<const int*>(pass.memory_of(slots[source.buffer])) + source.first_word;
+      if (source.is_of_rows || !is_made(index, source.buffer)) continue;
+      const Slot& slot = slots[source.buffer];
+      const int* const counts = reinterpret_cast<const int*>(pass.memory_of(slot) + source.place.offset(slot.capacity));
       team.for_each(Binning::places, [&](int place) { add(layout.counts_of(histogram) + place, counts[place]); });
     }
   }
@@ -97,15 +107,15 @@ struct CloseEvent : FrameKernel {
     const Slot* const slots = pass.slots_of(index);
     const std::uint64_t key = scramble(scramble(event.id.run + std::uint64_t{1}) + event.id.event);
     team.for_each(pass.buffer_count, [&](int buffer) {
-      if (frame.roles[buffer].producer != 0)
+      if (frame.roles[buffer].producer != none)
         atomic_add(sums[frame.sums_layout.digest_of(buffer)], scramble(key + slots[buffer].digest));
     });
     team.once([&] {
       std::uint64_t whole = key;
-      for (const std::uint32_t word : event.decisions) whole = scramble(whole + word);
+      for (int word = 0; word < pass.bit_layout.line_words; ++word) whole = scramble(whole + pass.bits_of(index).decisions()[word]);
       atomic_add(sums[SumsLayout::decisions_digest], whole);
       for (int buffer = 0; buffer < pass.buffer_count; ++buffer) {
-        if (frame.roles[buffer].producer != 0) whole = scramble(whole + slots[buffer].digest);
+        if (frame.roles[buffer].producer != none) whole = scramble(whole + slots[buffer].digest);
       }
       atomic_add(sums[SumsLayout::digest], whole);
     });
@@ -137,7 +147,7 @@ struct ReturnTables : FrameKernel {
 
     int next = blocks_of_slots(pass.buffer_count);
     for (int buffer = 0; buffer < pass.buffer_count; ++buffer) {
-      if (!sends(pass.events[index], buffer)) continue;
+      if (!sends(index, buffer)) continue;
       team.once([&] { sent[buffer].block = next; });
       const int blocks = blocks_to_send(index, buffer);
       if (blocks > 0) copy_rows(team, frame.layouts[buffer], slots[buffer], start + next * memory_alignment);

@@ -2,7 +2,6 @@
 // event, and what comes down is its state, the sums of the batch, and the tables of the few events that are wanted.
 #pragma once
 
-#include "device/event_model/monitors.h"
 #include "device/event_model/table_layout.h"
 #include "device/kernel/launch.h"
 
@@ -24,8 +23,8 @@ struct BufferPlan {
 };
 
 struct BufferRole {
-  /// The step that makes it, if it is an output; otherwise 0.
-  StepMask producer;
+  /// The step that makes it, if it is an output; otherwise `none`.
+  int producer;
   bool is_banks;
   bool is_returned;
 };
@@ -33,8 +32,9 @@ struct BufferRole {
 struct HistogramSource {
   int buffer;
   Binning binning;
-  /// Where the event's own counts start in the table, or `none` for a histogram of the number of rows.
-  int first_word;
+  /// Whether it is of the number of rows. If not, the event's own counts are in the table, at `place`.
+  bool is_of_rows;
+  ColumnPlace place;
 };
 
 /// The places in one group's sums. All are wrapping sums of 64 bits, so their order does not matter.

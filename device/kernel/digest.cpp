@@ -20,11 +20,11 @@ struct HashTable {
 
   Pass pass;
   int buffer;
-  StepMask producer;
+  int producer;
   TableLayout layout;
 
   WINNOW_DEVICE void operator()(const Team& team, int event, Scratch& /*scratch*/) const {
-    if (!pass.events[event].has(producer)) return;
+    if (!pass.bits_of(event).is_done(producer)) return;
     Slot& slot = pass.slots_of(event)[buffer];
     const auto* words = reinterpret_cast<const std::uint32_t*>(pass.memory_of(slot));
 
@@ -51,7 +51,7 @@ struct HashTable {
 
 }  // namespace
 
-void launch_digest(Queue& queue, const Pass& pass, int buffer, StepMask producer, const TableLayout& layout) {
+void launch_digest(Queue& queue, const Pass& pass, int buffer, int producer, const TableLayout& layout) {
   launch_teams<HashTable::Scratch>(queue, pass.event_count, team_size, HashTable{pass, buffer, producer, layout});
 }
 

@@ -11,6 +11,6 @@ namespace winnow {
 
 /// Queues the hashing of one buffer into `Slot::digest`, in each event in which `producer` is done. The hash covers
 /// every value and its place, but not the capacity. All NaNs count as one value, and so do both zeros.
-void launch_digest(Queue& queue, const Pass& pass, int buffer, StepMask producer, const TableLayout& layout);
+void launch_digest(Queue& queue, const Pass& pass, int buffer, int producer, const TableLayout& layout);
 
 }  // namespace winnow

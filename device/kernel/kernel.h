@@ -1,16 +1,16 @@
 // How an algorithm's source file defines its work on one event:
 //
-//     struct HitCounter : Kernel<CountHits> {
+//     struct HitMeasurer : Kernel<MeasureHits> {
 //       WINNOW_DEVICE Outcome run() const { ... team.for_each(hits.size(), ...) ... }
 //     };
 //
-//     void CountHits::launch(const Launch& where) const { launch_kernel<HitCounter>(*this, where); }
+//     void MeasureHits::launch(const Launch& where) const { launch_kernel<HitMeasurer>(*this, where); }
 //
 // A long kernel has a list of phases in place of `run`: see phases.h.
 #pragma once
 
 #include "device/backend/team.h"
-#include "device/conditions/conditions.h"
+#include "device/kernel/histograms.h"
 #include "device/event_model/banks/raw_banks.h"
 #include "device/kernel/algorithm.h"
 #include "device/kernel/launch.h"
@@ -31,8 +31,8 @@ struct Kernel : SomeAlgorithm {
   static constexpr int max_registers = TeamShape{}.registers;
 
   const Team& team;
-  const Conditions& conditions;
   EventState& event;
+  EventBits event_bits;
   /// Shared memory on a GPU. It does not outlive a phase.
   Scratch& scratch;
 };

@@ -1,11 +1,11 @@
 // What a team does around an algorithm's own code: it finds its event and its tables, and records how the work ended.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <type_traits>
 
 #include "device/backend/team.h"
-#include "device/conditions/conditions.h"
 #include "device/event_model/banks/raw_banks.h"
 #include "device/kernel/algorithm.h"
 #include "device/kernel/launch.h"
@@ -20,33 +20,82 @@ struct RowRange {
 
 namespace detail {
 
+struct TableCounter : FieldVisitor {
+  int count = 0;
+
+  template <class... Arguments>
+  WINNOW_HOST_DEVICE constexpr void table(const Arguments&... /*arguments*/) {
+    ++count;
+  }
+};
+
+template <class Algorithm>
+constexpr int count_tables() {
+  Algorithm algorithm{};
+  TableCounter counter;
+  visit_fields(algorithm, counter);
+  return counter.count;
+}
+
+/// An algorithm's place in a sequence, as a kernel's argument.
+template <class Algorithm>
+struct Wiring {
+  static constexpr int table_count = count_tables<Algorithm>();
+
+  explicit Wiring(const Launch& where) : step(where.step), gate(where.gate) {
+    std::copy_n(where.buffers, table_count, buffers.begin());
+  }
+
+  WINNOW_HOST_DEVICE bool admits(const EventState& event, const EventBits& bits) const {
+    return event.period != EventState::vacant && (gate != nullptr ? bits.passes(gate) : bits.is_done(step));
+  }
+
+  int step;
+  const std::uint32_t* gate;
+  std::array<int, table_count + 1> buffers{};
+};
+
 /// Calls `action(table, role, index)` for each table of an algorithm.
 template <class Action>
-struct TableWalker {
+struct TableWalker : FieldVisitor {
   Action action;
   int next = 0;
 
   template <class SomeTable>
-  WINNOW_HOST_DEVICE void table(const char* /*name*/, SomeTable& field, Role role) {
+  WINNOW_HOST_DEVICE void table(const char* /*name*/, SomeTable& field, Role role, const char* /*relations*/) {
     action(field, role, next++);
   }
+};
+
+struct AttachConditions : FieldVisitor {
+  const Pass& pass;
+  int period;
+
   template <class T>
-  WINNOW_HOST_DEVICE void property(const char*, T&, const char*, const char*, Range) {}
+  WINNOW_HOST_DEVICE void condition(const char* /*name*/, Condition<T>& field) const {
+    field.value = reinterpret_cast<const T*>(pass.condition_of(period, field.index));
+  }
+  template <class T>
+  WINNOW_HOST_DEVICE void network(Condition<T>& field, const char* /*features*/, const NetworkInfo& info) const {
+    condition(info.name, field);
+  }
 };
 
 /// The slots of one algorithm in one event. They carry the sizes of its tables from phase to phase.
+template <class Algorithm>
 struct EventSlots {
   const Pass& pass;
-  const Wiring& wiring;
+  const Wiring<Algorithm>& wiring;
   int event;
-  /// As attached. A compiler that sees that a phase leaves a size alone need not keep it.
-  std::array<int, Wiring::max_tables> first_sizes{};
+  /// The sizes when the tables were attached. A compiler that sees that a phase leaves one alone need not keep it.
+  std::array<int, Wiring<Algorithm>::table_count + 1> first_sizes{};
 
   WINNOW_HOST_DEVICE Slot& operator[](int table) const { return pass.slots_of(event)[wiring.buffers[table]]; }
 };
 
+template <class Slots>
 struct AttachTable {
-  EventSlots& slots;
+  Slots& slots;
 
   template <class SomeTable>
   WINNOW_HOST_DEVICE void operator()(SomeTable& table, Role /*role*/, int index) const {
@@ -57,8 +106,9 @@ struct AttachTable {
   }
 };
 
+template <class Slots>
 struct PublishSize {
-  const EventSlots& slots;
+  const Slots& slots;
 
   template <class SomeTable>
   WINNOW_HOST_DEVICE void operator()(const SomeTable& table, Role role, int index) const {
@@ -68,8 +118,9 @@ struct PublishSize {
 };
 
 /// Takes back the rows that earlier phases published, and asks for room for those that did not fit.
+template <class Slots>
 struct WithdrawTable {
-  const EventSlots& slots;
+  const Slots& slots;
 
   template <class SomeTable>
   WINNOW_HOST_DEVICE void operator()(const SomeTable& table, Role role, int index) const {
@@ -80,10 +131,17 @@ struct WithdrawTable {
   }
 };
 
-template <class Action, class SomeKernel>
-WINNOW_DEVICE void for_each_table(SomeKernel& kernel, EventSlots& slots) {
-  TableWalker<Action> walker{{slots}};
+template <template <class> class Action, class SomeKernel, class Slots>
+WINNOW_DEVICE void for_each_table(SomeKernel& kernel, Slots& slots) {
+  TableWalker<Action<Slots>> walker{{}, {slots}};
   visit_fields(static_cast<typename SomeKernel::Algorithm&>(kernel), walker);
+}
+
+template <class SomeKernel, class Slots>
+WINNOW_DEVICE void attach_all(SomeKernel& kernel, Slots& slots) {
+  for_each_table<AttachTable>(kernel, slots);
+  AttachConditions conditions{{}, slots.pass, kernel.event.period};
+  visit_fields(static_cast<typename SomeKernel::Algorithm&>(kernel), conditions);
 }
 
 struct NoArgument {};
@@ -144,35 +202,36 @@ WINNOW_DEVICE void work_on_rows(SomeKernel& kernel, RowRange rows, const Work& w
   });
 }
 
-/// One team for each event. The step's bit in `done` is set for as long as no phase has ended otherwise.
+/// One team for each event. The step counts as done for as long as no phase has ended otherwise.
 template <class SomeKernel, class Work>
 struct RunOnEvent {
   typename SomeKernel::Algorithm algorithm;
   Pass pass;
-  Wiring wiring;
+  Wiring<typename SomeKernel::Algorithm> wiring;
   Work work;
 
   WINNOW_DEVICE void operator()(const Team& team, int index, typename SomeKernel::Scratch& scratch) const {
     EventState& event = pass.events[index];
-    if (!event.admits(wiring.needs)) return;
-    if ((wiring.needs & bit_of_step(wiring.step)) == 0) count_event();
+    const EventBits bits = pass.bits_of(index);
+    if (!wiring.admits(event, bits)) return;
+    if (wiring.gate != nullptr) count_event();
 
-    SomeKernel kernel{{algorithm, team, pass.conditions[event.period], event, scratch}};
-    EventSlots slots{pass, wiring, index};
-    for_each_table<AttachTable>(kernel, slots);
+    SomeKernel kernel{{algorithm, team, event, bits, scratch}};
+    EventSlots<typename SomeKernel::Algorithm> slots{pass, wiring, index};
+    attach_all(kernel, slots);
 
     const Outcome outcome = work(kernel);
 
     team.once([&] {
       if (outcome == Outcome::done) {
         for_each_table<PublishSize>(kernel, slots);
-        event.done |= bit_of_step(wiring.step);
+        bits.set_done(wiring.step);
         return;
       }
       for_each_table<WithdrawTable>(kernel, slots);
-      event.done &= ~bit_of_step(wiring.step);
+      bits.set_done(wiring.step, false);
       if (outcome == Outcome::rejected) return;
-      event.failed |= bit_of_step(wiring.step);
+      bits.set_failed(wiring.step);
       event.add_fault(outcome);
     });
   }
@@ -188,17 +247,18 @@ struct RunOnRows {
 
   typename SomeKernel::Algorithm algorithm;
   Pass pass;
-  Wiring wiring;
+  Wiring<typename SomeKernel::Algorithm> wiring;
   Work work;
 
   WINNOW_DEVICE void operator()(const Team& team, int team_index, typename SomeKernel::Scratch& scratch) const {
     const int index = team_index / teams_per_event;
     EventState& event = pass.events[index];
-    if (!event.admits(wiring.needs)) return;
+    const EventBits bits = pass.bits_of(index);
+    if (!wiring.admits(event, bits)) return;
 
-    SomeKernel kernel{{algorithm, team, pass.conditions[event.period], event, scratch}};
-    EventSlots slots{pass, wiring, index};
-    for_each_table<AttachTable>(kernel, slots);
+    SomeKernel kernel{{algorithm, team, event, bits, scratch}};
+    EventSlots<typename SomeKernel::Algorithm> slots{pass, wiring, index};
+    attach_all(kernel, slots);
 
     const RowRange rows = Rows::in(kernel);
     const int share = ((rows.end - rows.begin) / (teams_per_event * rows_per_block) + 1) * rows_per_block;
@@ -209,14 +269,14 @@ struct RunOnRows {
 
 template <class SomeKernel, int Size, int Registers, class Work>
 void launch_over_events(const typename SomeKernel::Algorithm& algorithm, const Launch& where, const Work& work) {
-  const RunOnEvent<SomeKernel, Work> body{algorithm, where.pass, where.wiring, work};
+  const RunOnEvent<SomeKernel, Work> body{algorithm, where.pass, Wiring<typename SomeKernel::Algorithm>(where), work};
   launch_shaped_teams<typename SomeKernel::Scratch, Size, Registers>(where.queue, where.pass.event_count,
                                                                      where.team_size, body);
 }
 
 template <class SomeKernel, int Size, int Registers, class Rows, class Work>
 void launch_over_rows(const typename SomeKernel::Algorithm& algorithm, const Launch& where, const Work& work) {
-  const RunOnRows<SomeKernel, Work, Rows> body{algorithm, where.pass, where.wiring, work};
+  const RunOnRows<SomeKernel, Work, Rows> body{algorithm, where.pass, Wiring<typename SomeKernel::Algorithm>(where), work};
   launch_shaped_teams<typename SomeKernel::Scratch, Size, Registers>(
       where.queue, where.pass.event_count * body.teams_per_event, where.team_size, body);
 }

@@ -63,21 +63,19 @@ class PhasesAsLaunches {
             class Argument = NoArgument>
   void over_events(Argument argument = {}) {
     launch_over_events<SomeKernel, Shape.size, Shape.registers>(algorithm_, where_, Call<Phase, Argument>{argument});
-    where_.wiring.needs |= own_bit();
+    where_.gate = nullptr;
   }
 
   template <auto Rows, auto Phase, TeamShape Shape = TeamShape{SomeKernel::team_size, SomeKernel::max_registers},
             class Argument = NoArgument>
   void over_rows(Argument argument = {}) {
-    if ((where_.wiring.needs & own_bit()) == 0)
+    if (where_.gate != nullptr)
       throw std::logic_error("an algorithm's first phase must be over events");
     launch_over_rows<SomeKernel, Shape.size, Shape.registers, RowsOf<Rows>>(algorithm_, where_,
                                                                             Call<Phase, Argument>{argument});
   }
 
  private:
-  StepMask own_bit() const { return bit_of_step(where_.wiring.step); }
-
   const Algorithm& algorithm_;
   Launch where_;
 };

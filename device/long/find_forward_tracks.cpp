@@ -76,7 +76,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     const Ints half = search.index() & 1;
     const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, track));
     const Floats signed_inverse_p = ut_signed_inverse_p(track);
-    const Floats spread = momentum_sigmas * sqrt(conditions.magnet.ut.bend_width.variance(signed_inverse_p));
+    const Floats spread = momentum_sigmas * sqrt(magnet_model->ut.bend_width.variance(signed_inverse_p));
     const Floats max_inverse_p = GeV / min_p;
     const ScifiPath left = path_for(line, clamp(signed_inverse_p - spread, -max_inverse_p, max_inverse_p));
     const ScifiPath right = path_for(line, clamp(signed_inverse_p + spread, -max_inverse_p, max_inverse_p));
@@ -200,7 +200,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     row.store(candidates.state[state_y], path.y_at(t));
     row.store(candidates.state[state_tx], path.tx_at(t));
     row.store(candidates.state[state_ty], path.ty);
-    row.store(candidates.state[state_qop], qop_of(signed_inverse_p, conditions));
+    row.store(candidates.state[state_qop], qop_of(signed_inverse_p, *magnet_model, *polarity));
     for_lanes_in(
         row.active() && hit_count >= min_hits && chi2 < max_chi2 && abs(signed_inverse_p) > 0.F,
         [&](int claimed, float its_score, int claimant) { claim(best.claim[claimed], its_score, claimant); }, track,
@@ -265,7 +265,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
   /// How well the SciFi's momentum and slope agree with what the UT saw.
   WINNOW_DEVICE Floats match_chi2(Ints track, const ExitLine& line, Floats signed_inverse_p,
                                   Floats slope_residual) const {
-    const MagnetModel& magnet = conditions.magnet;
+    const MagnetModel& magnet = *magnet_model;
     const Floats ut_offset =
         signed_inverse_p *
         EvenTerms<Floats>(line.tx, line.ty, signed_inverse_p).sum(load_aligned(magnet.ut.offset_per_bend));
@@ -324,12 +324,12 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     return path.x - fma(line.tx, model().z_reference, line.x0);
   }
 
-  WINNOW_DEVICE ScifiSearch scifi() const { return {hits, conditions}; }
+  WINNOW_DEVICE ScifiSearch scifi() const { return {hits, *magnet_model, *scifi_geometry}; }
   WINNOW_DEVICE Floats ut_signed_inverse_p(Ints track) const {
-    return -conditions.polarity * GeV * gather_nearby(upstream.qop, track);
+    return -*polarity * GeV * gather_nearby(upstream.qop, track);
   }
-  WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
-  WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return conditions.scifi.layer[layer]; }
+  WINNOW_DEVICE const PathModel& model() const { return magnet_model->scifi; }
+  WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return scifi_geometry->layer[layer]; }
 };
 
 }  // namespace

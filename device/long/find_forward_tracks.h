@@ -4,6 +4,8 @@
 
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/scifi_geometry.h"
+#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 
@@ -60,14 +62,17 @@ struct ScifiHitClaims : Table {
 struct FindForwardTracks {
   WINNOW_ALGORITHM(FindForwardTracks, "Follows upstream tracks through the magnet into the SciFi");
   WINNOW_INPUT(EndVeloStates, exits);
-  WINNOW_INPUT(UpstreamTracks, upstream);
+  WINNOW_INPUT(UpstreamTracks, upstream, links(velo_exit, exits));
   WINNOW_INPUT(ScifiHits, hits);
-  WINNOW_OUTPUT(LongTracks, long_tracks);
+  WINNOW_OUTPUT(LongTracks, long_tracks, links(velo_track, exits.velo_track), links(ut_hit, upstream.ut_hit), links(scifi_hit, hits));
   WINNOW_WORKSPACE(ForwardResults, best);
   WINNOW_WORKSPACE(ForwardSearches, searches);
   WINNOW_WORKSPACE(ForwardSeeds, seeds);
   WINNOW_WORKSPACE(ForwardCandidates, candidates);
   WINNOW_WORKSPACE(ScifiHitClaims, claims);
+  WINNOW_CONDITION(ScifiGeometry, scifi_geometry);
+  WINNOW_CONDITION(float, polarity);
+  WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_PROPERTY(float, min_p, 1.8F * GeV, "MeV", "Minimum momentum that the search windows cover", 1 * GeV);
   WINNOW_PROPERTY(float, momentum_sigmas, 3.5F, "",
                   "Half-width of the window around the UT's momentum, in standard deviations", 0, 100);

@@ -103,7 +103,7 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     const Floats growth = fma(t, model().slope[0], 1.F);
     const Floats offset = (end_x - fma(line.tx, z, line.x0)) / growth;
     track.path = {model(), line, offset + (end_x - ScifiPath(model(), line, offset).x_at(t)) / growth};
-    const Floats inverse_p2 = square(signed_inverse_p_of(row.load_or_first(long_tracks.qop), conditions));
+    const Floats inverse_p2 = square(signed_inverse_p_of(row.load_or_first(long_tracks.qop), *magnet_model, *polarity));
     track.strength_before = inverse_p2 * secant3(square(line.tx) + square(line.ty));
     track.strength_after = inverse_p2 * secant3(square(track.path.tx) + square(track.path.ty));
     return track;
@@ -115,14 +115,14 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     const Floats b = track.path.signed_inverse_p;
     return {{{0.F, row.load_or_first(long_tracks.tx) - track.path.tx_at(t),
               row.load_or_first(long_tracks.y) - track.path.y_at(t), row.load_or_first(long_tracks.ty) - track.path.ty,
-              signed_inverse_p_of(row.load_or_first(long_tracks.qop), conditions) - b},
+              signed_inverse_p_of(row.load_or_first(long_tracks.qop), *magnet_model, *polarity) - b},
              {start_x.variance(b), start_slope.variance(b), start_y.variance(b), start_slope.variance(b),
               start_inverse_p.variance(b)}},
             z};
   }
 
   WINNOW_DEVICE void filter_scifi(Lanes row, Track& track, Departure& fit) const {
-    const ScifiSearch search{scifi_hits, conditions};
+    const ScifiSearch search{scifi_hits, *magnet_model, *scifi_geometry};
     for (int layer = scifi_layers - 1; layer >= 0; --layer) {
       const Ints hit = row.load_or_first(long_tracks.scifi_hit[layer]);
       // The fibres lean, so a departure in y moves the hit along the track.
@@ -156,14 +156,14 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
   }
 
   WINNOW_DEVICE void filter_ut(Lanes row, Track& track, Departure& fit) const {
-    const PathModel& ut = conditions.magnet.ut;
+    const PathModel& ut = magnet_model->ut;
     const ExitLine& line = track.line;
     const EvenTerms<Floats> terms(line.tx, line.ty, track.path.signed_inverse_p);
     const Floats offset = track.path.signed_inverse_p * terms.sum(ut.offset_per_bend);
     const Floats slope = terms.sum(ut.slope);
     const Floats curvature = terms.sum(ut.curvature);
     for (int layer = ut_layers - 1; layer >= 0; --layer) {
-      const auto [layer_z, dxdy] = conditions.ut.layer[layer];
+      const auto [layer_z, dxdy] = ut_geometry->layer[layer];
       const Ints hit = ut_hits.size() != 0 ? row.load_or_first(long_tracks.ut_hit[layer]) : Ints{none};
       const Floats z = select(hit != none, gather(ut_hits.z0, max(hit, 0)), Floats{layer_z});
       const Floats t = z - ut.z_reference;
@@ -216,7 +216,7 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     row.store(out.z, z);
     row.store(out.tx, slope_x);
     row.store(out.ty, slope_y);
-    row.store(out.qop, qop_of(fitted_inverse_p, conditions));
+    row.store(out.qop, qop_of(fitted_inverse_p, *magnet_model, *polarity));
     row.store(out.var_x, fit.covariance(x, x));
     row.store(out.cov_x_tx, fit.covariance(x, tx));
     row.store(out.var_tx, fit.covariance(tx, tx));
@@ -231,8 +231,8 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     row.store(out.ndf, track.measurements - fitted_parameters);
   }
 
-  WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
-  WINNOW_DEVICE const ScatteringModel& material() const { return conditions.scattering; }
+  WINNOW_DEVICE const PathModel& model() const { return magnet_model->scifi; }
+  WINNOW_DEVICE const ScatteringModel& material() const { return *scattering_model; }
 };
 
 }  // namespace

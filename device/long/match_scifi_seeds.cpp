@@ -79,7 +79,7 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     const Floats tx_residual = gather(seeds.tx, seed) - expected.tx;
     const Floats y_residual = gather(seeds.y, seed) - expected.y;
     const Floats ty_residual = gather(seeds.ty, seed) - fma(y_residual, model().y_slope_per_y, expected.ty);
-    const float half_length = model().z_reference - conditions.scifi.layer[0].z;
+    const float half_length = model().z_reference - scifi_geometry->layer[0].z;
     const Floats sagitta_residual = (gather(seeds.curvature, seed) - expected.curvature) * square(half_length);
 
     match.store(seed_matches.signed_inverse_p, fma(tx_residual, model().bend_per_slope, signed_inverse_p));
@@ -95,7 +95,7 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
   /// The residuals in the SciFi tell how the track has scattered, and most of that was before the UT.
   WINNOW_DEVICE void point_at_ut(Lanes match, const ExitLine& line, Floats signed_inverse_p, Floats tx_residual,
                                  Floats y_residual) const {
-    const MagnetModel& magnet = conditions.magnet;
+    const MagnetModel& magnet = *magnet_model;
     const PathModel& ut = magnet.ut;
     const EvenTerms<Floats> terms(line.tx, line.ty, signed_inverse_p);
     const Floats offset = signed_inverse_p * terms.sum(load_aligned(ut.offset_per_bend));
@@ -119,7 +119,7 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
   WINNOW_DEVICE Floats y_variance(Floats signed_inverse_p) const {
     return model().y_width.variance(signed_inverse_p) + square(seed_y_error);
   }
-  WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
+  WINNOW_DEVICE const PathModel& model() const { return magnet_model->scifi; }
 };
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include "device/event_model/seeds.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/scifi_geometry.h"
+#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 
@@ -20,9 +22,11 @@ struct MatchScifiSeeds {
   WINNOW_ALGORITHM(MatchScifiSeeds, "Pairs each seed with the Velo tracks that meet it in the magnet");
   WINNOW_INPUT(EndVeloStates, exits);
   WINNOW_INPUT(ScifiSeeds, seeds);
-  WINNOW_OUTPUT(SeedMatches, seed_matches);
-  WINNOW_OUTPUT(UtPredictions, long_ut_queries);
+  WINNOW_OUTPUT(SeedMatches, seed_matches, links(seed, seeds), links(velo_exit, exits));
+  WINNOW_OUTPUT(UtPredictions, long_ut_queries, follows(seed_matches), links(seed, seeds));
   WINNOW_WORKSPACE(SeedTargets, targets);
+  WINNOW_CONDITION(ScifiGeometry, scifi_geometry);
+  WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_PROPERTY(float, max_chi2, 36.F, "", "Maximum χ² of a match, from x in the magnet and y in the SciFi", 0, 1000);
 };
 

@@ -39,7 +39,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
     const auto from_ut = [&](const auto& column) {
       return has_ut() ? match.load(column) : decltype(match.load(column)){};
     };
-    // scripts/train.py knows that the last four are the UT's.
+    // The last four are from the UT, and the network without it is blind to them.
     const std::array<Floats, LongFeatures::count> features{
         log(abs(match.load(matches.signed_inverse_p))),
         log(slope2),
@@ -60,8 +60,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
         abs(from_ut(answers.shift)) / sqrt(match.load_or_first(queries.shift_variance)),
         abs(from_ut(answers.y_shift)) / sqrt(match.load_or_first(queries.y_variance)),
     };
-    const Networks& networks = conditions.networks;
-    const Floats log_odds = evaluate(has_ut() ? networks.long_tracks : networks.long_tracks_without_ut, features, match,
+    const Floats log_odds = evaluate(has_ut() ? *network : *network_without_ut, features, match,
                                      long_features.value);
     const Mask is_good = probability(log_odds) >= min_probability && abs(match.load(matches.signed_inverse_p)) > 0.F;
     match.store(scores.score, select(is_good, -log_odds, Floats{infinity}));
@@ -79,10 +78,10 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
       track.store(long_tracks.scifi_hit[layer], gather(seeds.hit[layer], seed));
     }
 
-    const ScifiPath path = path_of_seed(conditions.magnet.scifi, seeds, seed);
-    const float z = conditions.scifi.layer[scifi_layers - 1].z;
+    const ScifiPath path = path_of_seed(magnet_model->scifi, seeds, seed);
+    const float z = scifi_geometry->layer[scifi_layers - 1].z;
     const float t = z - path.z_reference;
-    track.store(long_tracks.qop, qop_of(gather(matches.signed_inverse_p, match), conditions));
+    track.store(long_tracks.qop, qop_of(gather(matches.signed_inverse_p, match), *magnet_model, *polarity));
     track.store(long_tracks.x, path.x_at(t));
     track.store(long_tracks.y, path.y_at(t));
     track.store(long_tracks.z, z);

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 
-#include "device/conditions/networks.h"
+#include "device/event_model/tracks.h"
 #include "device/event_model/seeds.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/scifi_geometry.h"
+#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 
@@ -20,19 +22,32 @@ struct MatchClaims : Table {
   WINNOW_COLUMN(std::uint64_t, claim);
 };
 
+/// One row for each match of a seed with a Velo track.
+struct LongFeatures : Table {
+  static constexpr TableInfo info{.is_internal = true};
+
+  WINNOW_TABLE(LongFeatures, match_capacity);
+  WINNOW_FEATURES("log_inverse_p log_slope2 tx_pull y_pull ty_pull curvature_pull x_chi y_chi x_hits stereo_hits log_velo_hits log_beam_distance2 log_event_tracks log_ut_radius2 ut_hits ut_chi ut_shift_pull ut_y_pull");
+};
+
 struct SelectLongTracks {
   WINNOW_ALGORITHM(SelectLongTracks,
                    "Rejects ghosts by a network, and keeps the best match of each seed and Velo track");
   WINNOW_INPUT(VeloTracks, velo_tracks);
-  WINNOW_INPUT(EndVeloStates, exits);
+  WINNOW_INPUT(EndVeloStates, exits, links(velo_track, velo_tracks));
   WINNOW_INPUT(ScifiSeeds, seeds);
-  WINNOW_INPUT(SeedMatches, matches);
-  WINNOW_INPUT(UtPredictions, queries);
-  WINNOW_OPTIONAL_INPUT(UtMatches, answers);
-  WINNOW_OUTPUT(LongTracks, long_tracks);
-  WINNOW_OUTPUT(LongFeatures, long_features);
+  WINNOW_INPUT(SeedMatches, matches, links(seed, seeds), links(velo_exit, exits));
+  WINNOW_INPUT(UtPredictions, queries, follows(matches));
+  WINNOW_OPTIONAL_INPUT(UtMatches, answers, follows(queries));
+  WINNOW_OUTPUT(LongTracks, long_tracks, links(velo_track, velo_tracks), links(seed, seeds), links(ut_hit, answers.hit), links(scifi_hit, seeds.hit));
+  WINNOW_OUTPUT(LongFeatures, long_features, follows(matches));
   WINNOW_WORKSPACE(MatchScores, scores);
   WINNOW_WORKSPACE(MatchClaims, claims);
+  WINNOW_CONDITION(ScifiGeometry, scifi_geometry);
+  WINNOW_CONDITION(float, polarity);
+  WINNOW_CONDITION(MagnetModel, magnet_model);
+  WINNOW_NETWORK(network, long_features, 32, .name = "long_tracks", .label = "is_true");
+  WINNOW_NETWORK(network_without_ut, long_features, 32, .name = "long_tracks_without_ut", .label = "is_true", .blind_inputs = 4);
   WINNOW_PROPERTY(float, min_probability, 0.2F, "", "Minimum probability that a match is not a ghost", 0, 1);
 };
 

@@ -13,14 +13,9 @@ constexpr float pion_mass = pdg::track_mass(pdg::pion);
 constexpr float kaon_mass = pdg::track_mass(pdg::kaon);
 constexpr float muon_mass = pdg::track_mass(pdg::muon);
 
-WINNOW_DEVICE void fill(Column<int> counts, Binning binning, Mask wanted, Floats values) {
-  for_lanes_in(
-      wanted, [&](float value) { atomic_add(counts[binning.place_of(value)], 1); }, values);
-}
-
 /// Fills only the masses within the histogram's range, since the rest say nothing about the peak.
-WINNOW_DEVICE void fill_peak(Column<int> counts, Binning binning, Mask wanted, Floats masses) {
-  fill(counts, binning, wanted && masses >= binning.low && masses < binning.high, masses);
+WINNOW_DEVICE void fill_peak(EventHistogram& histogram, Mask wanted, Floats masses) {
+  fill(histogram, wanted && masses >= histogram.binning.low && masses < histogram.binning.high, masses);
 }
 
 struct TrackMonitor : Kernel<MonitorTracks> {
@@ -28,40 +23,33 @@ struct TrackMonitor : Kernel<MonitorTracks> {
 
   WINNOW_DEVICE Outcome run() const {
     TrackHistograms& out = track_histograms;
-    team.for_each(Binning::places, [&](int place) {
-      out.pt[place] = out.eta[place] = out.ks_mass[place] = out.d0_mass[place] = out.jpsi_mass[place] = 0;
-    });
+    clear_histograms(team, out.track_pt_mev, out.track_eta, out.ks_mass_mev, out.d0_mass_mev, out.jpsi_mass_mev);
     team.for_each_lanes(tracks.size(), [&](Lanes track) {
-      constexpr Binning pt_bins = TrackHistograms::pt_mev;
-      constexpr Binning eta_bins = TrackHistograms::eta_range;
       const Ints row = min(track.index(), Ints{tracks.size() - 1});
-      fill(out.pt, pt_bins, track.active(), pt(tracks, row));
-      fill(out.eta, eta_bins, track.active(), eta(tracks, row));
+      fill(out.track_pt_mev, track.active(), pt(tracks, row));
+      fill(out.track_eta, track.active(), eta(tracks, row));
     });
     team.for_each_lanes(vertices.size(), [&](Lanes vertex) { fill_peaks(vertex); });
     return Outcome::done;
   }
 
   WINNOW_DEVICE void fill_peaks(Lanes vertex) const {
-    constexpr Binning ks = TrackHistograms::ks_mass_mev;
-    constexpr Binning d0 = TrackHistograms::d0_mass_mev;
-    constexpr Binning jpsi = TrackHistograms::jpsi_mass_mev;
     TrackHistograms& out = track_histograms;
     const Ints row = min(vertex.index(), Ints{vertices.size() - 1});
     const Vector3 a = track_momentum(vertices, tracks, 0, row);
     const Vector3 b = track_momentum(vertices, tracks, 1, row);
     const Mask is_neutral = vertex.active() && opposite_charges(vertices, tracks, row);
 
-    const Mask is_dimuon = is_neutral && both(vertices, row, [&](Ints track) { return is_muon(muons, track); });
-    if (any(is_dimuon)) fill_peak(out.jpsi_mass, jpsi, is_dimuon, pair_mass(a, b, muon_mass, muon_mass));
+    const Mask is_dimuon = is_neutral && both(vertices.track, row, [&](Ints track) { return is_muon(muons, track); });
+    if (any(is_dimuon)) fill_peak(out.jpsi_mass_mev, is_dimuon, pair_mass(a, b, muon_mass, muon_mass));
 
     const Mask flies = is_neutral && flight_chi2(vertices, primaries, row) > min_flight_chi2 &&
                        direction_cosine(vertices, tracks, primaries, row) > min_direction_cosine;
     if (!any(flies)) return;
-    fill_peak(out.ks_mass, ks, flies, pair_mass(a, b, pion_mass, pion_mass));
+    fill_peak(out.ks_mass_mev, flies, pair_mass(a, b, pion_mass, pion_mass));
     const Mask is_hard = flies && transverse_length(a + b) > min_charm_pt;
-    fill_peak(out.d0_mass, d0, is_hard, pair_mass(a, b, kaon_mass, pion_mass));
-    fill_peak(out.d0_mass, d0, is_hard, pair_mass(a, b, pion_mass, kaon_mass));
+    fill_peak(out.d0_mass_mev, is_hard, pair_mass(a, b, kaon_mass, pion_mass));
+    fill_peak(out.d0_mass_mev, is_hard, pair_mass(a, b, pion_mass, kaon_mass));
   }
 };
 

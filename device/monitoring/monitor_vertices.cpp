@@ -9,14 +9,12 @@ struct VertexMonitor : Kernel<MonitorVertices> {
   static constexpr int team_size = 64;
 
   WINNOW_DEVICE Outcome run() const {
-    constexpr Binning across = VertexHistograms::across_beam_mm;
-    constexpr Binning along = VertexHistograms::along_beam_mm;
     VertexHistograms& out = vertex_histograms;
-    team.for_each(Binning::places, [&](int place) { out.x[place] = out.y[place] = out.z[place] = 0; });
+    clear_histograms(team, out.vertex_x_mm, out.vertex_y_mm, out.vertex_z_mm);
     team.for_each(vertices.size(), [&](int vertex) {
-      atomic_add(out.x[across.place_of(vertices.x[vertex])], 1);
-      atomic_add(out.y[across.place_of(vertices.y[vertex])], 1);
-      atomic_add(out.z[along.place_of(vertices.z[vertex])], 1);
+      fill(out.vertex_x_mm, vertices.x[vertex]);
+      fill(out.vertex_y_mm, vertices.y[vertex]);
+      fill(out.vertex_z_mm, vertices.z[vertex]);
     });
     return Outcome::done;
   }

@@ -49,7 +49,7 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
     const StationHit in_m4 = best_hit_in(m4, track, inverse_p, in_m3, m3, correlation);
     const StationHit in_m5 = best_hit_in(m5, track, inverse_p, in_m4, m4, correlation);
     const auto distance = [&](const StationHit& seen, int station) {
-      const Floats scattering = square(conditions.scattering.muon_distance[station] * inverse_p);
+      const Floats scattering = square(scattering_model->muon_distance[station] * inverse_p);
       return sqrt(square(seen.dx) / (seen.x_variance + scattering) + square(seen.dy) / (seen.y_variance + scattering));
     };
 
@@ -67,7 +67,7 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
         log(in_m2.rivals + 1.F),
         log(in_m3.rivals + 1.F),
     };
-    const Floats log_odds = evaluate(conditions.networks.muons, features, row, muon_features.value);
+    const Floats log_odds = evaluate(*network, features, row, muon_features.value);
     for_lanes_in(
         row.active() && probability(log_odds) >= min_probability,
         [&](int muon) { classified_muon_ids.is_muon[muon] = 1; }, track);
@@ -77,7 +77,7 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
   WINNOW_DEVICE StationHit best_hit_in(int station, Ints track, Floats inverse_p, const StationHit& seen, int seen_in,
                                        float share) const {
     constexpr float rival_chi2 = 25;
-    const auto& distances = conditions.scattering.muon_distance;
+    const auto& distances = scattering_model->muon_distance;
     const float growth = share * distances[station] / distances[seen_in];
     const Floats scattering = (1 - square(share)) * square(distances[station] * inverse_p);
     const Floats tx = gather(tracks.tx, track);

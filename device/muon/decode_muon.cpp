@@ -60,9 +60,9 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
     for (int group = first_group; group < first_group + groups; ++group) scratch.group_begin[group] = 0;
     if (bank.version() != version_with_groups && bank.version() != version_with_links)
       return Outcome::unknown_bank_version;
-    if ((bank.version() == version_with_links) != conditions.muon.has_links) return Outcome::unfit_geometry;
+    if ((bank.version() == version_with_links) != muon_geometry->has_links) return Outcome::unfit_geometry;
     if (bank.bytes() == 0) return Outcome::done;
-    if (conditions.muon.has_links) return count_digits_on_links(bank, scratch.group_begin[first_group]);
+    if (muon_geometry->has_links) return count_digits_on_links(bank, scratch.group_begin[first_group]);
 
     const int end = bank.count<std::uint16_t>();
     if (board_of(bank) >= MuonGeometry::simulated_boards || end < header_words) return Outcome::damaged_bank;
@@ -84,18 +84,18 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
   WINNOW_DEVICE Outcome count_digits_on_links(const RawBank& bank, int& count) const {
     int found = 0;
     const bool is_whole = board_of(bank) < MuonGeometry::max_boards &&
-                          read_links(bank, conditions.muon.link_count[board_of(bank)], [&](int, int) { ++found; });
+                          read_links(bank, muon_geometry->link_count[board_of(bank)], [&](int, int) { ++found; });
     if (is_whole) count = found;
     // A board that reports an error may have sent anything.
     return is_whole || bank.type() == bank_type::muon_error ? Outcome::done : Outcome::damaged_bank;
   }
 
   WINNOW_DEVICE int board_of(const RawBank& bank) const {
-    return conditions.muon.has_links ? board_with_links(bank.source()) : source_id::board(bank.source());
+    return muon_geometry->has_links ? board_with_links(bank.source()) : source_id::board(bank.source());
   }
 
   WINNOW_DEVICE int channels_on(int board) const {
-    return conditions.muon.first_channel[board + 1] - conditions.muon.first_channel[board];
+    return muon_geometry->first_channel[board + 1] - muon_geometry->first_channel[board];
   }
 
   /// Lists a group's digits and marks them in their sectors. Tells whether all their addresses exist.
@@ -108,15 +108,15 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
     const int board = board_of(bank);
     int digit = begin;
     const auto add = [&](int address, int time) {
-      const int number = conditions.muon.first_channel[board] + address;
-      const MuonGeometry::Channel channel = conditions.muon.channel[number];
+      const int number = muon_geometry->first_channel[board] + address;
+      const MuonGeometry::Channel channel = muon_geometry->channel[number];
       digits.channel[digit] = number;
       digits.time[digit] = time;
       digits.region[digit++] = channel.region;
       atomic_or(scratch.fired[channel.sector], channel.own_bit);
       atomic_add(muon_hits.digit_count[channel.region], channel.connected ? 1 : 0);
     };
-    if (conditions.muon.has_links) return read_links(bank, conditions.muon.link_count[board], add);
+    if (muon_geometry->has_links) return read_links(bank, muon_geometry->link_count[board], add);
 
     while (digit < end) {
       const int word = bank.word<std::uint16_t>(scratch.first_word[group] + digit - begin);
@@ -134,14 +134,14 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
   /// The number of hits that a digit gives. A crossing counts for its vertical strip, and whatever crosses nothing is a
   /// hit by itself.
   WINNOW_DEVICE int hit_count(int digit) const {
-    const MuonGeometry::Channel& channel = conditions.muon.channel[digits.channel[digit]];
+    const MuonGeometry::Channel& channel = muon_geometry->channel[digits.channel[digit]];
     const std::uint32_t crossed = crossed_by(channel);
     const int alone = crossed == 0 ? static_cast<int>(channel.connected) : 0;
     return count_strips(crossed & MuonGeometry::horizontal_bits) + alone;
   }
 
   WINNOW_DEVICE void write_hits(int digit) const {
-    const MuonGeometry& muon = conditions.muon;
+    const MuonGeometry& muon = *muon_geometry;
     const MuonGeometry::Channel& channel = muon.channel[digits.channel[digit]];
     const std::uint32_t crossed = crossed_by(channel);
     const int time = digits.time[digit];

@@ -3,6 +3,7 @@
 #include "device/event_model/banks/raw_banks.h"
 #include "device/event_model/hits.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/muon_geometry.h"
 
 namespace winnow {
 
@@ -19,8 +20,9 @@ struct MuonDigits : Table {
 struct DecodeMuon {
   WINNOW_ALGORITHM(DecodeMuon, "Turns the muon system's pads and crossing strips into hits");
   WINNOW_INPUT(MuonBanks, banks);
-  WINNOW_OUTPUT(MuonHits, muon_hits);
+  WINNOW_OUTPUT(MuonHits, muon_hits, own_rows);
   WINNOW_WORKSPACE(MuonDigits, digits);
+  WINNOW_CONDITION(MuonGeometry, muon_geometry);
 };
 
 }  // namespace winnow

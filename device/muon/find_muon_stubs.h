@@ -21,7 +21,7 @@ struct MuonStubTrials : Table {
 struct FindMuonStubs {
   WINNOW_ALGORITHM(FindMuonStubs, "Finds straight tracks with a hit in each muon station");
   WINNOW_INPUT(MuonHits, hits);
-  WINNOW_OUTPUT(MuonStubs, muon_stubs);
+  WINNOW_OUTPUT(MuonStubs, muon_stubs, links(hit, hits));
   WINNOW_WORKSPACE(MuonStubTrials, trials);
 };
 

@@ -73,8 +73,8 @@ struct MuonIdentifier : Kernel<IdentifyMuons> {
       const int end = hits.region_begin[station * muon_regions + region + 1];
       if (begin == end) continue;
 
-      const Floats x_scale = window_scale(conditions.muon_windows.x[station][region], path.p);
-      const Floats y_scale = window_scale(conditions.muon_windows.y[station][region], path.p);
+      const Floats x_scale = window_scale(muon_windows->x[station][region], path.p);
+      const Floats y_scale = window_scale(muon_windows->y[station][region], path.p);
       for (int hit = begin; hit < end; ++hit) {
         const Floats z = hits.z[hit];
         const Mask near_in_x = abs(fma(path.tx, z, path.x0) - hits.x[hit]) < x_scale * hits.dx[hit];
@@ -88,7 +88,7 @@ struct MuonIdentifier : Kernel<IdentifyMuons> {
   /// The half-width of a window, in half-sizes of the hit.
   WINNOW_DEVICE Floats window_scale(const MuonWindows::FieldOfInterest& field, Floats p) const {
     const Floats decay = exp(p * (-field.decay_per_gev / GeV));
-    return widening * conditions.muon_windows.safety_factor * (field.floor + field.amplitude * decay);
+    return widening * muon_windows->safety_factor * (field.floor + field.amplitude * decay);
   }
 };
 

@@ -3,6 +3,7 @@
 #include "device/event_model/hits.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/muon_windows.h"
 
 namespace winnow {
 
@@ -18,8 +19,9 @@ struct IdentifyMuons {
   WINNOW_ALGORITHM(IdentifyMuons, "IsMuon: asks for hits around a track's path, in more stations at higher momentum");
   WINNOW_INPUT(LongTracks, tracks);
   WINNOW_INPUT(MuonHits, hits);
-  WINNOW_OUTPUT(MuonIds, muon_ids);
+  WINNOW_OUTPUT(MuonIds, muon_ids, follows(tracks));
   WINNOW_WORKSPACE(MuonCandidates, candidates);
+  WINNOW_CONDITION(MuonWindows, muon_windows);
   WINNOW_PROPERTY(float, widening, 1.F, "", "Factor on the widths of the fields of interest", 0, 10);
   WINNOW_PROPERTY(float, two_stations_p, 3 * GeV, "MeV",
                   "Minimum momentum of a muon, from which it needs hits in M2 and M3");

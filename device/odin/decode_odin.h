@@ -9,7 +9,7 @@ namespace winnow {
 struct DecodeOdin {
   WINNOW_ALGORITHM(DecodeOdin, "Reads the event's identity and the kind of crossing");
   WINNOW_INPUT(OdinBanks, banks);
-  WINNOW_OUTPUT(Odin, odin);
+  WINNOW_OUTPUT(Odin, odin, own_rows);
 };
 
 }  // namespace winnow

@@ -30,4 +30,29 @@ WINNOW_DEVICE Floats column(const Table& table, const Column<T>& values, Ints ro
   }
 }
 
+/// The link from a candidate to its two parts, such as the tracks of a vertex.
+using Parts = Columns<int, 2>;
+
+template <class Cut>
+WINNOW_DEVICE Mask both(const Parts& parts, Ints row, Cut cut) {
+  Mask passed = true;
+  for (int which = 0; which < 2 && any(passed); ++which) passed = passed && cut(gather(parts[which], row));
+  return passed;
+}
+
+template <class Cut>
+WINNOW_DEVICE Mask either(const Parts& parts, Ints row, Cut cut) {
+  return !both(parts, row, [&](Ints one) { return !Mask{cut(one)}; });
+}
+
+template <class Value>
+WINNOW_DEVICE Floats first(const Parts& parts, Ints row, Value value) {
+  return value(gather(parts[0], row));
+}
+
+template <class Value>
+WINNOW_DEVICE Floats second(const Parts& parts, Ints row, Value value) {
+  return value(gather(parts[1], row));
+}
+
 }  // namespace winnow::quantity

@@ -14,48 +14,18 @@ WINNOW_DEVICE inline Ints second_track(const TwoTrackVertices& vertices, Ints ro
   return gather(vertices.track[1], row);
 }
 
-WINNOW_DEVICE inline Ints part(const TwoTrackVertices& vertices, int which, Ints row) {
-  return gather(vertices.track[which], row);
-}
-WINNOW_DEVICE inline Ints part(const VertexPairs& pairs, int which, Ints row) {
-  return gather(pairs.vertex[which], row);
-}
-WINNOW_DEVICE inline Ints part(const Diphotons& pairs, int which, Ints row) { return gather(pairs.photon[which], row); }
-
-template <class Wholes, class Cut>
-WINNOW_DEVICE Mask both(const Wholes& wholes, Ints row, Cut cut) {
-  Mask passed = true;
-  for (int which = 0; which < 2 && any(passed); ++which) passed = passed && cut(part(wholes, which, row));
-  return passed;
-}
-
-template <class Wholes, class Cut>
-WINNOW_DEVICE Mask either(const Wholes& wholes, Ints row, Cut cut) {
-  return !both(wholes, row, [&](Ints one) { return !Mask{cut(one)}; });
-}
-
-template <class Value>
-WINNOW_DEVICE Floats first(const TwoTrackVertices& vertices, Ints row, Value value) {
-  return value(first_track(vertices, row));
-}
-
-template <class Value>
-WINNOW_DEVICE Floats second(const TwoTrackVertices& vertices, Ints row, Value value) {
-  return value(second_track(vertices, row));
-}
-
-WINNOW_DEVICE inline Mask is_first_faster(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row) {
-  return abs(gather(tracks.qop, first_track(vertices, row))) <= abs(gather(tracks.qop, second_track(vertices, row)));
+WINNOW_DEVICE inline Mask is_first_faster(const Parts& parts, const FittedTracks& tracks, Ints row) {
+  return abs(gather(tracks.qop, gather(parts[0], row))) <= abs(gather(tracks.qop, gather(parts[1], row)));
 }
 
 template <class Cut>
-WINNOW_DEVICE Mask faster(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row, Cut cut) {
-  return cut(select(is_first_faster(vertices, tracks, row), first_track(vertices, row), second_track(vertices, row)));
+WINNOW_DEVICE Mask faster(const Parts& parts, const FittedTracks& tracks, Ints row, Cut cut) {
+  return cut(select(is_first_faster(parts, tracks, row), gather(parts[0], row), gather(parts[1], row)));
 }
 
 template <class Cut>
-WINNOW_DEVICE Mask slower(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row, Cut cut) {
-  return cut(select(is_first_faster(vertices, tracks, row), second_track(vertices, row), first_track(vertices, row)));
+WINNOW_DEVICE Mask slower(const Parts& parts, const FittedTracks& tracks, Ints row, Cut cut) {
+  return cut(select(is_first_faster(parts, tracks, row), gather(parts[1], row), gather(parts[0], row)));
 }
 
 // Quantities of the vertex fit alone.
@@ -140,7 +110,7 @@ WINNOW_DEVICE inline Floats recovered_mass(const TwoTrackVertices& vertices, con
 
 WINNOW_DEVICE inline Floats mass_by_momentum(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row,
                                              Floats faster_mass, Floats slower_mass) {
-  const Mask in_order = is_first_faster(vertices, tracks, row);
+  const Mask in_order = is_first_faster(vertices.track, tracks, row);
   return mass(vertices, tracks, row, select(in_order, faster_mass, slower_mass),
               select(in_order, slower_mass, faster_mass));
 }

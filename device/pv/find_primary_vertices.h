@@ -53,7 +53,7 @@ struct VertexSeeds : Table {
 struct FindPrimaryVertices {
   WINNOW_ALGORITHM(FindPrimaryVertices, "Finds peaks in the z of tracks at the beam, and fits a vertex to each");
   WINNOW_INPUT(VeloStates, states);
-  WINNOW_OUTPUT(PrimaryVertices, primary_vertices);
+  WINNOW_OUTPUT(PrimaryVertices, primary_vertices, own_rows);
   WINNOW_WORKSPACE(BeamTracks, tracks);
   WINNOW_WORKSPACE(VertexSeeds, seeds);
   WINNOW_PROPERTY(float, max_z_error, 1.5F * mm, "mm", "Maximum error in z of a track that counts towards the peaks", 0,

@@ -113,9 +113,9 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
   WINNOW_DEVICE float sum_cells(int begin, int end, Weight&& weight) const {
     const auto units_in = [&](int index) -> std::int64_t {
       const int adc = ecal_digits.adc[begin + index];
-      const EcalGeometry::Cell& cell = conditions.ecal.cell[begin + index];
+      const EcalGeometry::Cell& cell = ecal_geometry->cell[begin + index];
       const float energy =
-          conditions.ecal.gain[begin + index] * (to_float(adc) - conditions.ecal.pedestal) * weight(cell);
+          ecal_geometry->gain[begin + index] * (to_float(adc) - ecal_geometry->pedestal) * weight(cell);
       return adc == EcalDigits::absent ? 0 : to_int(floor(energy / energy_unit + 0.5F));
     };
     const auto add = [](std::int64_t a, std::int64_t b) { return a + b; };

@@ -6,6 +6,7 @@
 #include "device/event_model/reports.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/ecal_geometry.h"
 
 namespace winnow {
 
@@ -18,8 +19,9 @@ struct CountLuminosity {
   WINNOW_INPUT(MuonHits, muon_hits);
   WINNOW_INPUT(MuonStubs, muon_stubs);
   WINNOW_INPUT(EcalDigits, ecal_digits);
-  WINNOW_INPUT(EndVeloStates, exits);
-  WINNOW_OUTPUT(LuminosityCounters, luminosity_counters);
+  WINNOW_INPUT(EndVeloStates, exits, links(velo_track, states));
+  WINNOW_OUTPUT(LuminosityCounters, luminosity_counters, own_rows);
+  WINNOW_CONDITION(EcalGeometry, ecal_geometry);
   WINNOW_PROPERTY(float, fiducial_z, 300 * mm, "mm", "Half the length of the fiducial volume");
   WINNOW_PROPERTY(float, fiducial_radius, 3 * mm, "mm", "Radius of the fiducial volume about the beam");
 };

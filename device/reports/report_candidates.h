@@ -29,9 +29,9 @@ struct ReportCandidates {
   WINNOW_OPTIONAL_INPUT(VeloHits, velo_hits);
   WINNOW_OPTIONAL_INPUT(UtHits, ut_hits);
   WINNOW_OPTIONAL_INPUT(ScifiHits, scifi_hits);
-  WINNOW_OUTPUT(ReportedCandidates, candidates);
-  WINNOW_OUTPUT(ReportedTracks, tracks);
-  WINNOW_OUTPUT(ReportedHits, hits);
+  WINNOW_OUTPUT(ReportedCandidates, candidates, own_rows);
+  WINNOW_OUTPUT(ReportedTracks, tracks, links(track, fitted), links(first_hit, hits));
+  WINNOW_OUTPUT(ReportedHits, hits, own_rows);
   WINNOW_WORKSPACE(ReportLists, lists);
 };
 

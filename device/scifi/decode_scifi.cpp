@@ -45,8 +45,8 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     const Outcome outcome =
         check_banks(team, banks, ScifiGeometry::max_boards, [&](int bank) { return check(banks[bank]); });
     if (outcome != Outcome::done) return outcome;
-    const auto is_listed = [&](int bank) { return Cabling(banks[bank], conditions.scifi).has_board(); };
-    if (conditions.scifi.has_link_map && banks.size() > 0 && !any_of(team, banks.size(), is_listed)) {
+    const auto is_listed = [&](int bank) { return Cabling(banks[bank], *scifi_geometry).has_board(); };
+    if (scifi_geometry->has_link_map && banks.size() > 0 && !any_of(team, banks.size(), is_listed)) {
       return Outcome::unfit_geometry;
     }
 
@@ -66,7 +66,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     if (!clusters.resize(count) || !scifi_hits.resize(count + scifi_key::padding)) return Outcome::overflow;
     static_cast<void>(scifi_hits.resize(count));
     team.for_each_lanes(ScifiGeometry::half_cells_per_mat,
-                        [&](Lanes cell) { cell.store(scratch.half_cell_u, cell.load(conditions.scifi.half_cell_u)); });
+                        [&](Lanes cell) { cell.store(scratch.half_cell_u, cell.load(scifi_geometry->half_cell_u)); });
     if (!sort_words()) return Outcome::too_busy;
     team.for_each_lanes(count, [&](Lanes hit) { write_hits(hit); });
     team.for_each(scifi_key::padding, [&](int row) { scifi_hits.key[count + row] = scifi_key::beyond_all; });
@@ -75,7 +75,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
 
   WINNOW_DEVICE Outcome check(const RawBank& bank) const {
     if (bank.version() < version_with_pieces || bank.version() > newest_version) return Outcome::unknown_bank_version;
-    if ((bank.version() >= first_version_with_link_map) != conditions.scifi.has_link_map)
+    if ((bank.version() >= first_version_with_link_map) != scifi_geometry->has_link_map)
       return Outcome::unfit_geometry;
     const bool ends_within_word = bank.count<std::uint16_t>() >= header_words && bank.bytes() % 2 != 0;
     return ends_within_word ? Outcome::damaged_bank : Outcome::done;
@@ -88,8 +88,8 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     const RawBank bank = banks[share.list];
     const int begin = scratch.bank_begin[share.list];
     const int count = scratch.bank_begin[share.list + 1] - begin;
-    const Cabling cabling(bank, conditions.scifi);
-    if (conditions.scifi.has_link_map) {
+    const Cabling cabling(bank, *scifi_geometry);
+    if (scifi_geometry->has_link_map) {
       // The real detector has boards and links that read nothing.
       share.for_each(count, [&](int i) {
         words.word[begin + i] =
@@ -100,7 +100,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     if (count == 0) return true;
     if (!cabling.has_board()) return false;
 
-    const ScifiGeometry::Board board = conditions.scifi.board[cabling.board];
+    const ScifiGeometry::Board board = scifi_geometry->board[cabling.board];
     if (count > board.links << scifi_channel::sipm_shift) return false;
     const int first_word = board.first_channel << cell_shift;
     const int kept_bits = bank.version() == version_with_pieces ? ~wide_flag : ~0;
@@ -188,7 +188,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
 
   WINNOW_DEVICE Place locate(Ints word) const {
     using namespace scifi_channel;
-    const ScifiGeometry& scifi = conditions.scifi;
+    const ScifiGeometry& scifi = *scifi_geometry;
     const Ints channel = (word >> cell_shift) - first;
     const Floats u = gather(scratch.half_cell_u, (word >> half_cell_shift) & (ScifiGeometry::half_cells_per_mat - 1));
     const auto [x0, x0_per_u, z0, z0_per_u] = gather_records(scifi.mat, channel >> mat_shift);

@@ -3,6 +3,7 @@
 #include "device/event_model/banks/raw_banks.h"
 #include "device/event_model/hits.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/scifi_geometry.h"
 
 namespace winnow {
 
@@ -30,9 +31,10 @@ struct ScifiClusters : Table {
 struct DecodeScifi {
   WINNOW_ALGORITHM(DecodeScifi, "Turns the SciFi's clusters into sorted hits");
   WINNOW_INPUT(ScifiBanks, banks);
-  WINNOW_OUTPUT(ScifiHits, scifi_hits);
+  WINNOW_OUTPUT(ScifiHits, scifi_hits, own_rows);
   WINNOW_WORKSPACE(ScifiWords, words);
   WINNOW_WORKSPACE(ScifiClusters, clusters);
+  WINNOW_CONDITION(ScifiGeometry, scifi_geometry);
   WINNOW_PROPERTY(bool, merge_clusters, true, "",
                   "In banks of version 5, decode the two words of a wide cluster as one cluster");
 };

@@ -125,7 +125,7 @@ struct SeedFinder : StereoSearch {
         log(square(pointing.line.tx) + square(pointing.line.ty) + square(min_angle)),
         log(to_float(hits.size())),
     };
-    const Floats log_odds = evaluate(conditions.networks.seeds, features, seed, seed_features.value);
+    const Floats log_odds = evaluate(*network, features, seed, seed_features.value);
     const Floats score = select(probability(log_odds) >= min_probability, -log_odds, Floats{infinity});
     seed.store(scores.score, score);
     seed.store(seed_candidates.x, path.x);

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 
-#include "device/conditions/networks.h"
+#include "device/event_model/tracks.h"
 #include "device/event_model/seeds.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/scifi_geometry.h"
+#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 
@@ -78,13 +80,21 @@ struct SeedScores : Table {
   WINNOW_COLUMN(int, kept);
 };
 
+/// One row for each seed, before the clones are removed.
+struct SeedFeatures : Table {
+  static constexpr TableInfo info{.is_internal = true};
+
+  WINNOW_TABLE(SeedFeatures, seed_capacity);
+  WINNOW_FEATURES("log_inverse_p log_x log_y x_chi y_chi x_hits stereo_hits root_pointing_pull curvature_pull log_slope2 log_event_hits");
+};
+
 struct FindScifiSeeds {
   WINNOW_ALGORITHM(FindScifiSeeds, "Finds tracks in the SciFi alone, and takes over those of the forward tracking");
   WINNOW_INPUT(ScifiHits, hits);
-  WINNOW_OPTIONAL_INPUT(LongTracks, forward_tracks);
-  WINNOW_OUTPUT(ScifiSeeds, seed_candidates);
-  WINNOW_OUTPUT(SeedFeatures, seed_features);
-  WINNOW_OUTPUT(ScifiSeeds, scifi_seeds);
+  WINNOW_OPTIONAL_INPUT(LongTracks, forward_tracks, links(scifi_hit, hits));
+  WINNOW_OUTPUT(ScifiSeeds, seed_candidates, links(hit, hits));
+  WINNOW_OUTPUT(SeedFeatures, seed_features, follows(seed_candidates));
+  WINNOW_OUTPUT(ScifiSeeds, scifi_seeds, links(hit, hits));
   WINNOW_WORKSPACE(SeedingHits, marks);
   WINNOW_WORKSPACE(SeedingWindows, searches);
   WINNOW_WORKSPACE(SeedingPairs, pairs);
@@ -92,6 +102,10 @@ struct FindScifiSeeds {
   WINNOW_WORKSPACE(SeedingParabolas, parabolas);
   WINNOW_WORKSPACE(NewSeeds, new_seeds);
   WINNOW_WORKSPACE(SeedScores, scores);
+  WINNOW_CONDITION(ScifiGeometry, scifi_geometry);
+  WINNOW_CONDITION(MagnetModel, magnet_model);
+  /// It decides which hits start further seeds, so it is trained twice.
+  WINNOW_NETWORK(network, seed_features, 24, .name = "seeds", .label = "is_true", .rounds = 2);
   WINNOW_PROPERTY(float, min_p, 1.7F * GeV, "MeV",
                   "Minimum momentum that the search windows cover, for a particle from the origin", 1 * GeV);
   WINNOW_PROPERTY(float, four_x_hits_p, 4 * GeV, "MeV",

@@ -27,8 +27,8 @@ struct SeedingStep : Kernel<FindScifiSeeds> {
     return true;
   }
 
-  WINNOW_DEVICE ScifiSearch search() const { return {hits, conditions}; }
-  WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
+  WINNOW_DEVICE ScifiSearch search() const { return {hits, *magnet_model, *scifi_geometry}; }
+  WINNOW_DEVICE const PathModel& model() const { return magnet_model->scifi; }
 };
 
 }  // namespace winnow

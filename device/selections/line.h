@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/backend/team.h"
+#include "device/event_model/event_bits.h"
 #include "device/event_model/prescale.h"
 #include "device/event_model/selections.h"
 #include "device/primitives/loops.h"
@@ -11,8 +12,6 @@ namespace winnow {
 struct Line {
   int number;
   LinePlace place;
-  /// The steps that must be done for the line to run: its filters, and the producers of the tables that its cuts read.
-  StepMask needs;
   std::uint32_t seed;
   int min_candidates;
 };
@@ -27,11 +26,11 @@ struct Line {
 
 /// Marks the candidates that pass all the cuts, and fires the line if there are enough. `cut(Ints row)` gives a `Mask`.
 template <class... Cuts>
-WINNOW_DEVICE void decide(const Team& team, EventState& event, Selections& selections, Line line, float prescale,
+WINNOW_DEVICE void decide(const Team& team, const EventState& event, EventBits bits, Selections& selections, Line line, float prescale,
                           int candidate_count, Cuts... cuts) {
-  if (!event.has(line.needs) || prescale == 0.F || !passes_prescale(line.seed, event.id, prescale)) return;
-  std::uint32_t& decisions = event.decisions[line.number / EventState::lines_per_word];
-  const std::uint32_t decision = 1U << line.number % EventState::lines_per_word;
+  if (prescale == 0.F || !passes_prescale(line.seed, event.id, prescale)) return;
+  std::uint32_t& decisions = bits.decisions()[line.number / bits_per_word];
+  const std::uint32_t decision = 1U << line.number % bits_per_word;
 
   team.for_each_lanes(candidate_count, [&](Lanes lanes) {
     // Lanes past the end repeat the last candidate, so every row can be read.

@@ -28,7 +28,7 @@ struct VertexScorer : Kernel<ScoreTwoTrackVertices> {
     const Ints b = second_track(vertices, row);
     const Floats pt_a = pt(tracks, a);
     const Floats pt_b = pt(tracks, b);
-    // scripts/train.py keeps the network monotonic in the first five.
+    // The score never falls with any of the first five.
     const std::array<Floats, TwoTrackFeatures::count> features{
         log(flight_chi2(vertices, primaries, row)),
         log(min(gather(impacts.chi2, a), gather(impacts.chi2, b))),
@@ -39,7 +39,7 @@ struct VertexScorer : Kernel<ScoreTwoTrackVertices> {
         log(corrected_mass(vertices, tracks, primaries, row, pion_mass, pion_mass) / GeV),
         log(mass(vertices, tracks, row, pion_mass, pion_mass) / GeV),
     };
-    const Floats log_odds = evaluate(conditions.networks.two_track, features, vertex, two_track_features.value);
+    const Floats log_odds = evaluate(*network, features, vertex, two_track_features.value);
     vertex.store(two_track_scores.score,
                  select(gather(vertices.primary_vertex, row) != none, probability(log_odds), Floats{0.F}));
   }

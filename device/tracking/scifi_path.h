@@ -1,7 +1,9 @@
 // The path of a Velo track through the SciFi, one track in each lane.
 #pragma once
 
-#include "device/conditions/conditions.h"
+#include "device/conditions/magnet_model.h"
+#include "device/conditions/scifi_geometry.h"
+#include "device/event_model/units.h"
 #include "device/event_model/tracks.h"
 #include "device/primitives/math.h"
 

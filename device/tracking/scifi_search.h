@@ -36,10 +36,11 @@ WINNOW_DEVICE inline Ints count_of(Ints hit) { return select(hit != none, Ints{1
 
 struct ScifiSearch {
   const ScifiHits& hits;
-  const Conditions& conditions;
+  const MagnetModel& magnet;
+  const ScifiGeometry& scifi;
 
-  WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.scifi; }
-  WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return conditions.scifi.layer[layer]; }
+  WINNOW_DEVICE const PathModel& model() const { return magnet.scifi; }
+  WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return scifi.layer[layer]; }
   WINNOW_DEVICE float t_of(int layer) const { return geometry(layer).z - model().z_reference; }
   WINNOW_DEVICE float half_length() const { return (geometry(scifi_layers - 1).z - geometry(0).z) / 2; }
 

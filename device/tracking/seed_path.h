@@ -51,14 +51,14 @@ WINNOW_DEVICE inline ScifiPath path_of_seed(const PathModel& model, const ScifiS
 }
 
 /// q/p in 1/MeV at the Velo, from the signed 1/p in the magnet and the energy that was lost before it.
-WINNOW_DEVICE inline Floats qop_of(Floats signed_inverse_p, const Conditions& conditions) {
-  const Floats inverse_p = abs(signed_inverse_p) / fma(abs(signed_inverse_p), conditions.magnet.energy_loss, GeV);
-  return with_sign_of(inverse_p, -conditions.polarity * signed_inverse_p);
+WINNOW_DEVICE inline Floats qop_of(Floats signed_inverse_p, const MagnetModel& magnet, float polarity) {
+  const Floats inverse_p = abs(signed_inverse_p) / fma(abs(signed_inverse_p), magnet.energy_loss, GeV);
+  return with_sign_of(inverse_p, -polarity * signed_inverse_p);
 }
 
 /// The inverse of `qop_of`.
-WINNOW_DEVICE inline Floats signed_inverse_p_of(Floats qop, const Conditions& conditions) {
-  return -conditions.polarity * GeV * qop / fma(abs(qop), -conditions.magnet.energy_loss, 1.F);
+WINNOW_DEVICE inline Floats signed_inverse_p_of(Floats qop, const MagnetModel& magnet, float polarity) {
+  return -polarity * GeV * qop / fma(abs(qop), -magnet.energy_loss, 1.F);
 }
 
 }  // namespace winnow

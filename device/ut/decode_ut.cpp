@@ -82,7 +82,7 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
     const int first = scratch.bank_begin[index];
     if (board < 0 || board >= UtGeometry::max_boards) return first == scratch.bank_begin[index + 1];
 
-    const int backward_inputs = bank.has_strips() ? conditions.ut.backward_inputs[board] : 0;
+    const int backward_inputs = bank.has_strips() ? ut_geometry->backward_inputs[board] : 0;
     int inputs = 0;
     read(bank, [&](int hit, int input, int strip, float position) {
       inputs |= 1 << input;
@@ -90,7 +90,7 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
       const bool is_backward = bank.has_strips() && (backward_inputs >> input & 1) != 0;
       clusters.position[first + hit] = is_backward ? to_float(mirror_strip) - position : position;
     });
-    return (inputs & ~conditions.ut.connected_inputs[board]) == 0;
+    return (inputs & ~ut_geometry->connected_inputs[board]) == 0;
   }
 
   WINNOW_DEVICE bool unpack_runs(int index) const {
@@ -124,9 +124,9 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
   WINNOW_DEVICE void find_bins() const {
     team.for_each(clusters.size(), [&](int cluster) {
       const int slot = slot_of(clusters.address[cluster]);
-      const UtGeometry::Sector& sector = conditions.ut.sector[slot];
+      const UtGeometry::Sector& sector = ut_geometry->sector[slot];
       clusters.x0[cluster] = fma(clusters.position[cluster], sector.x0_per_strip, sector.x0);
-      clusters.bin[cluster] = conditions.ut.layer_of_slot[slot];
+      clusters.bin[cluster] = ut_geometry->layer_of_slot[slot];
     });
     team.for_each_lanes(clusters.size(), [&](Lanes lanes) {
       const Ints layer = lanes.load(clusters.bin);
@@ -136,7 +136,7 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
 
   WINNOW_DEVICE void write_hit(int cluster) const {
     const int address = clusters.address[cluster];
-    const UtGeometry::Sector& sector = conditions.ut.sector[slot_of(address)];
+    const UtGeometry::Sector& sector = ut_geometry->sector[slot_of(address)];
     const float position = clusters.position[cluster];
     const float y_begin = fma(position, sector.y_per_strip, sector.y_begin);
     const float y_end = y_begin + sector.length;

@@ -3,6 +3,7 @@
 #include "device/event_model/banks/raw_banks.h"
 #include "device/event_model/hits.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/ut_geometry.h"
 
 namespace winnow {
 
@@ -20,8 +21,9 @@ struct UtClusters : Table {
 struct DecodeUt {
   WINNOW_ALGORITHM(DecodeUt, "Turns the UT's clusters into sorted hits");
   WINNOW_INPUT(UtBanks, banks);
-  WINNOW_OUTPUT(UtHits, ut_hits);
+  WINNOW_OUTPUT(UtHits, ut_hits, own_rows);
   WINNOW_WORKSPACE(UtClusters, clusters);
+  WINNOW_CONDITION(UtGeometry, ut_geometry);
   WINNOW_PROPERTY(bool, merge_strips, false, "", "In banks of version 4, neighbouring strips make one hit");
   WINNOW_PROPERTY(int, max_merged_strips, 4, "",
                   "Maximum number of strips that count in a merged hit; further ones are ignored", 1, 254);

@@ -32,7 +32,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
       for (int layer = 0; layer < ut_layers; ++layer) {
         track.store(upstream_tracks.ut_hit[layer], gather(best.hit[layer], exit));
       }
-      track.store(upstream_tracks.qop, -conditions.polarity / GeV * signed_inverse_p_of(exit));
+      track.store(upstream_tracks.qop, -*polarity / GeV * signed_inverse_p_of(exit));
       track.store(upstream_tracks.offset, gather_nearby(best.shift, exit));
       track.store(upstream_tracks.chi2, chi2_of(exit));
     });
@@ -91,7 +91,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
            missing_hit_chi2 * to_float(ut_layers - gather_nearby(best.hit_count, exit));
   }
 
-  WINNOW_DEVICE const PathModel& model() const { return conditions.magnet.ut; }
+  WINNOW_DEVICE const PathModel& model() const { return magnet_model->ut; }
 };
 
 struct UpstreamFinder : UtSearch<VeloTracksAtUt> {

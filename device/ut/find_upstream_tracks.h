@@ -1,6 +1,8 @@
 #pragma once
 
 #include "device/kernel/algorithm.h"
+#include "device/conditions/ut_geometry.h"
+#include "device/conditions/magnet_model.h"
 #include "device/ut/ut_workspaces.h"
 
 namespace winnow {
@@ -9,10 +11,13 @@ struct FindUpstreamTracks {
   WINNOW_ALGORITHM(FindUpstreamTracks, "Adds UT hits to Velo tracks, and estimates their momentum");
   WINNOW_INPUT(EndVeloStates, exits);
   WINNOW_INPUT(UtHits, hits);
-  WINNOW_OUTPUT(UpstreamTracks, upstream_tracks);
+  WINNOW_OUTPUT(UpstreamTracks, upstream_tracks, links(velo_track, exits.velo_track), links(velo_exit, exits), links(ut_hit, hits));
   WINNOW_WORKSPACE(UtWindows, windows);
   WINNOW_WORKSPACE(UtStarts, starts);
   WINNOW_WORKSPACE(UtMatches, best);
+  WINNOW_CONDITION(UtGeometry, ut_geometry);
+  WINNOW_CONDITION(float, polarity);
+  WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_PROPERTY(float, min_p, 1.5F * GeV, "MeV", "Minimum momentum as the UT estimates it, which is good to 20%",
                   100 * MeV);
   WINNOW_PROPERTY(float, min_pt, 100 * MeV, "MeV",

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "device/kernel/algorithm.h"
+#include "device/conditions/ut_geometry.h"
+#include "device/conditions/magnet_model.h"
 #include "device/ut/ut_workspaces.h"
 
 namespace winnow {
@@ -14,11 +16,13 @@ struct FindUtHits {
   WINNOW_ALGORITHM(FindUtHits, "Finds the best UT hits near each expected path");
   WINNOW_INPUT(UtPredictions, queries);
   WINNOW_INPUT(UtHits, hits);
-  WINNOW_OPTIONAL_INPUT(LongTracks, taken_by);
-  WINNOW_OUTPUT(UtMatches, ut_answers);
+  WINNOW_OPTIONAL_INPUT(LongTracks, taken_by, links(ut_hit, hits));
+  WINNOW_OUTPUT(UtMatches, ut_answers, follows(queries), links(hit, hits));
   WINNOW_WORKSPACE(UtHitUses, uses);
   WINNOW_WORKSPACE(UtWindows, windows);
   WINNOW_WORKSPACE(UtStarts, starts);
+  WINNOW_CONDITION(UtGeometry, ut_geometry);
+  WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_PROPERTY(int, min_hits, 2, "", "Minimum number of UT hits on a track, out of 4 layers", 2, 4);
   WINNOW_PROPERTY(float, shift_sigmas, 4.F, "", "Half-width of the window for the first hit, in standard deviations", 0,
                   100);

@@ -40,7 +40,8 @@ struct UtErrors {
 template <class Tracks>
 struct UtSearch : Tracks {
   using Tracks::answers;
-  using Tracks::conditions;
+  using Tracks::magnet_model;
+  using Tracks::ut_geometry;
   using Tracks::hits;
   using Tracks::min_hits;
   using Tracks::missing_hit_chi2;
@@ -150,7 +151,7 @@ struct UtSearch : Tracks {
   WINNOW_DEVICE void follow(int start_layer, Lanes start) {
     const Ints track = start.load_or_first(starts.track);
     const UtPath path = Tracks::path_of(track);
-    const float start_z = conditions.ut.layer[start_layer].z;
+    const float start_z = ut_geometry->layer[start_layer].z;
     const Floats start_scale = 1.F / shape_in(path, start_layer);
     const Target window{.at_z0 = gather_nearby(windows.at_z0, track), .slope = gather_nearby(windows.slope, track)};
     const auto strip = gather_records(hits.strip, start.load_or_first(starts.hit[start_layer]));
@@ -162,7 +163,7 @@ struct UtSearch : Tracks {
     if (start_layer != last_layer) start.store(starts.hit[last_layer], none);
     for (int left = start_layer == last_layer ? last_layer : last_layer - 1; left > 0; --left) {
       const int layer = left == last_layer ? 0 : left;
-      const auto [z, dxdy] = conditions.ut.layer[layer];
+      const auto [z, dxdy] = ut_geometry->layer[layer];
       const Floats shape = shape_in(path, layer);
       const auto expected = fit.predict({shape * start_scale, z - start_z, -dxdy}, errors.hit_variance);
       const Floats half_window = window_sigmas * sqrt(expected.variance);
@@ -175,7 +176,7 @@ struct UtSearch : Tracks {
       if (!any(alive)) return;
     }
 
-    const float start_t = start_z - conditions.magnet.ut.z_reference;
+    const float start_t = start_z - magnet_model->ut.z_reference;
     const Floats score = fit.chi2 + missing_hit_chi2 * to_float(ut_layers - count) + errors.penalty;
     start.store(starts.hit_count, count);
     start.store(starts.shift, shift + fit.state[0] * start_scale - fit.state[1] * start_t);
@@ -203,8 +204,8 @@ struct UtSearch : Tracks {
   /// The search window in a layer, centred `offset` away from the path in x.
   WINNOW_DEVICE Target aim(const UtPath& path, int layer, Floats offset, Floats half_window, Floats y_variance) const {
     constexpr float y_sigmas = 2.5F;
-    const auto [z, dxdy] = conditions.ut.layer[layer];
-    const float t = z - conditions.magnet.ut.z_reference;
+    const auto [z, dxdy] = ut_geometry->layer[layer];
+    const float t = z - magnet_model->ut.z_reference;
     const Floats y = fma(path.ty, t, path.y);
     // The path in the coordinate that the strips measure.
     const Floats centre = fma(fma(path.curvature, t, path.tx), t, path.x) - dxdy * y + offset;
@@ -237,7 +238,7 @@ struct UtSearch : Tracks {
   }
 
   WINNOW_DEVICE Floats shape_in(const UtPath& path, int layer) const {
-    const float t = conditions.ut.layer[layer].z - conditions.magnet.ut.z_reference;
+    const float t = ut_geometry->layer[layer].z - magnet_model->ut.z_reference;
     return fma(fma(path.shift_curvature, t, path.shift_slope), t, 1.F);
   }
 };

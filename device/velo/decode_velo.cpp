@@ -134,8 +134,8 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
     if (hit_count > max_hits) return Outcome::too_busy;
     if (!unsorted.resize(hit_count) || !velo_hits.resize(hit_count)) return Outcome::overflow;
     team.for_each_lanes(VeloGeometry::columns, [&](Lanes column) {
-      column.store(scratch.column_u, column.load(conditions.velo.column_u));
-      column.store(scratch.column_pitch, column.load(conditions.velo.column_pitch));
+      column.store(scratch.column_u, column.load(velo_geometry->column_u));
+      column.store(scratch.column_pitch, column.load(velo_geometry->column_pitch));
     });
     for_each_share(team, sensors, [&](Share share) { place_clusters(chosen, share); });
     const bool is_too_busy = sort_hits() > max_hits_in_phi_bin ||
@@ -306,8 +306,8 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
     const int index = share.list;
     const Sensor read = chosen.sensor(index);
     const RetinaFormat format(read.bank);
-    const VeloGeometry::Sensor sensor = conditions.velo.sensor[read.number];
-    const Beamline beamline = conditions.beamline;
+    const VeloGeometry::Sensor sensor = velo_geometry->sensor[read.number];
+    const Beamline beam = *beamline;
     const bool flags_fractions = read.bank.type() == bank_type::velo_retina && read.bank.version() > 2;
     const int shift = clusters.first_row[index] - clusters.first_hit[index];
 
@@ -329,7 +329,7 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
       const auto global = [&](int axis) {
         return fma(u, sensor.along_u[axis], fma(v, sensor.along_v[axis], sensor.origin[axis]));
       };
-      const Floats pseudo_phi = pseudo_phi_of(global(0) - beamline.x, global(1) - beamline.y);
+      const Floats pseudo_phi = pseudo_phi_of(global(0) - beam.x, global(1) - beam.y);
       hit.store(unsorted.id, id);
       hit.store(unsorted.x, global(0));
       hit.store(unsorted.y, global(1));

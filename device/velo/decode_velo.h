@@ -3,6 +3,7 @@
 #include "device/event_model/banks/raw_banks.h"
 #include "device/event_model/hits.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/velo_geometry.h"
 
 namespace winnow {
 
@@ -38,9 +39,11 @@ struct UnsortedVeloHits : Table {
 struct DecodeVelo {
   WINNOW_ALGORITHM(DecodeVelo, "Makes Velo hits from Retina clusters, or by clustering super-pixels");
   WINNOW_INPUT(VeloBanks, banks);
-  WINNOW_OUTPUT(VeloHits, velo_hits);
+  WINNOW_OUTPUT(VeloHits, velo_hits, own_rows);
   WINNOW_WORKSPACE(VeloClusters, clusters);
   WINNOW_WORKSPACE(UnsortedVeloHits, unsorted);
+  WINNOW_CONDITION(VeloGeometry, velo_geometry);
+  WINNOW_CONDITION(Beamline, beamline);
   WINNOW_PROPERTY(bool, prefer_retina, true, "", "Use the Retina clusters of an event that has both kinds of bank");
 };
 

@@ -64,9 +64,9 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
 
   WINNOW_DEVICE Sweep sweep_of(SweepKind kind) const {
     const VeloHits some_hits = kind.is_second ? VeloHits{leftovers} : all_hits(kind.around);
-    const Beamline beam = kind.around == Around::found_beam ? beam_of(velo_candidates) : conditions.beamline;
+    const Beamline beam = kind.around == Around::found_beam ? beam_of(velo_candidates) : *beamline;
     return {some_hits,
-            {some_hits, chains.length, conditions, beam, {hit_error, kink_per_slope, least_kink}},
+            {some_hits, chains.length, *velo_geometry, beam, {hit_error, kink_per_slope, least_kink}},
             kind.is_second ? wide_window : beam_window,
             kind.is_second};
   }
@@ -250,7 +250,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   WINNOW_DEVICE Outcome find_beam(Around around) {
     if (is_skipped(around)) return Outcome::done;
     if (!lines.resize(velo_candidates.size())) return Outcome::overflow;
-    const Beamline prior = conditions.beamline;
+    const Beamline prior = *beamline;
     const BeamFit::Result found =
         BeamFit(team, hits, velo_candidates, lines).fit(prior, min_beam_shift, min_beam_tracks);
     const float shift2 = distance2_between(found.beam, prior);

@@ -4,6 +4,7 @@
 
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/velo_geometry.h"
 
 namespace winnow {
 
@@ -52,12 +53,14 @@ struct TransverseLines : Table {
 struct FindVeloTracks {
   WINNOW_ALGORITHM(FindVeloTracks, "Finds straight tracks in the Velo, and from them where the beam is");
   WINNOW_INPUT(VeloHits, hits);
-  WINNOW_OUTPUT(VeloTracks, velo_candidates);
+  WINNOW_OUTPUT(VeloTracks, velo_candidates, links(hit, hits));
   WINNOW_WORKSPACE(VeloChains, chains);
   WINNOW_WORKSPACE(VeloPairs, pairs);
   WINNOW_WORKSPACE(VeloHits, leftovers);
   WINNOW_WORKSPACE(VeloHits, recentred);
   WINNOW_WORKSPACE(TransverseLines, lines);
+  WINNOW_CONDITION(VeloGeometry, velo_geometry);
+  WINNOW_CONDITION(Beamline, beamline);
   WINNOW_PROPERTY(float, hit_error, 16 * um, "mm", "Error of a hit in x and in y", 1 * um, 1 * mm);
   WINNOW_PROPERTY(float, kink_per_slope, 6.5F * mrad, "rad",
                   "Scattering angle in one plane per unit of track slope, for pT = 200 MeV");

@@ -9,9 +9,9 @@ namespace winnow {
 struct FitVeloTracks {
   WINNOW_ALGORITHM(FitVeloTracks, "Fits the states of Velo tracks at the beam and at the end of the Velo");
   WINNOW_INPUT(VeloHits, hits);
-  WINNOW_INPUT(VeloTracks, tracks);
-  WINNOW_OUTPUT(VeloStates, velo_states);
-  WINNOW_OUTPUT(EndVeloStates, velo_exits);
+  WINNOW_INPUT(VeloTracks, tracks, links(hit, hits));
+  WINNOW_OUTPUT(VeloStates, velo_states, follows(tracks));
+  WINNOW_OUTPUT(EndVeloStates, velo_exits, links(velo_track, tracks));
   WINNOW_PROPERTY(float, typical_pt, 400 * MeV, "MeV",
                   "Transverse momentum assumed for the scattering, as the Velo measures none", 10 * MeV, 100 * GeV);
   WINNOW_PROPERTY(float, hit_error, velo_errors::hit, "mm", "Error of a hit in x and in y", 1 * um, 1 * mm);

@@ -29,7 +29,7 @@ struct VeloRefitter : Kernel<RefitVeloTracks> {
       track.store(fitted_tracks.var_y, state.var_position);
       track.store(fitted_tracks.cov_y_ty, state.cov_position_slope);
       track.store(fitted_tracks.var_ty, state.var_slope);
-      track.store(fitted_tracks.var_qop, conditions.magnet.scifi.bend_width.variance(qop * GeV) / square(GeV));
+      track.store(fitted_tracks.var_qop, magnet_model->scifi.bend_width.variance(qop * GeV) / square(GeV));
       track.store(fitted_tracks.field_offset, 0.F);
       track.store(fitted_tracks.chi2, state.chi2);
       track.store(fitted_tracks.ndf, filter.degrees_of_freedom());

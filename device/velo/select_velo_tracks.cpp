@@ -60,7 +60,7 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
     const auto line_at = [&](Floats z) { return first + (z - first.z) * slope; };
     const auto miss2 = [&](const Vector3& hit) { return length_squared(line_at(hit.z) - hit); };
     const auto radius_in = [&](Ints plane) {
-      const Floats z = gather(conditions.velo.module_z, 2 * clamp(plane, 0, velo_planes - 1));
+      const Floats z = gather(velo_geometry->module_z, 2 * clamp(plane, 0, velo_planes - 1));
       return select(plane >= 0 && plane < velo_planes, transverse_length(line_at(z)), Floats{beyond_sensors});
     };
 
@@ -85,7 +85,7 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
         clamp(outward, outer_edge, beyond_sensors),
         log(to_float(hits.size())),
     };
-    const Floats log_odds = evaluate(conditions.networks.velo_tracks, features, row, velo_features.value);
+    const Floats log_odds = evaluate(*network, features, row, velo_features.value);
     const Mask reaches_ut = (is_forward || first.z > last_collision_z) && slope2 < square(spectrometer_slope);
     const Floats needed = select(reaches_ut, Floats{min_probability}, Floats{min_other_probability});
     for_lanes_in(

@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "device/conditions/conditions.h"
+#include "device/conditions/velo_geometry.h"
 #include "device/primitives/bins.h"
 #include "device/tracking/velo_points.h"
 #include "device/velo/pseudo_phi.h"
@@ -43,9 +43,9 @@ class VeloSearch {
   };
 
   /// A hit is free where `taken` is 0. The azimuths of the hits are about `beam`.
-  WINNOW_DEVICE VeloSearch(const VeloHits& hits, const Column<int>& taken, const Conditions& conditions, Beamline beam,
+  WINNOW_DEVICE VeloSearch(const VeloHits& hits, const Column<int>& taken, const VeloGeometry& geometry, Beamline beam,
                            Tolerance tolerance)
-      : hits_(hits), taken_(taken), conditions_(conditions), beam_(beam), tolerance_(tolerance) {}
+      : hits_(hits), taken_(taken), geometry_(geometry), beam_(beam), tolerance_(tolerance) {}
 
   WINNOW_DEVICE int first_hit_of(int plane) const { return hits_.bin_begin[plane * PseudoPhiAxis::bins]; }
 
@@ -54,8 +54,8 @@ class VeloSearch {
     // A line that passes near the beam has no azimuth to speak of, but no hit to find there either.
     constexpr float max_half_window = 0.1F;
     // The two modules of a plane lie at different z, where a line that misses the beam has different azimuths.
-    const float low_z = conditions_.velo.module_z[2 * plane];
-    const float high_z = conditions_.velo.module_z[2 * plane + 1];
+    const float low_z = geometry_.module_z[2 * plane];
+    const float high_z = geometry_.module_z[2 * plane + 1];
     const Floats plane_dz = (low_z + high_z) / 2 - line.z;
     const Floats x = fma(line.tx, plane_dz, line.x) - beam_.x;
     const Floats y = fma(line.ty, plane_dz, line.y) - beam_.y;
@@ -143,7 +143,7 @@ class VeloSearch {
 
   VeloHits hits_;
   const Column<int>& taken_;
-  const Conditions& conditions_;
+  const VeloGeometry& geometry_;
   Beamline beam_;
   Tolerance tolerance_;
 };

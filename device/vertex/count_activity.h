@@ -9,6 +9,7 @@ namespace winnow {
 
 /// One row: counts over the whole event.
 struct Activity : Table {
+  static constexpr TableInfo info{.product = "activity", .is_of_event = true};
   WINNOW_TABLE(Activity, Capacity{.fixed = 1});
   WINNOW_COLUMN(int, velo_tracks);
   WINNOW_COLUMN(int, displaced_velo_tracks);
@@ -25,7 +26,7 @@ struct CountActivity {
   WINNOW_ALGORITHM(CountActivity, "Counts Velo tracks and vertices, for the lines that look at a whole event");
   WINNOW_INPUT(VeloStates, states);
   WINNOW_INPUT(PrimaryVertices, vertices);
-  WINNOW_OUTPUT(Activity, activity);
+  WINNOW_OUTPUT(Activity, activity, own_rows);
   WINNOW_WORKSPACE(DisplacedVeloTracks, displaced);
   WINNOW_PROPERTY(float, min_beam_distance, 18 * mm, "mm", "Minimum distance from the beam of a displaced Velo track");
   WINNOW_PROPERTY(float, max_doca, 0.5F * mm, "mm",

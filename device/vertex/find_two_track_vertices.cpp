@@ -84,7 +84,7 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
   /// A downstream track's tangent at `z`. Before the UT, the field moves it from its line by nearly an exponential in
   /// z.
   WINNOW_DEVICE StraightTrack tangent_at(Ints row, Floats z) const {
-    const PathModel& ut = conditions.magnet.ut;
+    const PathModel& ut = magnet_model->ut;
     StraightTrack track = track_at(row);
     const Floats offset = gather(tracks.field_offset, row) * exp(ut.slope[0] * (z - ut.z_reference));
     track.x.position += offset * fma(track.z - z, ut.slope[0], 1.F);
@@ -120,7 +120,7 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
     for (int round = 0; in_field && round < field_rounds; ++round) {
       first = tangent_at(a, z);
       second = tangent_at(b, z);
-      z = clamp(closest_approach(first, second).z, 0.F, conditions.magnet.ut.z_reference);
+      z = clamp(closest_approach(first, second).z, 0.F, magnet_model->ut.z_reference);
     }
     const ClosestApproach approach = closest_approach(first, second);
     const TwoTrackFit fit = fit_two_tracks(first, second, approach.z);

@@ -5,6 +5,7 @@
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/two_track_vertices.h"
 #include "device/kernel/algorithm.h"
+#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 
@@ -18,14 +19,15 @@ struct PairedTracks : Table {
 struct FindTwoTrackVertices {
   WINNOW_ALGORITHM(FindTwoTrackVertices, "Fits a vertex to each pair of tracks that are displaced or leptons");
   WINNOW_INPUT(FittedTracks, tracks);
-  WINNOW_INPUT(ImpactParameters, impacts);
-  WINNOW_OPTIONAL_INPUT(MuonIds, muons);
+  WINNOW_INPUT(ImpactParameters, impacts, follows(tracks), links(primary_vertex, primaries));
+  WINNOW_OPTIONAL_INPUT(MuonIds, muons, follows(tracks));
   /// If these are given, a vertex belongs to the one that its momentum points to best. Otherwise it takes that of its
   /// less displaced track.
   WINNOW_OPTIONAL_INPUT(PrimaryVertices, primaries);
-  WINNOW_OPTIONAL_INPUT(ElectronIds, electrons);
-  WINNOW_OUTPUT(TwoTrackVertices, two_track_vertices);
+  WINNOW_OPTIONAL_INPUT(ElectronIds, electrons, follows(tracks));
+  WINNOW_OUTPUT(TwoTrackVertices, two_track_vertices, links(track, tracks), links(primary_vertex, impacts.primary_vertex));
   WINNOW_WORKSPACE(PairedTracks, paired);
+  WINNOW_CONDITION(MagnetModel, magnet_model);
 
   WINNOW_PROPERTY(float, min_pt, 200 * MeV, "MeV", "Minimum transverse momentum of a track");
   WINNOW_PROPERTY(float, min_chi2_ip, 9.F, "", "Minimum impact parameter χ² of a track that is not a muon");

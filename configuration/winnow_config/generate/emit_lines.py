@@ -5,7 +5,6 @@ A part's code holds neither its thresholds nor its lines' numbers, so a change e
 
 import hashlib
 import zlib
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,7 +24,6 @@ KERNEL_HEADERS = [
 ]
 DECLARATION_HEADERS = ["device/event_model/selections.h", "device/kernel/algorithm.h"]
 
-_STEPS_PER_WORD = 32
 # A kernel's arguments must fit into 4 kB on a GPU. A threshold takes 4 bytes, and a table up to 400.
 _MAX_THRESHOLDS = 400
 _MAX_LINES = 64
@@ -85,13 +83,10 @@ void {self.name}::launch(const Launch& where) const {{ launch_kernel<{self.name}
 """
 
     def _decision(self, index: int, line: Line) -> str:
-        words: dict[int, list[int]] = defaultdict(list)
-        for step in sorted({self.place_of[it] for it in [*line.filters, *(table.producer for table in line.tables)]}):
-            words[step // _STEPS_PER_WORD].append(step)
-        gate = " && ".join(f"event_bits.are_done<{', '.join(map(str, steps))}>()" for steps in words.values())
+        steps = sorted({self.place_of[it] for it in [*line.filters, *(table.producer for table in line.tables)]})
         terms = "".join(f",\n             [&]([[maybe_unused]] Ints row) {{ return {term}; }}" for term in line.terms)
         seed = f"prescale_seed({string(line.name + '_pre')})"
-        return f"""    if ({gate or "true"}) {{
+        return f"""    if (event_bits.are_done<{", ".join(map(str, steps))}>()) {{
       const auto& settings = line_{index};
       constexpr std::uint32_t seed = {seed};
       const Line line{{settings.number, {{settings.place, part.line_count}}, seed, {line.at_least}}};

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from ..errors import ConfigurationError, check_name, suggestion
-from .fields import PropertyField, Scalar, TableField, snake_case
+from .fields import PropertyField, Scalar, TableField, TableType, snake_case
 
 
 @dataclass(frozen=True, repr=False)
