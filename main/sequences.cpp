@@ -5,7 +5,7 @@
 #include "main/commands.h"
 #include "main/options.h"
 #include "stream/memory_plan.h"
-#include "stream/properties.h"
+#include "stream/sequence/properties.h"
 
 namespace winnow {
 namespace {

@@ -14,9 +14,9 @@
 #include "main/event_loop.h"
 #include "main/options.h"
 #include "main/report.h"
-#include "stream/properties.h"
 #include "stream/results/reconstruction.h"
 #include "stream/results/tally.h"
+#include "stream/sequence/properties.h"
 
 namespace winnow {
 namespace {

@@ -7,9 +7,9 @@ winnow_library(stream
     memory_plan.cpp
     objects/array_codec.cpp
     objects/object_file.cpp
+    objects/object_columns.cpp
     objects/objects.cpp
     objects/replay.cpp
-    properties.cpp
     results/beam_tally.cpp
     results/histograms.cpp
     results/reconstruction.cpp
@@ -17,6 +17,9 @@ winnow_library(stream
     results/tally.cpp
     results/tally_json.cpp
     run_conditions.cpp
+    sequence/loading.cpp
+    sequence/properties.cpp
+    sequence/sequence.cpp
     stream.cpp
     stream_settings.cpp
   USES winnow_codec winnow_host winnow_kernel Threads::Threads)

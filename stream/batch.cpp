@@ -50,18 +50,21 @@ Batch::Batch(Stream& stream, Kind kind, BatchCounts& counts)
                                     : settings_.events_per_batch),
       events_per_pass_(settings_.runs_events_side_by_side ? capacity_ : 1),
       buffer_count_(static_cast<int>(stream.sequence().buffers.size())),
+      bit_layout_(stream.sequence().bit_layout()),
       plans_(capacity_),
       buffer_plans_(std::size_t{1} * capacity_ * buffer_count_),
       banks_(std::max(capacity_ * bank_bytes_per_event, largest_bank_bytes)),
       slots_(allocate_on_device(sizeof(Slot) * events_per_pass_ * buffer_count_)),
       return_blocks_(allocate_on_device(sizeof(int) * events_per_pass_)),
       states_(capacity_),
+      bits_(std::size_t{1} * capacity_ * bit_layout_.words()),
       sums_(std::size_t{1} * capacity_ * stream.frame().sums_layout.size()),
       return_begin_(capacity_ + 1),
       returned_(return_bytes_for(stream, capacity_)) {
   clear();
   if (!settings_.skips_device) return;
   std::ranges::fill(states_.host(), EventState{});
+  std::ranges::fill(bits_.host(), 0);
   std::ranges::fill(sums_.host(), 0);
   std::ranges::fill(return_begin_.host(), 0);
 }
@@ -153,6 +156,7 @@ void Batch::run_once(bool makes_digests) {
   });
 
   download(states_, 0, events);
+  download(bits_, 0, events * bit_layout_.words());
   download(sums_, 0, sums);
   download(return_begin_, 0, events + 1);
   download(returned_, 0, std::min(expected_return_bytes_, used_.return_bytes));
@@ -187,14 +191,16 @@ void Batch::launch_passes(std::byte* pool, bool makes_digests) {
   frame.return_blocks = reinterpret_cast<int*>(return_blocks_.get());
   frame.return_begin = return_begin_.device();
   frame.returned = returned_.device();
+  Pass pass{.pool = pool,
+            .banks = banks_.device(),
+            .slots = reinterpret_cast<Slot*>(slots_.get()),
+            .event_count = events_per_pass_,
+            .buffer_count = buffer_count_,
+            .bit_layout = bit_layout_};
+  stream_.conditions().add_to(pass, stream_.device());
   for (int number = 0; frame.first_event < size(); ++number, frame.first_event += events_per_pass_) {
-    const Pass pass{.pool = pool,
-                    .banks = banks_.device(),
-                    .conditions = stream_.conditions().on_device(stream_.device()),
-                    .events = states_.device() + frame.first_event,
-                    .slots = reinterpret_cast<Slot*>(slots_.get()),
-                    .event_count = events_per_pass_,
-                    .buffer_count = buffer_count_};
+    pass.events = states_.device() + frame.first_event;
+    pass.bits = bits_.device() + std::ptrdiff_t{frame.first_event} * bit_layout_.words();
     launch_opening(queue_, pass, frame);
     launch_steps(pass, number * 2 * static_cast<int>(stream_.sequence().steps.size()), makes_digests);
     launch_closing(queue_, pass, frame);
@@ -204,17 +210,17 @@ void Batch::launch_passes(std::byte* pool, bool makes_digests) {
 void Batch::launch_steps(const Pass& pass, int first_mark, bool makes_digests) {
   const Sequence& sequence = stream_.sequence();
   for (const Step& step : sequence.steps) {
-    const int number = step.wiring.step;
+    const int number = step.number;
     if (settings_.time_steps) queue_.mark(first_mark + 2 * number);
-    step.launch({queue_, pass, step.wiring});
+    step.launch(queue_, pass, stream_.gates() + std::ptrdiff_t{number} * bit_layout_.step_words);
     if (settings_.time_steps) queue_.mark(first_mark + 2 * number + 1);
 
     // Outputs are hashed at once, since later steps may reuse their memory.
-    for (int table = 0; makes_digests && table < step.table_count; ++table) {
-      const int index = step.wiring.buffers[table];
+    if (!makes_digests) continue;
+    for (const int index : step.buffers) {
       const Buffer& buffer = sequence.buffers[index];
       if (buffer.kind == Buffer::Kind::output && buffer.first_step == number)
-        launch_digest(queue_, pass, index, bit_of_step(number), buffer.layout);
+        launch_digest(queue_, pass, index, number, buffer.layout());
     }
   }
 }

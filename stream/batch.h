@@ -42,6 +42,7 @@ class Batch {
   void run(int repetitions, bool makes_digests);
 
   const EventState& state(int event) const { return states_.host()[event]; }
+  EventBits bits(int event) const { return {&bits_.host()[std::size_t{1} * event * bit_layout_.words()], bit_layout_}; }
   /// The slots and tables that came back for an event. It is empty if none did.
   std::span<std::byte> returned(int event) const;
   std::span<const std::uint64_t> sums(int group) const;
@@ -66,6 +67,7 @@ class Batch {
   int capacity_;
   int events_per_pass_;
   int buffer_count_;
+  BitLayout bit_layout_;
 
   MirroredArray<int> event_count_{1};
   MirroredArray<EventPlan> plans_;
@@ -74,6 +76,7 @@ class Batch {
   Memory slots_;
   Memory return_blocks_;
   MirroredArray<EventState> states_;
+  MirroredArray<std::uint32_t> bits_;
   MirroredArray<std::uint64_t> sums_;
   MirroredArray<int> return_begin_;
   MirroredArray<std::byte> returned_;

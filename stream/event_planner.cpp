@@ -17,7 +17,7 @@ auto terms_of(const Capacity& it) {
 }  // namespace
 
 bool is_returned(const Buffer& buffer, Download download) {
-  const bool is_for_banks = buffer.is_for_output && !buffer.is_monitor;
+  const bool is_for_banks = buffer.type->info.is_for_output;
   return buffer.kind == Buffer::Kind::output &&
          (download == Download::tables || (download == Download::for_output && is_for_banks));
 }
@@ -34,19 +34,21 @@ EventPlanner::EventPlanner(const Sequence& sequence, const RunConditions& condit
     const Buffer& buffer = sequence.buffers[index];
     const auto kind = std::ranges::find(capacities_, terms_of(buffer.capacity), terms_of) - capacities_.begin();
     if (kind == std::ssize(capacities_)) capacities_.push_back(buffer.capacity);
-    tables_.push_back(
-        {static_cast<int>(kind), static_cast<std::uint32_t>(buffer.layout.bytes_per_row), buffer.layout.array_bytes});
-    if (buffer.kind == Buffer::Kind::banks) bank_buffers_.push_back({index, buffer.detector});
+    tables_.push_back({static_cast<int>(kind), static_cast<std::uint32_t>(buffer.layout().bytes_per_row),
+                       buffer.layout().array_bytes});
+    if (buffer.kind == Buffer::Kind::banks) bank_buffers_.push_back({index, buffer.detector()});
     if (is_returned(buffer, settings.download)) returned_buffers_.push_back(index);
   }
   rows_of_capacity_.resize(capacities_.size());
 
   const auto is_velo_banks = [&](int index) {
-    return sequence.buffers[index].kind == Buffer::Kind::banks && sequence.buffers[index].detector == Detector::velo;
+    return sequence.buffers[index].kind == Buffer::Kind::banks && sequence.buffers[index].detector() == Detector::velo;
   };
   for (const Step& step : sequence.steps) {
-    if (std::ranges::any_of(std::span(step.wiring.buffers).first(step.table_count), is_velo_banks))
-      retina_choices_.push_back(step.prefers_retina);
+    if (std::ranges::none_of(step.buffers, is_velo_banks)) continue;
+    const auto choice = std::ranges::find(step.properties, step.name + ".prefer_retina", &Property::name);
+    const bool is_stated = choice != step.properties.end() && std::holds_alternative<bool*>(choice->value);
+    retina_choices_.push_back(is_stated ? std::get<bool*>(choice->value) : nullptr);
   }
 }
 
@@ -63,7 +65,14 @@ bool EventPlanner::is_identity(Detector detector) const {
   return detector == Detector::odin && banks_.count_of(detector) == 1 && banks_.bytes_of(detector) < memory_alignment;
 }
 
+void EventPlanner::take(const SavedEvent& event) {
+  saved_ = &event;
+  state_ = {.id = event.id};
+  if (event.is_flagged) state_.add_fault(Outcome::missing_banks);
+}
+
 void EventPlanner::take(const IndexedEvent& event) {
+  saved_ = nullptr;
   const int period = conditions_.period_of(event);
   banks_.sort(event);
   if (const std::optional<bool> choice = prefers_retina()) banks_.choose_velo_banks(*choice);
@@ -77,22 +86,24 @@ void EventPlanner::take(const IndexedEvent& event) {
     } else if (!banks_.has(detector) || board_faults_.dead[static_cast<int>(detector)]) {
       state_.add_fault(Outcome::missing_banks);
     } else if (period != none || is_identity(detector)) {
-      state_.done |= bit_of(detector);
+      state_.detectors |= bit_of(detector);
     }
   }
   if (period == none) state_.add_fault(Outcome::unfit_geometry);
 }
 
 void EventPlanner::refuse() {
-  state_.done &= is_identity(Detector::odin) ? bit_of(Detector::odin) : 0;
+  state_.detectors &= is_identity(Detector::odin) ? bit_of(Detector::odin) : 0;
   state_.add_fault(Outcome::overflow);
 }
 
 bool EventPlanner::plan(const RetryCapacities& capacities) {
   need_ = {.return_bytes = blocks_of_slots(static_cast<int>(rows_.size())) * memory_alignment};
-  RawSizes sizes{};
+  // A saved event does not say how large it was, and is run again if it needs more.
+  RawSizes sizes = saved_ != nullptr ? typical_event_bytes : RawSizes{};
+  if (saved_ != nullptr) need_.bank_bytes = (saved_->pieces.size() / memory_alignment + 1) * memory_alignment;
   for (const auto [buffer, detector] : bank_buffers_) {
-    if (!state_.has(bit_of(detector))) continue;
+    if (!state_.has(detector)) continue;
     sizes[static_cast<int>(detector)] = banks_.bytes_of(detector);
     need_.bank_bytes += packed_bytes(banks_, detector);
   }
@@ -121,12 +132,13 @@ void EventPlanner::write(std::span<BufferPlan> plans, std::size_t pool_offset, s
   for (int index = 0; index < std::ssize(plans); ++index)
     plans[index] = {block_at(pool_offset + tables.offset(index)), rows_[index]};
   for (const auto [buffer, detector] : bank_buffers_) {
-    const bool goes_up = state_.has(bit_of(detector));
+    const bool goes_up = state_.has(detector);
     plans[buffer] = {block_at(bank_offset), goes_up ? banks_.count_of(detector) : 0};
     if (!goes_up) continue;
     pack_banks(banks_, detector, bank_memory + bank_offset);
     bank_offset += packed_bytes(banks_, detector);
   }
+  if (saved_ != nullptr) std::ranges::copy(saved_->pieces, bank_memory + bank_offset);
 }
 
 }  // namespace winnow

@@ -16,6 +16,13 @@ struct RetryCapacities {
   int wanted_factor = 1;
 };
 
+/// An event of which only some tables are left. Every buffer of banks gets its `SavedPiece`s.
+struct SavedEvent {
+  EventId id;
+  bool is_flagged;
+  std::vector<std::byte> pieces;
+};
+
 struct MemoryNeed {
   std::size_t bank_bytes = 0;
   std::size_t pool_bytes = 0;
@@ -34,6 +41,7 @@ class EventPlanner {
 
   /// Chooses the event's conditions, and the banks that go up.
   void take(const IndexedEvent& event);
+  void take(const SavedEvent& event);
   /// Flags an event that no plan can fit. Only its ODIN bank is then decoded.
   void refuse();
   /// Plans the event's tables. Returns false if they would take more memory than one event may, whatever is downloaded.
@@ -77,6 +85,7 @@ class EventPlanner {
   MemoryPlan shared_plan_;
   std::optional<MemoryPlan> keeping_plan_;
 
+  const SavedEvent* saved_ = nullptr;
   SortedBanks banks_;
   BoardFaults board_faults_;
   EventState state_{};

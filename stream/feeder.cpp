@@ -53,7 +53,7 @@ void Feeder::clear() {
 }
 
 bool Feeder::stage(Entry entry) {
-  planner_.take(*entry.event);
+  entry.saved != nullptr ? planner_.take(*entry.saved) : planner_.take(*entry.event);
   int place = none;
   if (planner_.plan()) {
     const bool starts_group = groups_.empty() || groups_.back() != entry.tally;
@@ -77,21 +77,22 @@ void Feeder::run(int repetitions, const Receiver& receive) {
   for (const Member& member : members_) {
     if (retry != retries.end() && retry->member == &member) {
       if (member.tally != nullptr) member.tally->add_sums(retry->sums);
-      deliver(member, retry->state, retry->returned, receive);
+      deliver(member, retry->state, {retry->bits.data(), stream_.sequence().bit_layout()}, retry->returned, receive);
       ++retry;
     } else {
-      deliver(member, batch_.state(member.place), batch_.returned(member.place), receive);
+      deliver(member, batch_.state(member.place), batch_.bits(member.place), batch_.returned(member.place), receive);
     }
   }
 }
 
-void Feeder::deliver(const Member& member, const EventState& state, std::span<std::byte> returned,
+void Feeder::deliver(const Member& member, const EventState& state, EventBits bits, std::span<std::byte> returned,
                      const Receiver& receive) const {
   static constexpr IndexedEvent no_banks{};
   const EventResult result{stream_.sequence(),
                            stream_.conditions()[state.period],
                            state.faults != 0 || !returned.empty() ? member.recall() : no_banks,
                            state,
+                           bits,
                            slots_in(returned, stream_.sequence()),
                            returned.data()};
   if (member.tally != nullptr) member.tally->add(result);
@@ -130,13 +131,14 @@ std::vector<Feeder::Retry> Feeder::run_retries(int repetitions) {
 
 /// Plans an event's next try. Returns false if no plan is left, so that its latest try stands.
 bool Feeder::plan_retry(const Retry& retry) {
-  planner_.take(retry.member->recall());
+  const Member& member = *retry.member;
+  member.saved != nullptr ? planner_.take(*member.saved) : planner_.take(member.recall());
   for (const auto& [scale, wanted_factor] : retry_plans) {
     if (planner_.plan({scale, retry.wanted_rows, wanted_factor})) return true;
   }
   if (retry.tries > 0) return false;
   // The plan that has overflowed still gives the results that do not need that table.
-  if (retry.member->place != none) return planner_.plan();
+  if (member.place != none) return planner_.plan();
   planner_.refuse();
   if (!planner_.plan()) throw std::runtime_error("the memory pool cannot hold even an empty event; raise -m");
   return true;
@@ -147,6 +149,8 @@ bool Feeder::take_result(Retry& retry, int place) const {
   const std::span<const std::byte> returned = retry_batch_.returned(place);
   const std::span<const std::uint64_t> sums = retry_batch_.sums(place);
   retry.state = retry_batch_.state(place);
+  const EventBits bits = retry_batch_.bits(place);
+  retry.bits.assign(bits.words, bits.words + bits.layout.words());
   retry.returned.assign(returned.begin(), returned.end());
   retry.sums.assign(sums.begin(), sums.end());
 

@@ -20,6 +20,8 @@ class Feeder {
     Tally* tally = nullptr;
     RecordBatch* records = nullptr;
     RecordBatch::Place place_in_records{};
+    /// If given, it stands in for the event, which has no banks.
+    const SavedEvent* saved = nullptr;
 
     const IndexedEvent& recall() const { return records != nullptr ? records->recall(place_in_records) : *event; }
   };
@@ -56,6 +58,7 @@ class Feeder {
     int tries = 0;
     std::size_t planned_bytes = 0;  // summed over all tries
     EventState state{};
+    std::vector<std::uint32_t> bits;
     std::vector<std::byte> returned;
     std::vector<std::uint64_t> sums;
   };
@@ -64,7 +67,7 @@ class Feeder {
   std::vector<Retry> run_retries(int repetitions);
   bool plan_retry(const Retry& retry);
   bool take_result(Retry& retry, int place) const;
-  void deliver(const Member& member, const EventState& state, std::span<std::byte> returned,
+  void deliver(const Member& member, const EventState& state, EventBits bits, std::span<std::byte> returned,
                const Receiver& receive) const;
 
   Stream& stream_;

@@ -25,7 +25,7 @@ std::vector<std::size_t> typical_table_bytes(const Sequence& sequence) {
   const RowEstimate rows(typical_event_bytes);
   std::vector<std::size_t> bytes(sequence.buffers.size());
   std::ranges::transform(sequence.buffers, bytes.begin(),
-                         [&](const Buffer& buffer) { return buffer.layout.bytes(rows(buffer.capacity)); });
+                         [&](const Buffer& buffer) { return buffer.layout().bytes(rows(buffer.capacity)); });
   return bytes;
 }
 
@@ -38,7 +38,7 @@ MemoryPlan::MemoryPlan(const Sequence& sequence, bool keeps_outputs) : offsets_(
   std::vector<Lifetime> lifetimes;
   for (int index = 0; index < std::ssize(sequence.buffers); ++index) {
     const Buffer& buffer = sequence.buffers[index];
-    const bool is_kept = buffer.is_for_output || (keeps_outputs && buffer.kind == Buffer::Kind::output);
+    const bool is_kept = buffer.lives_to_end() || (keeps_outputs && buffer.kind == Buffer::Kind::output);
     const int end_step = is_kept ? static_cast<int>(sequence.steps.size()) : buffer.last_step + 1;
     if (buffer.kind != Buffer::Kind::banks) lifetimes.push_back({index, buffer.first_step, end_step});
   }

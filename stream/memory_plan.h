@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "stream/sequence.h"
+#include "stream/sequence/sequence.h"
 
 namespace winnow {
 
@@ -44,7 +44,8 @@ std::vector<std::size_t> typical_table_bytes(const Sequence& sequence);
 /// Stacks the tables of a sequence, so that two share memory unless some step needs both.
 class MemoryPlan {
  public:
-  /// Tables that are `is_for_output` always live to the end, and with `keeps_outputs` all other outputs too.
+  /// Tables for the output file or with histograms always live to the end, and with `keeps_outputs` all other outputs
+  /// too.
   explicit MemoryPlan(const Sequence& sequence, bool keeps_outputs = false);
 
   /// Places buffers of the given sizes, and returns the bytes that they need together. Raw banks are left out.

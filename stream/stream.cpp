@@ -16,7 +16,7 @@ std::size_t retry_pool_bytes(const StreamSettings& settings) {
 std::vector<BufferRole> roles_of(const Sequence& sequence, Download download) {
   std::vector<BufferRole> roles(sequence.buffers.size());
   std::ranges::transform(sequence.buffers, roles.begin(), [&](const Buffer& buffer) {
-    return BufferRole{.producer = buffer.kind == Buffer::Kind::output ? bit_of_step(buffer.first_step) : 0,
+    return BufferRole{.producer = buffer.kind == Buffer::Kind::output ? buffer.first_step : none,
                       .is_banks = buffer.kind == Buffer::Kind::banks,
                       .is_returned = is_returned(buffer, download)};
   });
@@ -43,6 +43,7 @@ Stream::Stream(const Sequence& sequence, const RunConditions& conditions, const 
       device_(device),
       pool_(settings.pool_bytes, !settings.skips_device),
       retry_pool_(retry_pool_bytes(settings), !settings.skips_device),
+      gates_(sequence.gates()),
       roles_(roles_of(sequence, settings.download)),
       layouts_(layouts_of(sequence)),
       histograms_(histogram_sources(sequence)),

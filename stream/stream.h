@@ -34,6 +34,8 @@ class Stream {
   Pool& retry_pool() { return retry_pool_; }
   /// A frame in which the part that describes the sequence is filled in.
   const BatchFrame& frame() const { return frame_; }
+  /// `Sequence::gates`, on the device.
+  const std::uint32_t* gates() const { return gates_.device(); }
 
  private:
   const Sequence& sequence_;
@@ -42,6 +44,7 @@ class Stream {
   int device_;
   Pool pool_;
   Pool retry_pool_;
+  DeviceConstants<std::uint32_t> gates_;
   DeviceConstants<BufferRole> roles_;
   DeviceConstants<TableLayout> layouts_;
   DeviceConstants<HistogramSource> histograms_;

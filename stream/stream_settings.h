@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "stream/sequence.h"
+#include "stream/sequence/sequence.h"
 
 namespace winnow {
 

@@ -23,7 +23,7 @@ struct RestoreStep {
       const auto* const words = reinterpret_cast<const std::uint32_t*>(piece + 1);
       is_saved |= piece->step == step;
       if (piece->step == step && piece->buffer != none) fits &= restore(team, index, *piece, words);
-      piece = reinterpret_cast<const SavedPiece*>(words + piece->words);
+      piece = reinterpret_cast<const SavedPiece*>(words + piece->rows);
     }
     team.once([&] {
       pass.bits_of(index).set_done(step, is_saved && fits);
@@ -39,10 +39,11 @@ struct RestoreStep {
     if (!fits) return false;
     auto* const table = reinterpret_cast<std::uint32_t*>(pass.memory_of(slot));
     const int rows = static_cast<int>(padded_rows(slot.capacity));
-    const int cleared = piece.clears != 0 ? piece.bytes_per_row / word_bytes * rows + piece.array_bytes / word_bytes : 0;
+    const int cleared =
+        piece.clears != 0 ? piece.bytes_per_row / word_bytes * rows + piece.array_bytes / word_bytes : 0;
     team.for_each(cleared, [&](int word) { table[word] = 0; });
     const int first = piece.bytes_per_row_before / word_bytes * rows + piece.array_bytes_before / word_bytes;
-    team.for_each(piece.words, [&](int word) { table[first + word] = words[word]; });
+    team.for_each(piece.rows, [&](int word) { table[first + word] = words[word]; });
     return true;
   }
 };

@@ -6,13 +6,13 @@
 
 namespace winnow {
 
-/// An event's saved data is a list of these, each followed by its `words`. One with a `step` of `none` ends it.
+/// An event's saved data is a list of these, each followed by its `rows` of values. One with a `step` of `none` ends
+/// it.
 struct SavedPiece {
   int step;
   /// `none` for a piece that only says that its step was done.
   int buffer;
   int rows;
-  int words;
   /// The bytes for each padded row that lie before its column, and those of the whole table.
   int bytes_per_row_before;
   int array_bytes_before;

@@ -53,7 +53,7 @@ std::uint32_t line_key(std::span<const std::string> line_names) {
   return mdf::hash(std::as_bytes(std::span(text)));
 }
 
-std::vector<std::uint32_t> encode_decisions(const EventState& event, std::span<const std::string> line_names,
+std::vector<std::uint32_t> encode_decisions(const EventBits& event, std::span<const std::string> line_names,
                                             std::uint32_t configuration_key) {
   std::vector<std::uint32_t> words{line_key(line_names), configuration_key, hlt1_task};
   for (int line = 0; line < std::ssize(line_names); ++line) {

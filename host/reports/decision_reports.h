@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "device/event_model/event_state.h"
+#include "device/event_model/event_bits.h"
 #include "host/banks/bank.h"
 
 namespace winnow {
@@ -17,7 +17,7 @@ namespace winnow {
 std::uint32_t line_key(std::span<const std::string> line_names);
 
 /// The body of an HltDecReports bank. A line's ID is its position in the menu, counted from 1.
-std::vector<std::uint32_t> encode_decisions(const EventState& event, std::span<const std::string> line_names,
+std::vector<std::uint32_t> encode_decisions(const EventBits& event, std::span<const std::string> line_names,
                                             std::uint32_t configuration_key);
 
 inline constexpr int decision_reports_version = 3;

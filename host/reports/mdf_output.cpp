@@ -23,7 +23,7 @@ Words luminosity_of(const AcceptedEvent& event, const OutputFormat& format) {
   for (const auto& [name, form] :
        {std::pair{"Hlt1ODIN1kHzLumi", LuminosityForm::long_form}, {"Hlt1ODINLumi", LuminosityForm::short_form}}) {
     const auto line = std::ranges::find(format.line_names, name);
-    if (line != format.line_names.end() && event.state.fired(static_cast<int>(line - format.line_names.begin()))) {
+    if (line != format.line_names.end() && event.bits.fired(static_cast<int>(line - format.line_names.begin()))) {
       return encode_luminosity(form, event.banks, event.luminosity);
     }
   }
@@ -39,8 +39,8 @@ void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& eve
 
   Words routing(3);  // the last two words are for later trigger stages
   for (int line = 0; line < std::ssize(format.line_names); ++line)
-    routing[0] |= event.state.fired(line) ? format.routing_bits[line] : 0;
-  const Words decisions = encode_decisions(event.state, format.line_names, format.configuration_key);
+    routing[0] |= event.bits.fired(line) ? format.routing_bits[line] : 0;
+  const Words decisions = encode_decisions(event.bits, format.line_names, format.configuration_key);
   const Words selections = encode_selection_report(event.selections);
   const Words luminosity = luminosity_of(event, format);
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "device/event_model/event_bits.h"
 #include "device/event_model/event_state.h"
 #include "device/event_model/reports.h"
 #include "host/mdf/mdf_record.h"
@@ -29,6 +30,7 @@ struct OutputFormat {
 struct AcceptedEvent {
   RawEvent banks;
   EventState state;
+  EventBits bits;
   SelectionReport selections;
   std::optional<LuminosityCounters> luminosity;
   /// Whether the checksum of its record was found to be right.

@@ -10,7 +10,7 @@
 #include "host/system/usage_error.h"
 #include "integration/trigger/configuration.h"
 #include "stream/objects/replay.h"
-#include "stream/properties.h"
+#include "stream/sequence/properties.h"
 
 namespace winnow {
 namespace {

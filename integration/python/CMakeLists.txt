@@ -24,7 +24,7 @@ if(WINNOW_BACKEND STREQUAL cpu)
   install(TARGETS ${stages} winnow_backend DESTINATION winnow/kit/lib COMPONENT python EXCLUDE_FROM_ALL)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/device DESTINATION winnow/kit/include COMPONENT python EXCLUDE_FROM_ALL
     FILES_MATCHING PATTERN *.h)
-  install(FILES ${PROJECT_SOURCE_DIR}/stream/sequence.h DESTINATION winnow/kit/include/stream COMPONENT python EXCLUDE_FROM_ALL)
+  install(FILES ${PROJECT_SOURCE_DIR}/stream/sequence/sequence.h DESTINATION winnow/kit/include/stream COMPONENT python EXCLUDE_FROM_ALL)
   set(flags -std=c++20 -march=${WINNOW_CPU_ARCHITECTURE} -ffp-contract=off -fno-math-errno ${highway_CFLAGS}
     -D$<JOIN:$<TARGET_PROPERTY:winnow_backend,INTERFACE_COMPILE_DEFINITIONS>,$<SEMICOLON>-D>)
   file(GENERATE OUTPUT flags.txt CONTENT "$<JOIN:${flags},\n>\n")

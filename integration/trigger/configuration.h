@@ -4,7 +4,7 @@
 #include "host/reports/routing_bits.h"
 #include "input/parameters.h"
 #include "integration/trigger/run_settings.h"
-#include "stream/sequence.h"
+#include "stream/sequence/sequence.h"
 
 namespace winnow {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "input/parameters.h"
-#include "stream/sequence.h"
+#include "stream/sequence/sequence.h"
 
 namespace winnow {
 

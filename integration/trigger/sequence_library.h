@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "stream/sequence.h"
+#include "stream/sequence/sequence.h"
 
 namespace winnow {
 

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <charconv>
-#include <cmath>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
@@ -30,37 +28,15 @@ codec::Quantiser quantiser_of(bool is_float, ErrorBound bound) {
   return bound.is_relative ? relative_bound(bound.error) : absolute_bound(bound.error);
 }
 
-void apply_bound(std::vector<ObjectColumn>& columns, std::string_view setting) {
-  const std::size_t equals = setting.find('=');
-  const std::string_view name = setting.substr(0, equals);
-  std::string_view number = setting.substr(std::min(equals, setting.size() - 1) + 1);
-  ErrorBound bound{.is_relative = number.ends_with('%')};
-  number.remove_suffix(bound.is_relative ? 1 : 0);
-  const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), bound.error);
-  if (error != std::errc{} || end != number.data() + number.size() || !(bound.error >= 0) || std::isinf(bound.error)) {
-    throw UsageError(fmt::format("--bound takes COLUMN=ERROR, such as pvs.z=0.01 or photons.px=1%, not '{}'", setting));
-  }
-  bound.error /= bound.is_relative ? 100 : 1;
-
-  std::vector<std::string> names;
-  for (ObjectColumn& column : columns) {
-    if (column.is_float) names.push_back(column.name());
-    if (name == "all" || name == column.name()) column.bound = bound;
-  }
-  if (name != "all" && std::ranges::count(names, name) == 0) {
-    throw UsageError(fmt::format("--bound: no saved column of floats is named {}{}", name, suggestion(name, names)));
-  }
-}
-
 std::vector<ObjectColumn> with_bounds(std::vector<ObjectColumn> columns, const std::vector<std::string>& bounds) {
   for (const std::string& setting : bounds) apply_bound(columns, setting.empty() ? "=" : setting);
   return columns;
 }
 
 /// The columns of a block come in the order of their names.
-Json columns_json(const std::vector<ObjectColumn>& columns) {
+Json columns_json(const std::vector<ObjectColumn>& columns, BitLayout layout) {
   std::map<std::string, Json> by_name;
-  for (const auto& column : Objects::of_no_event(columns).columns) by_name[column.first] = {{"type", "int32"}};
+  for (const auto& column : Objects::of_no_event(columns, layout).columns) by_name[column.first] = {{"type", "int32"}};
   for (const ObjectColumn& column : columns) {
     if (!column.is_float) continue;
     by_name[column.name()] = {{"type", "float32"},
@@ -82,8 +58,9 @@ ObjectWriter::ObjectWriter(const std::string& path, const Sequence& sequence, co
     if (usual.is_float && !bound.is_relative && (usual.bound.is_relative || bound.error > usual.bound.error))
       lost_values_[usual.name()] = 0;
   }
-  Json header{
-      {"columns", columns_json(columns_)}, {"steps", Json::array()}, {"configuration", Json::parse(configuration)}};
+  Json header{{"columns", columns_json(columns_, sequence.bit_layout())},
+              {"steps", Json::array()},
+              {"configuration", Json::parse(configuration)}};
   for (const Step& step : sequence.steps) header["steps"].push_back(step.name);
   std::string text = header.dump();
   text.resize((text.size() / word_bytes + 1) * word_bytes, ' ');
@@ -102,7 +79,7 @@ void ObjectWriter::add(const Objects& events) {
   constexpr std::int64_t enough_values = 200;
   events.for_each_event([&](const Objects& event) {
     lossy_.append(event);
-    if (passes_prescale(prescale_seed("control"), event.state_of(0).id, control_share_)) control_.append(event);
+    if (passes_prescale(prescale_seed("control"), event.id_of(0), control_share_)) control_.append(event);
     if (lossy_.event_count() == events_per_block) write_block(lossy_, false);
     if (control_.event_count() == events_per_block) write_block(control_, true);
   });
@@ -136,7 +113,7 @@ void ObjectWriter::write_block(Objects& block, bool is_control) {
   }
   std::vector<std::uint32_t> ids;
   for (std::size_t event = 0; event < block.event_count(); ++event) {
-    const EventId id = block.state_of(event).id;
+    const EventId id = block.id_of(event);
     ids.insert(ids.end(), {id.run, static_cast<std::uint32_t>(id.event), static_cast<std::uint32_t>(id.event >> 32)});
   }
   write_checked({static_cast<std::uint32_t>(block.event_count()), is_control ? 1U : 0U,

@@ -1,134 +1,103 @@
 #include "stream/objects/replay.h"
 
-#include <cstring>
 #include <stdexcept>
 
+#include "device/kernel/restore.h"
+
 namespace winnow {
-namespace {
 
-constexpr int usual_rows = 1024;
-constexpr int max_replayed_rows = 1 << 24;
-constexpr std::size_t slots_offset = (sizeof(EventState) / memory_alignment + 1) * memory_alignment;
-
-std::span<const int> wired_buffers(const Step& step) { return std::span{step.wiring.buffers}.first(step.table_count); }
-
-}  // namespace
-
-Replay::Replay(const Sequence& sequence, const Conditions& conditions, const std::vector<std::string>& saved_steps)
-    : sequence_(sequence),
-      conditions_({conditions}),
-      saved_(saved_columns(sequence)),
-      all_(object_columns(sequence)),
-      saved_bit_(sequence.steps.size()),
-      runs_(sequence.steps.size()),
-      tables_(sequence.buffers.size()) {
-  for (const Step& step : sequence.steps) {
-    const auto is_own = [&](int index) {
-      return sequence.buffers[index].kind == Buffer::Kind::output &&
-             sequence.buffers[index].first_step == step.wiring.step;
-    };
-    const bool is_filter = std::ranges::none_of(wired_buffers(step), is_own);
-    if (!is_filter && std::ranges::none_of(saved_, is_own, &ObjectColumn::buffer)) continue;
-    const auto place = std::ranges::find(saved_steps, step.name) - saved_steps.begin();
-    if (place >= std::min<std::ptrdiff_t>(std::ssize(saved_steps), max_steps))
-      throw std::runtime_error("the objects were saved without the step " + step.name);
-    saved_bit_[step.wiring.step] = bit_of_step(static_cast<int>(place));
-  }
+Replay::Replay(const Sequence& sequence, const std::vector<std::string>& saved_steps,
+               const std::set<std::string>& saved_names)
+    : sequence_(sequence), saved_number_(sequence.steps.size(), none), runs_(sequence.steps.size()) {
+  find_saved(saved_steps, saved_names);
   choose_steps();
+
+  const auto banks = std::ranges::find(sequence_.buffers, Buffer::Kind::banks, &Buffer::kind);
+  const Instance restorer{.launch = [](const void* /*object*/, const Launch& where) { launch_restoring(where); }};
+  for (Step& step : sequence_.steps) {
+    if (runs_[step.number]) continue;
+    step.parts.clear();
+    step.properties.clear();
+    if (saved_number_[step.number] != none)
+      step.parts.push_back({restorer, {static_cast<int>(banks - sequence_.buffers.begin())}});
+  }
+}
+
+void Replay::find_saved(const std::vector<std::string>& saved_steps, const std::set<std::string>& saved_names) {
+  const std::vector<ObjectColumn> wanted = saved_columns(sequence_);
+  for (const Step& step : sequence_.steps) {
+    const auto place = std::ranges::find(saved_steps, step.name) - saved_steps.begin();
+    if (place == std::ssize(saved_steps)) continue;
+    const auto is_own = [&](int index) {
+      return sequence_.buffers[index].kind == Buffer::Kind::output &&
+             sequence_.buffers[index].first_step == step.number;
+    };
+    std::vector<ObjectColumn> own;
+    std::ranges::copy_if(wanted, std::back_inserter(own), [&](const ObjectColumn& column) {
+      return is_own(column.buffer) && column.source->is_exported && column.source->words_per_row == 1;
+    });
+    const bool is_filter = std::ranges::none_of(step.buffers, is_own);
+    const auto is_in_file = [&](const ObjectColumn& column) { return saved_names.contains(column.name()); };
+    if (!is_filter && (own.empty() || !std::ranges::all_of(own, is_in_file))) continue;
+    saved_number_[step.number] = static_cast<int>(place);
+    std::ranges::move(own, std::back_inserter(saved_));
+  }
 }
 
 void Replay::choose_steps() {
   std::vector<bool> is_there(sequence_.buffers.size());
   for (const ObjectColumn& column : saved_) is_there[column.buffer] = true;
   for (const Step& step : sequence_.steps) {
-    const int number = step.wiring.step;
-    const std::span wired = wired_buffers(step);
-    const auto missing = std::ranges::find_if(wired, [&](int index) {
+    if (saved_number_[step.number] != none) continue;
+    const auto missing = std::ranges::find_if(step.buffers, [&](int index) {
       const Buffer& buffer = sequence_.buffers[index];
-      return buffer.kind == Buffer::Kind::banks || (buffer.first_step != number && !is_there[index]);
+      return buffer.kind == Buffer::Kind::banks || (buffer.first_step != step.number && !is_there[index]);
     });
-    if (missing == wired.end() && saved_bit_[number] == 0) {
-      runs_[number] = true;
-      for (const int index : wired) is_there[index] = true;
-    } else if (std::ranges::count(sequence_.line_groups, wired.back(), &LineGroup::selections) != 0) {
-      throw std::runtime_error(step.name + " cannot be replayed: " + sequence_.buffers[*missing].name +
-                               " is not saved");
+    const bool has_filters =
+        std::ranges::all_of(step.needs, [&](int earlier) { return runs_[earlier] || saved_number_[earlier] != none; });
+    if (missing == step.buffers.end() && has_filters) {
+      runs_[step.number] = true;
+      for (const int index : step.buffers) is_there[index] = true;
+    } else if (!step.parts.front().instance.declared.lines.empty()) {
+      const std::string lacking =
+          missing != step.buffers.end() ? sequence_.buffers[*missing].name : "the verdict of a filter";
+      throw std::runtime_error(step.name + " cannot be replayed: " + lacking + " is not saved");
     }
   }
-}
-
-EventState Replay::first_state(const EventState& saved) const {
-  EventState state{.id = saved.id};
-  for (int step = 0; step < std::ssize(saved_bit_); ++step) {
-    if ((saved.done & saved_bit_[step]) != 0) state.done |= bit_of_step(step);
-  }
-  state.decisions[0] = saved.fired(EventState::error_line) ? 1 : 0;
-  return state;
-}
-
-Objects Replay::run(const Objects& event) {
-  std::vector<int> rows(sequence_.buffers.size());
+  // A line behind a filter that neither ran nor runs would never fire.
   for (const Step& step : sequence_.steps) {
-    for (const int index : wired_buffers(step)) rows[index] = runs_[step.wiring.step] ? usual_rows : rows[index];
+    const auto is_output = [&](int index) {
+      return sequence_.buffers[index].first_step == step.number &&
+             sequence_.buffers[index].kind == Buffer::Kind::output;
+    };
+    if (!runs_[step.number] && saved_number_[step.number] == none && std::ranges::none_of(step.buffers, is_output))
+      throw std::runtime_error("the objects were saved without the step " + step.name);
   }
-  for (const ObjectColumn& column : saved_) {
-    if (!event.columns.contains(column.name()))
-      throw std::runtime_error("the objects were saved without " + column.name());
-    rows[column.buffer] =
-        static_cast<int>(std::min<std::size_t>(event.columns.at(column.name()).bits.size(), max_replayed_rows + 1));
-  }
-  while (std::ranges::max(rows) <= max_replayed_rows) {
-    const EventResult result = run_once(event, rows);
-    if (!result.state.has_fault(Outcome::overflow)) return Objects::of(result, all_);
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-      rows[index] = std::max(rows[index], 2 * std::min(result.slots[index].rows_wanted, max_replayed_rows));
-    }
-  }
-  throw std::runtime_error("an event has too many combinations to be replayed");
+  columns_ = object_columns(sequence_);
+  std::erase_if(columns_, [&](const ObjectColumn& column) { return !is_there[column.buffer]; });
 }
 
-EventResult Replay::run_once(const Objects& event, const std::vector<int>& rows) {
-  std::vector<Slot> slots(rows.size());
-  std::size_t bytes = slots_offset + (rows.size() * sizeof(Slot) / memory_alignment + 1) * memory_alignment;
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    slots[index] = {.block = static_cast<std::uint32_t>(bytes / memory_alignment), .capacity = rows[index]};
-    const bool is_used = rows[index] > 0 || std::ranges::count(saved_, index, &ObjectColumn::buffer) != 0;
-    bytes += is_used ? sequence_.buffers[index].layout.bytes(rows[index]) : 0;
-  }
-  if (bytes > bytes_) {
-    bytes_ = 2 * bytes;
-    host_ = allocate_pinned(bytes_);
-    device_ = allocate_on_device(bytes_);
-  }
-
-  std::memset(host_.get(), 0, bytes);
-  for (std::size_t index = 0; index < rows.size(); ++index)
-    tables_[index] = host_.get() + slots[index].block * memory_alignment;
-  const EventState start = first_state(event.state_of(0));
-  for (const ObjectColumn& column : saved_) {
-    if (!start.has(bit_of_step(sequence_.buffers[column.buffer].first_step))) continue;
-    slots[column.buffer].size = rows[column.buffer];
-    std::ranges::copy(std::as_bytes(std::span{event.columns.at(column.name()).bits}),
-                      tables_[column.buffer] + column.offset(rows[column.buffer]));
-  }
-  auto* const state = reinterpret_cast<EventState*>(host_.get());
-  auto* const placed = reinterpret_cast<Slot*>(host_.get() + slots_offset);
-  *state = start;
-  std::ranges::copy(slots, placed);
-
-  const Pass pass{.pool = device_.get(),
-                  .conditions = conditions_.on_device(0),
-                  .events = reinterpret_cast<EventState*>(device_.get()),
-                  .slots = reinterpret_cast<Slot*>(device_.get() + slots_offset),
-                  .event_count = 1,
-                  .buffer_count = static_cast<int>(rows.size())};
-  queue_.upload(device_.get(), host_.get(), bytes);
+SavedEvent Replay::pack(const Objects& event) const {
+  SavedEvent packed{event.id_of(0), event.fired(0, error_line)};
+  const auto append = [&](auto values) { std::ranges::copy(std::as_bytes(values), std::back_inserter(packed.pieces)); };
+  const auto add = [&](const SavedPiece& piece) { append(std::span{&piece, 1}); };
+  const auto was_done = [&](int step) { return saved_number_[step] != none && event.is_done(0, saved_number_[step]); };
   for (const Step& step : sequence_.steps) {
-    if (runs_[step.wiring.step]) step.launch({queue_, pass, step.wiring});
+    if (was_done(step.number)) add({.step = step.number, .buffer = none});
   }
-  queue_.download(host_.get(), device_.get(), bytes);
-  queue_.wait();
-  return {sequence_, conditions_[0], no_banks_, *state, {placed, rows.size()}, host_.get()};
+  for (std::set<int> begun; const ObjectColumn& column : saved_) {
+    const Buffer& buffer = sequence_.buffers[column.buffer];
+    if (!was_done(buffer.first_step)) continue;
+    const std::vector<std::uint32_t>& values = event.columns.at(column.name()).bits;
+    const ColumnPlace& place = column.source->place;
+    add({buffer.first_step, column.buffer, static_cast<int>(values.size()),
+         static_cast<int>(place.bytes_per_row_before), static_cast<int>(place.array_bytes_before),
+         static_cast<int>(buffer.layout().bytes_per_row), static_cast<int>(buffer.layout().array_bytes),
+         begun.insert(column.buffer).second ? 1 : 0});
+    append(std::span{values});
+  }
+  add({.step = none});
+  return packed;
 }
 
 }  // namespace winnow

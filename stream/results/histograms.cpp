@@ -1,61 +1,42 @@
 #include "stream/results/histograms.h"
 
-#include "device/event_model/calo.h"
-#include "device/event_model/ecal_digits.h"
-#include "device/event_model/hits.h"
-#include "device/event_model/primary_vertices.h"
-#include "device/event_model/tracks.h"
+#include <set>
+
+#include "host/system/usage_error.h"
 
 namespace winnow {
 namespace {
 
 struct Definition {
-  const char* name;
-  const char* help;
-  Binning binning;
-  const char* table;
-  /// Gives the word at which the event's own histogram starts in the table. If it is null, the number of rows is
-  /// histogrammed.
-  int (*first_word)();
+  std::string name;
+  std::string_view help;
+  HistogramSource source;
 };
 
-template <class SomeTable, Column<int> SomeTable::*Counts>
-int counts_in() {
-  std::vector<int> words(layout_of<SomeTable>().bytes(0) / sizeof(int));
-  SomeTable table;
-  attach(table, reinterpret_cast<std::byte*>(words.data()), 0, 0);
-  return static_cast<int>((table.*Counts).data() - words.data());
+/// The histograms of the rows of the usual products, and then those that the outputs declare.
+std::vector<Definition> definitions_in(const Sequence& sequence) {
+  std::vector<Definition> all;
+  for (const Product& product : sequence.products) {
+    const int buffer = product.tables.front().buffer;
+    const TableInfo& info = sequence.buffers[buffer].type->info;
+    if (*info.histogram != '\0' && product.name == info.product)
+      all.push_back({info.histogram, info.histogram_help, {buffer, {0, info.histogram_high}, true}});
+  }
+  for (int index = 0; index < std::ssize(sequence.buffers); ++index) {
+    const Buffer& buffer = sequence.buffers[index];
+    const Step& step = sequence.steps[buffer.first_step];
+    for (const Field& field : buffer.type->fields) {
+      if (buffer.kind != Buffer::Kind::output || !field.binning) continue;
+      all.push_back({(step.has_usual_name ? "" : step.name + '_') + field.name,
+                     field.help,
+                     {index, *field.binning, false, field.place}});
+    }
+  }
+  for (std::set<std::string> names; const Definition& definition : all) {
+    if (!names.insert(definition.name).second) throw UsageError("two histograms are named " + definition.name);
+  }
+  return all;
 }
-
-using Vertices = VertexHistograms;
-using Tracks = TrackHistograms;
-
-constexpr auto definitions = std::to_array<Definition>({
-    {"velo_hits", "Velo hits in an event", {0, 8000}, VeloHits::type_name},
-    {"ut_hits", "UT hits in an event", {0, 8000}, UtHits::type_name},
-    {"scifi_hits", "SciFi hits in an event", {0, 20000}, ScifiHits::type_name},
-    {"muon_hits", "Muon hits in an event", {0, 2000}, MuonHits::type_name},
-    {"ecal_clusters", "ECAL clusters in an event", {0, 800}, CaloClusters::type_name},
-    {"velo_tracks", "Velo tracks in an event", {0, 1000}, VeloStates::type_name},
-    {"long_tracks", "Long tracks in an event", {0, 400}, LongTracks::type_name},
-    {"downstream_tracks", "Downstream tracks in an event", {0, 80}, DownstreamTracks::type_name},
-    {"primary_vertices", "Primary vertices in an event", {0, 40}, PrimaryVertices::type_name},
-    {"vertex_x_mm", "x of a primary vertex", Vertices::across_beam_mm, Vertices::type_name,
-     counts_in<Vertices, &Vertices::x>},
-    {"vertex_y_mm", "y of a primary vertex", Vertices::across_beam_mm, Vertices::type_name,
-     counts_in<Vertices, &Vertices::y>},
-    {"vertex_z_mm", "z of a primary vertex", Vertices::along_beam_mm, Vertices::type_name,
-     counts_in<Vertices, &Vertices::z>},
-    {"track_pt_mev", "pT of a long track", Tracks::pt_mev, Tracks::type_name, counts_in<Tracks, &Tracks::pt>},
-    {"track_eta", "Pseudorapidity of a long track", Tracks::eta_range, Tracks::type_name,
-     counts_in<Tracks, &Tracks::eta>},
-    {"ks_mass_mev", "Mass of two displaced pions", Tracks::ks_mass_mev, Tracks::type_name,
-     counts_in<Tracks, &Tracks::ks_mass>},
-    {"d0_mass_mev", "Mass of a displaced kaon and pion", Tracks::d0_mass_mev, Tracks::type_name,
-     counts_in<Tracks, &Tracks::d0_mass>},
-    {"jpsi_mass_mev", "Mass of two muons", Tracks::jpsi_mass_mev, Tracks::type_name,
-     counts_in<Tracks, &Tracks::jpsi_mass>},
-});
 
 template <class Count>
 void add_to(Histograms::Histogram& histogram, const Count* counts) {
@@ -65,10 +46,8 @@ void add_to(Histograms::Histogram& histogram, const Count* counts) {
 }  // namespace
 
 Histograms::Histograms(const Sequence& sequence) {
-  for (const Definition& definition : definitions) {
-    if (sequence.find_output(definition.table) != none)
-      all_.push_back({definition.name, definition.help, definition.binning, definition.first_word == nullptr});
-  }
+  for (const auto& [name, help, source] : definitions_in(sequence))
+    all_.push_back({name, help, source.binning, source.is_of_rows});
 }
 
 void Histograms::add(std::span<const std::uint64_t> counts) {
@@ -77,11 +56,7 @@ void Histograms::add(std::span<const std::uint64_t> counts) {
 
 std::vector<HistogramSource> histogram_sources(const Sequence& sequence) {
   std::vector<HistogramSource> sources;
-  for (const Definition& definition : definitions) {
-    if (const int buffer = sequence.find_output(definition.table); buffer != none)
-      sources.push_back(
-          {buffer, definition.binning, definition.first_word != nullptr ? definition.first_word() : none});
-  }
+  for (const Definition& definition : definitions_in(sequence)) sources.push_back(definition.source);
   return sources;
 }
 

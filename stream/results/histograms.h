@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "device/kernel/batch_frame.h"
-#include "stream/sequence.h"
+#include "stream/sequence/sequence.h"
 
 namespace winnow {
 
 class Histograms {
  public:
   struct Histogram {
-    std::string_view name;
+    std::string name;
     std::string_view help;
     Binning binning;
     bool has_whole_values;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "device/conditions/networks.h"
 #include "device/event_model/calo.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/seeds.h"
@@ -38,112 +37,122 @@ void set_fit(ReconstructedTrack& track, const FittedTracks& fitted, int row) {
   track.y_covariance = {fitted.var_y[row], fitted.cov_y_ty[row], fitted.var_ty[row]};
 }
 
-/// The table of one type that was made from, or together with, the last of another.
-template <class Wanted, class Known>
-std::optional<Wanted> table_beside(const EventResult& result) {
-  return result.table<Wanted>(result.sequence.find_beside(Wanted::type_name, Known::type_name));
+Tracks velo_tracks_in(const EventResult& result, int buffer) {
+  const auto velo = result.with_rows_of<VeloTracks>(buffer);
+  if (!velo) return {};
+  const auto states = result.with_rows_of<VeloStates>(buffer);
+  const auto hits = result.linked<VeloHits>(buffer, "hit");
+  Tracks tracks(velo->size(), {.type = TrackType::velo});
+  for (int row = 0; row < velo->size(); ++row) {
+    if (states) set_state(tracks[row], *states, row);
+    add_ids(tracks[row], velo->hit, row, hits);
+  }
+  return tracks;
 }
 
-struct TrackCollector {
-  const EventResult& result;
-  std::optional<UtHits> ut_hits = result.table<UtHits>();
-  std::optional<ScifiHits> scifi_hits = result.table<ScifiHits>();
-  std::optional<ScifiSeeds> seeds = result.table<ScifiSeeds>();
-  Tracks tracks;
-
-  /// The Velo tracks come first, so that the others can start as copies of theirs.
-  void add_velo_tracks() {
-    const auto velo = result.table<VeloTracks>();
-    const auto states = result.table<VeloStates>();
-    const auto hits = result.table<VeloHits>();
-    for (int row = 0; velo && states && row < velo->size(); ++row) {
-      ReconstructedTrack& track = tracks.emplace_back(ReconstructedTrack{.type = TrackType::velo});
-      set_state(track, *states, row);
-      add_ids(track, velo->hit, row, hits);
-    }
+/// Each starts as a copy of its Velo track.
+template <class Table>
+Tracks extended_tracks_in(const EventResult& result, int buffer, const Table& table, TrackType type) {
+  const Tracks velo = velo_tracks_in(result, result.sequence.link(buffer, "velo_track"));
+  const auto ut_hits = result.linked<UtHits>(buffer, "ut_hit");
+  Tracks tracks(table.size());
+  for (int row = 0; row < table.size(); ++row) {
+    if (!velo.empty()) tracks[row] = velo.at(table.velo_track[row]);
+    tracks[row].type = type;
+    tracks[row].qop = table.qop[row];
+    add_ids(tracks[row], table.ut_hit, row, ut_hits);
   }
-
-  template <class Table>
-  ReconstructedTrack& add_extended(const Table& table, int row, TrackType type) {
-    ReconstructedTrack& track = tracks.emplace_back(ReconstructedTrack{tracks[table.velo_track[row]]});
-    track.type = type;
-    track.qop = table.qop[row];
-    add_ids(track, table.ut_hit, row, ut_hits);
-    return track;
-  }
-
-  void add_upstream_tracks() {
-    const auto upstream = result.table<UpstreamTracks>();
-    for (int row = 0; upstream && row < upstream->size(); ++row) add_extended(*upstream, row, TrackType::upstream);
-  }
-
-  void add_seeds() {
-    const Conditions& conditions = result.conditions;
-    for (int row = 0; seeds && row < seeds->size(); ++row) {
-      ReconstructedTrack& track = tracks.emplace_back(ReconstructedTrack{.type = TrackType::seed});
-      track.qop = -conditions.polarity * seeds->signed_inverse_p[row] / GeV;
-      track.x = seeds->x[row];
-      track.y = seeds->y[row];
-      track.z = conditions.magnet.scifi.z_reference;
-      track.tx = seeds->tx[row];
-      track.ty = seeds->ty[row];
-      add_ids(track, seeds->hit, row, scifi_hits);
-    }
-  }
-
-  void add_long_tracks() {
-    const auto long_tracks = result.table<LongTracks>();
-    const auto fitted = table_beside<FittedTracks, LongTracks>(result);
-    const auto muon_ids = result.table<MuonIds>();
-    const auto electrons = result.table<ElectronIds>();
-    const auto matches = result.table<CaloMatches>();
-    for (int row = 0; long_tracks && row < long_tracks->size(); ++row) {
-      ReconstructedTrack& track = add_extended(*long_tracks, row, TrackType::long_track);
-      add_ids(track, long_tracks->scifi_hit, row, scifi_hits);
-      if (fitted) set_fit(track, *fitted, row);
-      track.is_muon = muon_ids && muon_ids->is_muon[row] != 0;
-      if (!electrons || !matches) continue;
-      track.is_in_ecal = matches->cell[row] != none;
-      track.is_electron = electrons->is_electron[row] != 0;
-      track.energy_over_p = electrons->energy_over_p[row];
-      track.recovery = electrons->recovery[row];
-    }
-  }
-
-  void add_downstream_tracks() {
-    const auto downstream = result.table<DownstreamTracks>();
-    const auto fitted = table_beside<FittedTracks, DownstreamTracks>(result);
-    for (int row = 0; downstream && fitted && seeds && row < downstream->size(); ++row) {
-      ReconstructedTrack& track = tracks.emplace_back(ReconstructedTrack{.type = TrackType::downstream});
-      set_fit(track, *fitted, row);
-      add_ids(track, downstream->ut_hit, row, ut_hits);
-      add_ids(track, seeds->hit, downstream->seed[row], scifi_hits);
-    }
-  }
-};
-
-Tracks collect_velo_candidates(const EventResult& result) {
-  const auto features = result.table<VeloFeatures>();
-  const auto tracks = table_beside<VeloTracks, VeloFeatures>(result);
-  const auto hits = result.table<VeloHits>();
-  Tracks candidates(features ? features->size() : 0, {.type = TrackType::velo});
-  for (int row = 0; features && tracks && row < features->size(); ++row) {
-    add_ids(candidates[row], tracks->hit, features->track[row], hits);
-  }
-  return candidates;
+  return tracks;
 }
 
-Tracks collect_seed_candidates(const EventResult& result) {
-  const auto seeds = table_beside<ScifiSeeds, SeedFeatures>(result);
-  const auto hits = result.table<ScifiHits>();
-  Tracks candidates(seeds ? seeds->size() : 0, {.type = TrackType::seed});
-  for (int row = 0; seeds && row < seeds->size(); ++row) add_ids(candidates[row], seeds->hit, row, hits);
-  return candidates;
+Tracks seeds_in(const EventResult& result, int buffer, const ScifiSeeds& seeds) {
+  const auto hits = result.linked<ScifiHits>(buffer, "hit");
+  Tracks tracks(seeds.size(), {.type = TrackType::seed});
+  for (int row = 0; row < seeds.size(); ++row) {
+    ReconstructedTrack& track = tracks[row];
+    track.qop = -result.conditions.polarity * seeds.signed_inverse_p[row] / GeV;
+    track.x = seeds.x[row];
+    track.y = seeds.y[row];
+    track.z = result.conditions.magnet.scifi.z_reference;
+    track.tx = seeds.tx[row];
+    track.ty = seeds.ty[row];
+    add_ids(track, seeds.hit, row, hits);
+  }
+  return tracks;
+}
+
+Tracks long_tracks_in(const EventResult& result, int buffer, const LongTracks& table) {
+  const auto scifi_hits = result.linked<ScifiHits>(buffer, "scifi_hit");
+  const auto fitted = result.with_rows_of<FittedTracks>(buffer);
+  const auto muon_ids = result.with_rows_of<MuonIds>(buffer);
+  const auto electrons = result.with_rows_of<ElectronIds>(buffer);
+  const auto matches = result.with_rows_of<CaloMatches>(buffer);
+  Tracks tracks = extended_tracks_in(result, buffer, table, TrackType::long_track);
+  for (int row = 0; row < table.size(); ++row) {
+    ReconstructedTrack& track = tracks[row];
+    add_ids(track, table.scifi_hit, row, scifi_hits);
+    if (fitted) set_fit(track, *fitted, row);
+    track.is_muon = muon_ids && muon_ids->is_muon[row] != 0;
+    if (!electrons || !matches) continue;
+    track.is_in_ecal = matches->cell[row] != none;
+    track.is_electron = electrons->is_electron[row] != 0;
+    track.energy_over_p = electrons->energy_over_p[row];
+    track.recovery = electrons->recovery[row];
+  }
+  return tracks;
+}
+
+/// Adds the hits of each track's seed, whose row is in the column `seed` of `buffer`.
+void add_seed_ids(Tracks& tracks, const EventResult& result, int buffer, const Column<int>& seed) {
+  const auto seeds = result.linked<ScifiSeeds>(buffer, "seed");
+  const auto hits = result.linked<ScifiHits>(result.sequence.link(buffer, "seed"), "hit");
+  for (int row = 0; seeds && row < std::ssize(tracks); ++row) add_ids(tracks[row], seeds->hit, seed[row], hits);
+}
+
+Tracks downstream_tracks_in(const EventResult& result, int buffer, const DownstreamTracks& table) {
+  const auto fitted = result.with_rows_of<FittedTracks>(buffer);
+  const auto ut_hits = result.linked<UtHits>(buffer, "ut_hit");
+  Tracks tracks(table.size(), {.type = TrackType::downstream});
+  for (int row = 0; row < table.size(); ++row) {
+    if (fitted) set_fit(tracks[row], *fitted, row);
+    add_ids(tracks[row], table.ut_hit, row, ut_hits);
+  }
+  add_seed_ids(tracks, result, buffer, table.seed);
+  return tracks;
+}
+
+/// The tracks that seeds would make with their UT hits: long ones if they are matched to Velo tracks.
+Tracks predicted_tracks_in(const EventResult& result, int buffer, const UtPredictions& predictions) {
+  const Sequence& sequence = result.sequence;
+  const auto matches = result.with_rows_of<SeedMatches>(buffer);
+  const auto exits = result.linked<EndVeloStates>(buffer, "velo_exit");
+  const Tracks velo = velo_tracks_in(result, sequence.link(sequence.link(buffer, "velo_exit"), "velo_track"));
+  const int found = sequence.with_rows_of(buffer, UtMatches::type_name);
+  const auto in_ut = result.table<UtMatches>(found);
+  const auto ut_hits = result.linked<UtHits>(found, "hit");
+  Tracks tracks(predictions.size());
+  for (int row = 0; row < predictions.size(); ++row) {
+    if (matches && exits) tracks[row] = velo.at(exits->velo_track[matches->velo_exit[row]]);
+    tracks[row].type = matches ? TrackType::long_track : TrackType::downstream;
+    tracks[row].qop = predictions.signed_inverse_p[row] / GeV;
+    if (in_ut) add_ids(tracks[row], in_ut->hit, row, ut_hits);
+  }
+  add_seed_ids(tracks, result, buffer, predictions.seed);
+  return tracks;
+}
+
+std::array<std::pair<int, TrackType>, 5> track_products(const Sequence& sequence) {
+  // Velo tracks without their states have nothing to show.
+  return {{{sequence.makes<VeloStates>("velo_tracks") ? sequence.find<VeloTracks>() : none, TrackType::velo},
+           {sequence.find<UpstreamTracks>(), TrackType::upstream},
+           {sequence.find<ScifiSeeds>(), TrackType::seed},
+           {sequence.find<LongTracks>(), TrackType::long_track},
+           {sequence.find<DownstreamTracks>(), TrackType::downstream}}};
 }
 
 void add_calorimeter(ReconstructedEvent& event, const EventResult& result) {
   const auto clusters = result.table<CaloClusters>();
-  const auto cells = result.table<ClusterCells>();
+  const auto cells = result.linked<ClusterCells>(result.sequence.find<CaloClusters>(), "first_cell");
   if (!clusters || !cells) return;
   for (int row = 0; row < clusters->size(); ++row) {
     ReconstructedCluster cluster{.energy = clusters->energy[row],
@@ -157,33 +166,21 @@ void add_calorimeter(ReconstructedEvent& event, const EventResult& result) {
     }
     event.clusters.push_back(std::move(cluster));
   }
-  const auto photons = table_beside<Photons, CaloClusters>(result);
+  const auto photons = result.table<Photons>();
   for (int row = 0; photons && row < photons->size(); ++row) {
     event.photons.push_back({photons->cluster[row], {photons->px[row], photons->py[row], photons->pz[row]}});
   }
 }
 
-/// Where the rows of a table of tracks start in the event's list, or `none` if it was not collected.
-int first_track(const Sequence& sequence, int buffer, const Tracks& tracks) {
-  const auto first_of = [&](TrackType type) {
-    const auto first = std::ranges::find(tracks, type, &ReconstructedTrack::type);
-    return first == tracks.end() ? none : static_cast<int>(first - tracks.begin());
-  };
-  const auto fit_of = [&](std::string_view type) { return sequence.find_beside(FittedTracks::type_name, type); };
-  if (buffer == none) return none;
-  if (buffer == sequence.find_output(VeloTracks::type_name)) return first_of(TrackType::velo);
-  if (buffer == fit_of(LongTracks::type_name)) return first_of(TrackType::long_track);
-  return buffer == fit_of(DownstreamTracks::type_name) ? first_of(TrackType::downstream) : none;
-}
-
 void add_selected(ReconstructedEvent& event, const EventResult& result, const LineGroup& group) {
   const auto selections = result.table<Selections>(group.selections);
   if (!selections) return;
-  const int first = first_track(result.sequence, group.tracks, event.tracks);
+  const int first = first_track_of(result.sequence, group.tracks, event);
   const auto vertices = result.table<TwoTrackVertices>(group.vertices);
   const auto pairs = result.table<VertexPairs>(group.candidates);
+  const bool has_tracks = pairs || group.candidates == (vertices ? group.vertices : group.tracks);
   const auto tracks_of = [&](int candidate) -> std::vector<int> {
-    if (first == none) return {};
+    if (first == none || !has_tracks) return {};
     if (!vertices) return {first + candidate};
     std::vector<int> tracks;
     for (const int vertex :
@@ -196,7 +193,7 @@ void add_selected(ReconstructedEvent& event, const EventResult& result, const Li
   const int line_count = static_cast<int>(group.lines.size());
   for (LinePlace place{0, line_count}; place.index < line_count; ++place.index) {
     const int line = group.lines[place.index];
-    if (!result.state.fired(line)) continue;
+    if (!result.bits.fired(line)) continue;
     for (int candidate = 0; place.row(candidate) < selections->size(); ++candidate) {
       if ((selections->bits[place.row(candidate)] & place.bit()) == 0) continue;
       event.selected.push_back({line, tracks_of(candidate)});
@@ -207,13 +204,9 @@ void add_selected(ReconstructedEvent& event, const EventResult& result, const Li
 }  // namespace
 
 ReconstructedEvent collect_reconstruction(const EventResult& result) {
-  TrackCollector collector{result};
-  collector.add_velo_tracks();
-  collector.add_upstream_tracks();
-  collector.add_seeds();
-  collector.add_long_tracks();
-  collector.add_downstream_tracks();
-  ReconstructedEvent event{.tracks = std::move(collector.tracks)};
+  ReconstructedEvent event;
+  for (const auto& [buffer, type] : track_products(result.sequence))
+    std::ranges::move(collect_tracks(result, buffer), std::back_inserter(event.tracks));
 
   const auto vertices = result.table<PrimaryVertices>();
   for (int row = 0; vertices && row < vertices->size(); ++row) {
@@ -230,28 +223,25 @@ ReconstructedEvent collect_reconstruction(const EventResult& result) {
   return event;
 }
 
-Tracks collect_candidates(const EventResult& result, const ReconstructedEvent& event, TrackType type) {
-  if (type == TrackType::velo) return collect_velo_candidates(result);
-  if (type == TrackType::seed) return collect_seed_candidates(result);
-  const bool is_long = type == TrackType::long_track;
-  const auto queries = is_long ? table_beside<UtPredictions, LongFeatures>(result)
-                               : table_beside<UtPredictions, DownstreamFeatures>(result);
-  const auto answers =
-      is_long ? table_beside<UtMatches, LongFeatures>(result) : table_beside<UtMatches, DownstreamFeatures>(result);
-  const auto matches = result.table<SeedMatches>();
-  const auto exits = result.table<EndVeloStates>();
-  const TrackCollector tables{result};
-  Tracks candidates;
-  for (int row = 0; queries && matches && exits && tables.seeds && row < queries->size(); ++row) {
-    ReconstructedTrack track =
-        is_long ? event.tracks[exits->velo_track[matches->velo_exit[row]]] : ReconstructedTrack{};
-    track.type = type;
-    track.qop = queries->signed_inverse_p[row] / GeV;
-    if (answers) add_ids(track, answers->hit, row, tables.ut_hits);
-    add_ids(track, tables.seeds->hit, queries->seed[row], tables.scifi_hits);
-    candidates.push_back(std::move(track));
+Tracks collect_tracks(const EventResult& result, int buffer) {
+  if (buffer == none) return {};
+  const int rows = result.sequence.buffers[buffer].rows;
+  if (const auto table = result.table<UpstreamTracks>(rows))
+    return extended_tracks_in(result, rows, *table, TrackType::upstream);
+  if (const auto table = result.table<ScifiSeeds>(rows)) return seeds_in(result, rows, *table);
+  if (const auto table = result.table<LongTracks>(rows)) return long_tracks_in(result, rows, *table);
+  if (const auto table = result.table<DownstreamTracks>(rows)) return downstream_tracks_in(result, rows, *table);
+  if (const auto table = result.with_rows_of<UtPredictions>(rows)) return predicted_tracks_in(result, rows, *table);
+  return velo_tracks_in(result, rows);
+}
+
+int first_track_of(const Sequence& sequence, int buffer, const ReconstructedEvent& event) {
+  for (const auto& [rows, type] : track_products(sequence)) {
+    if (buffer == none || rows != sequence.buffers[buffer].rows) continue;
+    const auto first = std::ranges::find(event.tracks, type, &ReconstructedTrack::type);
+    if (first != event.tracks.end()) return static_cast<int>(first - event.tracks.begin());
   }
-  return candidates;
+  return none;
 }
 
 }  // namespace winnow

@@ -9,8 +9,10 @@ namespace winnow {
 /// The tracks and vertices in an event's downloaded tables. Tracks of one type are consecutive, and in their order.
 ReconstructedEvent collect_reconstruction(const EventResult& result);
 
-/// The hits of each candidate of this type that a network judged, in the order of its features.
-std::vector<ReconstructedTrack> collect_candidates(const EventResult& result, const ReconstructedEvent& event,
-                                                   TrackType type);
+/// One track for each row of `buffer`, or none if its rows are no tracks.
+std::vector<ReconstructedTrack> collect_tracks(const EventResult& result, int buffer);
+
+/// Where the rows of `buffer` start among the event's tracks, or `none` if they are not among them.
+int first_track_of(const Sequence& sequence, int buffer, const ReconstructedEvent& event);
 
 }  // namespace winnow

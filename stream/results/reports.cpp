@@ -76,17 +76,16 @@ struct SelectionReportBuilder {
 };
 
 SelectionReport collect_selections(const EventResult& result) {
-  const EventState& state = result.state;
   SelectionReportBuilder builder;
   for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {
-    if (!state.fired(line)) continue;
+    if (!result.bits.fired(line)) continue;
     std::vector<Part> parts;
     for (const LineGroup& group : result.sequence.line_groups) {
       const auto place = std::ranges::find(group.lines, line);
-      if (place == group.lines.end() || group.reported == none) continue;
-      const auto candidates = result.table<ReportedCandidates>(group.reported);
-      const auto tracks = result.table<ReportedTracks>(group.reported + 1);
-      const auto hits = result.table<ReportedHits>(group.reported + 2);
+      if (place == group.lines.end() || group.reported_candidates == none) continue;
+      const auto candidates = result.table<ReportedCandidates>(group.reported_candidates);
+      const auto tracks = result.table<ReportedTracks>(group.reported_tracks);
+      const auto hits = result.table<ReportedHits>(group.reported_hits);
       if (candidates && tracks && hits)
         builder.add_line({group, *candidates, *tracks, *hits}, static_cast<int>(place - group.lines.begin()), parts);
     }
@@ -98,7 +97,11 @@ SelectionReport collect_selections(const EventResult& result) {
 }  // namespace
 
 AcceptedEvent judged_event(RawEvent banks, const EventResult& result) {
-  return {banks, result.state, collect_selections(result), result.table<LuminosityCounters>(),
+  return {banks,
+          result.state,
+          result.bits,
+          collect_selections(result),
+          result.table<LuminosityCounters>(),
           result.event.is_verified};
 }
 

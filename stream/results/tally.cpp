@@ -16,10 +16,10 @@ namespace {
 /// The versions of the banks that a step reads, such as " (UT version 9)".
 std::string versions_read_by(const Step& step, const Sequence& sequence, const SortedBanks& banks) {
   std::set<std::string> found;
-  for (const int index : std::span(step.wiring.buffers).first(step.table_count)) {
+  for (const int index : step.buffers) {
     const Buffer& buffer = sequence.buffers[index];
     if (buffer.kind != Buffer::Kind::banks) continue;
-    for (const SortedBanks::Run& run : banks.of(buffer.detector)) {
+    for (const SortedBanks::Run& run : banks.of(buffer.detector())) {
       found.insert(fmt::format("{} version {}", name_of_bank_type(run.head.type), run.head.version));
     }
   }
@@ -50,9 +50,9 @@ std::string cause_of_flag(const EventResult& result) {
   const auto add = [&](std::string_view part) { cause += fmt::format("{}{}", cause.empty() ? "" : " and ", part); };
   for (const Buffer& buffer : result.sequence.buffers) {
     if (buffer.kind != Buffer::Kind::banks) continue;
-    const std::string_view name = detector_names.at(static_cast<int>(buffer.detector));
-    if (!banks.has(buffer.detector)) add(fmt::format("no {} banks", name));
-    if ((state.dead_detectors & bit_of(buffer.detector)) != 0) add(fmt::format("no data from most {} boards", name));
+    const std::string_view name = detector_names.at(static_cast<int>(buffer.detector()));
+    if (!banks.has(buffer.detector())) add(fmt::format("no {} banks", name));
+    if ((state.dead_detectors & bit_of(buffer.detector())) != 0) add(fmt::format("no data from most {} boards", name));
   }
   if (state.has_fault(Outcome::damaged_bank)) add("a damaged bank");
   if (state.has_fault(Outcome::unknown_bank_version)) add("an unknown bank version");
@@ -64,7 +64,7 @@ std::string cause_of_flag(const EventResult& result) {
       state.has_fault(Outcome::unknown_bank_version) || state.has_fault(Outcome::unfit_geometry);
   const char* separator = " in ";
   for (const Step& step : result.sequence.steps) {
-    if ((state.failed & bit_of_step(step.wiring.step)) == 0) continue;
+    if (!result.bits.has_failed(step.number)) continue;
     cause += std::exchange(separator, ", ") + step.name +
              (names_versions ? versions_read_by(step, result.sequence, banks) : "");
   }
@@ -95,11 +95,11 @@ void Tally::add_boards(const SortedBanks& banks, const BoardFaults& faults) {
 void Tally::add(const EventResult& result) {
   const EventState& state = result.state;
   ++events;
-  if (state.has(result.sequence.event_cut)) ++passed_event_cut;
+  if (result.passes_event_cut()) ++passed_event_cut;
   beam.add(state.collisions, result.conditions.beamline);
   if (!state.is_accepted()) return;
   ++accepted;
-  for (int line = 0; line < std::ssize(line_events); ++line) line_events[line] += state.fired(line) ? 1 : 0;
+  for (int line = 0; line < std::ssize(line_events); ++line) line_events[line] += result.bits.fired(line) ? 1 : 0;
   if (state.faults == 0) return;
   ++flagged;
   count(flagged_by_cause, cause_of_flag(result), 1);

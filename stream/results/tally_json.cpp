@@ -25,7 +25,7 @@ void for_each_field(SomeTally& tally, Visit visit) {
   visit("digest", tally.digest);
   visit("decisions_digest", tally.decisions_digest);
   visit("buffer_digests", tally.buffer_digests);
-  for (auto& histogram : tally.histograms.all()) visit(std::string(histogram.name), histogram.counts);
+  for (auto& histogram : tally.histograms.all()) visit(histogram.name, histogram.counts);
 }
 
 }  // namespace

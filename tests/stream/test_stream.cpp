@@ -5,7 +5,7 @@
 #include "device/event_model/banks/odin_bank.h"
 #include "device/event_model/hits.h"
 #include "stream/feeder.h"
-#include "stream/properties.h"
+#include "stream/sequence/properties.h"
 #include "tests/support/catch.h"
 #include "tests/support/harness.h"
 

@@ -1,5 +1,5 @@
 #include "stream/memory_plan.h"
-#include "stream/properties.h"
+#include "stream/sequence/properties.h"
 #include "stream/stream_settings.h"
 #include "tests/support/catch.h"
 

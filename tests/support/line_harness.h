@@ -9,7 +9,7 @@
 #include "device/event_model/impact_parameters.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/two_track_vertices.h"
-#include "stream/sequence.h"
+#include "stream/sequence/sequence.h"
 #include "tests/support/harness.h"
 
 namespace winnow::testing {

@@ -55,9 +55,7 @@ def load_algorithm(header: str | os.PathLike[str]) -> Algorithm:
         raise ConfigurationError(f"winnow has an algorithm {name} already; give yours another name")
 
     text = headers_fingerprint([str(path)]) + includes([str(path), "stream/sequence/catalogue.h"])
-    text += (
-        f"int main() {{ return winnow::print_catalogue({{winnow::entry_of<winnow::{name}>({string(str(path))})}}); }}\n"
-    )
+    text += f"int main() {{ return winnow::print_catalogue(winnow::entry_of<winnow::{name}>({string(str(path))})); }}\n"
     program = kits[0].build(kits[0].command("host"), text, ".catalogue", path.name)
     (entry,) = json.loads(call([str(program)], path.name))
     return algorithm_of(entry, str(source))

@@ -7,7 +7,7 @@ from ..language.lines import Line
 from .dataflow import Step, Table, checked_filter
 
 ERROR_LINE = "Hlt1ErrorEvent"
-MAX_LINES = 2**16 - 1  # HltDecReports gives a line's number 16 bits
+MAX_LINES = 16_000  # HltDecReports is one bank of at most 64 kB, with a word for each line
 
 
 def _checked_output(name: str, given: object) -> tuple[Table, ...]:
@@ -55,7 +55,7 @@ class Sequence:
                 raise ConfigurationError(f"two lines are named {line.name}")
             names.add(line.name)
         if len(names) > MAX_LINES:
-            raise ConfigurationError(f"the output's decision bank can number {MAX_LINES} lines, not {len(names)}")
+            raise ConfigurationError(f"the output's decision bank can hold {MAX_LINES} lines, not {len(names)}")
 
     @property
     def kept_tables(self) -> list[Table]:

@@ -1,9 +1,8 @@
-#include "stream/properties.h"
+#include "stream/sequence/properties.h"
 
 #include <fmt/core.h>
 
 #include <charconv>
-#include <nlohmann/json.hpp>
 
 #include "host/system/text.h"
 #include "host/system/usage_error.h"
@@ -55,32 +54,14 @@ void parse_value(const Property& property, std::string_view text, Number& value)
   }
 }
 
-Sequence find_sequence(std::vector<Sequence> sequences, std::string_view name) {
-  std::vector<std::string> names;
-  for (Sequence& sequence : sequences) {
-    if (sequence.name == name) return std::move(sequence);
-    names.push_back(sequence.name);
-  }
-  throw UsageError(
-      fmt::format("there is no sequence '{}'{}; choose from {}. For one of your own, give its .py file to the winnow "
-                  "that pip installs",
-                  name, suggestion(name, names), joined(names)));
-}
-
 }  // namespace
 
-void set_property(Sequence& sequence, std::string_view name, std::string_view text) {
-  const Property& property = find_property(sequence, name);
+void set_value(const Property& property, std::string_view text) {
   std::visit([&](auto* value) { parse_value(property, text, *value); }, property.value);
 }
 
-Sequence configure_sequence(std::vector<Sequence> sequences, std::string_view name,
-                            const std::vector<std::string>& settings) {
-  Sequence sequence = find_sequence(std::move(sequences), name);
-  const auto defaults = nlohmann::json::parse(sequence.properties_json);
-  for (const auto& item : defaults.at("properties").items()) set_property(sequence, item.key(), item.value().dump());
-  apply_settings(sequence, settings);
-  return sequence;
+void set_property(Sequence& sequence, std::string_view name, std::string_view text) {
+  set_value(find_property(sequence, name), text);
 }
 
 void apply_settings(Sequence& sequence, const std::vector<std::string>& settings) {

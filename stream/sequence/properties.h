@@ -6,16 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include "stream/sequence.h"
+#include "stream/sequence/sequence.h"
 
 namespace winnow {
 
-/// The sequence of that name, with its own property values and then each ALGORITHM.PROPERTY=VALUE of
-/// `settings`. Throws UsageError.
-Sequence configure_sequence(std::vector<Sequence> sequences, std::string_view name,
-                            const std::vector<std::string>& settings);
-
-/// `apply_settings` and `set_property` throw UsageError for an unknown property or a bad value.
+// These three throw UsageError for a property that does not exist, or a value that it cannot take.
+void set_value(const Property& property, std::string_view text);
+/// Each setting is ALGORITHM.PROPERTY=VALUE.
 void apply_settings(Sequence& sequence, const std::vector<std::string>& settings);
 void set_property(Sequence& sequence, std::string_view name, std::string_view text);
 
