@@ -1,6 +1,11 @@
+winnow_embed(page_files checker/page/page.h page/files/*)
+
 winnow_library(checker
   SOURCES
+    ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
     checker.cpp
+    page/check_page.cpp
+    page/page.cpp
     statistics/curves.cpp
     statistics/figures.cpp
     statistics/residuals.cpp

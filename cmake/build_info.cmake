@@ -1,4 +1,4 @@
-# winnow_add_build_info(TARGET) gives the target the definition of what main/build_info.h declares.
+# winnow_add_build_info(TARGET) gives the target the definition of what integration/job/report/build_info.h declares.
 
 function(winnow_describe_compiler language options variable)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
@@ -32,7 +32,7 @@ function(winnow_add_build_info target)
 
   set(source ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
   file(GENERATE OUTPUT ${source} CONTENT
-    "#include \"main/build_info.h\"\n\nconst winnow::BuildInfo winnow::build_info{\"${release}\", ${host}, ${kernel}};\n"
+    "#include \"integration/job/report/build_info.h\"\n\nconst winnow::BuildInfo winnow::build_info{\"${release}\", ${host}, ${kernel}};\n"
     CONDITION $<COMPILE_LANGUAGE:CXX> TARGET ${target})
   set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_sources(${target} PRIVATE ${source})

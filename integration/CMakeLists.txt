@@ -1,10 +1,47 @@
 winnow_library(integration
   SOURCES
-    benchmark/benchmark.cpp benchmark/file_rate.cpp benchmark/sample.cpp benchmark/staged_rate.cpp
-    trigger/configuration.cpp trigger/files_read.cpp trigger/line_thresholds.cpp job/object_reader.cpp job/object_replay.cpp trigger/run_geometry.cpp
-    trigger/sequence_library.cpp trigger/trigger.cpp job/truth_columns.cpp trigger/warnings.cpp
+    job/job.cpp
+    job/mdf_source.cpp
+    job/object_replay.cpp
+    job/truth_columns.cpp
+    trigger/configuration.cpp
+    trigger/files_read.cpp
+    trigger/geometry_folder.cpp
+    trigger/line_thresholds.cpp
+    trigger/run_geometry.cpp
+    trigger/run_settings.cpp
+    trigger/sequence_library.cpp
+    trigger/trigger.cpp
+    trigger/warnings.cpp
   USES ${CMAKE_DL_LIBS} winnow_checker winnow_input winnow_sequences)
 set_source_files_properties(trigger/configuration.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_VERSION="${PROJECT_VERSION}")
+
+# What the commands and Python do with a job. It calls the optional parts, so a program names those after it.
+add_library(winnow_tasks STATIC
+  benchmark/benchmark.cpp
+  benchmark/file_rate.cpp
+  benchmark/sample.cpp
+  benchmark/staged_rate.cpp
+  farm/rank_part.cpp
+  farm/rank_results.cpp
+  farm/resume_point.cpp
+  job/object_reader.cpp
+  job/report/report.cpp
+  job/report/report_file.cpp
+  job/report/run_counts.cpp
+  job/simulation.cpp
+  job/sinks/dump.cpp
+  job/sinks/event_display.cpp
+  job/sinks/truth_check.cpp
+  job/trigger_run.cpp
+  training/examples.cpp
+  training/model_tuning.cpp
+  training/sample_survey.cpp
+  training/study.cpp
+  training/threshold_scan.cpp
+  training/threshold_tuning.cpp)
+target_link_libraries(winnow_tasks PUBLIC winnow_integration)
+winnow_add_build_info(winnow_tasks)
 
 # optional_part(NAME MODULES pkg-config-module... ABSENT file SOURCES file...)
 #

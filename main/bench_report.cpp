@@ -4,15 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "main/report.h"
+#include "integration/job/report/report.h"
 
 namespace winnow {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 void print_step_times(const Sequence& sequence, const std::vector<double>& times) {
   const double total = std::accumulate(times.begin(), times.end(), 0.);
@@ -60,24 +57,6 @@ void print_benchmark(const Benchmark& benchmark, const Sequence& sequence, int s
     fmt::print("The first took {:.0f} W, for {:.0f} events a joule\n", *benchmark.joules / benchmark.seconds,
                events / *benchmark.joules);
   fmt::print("30 MHz would take {:.0f} such devices\n", std::ceil(crossing_rate_hz * benchmark.seconds / events));
-}
-
-void add_benchmark(Json& report, const Benchmark& benchmark, const Sequence& sequence) {
-  const std::optional<double>& joules = benchmark.joules;
-  report["bench"] = {{"staged_hz", benchmark.staged_hz},
-                     {"end_to_end_hz", benchmark.end_to_end_hz},
-                     {"watts", joules ? Json(*joules / benchmark.seconds) : Json()},
-                     {"events_per_joule", joules ? Json(static_cast<double>(benchmark.events) / *joules) : Json()}};
-  const Benchmark::PerEvent& event = benchmark.per_event;
-  report["per_event"] = {{"host_microseconds", event.host_microseconds},
-                         {"checksum_microseconds", event.checksum_microseconds},
-                         {"serial_microseconds", event.serial_microseconds},
-                         {"read_microseconds", event.read_microseconds},
-                         {"bytes_up", event.bytes_up},
-                         {"bytes_down", event.bytes_down},
-                         {"planned_bytes", event.planned_bytes}};
-  for (std::size_t step = 0; step < benchmark.step_microseconds.size(); ++step)
-    report["algorithm_microseconds"][sequence.steps[step].name] = benchmark.step_microseconds[step];
 }
 
 }  // namespace winnow

@@ -16,6 +16,8 @@ inline constexpr int wrong_usage = 2;
 inline constexpr int done_with_damage = 3;
 /// Plus the number of the signal.
 inline constexpr int stopped = 128;
+
+constexpr int done_if(bool is_sound) { return is_sound ? done : done_with_damage; }
 }  // namespace exit_status
 
 /// Names and file contents must neither break a line nor drive the terminal.
@@ -31,6 +33,7 @@ int run_command(const Arguments& arguments);
 int check_command(const Arguments& arguments);
 int bench_command(const Arguments& arguments);
 int compare_command(const Arguments& arguments);
+int export_command(const Arguments& arguments);
 int geometry_command(const Arguments& arguments);
 int inspect_command(const Arguments& arguments);
 int sequences_command(const Arguments& arguments);

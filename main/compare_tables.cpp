@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-#include "main/report.h"
+#include "integration/job/report/report.h"
 
 namespace winnow {
 namespace {

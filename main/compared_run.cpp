@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/system/json_file.h"
-#include "main/report_file.h"
+#include "integration/job/report/report_file.h"
 
 namespace winnow {
 namespace {

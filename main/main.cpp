@@ -21,14 +21,6 @@ struct Command {
   std::string_view help;
 };
 
-/// The command that pip installs takes it before this program starts.
-int export_command(const Arguments& arguments) {
-  const std::string elsewhere = "export is part of the Python package; `pip install .` gives a winnow that has it";
-  if (arguments != Arguments{"--help"} && arguments != Arguments{"-h"}) throw UsageError(elsewhere);
-  fmt::print("usage: winnow export --mdf FILES --output F [OPTION]...\n\n{}\n", elsewhere);
-  return exit_status::done;
-}
-
 constexpr std::array commands{
     Command{"run", run_command, "run a sequence over events, and print rates and throughput"},
     Command{"check", check_command, "the same, then compare with the truth and print the physics tables"},

@@ -43,6 +43,7 @@ struct Options::Parser {
   std::vector<std::string>* operands = nullptr;
   int fewest_operands = 0;
   int most_operands = 0;
+  std::vector<std::string> given_options;
 };
 
 Options::Options(std::string usage) : parser_(std::make_unique<Parser>()) {
@@ -65,6 +66,14 @@ void Options::text(const char* name, const char* placeholder, std::string& varia
 
 void Options::texts(const char* name, const char* placeholder, std::vector<std::string>& variable, const char* help) {
   parser_->options.add_options()(name, po::value(&variable)->value_name(placeholder), help);
+}
+
+void Options::names(const char* name, const char* placeholder, std::vector<std::string>& variable, const char* help) {
+  const auto store = [name, &variable](const std::string& value) {
+    boost::split(variable, value, [](char c) { return c == ','; });
+    if (std::ranges::count(variable, "") > 0) throw UsageError(fmt::format("{} has an empty name", as_typed(name)));
+  };
+  parser_->options.add_options()(name, po::value<std::string>()->value_name(placeholder)->notifier(store), help);
 }
 
 void Options::number(const char* name, const char* placeholder, std::int64_t& variable, std::int64_t lowest,
@@ -104,6 +113,8 @@ void Options::operands(std::vector<std::string>& variable, int fewest, int most)
   parser_->most_operands = most;
 }
 
+const std::vector<std::string>& Options::given() const { return parser_->given_options; }
+
 bool Options::parse(const Arguments& arguments) {
   std::vector<std::string> given;
   try {
@@ -117,6 +128,7 @@ bool Options::parse(const Arguments& arguments) {
       return false;
     }
     po::notify(values);
+    for (const po::option& option : parsed.options) parser_->given_options.push_back(option.string_key);
     given = po::collect_unrecognized(parsed.options, po::include_positional);
   } catch (const po::unknown_option& error) {
     std::vector<std::string> known;

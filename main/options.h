@@ -19,6 +19,8 @@ class Options {
   void flag(const char* name, bool& variable, const char* help);
   void text(const char* name, const char* placeholder, std::string& variable, const char* help);
   void texts(const char* name, const char* placeholder, std::vector<std::string>& variable, const char* help);
+  /// One value, with commas between the names.
+  void names(const char* name, const char* placeholder, std::vector<std::string>& variable, const char* help);
   void number(const char* name, const char* placeholder, std::int64_t& variable, std::int64_t lowest,
               std::int64_t highest, const char* help);
   /// Different ones, with commas between them.
@@ -31,6 +33,8 @@ class Options {
 
   /// Returns false if all there was to do was to print the help. Throws UsageError.
   bool parse(const Arguments& arguments);
+  /// The long names of the options that `parse` has met.
+  const std::vector<std::string>& given() const;
 
  private:
   struct Parser;

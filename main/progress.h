@@ -31,6 +31,9 @@ class Progress {
     static_cast<void>(std::fputs(line.c_str(), stderr));
   }
 
+  /// The rate counts from now.
+  void restart() { start_ = std::chrono::steady_clock::now(); }
+
   bool is_terminal() const { return is_terminal_; }
 
   /// Makes room for another message.

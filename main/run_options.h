@@ -1,7 +1,6 @@
-// The options that `run`, `check`, `bench` and `serve` share.
+// The options that `run`, `check`, `bench`, `export` and `serve` share.
 #pragma once
 
-#include "integration/monitoring/endpoint.h"
 #include "integration/trigger/run_settings.h"
 #include "main/options.h"
 
@@ -10,10 +9,9 @@ namespace winnow {
 /// Those that need no input or output.
 void declare_trigger_options(Options& options, RunSettings& run);
 
-/// Nothing, if the user asked for help.
-std::optional<RunSettings> parse_run_settings(std::string_view command, const Arguments& arguments);
+void declare_tables_option(Options& options, RunSettings& run);
 
-/// Null without --monitor. It tells the user where it listens.
-std::unique_ptr<Endpoint> open_monitor(const RunSettings& run, int local_rank, const Sequence& sequence);
+/// The checked settings of `run`, `check` or `bench`. Nothing, if the user asked for help.
+std::optional<RunSettings> parse_run_settings(Task task, const Arguments& arguments);
 
 }  // namespace winnow

@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include "host/system/stop.h"
+
 namespace winnow {
 namespace {
 
@@ -107,12 +109,20 @@ class Progress {
 
 void Conveyor::run(int workers) const {
   Progress progress(*this, jobs_in_flight(workers));
+  StopRequest& stop = StopScope::current();
   {
     std::vector<std::jthread> threads;
     try {
-      threads.emplace_back([&] { progress.read_jobs(); });
-      for (int worker = 0; worker < workers; ++worker)
-        threads.emplace_back([&, worker] { progress.work_on_jobs(worker); });
+      threads.emplace_back([&] {
+        const StopScope scope(stop);
+        progress.read_jobs();
+      });
+      for (int worker = 0; worker < workers; ++worker) {
+        threads.emplace_back([&, worker] {
+          const StopScope scope(stop);
+          progress.work_on_jobs(worker);
+        });
+      }
     } catch (...) {
       progress.fail(std::current_exception());
     }

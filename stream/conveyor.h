@@ -24,6 +24,7 @@ struct Conveyor {
   static int jobs_in_flight(int workers) { return workers + 2; }
 
   /// Returns when all jobs are collected. An exception on any thread stops them all, and is thrown from here.
+  /// The threads share the caller's `StopScope`.
   void run(int workers) const;
 };
 

@@ -24,14 +24,14 @@ std::vector<int> choose_steps(std::span<const int> step_counts, const ScannedSam
   std::vector<int> steps(step_counts.size());
   std::ranges::transform(step_counts, steps.begin(), [](int count) { return count - 1; });
 
-  // Loosens whichever knob gains the most for its cost, by any number of steps, until none fits.
+  // Loosens whichever threshold gains the most for its cost, by any number of steps, until none fits.
   while (true) {
     const double share = background.share_at(steps);
     const double efficiency = efficiency_at(steps);
     std::vector<int> best = steps;
     double best_worth = 0;
-    for (std::size_t knob = 0; knob < steps.size(); ++knob) {
-      for (std::vector<int> trial = steps; --trial[knob] >= 0 && background.share_at(trial) <= max_share;) {
+    for (std::size_t threshold = 0; threshold < steps.size(); ++threshold) {
+      for (std::vector<int> trial = steps; --trial[threshold] >= 0 && background.share_at(trial) <= max_share;) {
         const double worth = (efficiency_at(trial) - efficiency) / (background.share_at(trial) - share + least_cost);
         if (worth <= best_worth) continue;
         best = trial;

@@ -6,10 +6,10 @@
 
 namespace winnow::checker {
 
-/// What one event does at every setting. A knob's steps go from the loosest to the tightest.
+/// What one event does at every setting. A threshold's steps go from the loosest to the tightest.
 struct ScannedEvent {
   bool fires_another_line = false;
-  /// For each knob, the number of its steps at which the line fires.
+  /// For each threshold, the number of its steps at which the line fires.
   std::vector<int> steps_passed;
 };
 
@@ -18,7 +18,7 @@ struct ScannedSample {
   long event_count = 0;
   std::vector<ScannedEvent> events;
 
-  /// The share that fires, with each knob at this step.
+  /// The share that fires, with each threshold at this step.
   double share_at(std::span<const int> steps) const;
 };
 

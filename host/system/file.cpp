@@ -28,9 +28,7 @@ constexpr int milliseconds_between_looks = 100;
 /// Waits a moment at most.
 bool is_ready(int descriptor, std::int16_t events) {
   pollfd wanted{.fd = descriptor, .events = events};
-  if (poll(&wanted, 1, milliseconds_between_looks) > 0) return true;
-  WhileWaiting::look();
-  return false;
+  return poll(&wanted, 1, milliseconds_between_looks) > 0;
 }
 
 /// Opening a named pipe would otherwise wait for its other end, deaf to signals. Null after a failure.

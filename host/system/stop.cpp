@@ -12,13 +12,13 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr int no_request = 0;
-constexpr int own_request = -1;
+constexpr int without_signal = -1;
 
 /// One of those, or a signal.
-std::atomic<int> request = no_request;
+StopRequest process_request = no_request;
 std::atomic<Clock::time_point> first_request;
-thread_local void (*own_look)() = nullptr;
-static_assert(decltype(request)::is_always_lock_free && decltype(first_request)::is_always_lock_free);
+thread_local StopRequest* own_request = &process_request;
+static_assert(StopRequest::is_always_lock_free && decltype(first_request)::is_always_lock_free);
 
 }  // namespace
 
@@ -28,7 +28,7 @@ void stop_on_signals() {
     // Programs such as timeout send theirs twice in a row.
     constexpr std::chrono::seconds patience{1};
     const Clock::time_point now = Clock::now();
-    if (request.exchange(signal) == no_request) {
+    if (process_request.exchange(signal) == no_request) {
       first_request = now;
     } else if (first_request.load() != Clock::time_point{} && now - first_request.load() > patience) {
       static_cast<void>(std::signal(signal, SIG_DFL));
@@ -46,21 +46,19 @@ void ignore_write_signals() {
 void request_stop() {
   first_request = Clock::now();
   int expected = no_request;
-  request.compare_exchange_strong(expected, own_request);
+  own_request->compare_exchange_strong(expected, without_signal);
 }
 
-bool is_stop_requested() { return request != no_request; }
+bool is_stop_requested() { return *own_request != no_request; }
 
-int stopping_signal() { return std::max(request.load(), no_request); }
+int stopping_signal() { return std::max(own_request->load(), no_request); }
 
 std::string_view name_of_signal(int signal) { return signal == SIGINT ? "SIGINT" : "SIGTERM"; }
 
-WhileWaiting::WhileWaiting(void (*action)()) : outer_(std::exchange(own_look, action)) {}
+StopScope::StopScope(StopRequest& request) : outer_(std::exchange(own_request, &request)) {}
 
-WhileWaiting::~WhileWaiting() { own_look = outer_; }
+StopScope::~StopScope() { own_request = outer_; }
 
-void WhileWaiting::look() {
-  if (own_look != nullptr) own_look();
-}
+StopRequest& StopScope::current() { return *own_request; }
 
 }  // namespace winnow

@@ -1,6 +1,7 @@
 // A request to stop early, which whatever reads or makes events looks at.
 #pragma once
 
+#include <atomic>
 #include <string_view>
 
 namespace winnow {
@@ -18,20 +19,22 @@ bool is_stop_requested();
 int stopping_signal();
 std::string_view name_of_signal(int signal);
 
-/// While it lasts, this thread calls `action` ten times a second as it waits for a pipe. That may throw. It is for a
-/// host program that handles signals itself.
-class WhileWaiting {
- public:
-  explicit WhileWaiting(void (*action)());
-  WhileWaiting(const WhileWaiting&) = delete;
-  WhileWaiting& operator=(const WhileWaiting&) = delete;
-  ~WhileWaiting();
+/// 0 until a request comes. A host program that handles signals itself may store a signal's number in it.
+using StopRequest = std::atomic<int>;
 
-  /// For whoever waits.
-  static void look();
+/// While it lasts, the functions above mean `request` on this thread, and not that of the whole process. So one of
+/// several jobs in a host program can stop alone, and leaves nothing set. Whoever starts a thread passes `current` on.
+class StopScope {
+ public:
+  explicit StopScope(StopRequest& request);
+  StopScope(const StopScope&) = delete;
+  StopScope& operator=(const StopScope&) = delete;
+  ~StopScope();
+
+  static StopRequest& current();
 
  private:
-  void (*outer_)();
+  StopRequest* outer_;
 };
 
 }  // namespace winnow

@@ -112,8 +112,7 @@ class Bench {
   }
 
   void time_files() {
-    Streams streams(trigger_.sequence, trigger_.conditions, settings_);
-    FilePasses passes(streams, trigger_.sequence, sample_);
+    FilePasses passes(trigger_, settings_, sample_);
     const std::int64_t records =
         std::max<std::int64_t>(result_.events / rounds_ * sample_.record_count() / std::ssize(sample_.events()), 1);
     passes.run(std::min(records, passes.warming_records()), checksums());
@@ -134,8 +133,7 @@ class Bench {
       settings.events_per_batch *= factor;
       settings.pool_bytes *= factor;
     }
-    Streams streams(trigger_.sequence, trigger_.conditions, settings);
-    FilePasses passes(streams, trigger_.sequence, sample_);
+    FilePasses passes(trigger_, settings, sample_);
     const std::int64_t records = passes.warming_records();
     passes.run(records, Checksums::ignore);
 

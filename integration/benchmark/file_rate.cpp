@@ -3,7 +3,6 @@
 #include <chrono>
 #include <ctime>
 
-#include "host/system/stop.h"
 #include "stream/conveyor.h"
 
 namespace winnow {
@@ -18,54 +17,41 @@ double seconds_on(clockid_t clock) {
 
 }  // namespace
 
-FilePasses::FilePasses(Streams& streams, const Sequence& sequence, Sample& sample)
-    : sequence_(sequence),
-      sample_(sample),
-      events_per_batch_(streams.settings().events_per_batch),
-      jobs_(Conveyor::jobs_in_flight(streams.settings().feeder_count())) {
-  for (int feeder = 0; feeder < streams.settings().feeder_count(); ++feeder)
-    feeders_.emplace_back(streams.of_feeder(feeder));
+bool FilePasses::TimedSource::fill(Slice& slice, int events_per_batch, bool keeps_events) {
+  finding_seconds -= seconds_on(CLOCK_THREAD_CPUTIME_ID);
+  const bool is_filled = MdfSource::fill(slice, events_per_batch, keeps_events);
+  finding_seconds += seconds_on(CLOCK_THREAD_CPUTIME_ID);
+  return is_filled;
 }
+
+FilePasses::FilePasses(const Trigger& trigger, const StreamSettings& settings, Sample& sample)
+    : sequence_(trigger.sequence),
+      sample_(sample),
+      events_per_batch_(settings.events_per_batch),
+      slices_in_flight_(Conveyor::jobs_in_flight(settings.feeder_count())),
+      source_(sample.files_with(1), Checksums::ignore, refuse_damage),
+      job_(source_, trigger.sequence, trigger.conditions, settings, {}) {}
 
 std::int64_t FilePasses::warming_records() const {
   const std::int64_t within_budget =
       events_per_batch_ * mdf::budgeted_event_bytes * sample_.record_count() / sample_.held_bytes();
-  return 2 * std::ssize(jobs_) * std::clamp<std::int64_t>(within_budget, 1, events_per_batch_);
+  return 2 * slices_in_flight_ * std::clamp<std::int64_t>(within_budget, 1, events_per_batch_);
 }
 
 FilePasses::Pass FilePasses::run(std::int64_t records, Checksums checksums) {
-  MdfReader reader(
-      sample_.files_with(records), [](Damage damage) { throw DamagedRecord(std::move(damage)); }, checksums);
+  source_.reopen(sample_.files_with(records), checksums);
+  source_.pause_after(records);
+  source_.finding_seconds = 0;
   Tally total(sequence_);
-  double finding_seconds = 0;
-  const auto find = [&](int job) {
-    finding_seconds -= seconds_on(CLOCK_THREAD_CPUTIME_ID);
-    const std::int64_t found =
-        jobs_[job].records.find(reader, std::min(records, events_per_batch_), RecordBatch::Lifetime::brief);
-    records -= found;
-    finding_seconds += seconds_on(CLOCK_THREAD_CPUTIME_ID);
-    return found > 0;
-  };
-  const auto make_worker = [&](int worker) -> Conveyor::Work {
-    return [&, worker](int job) {
-      feeders_[worker].process(jobs_[job].records, &jobs_[job].tally.emplace(sequence_), 1,
-                               [](const EventResult& /*result*/) {});
-    };
-  };
-  const auto collect = [&](int job) {
-    total.merge(*jobs_[job].tally);
-    jobs_[job].records.clear();
-  };
-  const auto weight = [&](int job) { return jobs_[job].records.weight(); };
 
   const double start = seconds_on(CLOCK_MONOTONIC);
   const double processor_start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
   const double collecting_start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
-  Conveyor{find, make_worker, collect, request_stop, weight}.run(static_cast<int>(feeders_.size()));
+  job_.run(total);
   return {.events = total.events,
           .seconds = seconds_on(CLOCK_MONOTONIC) - start,
           .processor_seconds = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - processor_start,
-          .serial_seconds = finding_seconds + seconds_on(CLOCK_THREAD_CPUTIME_ID) - collecting_start};
+          .serial_seconds = source_.finding_seconds + seconds_on(CLOCK_THREAD_CPUTIME_ID) - collecting_start};
 }
 
 double bare_read_seconds(Sample& sample, std::int64_t records) {

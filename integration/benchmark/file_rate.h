@@ -1,16 +1,16 @@
 #pragma once
 
-#include <deque>
-
 #include "integration/benchmark/sample.h"
-#include "stream/feeder.h"
+#include "integration/job/job.h"
+#include "integration/job/mdf_source.h"
+#include "integration/trigger/trigger.h"
 
 namespace winnow {
 
 /// Takes a sample from its file to its tallies as `winnow run` does, with memory that stays from pass to pass.
 class FilePasses {
  public:
-  FilePasses(Streams& streams, const Sequence& sequence, Sample& sample);
+  FilePasses(const Trigger& trigger, const StreamSettings& settings, Sample& sample);
 
   struct Pass {
     std::int64_t events;
@@ -25,16 +25,20 @@ class FilePasses {
   Pass run(std::int64_t records, Checksums checksums);
 
  private:
-  struct Job {
-    RecordBatch records;
-    std::optional<Tally> tally;
+  /// Adds up the processor time that finding the records takes.
+  struct TimedSource : MdfSource {
+    using MdfSource::MdfSource;
+    bool fill(Slice& slice, int events_per_batch, bool keeps_events) override;
+
+    double finding_seconds = 0;
   };
 
   const Sequence& sequence_;
   Sample& sample_;
   std::int64_t events_per_batch_;
-  std::deque<Feeder> feeders_;
-  std::vector<Job> jobs_;
+  std::int64_t slices_in_flight_;
+  TimedSource source_;
+  Job job_;
 };
 
 /// The processor's time to only read the bytes of so many records, into a buffer that stays in its cache.

@@ -37,7 +37,9 @@ StagedBatches::Round StagedBatches::run(std::int64_t turns, int part, int parts)
 }
 
 StagedBatches::Round StagedBatches::run_portions(const std::function<std::int64_t(std::int64_t)>& runs_now) {
+  StopRequest& stop = StopScope::current();
   const auto work = [&](std::deque<Portion>* portions) {
+    const StopScope scope(stop);
     constexpr std::int64_t runs_between_looks = 256;  // at whether to stop
     std::int64_t events = 0;
     for (Portion& portion : *portions) {

@@ -2,9 +2,10 @@
 
 #include "host/mdf/mdf_format.h"
 #include "host/system/usage_error.h"
+#include "integration/job/job.h"
+#include "integration/job/memory_source.h"
 #include "integration/trigger/trigger.h"
 #include "integration/trigger/warnings.h"
-#include "stream/feeder.h"
 #include "stream/results/reports.h"
 
 namespace winnow {
@@ -44,16 +45,26 @@ struct Engine::State {
       : geometry(settings.geometry_folder, readout_named(settings.readout)),
         trigger(run_settings_of(settings), geometry),
         format(trigger.output_format()),
-        stream(trigger.sequence, trigger.conditions, trigger.settings_for(Download::reports), settings.device),
-        feeder(stream),
-        tally(trigger.sequence) {}
+        tally(trigger.sequence),
+        sink(Download::reports,
+             [this](const JobEvent& event) {
+               decisions.push_back(decision_of(banks[decisions.size()], event.result, format));
+             }),
+        job(source, trigger, {&sink}) {
+    job.take_memory();
+  }
 
   RunGeometry geometry;
   Trigger trigger;
   OutputFormat format;
-  Stream stream;
-  Feeder feeder;
   Tally tally;
+  MemorySource source;
+  EventSink sink;
+  Job job;
+
+  // These two belong to the batch that is being processed.
+  std::span<const std::vector<Bank>> banks;
+  std::vector<Decision> decisions;
 };
 
 Engine::Engine(const EngineSettings& settings) : state_(std::make_unique<State>(settings)) {}
@@ -86,13 +97,14 @@ std::vector<Decision> Engine::process_batch(std::span<const std::vector<InputBan
     }
   }
   const std::vector<OwnedEvent> copies(banks.begin(), banks.end());
-  std::vector<IndexedEvent> indexed(copies.size());
-  std::ranges::transform(copies, indexed.begin(), &OwnedEvent::indexed);
-  std::vector<Decision> decisions;
-  state_->feeder.process(indexed, &state_->tally, [&](const EventResult& result) {
-    decisions.push_back(decision_of(banks[decisions.size()], result, state_->format));
-  });
-  return decisions;
+  std::vector<Feeder::Entry> entries(copies.size());
+  std::ranges::transform(copies, entries.begin(),
+                         [](const OwnedEvent& copy) { return Feeder::Entry{&copy.indexed()}; });
+  state_->banks = banks;
+  state_->decisions.clear();
+  state_->source.offer(entries);
+  state_->job.step(&state_->tally);
+  return std::move(state_->decisions);
 }
 
 }  // namespace winnow

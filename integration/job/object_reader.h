@@ -1,54 +1,35 @@
 #pragma once
 
-#include <deque>
-#include <functional>
 #include <set>
-#include <utility>
 
-#include "integration/trigger/trigger.h"
-#include "stream/feeder.h"
-#include "stream/objects/objects.h"
+#include "integration/job/trigger_run.h"
 
 namespace winnow {
 
 /// Runs the trigger over its input a stretch at a time, for a caller that wants the objects of every event.
-class ObjectReader {
+class ObjectReader : private TableSink<Objects> {
  public:
-  ObjectReader(const RunSettings& settings, bool adds_truth);
+  /// Each warning is a note when it first holds, and again at the end of the input if its numbers have changed.
+  ObjectReader(const RunSettings& settings, bool adds_truth, const Notices& notices);
 
-  const Sequence& sequence() const { return trigger_.sequence; }
+  const Sequence& sequence() const { return run_.trigger().sequence; }
 
-  /// The events of so many records, or nothing at the end. `between_rounds` may throw, to give up.
-  std::optional<Objects> next(std::int64_t records, const std::function<void()>& between_rounds);
-  /// The messages about the bytes that were skipped since the last call.
-  std::vector<std::string> take_damage() { return std::exchange(damage_, {}); }
-  /// Each is given when it first holds, and at the end of the input again if its numbers have changed.
-  std::vector<std::string> take_warnings();
+  /// The events of so many records, or nothing at the end. The output files are closed when the end is met.
+  std::optional<Objects> next(std::int64_t records);
 
  private:
-  struct Worker {
-    explicit Worker(Stream& stream) : feeder(stream) {}
-
-    RecordBatch records;
-    Feeder feeder;
-    std::optional<Tally> tally;
-  };
-
-  Objects no_event() const;
-  Objects process(Worker& worker) const;
+  void add(Objects& share, const JobEvent& event) const override;
+  void take(Objects share) override { gathered_.append(share); }
+  void warn_of(const std::vector<std::string>& lines);
 
   bool adds_truth_;
-  bool is_fresh_ = true;
-  std::int64_t records_left_;
-  std::vector<std::string> damage_;
-  MdfReader reader_;
-  RunGeometry geometry_;
-  Trigger trigger_;
+  Notices::Line note_;
+  TriggerRun run_;
   std::vector<ObjectColumn> columns_;
-  Tally tally_;
+  Objects gathered_;
+  bool is_fresh_ = true;
+  bool has_ended_ = false;
   std::set<std::string> given_warnings_;
-  Streams streams_;
-  std::deque<Worker> workers_;
 };
 
 }  // namespace winnow

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "integration/job/notices.h"
 #include "stream/results/tally.h"
 
 namespace winnow {
@@ -20,5 +21,14 @@ class Endpoint {
 /// `address` is [HOST:]PORT. The port is raised by `shift`, unless it is 0, which takes any free one. The sequence must
 /// outlive the endpoint.
 std::unique_ptr<Endpoint> open_endpoint(const std::string& address, int shift, const Sequence& sequence);
+
+/// The same, but null without an address. `tell` gets a line for the user that says where it listens.
+inline std::unique_ptr<Endpoint> open_monitor(const std::string& address, int shift, const Sequence& sequence,
+                                              const Notices::Line& tell) {
+  if (address.empty()) return nullptr;
+  std::unique_ptr<Endpoint> endpoint = open_endpoint(address, shift, sequence);
+  tell("monitoring at " + endpoint->url());
+  return endpoint;
+}
 
 }  // namespace winnow

@@ -30,38 +30,43 @@ Reply reply_to(const Request& request, const char* status, const std::string& ca
   return reply;
 }
 
-BatchWorker::BatchWorker(const Trigger& trigger, Stream& stream)
-    : trigger_(trigger), format_(trigger.output_format()), feeder_(stream) {}
+BatchWorker::BatchWorker(const Trigger& trigger, Streams& streams, int feeder)
+    : trigger_(trigger),
+      format_(trigger.output_format()),
+      sink_(Download::reports, [this](const JobEvent& event) { add_to_reply(event.result); }),
+      job_(source_, trigger, {&sink_}, {.shared_streams = &streams, .first_feeder = feeder}) {
+  job_.take_memory();
+}
+
+void BatchWorker::add_to_reply(const EventResult& result) {
+  Reply& reply = *reply_of_event_[answered_++];
+  reply.header["accepted"].push_back(result.state.is_accepted());
+  append_trigger_record(reply.records, judged_event(result.event.banks(), result), format_);
+}
 
 std::vector<Reply> BatchWorker::process(std::span<Request> requests) {
   // Entries point into the replies, which must not move.
   std::vector<Reply> replies;
   replies.reserve(requests.size());
   std::vector<Feeder::Entry> entries;
-  std::vector<Reply*> reply_of_event;
+  reply_of_event_.clear();
+  answered_ = 0;
   for (Request& request : requests) {
     try {
       const std::vector<const IndexedEvent*> events = events_of(request);
       Reply& reply = replies.emplace_back(reply_to(request, "done"));
       Tally& tally = reply.tally.emplace(trigger_.sequence);
       for (const IndexedEvent* const event : events) entries.push_back({event, &tally});
-      reply_of_event.resize(entries.size(), &reply);
+      reply_of_event_.resize(entries.size(), &reply);
     } catch (const DamagedRecord& error) {
       replies.push_back(reply_to(request, "failed",
                                  "record at byte " + std::to_string(error.damage.begin) + ": " + error.damage.cause));
     }
   }
-  entries.push_back({nullptr});
 
-  feeder_.make_digests(std::ranges::any_of(requests, &Request::wants_digests));
-  auto next_entry = entries.begin();
-  auto next_reply = reply_of_event.begin();
-  feeder_.process([&] { return *next_entry++; }, 1,
-                  [&](const EventResult& result) {
-                    Reply& reply = **next_reply++;
-                    reply.header["accepted"].push_back(result.state.is_accepted());
-                    append_trigger_record(reply.records, judged_event(result.event.banks(), result), format_);
-                  });
+  job_.make_digests(std::ranges::any_of(requests, &Request::wants_digests));
+  source_.offer(entries);
+  job_.step(nullptr);
   for (Reply& reply : replies) {
     if (reply.tally) reply.header["counts"] = json_of(*reply.tally);
   }

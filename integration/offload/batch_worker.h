@@ -2,9 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "integration/job/job.h"
+#include "integration/job/memory_source.h"
 #include "integration/offload/request_queue.h"
 #include "integration/trigger/trigger.h"
-#include "stream/feeder.h"
 
 namespace winnow::offload {
 
@@ -22,15 +23,23 @@ Reply reply_to(const Request& request, const char* status, const std::string& ca
 /// Takes the requests of a batch through a stream.
 class BatchWorker {
  public:
-  BatchWorker(const Trigger& trigger, Stream& stream);
+  /// The streams must download the reports.
+  BatchWorker(const Trigger& trigger, Streams& streams, int feeder);
 
   /// One with a damaged record fails, and the others do not notice.
   std::vector<Reply> process(std::span<Request> requests);
 
  private:
+  void add_to_reply(const EventResult& result);
+
   const Trigger& trigger_;
   OutputFormat format_;
-  Feeder feeder_;
+  /// For each event of the current batch, and the number of those that are answered.
+  std::vector<Reply*> reply_of_event_;
+  std::size_t answered_ = 0;
+  MemorySource source_;
+  EventSink sink_;
+  Job job_;
 };
 
 }  // namespace winnow::offload

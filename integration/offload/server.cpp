@@ -190,7 +190,7 @@ class Server {
  private:
   void work(int feeder) {
     try {
-      BatchWorker worker(trigger_, streams_.of_feeder(feeder));
+      BatchWorker worker(trigger_, streams_, feeder);
       for (std::vector<Request> batch; !(batch = queue_.take()).empty(); batch.clear())
         outbox_.put(worker.process(batch));
     } catch (...) {

@@ -7,27 +7,14 @@ find_package(nanobind CONFIG REQUIRED)
 
 # Each back end is a module of its own, so that several can be loaded at once.
 nanobind_add_module(winnow_python NB_DOMAIN winnow_${WINNOW_BACKEND} NB_SUPPRESS_WARNINGS
-  bind_codec.cpp bind_jagged.cpp bind_objects.cpp module.cpp ${PROJECT_SOURCE_DIR}/main/processor_check.cpp)
+  bind_codec.cpp bind_jagged.cpp bind_jobs.cpp bind_objects.cpp keywords.cpp module.cpp
+  ${PROJECT_SOURCE_DIR}/main/processor_check.cpp)
 target_compile_options(nanobind-static PRIVATE -w)
 set_target_properties(winnow_python PROPERTIES OUTPUT_NAME _${WINNOW_BACKEND})
 target_compile_definitions(winnow_python PRIVATE WINNOW_MODULE=_${WINNOW_BACKEND} WINNOW_VERSION="${PROJECT_VERSION}")
-target_link_libraries(winnow_python PRIVATE winnow_integration winnow_jagged)
+target_link_libraries(winnow_python PRIVATE winnow_tasks winnow_without_mpi winnow_prometheus winnow_zeromq winnow_jagged)
 
 install(TARGETS winnow_python DESTINATION winnow COMPONENT python EXCLUDE_FROM_ALL)
 install(FILES winnow_command.py DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY winnow ${PROJECT_SOURCE_DIR}/configuration/winnow_config DESTINATION . COMPONENT python EXCLUDE_FROM_ALL
   PATTERN __pycache__ EXCLUDE)
-
-# What it takes to compile a user's sequence later.
-if(WINNOW_BACKEND STREQUAL cpu)
-  get_property(stages GLOBAL PROPERTY WINNOW_STAGES)
-  install(TARGETS ${stages} winnow_backend DESTINATION winnow/kit/lib COMPONENT python EXCLUDE_FROM_ALL)
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/device DESTINATION winnow/kit/include COMPONENT python EXCLUDE_FROM_ALL
-    FILES_MATCHING PATTERN *.h)
-  install(FILES ${PROJECT_SOURCE_DIR}/stream/sequence.h DESTINATION winnow/kit/include/stream COMPONENT python EXCLUDE_FROM_ALL)
-  set(flags -std=c++20 -march=${WINNOW_CPU_ARCHITECTURE} -ffp-contract=off -fno-math-errno ${highway_CFLAGS}
-    -D$<JOIN:$<TARGET_PROPERTY:winnow_backend,INTERFACE_COMPILE_DEFINITIONS>,$<SEMICOLON>-D>)
-  file(GENERATE OUTPUT flags.txt CONTENT "$<JOIN:${flags},\n>\n")
-  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/flags.txt ${PROJECT_BINARY_DIR}/configuration/catalogue.json
-    DESTINATION winnow/kit COMPONENT python EXCLUDE_FROM_ALL)
-endif()

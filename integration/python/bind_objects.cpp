@@ -2,13 +2,10 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "host/system/overwriting.h"
-#include "host/system/stop.h"
 #include "integration/job/object_reader.h"
 #include "integration/job/object_replay.h"
-#include "integration/python/module.h"
-#include "integration/trigger/files_read.h"
-#include "integration/trigger/sequence_library.h"
+#include "integration/python/keywords.h"
+#include "integration/python/long_work.h"
 #include "stream/objects/object_file.h"
 
 namespace winnow::python {
@@ -26,53 +23,26 @@ nb::dict to_dict(Objects&& objects) {
 /// Paths are bytes, since they need not be UTF-8.
 std::string path_in(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
-void raise_on_signal() {
-  const nb::gil_scoped_acquire lock;
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
-}
-
-/// They may quote paths.
-nb::list as_bytes(const std::vector<std::string>& messages) {
-  nb::list list;
-  for (const std::string& text : messages) list.append(nb::bytes(text.data(), text.size()));
-  return list;
-}
-
-/// Other Python threads run meanwhile, and a wait for a pipe hears Ctrl-C.
-template <class Work>
-auto interruptibly(Work work) {
-  const WhileWaiting hearing(raise_on_signal);
-  return unlocked(work);
-}
+/// A reader with the notices that it has given since Python last called it.
+struct PythonReader {
+  Mailbox mailbox;
+  std::unique_ptr<ObjectReader> reader;
+};
 
 void bind_reader(nb::module_& module) {
-  nb::class_<RunSettings>(module, "RunSettings")
-      .def("__init__",
-           [](RunSettings* place, const nb::bytes& input, const nb::bytes& geometry, const nb::bytes& parameters,
-              const std::string& sequence, const std::vector<std::string>& properties, std::int64_t events,
-              std::int64_t threads) {
-             new (place) RunSettings{.input = path_in(input),
-                                     .geometry_folder = path_in(geometry),
-                                     .parameter_folder = path_in(parameters),
-                                     .sequence = sequence,
-                                     .property_settings = properties,
-                                     .most_events = events,
-                                     .streams = threads};
-           })
-      .def("refuse_to_overwrite",
-           [](const RunSettings& settings, const nb::bytes& other_input, const nb::bytes& output) {
-             std::vector<std::string> inputs = files_read(settings);
-             inputs.push_back(path_in(other_input));
-             refuse_clashes(inputs, {path_in(output)});
-           });
-  nb::class_<ObjectReader>(module, "ObjectReader")
-      .def("__init__", [](ObjectReader* place, const RunSettings& settings,
-                          bool adds_truth) { interruptibly([&] { new (place) ObjectReader(settings, adds_truth); }); })
-      .def("lines", [](const ObjectReader& reader) { return reader.sequence().lines; })
-      .def("take_damage", [](ObjectReader& reader) { return as_bytes(reader.take_damage()); })
-      .def("take_warnings", [](ObjectReader& reader) { return as_bytes(reader.take_warnings()); })
-      .def("next", [](ObjectReader& reader, std::int64_t records) -> nb::object {
-        std::optional<Objects> objects = interruptibly([&] { return reader.next(records, raise_on_signal); });
+  const auto open = [](const nb::dict& options, bool adds_truth) {
+    const RunSettings settings = run_settings_from(options);
+    auto own = std::make_unique<PythonReader>();
+    interruptibly(own->mailbox, nb::none(),
+                  [&] { own->reader = std::make_unique<ObjectReader>(settings, adds_truth, own->mailbox.notices()); });
+    return own.release();
+  };
+  nb::class_<PythonReader>(module, "ObjectReader")
+      .def(nb::new_(open), nb::rv_policy::take_ownership)
+      .def("lines", [](const PythonReader& own) { return own.reader->sequence().lines; })
+      .def("next", [](PythonReader& own, std::int64_t records, nb::handle listener) -> nb::object {
+        std::optional<Objects> objects =
+            interruptibly(own.mailbox, listener, [&] { return own.reader->next(records); });
         return objects ? nb::object(to_dict(std::move(*objects))) : nb::none();
       });
 }
@@ -99,16 +69,18 @@ Objects read_event(ObjectFile& file, bool is_control, std::pair<std::uint32_t, s
   return {};
 }
 
-nb::tuple replay(ObjectFile& file, bool is_control, const RunSettings& settings) {
+nb::tuple replay(ObjectFile& file, bool is_control, const nb::dict& options) {
+  const RunSettings settings = run_settings_from(options);
   ReplayedObjects replayed = unlocked([&] { return replay_objects(file, is_control, settings); });
-  return nb::make_tuple(to_dict(std::move(replayed.objects)), replayed.lines, as_bytes(replayed.warnings));
+  nb::list warnings;
+  for (const std::string& line : replayed.warnings) warnings.append(to_bytes(line));
+  return nb::make_tuple(to_dict(std::move(replayed.objects)), replayed.lines, warnings);
 }
 
 }  // namespace
 
 void bind_objects(nb::module_& module) {
   bind_reader(module);
-  module.def("load_sequence_library", [](const nb::bytes& path) { load_sequence_library(path_in(path)); });
   nb::class_<ObjectFile>(module, "ObjectFile")
       .def("__init__", [](ObjectFile* place, const nb::bytes& path) { new (place) ObjectFile(path_in(path)); })
       .def("header", &ObjectFile::header)

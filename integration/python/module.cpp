@@ -33,5 +33,6 @@ WINNOW_DEFINE_MODULE(WINNOW_MODULE, module) {
   });
   bind_codec(module);
   bind_jagged(module);
+  bind_jobs(module);
   bind_objects(module);
 }

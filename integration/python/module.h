@@ -1,4 +1,4 @@
-// The compiled part of the Python package. It is private: the package checks what users give it.
+// The compiled part of the Python package. It is private, and winnow/_core.pyi has its types.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -13,6 +13,7 @@ namespace nb = nanobind;
 
 void bind_codec(nb::module_& module);
 void bind_jagged(nb::module_& module);
+void bind_jobs(nb::module_& module);
 void bind_objects(nb::module_& module);
 
 /// NumPy takes the memory over, without a copy.

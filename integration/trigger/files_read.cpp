@@ -1,7 +1,5 @@
 #include "integration/trigger/files_read.h"
 
-#include <cstdlib>
-
 #include "host/reports/mdf_output.h"
 #include "host/system/input_files.h"
 #include "host/system/overwriting.h"
@@ -19,7 +17,7 @@ std::vector<std::string> files_read(const RunSettings& settings) {
   }
   add(files_in(settings.geometry_folder, ".bin"));
   add(parameter_files_in(settings.parameter_folder));
-  if (const char* const sequence = std::getenv("WINNOW_SEQUENCE_FILE")) add({sequence});
+  if (settings.sequence.ends_with(".py")) add({settings.sequence});
   return paths;
 }
 

@@ -10,14 +10,31 @@
 
 namespace winnow {
 
+/// What a run gives besides its files and its report.
+enum class Task {
+  run,
+  /// The comparison with the truth.
+  check,
+  /// The speed with the input in memory.
+  bench,
+  /// The objects of every event.
+  objects,
+};
+
 /// A number that is 0 was not given, and is left to the back end or the command.
 struct RunSettings {
   static constexpr const char* default_sequence = "hlt1_pp";
   /// A slot's 32-bit block number reaches this far.
   static constexpr std::int64_t most_pool_megabytes = 256 * 1024 - 1;
+  static constexpr std::int64_t max_streams = 1024;
+  static constexpr std::int64_t max_repetitions = 1'000'000'000;
+  static constexpr std::int64_t max_events_per_batch = 100'000;
+  static constexpr int max_device = 1023;
+  static constexpr double min_server_timeout_s = 0.01;
+  static constexpr double max_wait_s = 86'400;
 
   /// They take time, so they are made only for a report.
-  bool wants_digests() const { return !report_file.empty() || !page_file.empty(); }
+  bool wants_digests() const { return returns_report || !report_file.empty() || !page_file.empty(); }
 
   /// The words after `winnow`, for the report.
   std::vector<std::string> command;
@@ -50,6 +67,16 @@ struct RunSettings {
   std::string server_address;
   std::optional<double> server_timeout_s;
   std::string key_file;
+  /// Further tables of the sequence to save, dump or export, by name.
+  std::vector<std::string> tables;
+  /// Whether the caller takes the report's JSON, even without a `report_file`.
+  bool returns_report = false;
 };
+
+/// Throws UsageError if the settings do not fit together, or do not fit the task.
+void check_settings(const RunSettings& run, Task task);
+
+/// Plain for an empty name. Throws UsageError for a codec that the output cannot have.
+Codec output_codec_named(const std::string& name);
 
 }  // namespace winnow

@@ -209,6 +209,14 @@ def test_arrays_in_python(shell, package, text, capsys):
     assert (20 < tracks < 200, accepted) == (True, 2 * report["events"]["accepted"])
 
 
+@checks("python.md", "winnow.simulate")
+def test_commands_in_python(shell, package, text):
+    names = run_python(text)
+    assert names["report"]["events"]["accepted"] == counts_in(shell("winnow run --mdf accepted.mdf"))[0] > 0
+    assert 0.3 < names["physics"]["signal_efficiency"]["value"] <= 1
+    assert Path("signal.html").stat().st_size > 10_000
+
+
 @checks("python.md", "winnow export")
 def test_exports(shell, text):
     accepted = report_of(shell, "--save-objects saved.wo")["events"]["accepted"]

@@ -29,14 +29,14 @@ TEST_CASE("curves merge bin by bin, and pass over what is out of range") {
   CHECK(summary.curves[2].bins[2].value.value_or(0) == Approx(34));
 }
 
-/// `counts[knob][step]` events fire that knob's line alone, up to that step.
+/// `counts[threshold][step]` events fire that threshold's line alone, up to that step.
 ScannedSample sample_of(long event_count, const std::array<std::array<int, 3>, 2>& counts) {
   ScannedSample sample{.event_count = event_count};
-  for (const int knob : {0, 1}) {
+  for (const int threshold : {0, 1}) {
     for (const int step : {0, 1, 2}) {
       ScannedEvent event{.steps_passed = {0, 0}};
-      event.steps_passed[knob] = step + 1;
-      sample.events.insert(sample.events.end(), counts.at(knob).at(step), event);
+      event.steps_passed[threshold] = step + 1;
+      sample.events.insert(sample.events.end(), counts.at(threshold).at(step), event);
     }
   }
   return sample;

@@ -3,7 +3,10 @@
 import functools
 import importlib
 import importlib.util
-from typing import Any
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from ._core import Core
 
 _NAMES = ("cpu", "cuda", "hip", "emulated")
 
@@ -14,7 +17,7 @@ def backends() -> list[str]:
 
 
 @functools.cache
-def core(backend: str) -> Any:
+def core(backend: str) -> "Core":
     if backend not in backends():
         raise ValueError(f"there is no back end {backend!r}; this installation has {', '.join(backends())}")
-    return importlib.import_module(f"winnow._{backend}")
+    return cast("Core", importlib.import_module(f"winnow._{backend}"))

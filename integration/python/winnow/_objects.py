@@ -8,7 +8,8 @@ import numpy as np
 
 from ._backends import core
 from ._events import to_events
-from ._run import Path, Properties, run_settings, warn_of
+from ._listener import warn_of
+from ._options import Path, Properties, run_keywords
 
 
 def read_objects(
@@ -45,6 +46,7 @@ def replay(
     `properties` changes thresholds, and `sequence` may be a file with further lines.
     """
     file = core(backend).ObjectFile(os.fsencode(path))
-    columns, lines, messages = file.replay(control, run_settings(backend, sequence, properties))
-    warn_of(messages)
+    columns, lines, messages = file.replay(control, run_keywords(sequence=sequence, properties=properties))
+    for message in messages:
+        warn_of(message)
     return to_events(columns, lines)

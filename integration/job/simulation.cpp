@@ -1,0 +1,85 @@
+#include "integration/job/simulation.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "host/system/file.h"
+#include "host/system/stop.h"
+#include "input/generator/hepmc_reader.h"
+#include "input/simulation/simulator.h"
+#include "stream/conveyor.h"
+
+namespace winnow {
+namespace {
+
+constexpr std::int64_t events_per_chunk = 8;
+
+struct Chunk {
+  std::int64_t first_event;
+  std::vector<std::vector<Particles>> collisions;  // of each event
+  std::vector<std::byte> records;
+};
+
+/// Returns the number of events that it wrote.
+std::int64_t write_events(const Simulator& simulator, HepMcReader* hepmc, std::int64_t events, int threads,
+                          File& output, const Notices& notices) {
+  std::vector<Chunk> chunks(Conveyor::jobs_in_flight(threads));
+  std::int64_t planned = 0;
+  const auto plan = [&](int index) {
+    Chunk& chunk = chunks[index];
+    chunk.first_event = planned + 1;
+    chunk.collisions.assign(is_stop_requested() ? 0 : std::min(events_per_chunk, events - planned), {});
+    for (std::vector<Particles>& collisions : chunk.collisions) {
+      ++planned;
+      if (hepmc == nullptr) continue;
+      collisions.resize(simulator.pile_up_of(planned));
+      for (Particles& particles : collisions) particles = hepmc->next();
+    }
+    return !chunk.collisions.empty();
+  };
+  const Conveyor::Work work = [&](int index) {
+    Chunk& chunk = chunks[index];
+    chunk.records.clear();
+    for (std::int64_t event = chunk.first_event; std::vector<Particles> & collisions : chunk.collisions) {
+      if (hepmc == nullptr) collisions = simulator.collisions_of(event);
+      simulator.append_record(event++, collisions, chunk.records);
+    }
+  };
+  std::int64_t done = 0;
+  const auto write = [&](int index) {
+    output.write(chunks[index].records);
+    notices.progress({done += std::ssize(chunks[index].collisions)});
+  };
+  Conveyor{plan, [&](int /*worker*/) { return Conveyor::Work{work}; }, write}.run(threads);
+  return done;
+}
+
+}  // namespace
+
+SimulatedFile simulate_to_file(const SimulationSettings& settings, const Notices& notices) {
+  const DetectorChoice& detector = settings.detector;
+  if (settings.output_file.empty()) throw UsageError("no output: give --output-file F, or - for a pipe");
+  const bool is_piped = settings.output_file == "-";
+  if (is_piped && isatty(STDOUT_FILENO) != 0) throw UsageError("events are binary: pipe them, or name a file");
+  detector.check({settings.output_file}, notices.note, {settings.hepmc_file});
+
+  const GeometryFiles files = detector.files(Simulator::first_run + settings.seed);
+  const Simulator simulator(files, detector.field(files.polarity()), settings.generator,
+                            static_cast<std::uint32_t>(settings.seed), detector.readout());
+  const auto hepmc = settings.hepmc_file.empty() ? nullptr : std::make_unique<HepMcReader>(settings.hepmc_file);
+  const auto threads =
+      static_cast<int>(settings.threads != 0 ? settings.threads : std::max(1U, std::thread::hardware_concurrency()));
+  notices.start();
+  File output = is_piped ? File::standard_output() : File::create(settings.output_file);
+  const std::int64_t written = write_events(simulator, hepmc.get(), settings.events, threads, output, notices);
+  return {written, output.close()};
+}
+
+std::string stopped_message(const SimulatedFile& file) {
+  return fmt::format("stopped by {} after {} events, which are in {}", name_of_signal(stopping_signal()), file.events,
+                     file.path);
+}
+
+}  // namespace winnow

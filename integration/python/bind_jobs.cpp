@@ -1,0 +1,94 @@
+// The calls that do what a command does. Each takes a dictionary of keywords and the package's `Listener`.
+#include <nanobind/stl/string.h>
+
+#include <algorithm>
+
+#include "integration/job/simulation.h"
+#include "integration/job/trigger_run.h"
+#include "integration/python/keywords.h"
+#include "integration/python/long_work.h"
+#include "integration/training/threshold_tuning.h"
+
+namespace winnow::python {
+namespace {
+
+template <Task SomeTask>
+std::string report_of(const nb::dict& options, nb::handle listener) {
+  RunSettings settings = run_settings_from(options);
+  settings.returns_report = true;
+  Mailbox mailbox;
+  return interruptibly(mailbox, listener, [&] {
+    const Notices notices = mailbox.notices();
+    TriggerRun run(settings, SomeTask, notices);
+    run.process();
+    const std::optional<Report> report = run.finish();
+    if (!report) throw std::logic_error("a run without ranks gave no report");
+    std::ranges::for_each(report->last_words(), notices.note);
+    return report->json();
+  });
+}
+
+void simulate(const nb::dict& options, nb::handle listener) {
+  SimulationSettings settings;
+  std::optional<double> gas;
+  Keywords given(options);
+  given.text("output_file", settings.output_file);
+  given.number("events", settings.events, 1, SimulationSettings::max_events);
+  given.number("seed", settings.seed, 0, SimulationSettings::max_seed);
+  given.text("process", settings.generator.process);
+  given.real("pile_up", settings.generator.pile_up, 0, SimulationSettings::max_collisions);
+  given.real("gas", gas, 0, SimulationSettings::max_collisions);
+  given.text("gun", settings.generator.gun);
+  given.text("hepmc", settings.hepmc_file);
+  given.text("geometry", settings.detector.folder);
+  given.text("polarity", settings.detector.polarity);
+  given.text("readout", settings.detector.readout_name);
+  given.text("field", settings.detector.field_file);
+  given.number("threads", settings.threads, 1, SimulationSettings::max_threads);
+  given.refuse_others();
+  settings.generator.gas_collisions = gas.value_or(0);
+
+  Mailbox mailbox;
+  interruptibly(mailbox, listener, [&] {
+    const Notices notices = mailbox.notices();
+    const SimulatedFile file = simulate_to_file(settings, notices);
+    if (stopping_signal() != 0) notices.note(stopped_message(file));
+  });
+}
+
+nb::tuple thresholds(const nb::dict& options, nb::handle listener) {
+  ThresholdSettings settings;
+  std::optional<double> rate_khz;
+  Keywords given(options);
+  given.text("mdf", settings.run.input);
+  given.texts("signals", settings.signal_files);
+  given.text("output", settings.output_folder);
+  given.real("rate_khz", rate_khz, ThresholdSettings::min_rate_khz, ThresholdSettings::max_rate_khz);
+  given.text("geometry", settings.run.geometry_folder);
+  given.text("sequence", settings.run.sequence);
+  given.text("parameters", settings.run.parameter_folder);
+  given.refuse_others();
+  settings.rate_khz = rate_khz.value_or(settings.rate_khz);
+
+  Mailbox mailbox;
+  const TunedThresholds tuned =
+      interruptibly(mailbox, listener, [&] { return tune_thresholds(settings, mailbox.notices()); });
+  nb::dict chosen;
+  for (const auto& [property, value] : tuned.chosen) chosen[property.c_str()] = value;
+  nb::list signals;
+  for (const TunedThresholds::Signal& signal : tuned.signals)
+    signals.append(nb::make_tuple(signal.efficiency, signal.events));
+  return nb::make_tuple(chosen, tuned.rate_khz, tuned.events, signals, to_bytes(tuned.path));
+}
+
+}  // namespace
+
+void bind_jobs(nb::module_& module) {
+  module.def("run", report_of<Task::run>)
+      .def("check", report_of<Task::check>)
+      .def("bench", report_of<Task::bench>)
+      .def("simulate", simulate)
+      .def("thresholds", thresholds);
+}
+
+}  // namespace winnow::python

@@ -1,0 +1,14 @@
+// What the networks saw, and what the truth says: the input of scripts/train.py.
+#pragma once
+
+#include "integration/job/notices.h"
+#include "integration/trigger/run_settings.h"
+
+namespace winnow {
+
+/// Writes a CSV file for each network into `folder`, or for those that `only` names. Returns the number of flagged
+/// events.
+std::int64_t write_examples(const RunSettings& settings, const std::string& folder,
+                            const std::vector<std::string>& only, const Notices& notices);
+
+}  // namespace winnow
