@@ -41,7 +41,8 @@ struct Options::Parser {
   po::options_description options{"options", help_columns};
   std::vector<std::string>* operands = nullptr;
   int fewest_operands = 0;
-  int most_operands = 0;
+  int max_operands = 0;
+  std::vector<std::string> given_options;
 };
 
 Options::Options(std::string usage) : parser_(std::make_unique<Parser>()) {
@@ -64,6 +65,14 @@ void Options::text(const char* name, const char* placeholder, std::string& varia
 
 void Options::texts(const char* name, const char* placeholder, std::vector<std::string>& variable, const char* help) {
   parser_->options.add_options()(name, po::value(&variable)->value_name(placeholder), help);
+}
+
+void Options::names(const char* name, const char* placeholder, std::vector<std::string>& variable, const char* help) {
+  const auto store = [name, &variable](const std::string& value) {
+    boost::split(variable, value, [](char c) { return c == ','; });
+    if (std::ranges::count(variable, "") > 0) throw UsageError(fmt::format("{} has an empty name", as_typed(name)));
+  };
+  parser_->options.add_options()(name, po::value<std::string>()->value_name(placeholder)->notifier(store), help);
 }
 
 void Options::number(const char* name, const char* placeholder, std::int64_t& variable, std::int64_t lowest,
@@ -99,8 +108,10 @@ void Options::real(const char* name, const char* placeholder, std::optional<doub
 void Options::operands(std::vector<std::string>& variable, int fewest, int most) {
   parser_->operands = &variable;
   parser_->fewest_operands = fewest;
-  parser_->most_operands = most;
+  parser_->max_operands = most;
 }
+
+const std::vector<std::string>& Options::given() const { return parser_->given_options; }
 
 bool Options::parse(const Arguments& arguments) {
   std::vector<std::string> given;
@@ -115,6 +126,7 @@ bool Options::parse(const Arguments& arguments) {
       return false;
     }
     po::notify(values);
+    for (const po::option& option : parsed.options) parser_->given_options.push_back(option.string_key);
     given = po::collect_unrecognized(parsed.options, po::include_positional);
   } catch (const po::unknown_option& error) {
     std::vector<std::string> known;
@@ -125,8 +137,8 @@ bool Options::parse(const Arguments& arguments) {
   }
 
   const std::string usage = parser_->usage.substr(0, parser_->usage.find('\n'));
-  if (std::ssize(given) > parser_->most_operands) {
-    throw UsageError(fmt::format("unexpected argument '{}'; usage: {}", given[parser_->most_operands], usage));
+  if (std::ssize(given) > parser_->max_operands) {
+    throw UsageError(fmt::format("unexpected argument '{}'; usage: {}", given[parser_->max_operands], usage));
   }
   if (std::ssize(given) < parser_->fewest_operands) throw UsageError("an argument is missing; usage: " + usage);
   if (parser_->operands != nullptr) *parser_->operands = std::move(given);

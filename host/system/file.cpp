@@ -28,9 +28,7 @@ constexpr int milliseconds_between_polls = 100;
 /// Whether the descriptor is ready for `events`, after waiting briefly for that.
 bool is_ready(int descriptor, std::int16_t events) {
   pollfd wanted{.fd = descriptor, .events = events};
-  if (poll(&wanted, 1, milliseconds_between_polls) > 0) return true;
-  WhileWaiting::run_action();
-  return false;
+  return poll(&wanted, 1, milliseconds_between_polls) > 0;
 }
 
 /// Opening a named pipe would otherwise wait for its other end, deaf to signals. Null after a failure.

@@ -19,10 +19,10 @@ std::int64_t rows_of(std::string_view type, const Sequence& sequence, const Tall
 template <class Before, class After>
 bool are_too_few(const Sequence& sequence, const Tally& tally) {
   constexpr std::int64_t enough_tracks = 400;
-  constexpr std::int64_t least_one_in = 10;
+  constexpr std::int64_t min_one_in = 10;
   const std::int64_t before = rows_of(Before::type_name, sequence, tally);
   return sequence.makes<After>() && before >= enough_tracks &&
-         least_one_in * rows_of(After::type_name, sequence, tally) < before;
+         min_one_in * rows_of(After::type_name, sequence, tally) < before;
 }
 
 /// Two tracks in three that reach the UT go on to the SciFi, and still one in five at ten times the pile-up.

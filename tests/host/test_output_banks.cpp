@@ -37,10 +37,10 @@ TEST_CASE("A selection report of one vertex of two tracks") {
 }
 
 TEST_CASE("The largest selection report takes several banks, and reads back") {
-  constexpr int most_hits = 42;
+  constexpr int max_hits = 42;
   SelectionReport report;
   for (int track = 0; track < static_cast<int>(SelectionReport::max_tracks); ++track)
-    report.tracks.push_back({{1}, Words(most_hits, track)});
+    report.tracks.push_back({{1}, Words(max_hits, track)});
   report.vertices.assign(SelectionReport::max_vertices, {{2}, {{false, 1499}, {true, 4999}}});
   report.lines.assign(max_lines,
                       {9, std::vector<SelectionReport::Part>(SelectionReport::max_candidates_per_line, {true, 4000})});
