@@ -7,6 +7,7 @@ include(cmake/backend.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 include(cmake/build_info.cmake)
+include(cmake/kit.cmake)
 
 add_subdirectory(device)
 add_subdirectory(host)

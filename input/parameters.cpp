@@ -28,14 +28,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MuonWindows, safety_factor, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EcalNoise, rms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DipoleModel, potential)
 
-template <int Inputs, int Units>
-void from_json(const nlohmann::json& content, Network<Inputs, Units>& network) {
-  content.at("weights").get_to(network.weights);
-  content.at("biases").get_to(network.biases);
-  content.at("output_weights").get_to(network.output_weights);
-  content.at("output_bias").get_to(network.output_bias);
-}
-
 namespace {
 
 using nlohmann::json;
@@ -101,23 +93,22 @@ double shortest(float value) { return std::stod(fmt::format("{}", value)); }
 
 json built_in_content(std::string_view name) { return json::parse(built_in_parameter_files().at(name)); }
 
-/// Throws if a file has the wrong version or shape. `name` is that of the built-in file of its kind.
-void check_file(const json& content, std::string_view name) {
+/// `pattern` is a sound file of the same kind, or null for thresholds.
+void check_file(const json& content, const json& pattern) {
   if (content.at("format_version") != format_version) {
     throw std::runtime_error(fmt::format("its format version is {}, and this release reads version {}",
                                          content.at("format_version").dump(), format_version));
   }
-  if (!name.ends_with(thresholds_file_name("")))
-    return check_shape(content, built_in_content(name), json::json_pointer{});
+  if (!pattern.is_null()) return check_shape(content, pattern, json::json_pointer{});
   refuse_unknown_keys(content, {{"format_version", 0}, {"origin", 0}, {"choices", 0}, {"chosen", 0}},
                       json::json_pointer{});
 }
 
 template <class Parameters>
-Parameters parse_file(const std::filesystem::path& path, std::string_view name) {
+Parameters parse_file(const std::filesystem::path& path, const json& pattern) {
   try {
     const json content = read_json(path, largest_file_bytes);
-    check_file(content, name);
+    check_file(content, pattern);
     return content.get<Parameters>();
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("cannot use the parameter file {}: {}", path.string(), error.what()));
@@ -131,16 +122,6 @@ void for_each_file(Conditions& conditions, Visit visit) {
   visit("scattering.json", conditions.scattering);
   visit("muon_windows.json", conditions.muon_windows);
   visit("ecal_noise.json", conditions.ecal_noise);
-  visit("network_velo_tracks.json", conditions.networks.velo_tracks);
-  visit("network_seeds.json", conditions.networks.seeds);
-  visit("network_long_tracks.json", conditions.networks.long_tracks);
-  visit("network_long_tracks_without_ut.json", conditions.networks.long_tracks_without_ut);
-  visit("network_downstream_tracks.json", conditions.networks.downstream_tracks);
-  visit("network_muons.json", conditions.networks.muons);
-  visit("network_electrons.json", conditions.networks.electrons);
-  visit("network_photon_energy.json", conditions.networks.photon_energy);
-  visit("network_photon_position.json", conditions.networks.photon_position);
-  visit("network_two_track.json", conditions.networks.two_track);
 }
 
 bool fills_conditions(std::string_view name) {
@@ -158,11 +139,19 @@ json plain_form(const json& content, const json& pattern) {
   return plain;
 }
 
+/// A file's normalised text has its shape, but lacks the origin that any file may have.
+json pattern_of(const std::string& text) {
+  json pattern = json::parse(text);
+  pattern["origin"] = "";
+  return pattern;
+}
+
 template <class Parameters>
 void read_file(const std::string& folder, std::string_view name, Parameters& parameters) {
   const std::filesystem::path path = std::filesystem::path(folder) / name;
   if (!folder.empty() && std::filesystem::exists(path)) {
-    parameters = parse_file<Parameters>(path, name);
+    parameters =
+        parse_file<Parameters>(path, name.ends_with(thresholds_file_name("")) ? json() : built_in_content(name));
   } else if (built_in_parameter_files().contains(name)) {
     parameters = built_in_content(name).get<Parameters>();
   }
@@ -188,7 +177,8 @@ std::vector<std::string> parameter_files_in(const std::string& folder) {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
     const std::string name = entry.path().filename();
-    if (built_in_parameter_files().contains(name) || name.ends_with(thresholds_file_name("")))
+    const bool is_network = name.starts_with("network_") && name.ends_with(".json");
+    if (built_in_parameter_files().contains(name) || is_network || name.ends_with(thresholds_file_name("")))
       paths.push_back(entry.path());
   }
   return paths;
@@ -210,9 +200,10 @@ void ParameterFiles::replace_from_folder(const std::string& folder) {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
     const std::string name = entry.path().filename();
-    if (texts_.contains(name)) replace(name, parse_file<json>(entry.path(), name).dump());
+    if (texts_.contains(name)) replace(name, parse_file<json>(entry.path(), pattern_of(texts_.at(name))).dump());
     if (name == "dipole.json") read_dipole_model(entry.path());
-    const bool is_known = built_in_parameter_files().contains(name) || name.ends_with(thresholds_file_name(""));
+    const bool is_known =
+        texts_.contains(name) || built_in_parameter_files().contains(name) || name.ends_with(thresholds_file_name(""));
     if (const std::string hint = suggestion(name, known); !is_known && !hint.empty() && !name.ends_with('~')) {
       throw std::runtime_error(fmt::format("{} is not the name of a parameter file{}", entry.path().string(), hint));
     }
@@ -224,8 +215,35 @@ void ParameterFiles::replace_from_folder(const std::string& folder) {
 void ParameterFiles::replace(const std::string& name, const std::string& text) {
   if (!texts_.contains(name)) throw std::runtime_error("there is no parameter file " + name);
   const json content = json::parse(text);
-  check_file(content, name);
-  texts_[name] = plain_form(content, built_in_content(name)).dump();
+  const json pattern = pattern_of(texts_[name]);
+  check_file(content, pattern);
+  texts_[name] = plain_form(content, pattern).dump();
+  untrained_.erase(name);
+}
+
+void ParameterFiles::add_network(const std::string& name, int inputs, int units, const std::string& path) {
+  if (built_in_parameter_files().contains(name))
+    throw std::runtime_error(fmt::format("{} has the name of one of winnow's own networks; choose another", path));
+  const std::vector<float> for_each_unit(units);
+  texts_[name] = json{
+      {"format_version", format_version},
+      {"weights", std::vector(units, std::vector<float>(inputs))},
+      {"biases", for_each_unit},
+      {"output_weights", for_each_unit},
+      {"output_bias",
+       0.F}}.dump();
+  untrained_.insert(name);
+  if (!path.empty()) replace(name, parse_file<json>(path, pattern_of(texts_[name])).dump());
+}
+
+std::vector<float> ParameterFiles::weights(const std::string& name) const {
+  const json content = json::parse(texts_.at(name));
+  std::vector<float> numbers;
+  for (const json& unit : content.at("weights")) numbers.insert(numbers.end(), unit.begin(), unit.end());
+  for (const char* const key : {"biases", "output_weights"})
+    numbers.insert(numbers.end(), content.at(key).begin(), content.at(key).end());
+  numbers.push_back(content.at("output_bias"));
+  return numbers;
 }
 
 void ParameterFiles::fill(Conditions& conditions) const {
@@ -239,7 +257,9 @@ DipoleModel built_in_dipole_model() {
   return model;
 }
 
-DipoleModel read_dipole_model(const std::string& path) { return parse_file<DipoleModel>(path, "dipole.json"); }
+DipoleModel read_dipole_model(const std::string& path) {
+  return parse_file<DipoleModel>(path, built_in_content("dipole.json"));
+}
 
 std::vector<std::string> Thresholds::settings() const {
   std::vector<std::string> texts;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,11 +30,18 @@ class ParameterFiles {
   void replace_from_folder(const std::string& folder);
   void replace(const std::string& name, const std::string& text);
 
+  /// Makes the weights of a user's network known, from the file at `path`. Without one they are 0 and untrained.
+  void add_network(const std::string& name, int inputs, int units, const std::string& path);
+  bool is_untrained(const std::string& name) const { return untrained_.contains(name); }
+  /// The numbers of a network's file, in the order of the members of `Network`.
+  std::vector<float> weights(const std::string& name) const;
+
   const std::map<std::string, std::string>& texts() const { return texts_; }
   void fill(Conditions& conditions) const;
 
  private:
   std::map<std::string, std::string> texts_;
+  std::set<std::string> untrained_;
 };
 
 DipoleModel built_in_dipole_model();

@@ -10,11 +10,13 @@ winnow_library(integration
     trigger/line_thresholds.cpp
     trigger/run_geometry.cpp
     trigger/run_settings.cpp
+    trigger/sequence_file.cpp
     trigger/sequence_library.cpp
     trigger/trigger.cpp
     trigger/warnings.cpp
   USES ${CMAKE_DL_LIBS} winnow_checker winnow_input winnow_sequences)
 set_source_files_properties(trigger/configuration.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(trigger/sequence_file.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_KIT="${WINNOW_KIT}")
 
 # What the commands and Python do with a job. It calls the optional parts, so a program names those after it.
 add_library(winnow_tasks STATIC
@@ -35,6 +37,7 @@ add_library(winnow_tasks STATIC
   job/sinks/truth_check.cpp
   job/trigger_run.cpp
   training/examples.cpp
+  training/labels.cpp
   training/model_tuning.cpp
   training/sample_survey.cpp
   training/study.cpp

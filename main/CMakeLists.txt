@@ -34,6 +34,6 @@ target_link_libraries(winnow PRIVATE winnow_main winnow_commands winnow_tasks wi
 add_executable(winnow-plain)
 target_link_libraries(winnow-plain
   PRIVATE winnow_main winnow_commands winnow_tasks winnow_without_mpi winnow_without_prometheus winnow_without_zeromq)
-set_target_properties(winnow winnow-plain PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set_target_properties(winnow winnow-plain PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin ENABLE_EXPORTS ON)
 install(TARGETS winnow)
 install(TARGETS winnow DESTINATION winnow/bin COMPONENT python EXCLUDE_FROM_ALL)

@@ -14,7 +14,8 @@ void declare_farm_options(Options& options, RunSettings& run) {
   options.text("server", "ADDRESS", run.server_address,
                "have winnow serve at tcp://HOST:PORT or ipc://PATH do the work");
   options.real("server-timeout", "SECONDS", run.server_timeout_s, RunSettings::min_server_timeout_s,
-               RunSettings::max_wait_s, "how long to wait for the server, three times, before working alone (default 10)");
+               RunSettings::max_wait_s,
+               "how long to wait for the server, three times, before working alone (default 10)");
   options.text("keys", "F.json", run.key_file, "the client's keys for --server, from winnow serve --make-keys");
 }
 
@@ -22,7 +23,7 @@ void declare_farm_options(Options& options, RunSettings& run) {
 
 void declare_trigger_options(Options& options, RunSettings& run) {
   options.text("geometry,g", "DIR", run.geometry_folder, "folder of geometry dumps (default the built-in detector)");
-  options.text("sequence", "NAME", run.sequence, "the sequence to run (default hlt1_pp)");
+  options.text("sequence", "NAME", run.sequence, "the sequence to run, or a .py file of one (default hlt1_pp)");
   options.number("threads,t", "N", run.streams, 1, RunSettings::max_streams,
                  "threads (CPU; default all cores) or streams on each GPU");
   options.number("events-per-slice", "N", run.events_per_batch, 1, RunSettings::max_events_per_batch,
@@ -64,7 +65,8 @@ std::optional<RunSettings> parse_run_settings(Task task, const Arguments& argume
                "write the accepted events' tracks, vertices and clusters, compressed");
   options.texts("bound", "COLUMN=ERROR", run.object_bounds,
                 "largest error of a saved column, such as pvs.z=0.01, photons.px=1% or all=0");
-  options.real("control", "SHARE", run.control_share, 0, 1, "share of the events that --save-objects also keeps losslessly (default 0.01)");
+  options.real("control", "SHARE", run.control_share, 0, 1,
+               "share of the events that --save-objects also keeps losslessly (default 0.01)");
   if (task != Task::bench) declare_tables_option(options, run);
   if (task == Task::run) declare_farm_options(options, run);
   if (task == Task::check) {

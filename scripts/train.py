@@ -8,10 +8,10 @@ Each network sees what the ones before it have selected, so the events are recon
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,75 +33,74 @@ PHOTON_SOFTNESS = 12  # the input that is 1 GeV / (1 GeV + ET)
 FARTHEST_INPUT = 12
 
 
-def evenly(labels: Array, _features: Array) -> Array:
+Columns = dict[str, Array]
+
+
+def evenly(labels: Array, _inputs: Columns) -> Array:
     return np.ones_like(labels)
 
 
-def by_class(labels: Array, _features: Array) -> Array:
-    """Weights by which both classes count the same."""
+def by_class(labels: Array, _inputs: Columns) -> Array:
+    """Both classes weigh the same."""
     share = max(float(labels.mean()), 1e-6)
     return np.where(labels == 1, 0.5 / share, 0.5 / (1 - share)).astype(np.float32)
 
 
-def by_class_at_each_momentum(labels: Array, features: Array) -> Array:
-    """Balances the classes in bins of momentum, so that the network does not learn the samples' lepton spectra."""
-    bins = np.digitize(features[:, 0], -np.log([4, 6, 10, 20, 40]))
+def by_class_at_each_momentum(labels: Array, inputs: Columns) -> Array:
+    """Balances the classes in bins of momentum, so that the network does not learn the samples' spectra."""
+    bins = np.digitize(inputs["log_inverse_p"], -np.log([4, 6, 10, 20, 40]))
     weights = np.ones_like(labels)
     for index in np.unique(bins):
-        weights[bins == index] = by_class(labels[bins == index], features)
+        weights[bins == index] = by_class(labels[bins == index], inputs)
     return weights
 
 
-def by_true_et(labels: Array, features: Array) -> Array:
-    """Weights that flatten the spectrum of true ET.
-
-    Soft photons are far more common, and would teach the network that a hard cluster is mostly pile-up.
-    """
-    true_gev = np.exp(labels) * (1 / features[:, PHOTON_SOFTNESS] - 1)
+def by_true_et(labels: Array, inputs: Columns) -> Array:
+    """Soft photons are far more common, and would teach the network that a hard cluster is mostly pile-up."""
+    true_gev = np.exp(labels) * (1 / inputs["softness"] - 1)  # the softness is 1 GeV / (1 GeV + ET)
     bins = np.digitize(true_gev, [0.7, 1, 1.4, 2, 2.8, 4])
     weights = np.bincount(bins)[bins] ** -1.0
     return np.asarray(weights / weights.mean(), dtype=np.float32)
 
 
-def is_two_track_candidate(features: Array) -> NDArray[np.bool_]:
-    """Roughly the cuts of Hlt1TwoTrackMVA, in the logarithms that the network gets."""
-    _, chi2_ip, softer_pt, _, pt, vertex_chi2, corrected_mass, _ = np.exp(features.T)
-    return np.asarray((chi2_ip > 4) & (softer_pt > 0.2) & (pt > 0.8) & (vertex_chi2 < 21) & (corrected_mass > 1))
+WEIGHTINGS = {weigh.__name__: weigh for weigh in (evenly, by_class, by_class_at_each_momentum, by_true_et)}
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """A network as its algorithm declares it: see `NetworkInfo` in device/conditions/network.h."""
+
     name: str
-    examples: str
+    inputs: list[str]
     units: int
-    weigh: Callable[[Array, Array], Array] = evenly
-    keep: Callable[[Array], NDArray[np.bool_]] | None = None
-    rising_inputs: int = 0  # the output may only rise with the first so many inputs
-    blind_inputs: int = 0  # the last so many inputs are ignored
-    measures: bool = False  # whether it predicts a number rather than a class
+    ceiling: float
+    measures: bool  # a number, and not a class
+    weighting: str
+    preselection: str
+    rising_inputs: int
+    blind_inputs: int
+    first_round: int
+    rounds: int
+
+    def weigh(self, labels: Array, features: Array) -> Array:
+        if self.weighting not in WEIGHTINGS:
+            sys.exit(
+                f"train.py: {self.name} asks for the weighting {self.weighting}; choose from {', '.join(WEIGHTINGS)}"
+            )
+        return WEIGHTINGS[self.weighting](labels, dict(zip(self.inputs, features.T, strict=True)))
+
+    def preselect(self, table: Array) -> Array:
+        for cut in self.preselection.split():
+            parts = re.fullmatch(r"(\w+)([<>])(-?[\d.]+)", cut)
+            if not parts or parts[1] not in self.inputs:
+                sys.exit(f"train.py: the preselection of {self.name} takes INPUT>VALUE and INPUT<VALUE, not {cut}")
+            values, bound = table[:, 1 + self.inputs.index(parts[1])], float(parts[3])
+            table = table[values > bound if parts[2] == ">" else values < bound]
+        return table
 
 
-ROUNDS = [
-    [Recipe("velo_tracks", "velo_tracks", 24)],
-    [Recipe("seeds", "seeds", 24)],
-    [Recipe("seeds", "seeds", 24)],  # again, since it decides which hits start further seeds
-    [
-        Recipe("long_tracks", "long_tracks", 32),
-        Recipe("long_tracks_without_ut", "long_tracks", 32, blind_inputs=UT_FEATURES),
-    ],
-    [
-        Recipe("downstream_tracks", "downstream_tracks", 24),
-        Recipe("muons", "muons", 12, by_class_at_each_momentum),
-        Recipe("electrons", "electrons", 24, by_class_at_each_momentum),
-        Recipe("photon_energy", "photon_energy", 16, by_true_et, measures=True),
-        Recipe("photon_position", "photon_position", 16, measures=True),
-    ],
-    [Recipe("two_track", "two_track", 16, by_class, is_two_track_candidate, rising_inputs=5)],
-]
-
-
-def evaluate(weights: Weights, inputs: Any) -> Any:
-    levels = jnp.clip(inputs @ weights["weights"].T + weights["biases"], 0, CEILING)
+def evaluate(recipe: Recipe, weights: Weights, inputs: Any) -> Any:
+    levels = jnp.clip(inputs @ weights["weights"].T + weights["biases"], 0, recipe.ceiling)
     return levels @ weights["output_weights"] + weights["output_bias"]
 
 
@@ -116,7 +115,7 @@ def fit(recipe: Recipe, inputs: Array, labels: Array, importance: Array, steps: 
         }
 
     def loss(weights: Weights, rows: Any) -> Any:
-        outputs, wanted = evaluate(weights, data[0][rows]), data[1][rows]
+        outputs, wanted = evaluate(recipe, weights, data[0][rows]), data[1][rows]
         # The absolute error leads to the median, which pile-up pulls far less than the mean.
         errors = jnp.abs(outputs - wanted) if recipe.measures else optax.sigmoid_binary_cross_entropy(outputs, wanted)
         return jnp.mean(errors * data[2][rows])
@@ -148,8 +147,8 @@ def train(recipe: Recipe, path: Path, steps: int, random_seed: int) -> Weights:
     """Trains one network, and folds the scaling of its inputs into the weights, so that the trigger needs none."""
     table = np.loadtxt(path, delimiter=",", dtype=np.float32, ndmin=2)
     table = table[np.isfinite(table).all(axis=1)]
-    if recipe.keep and len(table):
-        table = table[recipe.keep(table[:, 1:])]
+    if len(table):
+        table = recipe.preselect(table)
     if len(table) == 0 or len(np.unique(table[:, 0])) < 2:
         sys.exit(f"train.py: the events have too few examples for {recipe.name}; give minimum bias and signals")
 
@@ -162,7 +161,7 @@ def train(recipe: Recipe, path: Path, steps: int, random_seed: int) -> Weights:
     weights["weights"] = weights["weights"] * scale
     weights["biases"] = weights["biases"] - weights["weights"] @ mean
 
-    outputs = np.asarray(evaluate(weights, features))
+    outputs = np.asarray(evaluate(recipe, weights, features))
     if recipe.measures:
         verdict = f"median error {np.median(np.abs(outputs - labels)):.3f}"
     else:
@@ -196,32 +195,40 @@ def main() -> None:
     )
     parser.add_argument("--winnow", default=Path(__file__).resolve().parents[1] / "build/cpu/bin/winnow")
     parser.add_argument("-g", "--geometry", help="the folder that the events were simulated with")
+    parser.add_argument("--sequence", default="hlt1_pp", help="the sequence, or sequence file, that has the networks")
     parser.add_argument("--steps", type=int, default=20000, help="training steps for each network (default 20000)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", action="append", metavar="NETWORK", help="train only this network; may be repeated")
     arguments = parser.parse_args()
 
-    known = {recipe.name for recipes in ROUNDS for recipe in recipes}
+    examples = [arguments.winnow, "examples", "--sequence", arguments.sequence]
+    listed = subprocess.run([*examples, "--list"], stdout=subprocess.PIPE, check=False)
+    if listed.returncode:
+        sys.exit(listed.returncode)
+    declared = [Recipe(**entry) for entry in json.loads(listed.stdout)]
+    known = {recipe.name for recipe in declared}
     wanted = set(arguments.only or known)
     if not wanted <= known:
         parser.error(f"the networks are {', '.join(sorted(known))}")
-    rounds = [chosen for recipes in ROUNDS if (chosen := [recipe for recipe in recipes if recipe.name in wanted])]
+    rounds: dict[int, list[Recipe]] = {}
+    for recipe in declared:
+        for number in range(recipe.rounds if recipe.name in wanted else 0):
+            rounds.setdefault(recipe.first_round + number, []).append(recipe)
     names = " ".join(path.name for path in arguments.events)
     origin = f"scripts/train.py --steps {arguments.steps} --seed {arguments.seed} {names}"
     arguments.output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         listing = Path(folder) / "events.txt"
         listing.write_text("".join(f"{path.resolve()}\n" for path in arguments.events))
-        for recipes in rounds:
-            command = [arguments.winnow, "examples", "--mdf", listing, "--output", folder]
-            command += [f"--only={recipe.examples}" for recipe in recipes]
-            command += ["--sequence", "velo"] if recipes[0].name == "velo_tracks" else []
+        for _, recipes in sorted(rounds.items()):
+            command = [*examples, "--mdf", listing, "--output", folder]
+            command += [f"--only={recipe.name}" for recipe in recipes]
             command += ["--parameters", arguments.output] if any(arguments.output.glob("*.json")) else []
             command += ["-g", arguments.geometry] if arguments.geometry else []
             if status := subprocess.run(command, check=False).returncode:
                 sys.exit(status)
             for recipe in recipes:
-                weights = train(recipe, Path(folder) / f"{recipe.examples}.csv", arguments.steps, arguments.seed)
+                weights = train(recipe, Path(folder) / f"{recipe.name}.csv", arguments.steps, arguments.seed)
                 (arguments.output / f"network_{recipe.name}.json").write_text(file_text(weights, origin))
 
 

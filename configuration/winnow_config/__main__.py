@@ -29,7 +29,12 @@ def _read(path: Path) -> tuple[str, Sequence]:
     if not path.is_file():
         raise ConfigurationError("there is no such file")
     sys.path.append(str(path.parent))  # for modules that a user keeps beside a sequence
-    module = runpy.run_path(str(path))
+    try:
+        module = runpy.run_path(str(path))
+    except ConfigurationError:
+        raise
+    except Exception as error:
+        raise ConfigurationError(f"{type(error).__name__}: {error}").with_traceback(error.__traceback__) from None
     if not isinstance(module.get("sequence"), Sequence):
         raise ConfigurationError("the file must set `sequence = Sequence(...)`")
     help_text = (module["__doc__"] or "").strip().partition("\n")[0]
@@ -47,11 +52,15 @@ def _place_of(error: ConfigurationError, path: Path) -> str:
 
 
 @contextlib.contextmanager
-def _one_line_errors(path: Path) -> Iterator[None]:
+def _one_line_errors(path: Path, answer: Path | None = None) -> Iterator[None]:
+    """A winnow that is waiting for an `answer` gets the line there, and shows it itself."""
     try:
         yield
     except ConfigurationError as error:
-        sys.exit(f"{_place_of(error, path)}: error: {error}")
+        message = f"{_place_of(error, path)}: error: {error}"
+        if answer:
+            answer.write_text(json.dumps({"error": message}), encoding="utf-8")
+        sys.exit(1 if answer else message)
 
 
 def _write_if_changed(path: Path, text: str) -> None:
@@ -105,7 +114,7 @@ def main() -> None:
     if not options.library:
         return _write_sources(kit, options.sequences, options.output, options.depfile)
     (path,) = options.sequences
-    with _one_line_errors(path):
+    with _one_line_errors(path, options.output):
         options.output.write_text(compile_sequence(kit, path, *_read(path), options.host), encoding="utf-8")
     return None
 

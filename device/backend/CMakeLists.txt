@@ -23,3 +23,5 @@ target_compile_definitions(winnow_backend PUBLIC WINNOW_BACKEND_${backend})
 
 target_sources(winnow_backend PRIVATE cores.cpp energy_counters.cpp power.cpp)
 target_link_libraries(winnow_backend PRIVATE ${CMAKE_DL_LIBS})
+# The kernels of a user's sequence are loaded later, and must use the runtime that is already there.
+set_target_properties(winnow_backend PROPERTIES CXX_VISIBILITY_PRESET default)

@@ -14,7 +14,7 @@ using Clock = std::chrono::steady_clock;
 constexpr int no_request = 0;
 constexpr int without_signal = -1;
 
-/// `no_request`, `own_request`, or the number of a signal.
+/// `no_request`, `without_signal`, or the number of a signal.
 StopRequest process_request = no_request;
 std::atomic<Clock::time_point> first_request;
 thread_local StopRequest* own_request = &process_request;

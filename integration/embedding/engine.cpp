@@ -27,7 +27,7 @@ Decision decision_of(RawEvent event, const EventResult& result, const OutputForm
   const AcceptedEvent judged = judged_event(event, result);
   const EventState& state = judged.state;
   Decision decision{state.id.run, state.id.event, state.is_accepted(), state.faults != 0 ? cause_of_flag(result) : ""};
-  for (int line = 0; line < std::ssize(format.line_names); ++line) decision.fired.push_back(state.fired(line));
+  for (int line = 0; line < std::ssize(format.line_names); ++line) decision.fired.push_back(result.bits.fired(line));
 
   std::vector<std::byte> bytes;
   append_trigger_record(bytes, judged, format);

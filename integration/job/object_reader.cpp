@@ -18,7 +18,7 @@ ObjectReader::ObjectReader(const RunSettings& settings, bool adds_truth, const N
 
 std::optional<Objects> ObjectReader::next(std::int64_t records) {
   if (has_ended_) return std::nullopt;
-  gathered_ = Objects::of_no_event(columns_);
+  gathered_ = Objects::of_no_event(columns_, sequence().bit_layout());
   if (adds_truth_) add_truth_of_no_event(gathered_);
   const std::int64_t found = run_.process(records);
   has_ended_ = found < records || is_stop_requested();

@@ -16,6 +16,6 @@ struct ReplayedObjects {
 
 /// Decides the lines again on the events of a file, or on its control sample. Throws UsageError for a property of a
 /// step that is not run again.
-ReplayedObjects replay_objects(ObjectFile& file, bool is_control, const RunSettings& settings);
+ReplayedObjects replay_objects(ObjectFile& file, bool is_control, RunSettings settings);
 
 }  // namespace winnow

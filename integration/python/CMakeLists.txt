@@ -18,3 +18,5 @@ install(TARGETS winnow_python DESTINATION winnow COMPONENT python EXCLUDE_FROM_A
 install(FILES winnow_command.py DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY winnow ${PROJECT_SOURCE_DIR}/configuration/winnow_config DESTINATION . COMPONENT python EXCLUDE_FROM_ALL
   PATTERN __pycache__ EXCLUDE)
+install(FILES ${PROJECT_BINARY_DIR}/configuration/generated/algorithms.pyi DESTINATION winnow_config COMPONENT python
+  EXCLUDE_FROM_ALL)

@@ -2,158 +2,63 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
+#include <bit>
+#include <nlohmann/json.hpp>
 
-#include "checker/truth/event_truth.h"
-#include "checker/truth/track_owners.h"
-#include "checker/truth/true_photons.h"
-#include "checker/validators/signal_tally.h"
-#include "device/conditions/networks.h"
-#include "device/event_model/seeds.h"
 #include "host/system/file.h"
 #include "host/system/overwriting.h"
+#include "host/system/text.h"
 #include "host/system/usage_error.h"
+#include "integration/training/labels.h"
 #include "integration/training/study.h"
 #include "integration/trigger/files_read.h"
-#include "stream/results/reconstruction.h"
+#include "stream/objects/object_columns.h"
 
 namespace winnow {
 namespace {
 
-template <int Count>
-void append_row(std::string& csv, double label, const Columns<float, Count>& inputs, int row) {
-  fmt::format_to(std::back_inserter(csv), "{:.4g}", label);
-  for (int column = 0; column < Count; ++column)
-    fmt::format_to(std::back_inserter(csv), ",{:.5g}", inputs[column][row]);
-  csv += '\n';
+/// A network that several steps use is trained on the rows of the first.
+std::vector<NetworkUse> networks_named(const Sequence& sequence, const std::vector<std::string>& wanted) {
+  std::vector<std::string> names;
+  std::vector<NetworkUse> networks;
+  for (const NetworkUse& network : sequence.networks) {
+    if (std::ranges::count(names, network.info.name) != 0) continue;
+    const std::string& name = names.emplace_back(network.info.name);
+    if (!wanted.empty() && std::ranges::count(wanted, name) == 0) continue;
+    check_label(sequence, network);
+    networks.push_back(network);
+  }
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(names, name) == 0)
+      throw UsageError(fmt::format("{} has no network {}; there are: {}", sequence.name, name, joined(names)));
+  }
+  return networks;
 }
 
-struct Labeller {
-  const EventResult& result;
-  const ReconstructedEvent event;
-  const checker::EventTruth& truth;
-  RawEvent banks;
-
-  template <class Features, TrackType Type>
-  std::string judged_by_hits() const {
-    std::string csv;
-    const auto features = result.table<Features>();
-    const std::vector<ReconstructedTrack> candidates = collect_candidates(result, event, Type);
-    for (int row = 0; const checker::Matching::Track& judged : truth.matcher.match(candidates, Type).tracks) {
-      if (!judged.is_malformed) append_row(csv, judged.is_ghost ? 0 : 1, features->value, row);
-      ++row;
-    }
-    return csv;
+/// For each step: the rounds of training that the networks before it take, since it sees what they have selected.
+std::vector<int> rounds_before_steps(const Sequence& sequence) {
+  std::vector<int> before(sequence.steps.size());
+  std::vector<int> own(sequence.steps.size());
+  for (const NetworkUse& network : sequence.networks) {
+    int& rounds = own[sequence.buffers[network.features].first_step];
+    rounds = std::max(rounds, network.info.rounds);
   }
-
-  /// A hadron that decays to a muon in flight counts as a hadron.
-  std::string muons() const {
-    const auto features = result.table<MuonFeatures>();
-    const checker::Matching matching = truth.matcher.match(event.tracks, TrackType::long_track);
-    std::vector<int> muons_less_others(matching.tracks.size());
-    for (const checker::Matching::Particle& particle : matching.particles) {
-      for (const checker::Match& match : particle.matches) {
-        muons_less_others[match.track - matching.tracks[0].track] += particle.truth->is_muon() ? 1 : -1;
-      }
+  for (const Step& step : sequence.steps) {
+    for (const int index : step.buffers) {
+      const int producer = sequence.buffers[index].first_step;
+      if (producer != step.number)
+        before[step.number] = std::max(before[step.number], before[producer] + own[producer]);
     }
-    std::string csv;
-    for (int row = 0; features && row < features->size(); ++row) {
-      append_row(csv, muons_less_others[features->track[row]] > 0 ? 1 : 0, features->value, row);
-    }
-    return csv;
   }
-
-  /// Without the ghosts, many of which are electrons with the wrong Velo track.
-  std::string electrons() const {
-    const auto features = result.table<ElectronFeatures>();
-    const auto owners = checker::owners_behind_scifi(truth.matcher.match(event.tracks, TrackType::long_track));
-    std::string csv;
-    for (int row = 0; features && row < features->size(); ++row) {
-      const checker::TrueParticle* const owner = owners[features->track[row]];
-      if (owner != nullptr) append_row(csv, owner->is_electron() ? 1 : 0, features->value, row);
-    }
-    return csv;
-  }
-
-  /// Of each cluster that stands for photons, for the most energetic of them.
-  template <bool IsPosition>
-  std::string photons() const {
-    constexpr double min_et = 200 * MeV;
-    const EcalGeometry& ecal = result.conditions.ecal;
-    const auto features = result.table<PhotonFeatures>();
-    const ParticleTree tree = read_particle_tree(banks).value_or(ParticleTree{});
-    std::vector<checker::TruePhoton> all = checker::true_photons(tree, event, ecal, min_et);
-    std::ranges::stable_sort(all, std::greater{}, &checker::TruePhoton::energy);
-    std::string csv;
-    for (int row = 0; features && row < features->size(); ++row) {
-      const auto photon = std::ranges::find(all, features->cluster[row], &checker::TruePhoton::cluster);
-      if (photon == all.end()) continue;
-      const EcalGeometry::Cell& seed = ecal.cell[event.clusters[photon->cluster].seed_cell];
-      if constexpr (IsPosition) {
-        append_row(csv, (photon->x - seed.x) / std::copysign(seed.size, seed.x), features->value, row);
-        append_row(csv, (photon->y - seed.y) / std::copysign(seed.size, seed.y), features->transposed, row);
-      } else {
-        append_row(csv, std::log(photon->energy / features->energy[row]), features->value, row);
-      }
-    }
-    return csv;
-  }
-
-  /// All the vertices of an event without a signal, and else those of the signal.
-  std::string two_track() const {
-    const auto features = result.table<TwoTrackFeatures>();
-    const auto vertices = features ? result.table<TwoTrackVertices>(result.sequence.find_beside(
-                                         TwoTrackVertices::type_name, TwoTrackFeatures::type_name))
-                                   : std::nullopt;
-    const std::vector<TreeParticle> signal = checker::read_signal(banks);
-    const checker::SignalTracks found(signal, truth, event.tracks);
-    const int first = static_cast<int>(
-        std::ranges::find(event.tracks, TrackType::long_track, &ReconstructedTrack::type) - event.tracks.begin());
-    std::string csv;
-    for (int row = 0; vertices && row < vertices->size(); ++row) {
-      const bool is_signal = found.holds({first + vertices->track[0][row], first + vertices->track[1][row]});
-      if (is_signal || signal.empty()) append_row(csv, is_signal ? 1 : 0, features->value, row);
-    }
-    return csv;
-  }
-};
-
-struct ExampleTable {
-  std::string_view name;
-  std::string (Labeller::*rows)() const;
-};
-
-constexpr auto all_tables = std::to_array<ExampleTable>({
-    {"velo_tracks", &Labeller::judged_by_hits<VeloFeatures, TrackType::velo>},
-    {"seeds", &Labeller::judged_by_hits<SeedFeatures, TrackType::seed>},
-    {"long_tracks", &Labeller::judged_by_hits<LongFeatures, TrackType::long_track>},
-    {"downstream_tracks", &Labeller::judged_by_hits<DownstreamFeatures, TrackType::downstream>},
-    {"muons", &Labeller::muons},
-    {"electrons", &Labeller::electrons},
-    {"photon_energy", &Labeller::photons<false>},
-    {"photon_position", &Labeller::photons<true>},
-    {"two_track", &Labeller::two_track},
-});
-
-std::vector<ExampleTable> tables_named(const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
-    if (std::ranges::count(all_tables, name, &ExampleTable::name) != 0) continue;
-    std::string known;
-    for (const ExampleTable& table : all_tables) known += fmt::format(" {}", table.name);
-    throw UsageError(fmt::format("there is no table {}; there are:{}", name, known));
-  }
-  std::vector<ExampleTable> tables;
-  std::ranges::copy_if(all_tables, std::back_inserter(tables), [&](const ExampleTable& table) {
-    return names.empty() || std::ranges::count(names, table.name) != 0;
-  });
-  return tables;
+  return before;
 }
 
-/// Its share of a slice is the CSV text for each file.
+/// Its share of a slice is the CSV text for each network: a label and the inputs in each line.
 class ExampleFiles : public TableSink<std::vector<std::string>> {
  public:
-  ExampleFiles(std::vector<ExampleTable> tables, const std::vector<std::string>& paths) : tables_(std::move(tables)) {
+  ExampleFiles(const Sequence& sequence, std::vector<NetworkUse> networks, const std::vector<std::string>& paths)
+      : networks_(std::move(networks)) {
+    for (const NetworkUse& network : networks_) columns_.push_back(all_columns_of(sequence, network.features));
     std::ranges::transform(paths, std::back_inserter(files_), File::create);
   }
 
@@ -163,20 +68,33 @@ class ExampleFiles : public TableSink<std::vector<std::string>> {
 
  private:
   void add(std::vector<std::string>& rows, const JobEvent& event) const override {
-    rows.resize(tables_.size());
+    rows.resize(networks_.size());
     event.naming_origin([&] {
       const std::vector<Bank> banks = event.result.event.banks();
       const checker::EventTruth truth(banks, &event.result.conditions.scifi);
-      const Labeller labeller{event.result, collect_reconstruction(event.result), truth, banks};
-      for (std::size_t file = 0; file < rows.size(); ++file) rows[file] += (labeller.*tables_[file].rows)();
+      for (std::size_t file = 0; file < rows.size(); ++file) {
+        for (const Example& example : examples_of(networks_[file], event, truth, banks))
+          append(rows[file], example, columns_[file], event.result);
+      }
     });
+  }
+
+  static void append(std::string& csv, const Example& example, const std::vector<ObjectColumn>& columns,
+                     const EventResult& result) {
+    fmt::format_to(std::back_inserter(csv), "{:.4g}", example.label);
+    for (const ObjectColumn& column : columns) {
+      if (column.source->column == example.columns)
+        fmt::format_to(std::back_inserter(csv), ",{:.5g}", std::bit_cast<float>(column.word_in(result, example.row)));
+    }
+    csv += '\n';
   }
 
   void take(std::vector<std::string> rows) override {
     for (std::size_t file = 0; file < rows.size(); ++file) files_[file].write(std::as_bytes(std::span{rows[file]}));
   }
 
-  std::vector<ExampleTable> tables_;
+  std::vector<NetworkUse> networks_;
+  std::vector<std::vector<ObjectColumn>> columns_;
   std::vector<File> files_;
 };
 
@@ -184,18 +102,46 @@ class ExampleFiles : public TableSink<std::vector<std::string>> {
 
 std::int64_t write_examples(const RunSettings& settings, const std::string& folder,
                             const std::vector<std::string>& only, const Notices& notices) {
-  const std::vector<ExampleTable> tables = tables_named(only);
+  RunSettings untrained = settings;
+  untrained.allows_untrained = true;
+  Study study(untrained);
+  const Sequence& sequence = study.trigger().sequence;
+  const std::vector<NetworkUse> networks = networks_named(sequence, only);
+  if (networks.empty()) throw UsageError(sequence.name + " has no network");
   std::vector<std::string> paths;
-  paths.reserve(tables.size());
-  for (const ExampleTable& table : tables) paths.push_back(fmt::format("{}/{}.csv", folder, table.name));
+  paths.reserve(networks.size());
+  for (const NetworkUse& network : networks) paths.push_back(fmt::format("{}/{}.csv", folder, network.info.name));
   refuse_clashes(files_read(settings), paths);
   create_folder(folder);
-  ExampleFiles files(tables, paths);
-  Study study(settings);
+  ExampleFiles files(sequence, networks, paths);
   std::ranges::for_each(study.trigger().notes, notices.note);
   const std::int64_t flagged = study.run(files, notices);
   files.close();
   return flagged;
+}
+
+std::string describe_networks(const RunSettings& settings) {
+  const Sequence sequence = Configuration({.sequence = settings.sequence}).sequence;
+  const std::vector<int> rounds_before = rounds_before_steps(sequence);
+  nlohmann::ordered_json list = nlohmann::ordered_json::array();
+  for (const auto& [info, shape, features] : networks_named(sequence, {})) {
+    std::vector<std::string> inputs;
+    for (const Field& field : sequence.buffers[features].type->fields) {
+      if (field.column == "value") inputs.push_back(field.name);
+    }
+    list.push_back({{"name", info.name},
+                    {"inputs", inputs},
+                    {"units", shape.units},
+                    {"ceiling", network_ceiling},
+                    {"measures", is_measure(info.label)},
+                    {"weighting", info.weighting},
+                    {"preselection", info.preselection},
+                    {"rising_inputs", info.rising_inputs},
+                    {"blind_inputs", info.blind_inputs},
+                    {"first_round", rounds_before[sequence.buffers[features].first_step]},
+                    {"rounds", info.rounds}});
+  }
+  return list.dump(1) + '\n';
 }
 
 }  // namespace winnow

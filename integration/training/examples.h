@@ -11,4 +11,7 @@ namespace winnow {
 std::int64_t write_examples(const RunSettings& settings, const std::string& folder,
                             const std::vector<std::string>& only, const Notices& notices);
 
+/// The JSON that tells the trainer of each network: its inputs, its `NetworkInfo`, and the rounds in which to train it.
+std::string describe_networks(const RunSettings& settings);
+
 }  // namespace winnow

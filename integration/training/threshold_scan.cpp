@@ -98,7 +98,7 @@ class ThresholdScan::Scanner : public Sink::Part {
     is_flagged_ = result.state.faults != 0;
     if (is_flagged_) return;
     if (!scan_.is_signal_) {
-      for (int line = 0; line < std::ssize(fired_); ++line) fired_[line] = result.state.fired(line);
+      for (int line = 0; line < std::ssize(fired_); ++line) fired_[line] = result.bits.fired(line);
       return;
     }
     if (!signal_) {

@@ -78,7 +78,7 @@ TunedThresholds tune_thresholds(const ThresholdSettings& settings, const Notices
   if (signal_files.empty()) throw UsageError("no signal: give --signal FILE");
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
-  Sequence sequence = configure_sequence(all_sequences(), run.sequence, {});
+  Sequence sequence = sequence_named(sequence_name_of(run.sequence));
   LineThresholds thresholds = thresholds_in(run.parameter_folder, sequence);
   if (thresholds.choices.empty()) thresholds.choices = built_in_thresholds(sequence).choices;
   check_choices(thresholds, sequence);

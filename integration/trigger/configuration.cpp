@@ -12,6 +12,7 @@
 #include "host/system/usage_error.h"
 #include "integration/trigger/line_thresholds.h"
 #include "integration/trigger/sequence_library.h"
+#include "stream/objects/object_columns.h"
 #include "stream/sequence/properties.h"
 
 namespace winnow {
@@ -92,18 +93,29 @@ RoutingRules routing_rules_in(const Json& file) {
 }
 
 Sequence tuned_sequence(const std::string& name) {
-  Sequence sequence = configure_sequence(all_sequences(), name, {});
+  Sequence sequence = sequence_named(name);
   apply_settings(sequence, built_in_thresholds(sequence).settings());
   return sequence;
 }
 
-void replay(Configuration& configuration, const Json& file, const std::string& given_sequence) {
+/// Also makes the networks of a user's algorithms known among the parameters.
+void take_sequence(Configuration& configuration, const std::string& name) {
+  const Sequence& sequence = configuration.sequence = tuned_sequence(name);
+  for (const NetworkUse& network : sequence.networks) {
+    const std::string file = network.file_name();
+    const std::string path = sequence.network_files.contains(file) ? sequence.network_files.at(file) : "";
+    if (!path.empty() || !configuration.parameters.texts().contains(file))
+      configuration.parameters.add_network(file, network.shape.inputs, network.shape.units, path);
+  }
+}
+
+void restore(Configuration& configuration, const Json& file, const std::string& given_sequence) {
   check_keys(file);
   const std::string name =
       file.value("sequence", given_sequence.empty() ? RunSettings::default_sequence : given_sequence);
   if (!given_sequence.empty() && given_sequence != name)
     throw UsageError(fmt::format("it is for the sequence {}, not {}", name, given_sequence));
-  configuration.sequence = tuned_sequence(name);
+  take_sequence(configuration, name);
   if (file.value("lines", configuration.sequence.lines) != configuration.sequence.lines) {
     throw UsageError(
         fmt::format("its \"lines\" are not those of {}; to switch a line off, set its prescale to 0", name));
@@ -133,15 +145,16 @@ void replay(Configuration& configuration, const Json& file, const std::string& g
 }  // namespace
 
 Configuration::Configuration(const RunSettings& settings) {
+  const std::string name = sequence_name_of(settings.sequence);
   if (settings.configuration_file.empty()) {
-    sequence = tuned_sequence(settings.sequence.empty() ? RunSettings::default_sequence : settings.sequence);
+    take_sequence(*this, name.empty() ? RunSettings::default_sequence : name);
   } else {
     const Json file = read_json(settings.configuration_file, max_file_bytes);
     const auto refusal = [&](const std::string& cause) {
       return UsageError(fmt::format("cannot use the configuration {}: {}", settings.configuration_file, cause));
     };
     try {
-      replay(*this, file, settings.sequence);
+      restore(*this, file, name);
     } catch (const Json::exception& error) {
       throw refusal(cause_of(error));
     } catch (const std::runtime_error& error) {
@@ -153,7 +166,7 @@ Configuration::Configuration(const RunSettings& settings) {
 
 Configuration::Configuration(const RunSettings& settings, const std::string& earlier_text) {
   Json file = Json::parse(earlier_text);
-  if (!settings.sequence.empty()) file["sequence"] = settings.sequence;
+  if (!settings.sequence.empty()) file["sequence"] = sequence_name_of(settings.sequence);
   // A user's sequence may have gained or lost lines since.
   const Sequence current = tuned_sequence(file.value("sequence", RunSettings::default_sequence));
   const PropertyValues own = values_of(current);
@@ -166,12 +179,20 @@ Configuration::Configuration(const RunSettings& settings, const std::string& ear
       lost.push_back(property.key());
     }
   }
+  const Json saved_parameters = object_in(file, "parameters");
+  for (const auto& saved : saved_parameters.items()) {
+    if (parameters.texts().contains(saved.key()) ||
+        std::ranges::count(current.networks, saved.key(), &NetworkUse::file_name) != 0)
+      continue;
+    lost.push_back(saved.key());
+    file["parameters"].erase(saved.key());
+  }
   if (!lost.empty()) notes.push_back(fmt::format("{} has no use for the saved {}", current.name, some_of(lost)));
   file["properties"] = shared;
   file.erase("structure");
   file.erase("lines");
   file.erase("routing_bits");
-  replay(*this, file, "");
+  restore(*this, file, "");
   if (const auto replaced = differences(own, values_of(sequence)); !settings.sequence.empty() && !replaced.empty())
     notes.push_back(fmt::format("the saved values replace those of {} in {}", current.name, some_of(replaced)));
   apply(settings);
@@ -180,6 +201,7 @@ Configuration::Configuration(const RunSettings& settings, const std::string& ear
 void Configuration::apply(const RunSettings& settings) {
   if (!settings.parameter_folder.empty()) apply_folder(settings.parameter_folder, !settings.configuration_file.empty());
   apply_settings(sequence, settings.property_settings);
+  sequence.extra_tables = tables_named(sequence, settings.tables);
 }
 
 void Configuration::apply_folder(const std::string& folder, bool follows_file) {
@@ -209,6 +231,18 @@ void Configuration::apply_folder(const std::string& folder, bool follows_file) {
   std::ranges::copy(differences(earlier_texts, parameters.texts()), std::back_inserter(changed));
   if (follows_file && !changed.empty())
     notes.push_back(fmt::format("{} overrides the configuration's {}", folder, some_of(changed)));
+}
+
+RunConditions::Weights Configuration::weights(bool may_be_untrained) const {
+  return [this, may_be_untrained](const NetworkUse& network) {
+    const std::string file = network.file_name();
+    if (parameters.is_untrained(file) && !may_be_untrained) {
+      throw UsageError(fmt::format(
+          "the network {} has no weights; train it, and put {} beside its algorithm's header or in --parameters",
+          network.info.name, file));
+    }
+    return parameters.weights(file);
+  };
 }
 
 std::uint32_t Configuration::key() const { return key_of(settings_of(*this)); }

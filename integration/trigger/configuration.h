@@ -4,7 +4,7 @@
 #include "host/reports/routing_bits.h"
 #include "input/parameters.h"
 #include "integration/trigger/run_settings.h"
-#include "stream/sequence/sequence.h"
+#include "stream/run_conditions.h"
 
 namespace winnow {
 
@@ -21,6 +21,9 @@ struct Configuration {
   std::uint32_t key() const;
   /// The JSON that --configuration reads.
   std::string text() const;
+
+  /// Throws UsageError for a network without weights, unless `may_be_untrained`.
+  RunConditions::Weights weights(bool may_be_untrained = false) const;
 
   Sequence sequence;
   ParameterFiles parameters;

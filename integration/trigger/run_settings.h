@@ -67,6 +67,8 @@ struct RunSettings {
   std::string server_address;
   std::optional<double> server_timeout_s;
   std::string key_file;
+  /// Set only to make the examples on which a new network is trained.
+  bool allows_untrained = false;
   /// Further tables of the sequence to save, dump or export, by name.
   std::vector<std::string> tables;
   /// Whether the caller takes the report's JSON, even without a `report_file`.

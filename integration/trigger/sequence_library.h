@@ -1,4 +1,4 @@
-// Sequences that were compiled after the program, each into a shared library. The Python package makes those.
+// The sequences that a name can mean: the compiled ones, and those of the users' files that this process has seen.
 #pragma once
 
 #include <string>
@@ -8,10 +8,13 @@
 
 namespace winnow {
 
-/// Adds its sequence to `all_sequences`, in place of any of that name. A library stays loaded.
-void load_sequence_library(const std::string& path);
+/// Compiles and loads a `.py` file, whose sequence then takes the place of any of that name, and returns the name.
+/// Anything else is a name already. Throws UsageError for a mistake in the file.
+std::string sequence_name_of(const std::string& name_or_file);
 
-/// The loaded ones, that in the library WINNOW_SEQUENCE_LIBRARY, and the compiled ones.
-std::vector<Sequence> all_sequences();
+std::vector<CompiledSequence> all_sequences();
+
+/// With the values that its file gives the properties. Throws UsageError.
+Sequence sequence_named(const std::string& name);
 
 }  // namespace winnow

@@ -8,14 +8,15 @@ namespace winnow {
 namespace {
 
 RunConditions read_conditions(const Configuration& configuration, const RunGeometry& geometry,
-                              const std::vector<int>& devices) {
+                              const RunSettings& settings) {
   std::vector<Conditions> periods(geometry.periods().size());
   for (std::size_t period = 0; period < periods.size(); ++period) {
     read_geometry(geometry.periods()[period].files, configuration.sequence.detectors(), periods[period]);
     configuration.parameters.fill(periods[period]);
   }
   return RunConditions(
-      std::move(periods), [&geometry](const IndexedEvent& event) { return geometry.period_of(event); }, devices);
+      configuration.sequence, std::move(periods), configuration.weights(settings.allows_untrained),
+      [&geometry](const IndexedEvent& event) { return geometry.period_of(event); }, settings.devices);
 }
 
 DeviceInfo open_devices(const std::vector<int>& devices) {
@@ -41,7 +42,7 @@ Trigger::Trigger(const RunSettings& settings, const RunGeometry& geometry)
     : Configuration(settings),
       geometry_key(geometry.key()),
       device(open_devices(settings.devices)),
-      conditions(read_conditions(*this, geometry, settings.devices)),
+      conditions(read_conditions(*this, geometry, settings)),
       stream_settings(choose_stream_settings(sequence, device, usable_cores(), wishes_in(settings))) {
   std::ranges::copy(notes_on_geometry(settings.geometry_folder), std::back_inserter(notes));
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "device/conditions/networks.h"
 #include "device/event_model/calo.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/tracks.h"
@@ -10,30 +9,32 @@
 namespace winnow {
 namespace {
 
-std::int64_t rows_of(std::string_view type, const Sequence& sequence, const Tally& tally) {
-  const int buffer = sequence.find_output(type);
-  return buffer == none ? 0 : tally.buffer_rows[buffer];
+std::int64_t rows_of(int buffer, const Tally& tally) { return buffer == none ? 0 : tally.buffer_rows[buffer]; }
+
+template <class SomeTable>
+std::int64_t rows_of(const Sequence& sequence, const Tally& tally) {
+  return rows_of(sequence.find<SomeTable>(), tally);
 }
 
-/// Whether under a tenth of enough tracks of one kind become the other.
-template <class Before, class After>
-bool are_too_few(const Sequence& sequence, const Tally& tally) {
+/// Whether under a tenth of enough rows of one buffer become rows of the other.
+bool are_too_few(int before, int after, const Tally& tally) {
   constexpr std::int64_t enough_tracks = 400;
   constexpr std::int64_t min_one_in = 10;
-  const std::int64_t before = rows_of(Before::type_name, sequence, tally);
-  return sequence.makes<After>() && before >= enough_tracks &&
-         min_one_in * rows_of(After::type_name, sequence, tally) < before;
+  return after != none && rows_of(before, tally) >= enough_tracks &&
+         min_one_in * rows_of(after, tally) < rows_of(before, tally);
 }
 
 /// Two tracks in three that reach the UT go on to the SciFi, and still one in five at ten times the pile-up.
 bool do_trackers_disagree(const Sequence& sequence, const Tally& tally) {
-  return are_too_few<UpstreamTracks, LongTracks>(sequence, tally);
+  return are_too_few(sequence.find<UpstreamTracks>(), sequence.find<LongTracks>(), tally);
 }
 
 /// A third of the long tracks leave much of their momentum in the ECAL. Muons alone would not, but make few clusters.
 bool does_ecal_disagree(const Sequence& sequence, const Tally& tally) {
-  return are_too_few<LongTracks, ElectronFeatures>(sequence, tally) &&
-         rows_of(CaloClusters::type_name, sequence, tally) > rows_of(LongTracks::type_name, sequence, tally);
+  const auto electrons = std::ranges::find(sequence.networks, "network_electrons.json", &NetworkUse::file_name);
+  return electrons != sequence.networks.end() &&
+         are_too_few(sequence.link(electrons->features, "track"), electrons->features, tally) &&
+         rows_of<CaloClusters>(sequence, tally) > rows_of<LongTracks>(sequence, tally);
 }
 
 /// A vertex has some 45 tracks. Single decays have few, and need none.
@@ -41,9 +42,9 @@ bool are_vertices_lacking(const Sequence& sequence, const Tally& tally) {
   constexpr std::int64_t enough_tracks = 400;
   constexpr std::int64_t enough_in_an_event = 20;
   constexpr std::int64_t max_per_vertex = 300;
-  const std::int64_t tracks = rows_of(VeloStates::type_name, sequence, tally);
+  const std::int64_t tracks = rows_of<VeloTracks>(sequence, tally);
   return sequence.makes<PrimaryVertices>() && tracks >= std::max(enough_tracks, enough_in_an_event * tally.events) &&
-         tracks > max_per_vertex * rows_of(PrimaryVertices::type_name, sequence, tally);
+         tracks > max_per_vertex * rows_of<PrimaryVertices>(sequence, tally);
 }
 
 /// Those that gave nothing, although another was busy.
@@ -51,15 +52,14 @@ std::vector<std::string_view> silent_detectors(const Sequence& sequence, const T
   constexpr std::int64_t enough_hits = 5000;
   std::vector<std::string_view> names;
   std::int64_t hits = 0;
-  for (const auto& [detector, table] : {std::pair{Detector::velo, VeloHits::type_name},
-                                        {Detector::ut, UtHits::type_name},
-                                        {Detector::scifi, ScifiHits::type_name},
-                                        {Detector::muon, MuonHits::type_name},
-                                        {Detector::ecal, CaloClusters::type_name}}) {
-    const std::int64_t rows = rows_of(table, sequence, tally);
+  for (const auto& [detector, table] : {std::pair{Detector::velo, sequence.find<VeloHits>()},
+                                        {Detector::ut, sequence.find<UtHits>()},
+                                        {Detector::scifi, sequence.find<ScifiHits>()},
+                                        {Detector::muon, sequence.find<MuonHits>()},
+                                        {Detector::ecal, sequence.find<CaloClusters>()}}) {
+    const std::int64_t rows = rows_of(table, tally);
     hits += rows;
-    if (rows == 0 && sequence.find_output(table) != none)
-      names.push_back(detector_names.at(static_cast<int>(detector)));
+    if (rows == 0 && table != none) names.push_back(detector_names.at(static_cast<int>(detector)));
   }
   if (hits < enough_hits) names.clear();
   return names;

@@ -1,5 +1,7 @@
-#include "integration/training/examples.h"
+#include <fmt/core.h>
+
 #include "host/system/usage_error.h"
+#include "integration/training/examples.h"
 #include "main/commands.h"
 #include "main/options.h"
 
@@ -17,7 +19,13 @@ int examples_command(const Arguments& arguments) {
                "folder of geometry dumps (default the built-in detector)");
   options.text("parameters", "DIR", settings.parameter_folder, "parameter files that replace the built-in ones");
   options.texts("only", "TABLE", only, "write this file alone, such as seeds; may be repeated");
+  bool lists = false;
+  options.flag("list", lists, "only print the sequence's networks with their inputs, as JSON");
   if (!options.parse(arguments)) return exit_status::done;
+  if (lists) {
+    fmt::print("{}", describe_networks(settings));
+    return exit_status::done;
+  }
   if (settings.input.empty()) throw UsageError("no input: give --mdf FILES");
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 

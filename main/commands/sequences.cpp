@@ -5,6 +5,7 @@
 #include "main/commands.h"
 #include "main/options.h"
 #include "stream/memory_plan.h"
+#include "stream/objects/object_columns.h"
 #include "stream/sequence/properties.h"
 
 namespace winnow {
@@ -14,15 +15,32 @@ void print_steps(const Sequence& sequence) {
   fmt::print("\nAlgorithms\n");
   for (const Step& step : sequence.steps) {
     std::string needs;
-    for (const Step& earlier : sequence.steps) {
-      if ((step.wiring.needs & bit_of_step(earlier.wiring.step)) != 0) needs += " " + earlier.name;
-    }
-    fmt::print("{:3}  {}: {}\n", step.wiring.step, step.name, step.help);
+    for (const int earlier : step.needs) needs += " " + sequence.steps[earlier].name;
+    fmt::print("{:3}  {}: {}\n", step.number, step.name, step.help);
     if (!needs.empty()) fmt::print("       runs after:{}\n", needs);
     for (const Property& property : step.properties) {
       const std::string setting = fmt::format("{} = {} {}", property.name, value_as_text(property), property.unit);
       fmt::print("       {:<58} {}\n", setting, property.help);
     }
+  }
+}
+
+void print_products(const Sequence& sequence) {
+  fmt::print("\nProducts\n");
+  const std::vector<ObjectColumn> columns = object_columns(sequence);
+  for (const Product& product : sequence.products) {
+    std::string fields;
+    for (const ObjectColumn& column : columns) {
+      if (column.collection != product.name) continue;
+      fields += " " + column.field;
+      if (*column.source->info.unit != '\0') fields += fmt::format("[{}]", column.source->info.unit);
+      const int target = sequence.link(column.buffer, column.source->column);
+      const auto is_target = [&](const Product& other) {
+        return other.tables.front().buffer == sequence.buffers[target].rows;
+      };
+      if (target != none) fields += "->" + std::ranges::find_if(sequence.products, is_target)->name;
+    }
+    if (!fields.empty()) fmt::print("  {}:{}\n", product.name, fields);
   }
 }
 
@@ -58,7 +76,7 @@ int sequences_command(const Arguments& arguments) {
   if (!options.parse(arguments)) return exit_status::done;
 
   if (names.empty()) {
-    for (const Sequence& sequence : all_sequences()) fmt::print("{:<17} {}\n", sequence.name, sequence.help);
+    for (const CompiledSequence& sequence : all_sequences()) fmt::print("{:<17} {}\n", sequence.name, sequence.help);
     return exit_status::done;
   }
   const Sequence sequence = Configuration({.sequence = names.front(), .property_settings = settings}).sequence;
@@ -66,6 +84,7 @@ int sequences_command(const Arguments& arguments) {
   print_steps(sequence);
   fmt::print("\nLines\n");
   for (const std::string& line : sequence.lines) fmt::print("  {}\n", line);
+  print_products(sequence);
   print_memory_plan(sequence);
   return exit_status::done;
 }

@@ -26,12 +26,13 @@ def digest(texts: Iterable[str | bytes]) -> str:
 def call(command: list[str], what: str) -> str:
     if not shutil.which(command[0]):
         raise ConfigurationError(
-            f"{what} needs the compiler {command[0]}; install it, or name another as the manual says"
+            f"{what} needs the compiler {command[0]}; install it, or name another in CXX, CUDACXX or HIPCXX"
         )
     process = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if process.returncode != 0:
         sys.stderr.write(process.stderr[:_SHOWN_BYTES])
-        raise ConfigurationError(f"{what} does not compile")
+        first = next((line for line in process.stderr.splitlines() if "error" in line), "")
+        raise ConfigurationError(f"{what} does not compile: {first}")
     return process.stdout
 
 
@@ -54,7 +55,8 @@ class Kit:
 
     @cached_property
     def _fingerprint(self) -> str:
-        headers = sorted(path for top in (self.folder / "include").iterdir() for path in top.glob("**/*.h"))
+        folders = os.walk(self.folder / "include", followlinks=True)
+        headers = sorted(Path(folder, name) for folder, _, names in folders for name in names if name.endswith(".h"))
         return digest(path.read_bytes() for path in headers)
 
     @cached_property

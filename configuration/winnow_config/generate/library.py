@@ -12,14 +12,14 @@ from .description import Description
 from .emit_lines import KERNEL_HEADERS, Part
 from .emit_sequence import IMPLEMENTATION_HEADER
 from .kit import Kit
-from .user_algorithms import files_of, fingerprint, headers_fingerprint
+from .user_algorithms import fingerprint, headers_fingerprint
 
 
 def _maker(key: str, type_name: str) -> str:
-    """The function that integration/trigger/sequence_library.cpp looks for."""
+    """The symbol that integration/trigger/sequence_file.cpp looks for."""
     return (
-        f'extern "C" [[gnu::visibility("default")]] void winnow_make_{key}(winnow::Instance& instance) {{\n'
-        f"  instance = winnow::instantiate<winnow::{type_name}>();\n}}\n"
+        f'extern "C" {{\n__attribute__((visibility("default"))) winnow::Instance (*winnow_maker_of_{key})() =\n'
+        f"    winnow::instantiate<winnow::{type_name}>;\n}}\n"
     )
 
 
@@ -57,5 +57,6 @@ def compile_sequence(kit: Kit, path: Path, help_text: str, sequence: Sequence, h
             objects = list(pool.map(lambda piece: kit.build(command, piece[0], ".o", piece[1]), pieces.values()))
         libraries = [*([host] if host else []), *kit.commands["libraries"]]
         library = str(kit.build([*kit.command("link"), *map(str, objects), *libraries], "", ".so", path.name))
-    files = [str(file) for file in files_of(algorithms)]
-    return json.dumps({"description": text, "library": library, "algorithms": list(pieces), "files": files})
+    return json.dumps(
+        {"name": path.stem, "help": help_text, "description": text, "library": library, "algorithms": list(pieces)}
+    )

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <filesystem>
 
 #include "device/event_model/calo.h"
@@ -10,7 +11,7 @@
 #include "host/reports/hit_dumps.h"
 #include "host/reports/track_dumps.h"
 #include "host/system/usage_error.h"
-#include "stream/results/tally.h"
+#include "stream/objects/object_columns.h"
 
 namespace winnow {
 namespace {
@@ -28,8 +29,33 @@ bool is_a_dump(const std::string& path) {
 void append_decisions(std::string& csv, const EventResult& result, const ReconstructedEvent& /*event*/) {
   const EventState& state = result.state;
   for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {
-    if (state.fired(line)) csv += fmt::format("{},{},{}\n", state.id.run, state.id.event, result.sequence.lines[line]);
+    if (result.bits.fired(line))
+      csv += fmt::format("{},{},{}\n", state.id.run, state.id.event, result.sequence.lines[line]);
   }
+}
+
+void append_table(std::string& csv, const EventResult& result, const std::vector<ObjectColumn>& columns) {
+  const auto out = std::back_inserter(csv);
+  for (int row = 0; row < columns.front().rows_in(result); ++row) {
+    fmt::format_to(out, "{},{}", result.state.id.run, result.state.id.event);
+    for (const ObjectColumn& column : columns) {
+      const std::uint32_t word = column.word_in(result, row);
+      column.is_float ? fmt::format_to(out, ",{}", std::bit_cast<float>(word))
+                      : fmt::format_to(out, ",{}", static_cast<int>(word));
+    }
+    csv += '\n';
+  }
+}
+
+/// The files of --tables that are in the folder now.
+std::vector<std::string> table_files_in(const std::string& folder) {
+  std::vector<std::string> paths;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with("table_") && name.ends_with(".csv")) paths.push_back(fmt::format("{}/{}", folder, name));
+  }
+  return paths;
 }
 
 }  // namespace
@@ -41,7 +67,7 @@ Dump::Dump(const std::string& folder, const Sequence& sequence) : folder_(folder
   add_hits_file<ScifiHits>(sequence);
   add_hits_file<MuonHits>(sequence);
   add_hits_file<EcalDigits>(sequence);
-  add_file(sequence.makes<VeloStates>(), tracks_file, tracks_header,
+  add_file(sequence.makes<VeloStates>("velo_tracks"), tracks_file, tracks_header,
            [](std::string& csv, const EventResult& result, const ReconstructedEvent& event) {
              append_track_rows(csv, result.state.id, event);
            });
@@ -54,6 +80,23 @@ Dump::Dump(const std::string& folder, const Sequence& sequence) : folder_(folder
              append_cluster_rows(csv, result.state.id, event);
            });
   add_file(true, decisions_file, "run,event,line\n", append_decisions);
+  std::ranges::copy_if(table_files_in(folder), std::back_inserter(stale_paths_), is_a_dump);
+  for (const int buffer : sequence.extra_tables) add_table_files(sequence, buffer);
+}
+
+void Dump::add_table_files(const Sequence& sequence, int buffer) {
+  std::map<std::string, std::vector<ObjectColumn>> collections;
+  for (ObjectColumn& column : all_columns_of(sequence, buffer))
+    collections[column.collection].push_back(std::move(column));
+  for (const auto& collection : collections) {
+    std::string header = "run,event";
+    for (const ObjectColumn& column : collection.second) header += ',' + column.field;
+    add_file(
+        true, collection.first + ".csv", header + '\n',
+        [columns = collection.second](std::string& csv, const EventResult& result,
+                                      const ReconstructedEvent& /*event*/) { append_table(csv, result, columns); });
+    std::erase(stale_paths_, files_.back().name());
+  }
 }
 
 void Dump::refuse_other_job(const std::string& folder, int ranks) {
@@ -65,7 +108,7 @@ void Dump::refuse_other_job(const std::string& folder, int ranks) {
 }
 
 std::vector<std::string> Dump::paths_in(const std::string& folder) {
-  std::vector<std::string> paths;
+  std::vector<std::string> paths = table_files_in(folder);
   for (const std::string_view name : std::initializer_list<std::string_view>{
            hit_dump<VeloHits>.name, hit_dump<UtHits>.name, hit_dump<ScifiHits>.name, hit_dump<MuonHits>.name,
            hit_dump<EcalDigits>.name, tracks_file, vertices_file, clusters_file, decisions_file}) {

@@ -32,6 +32,7 @@ class Dump : public TableSink<DumpRows> {
   void add(DumpRows& rows, const JobEvent& event) const override;
   void take(DumpRows rows) override;
   void add_file(bool is_made, std::string_view name, std::string_view header, RowMaker make_rows);
+  void add_table_files(const Sequence& sequence, int buffer);
   template <class Hits>
   void add_hits_file(const Sequence& sequence);
 

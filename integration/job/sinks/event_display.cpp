@@ -79,7 +79,7 @@ std::string event_display(const EventResult& result, const ReconstructedEvent& e
   Json display{{"run", state.id.run}, {"event", state.id.event}};
   for (const char* const list : {"lines", "hits", "tracks", "vertices", "clusters"}) display[list] = Json::array();
   for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {
-    if (state.fired(line)) display["lines"].push_back(result.sequence.lines[line]);
+    if (result.bits.fired(line)) display["lines"].push_back(result.sequence.lines[line]);
   }
 
   const Points points = tracker_points(result, result.conditions);

@@ -12,14 +12,14 @@ namespace winnow {
 namespace {
 
 SequenceProducts products_of(const Sequence& sequence) {
-  return {.velo_tracks = sequence.makes<VeloStates>(),
+  return {.velo_tracks = sequence.makes<VeloStates>("velo_tracks"),
           .upstream_tracks = sequence.makes<UpstreamTracks>(),
           .seeds = sequence.makes<ScifiSeeds>(),
           .long_tracks = sequence.makes<LongTracks>(),
           .downstream_tracks = sequence.makes<DownstreamTracks>(),
           .primary_vertices = sequence.makes<PrimaryVertices>(),
-          .muon_ids = sequence.makes<MuonIds>(),
-          .electron_ids = sequence.makes<ElectronIds>(),
+          .muon_ids = sequence.makes<MuonIds>("long_tracks"),
+          .electron_ids = sequence.makes<ElectronIds>("long_tracks"),
           .photons = sequence.makes<Photons>(),
           .lines = sequence.lines};
 }
@@ -41,10 +41,8 @@ void TruthCheck::add(std::optional<Checker>& share, const JobEvent& event) const
   const EventResult& result = event.result;
   if (result.state.has_fault(Outcome::unfit_geometry)) return;
   Checker& own = share ? *share : share.emplace(products_);
-  event.naming_origin([&] {
-    own.add(result.event.banks(), event.reconstructed(), result.conditions,
-            result.state.has(result.sequence.event_cut));
-  });
+  event.naming_origin(
+      [&] { own.add(result.event.banks(), event.reconstructed(), result.conditions, result.passes_event_cut()); });
 }
 
 void TruthCheck::take(std::optional<Checker> share) {

@@ -21,7 +21,11 @@ def _record(fields: dict[str, Any], length: int) -> Any:
 def _collection(columns: Columns, name: str) -> Any:
     fields = {key.partition(".")[2]: values for key, values in columns.items() if key.startswith(f"{name}.")}
     # A flag is viewed as the lowest byte of its word, so that it needs no copy either.
-    fields |= {key: values.view(np.bool_)[::4] for key, values in fields.items() if key.startswith("is_")}
+    fields |= {
+        key: values.view(np.bool_)[::4]
+        for key, values in fields.items()
+        if key.startswith("is_") and values.dtype == np.int32
+    }
     offsets = np.concatenate([[0], np.cumsum(columns[name], dtype=np.int64)])
     rows = _record(fields, int(offsets[-1]))
     if name in _ONE_ROW:
