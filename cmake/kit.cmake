@@ -6,7 +6,8 @@ set(WINNOW_KIT_FOLDER ${PROJECT_BINARY_DIR}/${WINNOW_KIT})
 file(MAKE_DIRECTORY ${WINNOW_KIT_FOLDER}/include/stream)
 
 function(winnow_json_of_command result variable compiler)
-  string(REPLACE , "$<COMMA>" flags "${ARGN}")
+  # Within $<1:...> a flag may hold commas.
+  set(flags "$<1:${ARGN}>")
   set(${result} "{\"variable\": \"${variable}\", \"compiler\": \"${compiler}\", \"flags\": [\"$<JOIN:${flags},\"$<COMMA> \">\"]}"
     PARENT_SCOPE)
 endfunction()

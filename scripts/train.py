@@ -25,10 +25,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float32]
 Weights = dict[str, Any]
 
-CEILING = 6  # as in device/conditions/networks.h
 BATCH = 512
-UT_FEATURES = 4
-PHOTON_SOFTNESS = 12  # the input that is 1 GeV / (1 GeV + ET)
 # Examples with an input beyond this many standard deviations are not trained on.
 FARTHEST_INPUT = 12
 
@@ -84,9 +81,7 @@ class Recipe:
 
     def weigh(self, labels: Array, features: Array) -> Array:
         if self.weighting not in WEIGHTINGS:
-            sys.exit(
-                f"train.py: {self.name} asks for the weighting {self.weighting}; choose from {', '.join(WEIGHTINGS)}"
-            )
+            sys.exit(f"train.py: {self.name} cannot be weighted {self.weighting}, only {', '.join(WEIGHTINGS)}")
         return WEIGHTINGS[self.weighting](labels, dict(zip(self.inputs, features.T, strict=True)))
 
     def preselect(self, table: Array) -> Array:

@@ -1,5 +1,6 @@
 #include "device/filters/global_event_cut.h"
 
+#include "device/conditions/scifi_geometry.h"
 #include "device/event_model/banks/ut_bank.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"

@@ -47,7 +47,7 @@ WINNOW_DEVICE inline Floats radius(const TwoTrackVertices& vertices, Ints row) {
 
 WINNOW_DEVICE inline Vector3 track_direction(const TwoTrackVertices& vertices, const FittedTracks& tracks, int which,
                                              Ints row) {
-  Vector3 along = direction(tracks, part(vertices, which, row));
+  Vector3 along = direction(tracks, gather(vertices.track[which], row));
   along.x += gather(vertices.field_slope[which], row);
   return along;
 }
@@ -55,7 +55,7 @@ WINNOW_DEVICE inline Vector3 track_direction(const TwoTrackVertices& vertices, c
 WINNOW_DEVICE inline Vector3 track_momentum(const TwoTrackVertices& vertices, const FittedTracks& tracks, int which,
                                             Ints row) {
   const Vector3 along = track_direction(vertices, tracks, which, row);
-  return 1.F / (abs(gather(tracks.qop, part(vertices, which, row))) * length(along)) * along;
+  return 1.F / (abs(gather(tracks.qop, gather(vertices.track[which], row))) * length(along)) * along;
 }
 
 WINNOW_DEVICE inline Vector3 momentum(const TwoTrackVertices& vertices, const FittedTracks& tracks, Ints row) {
@@ -103,7 +103,8 @@ WINNOW_DEVICE inline Floats mass(const TwoTrackVertices& vertices, const FittedT
 WINNOW_DEVICE inline Floats recovered_mass(const TwoTrackVertices& vertices, const FittedTracks& tracks,
                                            const ElectronIds& electrons, Ints row, float electron_mass) {
   const auto recovered = [&](int which) {
-    return gather(electrons.recovery, part(vertices, which, row)) * track_momentum(vertices, tracks, which, row);
+    return gather(electrons.recovery, gather(vertices.track[which], row)) *
+           track_momentum(vertices, tracks, which, row);
   };
   return pair_mass(recovered(0), recovered(1), electron_mass, electron_mass);
 }

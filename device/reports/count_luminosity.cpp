@@ -1,5 +1,6 @@
 #include "device/reports/count_luminosity.h"
 
+#include "device/conditions/scifi_geometry.h"
 #include "device/event_model/lhcb_id.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/loops.h"

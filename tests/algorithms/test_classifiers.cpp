@@ -113,7 +113,7 @@ TEST_CASE("a short Velo track must pass the threshold for its direction, and a l
     test.add(origin_z.at(track % 4), tx.at(track % 4), planes);
   }
   // Three hits have a probability of 0.378, and four of 0.622.
-  judge_by(test.conditions().networks.velo_tracks, 0, 1, 3.5F);
+  judge_by(test.weights(test.algorithm.network), 0, 1, 3.5F);
   const auto check = [&](float to_magnet, float other, int min_hits_to_magnet, int min_other_hits) {
     test.algorithm.min_probability = to_magnet;
     test.algorithm.min_other_probability = other;
@@ -173,8 +173,8 @@ struct LongSelectionTest : Harness<SelectLongTracks> {
   };
 
   LongSelectionTest() {
-    judge_by(conditions().networks.long_tracks, 2, -1, 2);
-    judge_by(conditions().networks.long_tracks_without_ut, 2, -1, 1);
+    judge_by(weights(algorithm.network), 2, -1, 2);
+    judge_by(weights(algorithm.network_without_ut), 2, -1, 1);
     algorithm.min_probability = 0.5F;
     set_seed_quality(rows(algorithm.seeds, many_rows));
     set_ut_search(algorithm.queries, algorithm.answers);
@@ -276,7 +276,7 @@ TEST_CASE("a downstream track has its features, and needs UT hits, the network's
   magnet.scifi.z_reference = 8500 * mm;
   magnet.scifi.typical_offset = 4000 * mm;
   // As likely as not if the χ² in the UT is 4.
-  judge_by(test.conditions().networks.downstream_tracks, 7, -1, 2);
+  judge_by(test.weights(test.algorithm.network), 7, -1, 2);
   test.algorithm.min_probability = 0.5F;
   UtMatches& answers = test.algorithm.answers;
   set_seed_quality(test.rows(test.algorithm.seeds, many_rows));
@@ -383,7 +383,7 @@ TEST_CASE("the features of a muon are of the hits that stray together, not of th
 TEST_CASE("a muon must pass both IsMuon and the network") {
   MuonClassifierTest test(many_rows);
   // The probability is 0.731 for a hit in M3 that is 1 sigma from the track.
-  judge_by(test.conditions().networks.muons, 1, -1, 2);
+  judge_by(test.weights(test.algorithm.network), 1, -1, 2);
   test.algorithm.min_probability = 0.731F;
   std::vector<MuonClassifierTest::Hit> hits(many_rows);
   for (int track = 0; track < many_rows; ++track) {
@@ -439,7 +439,7 @@ TEST_CASE("the score of a two-track vertex is the network's probability, or 0 wi
   }
 
   // The unit of the flight is 0 for the first vertex, and at its ceiling for the last ones.
-  auto& network = test.conditions().networks.two_track;
+  auto& network = test.weights(test.algorithm.network);
   judge_by(network, 0, 1, 5);
   network.weights[0][5] = 2;
   network.output_weights[0] = -0.25F;

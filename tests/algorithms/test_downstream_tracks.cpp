@@ -115,8 +115,6 @@ TEST_CASE("a downstream track has the momentum of its particle and its line befo
   const std::vector<TrackState> particles = displaced_particles(20 * mm);
   Harness<SelectDownstreamTracks> test;
   set_seeds(test, detector, particles);
-  // A network without weights finds every track as likely as not.
-  test.conditions().networks.downstream_tracks = {};
   const float z = test.conditions().magnet.ut.z_reference;
   ScifiSeeds& seeds = test.algorithm.seeds;
   UtPredictions& queries = test.rows(test.algorithm.queries, 21);

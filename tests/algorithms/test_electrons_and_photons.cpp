@@ -210,7 +210,7 @@ TEST_CASE("bremsstrahlung is what the four cells straight ahead of a forward Vel
 /// Its network gives log-odds of 6r / (1 + r) − 3 for E/p = r: even odds at 1, and a probability of 0.818 at 3.
 struct ElectronTest : ShowerTest<IdentifyElectrons> {
   ElectronTest() {
-    auto& network = conditions().networks.electrons;
+    auto& network = weights(algorithm.network);
     network.weights[0][1] = 2;
     network.output_weights[0] = 3;
     network.output_bias = -3;
@@ -338,10 +338,9 @@ TEST_CASE("a photon flies from the origin to its corrected place, with the corre
   CHECK(test.photon_clusters().empty());
 
   // The energy grows by a tenth. The place moves outwards by half the root of the next cell's share.
-  Networks& networks = test.conditions().networks;
-  networks.photon_energy.output_bias = std::log(1.1F);
-  networks.photon_position.weights[0][5] = 1;
-  networks.photon_position.output_weights[0] = 0.5F;
+  test.weights(test.algorithm.energy_network).output_bias = std::log(1.1F);
+  test.weights(test.algorithm.position_network).weights[0][5] = 1;
+  test.weights(test.algorithm.position_network).output_weights[0] = 0.5F;
   test.ecal.seed_offset.fill(30 * MeV);
   const auto energy_of = [](int cluster) { return (20. + cluster) * GeV; };
   std::vector<ShowerPoint> places;
@@ -407,7 +406,7 @@ TEST_CASE("a photon needs transverse energy before and after its correction, and
     test.add_cell(point, et / point.sin_theta());
   }
   CHECK(test.photon_clusters() == std::vector{3, 4, 5});
-  test.conditions().networks.photon_energy.output_bias = std::log(2.F);
+  test.weights(test.algorithm.energy_network).output_bias = std::log(2.F);
   CHECK(test.photon_clusters() == std::vector{1, 2, 3, 4, 5});
 
   LongTracks& tracks = test.rows(test.algorithm.tracks, 4);

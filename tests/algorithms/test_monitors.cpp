@@ -15,7 +15,8 @@ constexpr int entry_count = 71;
 /// The counts that are not zero. Place 0 is the underflow, 1 to 40 are the bins, and 41 is the overflow.
 using FilledPlaces = std::map<int, int>;
 
-FilledPlaces filled_places(const Column<int>& counts) {
+FilledPlaces filled_places(const EventHistogram& histogram) {
+  const Column<int>& counts = histogram.counts;
   FilledPlaces filled;
   for (int place = 0; place < counts.size(); ++place) {
     if (counts[place] != 0) filled[place] = counts[place];
@@ -34,7 +35,8 @@ TEST_CASE("each primary vertex is counted in its bins of x, y and z") {
   const auto histograms = [&] {
     REQUIRE(test.run() == Outcome::done);
     const VertexHistograms& found = test.algorithm.vertex_histograms;
-    return std::array{filled_places(found.x), filled_places(found.y), filled_places(found.z)};
+    return std::array{filled_places(found.vertex_x_mm), filled_places(found.vertex_y_mm),
+                      filled_places(found.vertex_z_mm)};
   };
   std::array<FilledPlaces, 3> expected;
   CHECK(histograms() == expected);
@@ -71,8 +73,8 @@ TEST_CASE("each track is counted in its bins of pT and eta") {
   }
   REQUIRE(test.run() == Outcome::done);
   const TrackHistograms& found = test.algorithm.track_histograms;
-  CHECK(filled_places(found.pt) == by_pt);
-  CHECK(filled_places(found.eta) == by_eta);
+  CHECK(filled_places(found.track_pt_mev) == by_pt);
+  CHECK(filled_places(found.track_eta) == by_eta);
   for (const Column<int>& peak : {found.ks_mass, found.d0_mass, found.jpsi_mass}) CHECK(filled_places(peak).empty());
 }
 

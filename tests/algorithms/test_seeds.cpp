@@ -11,8 +11,7 @@ namespace {
 struct SeedingTest : Harness<FindScifiSeeds> {
   explicit SeedingTest(const ToySpectrometer& detector) {
     detector.describe(conditions());
-    // The shipped network knows another magnet. One without weights finds every seed as likely as not.
-    conditions().networks.seeds = {};
+    // The network has no weights, and so finds every seed as likely as not.
   }
 
   /// For each seed, the particles of its hits.

@@ -40,7 +40,7 @@ struct RowTallier : Kernel<TallyRows> {
     if (!copied.resize(doubled.size())) return Outcome::overflow;
     team.for_each(copied.size(), [&](int row) { copied.tally[row] = doubled.tally[row]; });
     // Only this phase writes it, so it shows that the phase ran.
-    team.once([&] { event.decisions[0] = 1; });
+    team.once([&] { event_bits.set_fired(0); });
     return Outcome::done;
   }
 };

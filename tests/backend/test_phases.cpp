@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "device/backend/team_shape.h"
-#include "device/conditions/conditions.h"
 #include "device/kernel/launch.h"
 #include "tests/backend/phase_trials.h"
 #include "tests/backend/round_trip.h"
@@ -17,8 +16,10 @@ namespace {
 
 enum TallyBuffer { given, first, doubled, copied, tally_buffers };
 
-constexpr int tally_step = 3;
-constexpr StepMask tally_needs = bit_of_step(0);
+// They lie in different words of the gate.
+constexpr int needed_step = 70;
+constexpr int tally_step = 299;
+constexpr BitLayout bit_layout = BitLayout::of(300, 1);
 
 /// A batch, as it lies on the device.
 struct TallyBatch {
@@ -28,7 +29,8 @@ struct TallyBatch {
   using Rows = std::array<int, padded_rows(capacity)>;
 
   std::array<std::array<Rows, tally_buffers>, places> pool;
-  Conditions conditions;
+  std::array<std::uint32_t, bit_layout.step_words> gate;
+  mutable std::array<std::array<std::uint32_t, bit_layout.words()>, places> words;
   std::array<EventState, places> events;
   std::array<std::array<Slot, tally_buffers>, places> slots;
 
@@ -37,7 +39,8 @@ struct TallyBatch {
     auto batch = std::make_unique<TallyBatch>();
     for (int event = 0; event < places; ++event) {
       const bool is_live = event < std::ssize(sizes);
-      batch->events.at(event) = {.done = tally_needs, .period = is_live ? 0 : EventState::vacant};
+      batch->events.at(event) = {.period = is_live ? 0 : EventState::vacant};
+      batch->bits(event).set_done(needed_step);
       for (int buffer = 0; buffer < tally_buffers; ++buffer) {
         const std::size_t block = (event * tally_buffers + buffer) * sizeof(Rows) / memory_alignment;
         batch->slots.at(event).at(buffer) = {.block = static_cast<std::uint32_t>(block), .capacity = capacity};
@@ -45,18 +48,23 @@ struct TallyBatch {
       }
       batch->slots.at(event)[given].size = is_live ? sizes[event] : 1;
     }
+    EventBits::set(batch->gate.data(), bit_of_step(needed_step), true);
     return batch;
   }
+
+  EventBits bits(int event) const { return {words.at(event).data(), bit_layout}; }
 
   void run() {
     round_trip(std::span{this, 1}, [](Queue& queue, TallyBatch* on_device) {
       const Pass pass{.pool = reinterpret_cast<std::byte*>(on_device),
-                      .conditions = &on_device->conditions,
                       .events = on_device->events.data(),
+                      .bits = reinterpret_cast<std::uint32_t*>(&on_device->words),
                       .slots = reinterpret_cast<Slot*>(&on_device->slots),
                       .event_count = places,
-                      .buffer_count = tally_buffers};
-      TallyRows{}.launch({queue, pass, {tally_step, tally_needs, {given, first, doubled, copied}}});
+                      .buffer_count = tally_buffers,
+                      .bit_layout = bit_layout};
+      const std::array<int, tally_buffers> buffers{given, first, doubled, copied};
+      TallyRows{}.launch({queue, pass, tally_step, on_device->gate.data(), buffers.data()});
     });
   }
 
@@ -69,9 +77,9 @@ struct TallyBatch {
   void check_done(int event) const {
     const int rows = slots.at(event)[given].size;
     INFO("an event of " << rows << " rows");
-    CHECK(events.at(event).done == (tally_needs | bit_of_step(tally_step)));
-    CHECK(events.at(event).failed == 0);
-    CHECK(events.at(event).decisions[0] == 1);
+    CHECK(bits(event).are_done<needed_step, tally_step>());
+    CHECK_FALSE(bits(event).has_failed(tally_step));
+    CHECK(bits(event).fired(0));
     CHECK(slots.at(event)[first].size == rows);
     CHECK(slots.at(event)[copied].size == 2 * rows);
     CHECK(holds(event, first, 0, rows, 1));
@@ -83,8 +91,8 @@ struct TallyBatch {
 
   /// No phase after the second touched the event, and its outputs have no rows.
   void check_stopped(int event) const {
-    CHECK_FALSE(events.at(event).has(bit_of_step(tally_step)));
-    CHECK(events.at(event).decisions[0] == 0);
+    CHECK_FALSE(bits(event).is_done(tally_step));
+    CHECK_FALSE(bits(event).fired(0));
     CHECK(slots.at(event)[first].size == 0);
     CHECK(slots.at(event)[copied].size == 0);
     CHECK(holds(event, doubled, 0, capacity, untouched));
@@ -95,7 +103,7 @@ TEST_CASE("A phase over rows covers each row once, in a batch of empty, skipped 
   const std::vector<int> sizes{0, 1, 511, 512, 513, 2047, 2048, 2049, 9999, 300};
   const int skipped = 9;
   const auto batch = TallyBatch::of(sizes);
-  batch->events[skipped].done = 0;
+  batch->bits(skipped).set_done(needed_step, false);
   batch->run();
   for (int event = 0; event < skipped; ++event) batch->check_done(event);
   for (int event = skipped; event < TallyBatch::places; ++event) {
@@ -112,7 +120,7 @@ TEST_CASE("An overflow in a phase stops the later ones and asks for room, in tha
   batch->check_done(2);
   batch->check_stopped(1);
   CHECK(batch->holds(1, first, 0, 50, 1));
-  CHECK(batch->events[1].failed == bit_of_step(tally_step));
+  CHECK(batch->bits(1).has_failed(tally_step));
   CHECK(batch->events[1].has_fault(Outcome::overflow));
   CHECK(batch->slots[1][doubled].rows_wanted == 100);
   CHECK(batch->slots[1][first].rows_wanted == 0);
@@ -123,7 +131,7 @@ TEST_CASE("A phase that rejects an event stops the later ones without a fault") 
   batch->run();
   batch->check_stopped(0);
   batch->check_done(1);
-  CHECK(batch->events[0].failed == 0);
+  CHECK_FALSE(batch->bits(0).has_failed(tally_step));
   CHECK(batch->events[0].faults == 0);
 }
 

@@ -322,10 +322,10 @@ template <class Change>
 std::uint64_t digest_after(Change change, int rows = 150, int capacity = 150) {
   struct Image {
     alignas(memory_alignment) std::array<std::byte, 1 << 13> pool;
-    EventState event;
+    std::array<std::uint32_t, BitLayout{}.words()> bits;
     Slot slot;
   };
-  Image image{.slot = {.capacity = capacity, .size = rows}};
+  Image image{.bits = {1U << bit_of_step(0)}, .slot = {.capacity = capacity, .size = rows}};
   image.pool.fill(static_cast<std::byte>(capacity));
   Samples table;
   attach(table, image.pool.data(), capacity, rows);
@@ -338,7 +338,11 @@ std::uint64_t digest_after(Change change, int rows = 150, int capacity = 150) {
   change(table);
 
   round_trip(std::span{&image, 1}, [](Queue& queue, Image* on_device) {
-    const Pass pass{on_device->pool.data(), nullptr, nullptr, &on_device->event, &on_device->slot, 1, 1};
+    const Pass pass{.pool = on_device->pool.data(),
+                    .bits = on_device->bits.data(),
+                    .slots = &on_device->slot,
+                    .event_count = 1,
+                    .buffer_count = 1};
     launch_digest(queue, pass, 0, 0, layout_of<Samples>());
   });
   return image.slot.digest;

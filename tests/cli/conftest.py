@@ -189,3 +189,9 @@ def package(tmp_path_factory):
 @pytest.fixture(params=["cpu", "emulated"])
 def backend(request):
     return built(request.param).preset
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Sequence files are compiled once for all tests, and not into the user's cache."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))

@@ -1,16 +1,17 @@
-"""Follows docs/extending.md in a copy of the source, which goes after installing.
-
-With ccache, only the page's own code is compiled.
-"""
+"""Users' own algorithms: the example of docs/extending.md, and the walk-through of the first release."""
 
 import json
 import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
+import sys
 
-ROOT = Path(__file__).resolve().parents[2]
+import awkward as ak
+import pytest
+from conftest import ROOT, Winnow
+
+EXAMPLE = ROOT / "examples" / "strange_tracks"
 
 
 def copy_source(to):
@@ -22,10 +23,11 @@ def copy_source(to):
         shutil.copy2(ROOT / name, to)
 
 
-def test_the_walk_through_makes_a_line_that_fires_and_installs(build, sample, tmp_path):
+def test_the_first_releases_walk_through_makes_a_line_that_fires_and_installs(build, sample, tmp_path):
+    """In a copy of the source, which goes after installing. With ccache, little but the page's own code is compiled."""
     original_cache = (build("cpu").path.parents[1] / "CMakeCache.txt").read_text()
     events = sample("minbias-2023")
-    page = (ROOT / "docs" / "extending.md").read_text()
+    page = (ROOT / "tests/released/b3c0426/extending.md").read_text()
     source = tmp_path / "winnow"
     copy_source(source)
     files = re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
@@ -59,3 +61,75 @@ def test_the_walk_through_makes_a_line_that_fires_and_installs(build, sample, tm
     assert 0 < fired(*re.search(r"^--set .*", page, re.MULTILINE)[0].split()) < fired()
     assert fired("--set", "Hlt1MaterialTrack.min_distance=1000") == 0
     assert fired("--set", "measure_axis_distances.min_slope=100") == 0
+
+
+@pytest.fixture(scope="module")
+def mine(tmp_path_factory):
+    """The example's sequence file, in a copy outside the tree."""
+    return shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("outside") / "mine") / "strange_tracks.py"
+
+
+def installed(program, folder):
+    subprocess.run(["cmake", "--install", program.path.parents[1], "--prefix", folder], check=True, capture_output=True)
+    copy = Winnow(program.preset)
+    copy.path = folder / "bin" / "winnow"
+    return copy
+
+
+def test_the_manual_shows_the_example_as_it_is():
+    files = re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```", (ROOT / "docs/extending.md").read_text(), re.M | re.S)
+    assert len(files) == 3
+    assert all(text == (EXAMPLE / name).read_text() for name, text in files)
+
+
+def test_the_example_runs_with_an_installed_winnow_and_has_one_digest(build, mine, signal_file, tmp_path):
+    options = ["run", "--mdf", signal_file, "--sequence", mine, "-n", 30]
+    programs = [installed(build(preset), tmp_path / preset) for preset in ("cpu", "emulated")]
+    on_cpu, emulated = (program.report(tmp_path, *options) for program in programs)
+    assert on_cpu["digest"] == emulated["digest"]
+    assert on_cpu["histograms"]["beam_distance_mm"] == emulated["histograms"]["beam_distance_mm"]
+    assert 0 < on_cpu["lines"]["Hlt1StrangeTracks"]["events"] < 30
+    flat = programs[0].report(tmp_path, *options, "--set", "score_strange_tracks.min_slope=100")
+    assert flat["events"]["accepted"] == 0
+
+
+@pytest.mark.parametrize("preset", ["cuda", "hip"])
+def test_the_example_compiles_and_loads_for_a_gpu(build, preset, mine, tmp_path):
+    shown = installed(build(preset), tmp_path)("sequences", mine).stdout
+    assert "score_strange_tracks.min_slope = 0.01" in shown
+
+
+def test_its_columns_join_the_velo_tracks_and_its_network_has_learnt(package, mine, signal_file):
+    events = package.run(signal_file, sequence=mine, truth=True)
+    tracks = events.velo_tracks
+    x, y = tracks.x, tracks.y
+    expected = abs(x * tracks.ty - y * tracks.tx) / (tracks.tx**2 + tracks.ty**2 + 1e-8) ** 0.5
+    assert ak.max(abs(tracks.beam_distance - expected)) < 1e-3
+    fires = ak.sum((tracks.hit_count >= 4) & (tracks.strange_score > 0.5), axis=1) >= 2
+    assert ak.all(fires == events.decisions.Hlt1StrangeTracks)
+    matched = tracks[tracks.true_particle >= 0]
+    is_from_ks = events.true_particles.mother_pid[matched.true_particle] == 310
+    assert ak.mean(matched.strange_score[is_from_ks]) > 3 * ak.mean(matched.strange_score[~is_from_ks])
+
+
+def test_a_new_network_is_refused_until_the_trainer_has_made_its_weights(build, mine, signal_file, tmp_path):
+    winnow = build("cpu")
+    weights = mine.with_name("network_strange_tracks.json")
+    kept = weights.rename(tmp_path / "kept")
+    try:
+        run = ["run", "--mdf", signal_file, "--sequence", mine]
+        assert "the network strange_tracks has no weights" in winnow(*run, status=2).stderr
+        options = ["--winnow", winnow.path, "--sequence", mine, "--only", "strange_tracks", "--steps", "300"]
+        train = [sys.executable, ROOT / "scripts/train.py", *options, "--output", tmp_path / "trained", signal_file]
+        subprocess.run(train, check=True, capture_output=True)
+        assert winnow.report(tmp_path, *run, "--parameters", tmp_path / "trained")["events"]["read"] == 120
+    finally:
+        kept.rename(weights)
+
+
+def test_a_mistake_in_a_users_kernel_is_shown_with_its_line(build, tmp_path):
+    folder = shutil.copytree(EXAMPLE, tmp_path / "mine")
+    source = folder / "score_strange_tracks.cpp"
+    source.write_text(source.read_text().replace("states.ty", "states.tz"))
+    last_line = build("cpu")("sequences", folder / "strange_tracks.py", status=2).stderr.splitlines()[-1]
+    assert re.search(r"score_strange_tracks.cpp:\d+:\d+: error: .*tz", last_line)

@@ -11,8 +11,17 @@ import pytest
 CONFIGURATION = Path(__file__).parents[2] / "configuration"
 
 
-def table(name, role, table_type, **more):
-    return {"name": name, "role": role, "type": table_type, **more}
+TYPES = {
+    "Odin": {"candidate": "event", "is_of_event": True},
+    "FittedTracks": {"candidate": "track", "columns": ["x", "ndf"], "numbers": ["x", "ndf"]},
+    "TwoTrackVertices": {"candidate": "two_track", "parts": "track", "columns": ["track"]},
+}
+
+
+def table(name, role, table_type, relations=None, **more):
+    relations = relations or ("own_rows" if role == "output" else "")
+    described = {"name": table_type, **TYPES.get(table_type, {}), **more}
+    return {"name": name, "role": role, "type": described, "relations": relations}
 
 
 def banks(detector):
@@ -32,57 +41,58 @@ def algorithm(name, *tables, properties=(), is_filter=False):
         "is_filter": is_filter,
         "tables": tables,
         "properties": properties,
+        "networks": [],
     }
 
 
-CATALOGUE = {
-    "format_version": 1,
-    "algorithms": [
-        algorithm("DecodeOdin", banks("ODIN"), table("odin", "output", "Odin")),
-        algorithm("CutOnSize", banks("SciFi"), is_filter=True),
-        algorithm("CutOnHits", table("hits", "input", "Hits"), is_filter=True),
-        algorithm("DecodeHits", banks("Velo"), table("hits", "output", "Hits"), table("spare", "workspace", "Spare")),
-        algorithm(
-            "FindTracks",
-            table("hits", "input", "Hits"),
-            table("tracks", "output", "FittedTracks", columns=["x", "ndf"]),
-            properties=[
-                setting("window", "float", 1.5, "mm"),
-                setting("seeds", "int", 3),
-                setting("fast", "bool", True),
-            ],
+CATALOGUE = [
+    algorithm("DecodeOdin", banks("ODIN"), table("odin", "output", "Odin")),
+    algorithm("CutOnSize", banks("SciFi"), is_filter=True),
+    algorithm("CutOnHits", table("hits", "input", "Hits"), is_filter=True),
+    algorithm("DecodeHits", banks("Velo"), table("hits", "output", "Hits"), table("spare", "workspace", "Spare")),
+    algorithm(
+        "FindTracks",
+        table("hits", "input", "Hits"),
+        table("tracks", "output", "FittedTracks"),
+        properties=[
+            setting("window", "float", 1.5, "mm"),
+            setting("seeds", "int", 3),
+            setting("fast", "bool", True),
+        ],
+    ),
+    algorithm(
+        "FindMuons",
+        banks("muon"),
+        table("tracks", "input", "FittedTracks"),
+        table("ids", "output", "MuonIds", "follows(tracks)"),
+    ),
+    algorithm(
+        "FindPairs",
+        table("tracks", "input", "FittedTracks"),
+        table("muons", "optional_input", "MuonIds", "follows(tracks)"),
+        table("pairs", "output", "TwoTrackVertices", "links(track, tracks)"),
+    ),
+    algorithm(
+        "ReportCandidates",
+        table("selections", "input", "Selections"),
+        table("fitted", "input", "FittedTracks"),
+        table("vertices", "optional_input", "TwoTrackVertices"),
+        *(
+            table(name, "optional_input", "Absent")
+            for name in [
+                "pairs",
+                "long_tracks",
+                "downstream_tracks",
+                "velo_tracks",
+                "seeds",
+                "velo_hits",
+                "ut_hits",
+                "scifi_hits",
+            ]
         ),
-        algorithm(
-            "FindMuons", banks("muon"), table("tracks", "input", "FittedTracks"), table("ids", "output", "MuonIds")
-        ),
-        algorithm(
-            "FindPairs",
-            table("tracks", "input", "FittedTracks"),
-            table("muons", "optional_input", "MuonIds"),
-            table("pairs", "output", "TwoTrackVertices"),
-        ),
-        algorithm(
-            "ReportCandidates",
-            table("selections", "input", "Selections"),
-            table("fitted", "input", "FittedTracks"),
-            table("vertices", "optional_input", "TwoTrackVertices"),
-            *(
-                table(name, "optional_input", "Absent")
-                for name in [
-                    "pairs",
-                    "long_tracks",
-                    "downstream_tracks",
-                    "velo_tracks",
-                    "seeds",
-                    "velo_hits",
-                    "ut_hits",
-                    "scifi_hits",
-                ]
-            ),
-            table("candidates", "output", "ReportedCandidates"),
-        ),
-    ],
-}
+        *(table(name, "output", f"Reported{name.title()}") for name in ["candidates", "tracks", "hits"]),
+    ),
+]
 
 PREAMBLE = """\
 from winnow_config import Candidates, Line, Sequence, events
@@ -103,12 +113,12 @@ two_track = Candidates(pairs, tracks, muons)
 @pytest.fixture
 def generator(tmp_path, monkeypatch):
     """Runs `python -m winnow_config` on some files, and returns the folder of its output."""
-    catalogue = tmp_path / "catalogue.json"
-    catalogue.write_text(json.dumps(CATALOGUE))
+    (tmp_path / "catalogue.json").write_text(json.dumps(CATALOGUE))
+    (tmp_path / "commands.json").write_text("{}")
     monkeypatch.syspath_prepend(CONFIGURATION)
 
     def run(*arguments):
-        options = ["--catalogue", catalogue, "--output", tmp_path / "out", *arguments]
+        options = ["--kit", tmp_path, "--output", tmp_path / "out", *arguments]
         monkeypatch.setattr(sys, "argv", ["winnow_config", *map(str, options)])
         runpy.run_module("winnow_config", run_name="__main__")
         return tmp_path / "out"
@@ -118,7 +128,7 @@ def generator(tmp_path, monkeypatch):
 
 @pytest.fixture
 def generate(tmp_path, generator):
-    """Generates `Sequence(arguments)` after the preamble, and returns its C++ and its properties."""
+    """Generates `Sequence(arguments)` after the preamble, and returns its C++ and its description."""
 
     def run(arguments):
         path = tmp_path / "trial.py"
@@ -128,7 +138,7 @@ def generate(tmp_path, generator):
             header=(folder / "trial.h").read_text(),
             source=(folder / "trial.cpp").read_text(),
             kernels=(folder / "trial.lines.cpp").read_text(),
-            properties=json.loads((folder / "trial.json").read_text())["properties"],
+            **json.loads((folder / "trial.json").read_text()),
         )
 
     return run

@@ -6,21 +6,18 @@ import pytest
 
 
 def steps(generated):
-    """What each step needs, by name, in the order of the sequence."""
-    found = re.findall(r'make_step<\w+>\("(\w+)", \{.step = \d+, .needs = (.*?), .buffers', generated.source)
-    names = [name for name, _ in found]
-    return {
-        name: {names[int(bit)] if bit.isdigit() else bit for bit in re.findall(r"(\w+)\)", needs)}
-        for name, needs in found
-    }
+    """The steps and the detectors that each step needs, by name, in the order of the sequence."""
+
+    def needs(step):
+        buffers = [generated.buffers[index] for index in step["buffers"]]
+        detectors = {buffer["name"].removesuffix("_banks") for buffer in buffers if buffer["kind"] == "banks"}
+        return detectors | {generated.steps[earlier]["name"] for earlier in step["needs"]}
+
+    return {step["name"]: needs(step) for step in generated.steps}
 
 
 def lifetimes(generated):
-    tables = re.findall(r'table_buffer<\w+>\("([\w.]+)", Buffer::Kind::\w+, (\d+), (\d+)\)', generated.source)
-    banks = re.findall(r'banks_buffer\("(\w+)", Detector::\w+, (\d+)\)', generated.source)
-    return {name: (int(first), int(last)) for name, first, last in tables} | {
-        name: (0, int(last)) for name, last in banks
-    }
+    return {buffer["name"]: (buffer["first_step"], buffer["last_step"]) for buffer in generated.buffers}
 
 
 def test_steps_follow_their_data_and_unneeded_ones_are_dropped(generate):
@@ -50,9 +47,7 @@ def test_buffers_live_from_their_writer_to_their_last_reader(generate):
         "ids": (3, 4),
         "pairs": (4, 4),
     }
-    buffers = re.findall(r'_buffer\S*\("([\w.]+)"', generated.source)
-    wired = re.search(r'"find_pairs".*buffers = \{(.*?)\}', generated.source)[1]
-    assert [buffers[int(index)] for index in wired.split(",")] == ["tracks", "ids", "pairs"]
+    assert [generated.buffers[index]["name"] for index in generated.steps[-1]["buffers"]] == ["tracks", "ids", "pairs"]
 
 
 def test_an_unconnected_optional_input_gets_an_empty_buffer(generate):
@@ -78,7 +73,7 @@ def test_the_event_cut_runs_first_and_gates_the_kept_tables(generate):
         ("decode_hits", {"velo", "cut_on_size"}),
         ("find_tracks", {"decode_hits", "cut_on_size"}),
     ]
-    assert "event_cut = bit_of_step(1);" in generated.source
+    assert generated.event_cut == [1]
 
 
 def test_a_step_is_gated_by_the_filters_that_all_its_consumers_share(generate):
@@ -108,9 +103,9 @@ def test_one_ungated_consumer_ungates_what_it_reads(generate):
 def test_the_json_has_every_property_and_is_embedded(generate):
     generated = generate("keep=[FindTracks(hits, window=250 * um, fast=False).tracks]")
     assert generated.properties == {"find_tracks.window": 0.25, "find_tracks.seeds": 3, "find_tracks.fast": False}
-    embedded = re.search(r'R"\((.*)\)"', generated.source, re.DOTALL)[1]
-    assert json.loads(embedded) == {"format_version": 1, "properties": generated.properties}
-    assert r'help = "A \"trial\".";' in generated.source
+    embedded = re.search(r'R"json\((.*)\)json"', generated.source, re.DOTALL)[1]
+    assert json.loads(embedded)["properties"] == generated.properties
+    assert generated.help == 'A "trial".'
 
 
 def test_unchanged_files_are_not_rewritten(generate, tmp_path):
@@ -143,7 +138,10 @@ def test_unchanged_files_are_not_rewritten(generate, tmp_path):
         ("DecodeHits().spare", "DecodeHits has no output spare"),
         ("FindTracks(hits)", "keep takes the outputs of steps, not the step find_tracks"),
         ("tracks, FindTracks(hits, seeds=4).tracks", "of FindTracks and FindTracks, are named find_tracks"),
-        ("*(FindTracks(hits, name=f'try{i}').tracks for i in range(58))", "try56 (FindTracks) is one too many"),
+        (
+            "FindPairs(FindTracks(hits, name='wide').tracks, muons)",
+            "of FindTracks, not those of the FittedTracks of wide",
+        ),
     ],
 )
 def test_a_wiring_mistake_names_the_algorithm(refusal, call, message):
@@ -164,6 +162,7 @@ def test_only_a_filter_can_be_the_event_cut(refusal):
         ),
         ("mine", "", "mine.py: error: the file must set `sequence"),
         ("my-own", "", "the name of a sequence's file must be"),
+        ("mine", "\n\n1 / 0", "mine.py:3: error: ZeroDivisionError"),
         ("absent", None, "absent.py: error: there is no such file"),
     ],
 )
@@ -185,5 +184,5 @@ def test_a_module_beside_a_sequence_is_found_and_tracked(generator, tmp_path):
     (tmp_path / "my_blocks.py").write_text("from winnow_config import Sequence\nempty = Sequence()")
     (tmp_path / "mine.py").write_text("from my_blocks import empty as sequence")
     folder = generator("--depfile", tmp_path / "rule", tmp_path / "mine.py")
-    assert "mine_sequence::make()" in (folder / "compiled_sequences.cpp").read_text()
+    assert "mine_sequence::compiled()" in (folder / "compiled_sequences.cpp").read_text()
     assert str(tmp_path / "my_blocks.py") in (tmp_path / "rule").read_text()

@@ -9,9 +9,9 @@ def test_the_error_line_comes_first_and_each_kind_has_one_kernel(generate):
     generated = generate(
         "lines=[Line('A', track, always), Line('B', events(), always), Line('C', Candidates(tracks), pt > 0)]"
     )
-    assert 'lines = {"Hlt1ErrorEvent", "A", "B", "C"};' in generated.source
+    assert generated.lines == ["Hlt1ErrorEvent", "A", "B", "C"]
     assert re.findall(r"struct (\w+)Kernel", generated.kernels) == ["TrackLines", "EventLines"]
-    assert re.findall(r'Line line\{(\d).*"(\w)_pre"', generated.kernels) == [("1", "A"), ("3", "C"), ("2", "B")]
+    assert [group["lines"] for group in generated.line_groups] == [[1, 3], [2]]
 
 
 def test_two_tables_of_one_kind_have_a_kernel_each(generate):
@@ -22,8 +22,8 @@ def test_two_tables_of_one_kind_have_a_kernel_each(generate):
 
 def test_a_line_needs_only_the_tables_that_it_reads(generate):
     generated = generate("lines=[Line('A', track, pt > 0), Line('B', track, is_muon), Line('C', events(), always)]")
-    needs = re.findall(r"Line line\{\d, \{\d, line_count\}, (.*), prescale_seed", generated.kernels)
-    assert needs == ["bit_of_step(2)", "bit_of_step(2) | bit_of_step(3)", "0"]
+    needs = re.findall(r"are_done<(.*)>", generated.kernels)
+    assert needs == ["2", "2, 3", ""]
     assert "find_muons" not in generate("lines=[Line('A', track, pt > 0)]").source
 
 
@@ -84,8 +84,9 @@ def test_a_threshold_declares_its_unit(generate):
         ("'L', track, (z > 0) & (z > 0) & (z.named('z_2') > 0)", "L: two thresholds are named min_z_2"),
         ("'L', track, pt", "L: the third argument must be a cut"),
         ("'L', tracks, always", "L: the second argument must be Candidates"),
-        ("'L', Candidates(hits), always", "not of the Hits of DecodeHits"),
-        ("'L', Candidates(pairs, FindTracks(hits, name='wide').tracks), always", "of find_tracks, not those of wide"),
+        ("'L', Candidates(hits), pt > 0", "not to hits ones"),
+        ("'L', Candidates(pairs, FindTracks(hits, name='wide').tracks), always", "not into the FittedTracks of wide"),
+        ("'L', two_track, column(tracks, 'x') > 0", "has rows of its own, not those of the TwoTrackVertices"),
         ("'L', track, always, prescale=1.5", "L: prescale must be from 0 to 1"),
         ("'a,b', track, always", "the name of a line must be"),
         ("'L\\n', track, always", "the name of a line must be"),
@@ -97,7 +98,8 @@ def test_misuse_is_explained(refusal, line, message):
     assert message in refusal(f"lines=[Line({line})]")
 
 
-def test_a_menu_has_room_for_256_lines(generate, refusal):
-    menu = "lines=[Line(f'L{{i}}', events(), always) for i in range({})]"
-    assert "L254.prescale" in generate(menu.format(255)).properties
-    assert "L255 is one too many" in refusal(menu.format(256))
+def test_a_long_menu_is_one_step_of_several_kernels(generate):
+    generated = generate("lines=[Line(f'L{i}', events(), always) for i in range(1000)]")
+    assert [step["name"] for step in generated.steps] == ["decode_odin", "event_lines"]
+    assert len(generated.parts[-1]) == len(re.findall(r"struct \w+Kernel", generated.kernels)) == 16
+    assert re.findall(r'"(L\d+)_pre"', generated.kernels) == [f"L{i}" for i in range(1000)]

@@ -101,51 +101,42 @@ void read_packets(Bytes input) {
 int current_period = 0;
 
 /// Both readouts of the built-in detector, the second with backward UT sectors and shifted SciFi cells.
-const RunConditions& conditions() {
-  static const RunConditions both = [] {
-    open_device(0);
-    std::vector<Conditions> periods(2);
-    read_geometry(built_in_detector(-1), DetectorSet{}.set(), periods[0]);
-    read_geometry(built_in_detector(-1, Readout::run3), DetectorSet{}.set(), periods[1]);
-    periods[1].ut.backward_inputs.fill(0b10101);
-    periods[1].scifi.has_cell_shifts = true;
-    return RunConditions(std::move(periods), [](const IndexedEvent& /*event*/) { return current_period; });
-  }();
-  return both;
+RunConditions conditions_for(const Sequence& sequence) {
+  open_device(0);
+  std::vector<Conditions> periods(2);
+  read_geometry(built_in_detector(-1), DetectorSet{}.set(), periods[0]);
+  read_geometry(built_in_detector(-1, Readout::run3), DetectorSet{}.set(), periods[1]);
+  periods[1].ut.backward_inputs.fill(0b10101);
+  periods[1].scifi.has_cell_shifts = true;
+  return {sequence, std::move(periods), {}, [](const IndexedEvent& /*event*/) { return current_period; }};
 }
 
-/// Makes a sequence of one decoder.
-struct Wirer {
-  Sequence& sequence;
-  Wiring wiring;
-
-  template <class SomeTable>
-  void table(const char* name, SomeTable& /*field*/, Role role) {
-    wiring.buffers.at(sequence.buffers.size()) = static_cast<int>(sequence.buffers.size());
-    if constexpr (IsRawBanks<SomeTable>) {
-      sequence.buffers.push_back(banks_buffer(name, SomeTable::detector, 0));
-      wiring.needs |= bit_of(SomeTable::detector);
-    } else {
-      sequence.buffers.push_back(
-          table_buffer<SomeTable>(name, role == Role::output ? Buffer::Kind::output : Buffer::Kind::workspace, 0, 0));
-    }
+Sequence sequence_of(const Instance& decoder) {
+  Sequence sequence{.lines = {"Hlt1ErrorEvent"}};
+  Step step{.number = 0, .name = "decoder", .properties = decoder.declared.properties};
+  for (const auto& [name, role, relations, type] : decoder.declared.tables) {
+    const Buffer::Kind kind = role == Role::output ? Buffer::Kind::output : Buffer::Kind::workspace;
+    step.buffers.push_back(static_cast<int>(sequence.buffers.size()));
+    sequence.buffers.push_back(
+        {std::string(name), type->detector ? Buffer::Kind::banks : kind, 0, 0, type, type->capacity});
   }
-  template <class... Arguments>
-  void property(const Arguments&... /*arguments*/) {}
-};
+  for (const auto& [name, bytes, index] : decoder.declared.conditions) {
+    *index = static_cast<int>(sequence.conditions.size());
+    sequence.conditions.push_back({std::string(name), bytes});
+  }
+  for (Property& property : step.properties) property.name.insert(0, "decoder.");
+  step.detectors = sequence.detectors();
+  step.parts = {{decoder, step.buffers}};
+  sequence.steps = {step};
+  return sequence;
+}
 
 /// An event is either decoded or flagged, and no table is left too small.
 template <class Decoder>
 void decode(Bytes input) {
-  static Sequence sequence = [] {
-    Sequence made{.lines = {"Hlt1ErrorEvent"}};
-    Decoder decoder;
-    Wirer wirer{made, {}};
-    visit_fields(decoder, wirer);
-    made.steps.push_back(make_step<Decoder>("decoder", wirer.wiring));
-    return made;
-  }();
-  static Stream stream(sequence, conditions(), {}, 0);
+  static Sequence sequence = sequence_of(instantiate<Decoder>());
+  static const RunConditions conditions = conditions_for(sequence);
+  static Stream stream(sequence, conditions, {}, 0);
   static Feeder feeder(stream);
 
   const Event event(input);
@@ -156,8 +147,7 @@ void decode(Bytes input) {
   Tally tally(sequence);
   const OwnedEvent copy(event.banks);
   feeder.process({&copy.indexed(), 1}, &tally, [&](const EventResult& result) {
-    require(result.state.has(bit_of_step(0)) == (result.state.faults == 0) &&
-            !result.state.has_fault(Outcome::overflow));
+    require(result.bits.is_done(0) == (result.state.faults == 0) && !result.state.has_fault(Outcome::overflow));
   });
   require(tally.events == 1);
 }

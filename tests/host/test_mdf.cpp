@@ -342,14 +342,16 @@ TEST_CASE("An accepted event keeps its banks and gains the trigger's, once") {
   const Strings names{"Hlt1A", "Hlt1ODINLumi", "Hlt1C"};
   const OutputFormat format{names, {1, 2, 0x4008}, 77};
   Bytes first_pass;
-  append_accepted_record(first_pass, {unpacked(record_of(payload())).events()[0].banks(), {.decisions = {0b011}}},
-                         format);
+  std::array<std::uint32_t, BitLayout{}.words()> bit_words{};
+  const EventBits bits{bit_words.data(), {}};
+  *bits.decisions() = 0b011;
+  append_accepted_record(first_pass, {unpacked(record_of(payload())).events()[0].banks(), {}, bits}, format);
   mdf::seal_records(first_pass);
   CHECK(mdf::common_header(first_pass).checksum == 0);  // nothing has verified its banks
   Bytes output;
+  *bits.decisions() = 0b100;
   append_accepted_record(
-      output, {unpacked(first_pass).events()[0].banks(), {.id = {.run = 7}, .decisions = {0b100}}, {{{3}}}, {}, true},
-      format);
+      output, {unpacked(first_pass).events()[0].banks(), {.id = {.run = 7}}, bits, {{{3}}}, {}, true}, format);
   mdf::seal_records(output);
 
   const auto header = mdf::load<mdf::RecordHeader>(output);

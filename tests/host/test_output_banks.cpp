@@ -42,7 +42,7 @@ TEST_CASE("The largest selection report takes several banks, and reads back") {
   for (int track = 0; track < static_cast<int>(SelectionReport::max_tracks); ++track)
     report.tracks.push_back({{1}, Words(max_hits, track)});
   report.vertices.assign(SelectionReport::max_vertices, {{2}, {{false, 1499}, {true, 4999}}});
-  report.lines.assign(max_lines,
+  report.lines.assign(256,
                       {9, std::vector<SelectionReport::Part>(SelectionReport::max_candidates_per_line, {true, 4000})});
 
   std::vector<std::byte> stored;

@@ -31,7 +31,7 @@ void set_photons(LineHarness<Lines>& test, const std::vector<std::array<float, 3
 }
 
 TEST_CASE("a line that wants two candidates fires on neither alone, and then selects none") {
-  LineHarness<menu::TrackLines> test{menu::make()};
+  LineHarness<menu::TrackLines> test{menu::compiled()};
   test.set_tracks({{.px = 1100, .is_muon = 1}, {.px = 800}});
   set_electrons(test, {0, 1});
   test.property("Hlt1TrackMuonMVA.prescale") = test.property("Hlt1LowPtMuon.prescale") = 0;
@@ -43,7 +43,7 @@ TEST_CASE("a line that wants two candidates fires on neither alone, and then sel
 
 TEST_CASE("a light dielectron falls into the slice of its mass with the bremsstrahlung") {
   TestVertex pair{.tracks = {{{.py = 40}, {.py = -40, .charge = -1}}}};
-  LineHarness<menu::LinesOfFindDielectrons> test{menu::make()};
+  LineHarness<menu::LinesOfFindDielectrons> test{menu::compiled()};
   test.set_vertex(pair);
   set_electrons(test, {0, 1, 1});
   CHECK(test.fires("Hlt1LowMassNoipDielectron_massSlice2_displaced"));
@@ -60,7 +60,7 @@ TEST_CASE("a light dielectron falls into the slice of its mass with the bremsstr
 }
 
 TEST_CASE("pairs of photons are selected by their mass") {
-  LineHarness<menu::DiphotonLines> test{menu::make()};
+  LineHarness<menu::DiphotonLines> test{menu::compiled()};
   test.with<Diphotons>(1, [](Diphotons& table) { table.photon[1][0] = 1; });
   set_photons(test, {{1000, 2600, 40'000}, {1000, -2600, 40'000}});
   CHECK(test.fires("Hlt1Bs2GammaGamma"));
@@ -79,7 +79,7 @@ TEST_CASE("the K*γ line needs a photon that makes the B's mass and points along
   TestVertex k_star{
       .tracks = {{{.px = 1950, .py = 1690, .pz = 33'000}, {.px = 550, .py = 870, .pz = 17'000, .charge = -1}}}};
   if (GENERATE(false, true)) std::swap(k_star.tracks[0], k_star.tracks[1]);
-  LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::make()};
+  LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::compiled()};
   // The right way round it has 5279 MeV, and the wrong way 5339.
   test.property("Hlt1B2KstGamma.max_mass_with_photon_k_pi") = 5300;
   test.property("Hlt1B2KstGamma.max_mass_with_photon_pi_k") = 5300;

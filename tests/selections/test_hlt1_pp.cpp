@@ -11,9 +11,10 @@ namespace menu = hlt1_pp_sequence;
 
 TEST_CASE("the two-track network cannot fall with displacement or pT") {
   constexpr int rising_inputs = 5;
-  const auto conditions = std::make_unique<Conditions>();
-  ParameterFiles().fill(*conditions);
-  const auto& network = conditions->networks.two_track;
+  std::remove_cvref_t<decltype(*ScoreTwoTrackVertices{}.network)> network{};
+  const std::vector<float> numbers = ParameterFiles().weights("network_two_track.json");
+  REQUIRE(numbers.size() * sizeof(float) == sizeof network);
+  std::memcpy(&network, numbers.data(), sizeof network);
   CHECK(std::ranges::min(network.output_weights) >= 0);
   CHECK(std::ranges::max(network.output_weights) > 0);
   for (const auto& weights : network.weights) CHECK(std::ranges::min(std::span{weights}.first(rising_inputs)) >= 0);
@@ -23,7 +24,7 @@ TEST_CASE("the Lambda line takes the faster track for the proton, in either row"
   TestVertex lambda{
       .tracks = {{{.px = 1600, .py = 100, .pz = 32'000}, {.px = 290, .py = -100, .pz = 5800, .charge = -1}}}};
   if (GENERATE(false, true)) std::swap(lambda.tracks[0], lambda.tracks[1]);
-  LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::make()};
+  LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::compiled()};
   test.set_vertex(lambda);
   CHECK(test.fires("Hlt1L02PPi"));
   test.property("Hlt1L02PPi.max_mass") = 1110;
@@ -32,7 +33,7 @@ TEST_CASE("the Lambda line takes the faster track for the proton, in either row"
 
 TEST_CASE("a vertex in the gas cell fires no line for beam collisions") {
   TestVertex jpsi{.tracks = {{{.py = 1545, .is_muon = 1}, {.py = -1545, .charge = -1, .is_muon = 1}}}};
-  LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::make()};
+  LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::compiled()};
   test.set_vertex(jpsi);
   CHECK(test.fires("Hlt1DiMuonHighMass"));
   jpsi.position[2] = -400;

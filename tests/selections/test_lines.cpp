@@ -30,13 +30,13 @@ void check_absent(LineHarness<Lines>& test, const std::string& line) {
 }
 
 bool fires(const std::string& line, const TestTrack& track) {
-  LineHarness<menu::TrackLines> test{menu::make()};
+  LineHarness<menu::TrackLines> test{menu::compiled()};
   test.set_tracks({track});
   return test.fires(line);
 }
 
 bool fires(const std::string& line, const TestVertex& vertex) {
-  LineHarness<menu::TwoTrackLines> test{menu::make()};
+  LineHarness<menu::TwoTrackLines> test{menu::compiled()};
   test.set_vertex(vertex);
   return test.fires(line);
 }
@@ -102,7 +102,7 @@ TEST_CASE("prescales keep their share of the events, and each line its own") {
   CHECK(kept == Approx(10'000).margin(400));
   CHECK(kept_by_both == Approx(1000).margin(130));
 
-  LineHarness<menu::EventLines> test{menu::make()};
+  LineHarness<menu::EventLines> test{menu::compiled()};
   for (const float prescale : {0.F, 0.5F, 1.F}) {
     test.property("Hlt1PassThrough.prescale") = prescale;
     for (std::uint64_t event = 0; event < 12; ++event) {
@@ -114,11 +114,11 @@ TEST_CASE("prescales keep their share of the events, and each line its own") {
 }
 
 TEST_CASE("the quantities of tracks") {
-  LineHarness<probes::VeloTrackLines> velo{probes::make()};
+  LineHarness<probes::VeloTrackLines> velo{probes::compiled()};
   velo.with<VeloTracks>(1, [](VeloTracks& tracks) { tracks.hit_count[0] = 7; });
   check_value(velo, "velo_hit_count", 7);
 
-  LineHarness<probes::TrackLines> test{probes::make()};
+  LineHarness<probes::TrackLines> test{probes::compiled()};
   test.set_tracks(
       {{.px = 3000, .py = -4000, .pz = 12000, .charge = -1, .z = 6, .chi2_per_ndf = 1.5F, .ip = 0.2F, .chi2_ip = 30}});
   check_value(test, "track_p", 13000);
@@ -141,7 +141,7 @@ TEST_CASE("the quantities of tracks") {
 }
 
 TEST_CASE("the quantities of vertices") {
-  LineHarness<probes::TwoTrackLines> test{probes::make()};
+  LineHarness<probes::TwoTrackLines> test{probes::compiled()};
   TestVertex vertex{.tracks = {{{.px = 3000, .py = 4000, .pz = 12000}, {.px = 0, .py = 0, .pz = 28000, .charge = -1}}},
                     .position = {-5, 12, 70},
                     .flight = {1, 2, 20}};
@@ -184,7 +184,7 @@ TEST_CASE("the quantities of vertices") {
 }
 
 TEST_CASE("the 2020 lines over events and Velo tracks") {
-  LineHarness<menu::EventLines> test{menu::make()};
+  LineHarness<menu::EventLines> test{menu::compiled()};
   const std::array<std::string, 4> crossing_lines{"Hlt1NoBeams", "Hlt1BeamOne", "Hlt1BeamTwo", "Hlt1BothBeams"};
   for (int type = 0; type < 4; ++type) {
     test.with<Odin>(1, [&](Odin& odin) {
@@ -204,7 +204,7 @@ TEST_CASE("the 2020 lines over events and Velo tracks") {
   CHECK(test.fires("Hlt1PassThrough"));
   CHECK_FALSE(test.fires("Hlt1ErrorEvent"));
 
-  LineHarness<menu::VeloTrackLines> velo{menu::make()};
+  LineHarness<menu::VeloTrackLines> velo{menu::compiled()};
   CHECK_FALSE(velo.fires("Hlt1VeloMicroBias"));
   velo.with<VeloTracks>(1, [](VeloTracks&) {});
   CHECK(velo.fires("Hlt1VeloMicroBias"));
@@ -239,7 +239,7 @@ TEST_CASE("the 2020 lines over tracks") {
 }
 
 TEST_CASE("one candidate in any row fires a line, and none past the end does") {
-  LineHarness<menu::TrackLines> test{menu::make()};
+  LineHarness<menu::TrackLines> test{menu::compiled()};
   for (int row = 0; row < 35; ++row) {
     std::vector<TestTrack> tracks(35);
     tracks[row].px = 5 * GeV;
@@ -252,7 +252,7 @@ TEST_CASE("one candidate in any row fires a line, and none past the end does") {
 }
 
 TEST_CASE("a line runs unless a table that it reads is missing") {
-  LineHarness<menu::TrackLines> test{menu::make()};
+  LineHarness<menu::TrackLines> test{menu::compiled()};
   test.set_tracks({{.px = 7 * GeV, .is_muon = 1}});
   const bool without_muons = GENERATE(true, false);
   test.undo(without_muons ? "identify_muons" : "compute_impact_parameters");

@@ -5,16 +5,16 @@
 #include "device/event_model/banks/odin_bank.h"
 #include "device/event_model/hits.h"
 #include "stream/feeder.h"
-#include "stream/sequence/properties.h"
 #include "tests/support/catch.h"
 #include "tests/support/harness.h"
+#include "tests/support/sequences.h"
 
 namespace winnow::testing {
 namespace {
 
 TEST_CASE("tables share memory only if no step needs both") {
   std::mt19937 random(GENERATE(1, 2, 3));
-  const Sequence sequence = configure_sequence(compiled_sequences(), "hlt1_2020", {});
+  const Sequence sequence = shipped_sequence("hlt1_2020");
   std::vector<std::size_t> bytes(sequence.buffers.size());
   for (std::size_t& size : bytes) size = 1 + random() % 1000;
   MemoryPlan plan(sequence);
@@ -87,13 +87,11 @@ struct StreamTest {
   }
 
   void give_pool(std::size_t bytes) { settings.pool_bytes = settings.event_bytes = bytes; }
-  std::int64_t counted_hits(int tally = 0) const {
-    return tallies[tally].buffer_rows[sequence.find_output(VeloHits::type_name)];
-  }
-  void plan_for_hits(int rows) { sequence.buffers[sequence.find_output(VeloHits::type_name)].capacity = {rows}; }
+  std::int64_t counted_hits(int tally = 0) const { return tallies[tally].buffer_rows[sequence.find<VeloHits>()]; }
+  void plan_for_hits(int rows) { sequence.buffers[sequence.find<VeloHits>()].capacity = {rows}; }
 
-  Sequence sequence = configure_sequence(compiled_sequences(), "velo", {});
-  RunConditions conditions{std::vector<Conditions>(1)};
+  Sequence sequence = shipped_sequence("velo");
+  RunConditions conditions{sequence, std::vector<Conditions>(1), zero_weights};
   StreamSettings settings{.events_per_batch = 8,
                           .pool_bytes = 16 << 20,
                           .event_bytes = 8 << 20,
@@ -188,10 +186,23 @@ TEST_CASE("what is downloaded does not change whether an event fits") {
   CHECK(flags_with(Download::tables) == flags);
 }
 
+TEST_CASE("periods share the conditions that are equal, and the device gets only those that are declared") {
+  open_device(0);
+  const Sequence sequence = shipped_sequence("velo");
+  std::vector<Conditions> periods(3);
+  const std::size_t of_one =
+      RunConditions(sequence, {periods.begin(), periods.begin() + 1}, zero_weights).bytes_on_device();
+  CHECK(of_one < sizeof(VeloGeometry) + sizeof(UtGeometry));
+  periods[1].ecal_noise.rms[0] = 1;
+  CHECK(RunConditions(sequence, periods, zero_weights).bytes_on_device() == of_one);
+  periods[2].beamline.x = 1;
+  CHECK(RunConditions(sequence, periods, zero_weights).bytes_on_device() == of_one + 2 * memory_alignment);
+}
+
 TEST_CASE("an event whose plan is larger than the pool gets a smaller plan") {
   StreamTest test;
-  test.sequence.buffers[test.sequence.find_output(VeloHits::type_name)].capacity = {.per_scifi_byte = 1, .power = 5};
-  test.sequence.buffers.push_back(banks_buffer("scifi", Detector::scifi, 0));
+  test.sequence.buffers[test.sequence.find<VeloHits>()].capacity = {.per_scifi_byte = 1, .power = 5};
+  test.sequence.buffers.push_back({"scifi", Buffer::Kind::banks, 0, 0, &table_type<ScifiBanks>()});
   test.extra_bank.emplace(bank_type::scifi, 5, 0, std::vector<char>(60'000));
   CHECK(test.process({7}) == Results{{7}});
 }

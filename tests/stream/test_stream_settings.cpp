@@ -1,7 +1,7 @@
 #include "stream/memory_plan.h"
-#include "stream/sequence/properties.h"
 #include "stream/stream_settings.h"
 #include "tests/support/catch.h"
+#include "tests/support/sequences.h"
 
 namespace winnow::testing {
 namespace {
@@ -13,11 +13,11 @@ StreamSettings settings_on_card(std::size_t free_bytes, const StreamWishes& wish
                         .default_streams = 8,
                         .default_events_per_batch = 1056,
                         .free_bytes = free_bytes};
-  return choose_stream_settings(configure_sequence(compiled_sequences(), "hlt1_2020", {}), card, cores, wishes);
+  return choose_stream_settings(testing::shipped_sequence("hlt1_2020"), card, cores, wishes);
 }
 
 bool holds_its_batch(const StreamSettings& settings) {
-  const Sequence sequence = configure_sequence(compiled_sequences(), "hlt1_2020", {});
+  const Sequence sequence = testing::shipped_sequence("hlt1_2020");
   return settings.events_per_batch * MemoryPlan(sequence).place(typical_table_bytes(sequence)) < settings.pool_bytes;
 }
 

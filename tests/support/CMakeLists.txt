@@ -1,4 +1,4 @@
-winnow_library(test_support USES winnow_host winnow_kernel)
+winnow_library(test_support USES winnow_stream)
 if(Catch2_VERSION VERSION_LESS 3)
   add_library(winnow_test_main OBJECT catch_main.cpp)
   target_compile_options(winnow_test_main PRIVATE -O0 -fno-sanitize=all)

@@ -8,7 +8,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "device/conditions/conditions.h"
@@ -19,6 +21,7 @@
 #include "host/banks/bank_packing.h"
 #include "host/banks/bank_sorting.h"
 #include "host/banks/owned_bank.h"
+#include "stream/sequence/declarations.h"
 
 namespace winnow::testing {
 
@@ -27,16 +30,29 @@ class DeviceImage {
  public:
   Conditions& conditions() { return image().conditions; }
   EventState& event() { return image().event; }
+  EventBits bits() { return {image().bits.data(), bit_layout}; }
+
+  /// The weights of one of the algorithm's networks. They start as 0.
+  template <int Inputs, int Units>
+  Network<Inputs, Units>& weights(const Condition<Network<Inputs, Units>>& network) {
+    return *reinterpret_cast<Network<Inputs, Units>*>(host_.get() +
+                                                      image().blocks.at(network.index) * memory_alignment);
+  }
 
  protected:
-  /// The last, so that a test can say which earlier steps are done.
-  static constexpr int tested_step = max_steps - 1;
+  static constexpr int max_tables = 32;
+  static constexpr BitLayout bit_layout = BitLayout::of(120, 256);
+  /// A late one, so that a test can say which earlier steps are done.
+  static constexpr int tested_step = 119;
   static constexpr std::size_t bank_bytes = 1 << 20;
 
   struct alignas(memory_alignment) Header {
     Conditions conditions;
     EventState event;
-    std::array<Slot, Wiring::max_tables> slots;
+    std::array<std::uint32_t, bit_layout.words()> bits;
+    std::array<std::uint32_t, bit_layout.step_words> open_gate;
+    std::array<std::uint32_t, max_tables> blocks;
+    std::array<Slot, max_tables> slots;
   };
 
   DeviceImage() { open_device(0); }
@@ -44,34 +60,59 @@ class DeviceImage {
   Header& image() { return *reinterpret_cast<Header*>(host_.get()); }
   std::byte* memory_of(const Slot& slot) { return host_.get() + slot.block * memory_alignment; }
 
-  void allocate(const std::vector<std::size_t>& buffer_bytes, int capacity) {
-    std::array<Slot, Wiring::max_tables> slots{};
-    for (std::size_t i = 0; i < buffer_bytes.size(); ++i) {
-      slots.at(i) = {.block = static_cast<std::uint32_t>(bytes_ / memory_alignment), .capacity = capacity};
-      bytes_ += buffer_bytes[i];
+  void allocate(const Declarations& declared, int capacity) {
+    const auto take = [&](std::size_t bytes) {
+      const std::size_t block =
+          std::exchange(bytes_, bytes_ + (bytes / memory_alignment + 1) * memory_alignment) / memory_alignment;
+      return static_cast<std::uint32_t>(block);
+    };
+    std::vector<Slot> slots;
+    for (const auto& table : declared.tables)
+      slots.push_back({.block = take(table.type->detector ? bank_bytes : table.type->layout.bytes(capacity)),
+                       .capacity = capacity});
+    std::vector<std::uint32_t> blocks;
+    for (const auto& condition : declared.conditions) {
+      *condition.index = static_cast<int>(blocks.size());
+      blocks.push_back(take(condition.bytes + memory_alignment));
+    }
+    for (const auto& network : declared.networks) {
+      *network.index = static_cast<int>(blocks.size());
+      blocks.push_back(take((network.shape.units * (network.shape.inputs + 2) + 1) * sizeof(float)));
     }
     host_ = allocate_pinned(bytes_);
     std::memset(host_.get(), 0, bytes_);
-    image().slots = slots;
+    if (std::max(slots.size(), blocks.size()) > max_tables) throw std::length_error("the harness needs more slots");
+    std::ranges::copy(slots, image().slots.begin());
+    std::ranges::copy(blocks, image().blocks.begin());
   }
 
   template <class Algorithm>
-  Outcome launch(const Algorithm& algorithm) {
-    event().done &= ~bit_of_step(tested_step);
+  Outcome launch(Algorithm& algorithm) {
+    for (const auto& declared : Declarations::of(algorithm).conditions) {
+      for_each_condition(conditions(), [&](std::string_view name, const auto& part) {
+        if (name == declared.name)
+          std::memcpy(host_.get() + image().blocks.at(*declared.index) * memory_alignment, &part, sizeof part);
+      });
+    }
+    bits().set_done(tested_step, false);
     event().faults = 0;
     const Memory device = allocate_on_device(bytes_);
-    Wiring wiring{.step = tested_step};
-    for (int i = 0; i < Wiring::max_tables; ++i) wiring.buffers.at(i) = i;
+    const auto words_at = [&](std::size_t offset) { return reinterpret_cast<std::uint32_t*>(device.get() + offset); };
+    std::array<int, max_tables> buffers{};
+    std::iota(buffers.begin(), buffers.end(), 0);
     const Pass pass{.pool = device.get(),
                     .banks = device.get(),
-                    .conditions = reinterpret_cast<Conditions*>(device.get() + offsetof(Header, conditions)),
+                    .conditions = device.get(),
+                    .condition_blocks = words_at(offsetof(Header, blocks)),
                     .events = reinterpret_cast<EventState*>(device.get() + offsetof(Header, event)),
+                    .bits = words_at(offsetof(Header, bits)),
                     .slots = reinterpret_cast<Slot*>(device.get() + offsetof(Header, slots)),
                     .event_count = 1,
-                    .buffer_count = Wiring::max_tables};
+                    .buffer_count = max_tables,
+                    .bit_layout = bit_layout};
     Queue queue;
     queue.upload(device.get(), host_.get(), bytes_);
-    algorithm.launch({queue, pass, wiring});
+    algorithm.launch({queue, pass, tested_step, words_at(offsetof(Header, open_gate)), buffers.data()});
     queue.download(host_.get(), device.get(), bytes_);
     queue.wait();
 
@@ -79,7 +120,7 @@ class DeviceImage {
                                 Outcome::unknown_bank_version}) {
       if (event().has_fault(fault)) return fault;
     }
-    return event().has(bit_of_step(tested_step)) ? Outcome::done : Outcome::rejected;
+    return bits().is_done(tested_step) ? Outcome::done : Outcome::rejected;
   }
 
  private:
@@ -92,15 +133,7 @@ class Harness : public DeviceImage {
  public:
   /// Every table gets the same capacity. Inputs start as zeros without rows.
   explicit Harness(int capacity = 2000) {
-    std::vector<std::size_t> buffer_bytes;
-    for_each_table([&]<class SomeTable>(SomeTable&, Role, int) {
-      if constexpr (IsRawBanks<SomeTable>) {
-        buffer_bytes.push_back(bank_bytes);
-      } else {
-        buffer_bytes.push_back(layout_of<SomeTable>().bytes(capacity));
-      }
-    });
-    allocate(buffer_bytes, capacity);
+    allocate(Declarations::of(algorithm), capacity);
     attach_tables();
   }
 
@@ -151,27 +184,25 @@ class Harness : public DeviceImage {
     return outcome;
   }
 
-  Algorithm algorithm;
+  Algorithm algorithm{};
 
  private:
   static constexpr std::byte junk{0x7B};
 
   template <class Action>
-  struct TableWalker {
+  struct TableWalker : FieldVisitor {
     Action action;
     int next = 0;
 
     template <class SomeTable>
-    void table(const char* /*name*/, SomeTable& field, Role role) {
+    void table(const char* /*name*/, SomeTable& field, Role role, const char* /*relations*/) {
       action(field, role, next++);
     }
-    template <class... Arguments>
-    void property(const Arguments&... /*arguments*/) {}
   };
 
   template <class Action>
   void for_each_table(Action action) {
-    TableWalker<Action> walker{action};
+    TableWalker<Action> walker{{}, action};
     visit_fields(algorithm, walker);
   }
 

@@ -9,7 +9,8 @@
 #include "device/event_model/impact_parameters.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/two_track_vertices.h"
-#include "stream/sequence/sequence.h"
+#include "stream/sequence/loading.h"
+#include "stream/sequence/properties.h"
 #include "tests/support/harness.h"
 
 namespace winnow::testing {
@@ -40,11 +41,18 @@ template <class Lines>
 class LineHarness : public Harness<Lines> {
  public:
   /// Every step counts as done, and no line is prescaled.
-  explicit LineHarness(Sequence sequence) : Harness<Lines>(64), sequence_(std::move(sequence)) {
-    this->event().done = ~StepMask{0};
-    for (const Property& property : properties()) {
-      if (property.name.ends_with(".prescale")) *std::get<float*>(property.value) = 1;
+  explicit LineHarness(const CompiledSequence& compiled)
+      : Harness<Lines>(64), sequence_(load_sequence(compiled, built_in_algorithms())) {
+    std::fill_n(this->bits().done(), this->bit_layout.step_words, ~0U);
+    const Declarations declared = Declarations::of(this->algorithm);
+    *declared.part_of_step = {static_cast<int>(declared.lines.size()), true};
+    for (int place = 0; const auto& line : declared.lines) {
+      *line.number = number_of(line.name);
+      *line.place = place++;
     }
+    const PropertyValues values = values_of(sequence_);
+    for (const Property& property : declared.properties)
+      set_value(property, property.name.ends_with(".prescale") ? "1" : values.at(property.name));
   }
 
   float& property(const std::string& name) {
@@ -57,15 +65,13 @@ class LineHarness : public Harness<Lines> {
   void undo(const std::string& step_name) {
     const auto step = std::ranges::find(sequence_.steps, step_name, &Step::name);
     if (step == sequence_.steps.end()) throw std::out_of_range("no step " + step_name);
-    this->event().done &= ~bit_of_step(step->wiring.step);
+    this->bits().set_done(step->number, false);
   }
 
   bool fires(const std::string& line_name) {
-    const auto line = std::ranges::find(sequence_.lines, line_name);
-    if (line == sequence_.lines.end()) throw std::out_of_range("no line " + line_name);
-    this->event().decisions = {};
+    std::fill_n(this->bits().decisions(), this->bit_layout.line_words, 0U);
     if (this->run() != Outcome::done) throw std::runtime_error("the kernel did not finish");
-    return this->event().fired(static_cast<int>(line - sequence_.lines.begin()));
+    return this->bits().fired(number_of(line_name));
   }
 
   /// Calls `fill(table)` if the kernel reads a table of that type.
@@ -129,22 +135,21 @@ class LineHarness : public Harness<Lines> {
 
  private:
   template <class Wanted>
-  struct Finder {
+  struct Finder : FieldVisitor {
     Wanted* found = nullptr;
 
     template <class SomeTable>
-    void table(const char* /*name*/, SomeTable& field, Role /*role*/) {
+    void table(const char* /*name*/, SomeTable& field, Role /*role*/, const char* /*relations*/) {
       if constexpr (std::is_same_v<SomeTable, Wanted>) found = &field;
     }
-    template <class... Arguments>
-    void property(const Arguments&... /*arguments*/) {}
   };
 
-  std::vector<Property> properties() {
-    Step step{};
-    detail::PropertyLister lister{step};
-    visit_fields(this->algorithm, lister);
-    return step.properties;
+  std::vector<Property> properties() { return Declarations::of(this->algorithm).properties; }
+
+  int number_of(std::string_view line_name) const {
+    const auto line = std::ranges::find(sequence_.lines, line_name);
+    if (line == sequence_.lines.end()) throw std::out_of_range("no line " + std::string(line_name));
+    return static_cast<int>(line - sequence_.lines.begin());
   }
 
   Sequence sequence_;

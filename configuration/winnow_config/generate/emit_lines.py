@@ -30,6 +30,8 @@ _MAX_LINES = 64
 _MAX_TABLES = 12
 # Parts of about this many lines compile in a few seconds each.
 _LINES_IN_SMALL_PART = 5
+# Each part costs seconds for its headers, so those of a step with more lines than this are larger.
+_MANY_LINES = 100
 
 
 @dataclass(frozen=True)
@@ -123,8 +125,9 @@ def _is_full(lines: list[Line], line: Line) -> bool:
 def parts_of(kernel: LineKernel, place_of: dict[Step, int], *, small: bool = False) -> list[Part]:
     """Small parts end where a line's name says, so that a new line moves no other part's ends."""
     groups: list[list[Line]] = []
+    lines_in_part = _LINES_IN_SMALL_PART if len(kernel.lines) <= _MANY_LINES else _MAX_LINES
     for line in kernel.lines.values():
-        starts_small_part = small and zlib.crc32(line.name.encode()) % _LINES_IN_SMALL_PART == 0
+        starts_small_part = small and zlib.crc32(line.name.encode()) % lines_in_part == 0
         if not groups or starts_small_part or _is_full(groups[-1], line):
             groups.append([])
         groups[-1].append(line)

@@ -9,6 +9,7 @@ from .emit_lines import KERNEL_HEADERS
 from .user_algorithms import fingerprint
 
 IMPLEMENTATION_HEADER = "stream/sequence/implementation.h"
+_HEADER_START = "#pragma once\n\nnamespace winnow {\nstruct CompiledSequence;\n}\n\n"
 
 
 def _file(name: str, headers: Iterable[str], body: str, preamble: str = "") -> str:
@@ -31,9 +32,10 @@ CompiledSequence compiled() {{
 
 """
     headers = [*(header for part in parts for header in part.headers), *(it.header for it in algorithms)]
+    declarations = "".join(part.declaration() for part in parts) + "CompiledSequence compiled();\n\n"
     kernels = "".join(part.definition() for part in parts)
     return {
-        f"{stem}.h": _file(name, headers, "".join(part.declaration() for part in parts), "#pragma once\n\n"),
+        f"{stem}.h": _file(name, headers, declarations, _HEADER_START),
         f"{stem}.cpp": _file(name, [f"{stem}.h", IMPLEMENTATION_HEADER], maker),
         f"{stem}.lines.cpp": _file(name, [f"{stem}.h", *KERNEL_HEADERS], kernels) if kernels else BANNER,
         f"{stem}.json": text,
