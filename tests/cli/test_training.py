@@ -80,28 +80,36 @@ def write_choices(folder, choices):
     (folder / "hlt1_2020_thresholds.json").write_text(json.dumps(content))
 
 
-def test_a_run_has_the_rate_that_the_thresholds_were_set_for(cpu, events, tmp_path):
+@pytest.fixture(scope="module")
+def soft_signal(cpu, tmp_path_factory):
+    """The search stops where a looser threshold gains no signal, so nearly every step must gain some."""
+    path = tmp_path_factory.mktemp("soft_signal") / "events.mdf"
+    cpu("simulate", "--pile-up", 0, "-n", 1000, "--process", "d2kpi", "--output-file", path)
+    return path
+
+
+def test_a_run_has_the_rate_that_the_thresholds_were_set_for(cpu, events, soft_signal, tmp_path):
     write_choices(tmp_path, {"Hlt1TrackMVA.min_curve_pt": list(range(200, 2000, 20))})
-    tune = ["thresholds", "--mdf", events[0], "--signal", events[1], "--parameters", tmp_path, "--output", tmp_path]
-    printed = cpu(*tune, *LIGHT, "--rate", 700).stdout
+    tune = ["thresholds", "--mdf", events[0], "--signal", soft_signal, "--parameters", tmp_path, "--output", tmp_path]
+    printed = cpu(*tune, *LIGHT, "--rate", 1600).stdout
     report = cpu.report(tmp_path, *LIGHT, "--mdf", events[0], "--parameters", tmp_path)
     rate_khz = 30_000 * report["events"]["accepted"] / report["events"]["read"]
-    assert 630 <= rate_khz <= 700
+    assert 1440 <= rate_khz <= 1600
     assert f"{rate_khz:.0f} kHz on 600 events" in printed
 
-    physics = cpu.report(tmp_path, "check", *LIGHT, "--mdf", events[1], "--parameters", tmp_path)["physics"]
+    physics = cpu.report(tmp_path, "check", *LIGHT, "--mdf", soft_signal, "--parameters", tmp_path)["physics"]
     signal = physics["signal_efficiency"]
     assert f"{signal['value']:.1%} of {signal['denominator']} in" in printed
 
 
-def test_flagged_events_are_no_part_of_the_rate(cpu, events, tmp_path):
+def test_flagged_events_are_no_part_of_the_rate(cpu, events, soft_signal, tmp_path):
     write_choices(tmp_path, {"Hlt1TrackMVA.min_curve_pt": list(range(200, 2000, 20))})
     records = split_records(events[0].read_bytes())
     flagged = b"".join([*records, *(without(record, MUON) for record in records[:30])])
-    tune = ["thresholds", *LIGHT, "--mdf", "-", "--signal", events[1], "--parameters", tmp_path, "--output", tmp_path]
-    process = cpu(*tune, "--rate", 700, stdin=flagged, status=3)
+    tune = ["thresholds", *LIGHT, "--mdf", "-", "--signal", soft_signal, "--parameters", tmp_path, "--output", tmp_path]
+    process = cpu(*tune, "--rate", 1600, stdin=flagged, status=3)
     assert "30 of 630 events flagged for no muon banks" in process.stderr
-    assert 630 <= int(re.search(r"(\d+) kHz on 600 events", process.stdout)[1]) <= 700
+    assert 1440 <= int(re.search(r"(\d+) kHz on 600 events", process.stdout)[1]) <= 1600
 
 
 def test_impossible_thresholds_are_refused(cpu, events, tmp_path):
