@@ -69,7 +69,7 @@ void Options::texts(const char* name, const char* placeholder, std::vector<std::
 
 void Options::names(const char* name, const char* placeholder, std::vector<std::string>& variable, const char* help) {
   const auto store = [name, &variable](const std::string& value) {
-    boost::split(variable, value, [](char c) { return c == ','; });
+    variable = split(value, ',');
     if (std::ranges::count(variable, "") > 0) throw UsageError(fmt::format("{} has an empty name", as_typed(name)));
   };
   parser_->options.add_options()(name, po::value<std::string>()->value_name(placeholder)->notifier(store), help);

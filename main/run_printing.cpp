@@ -39,7 +39,7 @@ void print_results(const Report& report) {
   const Throughput& throughput = report.throughput;
   fmt::print("{} on {} ({})\n", sequence.name, report.trigger.device.backend, report.trigger.device.hardware);
   fmt::print("{} events read", tally.events);
-  if (sequence.event_cut != 0) fmt::print(", {} passed the event cut", tally.passed_event_cut);
+  if (!sequence.event_cut.empty()) fmt::print(", {} passed the event cut", tally.passed_event_cut);
   fmt::print(", {} accepted, {} flagged, {} rejected\n", tally.accepted, tally.flagged, tally.events - tally.accepted);
   if (input.bytes_skipped > 0) fmt::print("{} of {} bytes skipped\n", input.bytes_skipped, input.bytes_read);
   for (const auto& [cause, count] : tally.incomplete_by_cause) fmt::print("{} events with {}\n", count, cause);

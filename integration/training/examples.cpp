@@ -126,7 +126,7 @@ std::string describe_networks(const RunSettings& settings) {
   nlohmann::ordered_json list = nlohmann::ordered_json::array();
   for (const auto& [info, shape, features] : networks_named(sequence, {})) {
     std::vector<std::string> inputs;
-    for (const Field& field : sequence.buffers[features].type->fields) {
+    for (const TableField& field : sequence.buffers[features].type->fields) {
       if (field.column == "value") inputs.push_back(field.name);
     }
     list.push_back({{"name", info.name},

@@ -7,7 +7,7 @@
 #include "checker/validators/signal_tally.h"
 #include "integration/job/job.h"
 #include "integration/job/memory_source.h"
-#include "stream/properties.h"
+#include "stream/sequence/properties.h"
 
 namespace winnow {
 namespace {

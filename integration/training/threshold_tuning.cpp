@@ -12,7 +12,7 @@
 #include "integration/trigger/files_read.h"
 #include "integration/trigger/line_thresholds.h"
 #include "integration/trigger/sequence_library.h"
-#include "stream/properties.h"
+#include "stream/sequence/properties.h"
 
 namespace winnow {
 namespace {

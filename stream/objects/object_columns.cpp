@@ -14,7 +14,7 @@ namespace {
 
 using ColumnList = std::vector<ObjectColumn>;
 
-ObjectColumn column_of(const std::string& collection, const std::string& prefix, int buffer, const Field& field,
+ObjectColumn column_of(const std::string& collection, const std::string& prefix, int buffer, const TableField& field,
                        bool is_saved) {
   const ColumnInfo& info = field.info;
   const ErrorBound bound = info.percent_error > 0 ? ErrorBound{info.percent_error / 100, true} : ErrorBound{info.error};
@@ -25,7 +25,7 @@ ObjectColumn column_of(const std::string& collection, const std::string& prefix,
 
 ColumnList every_field(const Sequence& sequence, const std::string& collection, int buffer) {
   ColumnList columns;
-  for (const Field& field : sequence.buffers[buffer].type->fields)
+  for (const TableField& field : sequence.buffers[buffer].type->fields)
     columns.push_back(column_of(collection, "", buffer, field, true));
   return columns;
 }
@@ -35,7 +35,7 @@ ColumnList columns_of(const Sequence& sequence, const Product& product) {
   ColumnList columns;
   for (const auto& [buffer, prefix] : product.tables) {
     const TableType& type = *sequence.buffers[buffer].type;
-    for (const Field& field : type.fields) {
+    for (const TableField& field : type.fields) {
       if (field.is_exported) columns.push_back(column_of(product.name, prefix, buffer, field, !type.info.is_remade));
     }
   }

@@ -16,7 +16,7 @@ struct ObjectColumn {
   std::string collection;
   std::string field;
   int buffer;
-  const Field* source;
+  const TableField* source;
   bool is_float;
   /// Whether --save-objects stores it. The other columns can be made again from the saved ones.
   bool is_saved;

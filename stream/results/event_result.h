@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "device/conditions/conditions.h"
 #include "host/mdf/indexed_event.h"
 #include "stream/sequence/sequence.h"
 

@@ -25,7 +25,7 @@ std::vector<Definition> definitions_in(const Sequence& sequence) {
   for (int index = 0; index < std::ssize(sequence.buffers); ++index) {
     const Buffer& buffer = sequence.buffers[index];
     const Step& step = sequence.steps[buffer.first_step];
-    for (const Field& field : buffer.type->fields) {
+    for (const TableField& field : buffer.type->fields) {
       if (buffer.kind != Buffer::Kind::output || !field.binning) continue;
       all.push_back({(step.has_usual_name ? "" : step.name + '_') + field.name,
                      field.help,

@@ -20,7 +20,7 @@ inline CatalogueJson entry_of(const TableType& type) {
   const TableInfo& info = type.info;
   CatalogueJson entry{{"name", type.name},           {"product", info.product}, {"links_into", info.links_into},
                       {"candidate", info.candidate}, {"parts", info.parts},     {"is_of_event", info.is_of_event}};
-  for (const Field& field : type.fields) {
+  for (const TableField& field : type.fields) {
     entry["columns"].push_back(field.column);
     if (field.is_number) entry["numbers"].push_back(field.column);
     if (field.is_exported) entry["exported"].push_back(field.name);

@@ -13,7 +13,7 @@ int member_of_type(const Sequence& sequence, const Product& product, std::string
 }  // namespace
 
 bool Buffer::lives_to_end() const {
-  const auto is_histogram = [](const Field& field) { return field.binning.has_value(); };
+  const auto is_histogram = [](const TableField& field) { return field.binning.has_value(); };
   return kind == Kind::output && (type->info.is_for_output || std::ranges::any_of(type->fields, is_histogram));
 }
 

@@ -13,7 +13,7 @@
 namespace winnow {
 
 /// One 32-bit value in each row, or one array: a column, one of several `Columns`, or a member of a column of structs.
-struct Field {
+struct TableField {
   /// The name of the member in C++, and the field's own.
   std::string_view column;
   std::string name;
@@ -41,7 +41,7 @@ struct TableType {
   TableInfo info;
   Capacity capacity;
   TableLayout layout;
-  std::vector<Field> fields;
+  std::vector<TableField> fields;
 };
 
 namespace detail {
@@ -72,7 +72,7 @@ struct FieldLister {
     type.fields.back().help = help;
   }
 
-  void add(Field field, int columns, std::size_t value_bytes) {
+  void add(TableField field, int columns, std::size_t value_bytes) {
     field.words_per_row = static_cast<int>(value_bytes / sizeof(std::uint32_t));
     const bool is_single = columns * field.words_per_row == 1;
     std::string_view aliases = field.info.alias;

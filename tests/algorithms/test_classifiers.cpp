@@ -152,7 +152,7 @@ void set_ut_search(UtPredictions& queries, UtMatches& answers) {
   set_all(queries.x, -33);
   set_all(queries.y, 44);
   set_all(queries.ty, 0.02F);
-  set_all(queries.bend, -0.25F);
+  set_all(queries.signed_inverse_p, -0.25F);
   set_all(queries.shift_variance, 4);
   set_all(queries.slope_variance, 1e-6F);
   set_all(queries.y_variance, 25);
@@ -189,7 +189,7 @@ struct LongSelectionTest : Harness<SelectLongTracks> {
     set_all(exits.y0, -2.3F);
     set_all(exits.tx, 0.03F);
     set_all(exits.ty, 0.04F);
-    set_all(algorithm.matches.bend, -0.1F);
+    set_all(algorithm.matches.signed_inverse_p, -0.1F);
     set_all(algorithm.matches.y_pull, -0.2F);
     set_all(algorithm.matches.ty_pull, -0.3F);
     set_all(algorithm.matches.curvature_pull, -0.4F);
@@ -265,7 +265,7 @@ TEST_CASE("a match must pass the network for its detectors, and be the best of i
 
   // A match without a bend has no momentum.
   test.algorithm.min_probability = 0;
-  test.algorithm.matches.bend[0] = 0;
+  test.algorithm.matches.signed_inverse_p[0] = 0;
   CHECK(test.select({{0, 0, 0.1F}, {1, 1, 9}}) == Rows{1});
 }
 

@@ -24,7 +24,7 @@ void set_seeds(Test& test, const ToySpectrometer& detector, const std::vector<Tr
     seeds.y[seed] = static_cast<float>(state.y);
     seeds.tx[seed] = static_cast<float>(state.tx);
     seeds.ty[seed] = static_cast<float>(state.ty);
-    seeds.bend[seed] = static_cast<float>(-detector.polarity * state.qop * GeV);
+    seeds.signed_inverse_p[seed] = static_cast<float>(-detector.polarity * state.qop * GeV);
   }
 }
 
@@ -39,7 +39,7 @@ TEST_CASE("the seed of a particle from the origin points at its path in the UT, 
   REQUIRE(queries.size() == 21);
   for (int query = 0; query < queries.size(); ++query) {
     CAPTURE(query);
-    CHECK(queries.bend[query] == Approx(test.algorithm.seeds.bend[query]).epsilon(0.003));
+    CHECK(queries.signed_inverse_p[query] == Approx(test.algorithm.seeds.signed_inverse_p[query]).epsilon(0.003));
     for (const float z : ToySpectrometer::ut_z) {
       const TrackState state = propagate(detector, particles[query], z);
       const float t = z - test.conditions().magnet.ut.z_reference;
@@ -69,7 +69,7 @@ TEST_CASE("a particle that misses the origin departs from its query as the query
     CAPTURE(miss, query);
     const TrackState state = propagate(detector, particles[query], ut_z);
     // The errors are for the momentum that the seed would have if it came from the origin.
-    const double bend = queries.bend[query];
+    const double bend = queries.signed_inverse_p[query];
     const double miss_error = std::hypot(8 * mm, 100 * mm * bend);
     const double shift = state.x - queries.x[query];
     CHECK(shift / std::sqrt(queries.shift_variance[query]) == Approx(miss / miss_error).epsilon(0.03));
@@ -132,7 +132,7 @@ TEST_CASE("a downstream track has the momentum of its particle and its line befo
     queries.tx[query] = static_cast<float>(state.tx + 3 * mrad);
     queries.y[query] = static_cast<float>(state.y + 3 * mm);
     queries.ty[query] = static_cast<float>(state.ty + 2 * mrad);
-    queries.bend[query] = 1.05F * seeds.bend[seed];
+    queries.signed_inverse_p[query] = 1.05F * seeds.signed_inverse_p[seed];
     queries.shift_variance[query] = queries.slope_variance[query] = queries.y_variance[query] = 1;
     for (int layer = 0; layer < ut_layers; ++layer) answers.hit[layer][query] = ut_layers * query + layer;
     answers.hit_count[query] = 4;

@@ -75,7 +75,8 @@ TEST_CASE("each track is counted in its bins of pT and eta") {
   const TrackHistograms& found = test.algorithm.track_histograms;
   CHECK(filled_places(found.track_pt_mev) == by_pt);
   CHECK(filled_places(found.track_eta) == by_eta);
-  for (const Column<int>& peak : {found.ks_mass, found.d0_mass, found.jpsi_mass}) CHECK(filled_places(peak).empty());
+  for (const EventHistogram& peak : {found.ks_mass_mev, found.d0_mass_mev, found.jpsi_mass_mev})
+    CHECK(filled_places(peak).empty());
 }
 
 /// Of a parent of 50 GeV that flies in the plane y = 0.
@@ -129,7 +130,7 @@ std::array<std::vector<int>, 3> peaks_of(const MonitoredDecay& decay) {
 
   const TrackHistograms& found = test.algorithm.track_histograms;
   std::array<std::vector<int>, 3> places;
-  for (int peak = 0; const Column<int>& counts : {found.ks_mass, found.d0_mass, found.jpsi_mass}) {
+  for (int peak = 0; const EventHistogram& counts : {found.ks_mass_mev, found.d0_mass_mev, found.jpsi_mass_mev}) {
     for (const auto& [place, count] : filled_places(counts)) {
       CHECK(count == entry_count);
       places.at(peak).push_back(place);

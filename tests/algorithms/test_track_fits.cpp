@@ -69,8 +69,9 @@ struct ScatteredParticle {
   }
 
   /// Two thin walls have the same mean and spread.
-  void scatter(const ScatteringModel::Lump& lump) {
-    for (const float z : {lump.z - lump.length, lump.z + lump.length}) scatter(z, lump.angle / std::sqrt(2.));
+  void scatter(const ScatteringModel::Scatterer& scatterer) {
+    for (const float z : {scatterer.z - scatterer.length, scatterer.z + scatterer.length})
+      scatter(z, scatterer.angle / std::sqrt(2.));
   }
 
   /// What the sensors read, for one deviate of each kick. Both lists are in order of z.
@@ -334,7 +335,7 @@ TEST_CASE("each query gets its own UT hits, with the shifts and the chi2 of a gl
     const double tx = queries.tx[query] = queries.x[query] / UtSearchTest::z_reference;
     const double ty = queries.ty[query] = queries.y[query] / UtSearchTest::z_reference;
     const double curvature = queries.curvature[query] = 1e-5F * to_float(query % 3 - 1);
-    const double bend = queries.bend[query] = 0.02F * to_float(query - 10);
+    const double bend = queries.signed_inverse_p[query] = 0.02F * to_float(query - 10);
     queries.slope_per_shift[query] = slope_per_shift;
     queries.shift_variance[query] = square(2 * mm);
     queries.slope_variance[query] = square(slope_error);

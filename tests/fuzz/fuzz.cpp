@@ -226,13 +226,14 @@ void read_objects(Bytes input) {
   allow_refusal([&] {
     ObjectFile objects("/proc/self/fd/" + std::to_string(descriptor));
     for (const ObjectFile::Block& block : objects.blocks())
-      objects.read(block).for_each_event([](const Objects& event) { event.state_of(0); });
+      objects.read(block).for_each_event([](const Objects& event) { event.id_of(0); });
   });
 }
 
 void read_truth(Bytes input) {
+  static const RunConditions conditions = conditions_for({});
   const Event event(input);
-  allow_refusal([&] { const checker::EventTruth truth(event.banks, &conditions()[event.settings & 1].scifi); });
+  allow_refusal([&] { const checker::EventTruth truth(event.banks, &conditions[event.settings & 1].scifi); });
   allow_refusal([&] { checker::read_true_vertices(event.banks); });
   allow_refusal([&] { read_particle_tree(event.banks); });
   allow_refusal([&] { checker::read_signal(event.banks); });

@@ -24,7 +24,7 @@ sequence = Sequence(
     lines=[
         *probes("velo", Candidates(velo.tracks), q.hit_count),
         *probes("track", track, q.p, q.pt, q.eta, q.z, q.ip, q.chi2_ip, q.chi2_per_ndf),
-        *probes("track", track, q.column(tracks, "ndf"), q.column(primary_vertices, "track_count")),
+        *probes("track", track, q.column(tracks, "ndf"), q.column(impacts, "primary_vertex")),
         *probes("track", track, ((2 * q.pt - 1 * GeV) / q.p + 3 * mm / q.z).named("sum")),
         *probes("track", track, minimum(q.ip, q.z), minimum(q.z, q.ip)),
         *probes("vertex", two_track, q.p, q.pt, q.eta, q.z, q.ip, q.radius, q.sin2_opening_angle),

@@ -132,7 +132,8 @@ TEST_CASE("the quantities of tracks") {
   check_value(test, "track_sum", 9. / 13 + 0.5);
   check_value(test, "track_smaller_of_ip_and_z", 0.2);
   check_value(test, "track_smaller_of_z_and_ip", 0.2);
-  check_absent(test, "track_track_count");  // of a table with too few rows
+  test.with<ImpactParameters>(0, [](ImpactParameters& /*table*/) {});
+  check_absent(test, "track_primary_vertex");  // its table has too few rows
 
   test.set_tracks({{.ip = -1, .chi2_ip = -1}});
   for (const char* line : {"track_ip", "track_chi2_ip", "track_smaller_of_ip_and_z", "track_smaller_of_z_and_ip"}) {
