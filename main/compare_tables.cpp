@@ -37,7 +37,7 @@ Figure devices_for_all_crossings(const ComparedRun& run) {
   return devices ? Figure(std::ceil(*devices)) : std::nullopt;
 }
 
-/// Those of all runs, each once, in the order in which they come.
+/// The names that the runs have, each once, in the order in which they come.
 template <class Value>
 std::vector<std::string> names_in(std::span<const ComparedRun> runs, Entries<Value> ComparedRun::*entries) {
   std::vector<std::string> names;

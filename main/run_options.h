@@ -6,7 +6,7 @@
 
 namespace winnow {
 
-/// Those that need no input or output.
+/// Declares the options that need no input or output.
 void declare_trigger_options(Options& options, RunSettings& run);
 
 void declare_tables_option(Options& options, RunSettings& run);

@@ -62,7 +62,7 @@ enum class Returning { nothing, accepted, all };
 
 /// All pointers are to device memory.
 struct BatchFrame {
-  // Of the sequence.
+  // These describe the sequence.
   const BufferRole* roles;
   const TableLayout* layouts;
   const HistogramSource* histograms;
@@ -70,7 +70,7 @@ struct BatchFrame {
   Returning returning;
   bool makes_digests;
 
-  // Of the batch, in which the pass starts at `first_event`.
+  // These describe the batch, in which the pass starts at `first_event`.
   int first_event;
   const int* event_count;
   const EventPlan* plans;

@@ -41,6 +41,15 @@ bool has_banks(const Peek& peek, std::size_t begin, std::size_t end) {
   return begin >= end;
 }
 
+/// Whether this header is the first bank of a record without a checksum that ends where it does. Both readings then
+/// give the same banks, and that of a copy finds no damage.
+bool fills_outer_record(const Peek& peek, std::size_t ahead, const mdf::RecordHeader& inner) {
+  const std::size_t before = inner.length() + sizeof(BankHeader);
+  if (ahead < before) return false;
+  const mdf::RecordHeader outer = mdf::common_header(peek(ahead - before, mdf::common_header_bytes));
+  return outer.has_size() && outer.checksum == 0 && outer.bytes[0] == before + inner.bytes[0];
+}
+
 template <class Word>
 Word word_at(const std::byte* bytes, std::size_t offset) {
   return mdf::load<Word>({bytes + offset, sizeof(Word)});
@@ -103,7 +112,8 @@ bool is_convincing_at(const Peek& peek, std::size_t ahead) {
   // just there.
   if (ahead >= sizeof(BankHeader) &&
       mdf::holds_header_copy(mdf::load<BankHeader>(peek(ahead - sizeof(BankHeader), sizeof(BankHeader)))))
-    return has_banks(peek, ahead + header.length(), ahead + header.bytes[0]);
+    return has_banks(peek, ahead + header.length(), ahead + header.bytes[0]) &&
+           !fills_outer_record(peek, ahead, header);
   const Bytes bank = payload(0, sizeof(BankHeader));
   return bank.size() == sizeof(BankHeader) && mdf::load<BankHeader>(bank).magic == BankHeader::expected_magic;
 }

@@ -54,7 +54,7 @@ class Job {
     std::unique_ptr<Slice> slice;
     /// One for each sink, or null.
     std::vector<std::unique_ptr<Sink::Part>> parts;
-    /// Those that are not null.
+    /// The parts that are not null.
     std::vector<Sink::Part*> receivers;
     JobCounts counts;
   };

@@ -23,7 +23,7 @@ class MdfSource : public Source {
   void pause_after(std::int64_t records) { records_left_ = records; }
 
   MdfReader& reader() { return reader_; }
-  /// Since it was opened, damaged ones included.
+  /// The records found since it was opened, damaged ones included.
   std::int64_t records_found() const { return records_found_; }
   /// The number of the first record behind the slices that have been handed in.
   std::int64_t next_record() const { return next_record_; }

@@ -22,7 +22,7 @@ class Endpoint {
 /// outlive the endpoint.
 std::unique_ptr<Endpoint> open_endpoint(const std::string& address, int shift, const Sequence& sequence);
 
-/// The same, but null without an address. `tell` gets a line for the user that says where it listens.
+/// Opens an endpoint, or gives null without an address. `tell` gets a line for the user that says where it listens.
 inline std::unique_ptr<Endpoint> open_monitor(const std::string& address, int shift, const Sequence& sequence,
                                               const Notices::Line& tell) {
   if (address.empty()) return nullptr;

@@ -15,7 +15,7 @@ struct ThresholdSettings {
   /// Its input is the minimum-bias sample.
   RunSettings run{.sequence = RunSettings::default_sequence};
   std::vector<std::string> signal_files;
-  /// Of all lines together.
+  /// The wanted rate of all lines together.
   double rate_khz = 1000;
   std::string output_folder;
 };
@@ -24,7 +24,7 @@ struct TunedThresholds {
   struct Signal {
     std::string file_name;
     double efficiency;
-    /// Those that can be reconstructed.
+    /// The signal's events that can be reconstructed.
     std::int64_t events;
 
     std::string text() const;

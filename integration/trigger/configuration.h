@@ -13,7 +13,7 @@ struct Configuration {
 
   /// The sequence's own values and thresholds, then --configuration, --parameters and --set.
   explicit Configuration(const RunSettings& settings);
-  /// The same, from the JSON of an earlier run in place of --configuration. With another sequence, only the properties
+  /// Starts from the JSON of an earlier run in place of --configuration. With another sequence, only the properties
   /// that both have are taken.
   Configuration(const RunSettings& settings, const std::string& earlier_text);
 

@@ -10,7 +10,7 @@
 namespace winnow {
 
 struct LineThresholds : Thresholds {
-  /// Those of other sequences' files whose lines this one does not have.
+  /// The thresholds in other sequences' files whose lines this one does not have.
   std::vector<std::string> unused;
 };
 
@@ -19,7 +19,7 @@ std::vector<std::string> thresholds_files_of(const Sequence& sequence);
 
 LineThresholds built_in_thresholds(const Sequence& sequence);
 
-/// Those in a folder of parameters alone. The file with the sequence's own name may set any property.
+/// The thresholds in a folder of parameters alone. The file with the sequence's own name may set any property.
 LineThresholds thresholds_in(const std::string& folder, const Sequence& sequence);
 
 }  // namespace winnow

@@ -47,7 +47,7 @@ bool are_vertices_lacking(const Sequence& sequence, const Tally& tally) {
          tracks > max_per_vertex * rows_of<PrimaryVertices>(sequence, tally);
 }
 
-/// Those that gave nothing, although another was busy.
+/// The detectors that gave nothing, although another was busy.
 std::vector<std::string_view> silent_detectors(const Sequence& sequence, const Tally& tally) {
   constexpr std::int64_t enough_hits = 5000;
   std::vector<std::string_view> names;

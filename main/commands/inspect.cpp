@@ -129,7 +129,7 @@ int inspect_command(const Arguments& arguments) {
           print_decisions(event, table);
           if (wants_reports) print_reports(event, table);
         } catch (const std::system_error&) {
-          throw;  // of the printing
+          throw;  // the printing failed, not the event
         } catch (const std::runtime_error& error) {
           record.fail(error.what());
         }

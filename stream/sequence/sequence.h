@@ -82,7 +82,7 @@ struct Product {
   /// Whether Python and saved objects get it, and whether the sequence has named it among its outputs.
   bool is_exported;
   bool is_asked_for;
-  /// Of several with one type, the first is the product's own.
+  /// Where several tables have one type, the first is the product's own.
   std::vector<Member> tables;
 };
 

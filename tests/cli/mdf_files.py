@@ -1,6 +1,7 @@
 """Takes plain MDF files apart and puts them together, independently of the program."""
 
 import csv
+import itertools
 import struct
 from collections import defaultdict
 
@@ -78,6 +79,23 @@ def with_odin_words(record, words):
         return struct.pack("<10I", *(words.get(i, word) for i, word in enumerate(struct.unpack("<10I", body_of(bank)))))
 
     return with_bodies(record, ODIN, change)
+
+
+def with_checksum(record):
+    """Jenkins's one-at-a-time hash, of the signed bytes behind the checksum."""
+    state, mask = 0, 0xFFFFFFFF
+    for (byte,) in struct.iter_unpack("b", record[16:]):
+        state = (state + byte) * 1025 & mask
+        state ^= state >> 6
+    state = state * 9 & mask
+    return record[:12] + struct.pack("<I", (state ^ state >> 11) * 32769 & mask) + record[16:]
+
+
+def time_alignment_group(records):
+    payloads = [record[HEADER_BYTES:] for record in records]
+    offsets = itertools.accumulate(map(len, payloads), initial=0)
+    entries = [struct.pack("<3i", place - len(records) // 2, next(offsets), len(p)) for place, p in enumerate(payloads)]
+    return join_banks([make_bank(48, 0, 0, b"".join(entries)), *payloads])
 
 
 def rows_by_event(folder):

@@ -59,7 +59,7 @@ def test_the_key_follows_every_setting_and_no_option_of_the_machine(trigger, eve
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"format_version": 2}', "its format version is 2"),
+        ('{"format_version": 3}', "its format version is 3"),
         ("[]", "no configuration"),
         ('{"format_version": 1, "sequence": "hlt1_p"}', "did you mean hlt1_pp?"),
         ('{"format_version": 1, "propertys": {}}', "did you mean properties?"),

@@ -267,4 +267,4 @@ def test_the_survey(shell, text):
 
 def test_every_example_has_a_test():
     assert [text for texts in EXAMPLES.values() for text in texts if text not in tested] == []
-    assert all((ROOT / "tests/cli" / name).is_file() for name in ELSEWHERE.values())
+    assert all(any((ROOT / "tests/cli").rglob(name)) for name in ELSEWHERE.values())

@@ -15,10 +15,10 @@ from mdf_files import (
     TRIGGER_BANKS,
     split_banks,
     split_records,
+    time_alignment_group,
     type_of,
     without,
 )
-from test_containers import time_alignment_group
 
 ANY_PORT = "tcp://127.0.0.1:*"
 

@@ -16,8 +16,11 @@ def test_the_error_line_comes_first_and_each_kind_has_one_kernel(generate):
 
 def test_two_tables_of_one_kind_have_a_kernel_each(generate):
     wide = "Candidates(FindTracks(hits, name='wide').tracks)"
-    source = generate(f"lines=[Line('A', track, always), Line('B', {wide}, always)]").source
-    assert re.findall(r'"(lines_of_\w+)"', source) == ["lines_of_find_tracks", "lines_of_wide"]
+    steps = generate(f"lines=[Line('A', track, always), Line('B', {wide}, always)]").steps
+    assert [step["name"] for step in steps if step["name"].startswith("lines")] == [
+        "lines_of_find_tracks",
+        "lines_of_wide",
+    ]
 
 
 def test_a_line_needs_only_the_tables_that_it_reads(generate):
@@ -38,7 +41,7 @@ def test_a_line_needs_only_the_tables_that_it_reads(generate):
         ("abs(mass('K', 'pi') - D0) < 100 * MeV", {"max_abs_mass_k_pi_offset": 100}),
         ("(pt / p).named('sine') > 0.1", {"min_sine": 0.1}),
         ("pt * pt / z > 1 * GeV * GeV / mm", {"min_pt_times_pt_over_z": 1e6}),
-        ("column(tracks, 'ndf') == 4", {"required_ndf": 4}),
+        ("either(column(tracks, 'ndf') == 4)", {"required_either_ndf": 4}),
         ("both(column(tracks, 'x', mm) > 1 * mm)", {"min_both_x": 1}),
         ("pt > 0.1 * p", {}),
     ],

@@ -13,12 +13,16 @@
 namespace winnow::testing {
 namespace {
 
+/// Event 1 is among the few of this signal that the trigger rejects.
+constexpr int first_event = 2;
+
 struct Sample {
   explicit Sample(int count) {
     const Simulator simulator(built_in_detector(magnet_down), built_in_field(magnet_down),
                               {.process = "z2mumu", .pile_up = 0}, 1, Readout::simulation);
     std::vector<std::byte> bytes;
-    for (int event = 1; event <= count; ++event) simulator.append_record(event, simulator.collisions_of(event), bytes);
+    for (int event = first_event; event < first_event + count; ++event)
+      simulator.append_record(event, simulator.collisions_of(event), bytes);
     records = records_in(bytes, "the simulation");
     for (MdfRecord& record : records) {
       record.unpack();
@@ -45,7 +49,7 @@ TEST_CASE("An engine decides alike on a batch and on single events, and a damage
   REQUIRE(batch.size() == 3);
   for (std::size_t event = 0; event < batch.size(); ++event) {
     CHECK(are_equal(batch[event], engine.process(sample.events[event])));
-    CHECK(batch[event].event == event + 1);
+    CHECK(batch[event].event == event + first_event);
     CHECK(batch[event].is_accepted);
     CHECK(batch[event].flag_cause == (event == 1 ? "no muon banks" : ""));
     CHECK(batch[event].fired.size() == engine.lines().size());

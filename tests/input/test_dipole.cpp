@@ -18,7 +18,7 @@ TEST_CASE("a fit to the built-in dipole gives it back") {
   }
 }
 
-// tests/cli/test_tune.py runs this, with the transports from z = 2665 mm to 7826 mm on standard input.
+// tests/cli/physics/test_tune.py runs this, with the transports from z = 2665 mm to 7826 mm on standard input.
 TEST_CASE("the built-in dipole bends as LHCb's official map does", "[.official]") {
   const Field field = built_in_field(magnet_down);
   std::vector<double> errors;

@@ -30,7 +30,7 @@ class _Namer:
             for table in self.tables
             for step in with_ancestors([table.producer])
             for _, source in step.inputs
-            if source.type.name == table.type.name
+            if source.type.name == table.type.name and (source.rows in (source, table.rows))
         }
         followed = {table.rows for table in self.tables if table.rows != table}
         self.drafts = self.refined - asked - followed

@@ -18,7 +18,7 @@ class Dump : public TableSink<DumpRows> {
   /// Creates the folder, and in it the files whose content the sequence makes.
   Dump(const std::string& folder, const Sequence& sequence);
 
-  /// Of all the files that it may write.
+  /// The paths of all the files that a dump may write or remove.
   static std::vector<std::string> paths_in(const std::string& folder);
   /// Throws UsageError if files of other ranks would stay. A process that is alone has 0 `ranks`.
   static void refuse_other_job(const std::string& folder, int ranks);

@@ -11,9 +11,9 @@ import math
 import random
 import re
 import struct
-from pathlib import Path
 
 import pytest
+from conftest import ROOT
 from mdf_files import (
     DETECTOR_BANKS,
     ECAL,
@@ -30,11 +30,11 @@ from mdf_files import (
     source_of,
     split_banks,
     split_records,
+    time_alignment_group,
     with_bodies,
     with_odin_words,
     without,
 )
-from test_containers import time_alignment_group
 
 LOOSE_TRACKS = ["--set", "Hlt1TrackMVA.min_curve_pt=500", "--set", "Hlt1TrackMVA.min_curve_chi2_ip=0.001"]
 KEEP_ALL = ["--set", "Hlt1Passthrough.prescale=1"]
@@ -101,7 +101,7 @@ def test_lines_that_do_not_need_an_absent_detector_decide_as_before(trigger, eve
 
 def test_a_hot_module_and_too_many_vertices(trigger, winnow, events, tmp_path):
     chance = random.Random(4)
-    for words, status in [(1000, 0), (3000, 3)]:
+    for words, status in [(700, 0), (1000, 3)]:
         noise = [chance.randrange(1, 768 << 12) for _ in range(words)]
         hot = with_words(events[0], VELO_RETINA, lambda sensor, noise=noise: noise if sensor // 4 == 20 else None)
         report = trigger([events[1], hot, events[2]], status=status)
@@ -137,8 +137,8 @@ def test_reruns_batch_sizes_and_stream_counts_give_the_same_bytes(trigger, event
 
 def test_no_kernel_has_half_precision():
     sources = [
-        *(Path(__file__).parents[2] / "device").rglob("*.h"),
-        *(Path(__file__).parents[2] / "device").rglob("*.cpp"),
+        *(ROOT / "device").rglob("*.h"),
+        *(ROOT / "device").rglob("*.cpp"),
     ]
     assert sources
     assert not [path for path in sources if re.search(r"__half|_Float16|__fp16|[bB]?float16", path.read_text())]

@@ -15,6 +15,7 @@ from mdf_files import (
     source_of,
     split_banks,
     split_records,
+    time_alignment_group,
     type_of,
 )
 
@@ -31,13 +32,6 @@ def as_xz(record):
     packed = lzma.compress(record[HEADER_BYTES:], preset=0)
     sizes = len(packed).to_bytes(3, "little") + (len(record) - HEADER_BYTES).to_bytes(3, "little")
     return with_header(record[17:HEADER_BYTES], b"XZ\0" + sizes + packed, compression=1)
-
-
-def time_alignment_group(records):
-    payloads = [record[HEADER_BYTES:] for record in records]
-    offsets = itertools.accumulate(map(len, payloads), initial=0)
-    entries = [struct.pack("<3i", place - len(records) // 2, next(offsets), len(p)) for place, p in enumerate(payloads)]
-    return join_banks([make_bank(48, 0, 0, b"".join(entries)), *payloads])
 
 
 def run3_packet(records, alignment_bits=2, aligns_first=False):

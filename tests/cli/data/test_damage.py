@@ -15,6 +15,7 @@ from mdf_files import (
     split_banks,
     split_records,
     type_of,
+    with_checksum,
     with_odin_words,
 )
 
@@ -84,7 +85,9 @@ def test_damaged_banks_affect_only_their_event(outcome, events, kind):
 
     assert report["events"]["read"] == len(mixed)
     assert all((mixed_rows[event], mixed_records[event]) == (rows[event], records[event]) for event in records)
-    assert (report["events"]["flagged"] > 0) == (kind not in ("drop", "shuffle"))
+    # Absent boards flag an event only if they are most of a detector's.
+    causes = [cause for cause in report["flagged_by_cause"] if not cause.startswith("no data from most")]
+    assert (len(causes) > 0) == (kind not in ("drop", "shuffle"))
     if kind == "shuffle":
         assert all(mixed_rows[FIRST_DAMAGED_EVENT + i] == rows[event] for i, event in enumerate(records))
 
@@ -103,7 +106,7 @@ FILE_DAMAGE = {
 @pytest.mark.threaded
 def test_a_damaged_file_loses_exactly_its_damaged_records(trigger, events, tmp_path, codec):
     path = tmp_path / "sound.mdf"
-    trigger(events, *KEEP_ALL, "--output-file", path, *codec)
+    trigger(map(with_checksum, events), *KEEP_ALL, "--output-file", path, *codec)
     sound = split_records(path.read_bytes())
     chance = random.Random(len(codec))
     parts, kept = [], []

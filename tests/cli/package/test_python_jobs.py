@@ -95,13 +95,13 @@ def test_bench_counts_each_event_once(package, cpu, signal_file, tmp_path):
 def test_thresholds_writes_the_commands_file(package, cpu, tmp_path):
     minbias, decays, name = tmp_path / "minbias.mdf", tmp_path / "decays.mdf", "hlt1_2020_thresholds.json"
     package.simulate(minbias, events=600, pile_up=2)
-    package.simulate(decays, events=100, process="bs2phiphi", pile_up=2)
+    package.simulate(decays, events=1000, process="d2kpi", pile_up=0)
     choices = {"Hlt1TrackMVA.min_curve_pt": list(range(200, 2000, 20))}
     (tmp_path / name).write_text(json.dumps({"format_version": 1, "choices": choices, "chosen": {}}))
     tuned = package.thresholds(
-        minbias, [decays], tmp_path / "a", rate_khz=700, sequence="hlt1_2020", parameters=tmp_path
+        minbias, [decays], tmp_path / "a", rate_khz=1600, sequence="hlt1_2020", parameters=tmp_path
     )
-    options = ["--rate", 700, "--sequence", "hlt1_2020", "--parameters", tmp_path, "--output", tmp_path / "b"]
+    options = ["--rate", 1600, "--sequence", "hlt1_2020", "--parameters", tmp_path, "--output", tmp_path / "b"]
     printed = cpu("thresholds", "--mdf", minbias, "--signal", decays, *options).stdout
     assert Path(tuned["path"]).read_text() == (tmp_path / "b" / name).read_text()
     assert tuned["chosen"] == json.loads((tmp_path / "a" / name).read_text())["chosen"]

@@ -100,9 +100,10 @@ def test_the_example_compiles_and_loads_for_a_gpu(build, preset, mine, tmp_path)
 
 
 def test_its_columns_join_the_velo_tracks_and_its_network_has_learnt(package, mine, signal_file):
-    events = package.run(signal_file, sequence=mine, truth=True)
+    events = package.run(signal_file, sequence=mine, truth=True, tables=["velo_states"])
     tracks = events.velo_tracks
-    x, y = tracks.x, tracks.y
+    beam = events.table_velo_states_beam.value
+    x, y = tracks.x - beam[:, 0], tracks.y - beam[:, 1]
     expected = abs(x * tracks.ty - y * tracks.tx) / (tracks.tx**2 + tracks.ty**2 + 1e-8) ** 0.5
     assert ak.max(abs(tracks.beam_distance - expected)) < 1e-3
     fires = ak.sum((tracks.hit_count >= 4) & (tracks.strange_score > 0.5), axis=1) >= 2
