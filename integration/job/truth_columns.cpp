@@ -13,7 +13,8 @@ namespace {
 using checker::TrueParticle;
 using checker::TrueVertex;
 
-constexpr std::array matched_tracks{std::pair{"long_tracks", TrackType::long_track},
+constexpr std::array matched_tracks{std::pair{"velo_tracks", TrackType::velo},
+                                    std::pair{"long_tracks", TrackType::long_track},
                                     std::pair{"downstream_tracks", TrackType::downstream}};
 
 template <class Item>

@@ -83,9 +83,9 @@ class Description:
             "candidates": self._index(kernel.rows),
             "vertices": self._index(kernel.source("TwoTrackVertices")),
             "tracks": self._index(kernel.source("FittedTracks") or kernel.source("VeloTracks")),
-            "reported_candidates": self._index(report and report.candidates),
-            "reported_tracks": self._index(report and report.tracks),
-            "reported_hits": self._index(report and report.hits),
+            "reported_candidates": self._index(report.candidates if report else None),
+            "reported_tracks": self._index(report.tracks if report else None),
+            "reported_hits": self._index(report.hits if report else None),
         }
 
     def _products(self) -> list[Json]:

@@ -8,7 +8,9 @@ from .fields import PropertyField, Relations, TableField, TableType
 
 
 def _table(entry: dict[str, Any], algorithm: str) -> TableField:
-    info = {key: tuple(value) if isinstance(value, list) else value for key, value in entry["type"].items()}
+    info: dict[str, Any] = {
+        key: tuple(value) if isinstance(value, list) else value for key, value in entry["type"].items()
+    }
     relations = Relations.parse(entry["relations"], f"{algorithm}.{entry['name']}")
     return TableField(entry["name"], entry["role"], TableType(**info), relations)
 
@@ -27,7 +29,7 @@ def _check_relations(algorithm: Algorithm) -> None:
 
 
 def algorithm_of(entry: dict[str, Any], source: str = "") -> Algorithm:
-    fields = {
+    fields: dict[str, Any] = {
         "tables": tuple(_table(table, entry["name"]) for table in entry["tables"]),
         "properties": tuple(PropertyField(**field) for field in entry["properties"]),
         "networks": tuple(entry["networks"]),

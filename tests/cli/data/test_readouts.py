@@ -189,5 +189,6 @@ def test_an_ecal_with_other_cabling_is_noticed(trigger, winnow, events, samples,
     geometry = shutil.copytree(samples / "minbias-2023" / "geometry", tmp_path / "mixed", copy_function=shutil.copyfile)
     winnow("geometry", "--output", tmp_path / "own")
     shutil.copyfile(tmp_path / "own" / "ecal_geometry.bin", geometry / "ecal_geometry.bin")
-    unlisted, mismatch = trigger(events * 3, geometry=geometry)["warnings"]
-    assert "ECAL boards that the geometry does not list" in unlisted and "energy in the ECAL" in mismatch
+    unlisted, absent, mismatch = trigger(events * 3, geometry=geometry)["warnings"]
+    assert "ECAL boards that the geometry does not list" in unlisted and "absent ECAL boards" in absent
+    assert "energy in the ECAL" in mismatch
