@@ -179,6 +179,11 @@ def file_text(weights: Weights, origin: str) -> str:
     )
 
 
+def has_parameter_files(folder: Path) -> bool:
+    """Other JSON, such as a report, says nothing of its origin."""
+    return any(b'"origin"' in path.read_bytes() for path in folder.glob("*.json"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("events", nargs="+", type=Path, help="MDF files from winnow simulate")
@@ -218,7 +223,7 @@ def main() -> None:
         for _, recipes in sorted(rounds.items()):
             command = [*examples, "--mdf", listing, "--output", folder]
             command += [f"--only={recipe.name}" for recipe in recipes]
-            command += ["--parameters", arguments.output] if any(arguments.output.glob("*.json")) else []
+            command += ["--parameters", arguments.output] if has_parameter_files(arguments.output) else []
             command += ["-g", arguments.geometry] if arguments.geometry else []
             if status := subprocess.run(command, check=False).returncode:
                 sys.exit(status)

@@ -40,9 +40,11 @@ Bytes value_of(const ConditionUse& use, const std::map<std::string, Bytes>& know
   const auto found = known.find(use.name);
   if (found == known.end()) {
     std::vector<std::string> names;
-    for (const auto& entry : known) names.push_back(entry.first);
-    throw UsageError(
-        fmt::format("an algorithm declares the condition {}, but there are only {}", use.name, joined(names)));
+    for (const auto& entry : known) {
+      if (!entry.first.ends_with(".json")) names.push_back(entry.first);
+    }
+    throw UsageError(fmt::format("there is no condition {}; the second argument of WINNOW_CONDITION must be one of {}",
+                                 use.name, joined(names)));
   }
   if (found->second.size() != use.bytes)
     throw UsageError(fmt::format("an algorithm declares {} with another type or size than it has", use.name));

@@ -17,6 +17,7 @@ std::vector<BufferRole> roles_of(const Sequence& sequence, Download download) {
   std::vector<BufferRole> roles(sequence.buffers.size());
   std::ranges::transform(sequence.buffers, roles.begin(), [&](const Buffer& buffer) {
     return BufferRole{.producer = buffer.kind == Buffer::Kind::output ? buffer.first_step : none,
+                      .follows = buffer.rows,
                       .is_banks = buffer.kind == Buffer::Kind::banks,
                       .is_returned = is_returned(buffer, download)};
   });

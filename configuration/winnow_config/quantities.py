@@ -227,6 +227,7 @@ def column(table: Table, name: str, unit: Measure | None = None) -> Value:
     def code(scope: Scope) -> str:
         if not (table.type.is_of_event or table.may_follow(scope.table)):
             raise ConfigurationError(f"the column {name}: {table.mismatch(scope.table)}")
+        scope.columns.append((table, name))
         row = "Ints{0}" if table.type.is_of_event else scope.row
         return f"quantity::column({scope.read(table)}, {scope.read(table)}.{name}, {row})"
 

@@ -1,6 +1,8 @@
 // The geometries and models of one period, on the host. The device gets those that its algorithms declare, one by one.
 #pragma once
 
+#include <string_view>
+
 #include "device/conditions/ecal_geometry.h"
 #include "device/conditions/magnet_model.h"
 #include "device/conditions/muon_geometry.h"
@@ -28,6 +30,11 @@ struct Conditions {
   MuonWindows muon_windows;
   EcalNoise ecal_noise;
 };
+
+/// Whether the condition of this name comes from the geometry folder, and not from a parameter file.
+constexpr bool is_from_geometry(std::string_view name) {
+  return name.ends_with("_geometry") || name == "beamline" || name == "polarity";
+}
 
 /// Calls `visit(name, part)` for each part, with the name under which an algorithm declares it.
 template <class SomeConditions, class Visit>

@@ -46,10 +46,6 @@ struct EventBits {
   WINNOW_HOST_DEVICE bool is_done(int step) const { return get(done(), bit_of_step(step)); }
   WINNOW_HOST_DEVICE bool has_failed(int step) const { return get(failed(), bit_of_step(step)); }
   WINNOW_HOST_DEVICE bool fired(int line) const { return get(decisions(), line); }
-  template <int... Steps>
-  WINNOW_HOST_DEVICE bool are_done() const {
-    return (is_done(Steps) && ...);
-  }
   /// `gate` has `step_words` words, with a bit for each detector and step that is needed.
   WINNOW_HOST_DEVICE bool passes(const std::uint32_t* gate) const {
     std::uint32_t missing = 0;

@@ -19,6 +19,7 @@ enum class Outcome : int {
   unfit_geometry,
   unknown_bank_version,
   missing_banks,
+  wrong_rows,  // an output does not have the rows of the table that it follows
 };
 
 WINNOW_HOST_DEVICE constexpr std::uint16_t bit_of(Detector detector) {

@@ -43,7 +43,8 @@ struct OpenEvent : FrameKernel {
     team.once(
         [&] { pass.events[index] = is_vacant ? EventState{.period = EventState::vacant} : frame.plans[event].state; });
     const EventBits bits = pass.bits_of(index);
-    team.for_each(pass.bit_layout.words(), [&](int word) { bits.words[word] = word == 0 ? pass.events[index].detectors : 0; });
+    team.for_each(pass.bit_layout.words(),
+                  [&](int word) { bits.words[word] = word == 0 ? pass.events[index].detectors : 0; });
     if (is_vacant) return;
     const BufferPlan* const plans = frame.buffer_plans + std::ptrdiff_t{event} * pass.buffer_count;
     team.for_each(pass.buffer_count, [&](int buffer) {
@@ -59,6 +60,7 @@ struct CloseEvent : FrameKernel {
     EventState& event = pass.events[index];
     int blocks = 0;
     if (event.period != EventState::vacant) {
+      check_rows(team, index);
       team.once([&] {
         const EventBits bits = pass.bits_of(index);
         if (event.faults != 0) bits.set_fired(error_line);
@@ -78,6 +80,21 @@ struct CloseEvent : FrameKernel {
       }
     }
     team.once([&] { frame.return_blocks[index] = blocks; });
+  }
+
+  WINNOW_DEVICE void check_rows(const Team& team, int index) const {
+    const Slot* const slots = pass.slots_of(index);
+    const auto if_wrong = [&](int buffer) {
+      const int followed = frame.roles[buffer].follows;
+      const bool differs = followed != none && slots[followed].size != slots[buffer].size;
+      return differs && is_made(index, buffer) && is_made(index, followed) ? buffer : none;
+    };
+    const int wrong = team.reduce(pass.buffer_count, none, if_wrong, [](int a, int b) { return max(a, b); });
+    if (wrong == none) return;
+    team.once([&] {
+      pass.events[index].add_fault(Outcome::wrong_rows);
+      pass.bits_of(index).set_failed(frame.roles[wrong].producer);
+    });
   }
 
   WINNOW_DEVICE void add_counts(const Team& team, int index, std::uint64_t* sums) const {
@@ -112,7 +129,8 @@ struct CloseEvent : FrameKernel {
     });
     team.once([&] {
       std::uint64_t whole = key;
-      for (int word = 0; word < pass.bit_layout.line_words; ++word) whole = scramble(whole + pass.bits_of(index).decisions()[word]);
+      for (int word = 0; word < pass.bit_layout.line_words; ++word)
+        whole = scramble(whole + pass.bits_of(index).decisions()[word]);
       atomic_add(sums[SumsLayout::decisions_digest], whole);
       for (int buffer = 0; buffer < pass.buffer_count; ++buffer) {
         if (frame.roles[buffer].producer != none) whole = scramble(whole + slots[buffer].digest);

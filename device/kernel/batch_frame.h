@@ -25,6 +25,8 @@ struct BufferPlan {
 struct BufferRole {
   /// The step that makes it, if it is an output; otherwise `none`.
   int producer;
+  /// The buffer whose rows it must have, or `none`.
+  int follows;
   bool is_banks;
   bool is_returned;
 };

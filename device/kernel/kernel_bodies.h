@@ -137,6 +137,25 @@ WINNOW_DEVICE void for_each_table(SomeKernel& kernel, Slots& slots) {
   visit_fields(static_cast<typename SomeKernel::Algorithm&>(kernel), walker);
 }
 
+/// Walks an algorithm's outputs, and their columns.
+struct ClearHistograms : FieldVisitor {
+  const Team& team;
+
+  template <class SomeTable>
+  WINNOW_HOST_DEVICE void table(const char* /*name*/, SomeTable& field, Role role, const char* /*relations*/) {
+    if (role == Role::output) visit_fields(field, *this);
+  }
+  template <class... Arguments>
+  WINNOW_HOST_DEVICE void column(const Arguments&... /*arguments*/) {}
+  template <class... Arguments>
+  WINNOW_HOST_DEVICE void columns(const Arguments&... /*arguments*/) {}
+  template <class T>
+  WINNOW_HOST_DEVICE void array(const char* /*name*/, Column<T>& /*field*/, int /*length*/) {}
+  WINNOW_DEVICE void histogram(const char* /*name*/, EventHistogram& field, const char* /*help*/) const {
+    team.for_each(Binning::places, [&](int place) { field.counts[place] = 0; });
+  }
+};
+
 template <class SomeKernel, class Slots>
 WINNOW_DEVICE void attach_all(SomeKernel& kernel, Slots& slots) {
   for_each_table<AttachTable>(kernel, slots);
@@ -219,6 +238,8 @@ struct RunOnEvent {
     SomeKernel kernel{{algorithm, team, event, bits, scratch}};
     EventSlots<typename SomeKernel::Algorithm> slots{pass, wiring, index};
     attach_all(kernel, slots);
+    ClearHistograms clearer{{}, team};
+    if (wiring.gate != nullptr) visit_fields(static_cast<typename SomeKernel::Algorithm&>(kernel), clearer);
 
     const Outcome outcome = work(kernel);
 
@@ -276,7 +297,8 @@ void launch_over_events(const typename SomeKernel::Algorithm& algorithm, const L
 
 template <class SomeKernel, int Size, int Registers, class Rows, class Work>
 void launch_over_rows(const typename SomeKernel::Algorithm& algorithm, const Launch& where, const Work& work) {
-  const RunOnRows<SomeKernel, Work, Rows> body{algorithm, where.pass, Wiring<typename SomeKernel::Algorithm>(where), work};
+  const RunOnRows<SomeKernel, Work, Rows> body{algorithm, where.pass, Wiring<typename SomeKernel::Algorithm>(where),
+                                               work};
   launch_shaped_teams<typename SomeKernel::Scratch, Size, Registers>(
       where.queue, where.pass.event_count * body.teams_per_event, where.team_size, body);
 }

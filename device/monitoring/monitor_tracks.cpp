@@ -23,7 +23,6 @@ struct TrackMonitor : Kernel<MonitorTracks> {
 
   WINNOW_DEVICE Outcome run() const {
     TrackHistograms& out = track_histograms;
-    clear_histograms(team, out.track_pt_mev, out.track_eta, out.ks_mass_mev, out.d0_mass_mev, out.jpsi_mass_mev);
     team.for_each_lanes(tracks.size(), [&](Lanes track) {
       const Ints row = min(track.index(), Ints{tracks.size() - 1});
       fill(out.track_pt_mev, track.active(), pt(tracks, row));

@@ -10,7 +10,6 @@ struct VertexMonitor : Kernel<MonitorVertices> {
 
   WINNOW_DEVICE Outcome run() const {
     VertexHistograms& out = vertex_histograms;
-    clear_histograms(team, out.vertex_x_mm, out.vertex_y_mm, out.vertex_z_mm);
     team.for_each(vertices.size(), [&](int vertex) {
       fill(out.vertex_x_mm, vertices.x[vertex]);
       fill(out.vertex_y_mm, vertices.y[vertex]);

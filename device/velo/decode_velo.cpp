@@ -97,7 +97,7 @@ struct VeloScratch {
 struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
   /// The banks of the kind that is decoded.
   struct Chosen {
-    const VeloBanks& banks;
+    VeloBanks banks;
     int first;
     int count;
     bool is_retina;

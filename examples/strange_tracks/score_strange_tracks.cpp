@@ -10,7 +10,6 @@ namespace {
 struct StrangeTrackScorer : Kernel<ScoreStrangeTracks> {
   WINNOW_DEVICE Outcome run() const {
     if (!strange_scores.resize(tracks.size()) || !strange_features.resize(tracks.size())) return Outcome::overflow;
-    clear_histograms(team, strange_scores.beam_distance_mm);
 
     const Beamline beam = beam_of(states);
     team.for_each_lanes(tracks.size(), [&](Lanes track) {

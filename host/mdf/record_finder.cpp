@@ -11,10 +11,11 @@ namespace {
 /// A file with no record in its first so many bytes is taken not to be MDF.
 constexpr std::size_t longest_damaged_start = 16 << 20;
 
-/// Advice on how to unpack a file that was compressed as a whole, or an empty string.
+/// Advice on a file that is of another known kind, or an empty string.
 std::string hint_for(std::span<const std::byte> start) {
   using namespace std::string_view_literals;
   const std::string_view text{reinterpret_cast<const char*>(start.data()), start.size()};
+  if (text.starts_with("WINO")) return "; saved objects are for winnow.read_objects and winnow.replay, in Python";
   for (const auto& [magic, program] :
        {std::pair{"\x1F\x8B"sv, "gzip"}, {"\x28\xB5\x2F\xFD"sv, "zstd"}, {"\3757zXZ"sv, "xz"}}) {
     if (text.starts_with(magic)) return fmt::format("; unpack it with {} -dc, into a file or into --mdf -", program);

@@ -30,13 +30,27 @@ ColumnList every_field(const Sequence& sequence, const std::string& collection, 
   return columns;
 }
 
+/// Saved values cannot stand beside rows that a replay makes anew, nor point into them.
+bool is_remade(const Sequence& sequence, int buffer) {
+  const auto has_remade_rows = [&](int index) {
+    return sequence.buffers[sequence.buffers[index].rows].type->info.is_remade;
+  };
+  return sequence.buffers[buffer].type->info.is_remade || has_remade_rows(buffer) ||
+         std::ranges::any_of(sequence.buffers[sequence.buffers[buffer].rows].links,
+                             [&](const auto& link) { return has_remade_rows(link.second); }) ||
+         std::ranges::any_of(sequence.buffers[buffer].links,
+                             [&](const auto& link) { return has_remade_rows(link.second); });
+}
+
+}  // namespace
+
 ColumnList columns_of(const Sequence& sequence, const Product& product) {
   const int rows = product.tables.front().buffer;
   ColumnList columns;
   for (const auto& [buffer, prefix] : product.tables) {
-    const TableType& type = *sequence.buffers[buffer].type;
-    for (const TableField& field : type.fields) {
-      if (field.is_exported) columns.push_back(column_of(product.name, prefix, buffer, field, !type.info.is_remade));
+    for (const TableField& field : sequence.buffers[buffer].type->fields) {
+      if (field.is_exported)
+        columns.push_back(column_of(product.name, prefix, buffer, field, !is_remade(sequence, buffer)));
     }
   }
   if (columns.empty() && product.is_asked_for) return every_field(sequence, product.name, rows);
@@ -46,12 +60,8 @@ ColumnList columns_of(const Sequence& sequence, const Product& product) {
     const std::string field = bound.substr(0, bound.find('='));
     if (std::ranges::count(columns, field, &ObjectColumn::field) != 0) apply_bound(columns, product.name + '.' + bound);
   }
-  // Saved values cannot stand beside rows that a replay makes anew.
-  for (ObjectColumn& column : columns) column.is_saved &= !sequence.buffers[rows].type->info.is_remade;
   return columns;
 }
-
-}  // namespace
 
 int ObjectColumn::rows_in(const EventResult& result) const {
   if (!result.has_table(buffer)) return 0;

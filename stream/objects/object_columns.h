@@ -29,9 +29,12 @@ struct ObjectColumn {
   std::uint32_t word_in(const EventResult& result, int row) const;
 };
 
-/// The columns of the sequence's products and extra tables. The first of each collection decides its number of rows.
+/// The columns of the sequence's products and extra tables.
 std::vector<ObjectColumn> object_columns(const Sequence& sequence);
 std::vector<ObjectColumn> saved_columns(const Sequence& sequence);
+
+/// The columns of one product.
+std::vector<ObjectColumn> columns_of(const Sequence& sequence, const Product& product);
 
 /// Every field of one output. Each array is a collection of its own.
 std::vector<ObjectColumn> all_columns_of(const Sequence& sequence, int buffer);

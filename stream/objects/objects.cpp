@@ -29,12 +29,13 @@ Objects Objects::of(const EventResult& result, const std::vector<ObjectColumn>& 
     objects.columns[decisions_column(word)].bits = {bits.decisions()[word]};
 
   for (const ObjectColumn& column : wanted) {
-    const std::uint32_t own_rows = column.rows_in(result);
     std::vector<std::uint32_t>& rows = objects.columns[column.collection].bits;
-    if (rows.empty()) rows.push_back(own_rows);
-    Values& values = objects.columns[column.name()] = {column.is_float, std::vector<std::uint32_t>(rows[0])};
-    for (int row = 0; row < static_cast<int>(std::min(rows[0], own_rows)); ++row)
-      values.bits[row] = column.word_in(result, row);
+    rows = {std::max<std::uint32_t>(rows.empty() ? 0 : rows[0], column.rows_in(result))};
+  }
+  for (const ObjectColumn& column : wanted) {
+    const std::uint32_t rows = objects.columns[column.collection].bits[0];
+    Values& values = objects.columns[column.name()] = {column.is_float, std::vector<std::uint32_t>(rows)};
+    for (int row = 0; row < column.rows_in(result); ++row) values.bits[row] = column.word_in(result, row);
   }
   return objects;
 }

@@ -5,6 +5,13 @@
 #include "device/kernel/restore.h"
 
 namespace winnow {
+namespace {
+
+bool is_output_of(const Step& step, const Buffer& buffer) {
+  return buffer.kind == Buffer::Kind::output && buffer.first_step == step.number;
+}
+
+}  // namespace
 
 Replay::Replay(const Sequence& sequence, const std::vector<std::string>& saved_steps,
                const std::set<std::string>& saved_names)
@@ -28,10 +35,7 @@ void Replay::find_saved(const std::vector<std::string>& saved_steps, const std::
   for (const Step& step : sequence_.steps) {
     const auto place = std::ranges::find(saved_steps, step.name) - saved_steps.begin();
     if (place == std::ssize(saved_steps)) continue;
-    const auto is_own = [&](int index) {
-      return sequence_.buffers[index].kind == Buffer::Kind::output &&
-             sequence_.buffers[index].first_step == step.number;
-    };
+    const auto is_own = [&](int index) { return is_output_of(step, sequence_.buffers[index]); };
     std::vector<ObjectColumn> own;
     std::ranges::copy_if(wanted, std::back_inserter(own), [&](const ObjectColumn& column) {
       return is_own(column.buffer) && column.source->is_exported && column.source->words_per_row == 1;
@@ -44,37 +48,52 @@ void Replay::find_saved(const std::vector<std::string>& saved_steps, const std::
   }
 }
 
+bool Replay::is_saved(int buffer, std::string_view column) const {
+  return std::ranges::any_of(
+      saved_, [&](const ObjectColumn& it) { return it.buffer == buffer && it.source->column == column; });
+}
+
+/// An algorithm may read any column, but a line only those that are saved for its quantities and those that it names.
+std::string Replay::lack_of(const Step& step, const std::vector<bool>& is_there) const {
+  const Declarations& declared = step.parts.front().instance.declared;
+  for (const int index : step.buffers) {
+    const Buffer& buffer = sequence_.buffers[index];
+    if (buffer.kind != Buffer::Kind::banks && buffer.first_step == step.number) continue;
+    if (!is_there[index]) return buffer.name;
+    for (const TableField& field : buffer.type->fields) {
+      const bool is_read = declared.lines.empty() ||
+                           std::ranges::count(sequence_.columns_read, std::pair{index, std::string(field.column)}) != 0;
+      if (is_read && !runs_[buffer.first_step] && !is_saved(index, field.column)) return buffer.name + '.' + field.name;
+    }
+  }
+  for (const auto& condition : declared.conditions) {
+    if (is_from_geometry(condition.name)) return std::string(condition.name);
+  }
+  return "";
+}
+
 void Replay::choose_steps() {
   std::vector<bool> is_there(sequence_.buffers.size());
   for (const ObjectColumn& column : saved_) is_there[column.buffer] = true;
   for (const Step& step : sequence_.steps) {
     if (saved_number_[step.number] != none) continue;
-    const auto missing = std::ranges::find_if(step.buffers, [&](int index) {
-      const Buffer& buffer = sequence_.buffers[index];
-      return buffer.kind == Buffer::Kind::banks || (buffer.first_step != step.number && !is_there[index]);
-    });
-    const bool has_filters =
-        std::ranges::all_of(step.needs, [&](int earlier) { return runs_[earlier] || saved_number_[earlier] != none; });
-    if (missing == step.buffers.end() && has_filters) {
-      runs_[step.number] = true;
-      for (const int index : step.buffers) is_there[index] = true;
-    } else if (!step.parts.front().instance.declared.lines.empty()) {
-      const std::string lacking =
-          missing != step.buffers.end() ? sequence_.buffers[*missing].name : "the verdict of a filter";
-      throw std::runtime_error(step.name + " cannot be replayed: " + lacking + " is not saved");
-    }
+    const std::string lack = lack_of(step, is_there);
+    runs_[step.number] = lack.empty();
+    for (const int index : step.buffers) is_there[index] = is_there[index] || lack.empty();
+    if (step.parts.front().instance.declared.lines.empty()) continue;
+    if (!lack.empty()) throw std::runtime_error(step.name + " cannot be replayed: " + lack + " is not saved");
   }
-  // A line behind a filter that neither ran nor runs would never fire.
+  // The lines behind a filter that neither ran nor runs would never fire.
   for (const Step& step : sequence_.steps) {
-    const auto is_output = [&](int index) {
-      return sequence_.buffers[index].first_step == step.number &&
-             sequence_.buffers[index].kind == Buffer::Kind::output;
-    };
+    const auto is_output = [&](int index) { return is_output_of(step, sequence_.buffers[index]); };
     if (!runs_[step.number] && saved_number_[step.number] == none && std::ranges::none_of(step.buffers, is_output))
       throw std::runtime_error("the objects were saved without the step " + step.name);
   }
   columns_ = object_columns(sequence_);
-  std::erase_if(columns_, [&](const ObjectColumn& column) { return !is_there[column.buffer]; });
+  std::erase_if(columns_, [&](const ObjectColumn& column) {
+    const bool is_remade = runs_[sequence_.buffers[column.buffer].first_step];
+    return !is_remade && !is_saved(column.buffer, column.source->column);
+  });
 }
 
 SavedEvent Replay::pack(const Objects& event) const {

@@ -26,6 +26,9 @@ class Replay {
  private:
   void find_saved(const std::vector<std::string>& saved_steps, const std::set<std::string>& saved_names);
   void choose_steps();
+  bool is_saved(int buffer, std::string_view column) const;
+  /// What keeps a step from running again, or an empty string.
+  std::string lack_of(const Step& step, const std::vector<bool>& is_there) const;
 
   Sequence sequence_;
   std::vector<ObjectColumn> saved_;

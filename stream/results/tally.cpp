@@ -58,6 +58,7 @@ std::string cause_of_flag(const EventResult& result) {
   if (state.has_fault(Outcome::unknown_bank_version)) add("an unknown bank version");
   if (state.has_fault(Outcome::unfit_geometry)) add("banks that do not fit the geometry");
   if (state.has_fault(Outcome::too_busy)) add("an occupancy beyond the limit");
+  if (state.has_fault(Outcome::wrong_rows)) add("an output that was not resized to the table that it follows");
   if (state.has_fault(Outcome::overflow)) add("too little memory (raise -m)");
 
   const bool names_versions =

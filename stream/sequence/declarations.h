@@ -50,7 +50,9 @@ struct Declarations {
   std::vector<DeclaredCondition> conditions;
   std::vector<DeclaredNetwork> networks;
   std::vector<DeclaredLine> lines;
+  /// Set only in a kernel of lines, like the numbers of the steps that its lines need.
   PartOfStep* part_of_step = nullptr;
+  int* needed_steps = nullptr;
 
   template <class Algorithm>
   static Declarations of(Algorithm& algorithm) {
@@ -76,7 +78,10 @@ struct Declarations {
     networks.push_back({info, {Inputs, Units}, features, &field.index});
   }
   void line(const char* name, int& number, int& place) { lines.push_back({name, &number, &place}); }
-  void part(PartOfStep& field) { part_of_step = &field; }
+  void part(PartOfStep& field, int* steps) {
+    part_of_step = &field;
+    needed_steps = steps;
+  }
 };
 
 }  // namespace winnow

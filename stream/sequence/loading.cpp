@@ -38,6 +38,7 @@ class Loader {
     description.at("line_groups").get_to(sequence_.line_groups);
     description.at("products").get_to(sequence_.products);
     description.at("network_files").get_to(sequence_.network_files);
+    description.at("columns_read").get_to(sequence_.columns_read);
     description.at("structure").get_to(sequence_.structure);
     description.at("event_cut").get_to(sequence_.event_cut);
     for (const json& buffer : description.at("buffers")) add_buffer(buffer);
@@ -68,7 +69,8 @@ class Loader {
               .needs = entry.at("needs"),
               .buffers = entry.at("buffers")};
     for (const json& part : parts) {
-      step.parts.push_back({makers_.at(part.at("algorithm"))(), part.at("buffers")});
+      step.parts.push_back(
+          {makers_.at(part.at("algorithm"))(), part.at("buffers"), part.value("steps", std::vector<int>{})});
       wire(step, step.parts.back());
     }
     number_lines(step);
@@ -117,6 +119,7 @@ class Loader {
     if (group == sequence_.line_groups.end() || step.parts.front().instance.declared.lines.empty()) return;
     for (int place = 0; const Step::Part& part : step.parts) {
       *part.instance.declared.part_of_step = {static_cast<int>(group->lines.size()), place == 0};
+      std::ranges::copy(part.steps, part.instance.declared.needed_steps);
       for (const auto& line : part.instance.declared.lines) {
         *line.number = group->lines.at(place);
         *line.place = place++;

@@ -36,6 +36,8 @@ struct Step {
   struct Part {
     Instance instance;
     std::vector<int> buffers;
+    /// The steps that its lines need.
+    std::vector<int> steps;
   };
 
   int number;
@@ -114,6 +116,8 @@ struct Sequence {
   std::vector<Product> products;
   /// The buffers that a user wants whole, beside the products.
   std::vector<int> extra_tables;
+  /// The columns that lines read by name, each with its buffer.
+  std::vector<std::pair<int, std::string>> columns_read;
   std::vector<ConditionUse> conditions;
   std::vector<NetworkUse> networks;
   /// The paths of the weights that came with a user's algorithms, by the files' names.

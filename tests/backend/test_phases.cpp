@@ -77,7 +77,7 @@ struct TallyBatch {
   void check_done(int event) const {
     const int rows = slots.at(event)[given].size;
     INFO("an event of " << rows << " rows");
-    CHECK(bits(event).are_done<needed_step, tally_step>());
+    CHECK((bits(event).is_done(needed_step) && bits(event).is_done(tally_step)));
     CHECK_FALSE(bits(event).has_failed(tally_step));
     CHECK(bits(event).fired(0));
     CHECK(slots.at(event)[first].size == rows);

@@ -25,8 +25,9 @@ def test_two_tables_of_one_kind_have_a_kernel_each(generate):
 
 def test_a_line_needs_only_the_tables_that_it_reads(generate):
     generated = generate("lines=[Line('A', track, pt > 0), Line('B', track, is_muon), Line('C', events(), always)]")
-    needs = re.findall(r"are_done<(.*)>", generated.kernels)
-    assert needs == ["2", "2, 3", ""]
+    needs = re.findall(r"if \((.*)\) \{", generated.kernels)
+    assert needs == ["has_find_tracks", "has_find_tracks && has_find_muons", "true"]
+    assert [part["steps"] for parts in generated.parts for part in parts if "steps" in part] == [[2, 3], []]
     assert "find_muons" not in generate("lines=[Line('A', track, pt > 0)]").source
 
 

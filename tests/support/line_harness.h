@@ -50,6 +50,12 @@ class LineHarness : public Harness<Lines> {
       *line.number = number_of(line.name);
       *line.place = place++;
     }
+    for (const Step& step : sequence_.steps) {
+      const Step::Part& part = step.parts.front();
+      if (std::ranges::count(part.instance.declared.lines, declared.lines.front().name,
+                             &Declarations::DeclaredLine::name) != 0)
+        std::ranges::copy(part.steps, declared.needed_steps);
+    }
     const PropertyValues values = values_of(sequence_);
     for (const Property& property : declared.properties)
       set_value(property, property.name.ends_with(".prescale") ? "1" : values.at(property.name));

@@ -81,7 +81,6 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering 
         *technical_lines.alignment(track, two_track),
         *technical_lines.monitoring(velo_track, activity, GlobalEventCut()),
     ]
-    outputs = {"dielectrons": dielectrons}
     if tracks.downstream:
         far_impacts = ComputeImpactParameters(
             tracks.downstream, primaries, name="compute_downstream_impacts"
@@ -99,7 +98,6 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering 
             in_field=True,
         ).two_track_vertices
         lines += hadron_lines.downstream(Candidates(far_vertices, tracks.downstream, far_impacts, primaries))
-        outputs["downstream_vertices"] = far_vertices
     if not use_ut:
         lines = [line.as_tuned_in("hlt1_pp_no_ut") for line in lines]
     if smog2:
@@ -115,4 +113,4 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering 
         velo.exits,
     )
     histograms = MonitorTracks(fitted, vertices, muons, primaries).track_histograms
-    return Sequence(lines=lines, keep=[luminosity.luminosity_counters, velo.histograms, histograms], outputs=outputs)
+    return Sequence(lines=lines, keep=[luminosity.luminosity_counters, velo.histograms, histograms])

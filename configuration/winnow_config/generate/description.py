@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ..errors import ConfigurationError
 from ..graph.buffers import Buffer, plan_buffers
 from ..graph.dataflow import Algorithm, Step, Table
 from ..graph.line_kernels import LineKernel
@@ -30,9 +31,9 @@ class Description:
         self.place_of = {step: place for place, step in enumerate(self.plan.steps)}
         self.parts: dict[Step, list[Part]] = {}
         for kernel in self.plan.kernels:
-            parts = parts_of(kernel, self.place_of)
+            parts = parts_of(kernel)
             if is_compiled and not all(map(is_compiled, parts)):
-                parts = parts_of(kernel, self.place_of, small=True)
+                parts = parts_of(kernel, small=True)
             self.parts[kernel.step] = parts
 
     @property
@@ -41,7 +42,11 @@ class Description:
 
     @property
     def user_algorithms(self) -> list[Algorithm]:
-        return list(dict.fromkeys(step.algorithm for step in self.plan.steps if step.algorithm.source))
+        named: dict[str, Algorithm] = {}
+        for algorithm in (step.algorithm for step in self.plan.steps if step.algorithm.source):
+            if (other := named.setdefault(algorithm.name, algorithm)) != algorithm:
+                raise ConfigurationError(f"{other.header} and {algorithm.header} both declare {algorithm.name}")
+        return list(named.values())
 
     def _index(self, table: Table | None) -> int:
         if table is None:
@@ -71,7 +76,11 @@ class Description:
         if step not in self.parts:
             return [{"algorithm": step.algorithm.name, "buffers": buffers}]
         return [
-            {"algorithm": part.key, "buffers": [*map(self._index, part.tables), buffers[-1]]}
+            {
+                "algorithm": part.key,
+                "buffers": [*map(self._index, part.tables), buffers[-1]],
+                "steps": [self.place_of[it] for it in part.steps],
+            }
             for part in self.parts[step]
         ]
 
@@ -137,6 +146,7 @@ class Description:
             "structure": hashlib.sha256(json.dumps(meaning).encode()).hexdigest()[:16],
             "parts": [self._parts(step) for step in steps],
             "products": self._products(),
+            "columns_read": sorted({(self._index(table), name) for line in lines for table, name in line.columns}),
             "tuned_in": ["", *(line.tuned_in for line in lines)],
             "network_files": self._network_files(),
             "properties": self._properties(),

@@ -1,9 +1,8 @@
 """Writes the lines of one step as algorithms like any other, which the step launches in turn.
 
-A part's code holds neither its thresholds nor its lines' numbers, so a change elsewhere in the menu leaves it as it is.
+A part's code holds no thresholds and no numbers of lines or steps, so a change elsewhere leaves it as it is.
 """
 
-import hashlib
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +11,8 @@ from ..graph.dataflow import Step, Table
 from ..graph.line_kernels import LineKernel, inputs_of
 from ..language.cpp import member, number, string
 from ..language.lines import Line
+from .kit import digest
+from .user_algorithms import headers_fingerprint
 
 KERNEL_HEADERS = [
     "device/kernel/kernel.h",
@@ -39,11 +40,15 @@ class Part:
     name: str
     rows: Table | None
     lines: list[Line]
-    place_of: dict[Step, int]
 
     @property
     def tables(self) -> list[Table]:
         return [table for _, table in inputs_of(self.rows, self.lines)]
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The filters and the producers that its lines need."""
+        return list(dict.fromkeys(step for line in self.lines for step in _needs(line)))
 
     @property
     def headers(self) -> list[str]:
@@ -52,7 +57,7 @@ class Part:
     @cached_property
     def key(self) -> str:
         """Stands for its code."""
-        return hashlib.sha256((self.declaration() + self.definition()).encode()).hexdigest()[:24]
+        return digest([headers_fingerprint(self.headers), self.declaration(), self.definition()])
 
     def declaration(self) -> str:
         inputs = inputs_of(self.rows, self.lines)
@@ -63,20 +68,25 @@ class Part:
 {tables}  WINNOW_OUTPUT(Selections, selections);
 
   PartOfStep part;
-  WINNOW_VISIT(visitor.part(part));
+  std::array<int, {len(self.steps) + 1}> steps;
+  WINNOW_VISIT(visitor.part(part, steps.data()));
 {settings}}};
 
 """
 
     def definition(self) -> str:
         decisions = "".join(self._decision(index, line) for index, line in enumerate(self.lines))
+        flags = "".join(
+            f"    const bool has_{step.name} = event_bits.is_done(steps[{index}]);\n"
+            for index, step in enumerate(self.steps)
+        )
         return f"""struct {self.name}Kernel : Kernel<{self.name}> {{
   static constexpr int team_size = 64;
 
   WINNOW_DEVICE Outcome run() const {{
     const int candidate_count = {f"{member(self.rows)}.size()" if self.rows else "1"};
     if (part.is_first && !clear(team, selections, candidate_count, part.line_count)) return Outcome::overflow;
-{decisions}    return Outcome::done;
+{flags}{decisions}    return Outcome::done;
   }}
 }};
 
@@ -85,16 +95,20 @@ void {self.name}::launch(const Launch& where) const {{ launch_kernel<{self.name}
 """
 
     def _decision(self, index: int, line: Line) -> str:
-        steps = sorted({self.place_of[it] for it in [*line.filters, *(table.producer for table in line.tables)]})
+        gate = " && ".join(f"has_{step.name}" for step in _needs(line))
         terms = "".join(f",\n             [&]([[maybe_unused]] Ints row) {{ return {term}; }}" for term in line.terms)
         seed = f"prescale_seed({string(line.name + '_pre')})"
-        return f"""    if (event_bits.are_done<{", ".join(map(str, steps))}>()) {{
+        return f"""    if ({gate or "true"}) {{
       const auto& settings = line_{index};
       constexpr std::uint32_t seed = {seed};
       const Line line{{settings.number, {{settings.place, part.line_count}}, seed, {line.at_least}}};
       decide(team, event, event_bits, selections, line, settings.prescale, candidate_count{terms});
     }}
 """
+
+
+def _needs(line: Line) -> list[Step]:
+    return list(dict.fromkeys([*line.filters, *(table.producer for table in line.tables)]))
 
 
 def _settings(index: int, line: Line) -> str:
@@ -122,7 +136,7 @@ def _is_full(lines: list[Line], line: Line) -> bool:
     )
 
 
-def parts_of(kernel: LineKernel, place_of: dict[Step, int], *, small: bool = False) -> list[Part]:
+def parts_of(kernel: LineKernel, *, small: bool = False) -> list[Part]:
     """Small parts end where a line's name says, so that a new line moves no other part's ends."""
     groups: list[list[Line]] = []
     lines_in_part = _LINES_IN_SMALL_PART if len(kernel.lines) <= _MANY_LINES else _MAX_LINES
@@ -133,4 +147,4 @@ def parts_of(kernel: LineKernel, place_of: dict[Step, int], *, small: bool = Fal
         groups[-1].append(line)
     name = kernel.step.algorithm.name
     suffixes = [f"From{group[0].name}" if index else "" for index, group in enumerate(groups)]
-    return [Part(name + suffix, kernel.rows, group, place_of) for suffix, group in zip(suffixes, groups, strict=True)]
+    return [Part(name + suffix, kernel.rows, group) for suffix, group in zip(suffixes, groups, strict=True)]

@@ -57,7 +57,9 @@ class Kit:
     def _fingerprint(self) -> str:
         folders = os.walk(self.folder / "include", followlinks=True)
         headers = sorted(Path(folder, name) for folder, _, names in folders for name in names if name.endswith(".h"))
-        return digest(path.read_bytes() for path in headers)
+        # Machines with different processors or compilers may share a home folder.
+        machine = call([self.command("host")[0], "-march=native", "-dM", "-E", "-xc++", os.devnull], "a sequence file")
+        return digest([*sorted(machine.splitlines()), *(path.read_bytes() for path in headers)])
 
     @cached_property
     def cache(self) -> Path:

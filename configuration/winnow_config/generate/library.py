@@ -12,7 +12,7 @@ from .description import Description
 from .emit_lines import KERNEL_HEADERS, Part
 from .emit_sequence import IMPLEMENTATION_HEADER
 from .kit import Kit
-from .user_algorithms import fingerprint, headers_fingerprint
+from .user_algorithms import fingerprint
 
 
 def _maker(key: str, type_name: str) -> str:
@@ -26,7 +26,7 @@ def _maker(key: str, type_name: str) -> str:
 def _part_source(part: Part) -> str:
     headers = [*part.headers, *KERNEL_HEADERS, IMPLEMENTATION_HEADER]
     code = f"namespace winnow::part_{part.key} {{\n{part.declaration()}{part.definition()}}}\n"
-    return headers_fingerprint(headers) + includes(headers) + code + _maker(part.key, f"part_{part.key}::{part.name}")
+    return includes(headers) + code + _maker(part.key, f"part_{part.key}::{part.name}")
 
 
 def compile_sequence(kit: Kit, path: Path, help_text: str, sequence: Sequence, host: str) -> str:

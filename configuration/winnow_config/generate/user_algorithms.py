@@ -58,4 +58,10 @@ def load_algorithm(header: str | os.PathLike[str]) -> Algorithm:
     text += f"int main() {{ return winnow::print_catalogue(winnow::entry_of<winnow::{name}>({string(str(path))})); }}\n"
     program = kits[0].build(kits[0].command("host"), text, ".catalogue", path.name)
     (entry,) = json.loads(call([str(program)], path.name))
-    return algorithm_of(entry, str(source))
+    algorithm = algorithm_of(entry, str(source))
+    for field in algorithm.tables:
+        if field.role == "output" and not field.relations.is_stated:
+            raise ConfigurationError(
+                f"{path.name}: the output {field.name} must say follows(TABLE), links(...) or own_rows"
+            )
+    return algorithm

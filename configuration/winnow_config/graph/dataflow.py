@@ -142,7 +142,7 @@ class Table:
         return self.links.get(column) or self.rows.links.get(column)
 
     def may_follow(self, other: Table) -> bool:
-        """An output that states nothing about its rows is taken at the word of whoever uses it."""
+        """An output of a built-in algorithm that states nothing about its rows is taken at its user's word."""
         return self.rows == other.rows or not self.rows.field.relations.is_stated
 
     def mismatch(self, other: Table) -> str:

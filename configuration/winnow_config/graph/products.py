@@ -24,7 +24,8 @@ class _Namer:
         self.outputs = sequence.outputs
         self.tables = [table for step in steps for table in step.outputs]
         asked = {*sequence.kept_tables, *(table for line in sequence.lines for table in line.tables)}
-        self.used = asked | {table for step in steps for _, table in step.inputs}
+        self.read = {table for step in steps for _, table in step.inputs}
+        self.asked = asked
         self.refined = {
             source
             for table in self.tables
@@ -36,8 +37,8 @@ class _Namer:
         self.drafts = self.refined - asked - followed
         self.names: dict[Table, str] = {}
 
-    def rank(self, table: Table) -> tuple[bool, bool, bool]:
-        return table.producer.has_usual_name, table not in self.refined, table in self.used
+    def rank(self, table: Table) -> tuple[bool, ...]:
+        return table.producer.has_usual_name, table not in self.refined, table in self.read, table in self.asked
 
     def links_as_usual(self, table: Table) -> bool:
         wanted = table.type.links_into.split()
@@ -51,8 +52,12 @@ class _Namer:
             if self.links_as_usual(table)
         ]
         best = [table for table in rivals if self.rank(table) == max(map(self.rank, rivals))]
-        if len(best) == 1 and name not in self.outputs:
+        if not best or name in self.outputs:
+            return
+        if len(best) == 1:
             self.names[best[0]] = name
+        elif best[0].producer.has_usual_name:
+            raise ConfigurationError(f"{best[0]!r} and {best[1]!r} could both be {name}; name one so in outputs=")
 
     def name_products(self) -> None:
         usual = {table.type.product: table.type for table in self.tables if table.type.product}
@@ -68,16 +73,24 @@ class _Namer:
             self.give_usual_name(name)
         for name, (first, *_) in self.outputs.items():
             self.names.setdefault(first.rows, name)
+            if name in usual and not self.links_as_usual(first.rows):
+                targets = " and ".join(map(repr, first.rows.links.values()))
+                raise ConfigurationError(f"{first!r} points into {targets}, so it cannot be {name}")
 
     def own_name(self, rows: Table) -> str:
         step = rows.producer
         siblings = [table for table in step.outputs if table.rows == table and table.type.product]
-        return step.name if siblings == [rows] else f"{step.name}_{rows.field.name}"
+        if siblings != [rows]:
+            return f"{step.name}_{rows.field.name}"
+        noun = step.name.removeprefix("find_")
+        taken = {*self.outputs, *(name for table in self.tables for name in (table.type.product, table.producer.name))}
+        return step.name if noun in taken or noun in _EVENT_FIELDS else noun
 
     def product(self, rows: Table) -> Product:
         name = self.names.get(rows) or self.own_name(rows)
         asked = self.outputs.get(name, ())
         members = [table for table in self.tables if table.rows == rows != table and table not in self.drafts]
+        members.sort(key=lambda table: table.producer.name)
         members.sort(key=self.rank, reverse=True)
         is_exported = bool(asked or (rows.type.product and rows not in self.drafts))
         return self.gathered(Product(name, is_exported, bool(asked)), [rows, *asked, *members], asked)

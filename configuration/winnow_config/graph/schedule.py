@@ -24,7 +24,7 @@ def _check(steps: list[Step], sequence: Sequence) -> None:
         if (other := named.setdefault(step.name, step)) != step:
             raise ConfigurationError(
                 f"two different steps, of {other.algorithm.name} and {step.algorithm.name}, are named {step.name};"
-                " give one of them name=..."
+                " use the same step twice, or give one of them name=..."
             )
     for line in sequence.lines:
         if line.name in named:

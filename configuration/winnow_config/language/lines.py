@@ -45,6 +45,7 @@ class Line:
         self.candidates = candidates
         self.at_least = at_least
         self.tables = tuple(scope.tables)
+        self.columns = tuple(scope.columns)
         self.properties = (replace(_PRESCALE, default=_PRESCALE.checked(prescale, name)), *scope.thresholds)
         self.filters: tuple[Step, ...] = ()
 

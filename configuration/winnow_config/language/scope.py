@@ -20,6 +20,7 @@ class Scope:
     row: str = "row"  # the C++ variable that holds the candidate
     prefix: str = ""  # goes into the names of thresholds, such as "both_"
     tables: list[Table] = field(default_factory=list)
+    columns: list[tuple[Table, str]] = field(default_factory=list)  # those that are read by name
     thresholds: list[PropertyField] = field(default_factory=list)
     uses: Counter[str] = field(default_factory=Counter)
 

@@ -11,7 +11,6 @@
 #include "host/reports/hit_dumps.h"
 #include "host/reports/track_dumps.h"
 #include "host/system/usage_error.h"
-#include "stream/objects/object_columns.h"
 
 namespace winnow {
 namespace {
@@ -36,10 +35,12 @@ void append_decisions(std::string& csv, const EventResult& result, const Reconst
 
 void append_table(std::string& csv, const EventResult& result, const std::vector<ObjectColumn>& columns) {
   const auto out = std::back_inserter(csv);
-  for (int row = 0; row < columns.front().rows_in(result); ++row) {
+  int rows = 0;
+  for (const ObjectColumn& column : columns) rows = std::max(rows, column.rows_in(result));
+  for (int row = 0; row < rows; ++row) {
     fmt::format_to(out, "{},{}", result.state.id.run, result.state.id.event);
     for (const ObjectColumn& column : columns) {
-      const std::uint32_t word = column.word_in(result, row);
+      const std::uint32_t word = row < column.rows_in(result) ? column.word_in(result, row) : 0;
       column.is_float ? fmt::format_to(out, ",{}", std::bit_cast<float>(word))
                       : fmt::format_to(out, ",{}", static_cast<int>(word));
     }
@@ -47,7 +48,7 @@ void append_table(std::string& csv, const EventResult& result, const std::vector
   }
 }
 
-/// The files of --tables that are in the folder now.
+/// The files of --tables and of a sequence's outputs that are in the folder now.
 std::vector<std::string> table_files_in(const std::string& folder) {
   std::vector<std::string> paths;
   std::error_code ignored;
@@ -81,18 +82,20 @@ Dump::Dump(const std::string& folder, const Sequence& sequence) : folder_(folder
            });
   add_file(true, decisions_file, "run,event,line\n", append_decisions);
   std::ranges::copy_if(table_files_in(folder), std::back_inserter(stale_paths_), is_a_dump);
-  for (const int buffer : sequence.extra_tables) add_table_files(sequence, buffer);
+  for (const int buffer : sequence.extra_tables) add_table_files("", all_columns_of(sequence, buffer));
+  for (const Product& product : sequence.products) {
+    if (product.is_asked_for) add_table_files("table_", columns_of(sequence, product));
+  }
 }
 
-void Dump::add_table_files(const Sequence& sequence, int buffer) {
+void Dump::add_table_files(const std::string& prefix, const std::vector<ObjectColumn>& all) {
   std::map<std::string, std::vector<ObjectColumn>> collections;
-  for (ObjectColumn& column : all_columns_of(sequence, buffer))
-    collections[column.collection].push_back(std::move(column));
+  for (const ObjectColumn& column : all) collections[column.collection].push_back(column);
   for (const auto& collection : collections) {
     std::string header = "run,event";
     for (const ObjectColumn& column : collection.second) header += ',' + column.field;
     add_file(
-        true, collection.first + ".csv", header + '\n',
+        true, prefix + collection.first + ".csv", header + '\n',
         [columns = collection.second](std::string& csv, const EventResult& result,
                                       const ReconstructedEvent& /*event*/) { append_table(csv, result, columns); });
     std::erase(stale_paths_, files_.back().name());

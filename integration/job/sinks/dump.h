@@ -7,6 +7,7 @@
 #include "host/reports/reconstructed_event.h"
 #include "host/system/file.h"
 #include "integration/job/sink.h"
+#include "stream/objects/object_columns.h"
 
 namespace winnow {
 
@@ -32,7 +33,7 @@ class Dump : public TableSink<DumpRows> {
   void add(DumpRows& rows, const JobEvent& event) const override;
   void take(DumpRows rows) override;
   void add_file(bool is_made, std::string_view name, std::string_view header, RowMaker make_rows);
-  void add_table_files(const Sequence& sequence, int buffer);
+  void add_table_files(const std::string& prefix, const std::vector<ObjectColumn>& all);
   template <class Hits>
   void add_hits_file(const Sequence& sequence);
 

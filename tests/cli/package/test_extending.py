@@ -134,3 +134,15 @@ def test_a_mistake_in_a_users_kernel_is_shown_with_its_line(build, tmp_path):
     source.write_text(source.read_text().replace("states.ty", "states.tz"))
     last_line = build("cpu")("sequences", folder / "strange_tracks.py", status=2).stderr.splitlines()[-1]
     assert re.search(r"score_strange_tracks.cpp:\d+:\d+: error: .*tz", last_line)
+
+
+def test_a_forgotten_resize_flags_the_events_and_a_forgotten_relation_is_refused(build, signal_file, tmp_path):
+    folder = shutil.copytree(EXAMPLE, tmp_path / "mine")
+    run = ["run", "--mdf", signal_file, "-n", 3, "--sequence", folder / "strange_tracks.py"]
+    source, header = folder / "score_strange_tracks.cpp", folder / "score_strange_tracks.h"
+    source.write_text(source.read_text().replace("!strange_scores.resize(tracks.size()) || ", ""))
+    assert build("cpu").report(tmp_path, *run, status=3)["flagged_by_cause"] == {
+        "an output that was not resized to the table that it follows in score_strange_tracks": 3
+    }
+    header.write_text(header.read_text().replace("strange_scores, follows(tracks)", "strange_scores"))
+    assert "the output strange_scores must say follows" in build("cpu").problem(*run, status=2)

@@ -12,7 +12,8 @@ from winnow_config import Candidates, Line, Sequence, events
 from winnow_config import quantities as q
 from winnow_config.algorithms import ComputeImpactParameters, CountActivity, DecodeScifi, DecodeUt, FindForwardTracks
 from winnow_config.algorithms import FindPrimaryVertices, FindTwoTrackVertices, FindUpstreamTracks, RefitVeloTracks
-from winnow_config.algorithms import ScoreTwoTrackVertices
+from winnow_config.algorithms import GlobalEventCut, ScoreTwoTrackVertices
+from winnow_config.blocks.calorimeter import block_clusters, topological_clusters
 from winnow_config.blocks.hlt1_pp import hlt1_pp
 from winnow_config.blocks.reconstruction import reconstruct_all_tracks, reconstruct_velo
 from winnow_config.units import GeV, mm
@@ -43,7 +44,8 @@ def sequence_file(tmp_path):
         ("Candidates(tracks.downstream, muons)", "MuonIds of ClassifyMuons", "FittedTracks of SelectDownstreamTracks"),
         (
             "scores = ScoreTwoTrackVertices(vertices, tracks.long.fitted, impacts, velo.primary_vertices)\n"
-            "Line('L', Candidates(usual.outputs['dielectrons'][0]), q.column(scores.two_track_scores, 'score') > 0.5)",
+            "dielectrons = table_of('Hlt1DisplacedDielectron', 'TwoTrackVertices')\n"
+            "Line('L', Candidates(dielectrons), q.column(scores.two_track_scores, 'score') > 0.5)",
             "TwoTrackScores of ScoreTwoTrackVertices",
             "TwoTrackVertices of find_dielectrons",
         ),
@@ -62,12 +64,23 @@ def sequence_file(tmp_path):
             "MuonIds of ClassifyMuons",
             "FittedTracks of SelectDownstreamTracks",
         ),
+        (
+            "far = table_of('Hlt1DownstreamKsToPiPi', 'TwoTrackVertices')\n"
+            "sequence = Sequence(outputs={'vertices': far})",
+            "TwoTrackVertices of find_downstream_vertices",
+            "FittedTracks of SelectDownstreamTracks",
+        ),
+        (
+            "sequence = Sequence(keep=[block_clusters().calo_clusters, topological_clusters().calo_clusters])",
+            "CaloClusters of FindBlockClusters",
+            "CaloClusters of SplitClusters",
+        ),
     ],
-    ids=["muons", "scores", "impacts", "link", "output"],
+    ids=["muons", "scores", "impacts", "link", "output", "usual name", "tie"],
 )
 def test_unrelated_tables_are_refused_in_a_line_that_names_both(build, sequence_file, text, first, second):
     line = build("cpu").problem("sequences", sequence_file(text), status=2)
-    assert "mine.py:" in line and first in line and second in line
+    assert "mine.py" in line and first in line and second in line
 
 
 def test_every_shipped_output_states_its_rows(build):
@@ -117,12 +130,38 @@ def test_an_output_can_take_a_usual_name_for_python_and_the_dumps(build, package
         f"{SECOND_LISTS}sequence = Sequence(keep=[vertices], outputs={{'pvs': pvs, 'hits': velo.hits}})"
     )
     events = package.run(signal_file, sequence=file, events=10, dump=tmp_path / "dump")
-    assert ak.min(events.pvs.track_count) >= 40 > ak.min(events.find_primary_vertices.track_count)
+    assert ak.min(events.pvs.track_count) >= 40 > ak.min(events.primary_vertices.track_count)
     # Its vertices point to the other list, so they are not the usual ones.
-    assert "vertices" not in events.fields and "find_two_track_vertices" in events.fields
+    assert "vertices" not in events.fields and "two_track_vertices" in events.fields
     rows = csv.DictReader((tmp_path / "dump/pvs.csv").read_text().splitlines())
     assert [int(row["n_tracks"]) for row in rows] == ak.flatten(events.pvs.track_count).tolist()
     assert ak.all(ak.num(events.hits.pseudo_phi) > ak.num(events.velo_tracks))
+    assert len((tmp_path / "dump/table_hits.csv").read_text().splitlines()) == 1 + ak.count(events.hits.id)
+
+
+def test_tracks_keep_their_rows_where_their_first_table_was_not_made(package, sequence_file, signal_file):
+    file = sequence_file("""
+sequence = Sequence(
+    lines=[Line("Any", Candidates(tracks.long.fitted), q.always)],
+    outputs={"long_tracks": [muons, tracks.long.fitted]},
+    event_cut=GlobalEventCut(max_clusters=0),
+)
+""")
+    events = package.run(signal_file, sequence=file, events=5)
+    assert events.long_tracks.qop.tolist() == package.run(signal_file, events=5).long_tracks.qop.tolist()
+    assert not ak.any(events.long_tracks.is_muon)
+
+
+def test_a_replay_refuses_a_line_on_a_column_that_is_not_saved(package, sequence_file, signal_file, tmp_path):
+    file = sequence_file("""
+clusters = block_clusters().calo_clusters
+sequence = Sequence(lines=[Line("Narrow", Candidates(clusters), q.column(clusters, "seed_share") > 0.5)])
+""")
+    assert (
+        package.process(signal_file, sequence=file, events=5, save_objects=tmp_path / "a.wo")["events"]["accepted"] > 0
+    )
+    with pytest.raises(RuntimeError, match="calo_clusters.seed_share is not saved"):
+        package.replay(tmp_path / "a.wo", file)
 
 
 def test_any_table_is_had_in_python_saved_and_dumped_alike(build, package, signal_file, tmp_path):
@@ -175,3 +214,5 @@ def test_a_changed_threshold_needs_no_compiler_and_a_changed_line_only_its_own_p
     first = objects_after("q.pt > 3 * GeV")
     assert objects_after("q.pt > 4 * GeV") == first
     assert objects_after("q.p > 40 * GeV") == first + 1
+    # A new step moves all the later ones.
+    assert objects_after("q.p > 40 * GeV).behind(GlobalEventCut(name='cut')") == first + 2
