@@ -90,7 +90,7 @@ WINNOW_DEVICE std::array<LanesOf<Column>, 4> gather_four(const Column& column, I
 
 /// Four floats that a GPU loads or stores with one instruction.
 template <class T>
-concept IsRecord = sizeof(T) == 4 * sizeof(float) && alignof(T) == sizeof(T);
+concept IsRecord = sizeof(T) == 4 * sizeof(float) && std::alignment_of_v<T> == 4 * sizeof(float);
 
 /// The four floats of the record `column[row]` in each lane.
 template <class Column>

@@ -90,6 +90,11 @@ void Replay::choose_steps() {
       throw std::runtime_error("the objects were saved without the step " + step.name);
   }
   columns_ = object_columns(sequence_);
+  // The tables that a restored step did not save have no rows, so they neither follow nor are followed.
+  for (int index = 0; index < std::ssize(sequence_.buffers); ++index) {
+    int& rows = sequence_.buffers[index].rows;
+    if (rows != none && !(is_there[index] && is_there[rows])) rows = index;
+  }
   std::erase_if(columns_, [&](const ObjectColumn& column) {
     const bool is_remade = runs_[sequence_.buffers[column.buffer].first_step];
     return !is_remade && !is_saved(column.buffer, column.source->column);

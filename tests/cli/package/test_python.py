@@ -230,8 +230,8 @@ def test_ctrl_c_ends_a_run_before_its_input_does(package, jpsi, background, tmp_
     with pytest.raises(KeyboardInterrupt) as interrupt:
         package.run(tmp_path / "pipe", sequence="velo", threads=1)
     signal.signal(signal.SIGINT, earlier)
-    # The traceback keeps the reader, and so the pipe, open.
-    assert writer.poll() is None, interrupt
+    # A writer whose events had all been read would have ended with 0.
+    assert writer.poll() in (None, -signal.SIGPIPE), interrupt
 
 
 @pytest.mark.parametrize("opening", ["", 'exec 3>"$0"; cat "$1" >&3;'], ids=["for a writer", "for more"])
