@@ -26,7 +26,8 @@ void print_costs(const Benchmark::PerEvent& event) {
   fmt::print("\nAn event takes {:.1f} kB up, {:.1f} kB down and {:.0f} kB on the device.\n", event.bytes_up / kb,
              event.bytes_down / kb, event.planned_bytes / kb);
   fmt::print(
-      "The host spends {:.1f} µs on it, {:.2f} of them serial, and {:.1f} on its checksum. A bare read takes {:.1f}.\n",
+      "The host spends {:.1f} µs on it, {:.2f} of them serial, and {:.1f} more on its checksum. A bare read takes "
+      "{:.1f}.\n",
       event.host_microseconds, event.serial_microseconds, event.checksum_microseconds, event.read_microseconds);
 }
 

@@ -77,29 +77,6 @@ const std::array<BankKind, 256>& bank_kinds() {
 
 }  // namespace
 
-std::optional<Detector> detector_of_data(const Bank& bank) {
-  switch (bank.type) {
-    case bank_type::odin:
-      return Detector::odin;
-    case bank_type::velo_legacy:
-    case bank_type::velo_superpixels:
-    case bank_type::velo_retina:
-      return Detector::velo;
-    case bank_type::ut:
-      return Detector::ut;
-    case bank_type::scifi:
-      return Detector::scifi;
-    case bank_type::muon:
-      return Detector::muon;
-    case bank_type::ecal_packed:
-      return Detector::ecal;
-    case bank_type::calorimeter:  // the HCAL has the same type
-      return source_id::system(bank.source) == source_id::ecal ? std::optional{Detector::ecal} : std::nullopt;
-    default:
-      return std::nullopt;
-  }
-}
-
 bool is_error(const Bank& bank) { return bank_kinds()[bank.type].is_error; }
 
 std::optional<Detector> detector_of_error(const Bank& bank) {

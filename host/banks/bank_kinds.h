@@ -4,14 +4,38 @@
 #include <optional>
 #include <string_view>
 
+#include "device/event_model/banks/bank_types.h"
 #include "device/event_model/banks/odin_bank.h"
+#include "device/event_model/banks/source_id.h"
 #include "device/event_model/detector.h"
 #include "host/banks/bank.h"
 
 namespace winnow {
 
 /// The detector whose data the bank holds, or nothing if the trigger does not decode it.
-std::optional<Detector> detector_of_data(const Bank& bank);
+/// It is inline since the planner calls it for each bank, and an optional that is returned through memory stalls.
+inline std::optional<Detector> detector_of_data(const Bank& bank) {
+  switch (bank.type) {
+    case bank_type::odin:
+      return Detector::odin;
+    case bank_type::velo_legacy:
+    case bank_type::velo_superpixels:
+    case bank_type::velo_retina:
+      return Detector::velo;
+    case bank_type::ut:
+      return Detector::ut;
+    case bank_type::scifi:
+      return Detector::scifi;
+    case bank_type::muon:
+      return Detector::muon;
+    case bank_type::ecal_packed:
+      return Detector::ecal;
+    case bank_type::calorimeter:  // the HCAL has the same type
+      return source_id::system(bank.source) == source_id::ecal ? std::optional{Detector::ecal} : std::nullopt;
+    default:
+      return std::nullopt;
+  }
+}
 
 /// Whether a board sent it in place of its data.
 bool is_error(const Bank& bank);
