@@ -1,9 +1,9 @@
 #pragma once
 
+#include "device/conditions/ecal_geometry.h"
 #include "device/event_model/calo.h"
 #include "device/event_model/ecal_digits.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/ecal_geometry.h"
 
 namespace winnow {
 

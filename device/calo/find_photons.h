@@ -1,8 +1,8 @@
 #pragma once
 
+#include "device/conditions/ecal_geometry.h"
 #include "device/event_model/calo.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/ecal_geometry.h"
 
 namespace winnow {
 
@@ -25,7 +25,9 @@ struct PhotonFeatures : Table {
   WINNOW_COLUMN(int, cluster);
   /// The energy in the 3×3 cells around the seed, in MeV.
   WINNOW_COLUMN(float, energy);
-  WINNOW_FEATURES("root_share_0 root_share_1 root_share_2 root_share_3 root_share_4 root_share_5 root_share_6 root_share_7 root_share_8 slope_x slope_y cell_size softness noise_share");
+  WINNOW_FEATURES(
+      "root_share_0 root_share_1 root_share_2 root_share_3 root_share_4 root_share_5 root_share_6 root_share_7 "
+      "root_share_8 slope_x slope_y cell_size softness noise_share");
   /// The inputs with x and y exchanged, from which the position network gives y.
   WINNOW_COLUMNS(float, transposed, count);
 };
@@ -42,7 +44,8 @@ struct FindPhotons {
   WINNOW_CONDITION(EcalGeometry, ecal_geometry);
   WINNOW_CONDITION(EcalNoise, ecal_noise);
   /// Gives the logarithm of a photon's energy over that in the 3×3 cells.
-  WINNOW_NETWORK(energy_network, photon_features, 16, .name = "photon_energy", .label = "photon_energy", .weighting = "by_true_et");
+  WINNOW_NETWORK(energy_network, photon_features, 16, .name = "photon_energy", .label = "photon_energy",
+                 .weighting = "by_true_et");
   /// Gives a photon's x from the seed's centre, in cells.
   WINNOW_NETWORK(position_network, photon_features, 16, .name = "photon_position", .label = "photon_position");
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "device/event_model/calo.h"
+#include "device/conditions/ecal_geometry.h"
 #include "device/event_model/calo.h"
 #include "device/event_model/ecal_digits.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/ecal_geometry.h"
 
 namespace winnow {
 
@@ -14,7 +13,9 @@ struct ElectronFeatures : Table {
 
   WINNOW_TABLE(ElectronFeatures, long_track_capacity);
   WINNOW_COLUMN(int, track);
-  WINNOW_FEATURES("log_inverse_p core_over_p nearest_over_p rim_over_p fourth_cell_over_p cluster_over_p inward_x inward_y cell_dx cell_dy log_cell_size log_noise_over_p radiated_share chi2_per_ndf");
+  WINNOW_FEATURES(
+      "log_inverse_p core_over_p nearest_over_p rim_over_p fourth_cell_over_p cluster_over_p inward_x inward_y cell_dx "
+      "cell_dy log_cell_size log_noise_over_p radiated_share chi2_per_ndf");
 };
 
 struct IdentifyElectrons {
@@ -29,7 +30,8 @@ struct IdentifyElectrons {
   WINNOW_OUTPUT(ElectronFeatures, electron_features, links(track, tracks));
   WINNOW_CONDITION(EcalGeometry, ecal_geometry);
   WINNOW_CONDITION(EcalNoise, ecal_noise);
-  WINNOW_NETWORK(network, electron_features, 24, .name = "electrons", .label = "is_electron", .weighting = "by_class_at_each_momentum");
+  WINNOW_NETWORK(network, electron_features, 24, .name = "electrons", .label = "is_electron",
+                 .weighting = "by_class_at_each_momentum");
 
   WINNOW_PROPERTY(float, min_energy_over_p, 0.4F, "",
                   "Minimum E/p, with the energy of the 2×2 cells nearest to the track");

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "device/conditions/ecal_geometry.h"
 #include "device/event_model/calo.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/ecal_geometry.h"
 
 namespace winnow {
 

@@ -7,14 +7,15 @@
 
 namespace winnow {
 
-WINNOW_DEVICE inline float significance_of(const EcalGeometry& ecal, const EcalNoise& noise, const EcalDigits& digits, int cell) {
+WINNOW_DEVICE inline float significance_of(const EcalGeometry& ecal, const EcalNoise& noise, const EcalDigits& digits,
+                                           int cell) {
   return digits.energy(ecal, cell) / noise.rms[cell];
 }
 
-WINNOW_DEVICE inline Floats significance_of(const EcalGeometry& ecal, const EcalNoise& noise, const EcalDigits& digits, Lanes cells) {
+WINNOW_DEVICE inline Floats significance_of(const EcalGeometry& ecal, const EcalNoise& noise, const EcalDigits& digits,
+                                            Lanes cells) {
   static_assert(EcalGeometry::cells % lane_count == 0, "the conditions have no padding");
-  return ecal.energy(cells.load(digits.adc), cells.load(ecal.gain)) /
-         cells.load(noise.rms);
+  return ecal.energy(cells.load(digits.adc), cells.load(ecal.gain)) / cells.load(noise.rms);
 }
 
 /// Whether a cell ranks above another. `T` and `Index` are single values or lanes.

@@ -57,7 +57,8 @@ struct ClusterSplitter : Kernel<SplitClusters> {
     bool is_beaten = false;
     for (const int other : ecal_geometry->neighbours[cell]) {
       const bool is_in_cluster = grown.cluster_of_cell[other] == cluster;
-      is_beaten |= is_in_cluster & is_higher(significance_of(*ecal_geometry, *ecal_noise, digits, other), other, significance, cell);
+      is_beaten |= is_in_cluster &
+                   is_higher(significance_of(*ecal_geometry, *ecal_noise, digits, other), other, significance, cell);
     }
     return !is_beaten;
   }
@@ -149,8 +150,7 @@ struct ClusterSplitter : Kernel<SplitClusters> {
       const Owners owners = owners_of(cell);
       if (!owners.is_shared()) continue;
       const int rival = owners.first + owners.second - cluster;
-      cluster_cells.energy[part] /=
-          1 + rival_claim(core(cluster), core(rival), ecal_geometry->cell[cell], shower_size);
+      cluster_cells.energy[part] /= 1 + rival_claim(core(cluster), core(rival), ecal_geometry->cell[cell], shower_size);
     }
   }
 };

@@ -45,7 +45,7 @@ constexpr int count_words(const char* text) {
 }
 
 /// In a table: the inputs of a network, named in one string with spaces between. They are the `count` columns `value`.
-#define WINNOW_FEATURES(names)                      \
+#define WINNOW_FEATURES(names)                     \
   static constexpr int count = count_words(names); \
   WINNOW_COLUMNS(float, value, count, .alias = names)
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "device/conditions/magnet_model.h"
 #include "device/event_model/seeds.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "device/event_model/tracks.h"
-#include "device/event_model/seeds.h"
-#include "device/kernel/algorithm.h"
 #include "device/conditions/magnet_model.h"
+#include "device/event_model/seeds.h"
+#include "device/event_model/tracks.h"
+#include "device/kernel/algorithm.h"
 
 namespace winnow {
 
@@ -25,7 +25,9 @@ struct DownstreamFeatures : Table {
   static constexpr TableInfo info{.is_internal = true};
 
   WINNOW_TABLE(DownstreamFeatures, seed_capacity);
-  WINNOW_FEATURES("log_inverse_p log_ut_radius2 shift_pull pointing_pull slope_pull y_pull ut_hits ut_chi x_chi y_chi x_hits stereo_hits log_event_hits log_x");
+  WINNOW_FEATURES(
+      "log_inverse_p log_ut_radius2 shift_pull pointing_pull slope_pull y_pull ut_hits ut_chi x_chi y_chi x_hits "
+      "stereo_hits log_event_hits log_x");
 };
 
 struct SelectDownstreamTracks {

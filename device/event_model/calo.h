@@ -21,7 +21,10 @@ struct GrownClusters : Table {
 };
 
 struct CaloClusters : Table {
-  static constexpr TableInfo info{.product = "clusters", .histogram = "ecal_clusters", .histogram_help = "ECAL clusters in an event", .histogram_high = 800};
+  static constexpr TableInfo info{.product = "clusters",
+                                  .histogram = "ecal_clusters",
+                                  .histogram_help = "ECAL clusters in an event",
+                                  .histogram_high = 800};
   WINNOW_TABLE(CaloClusters, cluster_capacity);
   WINNOW_COLUMN(int, seed);
   /// The cluster's first row in `ClusterCells`. Its cells reach up to the first of the next cluster.

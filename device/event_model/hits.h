@@ -27,7 +27,11 @@ inline constexpr int m5 = 3;
 
 /// Sorted by plane, then by bin of `pseudo_phi`.
 struct VeloHits : Table {
-  static constexpr TableInfo info{.product = "velo_hits", .histogram = "velo_hits", .histogram_help = "Velo hits in an event", .histogram_high = 8000, .is_internal = true};
+  static constexpr TableInfo info{.product = "velo_hits",
+                                  .histogram = "velo_hits",
+                                  .histogram_help = "Velo hits in an event",
+                                  .histogram_high = 8000,
+                                  .is_internal = true};
   using PseudoPhiAxis = Axis<0, 4, 128>;
   /// A search reads all four values of a hit together, so they lie side by side.
   struct alignas(16) Point {
@@ -45,7 +49,11 @@ struct VeloHits : Table {
 
 /// Sorted by layer, then by bin of `x0`. A strip follows x = x0 + dxdy·y, with the dxdy of its layer.
 struct UtHits : Table {
-  static constexpr TableInfo info{.product = "ut_hits", .histogram = "ut_hits", .histogram_help = "UT hits in an event", .histogram_high = 8000, .is_internal = true};
+  static constexpr TableInfo info{.product = "ut_hits",
+                                  .histogram = "ut_hits",
+                                  .histogram_help = "UT hits in an event",
+                                  .histogram_high = 8000,
+                                  .is_internal = true};
   using XAxis = Axis<-1024, 1024, 1024>;
   /// What a search needs of a hit, side by side for `gather_records`.
   struct alignas(16) Strip {
@@ -67,7 +75,11 @@ struct UtHits : Table {
 
 /// Sorted by zone, then by `x0`. A fibre follows x = x0 + dxdy·y and z = z0 + dzdy·y, with its layer's slopes.
 struct ScifiHits : Table {
-  static constexpr TableInfo info{.product = "scifi_hits", .histogram = "scifi_hits", .histogram_help = "SciFi hits in an event", .histogram_high = 20000, .is_internal = true};
+  static constexpr TableInfo info{.product = "scifi_hits",
+                                  .histogram = "scifi_hits",
+                                  .histogram_help = "SciFi hits in an event",
+                                  .histogram_high = 20000,
+                                  .is_internal = true};
   using XAxis = Axis<-3328, 3328, 832>;
   /// What a wide cluster adds to the variance of x0, in mm². One of more than four cells often holds two particles, and
   /// lies between them.
@@ -85,7 +97,11 @@ struct ScifiHits : Table {
 
 /// Sorted by station, then by region. `dx` and `dy` are half-sizes.
 struct MuonHits : Table {
-  static constexpr TableInfo info{.product = "muon_hits", .histogram = "muon_hits", .histogram_help = "Muon hits in an event", .histogram_high = 2000, .is_internal = true};
+  static constexpr TableInfo info{.product = "muon_hits",
+                                  .histogram = "muon_hits",
+                                  .histogram_help = "Muon hits in an event",
+                                  .histogram_high = 2000,
+                                  .is_internal = true};
   WINNOW_TABLE(MuonHits, Capacity{.fixed = 256, .per_muon_byte = 1.F});
   WINNOW_COLUMN(int, tile);
   WINNOW_COLUMN(float, x);

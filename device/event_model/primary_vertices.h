@@ -5,7 +5,10 @@
 namespace winnow {
 
 struct PrimaryVertices : Table {
-  static constexpr TableInfo info{.product = "pvs", .histogram = "primary_vertices", .histogram_help = "Primary vertices in an event", .histogram_high = 40};
+  static constexpr TableInfo info{.product = "pvs",
+                                  .histogram = "primary_vertices",
+                                  .histogram_help = "Primary vertices in an event",
+                                  .histogram_high = 40};
   WINNOW_TABLE(PrimaryVertices, Capacity{.fixed = 32, .per_velo_byte = 0.001F});
   WINNOW_COLUMN(float, x, .unit = "mm", .error = 0.001);
   WINNOW_COLUMN(float, y, .unit = "mm", .error = 0.001);

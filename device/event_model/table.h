@@ -82,7 +82,8 @@ class Columns {
   int capacity_ = 0;
 };
 
-/// What users see of a column. `error` or `percent_error` bounds the loss when it is saved; without either there is none.
+/// What users see of a column. `error` or `percent_error` bounds the loss when it is saved; without either there is
+/// none.
 struct ColumnInfo {
   const char* unit = "";
   double error = 0;
@@ -171,11 +172,11 @@ class Table {
 
 /// Further arguments are members of its `ColumnInfo`, as in `.unit = "mm"`.
 #define WINNOW_COLUMN(T, name, ...) \
-  Column<T> name;              \
+  Column<T> name;                   \
   WINNOW_VISIT(visitor.column(#name, name, ColumnInfo{__VA_ARGS__}))
 
 #define WINNOW_COLUMNS(T, name, count, ...) \
-  Columns<T, count> name;              \
+  Columns<T, count> name;                   \
   WINNOW_VISIT(visitor.columns(#name, name, ColumnInfo{__VA_ARGS__}))
 
 /// A column whose length does not depend on the event, such as the first hit of each bin.
@@ -185,7 +186,7 @@ class Table {
 
 /// A histogram for the report and the monitoring, which has this name there. See device/kernel/histograms.h.
 #define WINNOW_HISTOGRAM(name, low, high, help_text) \
-  EventHistogram name{{low, high}, {}}; \
+  EventHistogram name{{low, high}, {}};              \
   WINNOW_VISIT(visitor.histogram(#name, name, help_text))
 
 namespace detail {

@@ -40,7 +40,8 @@ struct TableLayout {
     add<T>(1, 0);
   }
   template <class T, int Count>
-  WINNOW_HOST_DEVICE constexpr void columns(const char* /*name*/, Columns<T, Count>& /*field*/, const ColumnInfo& /*info*/) {
+  WINNOW_HOST_DEVICE constexpr void columns(const char* /*name*/, Columns<T, Count>& /*field*/,
+                                            const ColumnInfo& /*info*/) {
     add<T>(Count, 0);
   }
   template <class T>

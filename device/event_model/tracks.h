@@ -13,7 +13,11 @@ inline constexpr Capacity seed_capacity{.fixed = 64, .per_scifi_byte = 0.06F, .p
 inline constexpr Capacity match_capacity{.fixed = 128, .per_velo_byte = 0.08F, .per_scifi_byte = 0.04F, .power = 2};
 
 struct VeloTracks : Table {
-  static constexpr TableInfo info{.product = "velo_tracks", .candidate = "velo_track", .histogram = "velo_tracks", .histogram_help = "Velo tracks in an event", .histogram_high = 1000};
+  static constexpr TableInfo info{.product = "velo_tracks",
+                                  .candidate = "velo_track",
+                                  .histogram = "velo_tracks",
+                                  .histogram_help = "Velo tracks in an event",
+                                  .histogram_high = 1000};
   WINNOW_TABLE(VeloTracks, velo_track_capacity);
   WINNOW_COLUMN(int, hit_count);
   WINNOW_COLUMNS(int, hit, velo_planes);  // in order of rising z, then `none`
@@ -71,7 +75,11 @@ struct UpstreamTracks : Table {
 
 /// Tracks from the Velo to the SciFi.
 struct LongTracks : Table {
-  static constexpr TableInfo info{.product = "long_tracks", .histogram = "long_tracks", .histogram_help = "Long tracks in an event", .histogram_high = 400, .is_internal = true};
+  static constexpr TableInfo info{.product = "long_tracks",
+                                  .histogram = "long_tracks",
+                                  .histogram_help = "Long tracks in an event",
+                                  .histogram_high = 400,
+                                  .is_internal = true};
   WINNOW_TABLE(LongTracks, long_track_capacity);
   WINNOW_COLUMN(int, velo_track);
   WINNOW_COLUMN(int, seed);                      // or `none`
@@ -88,7 +96,12 @@ struct LongTracks : Table {
 
 /// Tracks from the UT to the SciFi.
 struct DownstreamTracks : Table {
-  static constexpr TableInfo info{.product = "downstream_tracks", .bounds = "x=0.008 y=0.008 z=0.064 qop=0.06% field_offset=0.008", .histogram = "downstream_tracks", .histogram_help = "Downstream tracks in an event", .histogram_high = 80, .is_internal = true};
+  static constexpr TableInfo info{.product = "downstream_tracks",
+                                  .bounds = "x=0.008 y=0.008 z=0.064 qop=0.06% field_offset=0.008",
+                                  .histogram = "downstream_tracks",
+                                  .histogram_help = "Downstream tracks in an event",
+                                  .histogram_high = 80,
+                                  .is_internal = true};
   WINNOW_TABLE(DownstreamTracks, long_track_capacity);
   WINNOW_COLUMN(int, seed);
   WINNOW_COLUMNS(int, ut_hit, ut_layers);  // or `none`

@@ -6,7 +6,11 @@ namespace winnow {
 
 /// Pairs of tracks, in order of the first track and then of the second, which is in a later row.
 struct TwoTrackVertices : Table {
-  static constexpr TableInfo info{.product = "vertices", .links_into = "long_tracks pvs", .candidate = "two_track", .parts = "track", .is_remade = true};
+  static constexpr TableInfo info{.product = "vertices",
+                                  .links_into = "long_tracks pvs",
+                                  .candidate = "two_track",
+                                  .parts = "track",
+                                  .is_remade = true};
   WINNOW_TABLE(TwoTrackVertices, Capacity{.fixed = 256, .per_velo_byte = 0.05F, .power = 2});
   WINNOW_COLUMNS(int, track, 2, .alias = "first_track second_track");
   WINNOW_COLUMN(int, primary_vertex, .alias = "pv");  // or `none`
@@ -19,7 +23,7 @@ struct TwoTrackVertices : Table {
   WINNOW_COLUMN(float, cov_xz, .unit = "mm²", .is_internal = true);
   WINNOW_COLUMN(float, cov_yz, .unit = "mm²", .is_internal = true);
   WINNOW_COLUMN(float, var_z, .unit = "mm²", .is_internal = true);
-  WINNOW_COLUMN(float, chi2);  // with one degree of freedom
+  WINNOW_COLUMN(float, chi2);                // with one degree of freedom
   WINNOW_COLUMN(float, doca, .unit = "mm");  // the distance of closest approach of the tracks
   /// What the field has added to each track's dx/dz by the vertex.
   WINNOW_COLUMNS(float, field_slope, 2);

@@ -87,17 +87,17 @@ struct FieldVisitor {
 
 /// Read-only. The algorithm skips an event in which this table was not made.
 #define WINNOW_INPUT(Type, name, ...) \
-  Type name;                     \
+  Type name;                          \
   WINNOW_VISIT(visitor.table(#name, name, Role::input, #__VA_ARGS__))
 
 /// Read-only, and without rows in an event in which this table was not made.
 #define WINNOW_OPTIONAL_INPUT(Type, name, ...) \
-  Type name;                              \
+  Type name;                                   \
   WINNOW_VISIT(visitor.table(#name, name, Role::optional_input, #__VA_ARGS__))
 
 /// Starts undefined and without rows. Every value in its rows and arrays must be written: all enter the digest.
 #define WINNOW_OUTPUT(Type, name, ...) \
-  mutable Type name;              \
+  mutable Type name;                   \
   WINNOW_VISIT(visitor.table(#name, name, Role::output, #__VA_ARGS__))
 
 /// A table that only this algorithm sees.
@@ -112,11 +112,11 @@ struct FieldVisitor {
 
 /// A geometry or a model, under its name in device/conditions/conditions.h.
 #define WINNOW_CONDITION(Type, name) \
-  Condition<Type> name; \
+  Condition<Type> name;              \
   WINNOW_VISIT(visitor.condition(#name, name))
 
 /// A network with so many hidden units, whose inputs go to the output `features`. Its `NetworkInfo` follows.
-#define WINNOW_NETWORK(member, features, units, ...) \
+#define WINNOW_NETWORK(member, features, units, ...)           \
   Condition<Network<decltype(features)::count, units>> member; \
   WINNOW_VISIT(visitor.network(member, #features, NetworkInfo{__VA_ARGS__}))
 

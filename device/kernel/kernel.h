@@ -10,9 +10,9 @@
 #pragma once
 
 #include "device/backend/team.h"
-#include "device/kernel/histograms.h"
 #include "device/event_model/banks/raw_banks.h"
 #include "device/kernel/algorithm.h"
+#include "device/kernel/histograms.h"
 #include "device/kernel/launch.h"
 #include "device/kernel/phases.h"
 

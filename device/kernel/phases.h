@@ -69,8 +69,7 @@ class PhasesAsLaunches {
   template <auto Rows, auto Phase, TeamShape Shape = TeamShape{SomeKernel::team_size, SomeKernel::max_registers},
             class Argument = NoArgument>
   void over_rows(Argument argument = {}) {
-    if (where_.gate != nullptr)
-      throw std::logic_error("an algorithm's first phase must be over events");
+    if (where_.gate != nullptr) throw std::logic_error("an algorithm's first phase must be over events");
     launch_over_rows<SomeKernel, Shape.size, Shape.registers, RowsOf<Rows>>(algorithm_, where_,
                                                                             Call<Phase, Argument>{argument});
   }

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
+#include "device/conditions/magnet_model.h"
+#include "device/conditions/scifi_geometry.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/scifi_geometry.h"
-#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 
@@ -64,7 +64,8 @@ struct FindForwardTracks {
   WINNOW_INPUT(EndVeloStates, exits);
   WINNOW_INPUT(UpstreamTracks, upstream, links(velo_exit, exits));
   WINNOW_INPUT(ScifiHits, hits);
-  WINNOW_OUTPUT(LongTracks, long_tracks, links(velo_track, exits.velo_track), links(ut_hit, upstream.ut_hit), links(scifi_hit, hits));
+  WINNOW_OUTPUT(LongTracks, long_tracks, links(velo_track, exits.velo_track), links(ut_hit, upstream.ut_hit),
+                links(scifi_hit, hits));
   WINNOW_WORKSPACE(ForwardResults, best);
   WINNOW_WORKSPACE(ForwardSearches, searches);
   WINNOW_WORKSPACE(ForwardSeeds, seeds);

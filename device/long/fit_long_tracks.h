@@ -1,11 +1,11 @@
 #pragma once
 
-#include "device/event_model/tracks.h"
-#include "device/kernel/algorithm.h"
-#include "device/conditions/ut_geometry.h"
+#include "device/conditions/magnet_model.h"
 #include "device/conditions/scattering_model.h"
 #include "device/conditions/scifi_geometry.h"
-#include "device/conditions/magnet_model.h"
+#include "device/conditions/ut_geometry.h"
+#include "device/event_model/tracks.h"
+#include "device/kernel/algorithm.h"
 
 namespace winnow {
 
@@ -14,7 +14,8 @@ struct FitLongTracks {
   WINNOW_INPUT(VeloHits, velo_hits);
   WINNOW_INPUT(VeloTracks, velo_tracks, links(hit, velo_hits));
   WINNOW_INPUT(ScifiHits, scifi_hits);
-  WINNOW_INPUT(LongTracks, long_tracks, links(velo_track, velo_tracks), links(ut_hit, ut_hits), links(scifi_hit, scifi_hits));
+  WINNOW_INPUT(LongTracks, long_tracks, links(velo_track, velo_tracks), links(ut_hit, ut_hits),
+               links(scifi_hit, scifi_hits));
   WINNOW_OPTIONAL_INPUT(UtHits, ut_hits);
   WINNOW_OUTPUT(FittedTracks, fitted_tracks, follows(long_tracks));
   WINNOW_CONDITION(UtGeometry, ut_geometry);

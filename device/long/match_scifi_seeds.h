@@ -1,9 +1,9 @@
 #pragma once
 
+#include "device/conditions/magnet_model.h"
+#include "device/conditions/scifi_geometry.h"
 #include "device/event_model/seeds.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/scifi_geometry.h"
-#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 

@@ -60,8 +60,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
         abs(from_ut(answers.shift)) / sqrt(match.load_or_first(queries.shift_variance)),
         abs(from_ut(answers.y_shift)) / sqrt(match.load_or_first(queries.y_variance)),
     };
-    const Floats log_odds = evaluate(has_ut() ? *network : *network_without_ut, features, match,
-                                     long_features.value);
+    const Floats log_odds = evaluate(has_ut() ? *network : *network_without_ut, features, match, long_features.value);
     const Mask is_good = probability(log_odds) >= min_probability && abs(match.load(matches.signed_inverse_p)) > 0.F;
     match.store(scores.score, select(is_good, -log_odds, Floats{infinity}));
   }

@@ -2,11 +2,11 @@
 
 #include <cstdint>
 
-#include "device/event_model/tracks.h"
-#include "device/event_model/seeds.h"
-#include "device/kernel/algorithm.h"
-#include "device/conditions/scifi_geometry.h"
 #include "device/conditions/magnet_model.h"
+#include "device/conditions/scifi_geometry.h"
+#include "device/event_model/seeds.h"
+#include "device/event_model/tracks.h"
+#include "device/kernel/algorithm.h"
 
 namespace winnow {
 
@@ -27,7 +27,9 @@ struct LongFeatures : Table {
   static constexpr TableInfo info{.is_internal = true};
 
   WINNOW_TABLE(LongFeatures, match_capacity);
-  WINNOW_FEATURES("log_inverse_p log_slope2 tx_pull y_pull ty_pull curvature_pull x_chi y_chi x_hits stereo_hits log_velo_hits log_beam_distance2 log_event_tracks log_ut_radius2 ut_hits ut_chi ut_shift_pull ut_y_pull");
+  WINNOW_FEATURES(
+      "log_inverse_p log_slope2 tx_pull y_pull ty_pull curvature_pull x_chi y_chi x_hits stereo_hits log_velo_hits "
+      "log_beam_distance2 log_event_tracks log_ut_radius2 ut_hits ut_chi ut_shift_pull ut_y_pull");
 };
 
 struct SelectLongTracks {
@@ -39,7 +41,8 @@ struct SelectLongTracks {
   WINNOW_INPUT(SeedMatches, matches, links(seed, seeds), links(velo_exit, exits));
   WINNOW_INPUT(UtPredictions, queries, follows(matches));
   WINNOW_OPTIONAL_INPUT(UtMatches, answers, follows(queries));
-  WINNOW_OUTPUT(LongTracks, long_tracks, links(velo_track, velo_tracks), links(seed, seeds), links(ut_hit, answers.hit), links(scifi_hit, seeds.hit));
+  WINNOW_OUTPUT(LongTracks, long_tracks, links(velo_track, velo_tracks), links(seed, seeds), links(ut_hit, answers.hit),
+                links(scifi_hit, seeds.hit));
   WINNOW_OUTPUT(LongFeatures, long_features, follows(matches));
   WINNOW_WORKSPACE(MatchScores, scores);
   WINNOW_WORKSPACE(MatchClaims, claims);
@@ -47,7 +50,8 @@ struct SelectLongTracks {
   WINNOW_CONDITION(float, polarity);
   WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_NETWORK(network, long_features, 32, .name = "long_tracks", .label = "is_true");
-  WINNOW_NETWORK(network_without_ut, long_features, 32, .name = "long_tracks_without_ut", .label = "is_true", .blind_inputs = 4);
+  WINNOW_NETWORK(network_without_ut, long_features, 32, .name = "long_tracks_without_ut", .label = "is_true",
+                 .blind_inputs = 4);
   WINNOW_PROPERTY(float, min_probability, 0.2F, "", "Minimum probability that a match is not a ghost", 0, 1);
 };
 

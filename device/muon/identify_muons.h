@@ -1,9 +1,9 @@
 #pragma once
 
+#include "device/conditions/muon_windows.h"
 #include "device/event_model/hits.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/muon_windows.h"
 
 namespace winnow {
 

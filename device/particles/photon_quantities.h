@@ -30,7 +30,8 @@ WINNOW_DEVICE inline Floats eta(const Diphotons& pairs, const Photons& photons, 
   return pseudorapidity(momentum(pairs, photons, row));
 }
 WINNOW_DEVICE inline Floats diphoton_mass(const Diphotons& pairs, const Photons& photons, Ints row) {
-  return pair_mass(momentum(photons, gather(pairs.photon[0], row)), momentum(photons, gather(pairs.photon[1], row)), 0.F, 0.F);
+  return pair_mass(momentum(photons, gather(pairs.photon[0], row)), momentum(photons, gather(pairs.photon[1], row)),
+                   0.F, 0.F);
 }
 
 // Quantities of a vertex with its photon. None of them exists for a vertex without one.

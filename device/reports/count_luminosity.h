@@ -1,12 +1,12 @@
 #pragma once
 
+#include "device/conditions/ecal_geometry.h"
 #include "device/event_model/ecal_digits.h"
 #include "device/event_model/odin.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/reports.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/ecal_geometry.h"
 
 namespace winnow {
 

@@ -75,8 +75,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
 
   WINNOW_DEVICE Outcome check(const RawBank& bank) const {
     if (bank.version() < version_with_pieces || bank.version() > newest_version) return Outcome::unknown_bank_version;
-    if ((bank.version() >= first_version_with_link_map) != scifi_geometry->has_link_map)
-      return Outcome::unfit_geometry;
+    if ((bank.version() >= first_version_with_link_map) != scifi_geometry->has_link_map) return Outcome::unfit_geometry;
     const bool ends_within_word = bank.count<std::uint16_t>() >= header_words && bank.bytes() % 2 != 0;
     return ends_within_word ? Outcome::damaged_bank : Outcome::done;
   }

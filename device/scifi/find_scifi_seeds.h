@@ -2,11 +2,11 @@
 
 #include <cstdint>
 
-#include "device/event_model/tracks.h"
-#include "device/event_model/seeds.h"
-#include "device/kernel/algorithm.h"
-#include "device/conditions/scifi_geometry.h"
 #include "device/conditions/magnet_model.h"
+#include "device/conditions/scifi_geometry.h"
+#include "device/event_model/seeds.h"
+#include "device/event_model/tracks.h"
+#include "device/kernel/algorithm.h"
 
 namespace winnow {
 
@@ -85,7 +85,9 @@ struct SeedFeatures : Table {
   static constexpr TableInfo info{.is_internal = true};
 
   WINNOW_TABLE(SeedFeatures, seed_capacity);
-  WINNOW_FEATURES("log_inverse_p log_x log_y x_chi y_chi x_hits stereo_hits root_pointing_pull curvature_pull log_slope2 log_event_hits");
+  WINNOW_FEATURES(
+      "log_inverse_p log_x log_y x_chi y_chi x_hits stereo_hits root_pointing_pull curvature_pull log_slope2 "
+      "log_event_hits");
 };
 
 struct FindScifiSeeds {

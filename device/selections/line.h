@@ -26,8 +26,8 @@ struct Line {
 
 /// Marks the candidates that pass all the cuts, and fires the line if there are enough. `cut(Ints row)` gives a `Mask`.
 template <class... Cuts>
-WINNOW_DEVICE void decide(const Team& team, const EventState& event, EventBits bits, Selections& selections, Line line, float prescale,
-                          int candidate_count, Cuts... cuts) {
+WINNOW_DEVICE void decide(const Team& team, const EventState& event, EventBits bits, Selections& selections, Line line,
+                          float prescale, int candidate_count, Cuts... cuts) {
   if (prescale == 0.F || !passes_prescale(line.seed, event.id, prescale)) return;
   std::uint32_t& decisions = bits.decisions()[line.number / bits_per_word];
   const std::uint32_t decision = 1U << line.number % bits_per_word;

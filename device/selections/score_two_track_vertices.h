@@ -1,8 +1,8 @@
 #pragma once
 
-#include "device/event_model/two_track_vertices.h"
 #include "device/event_model/impact_parameters.h"
 #include "device/event_model/primary_vertices.h"
+#include "device/event_model/two_track_vertices.h"
 #include "device/kernel/algorithm.h"
 
 namespace winnow {
@@ -12,7 +12,8 @@ struct TwoTrackFeatures : Table {
   static constexpr TableInfo info{.is_internal = true};
 
   WINNOW_TABLE(TwoTrackFeatures, TwoTrackVertices::planned_capacity);
-  WINNOW_FEATURES("log_flight_chi2 log_min_chi2_ip log_min_pt log_sum_pt log_pt log_vertex_chi2 log_corrected_mass log_mass");
+  WINNOW_FEATURES(
+      "log_flight_chi2 log_min_chi2_ip log_min_pt log_sum_pt log_pt log_vertex_chi2 log_corrected_mass log_mass");
 };
 
 /// One row for each vertex: how much it looks like part of a heavy hadron's decay, from 0 to 1.
@@ -32,7 +33,11 @@ struct ScoreTwoTrackVertices {
   WINNOW_OUTPUT(TwoTrackScores, two_track_scores, follows(vertices));
   WINNOW_OUTPUT(TwoTrackFeatures, two_track_features, follows(vertices));
   /// The preselection is roughly that of Hlt1TwoTrackMVA.
-  WINNOW_NETWORK(network, two_track_features, 16, .name = "two_track", .label = "is_signal", .weighting = "by_class", .preselection = "log_min_chi2_ip>1.3863 log_min_pt>-1.6094 log_pt>-0.2231 log_vertex_chi2<3.0445 log_corrected_mass>0", .rising_inputs = 5);
+  WINNOW_NETWORK(
+      network, two_track_features, 16, .name = "two_track", .label = "is_signal", .weighting = "by_class",
+      .preselection =
+          "log_min_chi2_ip>1.3863 log_min_pt>-1.6094 log_pt>-0.2231 log_vertex_chi2<3.0445 log_corrected_mass>0",
+      .rising_inputs = 5);
 };
 
 }  // namespace winnow

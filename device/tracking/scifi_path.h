@@ -3,8 +3,8 @@
 
 #include "device/conditions/magnet_model.h"
 #include "device/conditions/scifi_geometry.h"
-#include "device/event_model/units.h"
 #include "device/event_model/tracks.h"
+#include "device/event_model/units.h"
 #include "device/primitives/math.h"
 
 namespace winnow {

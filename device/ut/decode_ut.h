@@ -1,9 +1,9 @@
 #pragma once
 
+#include "device/conditions/ut_geometry.h"
 #include "device/event_model/banks/raw_banks.h"
 #include "device/event_model/hits.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/ut_geometry.h"
 
 namespace winnow {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "device/kernel/algorithm.h"
-#include "device/conditions/ut_geometry.h"
 #include "device/conditions/magnet_model.h"
+#include "device/conditions/ut_geometry.h"
+#include "device/kernel/algorithm.h"
 #include "device/ut/ut_workspaces.h"
 
 namespace winnow {
@@ -11,7 +11,8 @@ struct FindUpstreamTracks {
   WINNOW_ALGORITHM(FindUpstreamTracks, "Adds UT hits to Velo tracks, and estimates their momentum");
   WINNOW_INPUT(EndVeloStates, exits);
   WINNOW_INPUT(UtHits, hits);
-  WINNOW_OUTPUT(UpstreamTracks, upstream_tracks, links(velo_track, exits.velo_track), links(velo_exit, exits), links(ut_hit, hits));
+  WINNOW_OUTPUT(UpstreamTracks, upstream_tracks, links(velo_track, exits.velo_track), links(velo_exit, exits),
+                links(ut_hit, hits));
   WINNOW_WORKSPACE(UtWindows, windows);
   WINNOW_WORKSPACE(UtStarts, starts);
   WINNOW_WORKSPACE(UtMatches, best);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "device/kernel/algorithm.h"
-#include "device/conditions/ut_geometry.h"
 #include "device/conditions/magnet_model.h"
+#include "device/conditions/ut_geometry.h"
+#include "device/kernel/algorithm.h"
 #include "device/ut/ut_workspaces.h"
 
 namespace winnow {

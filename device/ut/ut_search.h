@@ -40,13 +40,13 @@ struct UtErrors {
 template <class Tracks>
 struct UtSearch : Tracks {
   using Tracks::answers;
-  using Tracks::magnet_model;
-  using Tracks::ut_geometry;
   using Tracks::hits;
+  using Tracks::magnet_model;
   using Tracks::min_hits;
   using Tracks::missing_hit_chi2;
   using Tracks::starts;
   using Tracks::team;
+  using Tracks::ut_geometry;
   using Tracks::window_sigmas;
   using Tracks::windows;
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
+#include "device/conditions/velo_geometry.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/velo_geometry.h"
 
 namespace winnow {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "device/conditions/magnet_model.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/magnet_model.h"
 #include "device/velo/velo_errors.h"
 
 namespace winnow {

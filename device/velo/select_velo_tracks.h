@@ -1,8 +1,8 @@
 #pragma once
 
+#include "device/conditions/velo_geometry.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/velo_geometry.h"
 
 namespace winnow {
 
@@ -18,7 +18,9 @@ struct VeloFeatures : Table {
 
   WINNOW_TABLE(VeloFeatures, velo_track_capacity);
   WINNOW_COLUMN(int, track);
-  WINNOW_FEATURES("hits missed_planes log_slope2 log_miss2 log_length log_beam_distance log_beam_z is_forward log_min_radius log_max_radius inward_radius_to_edge inward_radius outward_radius log_event_hits");
+  WINNOW_FEATURES(
+      "hits missed_planes log_slope2 log_miss2 log_length log_beam_distance log_beam_z is_forward log_min_radius "
+      "log_max_radius inward_radius_to_edge inward_radius outward_radius log_event_hits");
 };
 
 struct SelectVeloTracks {

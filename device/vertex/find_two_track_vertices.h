@@ -1,11 +1,11 @@
 #pragma once
 
+#include "device/conditions/magnet_model.h"
 #include "device/event_model/calo.h"
 #include "device/event_model/impact_parameters.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/two_track_vertices.h"
 #include "device/kernel/algorithm.h"
-#include "device/conditions/magnet_model.h"
 
 namespace winnow {
 
@@ -25,7 +25,8 @@ struct FindTwoTrackVertices {
   /// less displaced track.
   WINNOW_OPTIONAL_INPUT(PrimaryVertices, primaries);
   WINNOW_OPTIONAL_INPUT(ElectronIds, electrons, follows(tracks));
-  WINNOW_OUTPUT(TwoTrackVertices, two_track_vertices, links(track, tracks), links(primary_vertex, impacts.primary_vertex));
+  WINNOW_OUTPUT(TwoTrackVertices, two_track_vertices, links(track, tracks),
+                links(primary_vertex, impacts.primary_vertex));
   WINNOW_WORKSPACE(PairedTracks, paired);
   WINNOW_CONDITION(MagnetModel, magnet_model);
 

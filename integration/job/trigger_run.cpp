@@ -116,8 +116,7 @@ std::int64_t TriggerRun::process(std::int64_t records) {
   }
   const std::int64_t earlier_records = source_.records_found();
   const std::int64_t earlier_events = tally().events;
-  source_.pause_after(settings_.max_events == 0 ? records
-                                                 : std::min(records, settings_.max_events - earlier_records));
+  source_.pause_after(settings_.max_events == 0 ? records : std::min(records, settings_.max_events - earlier_records));
   const auto begin = std::chrono::steady_clock::now();
   job_->run(counts_.tally);
   throughput_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();

@@ -38,7 +38,8 @@ int tune_command(const Arguments& arguments) {
   Options options("winnow tune --output DIR [OPTION]...");
   options.text("output", "DIR", folder, "where to write the parameter files, for --parameters DIR");
   declare_detector_options(options, detector);
-  options.number("tracks", "N", track_count, fewest_tracks, max_tracks, "toy tracks to fit the magnet model to (default 20000)");
+  options.number("tracks", "N", track_count, fewest_tracks, max_tracks,
+                 "toy tracks to fit the magnet model to (default 20000)");
   options.number("events", "N", event_count, 0, max_events,
                  "simulated events to measure the ECAL's noise in; 0 skips that (default 1000)");
   options.number("seed", "S", seed, 0, std::numeric_limits<std::int64_t>::max(), "random seed (default 1)");
