@@ -120,7 +120,7 @@ bool EventPlanner::plan(const RetryCapacities& capacities) {
   }
   for (const int buffer : returned_buffers_) need_.return_bytes += bytes_[buffer];
 
-  need_.pool_bytes = table_bytes_ = shared_plan_.place(bytes_);
+  need_.pool_bytes = shared_plan_.place(bytes_);
   if (need_.pool_bytes > event_bytes_) return false;
   if (keeping_plan_) need_.pool_bytes = keeping_plan_->place(bytes_);
   return true;

@@ -52,8 +52,6 @@ class EventPlanner {
   const BoardFaults& board_faults() const { return board_faults_; }
   const EventState& state() const { return state_; }
   const MemoryNeed& need() const { return need_; }
-  /// The bytes that the event's tables count against `StreamSettings::event_bytes`, whatever is downloaded.
-  std::size_t table_bytes() const { return table_bytes_; }
 
   /// Copies the banks to `bank_offset` in `bank_memory`, and fills `plans` for tables from `pool_offset` on.
   void write(std::span<BufferPlan> plans, std::size_t pool_offset, std::byte* bank_memory,
@@ -90,7 +88,6 @@ class EventPlanner {
   BoardFaults board_faults_;
   EventState state_{};
   MemoryNeed need_;
-  std::size_t table_bytes_ = 0;
   std::vector<int> rows_of_capacity_;
   std::vector<int> rows_;
   std::vector<std::size_t> bytes_;

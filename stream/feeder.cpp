@@ -11,8 +11,8 @@ namespace {
 constexpr auto retry_plans = std::to_array<std::pair<CapacityScale, int>>(
     {{{4}, 2}, {{1}, 2}, {{1, 6}, 2}, {{1, 5}, 2}, {{1, 4}, 2}, {{1, 3}, 2}, {{1, 2}, 2}, {{1, 1}, 2}, {{1, 1}, 1}});
 
-/// Limits on an event's retries, so that none can stall a stream. The work of a try grows with its tables, so all tries
-/// together may also plan only a few times the memory of one event.
+/// Limits on an event's retries, so that none can stall a stream. The work of a try grows with the rows that it fills,
+/// so all tries together may also fill only a few times the memory of one event.
 constexpr int max_tries = 24;
 constexpr std::size_t max_event_limits_in_all_tries = 6;
 
@@ -118,7 +118,6 @@ std::vector<Feeder::Retry> Feeder::run_retries(int repetitions) {
     for (; next < waiting.size(); ++next) {
       if (!plan_retry(*waiting[next])) continue;
       if (!retry_batch_.add(planner_, retry_batch_.size())) break;
-      waiting[next]->planned_bytes += planner_.table_bytes();
       staged.push_back(waiting[next]);
     }
     retry_batch_.run(repetitions, makes_digests_);
@@ -158,10 +157,11 @@ bool Feeder::take_result(Retry& retry, int place) const {
   for (std::size_t buffer = 0; const Slot& slot : slots_in(returned, stream_.sequence())) {
     wants_more |= slot.rows_wanted > retry.wanted_rows[buffer];
     retry.wanted_rows[buffer] = std::max(retry.wanted_rows[buffer], slot.rows_wanted);
+    retry.filled_bytes += slot.size * stream_.sequence().buffers[buffer].layout().bytes_per_row;
     ++buffer;
   }
   return ++retry.tries < max_tries &&
-         retry.planned_bytes < max_event_limits_in_all_tries * stream_.settings().event_bytes && wants_more;
+         retry.filled_bytes < max_event_limits_in_all_tries * stream_.settings().event_bytes && wants_more;
 }
 
 }  // namespace winnow

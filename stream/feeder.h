@@ -56,7 +56,7 @@ class Feeder {
     const Member* member;
     std::vector<int> wanted_rows;
     int tries = 0;
-    std::size_t planned_bytes = 0;  // summed over all tries
+    std::size_t filled_bytes = 0;  // summed over all tries
     EventState state{};
     std::vector<std::uint32_t> bits;
     std::vector<std::byte> returned;

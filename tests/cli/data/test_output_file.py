@@ -237,4 +237,5 @@ def test_no_output_changes_a_decision(build, tmp_path):
         ["--output-file", tmp_path / "b.mdf"],
         ["--dump", tmp_path / "d"],
     ]
-    assert len({cpu.report(tmp_path, "--mdf", tmp_path / "a.mdf", *it, status=None)["digest"] for it in outputs}) == 1
+    # They need many tries, but fit the usual memory.
+    assert len({cpu.report(tmp_path, "--mdf", tmp_path / "a.mdf", *it)["digest"] for it in outputs}) == 1
