@@ -61,7 +61,7 @@ if(WINNOW_HEPMC AND HEPMC_LIBRARY AND HEPMC_HEADERS)
 endif()
 
 # Packing a Vector3d into SIMD registers stalls on the stores that made it.
-if(NOT WINNOW_SANITIZE)
+if(NOT WINNOW_SANITIZE AND NOT WINNOW_SANITIZE_THREADS)
   set_source_files_properties(
     simulation/transport/interactions.cpp simulation/response/scifi_response.cpp simulation/transport/transport.cpp simulation/response/velo_response.cpp
     PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-slp-vectorize")

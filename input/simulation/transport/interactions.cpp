@@ -7,6 +7,7 @@
 
 #include "input/generator/decays.h"
 #include "input/generator/particle_data.h"
+#include "input/simulation/transport/flatten.h"
 
 namespace winnow {
 namespace {
@@ -216,7 +217,7 @@ double scattering_momentum(double radiation_lengths) {
   return scattering_scale * (1 + scattering_log_term * rough_log(radiation_lengths)) * std::sqrt(radiation_lengths);
 }
 
-[[gnu::flatten]] bool cross_wall(const Wall& wall, Flight& flight, Particles& particles, Random& random) {
+WINNOW_FLATTEN bool cross_wall(const Wall& wall, Flight& flight, Particles& particles, Random& random) {
   if (wall.thickness == 0) return true;
   double cosine = std::max(std::abs(dot(wall.normal, flight.direction)), wall.min_cosine);
   if (flight.charge != 0) {

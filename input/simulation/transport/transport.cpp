@@ -6,6 +6,7 @@
 
 #include "input/generator/decays.h"
 #include "input/generator/particle_data.h"
+#include "input/simulation/transport/flatten.h"
 #include "input/simulation/transport/interactions.h"
 
 namespace winnow {
@@ -264,8 +265,8 @@ class Transporter {
 
 }  // namespace
 
-[[gnu::flatten]] Traces transport(Particles& particles, const std::vector<Plane>& planes, const Field& field,
-                                  Random& random) {
+WINNOW_FLATTEN Traces transport(Particles& particles, const std::vector<Plane>& planes, const Field& field,
+                                Random& random) {
   return Transporter(particles, planes, field, random).run();
 }
 
