@@ -4,6 +4,7 @@ import contextlib
 import importlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -194,4 +195,7 @@ def backend(request):
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """Sequence files are compiled once for all tests, and not into the user's cache."""
+    # ccache would follow that variable too, and the tests that build winnow again need its objects.
+    if shutil.which("ccache"):
+        os.environ["CCACHE_DIR"] = subprocess.check_output(["ccache", "--get-config", "cache_dir"], text=True).strip()
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
