@@ -148,7 +148,15 @@ def test_a_compressed_array(package, text):
     assert len(names["data"]) < array.nbytes / 5
 
 
-@checks("figures.md", "winnow bench")
+@checks("figures.md", "retina.mdf")
+def test_the_host_and_the_bus_are_measured(shell, text):
+    Path("retina.mdf").symlink_to("events.mdf")
+    shell(text.strip() + " -r 1 --report r.json")
+    per_event = json.loads(Path("r.json").read_text())["per_event"]
+    assert 20_000 < per_event["bytes_up"] < 60_000 and 0 < per_event["bytes_down"] < 3000
+
+
+@checks("figures.md", "winnow bench --sequence")
 def test_the_benchmark(shell, samples, text):
     Path("minbias-2021").symlink_to(samples / "minbias-2021")
     assert "10 events read, 9 passed the event cut" in shell(text.strip() + " -r 2")
