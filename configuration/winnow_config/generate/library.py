@@ -55,7 +55,7 @@ def compile_sequence(kit: Kit, path: Path, help_text: str, sequence: Sequence, h
             print(f"winnow: compiling {path}", file=sys.stderr)
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             objects = list(pool.map(lambda piece: kit.build(command, piece[0], ".o", piece[1]), pieces.values()))
-        libraries = [*([host] if host else []), *kit.commands["libraries"]]
+        libraries = [f"-L{kit.folder / 'lib'}", *kit.commands["libraries"], *([host] if host else [])]
         library = str(kit.build([*kit.command("link"), *map(str, objects), *libraries], "", ".so", path.name))
     return json.dumps(
         {"name": path.stem, "help": help_text, "description": text, "library": library, "algorithms": list(pieces)}
