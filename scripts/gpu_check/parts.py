@@ -68,12 +68,8 @@ class Parts:
 
     @functools.cached_property
     def minimum_bias(self) -> Path:
-        """The timing sample: Retina banks alone, and no truth. Passing it through the trigger gives it checksums."""
-        bare = self.rewritten(self.simulated("minimum bias", self.event_count), events.as_from_the_detector)
-        path = self.work / "timed.mdf"
-        command: list[Word] = [self.on_cpu, "run", "--mdf", bare, "--sequence", "hlt1_2020", *KEEP_ALL]
-        self.steps.check("checksums for it", [*command, "--output-file", path], self.step_s)
-        return path
+        """The timing sample: Retina banks alone, and no truth. Its records have no checksums."""
+        return self.rewritten(self.simulated("minimum bias", self.event_count), events.as_from_the_detector)
 
     @property
     def signal(self) -> Path:

@@ -97,7 +97,9 @@ def test_a_users_sequence_is_compiled_once_and_runs(call):
 for events in (winnow.run("a.mdf", sequence="mine.py"), winnow.replay("b.wo", "mine.py")):
     print(sum(events.decisions.Hlt1Mine))"""
     process = call("python", "-c", script)
-    assert (process.stdout.split(), process.stderr) == ([str(fired)] * 2, "")
+    assert process.stdout.split() == [str(fired)] * 2
+    (warning,) = process.stderr.splitlines()
+    assert "the saved values replace those of mine in Hlt1Passthrough.prescale" in warning
     assert 0 < fired < 20
 
     (call.folder / "mine.py").write_text(SEQUENCE.replace("3 * GeV", "3"))
