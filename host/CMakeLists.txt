@@ -5,8 +5,10 @@ winnow_library(host
     banks/bank_sorting.cpp
     banks/board_faults.cpp
     banks/plume_bank.cpp
+    geometry/elements.cpp
     geometry/geometry_file.cpp
     geometry/geometry_files.cpp
+    geometry/movements.cpp
     geometry/muon_tables.cpp
     geometry/read_ecal.cpp
     geometry/read_geometry.cpp

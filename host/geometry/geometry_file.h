@@ -54,6 +54,7 @@ class GeometryFile {
     require_left(length, item_bytes);
     return length;
   }
+  std::size_t bytes_read() const { return next_; }
   bool is_at_end() const { return next_ == size(); }
   void expect_end() const;
 

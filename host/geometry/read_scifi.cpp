@@ -162,6 +162,12 @@ void map_links(const GeometryFile& file, const ReadoutMap& map, const MatArrays&
 
 }  // namespace
 
+std::size_t start_of_mat_arrays(GeometryFile file) {
+  read_readout_map(file);
+  file.skip_words(1);
+  return file.bytes_read();
+}
+
 void read_scifi(GeometryFile file, ScifiGeometry& scifi) {
   const ReadoutMap map = read_readout_map(file);
   const MatArrays mats{file};

@@ -7,4 +7,7 @@ namespace winnow {
 
 void read_scifi(GeometryFile file, ScifiGeometry& scifi);
 
+/// The byte at which the file's arrays of the mats begin.
+std::size_t start_of_mat_arrays(GeometryFile file);
+
 }  // namespace winnow

@@ -1,9 +1,8 @@
 #include "host/system/least_squares.h"
 
-// Eigen's SIMD code sums in an order that depends on the processor, and fuses multiplications with additions.
-#define EIGEN_DONT_VECTORIZE
-#include <Eigen/Cholesky>
 #include <stdexcept>
+
+#include "host/system/eigen.h"
 
 namespace winnow {
 
