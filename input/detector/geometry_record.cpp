@@ -14,6 +14,8 @@ namespace {
 
 constexpr int record_version = 1;
 constexpr std::uint32_t no_file = 0;
+constexpr std::array<std::string_view, 4> placing_files{"velo_geometry.bin", "beamline.bin", "ut_geometry.bin",
+                                                        "scifi_geometry.bin"};
 
 std::uint32_t checksum(const GeometryFiles& files, std::string_view name) {
   try {
@@ -32,8 +34,10 @@ GeometryChecksums geometry_checksums(const GeometryFiles& files) {
   return checksums;
 }
 
-std::optional<std::string_view> first_difference(const GeometryChecksums& a, const GeometryChecksums& b) {
+std::optional<std::string_view> first_difference(const GeometryChecksums& a, const GeometryChecksums& b,
+                                                 Placement placement) {
   for (std::size_t file = 0; file < a.size(); ++file) {
+    if (placement == Placement::any && std::ranges::count(placing_files, geometry_file_names[file]) != 0) continue;
     if (a[file] != b[file] && a[file] != no_file && b[file] != no_file) return geometry_file_names[file];
   }
   return std::nullopt;

@@ -15,8 +15,12 @@ using GeometryChecksums = std::array<std::uint32_t, geometry_file_names.size()>;
 /// The checksum of each geometry file, or 0 for one that is missing or cannot be read.
 GeometryChecksums geometry_checksums(const GeometryFiles& files);
 
+/// Whether the files that place the Velo, the beam, the UT and the SciFi may differ, as they do after an alignment.
+enum class Placement { same, any };
+
 /// The name of the first file that both geometries have, but with different content.
-std::optional<std::string_view> first_difference(const GeometryChecksums& a, const GeometryChecksums& b);
+std::optional<std::string_view> first_difference(const GeometryChecksums& a, const GeometryChecksums& b,
+                                                 Placement placement);
 
 struct GeometryRecord {
   float polarity;

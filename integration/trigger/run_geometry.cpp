@@ -86,8 +86,9 @@ int RunGeometry::period_of(const IndexedEvent& event) const {
   try {
     const std::optional<GeometryRecord> simulated = geometry_record_in(event);
     const int period = period_for(event, simulated);
+    const Placement placement = folder_.empty() ? Placement::same : Placement::any;
     const bool fits =
-        simulated ? !first_difference(simulated->checksums, periods_[period].checksums) : !folder_.empty();
+        simulated ? !first_difference(simulated->checksums, periods_[period].checksums, placement) : !folder_.empty();
     return fits ? period : none;
   } catch (const std::runtime_error&) {
     return none;
@@ -111,7 +112,8 @@ void RunGeometry::refuse(const IndexedEvent& event, const std::string& origin) c
         "simulated with another geometry than the built-in detector; give the same -g DIR as to winnow simulate"));
   }
 
-  const std::string_view other_file = first_difference(simulated->checksums, periods_[period].checksums).value_or("");
+  const std::string_view other_file =
+      first_difference(simulated->checksums, periods_[period].checksums, Placement::any).value_or("");
   if (other_file == "polarity.bin") {
     throw std::runtime_error(
         because(fmt::format("simulated with magnet {0}, unlike {1}; `winnow geometry -g {1} --polarity {0} --output "

@@ -25,7 +25,8 @@ class RunGeometry {
   std::uint32_t key() const;
   const std::vector<Period>& periods() const { return periods_; }
 
-  /// `none` unless the event was simulated with that geometry, or is real and the user has named one.
+  /// `none` unless the event was simulated with that geometry, or is real and the user has named one. A folder
+  /// may have another alignment than the simulation had.
   int period_of(const IndexedEvent& event) const;
   /// Throws with the reason why an event has no period.
   [[noreturn]] void refuse(const IndexedEvent& event, const std::string& origin) const;
