@@ -4,6 +4,7 @@ winnow_library(host
     banks/bank_packing.cpp
     banks/bank_sorting.cpp
     banks/board_faults.cpp
+    banks/own_banks.cpp
     banks/plume_bank.cpp
     geometry/elements.cpp
     geometry/geometry_file.cpp

@@ -128,9 +128,9 @@ STARTING_INPUTS = {
     "ut": bank_inputs(66),
     "scifi": bank_inputs(64),
     "muon": bank_inputs(13),
-    "other_banks": bank_inputs(16, 17, 21, 54, 56, 77, 84, 201, max_banks=2),
+    "other_banks": bank_inputs(16, 17, 21, 51, 54, 56, 77, 84, max_banks=2),
     "geometry": geometry_inputs,
-    "truth": bank_inputs(32, 33, 200),
+    "truth": bank_inputs(32, 33, 51),
     "codec": codec_inputs,
     "objects": object_inputs,
 }

@@ -43,6 +43,7 @@ const std::array<BankKind, 256>& bank_kinds() {
                                         {34, {"EcalPackedError", true, Detector::ecal}},
                                         {48, {"TAEHeader"}},
                                         {50, {"MuonError", true, Detector::muon}},
+                                        {51, {"TestDet"}},
                                         {53, {"HltRoutingBits"}},
                                         {54, {"HltSelReports"}},
                                         {56, {"HltLumiSummary"}},

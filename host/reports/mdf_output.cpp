@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device/event_model/banks/bank_types.h"
+#include "host/banks/own_banks.h"
 #include "host/mdf/mdf_format.h"
 #include "host/reports/decision_reports.h"
 #include "host/reports/luminosity_summary.h"
@@ -68,6 +69,7 @@ void append_accepted_record(std::vector<std::byte>& out, RawEvent event, bool is
   trigger_record.unpack();
   std::vector<Bank> banks(event.begin(), event.end());
   std::erase_if(banks, is_trigger_output);
+  const std::vector<OwnedBank> carriers = wrap_own_banks(banks);
   std::ranges::copy(trigger_record.events().front().banks(), std::back_inserter(banks));
   auto header = mdf::load<mdf::RecordHeader>(trigger_record.stored());
   header.checksum = is_verified ? mdf::unsealed : 0;

@@ -1,6 +1,7 @@
 #include "host/truth/particle_tree.h"
 
 #include "device/event_model/banks/bank_types.h"
+#include "host/banks/own_banks.h"
 #include "host/truth/truth_stream.h"
 
 namespace winnow {
@@ -39,7 +40,9 @@ std::vector<std::byte> encode_particle_tree(const ParticleTree& tree) {
 
 std::optional<ParticleTree> read_particle_tree(std::span<const Bank> banks) {
   using Triple = std::array<float, 3>;
-  TruthStream stream(banks, bank_type::particle_tree, particle_tree_version, "decay trees");
+  std::vector<Bank> own(banks.size());
+  std::ranges::transform(banks, own.begin(), unwrapped);
+  TruthStream stream(own, bank_type::particle_tree, particle_tree_version, "decay trees");
   if (stream.is_absent()) return std::nullopt;
   ParticleTree tree;
   tree.particles.resize(stream.read_count(particle_bytes));

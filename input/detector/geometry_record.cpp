@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "device/event_model/banks/bank_types.h"
+#include "host/banks/own_banks.h"
 
 namespace winnow {
 namespace {
@@ -49,14 +50,16 @@ OwnedBank geometry_record(const GeometryFiles& files) {
 }
 
 std::optional<GeometryRecord> find_geometry_record(std::span<const Bank> banks) {
-  const auto bank = std::ranges::find(banks, bank_type::geometry_record, &Bank::type);
-  if (bank == banks.end()) return std::nullopt;
-  if (bank->version != record_version) {
+  const auto found =
+      std::ranges::find(banks, bank_type::geometry_record, [](const Bank& it) { return unwrapped(it).type; });
+  if (found == banks.end()) return std::nullopt;
+  const Bank bank = unwrapped(*found);
+  if (bank.version != record_version) {
     throw std::runtime_error(fmt::format("its geometry record has version {}, and this release reads version {}",
-                                         bank->version, record_version));
+                                         bank.version, record_version));
   }
   GeometryRecord record{};
-  if (bank->body.size() == sizeof record) std::memcpy(&record, bank->body.data(), sizeof record);
+  if (bank.body.size() == sizeof record) std::memcpy(&record, bank.body.data(), sizeof record);
   if (record.polarity != -1 && record.polarity != 1) throw std::runtime_error("its geometry record is damaged");
   return record;
 }

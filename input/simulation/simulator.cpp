@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device/event_model/banks/bank_types.h"
+#include "host/banks/own_banks.h"
 #include "host/banks/plume_bank.h"
 #include "host/geometry/read_geometry.h"
 #include "host/mdf/mdf_format.h"
@@ -96,7 +97,7 @@ void Simulator::append_record(std::uint64_t event, const std::vector<Particles>&
   std::vector<OwnedBank> banks{odin_bank(run_, event, readout_), geometry_record_};
   TrackerLinks links{read_out_velo(conditions_->velo, traces.velo, readout_, random, banks),
                      ut_.read_out(traces.ut, luminosity, readout_, random, banks),
-                     scifi_.read_out(traces.scifi, luminosity, readout_, random, banks)};
+                     scifi_.read_out(traces.scifi, luminosity, random, banks)};
   const OuterLinks outer_links = outer_.simulate(traces.leaving, random, banks);
   if (readout_ == Readout::run3) banks.push_back(rough_plume_bank(collisions.size(), random));
   append_lhcb_truth(crossing, std::move(links), banks);
@@ -104,6 +105,7 @@ void Simulator::append_record(std::uint64_t event, const std::vector<Particles>&
 
   std::vector<Bank> views(banks.size());
   std::ranges::transform(banks, views.begin(), &OwnedBank::view);
+  const std::vector<OwnedBank> carriers = wrap_own_banks(views);
   std::ranges::stable_sort(views, {}, &Bank::type);
   mdf::append_record(out, {.run = run_}, views);
 }

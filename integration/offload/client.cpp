@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "device/event_model/banks/bank_types.h"
+#include "host/banks/own_banks.h"
 #include "host/mdf/mdf_format.h"
 #include "host/system/stop.h"
 #include "host/system/usage_error.h"
@@ -40,7 +41,7 @@ std::string random_name() {
 
 bool is_truth(const Bank& bank) {
   return bank.type == bank_type::truth_particles || bank.type == bank_type::truth_vertices ||
-         bank.type == bank_type::particle_tree;
+         unwrapped(bank).type == bank_type::particle_tree;
 }
 
 /// Makes records of as many of the first events as suit one request, and returns their number.

@@ -23,8 +23,12 @@ Readout readout_of(const IndexedEvent& event) {
 }
 
 std::optional<GeometryRecord> geometry_record_in(const IndexedEvent& event) {
-  const std::optional<Bank> bank = event.find(bank_type::geometry_record);
-  return bank ? find_geometry_record({&*bank, 1}) : std::nullopt;
+  for (const BankRun& run : event.runs) {
+    // The record has the lowest source ID of its upper byte, so it starts a run.
+    const Bank bank = event[run.first];
+    if (const auto record = find_geometry_record({&bank, 1})) return record;
+  }
+  return std::nullopt;
 }
 
 }  // namespace

@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <map>
 #include <system_error>
 
 #include "device/event_model/banks/bank_types.h"
 #include "host/banks/bank_kinds.h"
+#include "host/banks/own_banks.h"
 #include "host/mdf/record_batch.h"
 #include "host/system/text.h"
 #include "integration/job/report/input_account.h"
@@ -30,7 +32,7 @@ class Contents {
     Run& run = runs_[id.run];
     run = {run.events + 1, std::min(run.lowest_event, id.event), std::max(run.highest_event, id.event)};
     for (const Bank& bank : event) {
-      Banks& kind = banks_[{bank.type, bank.version}];
+      Banks& kind = banks_[{bank.type, bank.version, unwrapped(bank).type}];
       kind = {kind.count + 1, kind.bytes + bank.body.size()};
     }
   }
@@ -48,8 +50,9 @@ class Contents {
     const auto per_event = [&](std::uint64_t sum) { return static_cast<double>(sum) / static_cast<double>(events_); };
     fmt::print("\n{:>10} {:>9} {:>14} {:>14}  {}\n", "bank type", "version", "banks/event", "bytes/event", "name");
     for (const auto& [kind, banks] : banks_) {
-      fmt::print("{:>10} {:>9} {:>14.1f} {:>14.1f}  {}\n", kind.first, kind.second, per_event(banks.count),
-                 per_event(banks.bytes), name_of_bank_type(kind.first));
+      const auto [type, version, content] = kind;
+      fmt::print("{:>10} {:>9} {:>14.1f} {:>14.1f}  {}\n", type, version, per_event(banks.count),
+                 per_event(banks.bytes), name_of_bank_type(content));
     }
   }
 
@@ -68,7 +71,7 @@ class Contents {
   std::uint64_t compressed_records_ = 0;
   std::uint64_t events_ = 0;
   std::map<std::uint32_t, Run> runs_;
-  std::map<std::pair<int, int>, Banks> banks_;  // by type and version
+  std::map<std::array<int, 3>, Banks> banks_;  // by type, version and the type of what they carry
 };
 
 /// Reports damage and goes on. A record that `visit` refuses counts as damaged.

@@ -7,7 +7,8 @@ from pathlib import Path
 RECORD_HEADER_BYTES = 48
 BANK_HEADER_BYTES = 8
 ODIN, VELO_SUPERPIXELS = 16, 63
-TRUTH = (32, 33, 200)
+TRUTH = (32, 33)
+DECAY_TREE_MARK = b"winnow\xc8"
 LUMINOSITY_BIT = 0x8  # of the event type, which is ODIN's second word
 
 
@@ -27,7 +28,8 @@ def rewrite(source: Path, target: Path, change: Callable[[int, bytes], bytes]) -
 
 
 def as_from_the_detector(kind: int, bank: bytes) -> bytes:
-    return b"" if kind in TRUTH or kind == VELO_SUPERPIXELS else bank
+    is_truth = kind in TRUTH or bank.startswith(DECAY_TREE_MARK, BANK_HEADER_BYTES)
+    return b"" if is_truth or kind == VELO_SUPERPIXELS else bank
 
 
 def as_luminosity_event(kind: int, bank: bytes) -> bytes:

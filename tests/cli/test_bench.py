@@ -4,7 +4,7 @@ import pytest
 from conftest import results
 from mdf_files import ECAL, VELO_SUPERPIXELS, split_records, without
 
-TRUTH = (32, 33, 200)
+TRUTH = (32, 33, 51)
 EVENTS = 4
 
 

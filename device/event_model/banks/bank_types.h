@@ -13,6 +13,7 @@ inline constexpr int truth_particles = 32;
 inline constexpr int truth_vertices = 33;
 inline constexpr int time_alignment = 48;
 inline constexpr int muon_error = 50;
+inline constexpr int test_detector = 51;
 inline constexpr int routing_bits = 53;
 inline constexpr int selection_reports = 54;
 inline constexpr int luminosity_summary = 56;
@@ -24,7 +25,7 @@ inline constexpr int calorimeter = 77;
 inline constexpr int plume = 84;
 inline constexpr int malformed_fragment = 95;
 
-// winnow's own bank types, at numbers that LHCb leaves free.
+// winnow's own types, which go into a file only inside another bank: see host/banks/own_banks.h.
 inline constexpr int particle_tree = 200;
 inline constexpr int geometry_record = 201;
 

@@ -27,12 +27,11 @@ int last_position(const StripCluster& cluster) {
   return 2 * cluster.last - (cluster.width() - 1) % piece_cells;
 }
 
-/// The channel of the merged hit that stands for a cell. A cluster of more than two pieces has a hit for each piece,
-/// in version 5 without the first.
-int merged_channel(const StripCluster& cluster, int cell, int version) {
+/// The channel of the merged hit that stands for a cell. A cluster of more than two pieces has a hit for each piece.
+int merged_channel(const StripCluster& cluster, int cell) {
   if (cluster.width() <= piece_cells) return last_position(cluster) / 2;
   if (cluster.width() <= 2 * piece_cells) return (cluster.first + cluster.last) / 2;
-  const int piece = std::max((cell - cluster.first) / piece_cells, version == version_with_pairs ? 1 : 0);
+  const int piece = (cell - cluster.first) / piece_cells;
   return std::min(cluster.first + 1 + piece * piece_cells, last_position(cluster) / 2);
 }
 
@@ -62,11 +61,9 @@ std::vector<Link> links_by_sipm(const ScifiGeometry& scifi) {
 
 }  // namespace
 
-HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometry& scifi, Readout readout,
+HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometry& scifi,
                       std::vector<OwnedBank>& banks) {
-  const int version = scifi.has_link_map         ? newest_version
-                      : readout == Readout::run3 ? version_with_edges
-                                                 : version_with_pairs;
+  const int version = scifi.has_link_map ? newest_version : version_with_edges;
   const std::vector<Link> link_of_sipm = links_by_sipm(scifi);
 
   HitLinks links;
@@ -88,11 +85,10 @@ HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometr
                       (is_wide ? wide_flag : 0));
     };
     if (is_wide) add_word(2 * cluster.first + piece_cells - 1);
-    add_word(is_wide && version >= version_with_edges ? 2 * cluster.last : last_position(cluster));
+    add_word(is_wide ? 2 * cluster.last : last_position(cluster));
     const int layer = (cluster.first - scifi_channel::first) >> (scifi_channel::zone_shift + 1);
     for (const Deposit& deposit : cluster.deposits) {
-      const auto id =
-          static_cast<std::uint32_t>(lhcb_id::scifi_tag | merged_channel(cluster, deposit.channel, version));
+      const auto id = static_cast<std::uint32_t>(lhcb_id::scifi_tag | merged_channel(cluster, deposit.channel));
       const HitLink link{deposit.particle, id, layer};
       if (links.empty() || links.back() != link) links.push_back(link);
     }

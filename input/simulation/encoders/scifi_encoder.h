@@ -2,15 +2,14 @@
 
 #include "device/conditions/scifi_geometry.h"
 #include "host/banks/owned_bank.h"
-#include "input/detector/readout.h"
 #include "input/simulation/response/strips.h"
 #include "input/simulation/transport/passage.h"
 
 namespace winnow {
 
-/// Appends a bank for each board: of version 8 with a link map, and else of version 5, or 6 for Run 3. The clusters are
+/// Appends a bank for each board: of version 8 with a link map, and else of version 6. The clusters are
 /// in order, and those that overflow a link are lost.
-HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometry& scifi, Readout readout,
+HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometry& scifi,
                       std::vector<OwnedBank>& banks);
 
 }  // namespace winnow

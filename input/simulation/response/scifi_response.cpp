@@ -91,14 +91,14 @@ void ScifiResponse::add_background(double luminosity, Random& random, Deposits& 
   }
 }
 
-HitLinks ScifiResponse::read_out(const Passages& passages, double luminosity, Readout readout, Random& random,
+HitLinks ScifiResponse::read_out(const Passages& passages, double luminosity, Random& random,
                                  std::vector<OwnedBank>& banks) const {
   constexpr int usual_deposits = 8;
   Deposits deposits;
   deposits.reserve(usual_deposits * passages.size());
   for (const Passage& passage : passages) add_passage(passage, random, deposits);
   add_background(luminosity, random, deposits);
-  return encode_scifi(find_clusters(deposits, cluster_rules), scifi_, readout, banks);
+  return encode_scifi(find_clusters(deposits, cluster_rules), scifi_, banks);
 }
 
 }  // namespace winnow

@@ -4,7 +4,6 @@
 
 #include "device/conditions/scifi_geometry.h"
 #include "host/banks/owned_bank.h"
-#include "input/detector/readout.h"
 #include "input/random.h"
 #include "input/simulation/response/strips.h"
 #include "input/simulation/transport/passage.h"
@@ -19,8 +18,7 @@ class ScifiResponse {
 
   /// Appends a bank for each board. The links are to the merged clusters. `luminosity` is 1 for the nominal one, and
   /// scales the spill-over.
-  HitLinks read_out(const Passages& passages, double luminosity, Readout readout, Random& random,
-                    std::vector<OwnedBank>& banks) const;
+  HitLinks read_out(const Passages& passages, double luminosity, Random& random, std::vector<OwnedBank>& banks) const;
 
  private:
   struct PlacedMat {

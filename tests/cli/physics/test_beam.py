@@ -5,9 +5,6 @@ import shutil
 import struct
 
 import pytest
-from mdf_files import split_records, without
-
-GEOMETRY_RECORD = 201
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +24,6 @@ def check(build, tmp_path_factory):
         events = folder / f"{true}.mdf"
         if not events.exists():
             cpu("simulate", "-n", 120, "--seed", 5, "-g", geometry(true), "--output-file", events)
-            events.write_bytes(b"".join(without(it, GEOMETRY_RECORD) for it in split_records(events.read_bytes())))
         return program.report(folder, "check", "--mdf", events, "-g", geometry(stated), *options)
 
     return run
