@@ -60,7 +60,7 @@ void add_long_words(std::vector<std::vector<std::pair<std::string, int>>>& words
     for (int module = 0; module < 4; ++module)
       words.push_back({{scifi_name(station, 0, module), 13}, {scifi_name(station, 1, module), 13}});
   }
-  for (int pair = 0; pair < PlumeReadout::luminosity_channels; ++pair)
+  for (int pair = 0; pair < PlumeReadout::LuminosityBoard::channels; ++pair)
     words.push_back({{plume_name(2 * pair), 12}, {plume_name(2 * pair + 1), 12}});
   words.push_back({{scifi_name(0, 0, 4), 10}, {scifi_name(0, 1, 4), 10}, {scifi_name(1, 0, 4), 10}});
   words.push_back({{scifi_name(1, 1, 4), 10}, {scifi_name(2, 0, 4), 10}, {scifi_name(2, 1, 4), 10}});
@@ -88,19 +88,19 @@ void add_odin(Values& values, const OdinBank& odin) {
 }
 
 void add_plume(Values& values, const PlumeReadout& plume) {
-  int sum = 0;
-  for (int board = 0; board < 2; ++board) {
-    int flags = 0;
-    for (int place = 0; place < PlumeReadout::luminosity_channels; ++place) {
-      const int channel = board * PlumeReadout::channels_per_board + place;
-      values[plume_name(board * PlumeReadout::luminosity_channels + place)] = plume.adc[channel];
-      sum += plume.adc[channel];
-      flags |= (plume.over_threshold[channel] ? 1 : 0) << place;
+  constexpr int channels = PlumeReadout::LuminosityBoard::channels;
+  double sum = 0;
+  for (int index = 0; index < 2; ++index) {
+    const auto& board = plume.luminosity[index];
+    if (!board) continue;
+    for (int place = 0; place < channels; ++place) {
+      values[plume_name(index * channels + place)] = board->adc[place];
+      sum += board->adc[place];
     }
-    values[board == 0 ? "PlumeLumiOverthrLow" : "PlumeLumiOverthrHigh"] = flags;
+    values[index == 0 ? "PlumeLumiOverthrLow" : "PlumeLumiOverthrHigh"] =
+        static_cast<double>(board->over_threshold.to_ulong());
   }
-  const int mean = sum / (2 * PlumeReadout::luminosity_channels);
-  values["PlumeAvgLumiADC"] = mean;
+  if (plume.luminosity[0] && plume.luminosity[1]) values["PlumeAvgLumiADC"] = sum / (2 * channels);
 }
 
 void add_counters(Values& values, const Counters& counters) {
@@ -158,7 +158,7 @@ std::vector<std::uint32_t> encode_luminosity(LuminosityForm form, RawEvent event
                                              const std::optional<Counters>& counters) {
   Values values{{"encodingKey", luminosity_key(form)}};
   add_odin(values, odin_of(event));
-  if (const auto plume = read_plume(event)) add_plume(values, *plume);
+  add_plume(values, read_plume(event));
   if (counters) add_counters(values, *counters);
 
   std::vector<std::uint32_t> words(static_cast<int>(form), ~0U);

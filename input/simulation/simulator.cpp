@@ -34,18 +34,24 @@ OwnedBank odin_bank(std::uint32_t run, std::uint64_t event, Readout readout) {
   return {bank_type::odin, 6, 0, Words{run, physics, 0, high, low, 0, 0, 0, both_beams << 22, 0}};
 }
 
-/// A PLUME bank of which only the format is real: each collision lights each channel with a fixed chance.
-OwnedBank rough_plume_bank(std::size_t collisions, Random& random) {
+/// PLUME banks of which only the format is real: each collision lights each channel with a fixed chance.
+std::vector<OwnedBank> rough_plume_banks(std::size_t collisions, Random& random) {
   constexpr double chance_per_collision = 0.02;
-  constexpr int pedestal = 256;
   constexpr int counts_per_particle = 400;
-  PlumeReadout plume{};
-  for (int channel = 0; channel < PlumeReadout::channels; ++channel) {
-    const int particles = random.poisson(chance_per_collision * static_cast<double>(collisions));
-    plume.over_threshold[channel] = particles > 0;
-    plume.adc[channel] = std::min(pedestal + counts_per_particle * particles, (1 << PlumeReadout::adc_bits) - 1);
-  }
-  return plume_bank(plume);
+  const auto light = [&](auto& boards) {
+    for (auto& place : boards) {
+      auto& board = place.emplace();
+      for (int channel = 0; channel < std::ssize(board.adc); ++channel) {
+        const int particles = random.poisson(chance_per_collision * static_cast<double>(collisions));
+        board.over_threshold[channel] = particles > 0;
+        board.adc[channel] = static_cast<float>(counts_per_particle * particles);
+      }
+    }
+  };
+  PlumeReadout plume;
+  light(plume.luminosity);
+  light(plume.timing);
+  return plume_banks(plume);
 }
 
 }  // namespace
@@ -99,7 +105,8 @@ void Simulator::append_record(std::uint64_t event, const std::vector<Particles>&
                      ut_.read_out(traces.ut, luminosity, readout_, random, banks),
                      scifi_.read_out(traces.scifi, luminosity, random, banks)};
   const OuterLinks outer_links = outer_.simulate(traces.leaving, random, banks);
-  if (readout_ == Readout::run3) banks.push_back(rough_plume_bank(collisions.size(), random));
+  if (readout_ == Readout::run3)
+    std::ranges::move(rough_plume_banks(collisions.size(), random), std::back_inserter(banks));
   append_lhcb_truth(crossing, std::move(links), banks);
   append_particle_tree(crossing.particles, outer_links, banks);
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "device/event_model/banks/bank_types.h"
-#include "host/banks/plume_bank.h"
+#include "host/banks/owned_bank.h"
 #include "host/mdf/mdf_record.h"
 #include "host/reports/luminosity_summary.h"
 #include "host/reports/mdf_output.h"
@@ -65,16 +65,14 @@ TEST_CASE("Routing bits follow from whole names") {
 }
 
 TEST_CASE("PLUME's bits start at the top of each byte, and reach the luminosity summary") {
-  PlumeReadout plume{};
-  plume.over_threshold[1] = plume.over_threshold[32] = true;
-  plume.adc[0] = 0xABC;
-  plume.adc[32] = 0x124;
-  const OwnedBank bank = plume_bank(plume);
-  REQUIRE(bank.body.size() == 104);
-  CHECK(bank.source == 0x5001);
-  CHECK(std::array{bank.body[0], bank.body[4], bank.body[8], bank.body[9]} ==
-        std::array{std::byte{0x40}, std::byte{0x80}, std::byte{0xAB}, std::byte{0xC0}});
-  CHECK(read_plume(std::array{bank.view()}) == plume);
+  std::vector<std::uint8_t> bytes(104);
+  bytes[0] = 0x40;  // the flags of channels 1 and 32
+  bytes[4] = 0x80;
+  bytes[8] = 0xAB;  // the ADC values of channels 0 and 32
+  bytes[9] = 0xC0;
+  bytes[56] = 0x12;
+  bytes[57] = 0x40;
+  const OwnedBank bank{bank_type::plume, 1, 0x5001, bytes};
 
   const Words words = encode_luminosity(LuminosityForm::long_form, std::array{bank.view()}, std::nullopt);
   REQUIRE(words.size() == 59);
