@@ -18,7 +18,8 @@ struct UtGeometry {
     float dxdy;
   };
 
-  /// The ID and the place of strip 0, and how the place changes from one strip to the next.
+  /// The ID and the place of strip 0, and how the place changes from one strip to the next. `x0` is where a line with
+  /// the layer's slope, through the middle of the strip, meets y = 0. So searches need no slope of the sector's own.
   struct Sector {
     int id;
     float x0;
@@ -39,6 +40,8 @@ struct UtGeometry {
   // By slot, which is board · sectors_per_board + input.
   std::array<Sector, max_boards * sectors_per_board> sector;
   std::array<std::uint8_t, max_boards * sectors_per_board> layer_of_slot;
+  /// The slope of the sector's strips less that of its layer. They are turned by this about their middles.
+  std::array<float, max_boards * sectors_per_board> extra_dxdy;
 };
 
 }  // namespace winnow

@@ -12,6 +12,7 @@ namespace {
 struct PlacedSector {
   UtGeometry::Sector sector;
   bool is_backward;
+  float extra_dxdy = 0;
 };
 
 using Sectors = std::vector<PlacedSector>;
@@ -29,6 +30,15 @@ float layer_mean(const std::vector<float>& values, int layer) {
   double sum = 0;
   for (int sector = layer_begin[layer]; sector < layer_begin[layer + 1]; ++sector) sum += values[sector];
   return static_cast<float>(sum / (layer_begin[layer + 1] - layer_begin[layer]));
+}
+
+/// The file's x0 goes with the sector's own slope, but the searches know only the layer's. Both lines are made to meet
+/// in the middle of each strip.
+void refer_to_layer(PlacedSector& placed, float extra_dxdy) {
+  UtGeometry::Sector& sector = placed.sector;
+  sector.x0 += extra_dxdy * (sector.y_begin + sector.length / 2);
+  sector.x0_per_strip += extra_dxdy * sector.y_per_strip;
+  placed.extra_dxdy = extra_dxdy;
 }
 
 Sectors read_sectors(GeometryFile& file, std::array<UtGeometry::Layer, ut_layers>& layers) {
@@ -72,6 +82,7 @@ Sectors read_sectors(GeometryFile& file, std::array<UtGeometry::Layer, ut_layers
     layers[layer] = {layer_mean(z, layer), version == 1 ? layer_mean(dxdy, layer) : nominal_dxdy[layer]};
     if (layer > 0 && layers[layer].z <= layers[layer - 1].z) file.fail("layer", layer, "is out of order in z");
   }
+  for (int i = 0; i < std::ssize(dxdy); ++i) refer_to_layer(sectors[i], dxdy[i] - layers[layer_of(i)].dxdy);
   return sectors;
 }
 
@@ -189,6 +200,7 @@ void read_ut(GeometryFile& sectors, GeometryFile& boards, UtGeometry& ut) {
     const int first_channel = static_cast<int>(channels[slot]) & -UtGeometry::strips_per_sector;
     ut.sector[slot] = placed[sector].sector;
     ut.sector[slot].id = lhcb_id::ut_tag | (first_channel + (map.is_old() ? 1 : 0));
+    ut.extra_dxdy[slot] = placed[sector].extra_dxdy;
     ut.layer_of_slot[slot] = layer_of(sector);
     const int input_bit = 1 << slot % UtGeometry::sectors_per_board;
     ut.connected_inputs[board] |= input_bit;

@@ -1,5 +1,7 @@
 #include "input/simulation/response/ut_response.h"
 
+#include <set>
+
 #include "device/event_model/units.h"
 #include "input/simulation/encoders/ut_encoder.h"
 
@@ -35,9 +37,11 @@ int square_index(int layer, int column, int row) { return (layer * squares_acros
 }  // namespace
 
 UtResponse::UtResponse(const UtGeometry& ut) : ut_(ut), slots_near_(square_index(ut_layers, 0, 0)) {
+  // The real cabling gives a busy sector two inputs, but a hit comes on only one.
+  std::set<int> ids;
   for (int slot = 0; slot < std::ssize(ut.sector); ++slot) {
     const UtGeometry::Sector& sector = ut.sector[slot];
-    if (sector.id == 0) continue;
+    if (sector.id == 0 || !ids.insert(sector.id).second) continue;
     const auto [left, right] = std::minmax({sector.x0, sector.x0 + strips * sector.x0_per_strip});
     const auto [bottom, top] = std::minmax({sector.y_begin, sector.y_begin + sector.length});
     for (int column = square_at(left - look_up_margin); column <= square_at(right + look_up_margin); ++column) {
@@ -55,7 +59,9 @@ void UtResponse::add_passage(const Passage& passage, Random& random, Deposits& d
   for (const int slot : slots_near_[square]) {
     const UtGeometry::Sector& sector = ut_.sector[slot];
     const Vector3d point = passage.point_at(sector.z0);
-    const double strip = (x0_of(point) - sector.x0) / sector.x0_per_strip;
+    const double turn = ut_.extra_dxdy[slot];
+    const double lean = turn * (point.y - sector.y_begin - sector.length / 2);
+    const double strip = (x0_of(point) - lean - sector.x0) / (sector.x0_per_strip - turn * sector.y_per_strip);
     const double along = (point.y - sector.y_begin - strip * sector.y_per_strip) / sector.length;
     if (!(strip > -0.5 && strip < strips - 0.5 && along > 0 && along < 1)) continue;
     if (point.radius() < beam_hole_radius || !random.chance(efficiency)) continue;
