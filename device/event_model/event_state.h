@@ -26,6 +26,19 @@ WINNOW_HOST_DEVICE constexpr std::uint16_t bit_of(Detector detector) {
   return static_cast<std::uint16_t>(1U << static_cast<int>(detector));
 }
 
+/// Data that a decoder leaves out. The event goes on without them and is not flagged, but the run counts it.
+enum class Loss : int {
+  overflowed_ut_bank,
+  unreadable_ut_error_bank,
+  wide_ut_cluster,
+  ut_cluster_without_charge,
+  unpaired_scifi_word,
+  unconnected_scifi_link,
+  corrupt_muon_link,
+};
+
+WINNOW_HOST_DEVICE constexpr std::uint32_t bit_of(Loss loss) { return 1U << static_cast<int>(loss); }
+
 /// From ODIN; all zero in an event without it.
 struct EventId {
   std::uint64_t event;
@@ -57,6 +70,8 @@ struct EventState {
   /// Set once the sequence is through.
   bool has_fired_line;
   Collisions collisions;
+  /// One bit for each `Loss`. Any member of a team may set one, with `atomic_or`.
+  std::uint32_t losses;
 
   WINNOW_HOST_DEVICE bool has(Detector detector) const { return (detectors & bit_of(detector)) != 0; }
   WINNOW_HOST_DEVICE bool has_fault(Outcome fault) const { return (faults >> static_cast<int>(fault) & 1U) != 0; }

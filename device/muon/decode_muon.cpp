@@ -82,12 +82,16 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
   }
 
   WINNOW_DEVICE Outcome count_digits_on_links(const RawBank& bank, int& count) const {
-    int found = 0;
-    const bool is_whole = board_of(bank) < MuonGeometry::max_boards &&
-                          read_links(bank, muon_geometry->link_count[board_of(bank)], [&](int, int) { ++found; });
-    if (is_whole) count = found;
     // A board that reports an error may have sent anything.
-    return is_whole || bank.type() == bank_type::muon_error ? Outcome::done : Outcome::damaged_bank;
+    if (board_of(bank) >= MuonGeometry::max_boards)
+      return bank.type() == bank_type::muon_error ? Outcome::done : Outcome::damaged_bank;
+    int found = 0;
+    if (read_links(bank, muon_geometry->link_count[board_of(bank)], [&](int, int) { ++found; })) {
+      count = found;
+    } else {
+      atomic_or(event.losses, bit_of(Loss::corrupt_muon_link));
+    }
+    return Outcome::done;
   }
 
   WINNOW_DEVICE int board_of(const RawBank& bank) const {

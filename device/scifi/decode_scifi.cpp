@@ -55,7 +55,7 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     if (!words.resize(unpacked)) return Outcome::overflow;
     if (any_share(team, banks.size(), [&](Share bank) { return !unpack(bank); })) return Outcome::damaged_bank;
     if (has_edges()) {
-      team.for_each(banks.size(), [&, version = banks[0].version()](int bank) {
+      team.for_each(banks.size(), [&, version = rules_of(banks[0].version())](int bank) {
         read_edges(scratch.bank_begin[bank], scratch.bank_begin[bank + 1], version);
       });
     }
@@ -80,6 +80,12 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     return ends_within_word ? Outcome::damaged_bank : Outcome::done;
   }
 
+  WINNOW_DEVICE int rules_of(int version) const {
+    return read_8_as_7 && version == newest_version ? first_version_with_link_map : version;
+  }
+
+  WINNOW_DEVICE void lose(Loss loss) const { atomic_or(event.losses, bit_of(loss)); }
+
   WINNOW_DEVICE bool has_edges() const { return banks.size() > 0 && banks[0].version() >= version_with_edges; }
 
   /// Lists a bank's words with their whole channels, and tells whether its links can hold them.
@@ -90,10 +96,14 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     const Cabling cabling(bank, *scifi_geometry);
     if (scifi_geometry->has_link_map) {
       // The real detector has boards and links that read nothing.
+      bool has_stray_word = false;
       share.for_each(count, [&](int i) {
-        words.word[begin + i] =
-            cabling.has_board() ? cabling.place(bank.word<std::uint16_t>(header_words + i)) : no_hit;
+        const int word = cabling.has_board() ? cabling.place(bank.word<std::uint16_t>(header_words + i)) : no_hit;
+        words.word[begin + i] = word;
+        has_stray_word |= word == no_hit;
       });
+      // The host counts the boards that are not listed.
+      if (has_stray_word && cabling.has_board()) lose(Loss::unconnected_scifi_link);
       return true;
     }
     if (count == 0) return true;
@@ -123,9 +133,12 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
 
       words.word[row] = no_hit;
       const int width = cells_between(first, last) + 2;
-      if (width > 2 && (first & half_cell) != opening_half) continue;
-      words.word[++row] = no_hit;
-      if (width <= 2 || (last & wide_flag) == 0 || (last & opening_half) != 0) continue;
+      const bool opens = (first & half_cell) == opening_half;
+      if (opens || width <= 2) words.word[++row] = no_hit;
+      if (!opens || width <= 2 || (last & wide_flag) == 0 || (last & opening_half) != 0) {
+        lose(Loss::unpaired_scifi_word);
+        continue;
+      }
 
       const int whole_pieces = width > 2 * cells_per_piece ? (width - 1) / cells_per_piece : 0;
       words.word[row] = (first & ~half_cell) + (whole_pieces * cells_per_piece + width - 3) * half_cell;

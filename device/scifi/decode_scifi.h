@@ -37,6 +37,8 @@ struct DecodeScifi {
   WINNOW_CONDITION(ScifiGeometry, scifi_geometry);
   WINNOW_PROPERTY(bool, merge_clusters, true, "",
                   "In banks of version 5, decode the two words of a wide cluster as one cluster");
+  WINNOW_PROPERTY(bool, read_8_as_7, false, "",
+                  "Decode banks of version 8 by the rules of version 7, as some of LHCb's simulation needs");
 };
 
 }  // namespace winnow

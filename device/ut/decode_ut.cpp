@@ -48,7 +48,23 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
 
   WINNOW_DEVICE bool merges(const UtBank& bank) const { return bank.has_strips() && merge_strips; }
 
+  WINNOW_DEVICE void lose(Loss loss) const { atomic_or(event.losses, bit_of(loss)); }
+
+  /// Whether all of a bank's strips lie on inputs that read a sector.
+  WINNOW_DEVICE bool fits_cabling(const UtBank& bank) const {
+    const int board = UtBank::board_of(bank.raw.source());
+    const int connected = board >= 0 && board < UtGeometry::max_boards ? ut_geometry->connected_inputs[board] : 0;
+    bool fits = true;
+    for (int input = 0; input < UtBank::inputs; ++input)
+      fits &= bank.strip_count(input) == 0 || (connected >> input & 1) != 0;
+    return fits;
+  }
+
   WINNOW_DEVICE int hit_count(const UtBank& bank) const {
+    if (bank.has_strips() && (!bank.has_whole_strips() || (bank.reports_error() && !fits_cabling(bank)))) {
+      lose(bank.has_overflowed() ? Loss::overflowed_ut_bank : Loss::unreadable_ut_error_bank);
+      return 0;
+    }
     if (!merges(bank)) return bank.word_count();
     int count = 0;
     for_runs(bank, [&](int /*input*/, int /*strip*/, float /*mean*/) { ++count; });
@@ -63,12 +79,17 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
         const int first = bank.strip(input, index);
         int charge = 0;
         int moment = 0;
-        for (int width = 0; index < end && bank.strip(input, index) == first + width; ++width, ++index) {
+        int width = 0;
+        for (; index < end && bank.strip(input, index) == first + width; ++width, ++index) {
           const int adc = width < max_merged_strips ? bank.adc(input, index) : 0;
           charge += adc;
           moment += adc * (first + width);
         }
-        if (charge > 0) visit(input, (2 * moment + charge) / (2 * charge), to_float(moment) / to_float(charge));
+        if (width > max_cluster_strips || charge == 0) {
+          lose(width > max_cluster_strips ? Loss::wide_ut_cluster : Loss::ut_cluster_without_charge);
+        } else {
+          visit(input, (2 * moment + charge) / (2 * charge), to_float(moment) / to_float(charge));
+        }
       }
     }
   }
@@ -80,7 +101,8 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
     const UtBank bank{banks[index]};
     const int board = UtBank::board_of(bank.raw.source());
     const int first = scratch.bank_begin[index];
-    if (board < 0 || board >= UtGeometry::max_boards) return first == scratch.bank_begin[index + 1];
+    if (first == scratch.bank_begin[index + 1]) return true;
+    if (board < 0 || board >= UtGeometry::max_boards) return false;
 
     const int backward_inputs = bank.has_strips() ? ut_geometry->backward_inputs[board] : 0;
     int inputs = 0;

@@ -24,9 +24,11 @@ struct DecodeUt {
   WINNOW_OUTPUT(UtHits, ut_hits, own_rows);
   WINNOW_WORKSPACE(UtClusters, clusters);
   WINNOW_CONDITION(UtGeometry, ut_geometry);
-  WINNOW_PROPERTY(bool, merge_strips, false, "", "In banks of version 4, neighbouring strips make one hit");
-  WINNOW_PROPERTY(int, max_merged_strips, 4, "",
+  WINNOW_PROPERTY(bool, merge_strips, true, "", "In banks of version 4, neighbouring strips make one hit");
+  WINNOW_PROPERTY(int, max_merged_strips, 128, "",
                   "Maximum number of strips that count in a merged hit; further ones are ignored", 1, 254);
+  WINNOW_PROPERTY(int, max_cluster_strips, 128, "",
+                  "Maximum number of neighbouring strips that are merged at all; more give no hit", 1, 254);
   WINNOW_PROPERTY(int, mirror_strip, 511, "", "Position, in strips, of strip 0 of a sector that is read backwards", 511,
                   512);
 };

@@ -4,7 +4,9 @@
 #include <map>
 
 #include "device/event_model/banks/bank_types.h"
+#include "device/event_model/banks/muon_bank.h"
 #include "device/event_model/banks/source_id.h"
+#include "device/event_model/banks/ut_bank.h"
 
 namespace winnow {
 namespace {
@@ -50,7 +52,7 @@ const std::array<BankKind, 256>& bank_kinds() {
                                         {63, {"VP"}},
                                         {64, {"FTCluster"}},
                                         {66, {"UT"}},
-                                        {68, {"UTError", true, Detector::ut}},
+                                        {bank_type::ut_error, {"UTError", true, Detector::ut}},
                                         {73, {"VPRetinaCluster"}},
                                         {77, {"Calo"}},
                                         {78, {"CaloError", true}},
@@ -83,6 +85,19 @@ bool is_error(const Bank& bank) { return bank_kinds()[bank.type].is_error; }
 std::optional<Detector> detector_of_error(const Bank& bank) {
   const std::optional<Detector> by_type = bank_kinds()[bank.type].detector;
   return by_type ? by_type : detector_of_system(bank.source);
+}
+
+bool is_error_with_data(const Bank& bank) {
+  return (bank.type == bank_type::muon_error && bank.version == muon_bank::version_with_links) ||
+         (bank.type == bank_type::ut_error && bank.version == UtBank::version_with_strips);
+}
+
+std::string_view origin_of_error(const Bank& bank) {
+  if (const std::optional<Detector> detector = detector_of_error(bank))
+    return detector_names[static_cast<int>(*detector)];
+  const int system = source_id::system(bank.source);
+  if (system == source_id::codex) return "CODEX";
+  return system == source_id::hlt ? "trigger" : "";
 }
 
 OdinBank odin_of(RawEvent event) {

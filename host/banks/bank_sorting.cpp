@@ -22,7 +22,7 @@ int place_of(const Bank& bank) {
 }  // namespace
 
 int board_of(const Bank& bank) {
-  const std::optional<Detector> detector = bank.type == bank_type::muon_error ? Detector::muon : detector_of_data(bank);
+  const std::optional<Detector> detector = is_error_with_data(bank) ? detector_of_error(bank) : detector_of_data(bank);
   if (detector == Detector::ut) return UtBank::board_of(bank.source);
   if (detector == Detector::velo) return velo_bank::board(bank.source);
   if (detector == Detector::muon && bank.version == muon_bank::version_with_links)
@@ -42,12 +42,11 @@ void SortedBanks::sort(const IndexedEvent& event) {
     if (is_error(run.head)) errors_.push_back(run);
   }
 
-  // A muon board with links still sends its digits with an error.
-  std::vector<Run>& muon = data_[static_cast<int>(Detector::muon)];
   for (const Run& run : errors_) {
-    const int version = run.head.version;
-    const bool is_alike = version == muon_bank::version_with_links && (muon.empty() || muon[0].head.version == version);
-    if (run.head.type == bank_type::muon_error && is_alike) muon.push_back(run);
+    const std::optional<Detector> detector = detector_of_error(run.head);
+    if (!detector || !is_error_with_data(run.head)) continue;
+    std::vector<Run>& runs = data_[static_cast<int>(*detector)];
+    if (runs.empty() || runs[0].head.version == run.head.version) runs.push_back(run);
   }
 
   const auto is_not_before = [&](const Run& a, const Run& b) {

@@ -11,6 +11,7 @@
 #include "device/event_model/banks/scifi_bank.h"
 #include "device/event_model/banks/velo_bank.h"
 #include "host/banks/bank_kinds.h"
+#include "host/banks/plume_bank.h"
 
 namespace winnow {
 namespace {
@@ -51,6 +52,15 @@ bool is_listed(Detector detector, int board, const Conditions& conditions) {
     default:
       return true;
   }
+}
+
+bool has_unreadable_plume(const IndexedEvent& event) {
+  for (const BankRun& run : event.runs) {
+    for (int index = run.first; index < run.first + run.count && event[index].type == bank_type::plume; ++index) {
+      if (is_unreadable_plume(event[index])) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -137,11 +147,8 @@ BoardFaults ExpectedBoards::faults_in(const SortedBanks& banks, DetectorSet dete
     const Count count =
         detector == Detector::ecal && !ecal_has_sources_ ? count_ecal_cards(banks) : count_boards(banks, detector);
     int errors = 0;
-    for (const SortedBanks::Run& run : banks.errors()) {
-      const bool is_among_data =
-          run.head.type == bank_type::muon_error && run.head.version == muon_bank::version_with_links;
-      errors += detector_of_error(run.head) == detector && !is_among_data ? run.count : 0;
-    }
+    for (const SortedBanks::Run& run : banks.errors())
+      errors += detector_of_error(run.head) == detector && !is_error_with_data(run.head) ? run.count : 0;
     faults.absent[index] = count.listed + errors * count.per_bank < count.expected;
     faults.unlisted[index] = count.listed < count.sent;
     faults.dead[index] = 2 * count.listed < count.expected;
@@ -153,10 +160,12 @@ std::vector<std::string> board_errors(const SortedBanks& banks) {
   std::vector<std::string> errors;
   for (const SortedBanks::Run& run : banks.errors()) {
     std::string error(name_of_bank_type(run.head.type));
-    if (const std::optional<Detector> detector = detector_of_error(run.head))
-      error += fmt::format(" from a {} board", detector_names[static_cast<int>(*detector)]);
+    if (const std::string_view origin = origin_of_error(run.head); !origin.empty())
+      error += fmt::format(" from a {} board", origin);
     if (std::ranges::find(errors, error) == errors.end()) errors.push_back(error);
   }
+  if (has_unreadable_plume(banks.event()))
+    errors.emplace_back("a PLUME bank that is cut short or of an unknown version");
   return errors;
 }
 

@@ -13,6 +13,16 @@
 namespace winnow {
 namespace {
 
+constexpr auto causes_of_losses = std::to_array<std::pair<Loss, std::string_view>>({
+    {Loss::overflowed_ut_bank, "a UT bank dropped for a lane that overflowed"},
+    {Loss::unreadable_ut_error_bank, "a UTError bank dropped as unreadable"},
+    {Loss::wide_ut_cluster, "a UT cluster dropped as too wide"},
+    {Loss::ut_cluster_without_charge, "a UT cluster dropped for having no charge"},
+    {Loss::unpaired_scifi_word, "a wide SciFi cluster dropped for words that form no pair"},
+    {Loss::unconnected_scifi_link, "SciFi words dropped for a link that is not connected"},
+    {Loss::corrupt_muon_link, "a muon bank dropped for a corrupt link record"},
+});
+
 /// The versions of the banks that a step reads, such as " (UT version 9)".
 std::string versions_read_by(const Step& step, const Sequence& sequence, const SortedBanks& banks) {
   std::set<std::string> found;
@@ -98,6 +108,9 @@ void Tally::add(const EventResult& result) {
   ++events;
   if (result.passes_event_cut()) ++passed_event_cut;
   beam.add(state.collisions, result.conditions.beamline);
+  for (const auto& [loss, cause] : causes_of_losses) {
+    if ((state.losses & bit_of(loss)) != 0) count(incomplete_by_cause, std::string(cause), 1);
+  }
   if (!state.is_accepted()) return;
   ++accepted;
   for (int line = 0; line < std::ssize(line_events); ++line) line_events[line] += result.bits.fired(line) ? 1 : 0;

@@ -96,6 +96,7 @@ class DeviceImage {
     }
     bits().set_done(tested_step, false);
     event().faults = 0;
+    event().losses = 0;
     const Memory device = allocate_on_device(bytes_);
     const auto words_at = [&](std::size_t offset) { return reinterpret_cast<std::uint32_t*>(device.get() + offset); };
     std::array<int, max_tables> buffers{};

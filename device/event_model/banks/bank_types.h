@@ -20,6 +20,7 @@ inline constexpr int luminosity_summary = 56;
 inline constexpr int velo_superpixels = 63;
 inline constexpr int scifi = 64;
 inline constexpr int ut = 66;
+inline constexpr int ut_error = 68;
 inline constexpr int velo_retina = 73;
 inline constexpr int calorimeter = 77;
 inline constexpr int plume = 84;

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "device/conditions/ut_geometry.h"
+#include "device/event_model/banks/bank_types.h"
 #include "device/event_model/banks/raw_banks.h"
 #include "device/event_model/banks/source_id.h"
 #include "device/event_model/event_state.h"
@@ -20,7 +21,7 @@ struct UtBank {
   static constexpr int header_words = 2;
   static constexpr int words_per_row = 16;
   static constexpr int adc_bits = 5;  // a word's ADC value lies below its strip
-  /// A count of strips above this in one input marks a bank as broken.
+  /// A count of strips above this in one input marks an overflow, and the bank then has no hits.
   static constexpr int max_strips = 254;
 
   WINNOW_HOST_DEVICE static constexpr int count_byte(int input) { return (input + 4) % 8; }
@@ -39,19 +40,36 @@ struct UtBank {
 
   WINNOW_DEVICE bool has_strips() const { return raw.version() == version_with_strips; }
 
+  /// A board that reports an error may still send its strips, or anything else.
+  WINNOW_DEVICE bool reports_error() const { return raw.type() == bank_type::ut_error; }
+
   WINNOW_DEVICE Outcome check() const {
     if (raw.version() != version_with_clusters && !has_strips()) return Outcome::unknown_bank_version;
-    bool whole = has_strips() || raw.bytes() == 0 || header_words + word_count() <= raw.count<std::uint16_t>();
-    for (int input = 0; has_strips() && input < inputs; ++input) {
+    const bool is_sound = has_strips() ? has_whole_strips() || has_overflowed() || reports_error()
+                                       : raw.bytes() == 0 || header_words + word_count() <= raw.count<std::uint16_t>();
+    return is_sound ? Outcome::done : Outcome::damaged_bank;
+  }
+
+  WINNOW_DEVICE bool has_overflowed() const {
+    bool any = false;
+    for (int input = 0; input < inputs; ++input) any |= strip_count(input) > max_strips;
+    return any;
+  }
+
+  /// Whether the counts of a bank of version 4 can be, and the bank holds that many strips.
+  WINNOW_DEVICE bool has_whole_strips() const {
+    bool whole = true;
+    for (int input = 0; input < inputs; ++input) {
       const int count = strip_count(input);
       whole &= count == 0 || (count <= max_strips && strip_word(input, count - 1) < raw.count<std::uint16_t>());
     }
-    return whole ? Outcome::done : Outcome::damaged_bank;
+    return whole;
   }
 
-  /// The number of clusters in a bank of version 3, or of strips in one of version 4.
+  /// The number of clusters in a bank of version 3, or of readable strips in one of version 4.
   WINNOW_DEVICE int word_count() const {
     if (!has_strips()) return raw.count<std::uint16_t>() == 0 ? 0 : raw.word<std::uint16_t>(0);
+    if (!has_whole_strips()) return 0;
     int count = 0;
     for (int input = 0; input < inputs; ++input) count += strip_count(input);
     return count;

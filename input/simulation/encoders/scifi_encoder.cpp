@@ -99,6 +99,8 @@ HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometr
     const int board = scifi.has_link_map ? scifi.board_of_source[source] - 1 : source;
     if (board == none) continue;
     std::vector<std::uint16_t>& words = words_of_board[board];
+    // Allen drops a word whose link is lower than that of the word before it.
+    std::ranges::stable_sort(words, {}, [](int word) { return word >> link_shift; });
     words.resize(words.size() + words.size() % 2);
     banks.emplace_back(bank_type::scifi, version, source, words);
   }
