@@ -11,7 +11,7 @@ inline void declare_detector_options(Options& options, DetectorChoice& detector)
   options.text("polarity", "P", detector.polarity, "polarity of the magnet: down or up (default down, or that of -g)");
   options.text("readout", "R", detector.readout_name, "bank versions and cabling: simulation (default) or run3");
   options.text("field", "FILE", detector.field_file,
-               "a field grid or dipole model, of either polarity (default the built-in dipole)");
+               "a field grid, magfield.bin or dipole model, of either polarity (default that of -g, or built in)");
 }
 
 }  // namespace winnow

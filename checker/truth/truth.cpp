@@ -38,7 +38,8 @@ TrueParticle read_particle(TruthStream& stream) {
   particle.mother_pid = stream.read<std::int32_t>();
   stream.skip<std::int32_t, std::int32_t, float, float>();  // the heavy ancestor's key, pid, pt and decay time
   particle.charge = stream.read<float>();
-  stream.skip<std::uint32_t>();  // the number of primary vertices
+  stream.skip<std::uint32_t>();                                            // the number of primary vertices
+  if (stream.version() >= 3) stream.skip<std::array<std::uint32_t, 3>>();  // the event's hits in each tracker
   particle.lhcb_ids = {read_hits(stream, lhcb_id::velo_tag), read_hits(stream, lhcb_id::ut_tag),
                        read_hits(stream, lhcb_id::scifi_tag)};
   return particle;
@@ -47,7 +48,7 @@ TrueParticle read_particle(TruthStream& stream) {
 }  // namespace
 
 std::vector<TrueParticle> read_true_particles(std::span<const Bank> banks) {
-  constexpr int newest_version = 2;
+  constexpr int newest_version = 3;
   constexpr std::size_t min_particle_bytes = 88;
   TruthStream stream(banks, bank_type::truth_particles, newest_version, "particles");
   if (stream.is_absent()) throw std::runtime_error("the event has no truth banks to check against");

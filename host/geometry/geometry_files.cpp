@@ -17,6 +17,15 @@ namespace {
 
 constexpr std::string_view polarity_file = "polarity.bin";
 
+/// All dumps of LHCb's folders.
+std::vector<std::string> known_names() {
+  std::vector<std::string> names{std::string(field_map_file), std::string(ut_tables_file), "hcal_geometry.bin",
+                                 "rich_pdmdbmaps.bin",        "rich_tel40maps.bin",        "rich_1_geometry.bin",
+                                 "rich_2_geometry.bin"};
+  names.insert(names.end(), geometry_file_names.begin(), geometry_file_names.end());
+  return names;
+}
+
 /// The limit exists because each run folder has its own copy of all conditions in memory.
 constexpr std::size_t max_run_folders = 128;
 
@@ -76,21 +85,40 @@ float GeometryFiles::polarity() const {
   return polarity;
 }
 
+std::set<std::string> GeometryFiles::names() const {
+  std::set<std::string> all;
+  const auto add_if_dump = [&](const std::string& name) {
+    if (name.ends_with(".bin") && !name.starts_with('.') && path_kind(path_of(name)) == PathKind::file)
+      all.insert(name);
+  };
+  if (!folder_.empty()) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder_)) add_if_dump(entry.path().filename());
+  }
+  for (const auto& file : elsewhere_) add_if_dump(file.first);
+  for (const auto& file : in_memory_) all.insert(file.first);
+  return all;
+}
+
+std::string GeometryFiles::bytes(std::string_view name) const {
+  constexpr std::size_t max_bytes = 1 << 30;
+  const auto found = in_memory_.find(name);
+  return found != in_memory_.end() ? found->second : read_text(path_of(name), max_bytes);
+}
+
 std::string GeometryFiles::path_of(std::string_view name) const {
   if (const auto found = elsewhere_.find(name); found != elsewhere_.end()) return found->second;
   return fmt::format("{}{}{}", folder_, folder_.ends_with('/') ? "" : "/", name);
 }
 
 std::map<std::uint32_t, GeometryFiles> geometry_by_run(const std::string& folder) {
-  const std::vector<std::string> known(geometry_file_names.begin(), geometry_file_names.end());
+  const std::vector<std::string> known = known_names();
   GeometryFiles files(folder);
   std::map<std::uint32_t, GeometryFiles> by_run{{0, files}};
   for (const auto& [run, path] : run_folders(folder)) {
     bool replaces_any = false;
     for (const auto& entry : std::filesystem::directory_iterator(path)) {
       const std::string name = entry.path().filename();
-      const bool is_known =
-          std::ranges::find(known, name) != known.end() || name == "hcal_geometry.bin" || name == "ut_tables.bin";
+      const bool is_known = std::ranges::find(known, name) != known.end();
       if (const std::string hint = suggestion(name, known);
           !is_known && !hint.empty() && !name.ends_with('~') && !name.starts_with('.')) {
         throw std::runtime_error(fmt::format("geometry file {}: unknown{}", entry.path().string(), hint));
@@ -113,6 +141,7 @@ std::vector<std::string> notes_on_geometry(const std::string& folder) {
   if (path_kind(folder) != PathKind::folder) return {};
   std::set<fs::path> used;
   for (const auto& period : run_folders(folder)) used.insert(period.second);
+  const std::vector<std::string> known = known_names();
   std::set<std::string> unused;
   std::error_code error;
   constexpr auto options =
@@ -123,7 +152,7 @@ std::vector<std::string> notes_on_geometry(const std::string& folder) {
     if (entry.depth() == max_depth) entry.disable_recursion_pending();
     const fs::path& path = entry->path();
     if (entry.depth() > 0 && !used.contains(path.parent_path()) &&
-        std::ranges::count(geometry_file_names, path.filename().string()) != 0)
+        std::ranges::count(known, path.filename().string()) != 0)
       unused.insert(path.parent_path());
   }
   if (unused.empty()) return {};

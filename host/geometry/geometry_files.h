@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,9 +31,14 @@ class GeometryFiles {
   GeometryFile open(std::string_view name) const;
   float polarity() const;
 
- private:
+  /// The names of all its dumps, whether winnow knows them or not.
+  std::set<std::string> names() const;
+  /// A file's content, unchecked and of any size that a field map may have.
+  std::string bytes(std::string_view name) const;
+  /// Where a file lies that is not in memory.
   std::string path_of(std::string_view name) const;
 
+ private:
   std::string folder_;
   std::map<std::string, std::string, std::less<>> in_memory_;
   std::map<std::string, std::string, std::less<>> elsewhere_;
@@ -42,6 +48,10 @@ class GeometryFiles {
 inline constexpr std::array<std::string_view, 9> geometry_file_names{
     "velo_geometry.bin", "beamline.bin",    "ut_geometry.bin",   "ut_boards.bin", "scifi_geometry.bin",
     "muon_geometry.bin", "muon_tables.bin", "ecal_geometry.bin", "polarity.bin"};
+
+/// The trigger reads neither of these. The simulation and the tuning take the field, and Allen needs the tables.
+inline constexpr std::string_view field_map_file = "magfield.bin";
+inline constexpr std::string_view ut_tables_file = "ut_tables.bin";
 
 /// The geometry by the first run for which it is valid: the folder's own files, updated by each subfolder run-N in
 /// turn.

@@ -42,9 +42,12 @@ void MuonTable::read_grids(GeometryFile& file) {
 }
 
 void MuonTable::read_sizes(GeometryFile& file) {
+  // Only the count tells the two forms apart.
+  has_size_by_region_ = file.peek<std::uint64_t>() == all_muon_regions;
+  const int count = has_size_by_region_ ? all_muon_regions : first_size_.back();
   for (std::vector<float>* sizes : {&dx_, &dy_}) {
-    file.expect_count<std::uint64_t>(first_size_.back(), "tile sizes");
-    *sizes = file.read_floats(first_size_.back(), "a tile's size");
+    file.expect_count<std::uint64_t>(count, "tile sizes");
+    *sizes = file.read_floats(count, "a tile's size");
     for (std::size_t i = 0; i < sizes->size(); ++i) {
       if ((*sizes)[i] <= 0) file.fail("tile size", i, "is not positive");
     }
@@ -66,7 +69,8 @@ void MuonTable::read_centres(GeometryFile& file) {
 MuonGeometry::Tile MuonTable::tile(const MuonTileAddress& address) const {
   const auto [region, quarter, grid, column, row] = address;
   const MuonGrid sizes = size_grid(grid);
-  const int size = first_size_[region] + quarter * sizes.tiles() + sizes.index(sizes.x * column / grid.x, row);
+  const int place = quarter * sizes.tiles() + sizes.index(sizes.x * column / grid.x, row);
+  const int size = has_size_by_region_ ? region : first_size_[region] + place;
   const std::size_t point = first_centre_[region] + quarter * grid.tiles() + grid.index(column, row);
   const float* const centre = &centres_[region / muon_regions][coordinates * point];
   return {address.id(), centre[0], dx_[size], centre[1], dy_[size], centre[2]};

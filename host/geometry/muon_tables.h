@@ -53,6 +53,8 @@ class MuonTable {
 
   std::array<MuonGrid, all_muon_regions> grids_{};
   std::array<int, all_muon_regions + 1> first_size_{};
+  /// From 2025 on, all tiles of a region share one size.
+  bool has_size_by_region_ = false;
   std::vector<float> dx_;
   std::vector<float> dy_;
   std::vector<std::uint32_t> first_centre_;

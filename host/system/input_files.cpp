@@ -28,6 +28,11 @@ bool is_text(const std::string& path) {
          });
 }
 
+std::string without_prefix(const std::string& name) {
+  constexpr std::string_view prefix = "mdf:";
+  return name.starts_with(prefix) ? name.substr(prefix.size()) : name;
+}
+
 std::vector<std::string> listed_files(const std::string& list) {
   const std::string folder = list.substr(0, list.rfind('/') + 1);
 
@@ -37,6 +42,7 @@ std::vector<std::string> listed_files(const std::string& list) {
     ++number;
     if (entry.size() > 2 && entry.starts_with('"') && entry.ends_with('"')) entry = entry.substr(1, entry.size() - 2);
     if (entry.empty() || entry.starts_with('#')) continue;
+    if (path_kind(folder + entry) == PathKind::missing) entry = without_prefix(entry);
     paths.push_back(entry.starts_with('/') ? entry : folder + entry);
     if (path_kind(paths.back()) == PathKind::missing) {
       throw std::runtime_error(fmt::format("{} is not an MDF file, and as a list its line {} names no file: {}", list,
@@ -49,12 +55,18 @@ std::vector<std::string> listed_files(const std::string& list) {
 
 }  // namespace
 
+std::string input_path(const std::string& name) {
+  return path_kind(name) == PathKind::missing ? without_prefix(name) : name;
+}
+
 std::vector<std::string> input_files(const std::string& argument) {
-  const PathKind kind = path_kind(argument);
-  if (kind == PathKind::file && is_text(argument)) return listed_files(argument);
-  if (kind != PathKind::missing) return {argument};
+  const std::string whole = input_path(argument);
+  const PathKind kind = path_kind(whole);
+  if (kind == PathKind::file && is_text(whole)) return listed_files(whole);
+  if (kind != PathKind::missing) return {whole};
 
   std::vector<std::string> paths = split(argument, ',');
+  for (std::string& path : paths) path = input_path(path);
   if (std::count(paths.begin(), paths.end(), "") > 0) throw UsageError("--mdf has an empty file name");
   if (std::count(paths.begin(), paths.end(), File::standard_input) > 1) {
     throw UsageError("--mdf names standard input more than once");

@@ -91,9 +91,8 @@ Field built_in_field(float polarity) { return dipole_field(built_in_dipole_model
 
 Field read_field(const std::string& path, float polarity) {
   if (path.ends_with(".json")) return dipole_field(read_dipole_model(path), polarity);
-  constexpr Vector3d middle_of_magnet{0, 0, 5000};
   const auto grid = std::make_shared<const FieldGrid>(path);
-  const double sign = (*grid)(middle_of_magnet).y * polarity < 0 ? -1 : 1;
+  const double sign = grid->opposes(polarity) ? -1 : 1;
   return [grid, sign](const Vector3d& point) { return sign * (*grid)(point); };
 }
 

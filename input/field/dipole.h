@@ -18,7 +18,8 @@ Field dipole_field(const DipoleModel& model, float polarity);
 /// The field of the dipole model that is compiled in.
 Field built_in_field(float polarity);
 
-/// The field of a grid or, if the name ends in .json, of a model. It is reversed if it has the other polarity.
+/// The field of a grid or a magfield.bin or, if the name ends in .json, of a model. It is reversed if it has the other
+/// polarity.
 Field read_field(const std::string& path, float polarity);
 
 }  // namespace winnow

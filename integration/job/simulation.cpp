@@ -66,7 +66,7 @@ SimulatedFile simulate_to_file(const SimulationSettings& settings, const Notices
   detector.check({settings.output_file}, notices.note, {settings.hepmc_file});
 
   const GeometryFiles files = detector.files(Simulator::first_run + settings.seed);
-  const Simulator simulator(files, detector.field(files.polarity()), settings.generator,
+  const Simulator simulator(files, detector.field(files, files.polarity()), settings.generator,
                             static_cast<std::uint32_t>(settings.seed), detector.readout());
   const auto hepmc = settings.hepmc_file.empty() ? nullptr : std::make_unique<HepMcReader>(settings.hepmc_file);
   const auto threads =

@@ -23,7 +23,7 @@ TunedModels tune_models(const DetectorChoice& detector, const std::string& folde
   const auto conditions = std::make_unique<Conditions>();
   const GeometryFiles files = detector.files();
   read_geometry(files, trackers(), *conditions);
-  const Field field = detector.field(magnet_down);
+  const Field field = detector.field(files, magnet_down);
   const MagnetModel model = tune_magnet(make_toy_tracks(field, *conditions, static_cast<int>(track_count), seed));
 
   const auto option = [](const char* name, const std::string& path) {
@@ -39,7 +39,7 @@ TunedModels tune_models(const DetectorChoice& detector, const std::string& folde
   const bool fits_noise = event_count > 0 && files.has("ecal_geometry.bin");
   if (fits_noise) {
     read_ecal(files.open("ecal_geometry.bin"), conditions->ecal);
-    const Simulator simulator(files, detector.field(files.polarity()), {}, static_cast<std::uint32_t>(seed),
+    const Simulator simulator(files, detector.field(files, files.polarity()), {}, static_cast<std::uint32_t>(seed),
                               detector.readout());
     const EcalNoise noise = tune_ecal_noise(simulator, conditions->ecal, static_cast<int>(event_count));
     write_text(folder + "/ecal_noise.json", parameter_file_text(noise, origin));

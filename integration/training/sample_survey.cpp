@@ -39,7 +39,10 @@ SampleSurvey survey_sample(const std::string& input, const DetectorChoice& detec
   float polarity = 0;
   const auto add = [&](const EventResult& result) {
     const Conditions& conditions = result.conditions;
-    if (!survey) survey.emplace(extrapolator_in(detector.field(polarity = conditions.polarity)));
+    if (!survey) {
+      polarity = conditions.polarity;
+      survey.emplace(extrapolator_in(detector.field(detector.files(result.state.id.run), polarity)));
+    }
     if (conditions.polarity != polarity) throw std::runtime_error("a survey takes one polarity at a time");
     survey->add(result.event.banks(), {decoded<VeloHits>(result), decoded<UtHits>(result), decoded<ScifiHits>(result),
                                        decoded<MuonHits>(result), decoded<EcalDigits>(result), conditions});

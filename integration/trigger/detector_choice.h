@@ -35,7 +35,11 @@ struct DetectorChoice {
     return chosen;
   }
 
-  Field field(float sign) const { return field_file.empty() ? built_in_field(sign) : read_field(field_file, sign); }
+  /// The field that was named, or else the map among the `geometry`'s files, or else the built-in one.
+  Field field(const GeometryFiles& geometry, float sign) const {
+    if (!field_file.empty()) return read_field(field_file, sign);
+    return geometry.has(field_map_file) ? read_field(geometry.path_of(field_map_file), sign) : built_in_field(sign);
+  }
 
   std::string folder;
   std::string polarity;

@@ -2,22 +2,40 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
 #include "host/system/file.h"
 #include "input/detector/geometry_record.h"
 #include "input/detector/ut_field_tables.h"
+#include "input/field/field_grid.h"
 
 namespace winnow {
 namespace {
 
-using Dumps = std::map<std::string_view, std::string>;
+using Dumps = std::map<std::string, std::string>;
 
-Dumps dumps_of(const GeometryFiles& files) {
+/// Whether the folder's ut_tables.bin may be for another field than the one that was asked for.
+bool changes_field(const DetectorChoice& detector) {
+  if (!detector.field_file.empty() || detector.folder.empty()) return true;
+  return std::ranges::any_of(geometry_by_run(detector.folder), [&](const auto& period) {
+    const GeometryFiles& own = period.second;
+    return !own.has("polarity.bin") || own.bytes("polarity.bin") != detector.files(period.first).bytes("polarity.bin");
+  });
+}
+
+/// All dumps that hold from `run` on.
+Dumps dumps_of(const DetectorChoice& detector, std::uint32_t run, bool renews_tables) {
+  const GeometryFiles files = detector.files(run);
+  const float polarity = files.polarity();
   Dumps dumps;
-  for (const std::string_view name : geometry_file_names) {
-    if (files.has(name)) dumps[name] = files.open(name).bytes();
+  for (const std::string& name : files.names()) dumps[name] = files.bytes(name);
+  if (renews_tables || !files.has(ut_tables_file))
+    dumps[std::string(ut_tables_file)] = ut_field_tables(files, detector.field(files, polarity));
+  if (!detector.polarity.empty() && files.has(field_map_file) &&
+      FieldGrid(files.path_of(field_map_file)).opposes(polarity)) {
+    reverse_field_map(dumps[std::string(field_map_file)]);
   }
   return dumps;
 }
@@ -27,7 +45,7 @@ void refuse_to_replace(const std::string& folder, const Dumps& dumps) {
   if (path_kind(folder) == PathKind::missing) return;
   const GeometryFiles present(folder);
   for (const auto& [name, bytes] : dumps) {
-    if (present.has(name) && present.open(name).bytes() != bytes) {
+    if (present.has(name) && present.bytes(name) != bytes) {
       throw UsageError(fmt::format("{} holds another {}, which would be overwritten", folder, name));
     }
   }
@@ -37,14 +55,15 @@ void refuse_to_replace(const std::string& folder, const Dumps& dumps) {
 
 WrittenGeometry write_geometry_folder(const DetectorChoice& detector, const std::string& folder,
                                       const Notices::Line& note) {
-  const GeometryFiles files = detector.files();
-  std::map<std::string, Dumps> folders{{folder, dumps_of(files)}};
-  folders[folder]["ut_tables.bin"] = ut_field_tables(files, detector.field(files.polarity()));
+  const float polarity = detector.files().polarity();
+  const bool renews_tables = changes_field(detector);
+  std::map<std::string, Dumps> folders{{folder, dumps_of(detector, 0, renews_tables)}};
   if (!detector.folder.empty()) {
     // A period gets the files that differ from those of the one before.
-    Dumps before = dumps_of(files);
+    Dumps before = folders[folder];
     for (const auto& period : geometry_by_run(detector.folder)) {
-      Dumps changed = dumps_of(detector.files(period.first));
+      if (period.first == 0) continue;
+      Dumps changed = dumps_of(detector, period.first, renews_tables);
       std::erase_if(changed,
                     [&](const auto& dump) { return std::exchange(before[dump.first], dump.second) == dump.second; });
       if (!changed.empty()) folders[fmt::format("{}/run-{}", folder, period.first)] = std::move(changed);
@@ -58,7 +77,7 @@ WrittenGeometry write_geometry_folder(const DetectorChoice& detector, const std:
     for (const auto& [name, bytes] : dumps) write_text(fmt::format("{}/{}", path, name), bytes);
     count += dumps.size();
   }
-  return {count, files.polarity()};
+  return {count, polarity};
 }
 
 }  // namespace winnow

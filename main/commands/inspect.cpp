@@ -10,6 +10,7 @@
 #include "host/banks/bank_kinds.h"
 #include "host/banks/own_banks.h"
 #include "host/mdf/record_batch.h"
+#include "host/system/input_files.h"
 #include "host/system/text.h"
 #include "integration/job/report/input_account.h"
 #include "main/inspect_output.h"
@@ -117,7 +118,7 @@ int inspect_command(const Arguments& arguments) {
   options.text("line-names", "F", names_file,
                "a text file with the lines' names in order, for --decisions and --reports");
   if (!options.parse(arguments)) return exit_status::done;
-  const std::string& path = paths.front();
+  const std::string path = input_path(paths.front());
 
   InputAccount input;
   if (wants_decisions || wants_reports || !names_file.empty()) {

@@ -13,7 +13,7 @@ int survey_command(const Arguments& arguments) {
   options.text("mdf", "A,B", input, "input files with truth, one text file that lists them, or - for a pipe");
   options.text("geometry,g", "DIR", detector.folder, "folder of geometry dumps (default the built-in detector)");
   options.text("field", "FILE", detector.field_file,
-               "the field that the events were made in (default the built-in dipole)");
+               "the field that the events were made in (default that of -g, or built in)");
   if (!options.parse(arguments)) return exit_status::done;
   if (input.empty()) throw UsageError("no input: give --mdf FILES");
 
