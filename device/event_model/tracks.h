@@ -12,6 +12,8 @@ inline constexpr Capacity long_track_capacity{.fixed = 64, .per_velo_byte = 0.02
 inline constexpr Capacity seed_capacity{.fixed = 64, .per_scifi_byte = 0.06F, .power = 2};
 inline constexpr Capacity match_capacity{.fixed = 128, .per_velo_byte = 0.08F, .per_scifi_byte = 0.04F, .power = 2};
 
+inline constexpr int beam_values = sizeof(Beamline) / sizeof(float);
+
 struct VeloTracks : Table {
   static constexpr TableInfo info{.product = "velo_tracks",
                                   .candidate = "velo_track",
@@ -20,8 +22,8 @@ struct VeloTracks : Table {
                                   .histogram_high = 1000};
   WINNOW_TABLE(VeloTracks, velo_track_capacity);
   WINNOW_COLUMN(int, hit_count);
-  WINNOW_COLUMNS(int, hit, velo_planes);  // in order of rising z, then `none`
-  WINNOW_ARRAY(float, beam, 2);           // see `beam_of`
+  WINNOW_COLUMNS(int, hit, velo_planes);   // in order of rising z, then `none`
+  WINNOW_ARRAY(float, beam, beam_values);  // see `beam_of`
 };
 
 /// One row for each Velo track: its state nearest the beam. x and y have the same covariance.
@@ -35,20 +37,20 @@ struct VeloStates : Table {
   WINNOW_COLUMN(float, var_position, .unit = "mm²", .percent_error = 1);
   WINNOW_COLUMN(float, cov_position_slope, .unit = "mm", .percent_error = 1);
   WINNOW_COLUMN(float, var_slope, .percent_error = 1);
-  WINNOW_ARRAY(float, beam, 2);
+  WINNOW_ARRAY(float, beam, beam_values);
 };
 
 /// Where the beam is in this event, from `VeloTracks` or `VeloStates`. It is that of the conditions unless the tracks
 /// show that it is elsewhere.
 template <class Tracks>
 WINNOW_HOST_DEVICE Beamline beam_of(const Tracks& tracks) {
-  return {tracks.beam[0], tracks.beam[1]};
+  return {tracks.beam[0], tracks.beam[1], tracks.beam[2], tracks.beam[3], tracks.beam[4], tracks.beam[beam_values - 1]};
 }
 
 template <class Tracks>
 WINNOW_HOST_DEVICE void set_beam(Tracks& tracks, Beamline beam) {
-  tracks.beam[0] = beam.x;
-  tracks.beam[1] = beam.y;
+  const std::array<float, beam_values> values{beam.x, beam.y, beam.tx, beam.ty, beam.crossing_tx, beam.crossing_ty};
+  for (int index = 0; index < beam_values; ++index) tracks.beam[index] = values[index];
 }
 
 /// One row for each Velo track that flies towards the magnet: the line x = x0 + tx·z, y = y0 + ty·z on which it leaves.

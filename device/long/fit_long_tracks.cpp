@@ -5,6 +5,7 @@
 
 #include "device/kernel/kernel.h"
 #include "device/primitives/kalman.h"
+#include "device/tracking/beam_approach.h"
 #include "device/tracking/scifi_search.h"
 #include "device/tracking/seed_path.h"
 #include "device/tracking/velo_points.h"
@@ -202,9 +203,8 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
       return fit.state[axis] +
              (axis == x ? fma(track.line.tx, fit.z, track.line.x0) : fma(track.line.ty, fit.z, track.line.y0));
     };
-    const Beamline beam = beam_of(velo_tracks);
     const Floats slope2 = max(square(slope_x) + square(slope_y), min_slope2);
-    const Floats z = fit.z + ((beam.x - place(x)) * slope_x + (beam.y - place(y)) * slope_y) / slope2;
+    const Floats z = fit.z + step_to_beam(beam_of(velo_tracks), place(x), place(y), fit.z, slope_x, slope_y);
     fit.move_to(min(fit.z, z + foil_radius / sqrt(slope2)));
     fit.scatter(material().velo_foil, track.strength_before);
     fit.move_to(z);

@@ -23,9 +23,6 @@ constexpr float tail_freedom = 4;
 /// Two vertices that are closer than this many of their errors are one.
 constexpr float min_separation_sigmas = 3;
 
-/// The z that parts the gas cell from the collisions of the beams.
-constexpr float gas_boundary = -320 * mm;
-
 /// What each track adds to a vertex's normal equations.
 enum Sum { weight, weight_tx, weight_ty, weight_slope2, pull_x, pull_y, pull_z, share };
 static_assert(share + 1 == VertexSeeds::sums && VertexSeeds::parts % lane_count == 0);
@@ -48,7 +45,8 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
   WINNOW_DEVICE bool select_tracks() const {
     const auto is_from_beam = [&](Lanes track) {
       const Floats z = track.load(states.z);
-      const Floats distance2 = square(track.load(states.x) - beam().x) + square(track.load(states.y) - beam().y);
+      const Floats distance2 =
+          square(track.load(states.x) - beam().x_at(z)) + square(track.load(states.y) - beam().y_at(z));
       return z > DensityAxis::low && z < DensityAxis::high &&
              distance2 < max_beam_chi2 * (track.load(states.var_position) + square(beam_width));
     };
@@ -78,7 +76,7 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
       const Floats half_width = max(bump_sigmas * z_error, DensityAxis::width);
       const Floats height = 0.75F * counts_per_track * DensityAxis::width / half_width;
       const Mask is_sharp =
-          z_error < select(track.load(tracks.z) < gas_boundary, Floats{max_gas_z_error}, Floats{max_z_error});
+          z_error < select(track.load(tracks.z) < gas_boundary_z, Floats{max_gas_z_error}, Floats{max_z_error});
       track.store(tracks.height, select(is_sharp, height, Floats{0.F}));
       track.store(tracks.curvature, select(is_sharp, height / square(half_width), Floats{0.F}));
     });
@@ -108,10 +106,10 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     if (!seeds.resize(team.compact(peaks, is_seed, seeds.peak))) return false;
 
     team.for_each(seeds.size(), [&](int seed) {
-      seeds.x[seed] = beam().x;
-      seeds.y[seed] = beam().y;
       const int peak = tracks.peak[seeds.peak[seed]] + 1;
       seeds.z[seed] = seeds.seed_z[seed] = centre_of(peak);
+      seeds.x[seed] = beam().x_at(centre_of(peak));
+      seeds.y[seed] = beam().y_at(centre_of(peak));
       seeds.weight[seed] = peak_area(peak);
     });
     return true;
@@ -225,7 +223,8 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
 
   WINNOW_DEVICE Outcome keep_good_vertices() const {
     const auto is_good = [&](int seed) {
-      const float radius2 = square(seeds.x[seed] - beam().x) + square(seeds.y[seed] - beam().y);
+      const float z = seeds.z[seed];
+      const float radius2 = square(seeds.x[seed] - beam().x_at(z)) + square(seeds.y[seed] - beam().y_at(z));
       return seeds.weight[seed] >= min_tracks && radius2 < square(max_radius);
     };
     const auto is_duplicate_of = [&](int seed, int other) {
@@ -270,7 +269,7 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     Collisions sum{};
     for (int vertex = 0; vertex < primary_vertices.size(); ++vertex) {
       const Triple<float> position{primary_vertices.x[vertex], primary_vertices.y[vertex], primary_vertices.z[vertex]};
-      if (!(abs(position[2]) < -gas_boundary)) continue;
+      if (!(abs(position[2]) < -gas_boundary_z)) continue;
       ++sum.count;
       WINNOW_UNROLL
       for (int axis = 0; axis < 3; ++axis)

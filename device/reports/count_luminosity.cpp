@@ -31,9 +31,10 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
   WINNOW_DEVICE void count_tracks() const {
     const Beamline beam = beam_of(states);
     const int fiducial = sum_of(team, states.size(), [&](int track) {
+      const float z = states.z[track];
       const float moment =
-          (states.x[track] - beam.x) * states.ty[track] - (states.y[track] - beam.y) * states.tx[track];
-      return abs(states.z[track]) < fiducial_z && square(moment) < square(fiducial_radius) * slope2_of(track) ? 1 : 0;
+          (states.x[track] - beam.x_at(z)) * states.ty[track] - (states.y[track] - beam.y_at(z)) * states.tx[track];
+      return abs(z) < fiducial_z && square(moment) < square(fiducial_radius) * slope2_of(track) ? 1 : 0;
     });
     team.once([&] {
       luminosity_counters.count[Counters::velo_tracks] = states.size();
@@ -70,8 +71,9 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
   WINNOW_DEVICE void count_vertices() const {
     const Beamline beam = beam_of(states);
     const int fiducial = sum_of(team, vertices.size(), [&](int vertex) {
-      const float radius2 = square(vertices.x[vertex] - beam.x) + square(vertices.y[vertex] - beam.y);
-      return abs(vertices.z[vertex]) < fiducial_z && radius2 < square(fiducial_radius) ? 1 : 0;
+      const float z = vertices.z[vertex];
+      const float radius2 = square(vertices.x[vertex] - beam.x_at(z)) + square(vertices.y[vertex] - beam.y_at(z));
+      return abs(z) < fiducial_z && radius2 < square(fiducial_radius) ? 1 : 0;
     });
     team.once([&] {
       luminosity_counters.count[Counters::vertices] = vertices.size();

@@ -1,9 +1,10 @@
-// Finds the beam in one event. Seen along z, a track from a collision is a line through the beam, whatever the z of
+// Finds the beam in one event. Seen along it, a track from a collision is a line through one point, whatever the z of
 // that collision. The point nearest to all lines is fitted repeatedly, each time with less weight for distant ones.
 #pragma once
 
 #include "device/backend/team.h"
 #include "device/primitives/math.h"
+#include "device/tracking/beam_approach.h"
 #include "device/tracking/velo_points.h"
 #include "device/velo/find_velo_tracks.h"
 
@@ -19,9 +20,10 @@ class BeamFit {
     bool is_elsewhere;
   };
 
-  /// `lines` must have a row for each track.
-  WINNOW_DEVICE BeamFit(const Team& team, const VeloHits& hits, const VeloTracks& tracks, TransverseLines& lines)
-      : team_(team), lines_(lines) {
+  /// `lines` must have a row for each track. The fit starts from `prior`, and keeps its slopes.
+  WINNOW_DEVICE BeamFit(const Team& team, const VeloHits& hits, const VeloTracks& tracks, TransverseLines& lines,
+                        const Beamline& prior)
+      : team_(team), lines_(lines), prior_(prior) {
     // Three hits often line up by chance, and then point at the prior, around which they were sought.
     constexpr int min_hits = 4;
     constexpr float min_length2 = 1e-6F;
@@ -29,8 +31,9 @@ class BeamFit {
     team.for_each_lanes(tracks.size(), [&](Lanes track) {
       const Ints row = min(track.index(), Ints{track.end - 1});
       const Ints count = gather(tracks.hit_count, row);
-      const VeloPoints first = points_of(hits, gather(tracks.hit[0], row));
-      const VeloPoints last = points_of(hits, gather(tracks.hit.all(), (count - 1) * tracks.hit.stride() + row));
+      VeloPoints first = points_of(hits, gather(tracks.hit[0], row));
+      VeloPoints last = points_of(hits, gather(tracks.hit.all(), (count - 1) * tracks.hit.stride() + row));
+      look_along_beam(first, last);
       const Floats scale = 1.F / sqrt(max(square(last.x - first.x) + square(last.y - first.y), min_length2));
       const Floats normal_x = (first.y - last.y) * scale;
       const Floats normal_y = (last.x - first.x) * scale;
@@ -41,7 +44,7 @@ class BeamFit {
     });
   }
 
-  WINNOW_DEVICE Result fit(Beamline prior, float min_shift, float min_tracks) {
+  WINNOW_DEVICE Result fit(float min_shift, float min_tracks) {
     constexpr float first_tolerance = 2 * mm;
     constexpr float narrowing = 0.36F;
     constexpr int rounds = 5;
@@ -49,7 +52,7 @@ class BeamFit {
     constexpr float damping = 0.02F;
     constexpr float min_chi2 = 12;
 
-    Beamline beam = prior;
+    Beamline beam = prior_;
     Sums sums{};
     // Most tracks pass their collision within this distance.
     constexpr float track_error = 0.1F * mm;
@@ -63,12 +66,13 @@ class BeamFit {
       beam.x += (yy * sums[pull_x] - sums[weight_xy] * sums[pull_y]) * scale;
       beam.y += (xx * sums[pull_y] - sums[weight_xy] * sums[pull_x]) * scale;
     }
-    const float dx = beam.x - prior.x;
-    const float dy = beam.y - prior.y;
+    const float dx = beam.x - prior_.x;
+    const float dy = beam.y - prior_.y;
     const float spread = sums[weight_xx] * dx * dx + 2 * sums[weight_xy] * dx * dy + sums[weight_yy] * dy * dy;
-    const bool is_apart = distance2_between(beam, prior) > square(min_shift) && spread > min_chi2 * square(track_error);
+    const bool is_apart =
+        distance2_between(beam, prior_) > square(min_shift) && spread > min_chi2 * square(track_error);
     // The daughters of a decay meet in a point too, but are fewer than the tracks of its collision.
-    return {beam, is_apart && support(sums) >= min_tracks && support(sums) > support(sum_lines(prior, track_error))};
+    return {beam, is_apart && support(sums) >= min_tracks && support(sums) > support(sum_lines(prior_, track_error))};
   }
 
  private:
@@ -76,6 +80,20 @@ class BeamFit {
   using Sums = std::array<float, TransverseLines::sums>;
   static constexpr int parts = TransverseLines::parts;
   static_assert(pull_y + 1 == TransverseLines::sums && parts % lane_count == 0);
+
+  /// Takes the slopes of the beam, where the track meets it, out of the track's ends.
+  WINNOW_DEVICE void look_along_beam(VeloPoints& first, VeloPoints& last) const {
+    if (prior_.tx == 0 && prior_.ty == 0 && prior_.crossing_tx == 0 && prior_.crossing_ty == 0) return;
+    const Floats length = last.z - first.z;
+    const Floats z = first.z + step_to_beam(prior_, first.x, first.y, first.z, (last.x - first.x) / length,
+                                            (last.y - first.y) / length);
+    const auto shear = [&](VeloPoints& end) {
+      end.x -= prior_.tx_at(z) * end.z;
+      end.y -= prior_.ty_at(z) * end.z;
+    };
+    shear(first);
+    shear(last);
+  }
 
   /// The number of tracks that agree, each by its weight.
   WINNOW_DEVICE static float support(const Sums& sums) { return sums[weight_xx] + sums[weight_yy]; }
@@ -112,6 +130,7 @@ class BeamFit {
 
   const Team& team_;
   TransverseLines& lines_;
+  Beamline prior_;
   int half_ = 0;
 };
 

@@ -252,7 +252,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     if (!lines.resize(velo_candidates.size())) return Outcome::overflow;
     const Beamline prior = *beamline;
     const BeamFit::Result found =
-        BeamFit(team, hits, velo_candidates, lines).fit(prior, min_beam_shift, min_beam_tracks);
+        BeamFit(team, hits, velo_candidates, lines, prior).fit(min_beam_shift, min_beam_tracks);
     const float shift2 = distance2_between(found.beam, prior);
     const bool has_moved = found.is_elsewhere && shift2 < square(max_beam_shift);
     if (has_moved || around == Around::conditions)

@@ -5,6 +5,7 @@
 #include "device/conditions/velo_geometry.h"
 #include "device/event_model/tracks.h"
 #include "device/primitives/math.h"
+#include "device/tracking/beam_approach.h"
 #include "device/tracking/velo_points.h"
 
 namespace winnow {
@@ -65,12 +66,9 @@ class VeloFilter {
 
   /// The state at the closest approach to the beam.
   WINNOW_DEVICE VeloFilterState at_beam(Floats inverse_p2) const {
-    // Keeps a track that is parallel to the beam at a finite z.
-    constexpr float min_slope2 = 1e-10F;
     VeloFilterState state = filter(!is_forward(), inverse_p2);
     state.var_slope = fma(square(errors_.foil_scattering), inverse_p2, state.var_slope);
-    const Floats slope2 = max(square(state.tx) + square(state.ty), min_slope2);
-    state.move(((beamline_.x - state.x) * state.tx + (beamline_.y - state.y) * state.ty) / slope2);
+    state.move(step_to_beam(beamline_, state.x, state.y, state.z, state.tx, state.ty));
     return state;
   }
 

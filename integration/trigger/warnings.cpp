@@ -83,11 +83,11 @@ std::vector<std::string> warnings_of(const Sequence& sequence, const Tally& tall
   if (does_ecal_disagree(sequence, tally))
     lines.emplace_back("few tracks point at energy in the ECAL: its geometry does not seem to fit these events");
   if (tally.beam.is_off()) {
-    const auto [x, y] = tally.beam.mean_offset();
+    const Beamline offset = tally.beam.mean_offset();
     lines.push_back(
         fmt::format("the beam is not where beamline.bin puts it: {} of {} events show it alone, and the mean offset is "
                     "{:.2f} mm in x and {:.2f} mm in y",
-                    tally.beam.events_off_beam, tally.beam.events, x, y));
+                    tally.beam.events_off_beam, tally.beam.events, offset.x, offset.y));
   }
   return lines;
 }

@@ -27,8 +27,9 @@ void BeamTally::add(const Collisions& found, Beamline expected) {
     const int sum = found.position_sum_um[axis];
     (sum >= 0 ? event.positive_um : event.negative_um)[axis] = std::abs(sum);
   }
-  event.offset_um = {found.position_sum_um[0] - found.count * std::llround(expected.x / um),
-                     found.position_sum_um[1] - found.count * std::llround(expected.y / um)};
+  const auto z = static_cast<float>(mean_of(found.position_sum_um[2], found.count));
+  event.offset_um = {found.position_sum_um[0] - found.count * std::llround(expected.x_at(z) / um),
+                     found.position_sum_um[1] - found.count * std::llround(expected.y_at(z) / um)};
   event.events_off_beam = event.is_off() ? 1 : 0;
   merge(event);
 }
@@ -59,8 +60,9 @@ bool BeamTally::is_off() const {
   constexpr std::int64_t chance_events = 3;
   constexpr std::int64_t chance_one_in = 20;
   if (collisions == 0) return false;
-  const auto [x, y] = mean_offset();
-  return is_clear(std::hypot(x, y), collisions) || events_off_beam > chance_events + events / chance_one_in;
+  const Beamline offset = mean_offset();
+  return is_clear(std::hypot(offset.x, offset.y), collisions) ||
+         events_off_beam > chance_events + events / chance_one_in;
 }
 
 }  // namespace winnow

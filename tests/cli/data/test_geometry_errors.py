@@ -78,7 +78,7 @@ def test_a_file_that_is_not_whole(cause, geometry, name):
         (b"", "empty"),
         (content[:-1], "cut short"),
         (content[: len(content) // 2], "cut short"),
-        (content + bytes(4), "too long"),
+        (content + bytes(12 if name == "velo_geometry.bin" else 4), "too long"),
     ]:
         path.write_bytes(damaged)
         assert words in cause(name)
