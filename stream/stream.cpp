@@ -51,8 +51,7 @@ Stream::Stream(const Sequence& sequence, const RunConditions& conditions, const 
       frame_{.roles = roles_.device(),
              .layouts = layouts_.device(),
              .histograms = histograms_.device(),
-             .sums_layout = {static_cast<int>(sequence.buffers.size()),
-                             static_cast<int>(histogram_sources(sequence).size())},
+             .sums_layout = sums_layout_of(sequence),
              .returning = returning_for(settings.download)} {}
 
 Streams::Streams(const Sequence& sequence, const RunConditions& conditions, const StreamSettings& settings)

@@ -96,17 +96,19 @@ struct ColumnInfo {
 
 /// Equal bins between two ends.
 struct Binning {
-  static constexpr int bins = 40;
-  /// The bins, with the underflow before them and the overflow behind.
-  static constexpr int places = bins + 2;
+  static constexpr int usual_bins = 40;
 
   float low;
   float high;
+  int bins = usual_bins;
+
+  /// The bins, with the underflow before them and the overflow behind.
+  WINNOW_HOST_DEVICE constexpr int places() const { return bins + 2; }
 
   /// NaN counts as overflow.
   WINNOW_HOST_DEVICE int place_of(float value) const {
-    const float place = (value - low) * bins / (high - low);
-    return place < 0 ? 0 : place < bins ? 1 + static_cast<int>(place) : places - 1;
+    const float place = (value - low) * static_cast<float>(bins) / (high - low);
+    return place < 0 ? 0 : place < static_cast<float>(bins) ? 1 + static_cast<int>(place) : places() - 1;
   }
 };
 
@@ -115,6 +117,9 @@ struct EventHistogram {
   Binning binning;
   Column<int> counts;
 };
+
+/// A counter for each of some numbered things, such as modules. Thing n has bin n.
+struct EventCounters : EventHistogram {};
 
 /// What a type of table is to the rest of winnow. Every member may be left out.
 struct TableInfo {
@@ -189,6 +194,11 @@ class Table {
   EventHistogram name{{low, high}, {}};              \
   WINNOW_VISIT(visitor.histogram(#name, name, help_text))
 
+/// So many counters for the report and the monitoring, numbered from 0.
+#define WINNOW_COUNTERS(name, length, help_text) \
+  EventCounters name{{{0, length, length}, {}}}; \
+  WINNOW_VISIT(visitor.histogram(#name, name, help_text))
+
 namespace detail {
 
 struct ColumnBinder {
@@ -214,7 +224,7 @@ struct ColumnBinder {
     field = {take<T>(padded_rows(length)), length};
   }
   WINNOW_HOST_DEVICE void histogram(const char* name, EventHistogram& field, const char* /*help*/) {
-    array(name, field.counts, Binning::places);
+    array(name, field.counts, field.binning.places());
   }
 };
 

@@ -48,8 +48,8 @@ struct TableLayout {
   WINNOW_HOST_DEVICE constexpr void array(const char* /*name*/, Column<T>& /*field*/, int length) {
     add<T>(1, length);
   }
-  WINNOW_HOST_DEVICE constexpr void histogram(const char* /*name*/, EventHistogram& /*field*/, const char* /*help*/) {
-    add<int>(1, Binning::places);
+  WINNOW_HOST_DEVICE constexpr void histogram(const char* /*name*/, EventHistogram& field, const char* /*help*/) {
+    add<int>(1, field.binning.places());
   }
 
  private:

@@ -108,14 +108,16 @@ struct CloseEvent : FrameKernel {
     team.for_each(layout.histograms, [&](int histogram) {
       const HistogramSource& source = frame.histograms[histogram];
       if (!source.is_of_rows || !is_made(index, source.buffer)) return;
-      add(layout.counts_of(histogram) + source.binning.place_of(static_cast<float>(slots[source.buffer].size)), 1);
+      const int place = source.binning.place_of(static_cast<float>(slots[source.buffer].size));
+      add(layout.first_count() + source.places_before + place, 1);
     });
     for (int histogram = 0; histogram < layout.histograms; ++histogram) {
       const HistogramSource& source = frame.histograms[histogram];
       if (source.is_of_rows || !is_made(index, source.buffer)) continue;
       const Slot& slot = slots[source.buffer];
       const int* const counts = reinterpret_cast<const int*>(pass.memory_of(slot) + source.place.offset(slot.capacity));
-      team.for_each(Binning::places, [&](int place) { add(layout.counts_of(histogram) + place, counts[place]); });
+      const int first = layout.first_count() + source.places_before;
+      team.for_each(source.binning.places(), [&](int place) { add(first + place, counts[place]); });
     }
   }
 

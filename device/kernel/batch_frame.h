@@ -37,6 +37,8 @@ struct HistogramSource {
   /// Whether it is of the number of rows. If not, the event's own counts are in the table, at `place`.
   bool is_of_rows;
   ColumnPlace place;
+  /// The places of all the histograms before it.
+  int places_before = 0;
 };
 
 /// The places in one group's sums. All are wrapping sums of 64 bits, so their order does not matter.
@@ -46,11 +48,12 @@ struct SumsLayout {
 
   int buffers;
   int histograms;
+  int histogram_places;
 
   WINNOW_HOST_DEVICE int digest_of(int buffer) const { return 2 + buffer; }
   WINNOW_HOST_DEVICE int rows_of(int buffer) const { return digest_of(buffers) + buffer; }
-  WINNOW_HOST_DEVICE int counts_of(int histogram) const { return rows_of(buffers) + histogram * Binning::places; }
-  WINNOW_HOST_DEVICE int size() const { return counts_of(histograms); }
+  WINNOW_HOST_DEVICE int first_count() const { return rows_of(buffers); }
+  WINNOW_HOST_DEVICE int size() const { return first_count() + histogram_places; }
 };
 
 /// What an event sends back beside its state is its slots and then its tables, cut to their rows. The slots count their

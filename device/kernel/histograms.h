@@ -15,4 +15,9 @@ WINNOW_DEVICE inline void fill(EventHistogram& histogram, Mask wanted, Floats va
       wanted, [&](float value) { fill(histogram, value); }, values);
 }
 
+/// `amount` must not be negative, since a counter of the monitoring never falls.
+WINNOW_DEVICE inline void increase(EventCounters& counters, int number, int amount = 1) {
+  atomic_add(counters.counts[1 + number], amount);
+}
+
 }  // namespace winnow

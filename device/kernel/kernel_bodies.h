@@ -152,7 +152,7 @@ struct ClearHistograms : FieldVisitor {
   template <class T>
   WINNOW_HOST_DEVICE void array(const char* /*name*/, Column<T>& /*field*/, int /*length*/) {}
   WINNOW_DEVICE void histogram(const char* /*name*/, EventHistogram& field, const char* /*help*/) const {
-    team.for_each(Binning::places, [&](int place) { field.counts[place] = 0; });
+    team.for_each(field.binning.places(), [&](int place) { field.counts[place] = 0; });
   }
 };
 

@@ -32,20 +32,31 @@ Counts by_axis(const std::array<std::int64_t, 3>& sums) { return {{"x", sums[0]}
 /// A histogram in Prometheus's form. The sum takes each entry at the middle of its bin. A bucket includes its bound,
 /// and a bin excludes its upper edge.
 Family family_of(const Histograms::Histogram& histogram) {
-  const double width = static_cast<double>(histogram.binning.high - histogram.binning.low) / Binning::bins;
+  const double width = static_cast<double>(histogram.binning.high - histogram.binning.low) / histogram.binning.bins;
   const double step = histogram.has_whole_values ? 1 : 0;
+  const int places = histogram.binning.places();
   prometheus::ClientMetric metric;
   auto& [entries, sum, buckets] = metric.histogram;
-  for (int place = 0; place < Binning::places; ++place) {
+  for (int place = 0; place < places; ++place) {
     const double edge = histogram.binning.low + place * width;
     entries += histogram.counts[place];
     sum += static_cast<double>(histogram.counts[place]) * (edge - (width + step) / 2);
-    buckets.push_back({entries, place + 1 < Binning::places ? edge - step : std::numeric_limits<double>::infinity()});
+    buckets.push_back({entries, place + 1 < places ? edge - step : std::numeric_limits<double>::infinity()});
   }
   return {fmt::format("winnow_{}", histogram.name),
           std::string(histogram.help),
           prometheus::MetricType::Histogram,
           {metric}};
+}
+
+/// Counters that are still 0 are left out, since many stand for gaps in a numbering.
+Family counters_of(const Histograms::Histogram& histogram) {
+  Counts counts;
+  for (int number = 0; number < histogram.binning.bins; ++number) {
+    if (histogram.bins()[number] != 0) counts[std::to_string(number)] = histogram.bins()[number];
+  }
+  return counters(fmt::format("winnow_{}_total", histogram.name).c_str(), std::string(histogram.help).c_str(), "number",
+                  counts);
 }
 
 class Snapshot : public prometheus::Collectable {
@@ -76,7 +87,8 @@ class Snapshot : public prometheus::Collectable {
                  "axis", by_axis(tally_.beam.positive_um)),
         counters("winnow_collision_negative_um_total", "Minus that sum, in events where it is negative", "axis",
                  by_axis(tally_.beam.negative_um))};
-    for (const Histograms::Histogram& histogram : tally_.histograms.all()) families.push_back(family_of(histogram));
+    for (const Histograms::Histogram& histogram : tally_.histograms.all())
+      families.push_back(histogram.is_counters ? counters_of(histogram) : family_of(histogram));
     return families;
   }
 

@@ -1,6 +1,7 @@
 #include "stream/results/histograms.h"
 
 #include <set>
+#include <utility>
 
 #include "host/system/usage_error.h"
 
@@ -11,6 +12,7 @@ struct Definition {
   std::string name;
   std::string_view help;
   HistogramSource source;
+  bool is_counters = false;
 };
 
 /// The histograms of the rows of the usual products, and then those that the outputs declare.
@@ -29,10 +31,13 @@ std::vector<Definition> definitions_in(const Sequence& sequence) {
       if (buffer.kind != Buffer::Kind::output || !field.binning) continue;
       all.push_back({(step.has_usual_name ? "" : step.name + '_') + field.name,
                      field.help,
-                     {index, *field.binning, false, field.place}});
+                     {index, *field.binning, false, field.place},
+                     field.is_counters});
     }
   }
-  for (std::set<std::string> names; const Definition& definition : all) {
+  int places = 0;
+  for (std::set<std::string> names; Definition & definition : all) {
+    definition.source.places_before = std::exchange(places, places + definition.source.binning.places());
     if (!names.insert(definition.name).second) throw UsageError("two histograms are named " + definition.name);
   }
   return all;
@@ -40,24 +45,38 @@ std::vector<Definition> definitions_in(const Sequence& sequence) {
 
 template <class Count>
 void add_to(Histograms::Histogram& histogram, const Count* counts) {
-  for (int place = 0; place < Binning::places; ++place) histogram.counts[place] += counts[place];
+  for (int place = 0; place < histogram.binning.places(); ++place) histogram.counts[place] += counts[place];
 }
 
 }  // namespace
 
 Histograms::Histograms(const Sequence& sequence) {
-  for (const auto& [name, help, source] : definitions_in(sequence))
-    all_.push_back({name, help, source.binning, source.is_of_rows});
+  for (const auto& [name, help, source, is_counters] : definitions_in(sequence)) {
+    all_.push_back({name, help, source.binning, source.is_of_rows, is_counters,
+                    std::vector<std::int64_t>(source.binning.places())});
+  }
 }
 
 void Histograms::add(std::span<const std::uint64_t> counts) {
-  for (std::size_t index = 0; index < all_.size(); ++index) add_to(all_[index], &counts[index * Binning::places]);
+  for (Histogram& histogram : all_) {
+    add_to(histogram, counts.data());
+    counts = counts.subspan(histogram.counts.size());
+  }
 }
 
 std::vector<HistogramSource> histogram_sources(const Sequence& sequence) {
   std::vector<HistogramSource> sources;
   for (const Definition& definition : definitions_in(sequence)) sources.push_back(definition.source);
   return sources;
+}
+
+SumsLayout sums_layout_of(const Sequence& sequence) {
+  SumsLayout layout{.buffers = static_cast<int>(sequence.buffers.size())};
+  for (const HistogramSource& source : histogram_sources(sequence)) {
+    ++layout.histograms;
+    layout.histogram_places += source.binning.places();
+  }
+  return layout;
 }
 
 void Histograms::merge(const Histograms& other) {

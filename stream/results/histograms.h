@@ -1,7 +1,6 @@
 // The histograms of a run: of the rows that the kernels counted, and the sums of those that they filled.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -19,7 +18,12 @@ class Histograms {
     std::string_view help;
     Binning binning;
     bool has_whole_values;
-    std::array<std::int64_t, Binning::places> counts;
+    /// Whether its bins are counters of numbered things.
+    bool is_counters;
+    std::vector<std::int64_t> counts;
+
+    /// The counts without the underflow and the overflow.
+    std::span<const std::int64_t> bins() const { return std::span{counts}.subspan(1, binning.bins); }
   };
 
   /// Starts with empty histograms for the tables that this sequence makes.
@@ -38,5 +42,6 @@ class Histograms {
 
 /// What the device fills the histograms from, in the order of `Histograms::all`.
 std::vector<HistogramSource> histogram_sources(const Sequence& sequence);
+SumsLayout sums_layout_of(const Sequence& sequence);
 
 }  // namespace winnow

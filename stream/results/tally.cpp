@@ -120,14 +120,14 @@ void Tally::add(const EventResult& result) {
 }
 
 void Tally::add_sums(std::span<const std::uint64_t> sums) {
-  const SumsLayout layout{static_cast<int>(buffer_rows.size()), static_cast<int>(histograms.all().size())};
+  const SumsLayout layout{.buffers = static_cast<int>(buffer_rows.size())};
   digest += sums[SumsLayout::digest];
   decisions_digest += sums[SumsLayout::decisions_digest];
   for (int buffer = 0; buffer < layout.buffers; ++buffer) {
     buffer_digests[buffer] += sums[layout.digest_of(buffer)];
     buffer_rows[buffer] += static_cast<std::int64_t>(sums[layout.rows_of(buffer)]);
   }
-  histograms.add(sums.subspan(layout.counts_of(0)));
+  histograms.add(sums.subspan(layout.first_count()));
 }
 
 void Tally::merge(const Tally& other) {

@@ -1,5 +1,6 @@
 #include "stream/results/tally_json.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
@@ -40,8 +41,11 @@ Tally tally_from(const nlohmann::json& json, const Sequence& sequence) {
   Tally tally(sequence);
   for_each_field(tally, [&](const std::string& name, auto& field) { json.at(name).get_to(field); });
   const std::size_t buffers = sequence.buffers.size();
+  const auto has_other_bins = [](const Histograms::Histogram& histogram) {
+    return std::ssize(histogram.counts) != histogram.binning.places();
+  };
   if (tally.line_events.size() != sequence.lines.size() || tally.buffer_rows.size() != buffers ||
-      tally.buffer_digests.size() != buffers) {
+      std::ranges::any_of(tally.histograms.all(), has_other_bins) || tally.buffer_digests.size() != buffers) {
     throw std::runtime_error("the counts are of another sequence");
   }
   return tally;

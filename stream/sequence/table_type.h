@@ -32,6 +32,8 @@ struct TableField {
   /// Set only for a histogram, like `help`.
   std::optional<Binning> binning;
   std::string_view help;
+  /// Whether that histogram is `EventCounters`.
+  bool is_counters = false;
 };
 
 struct TableType {
@@ -67,9 +69,13 @@ struct FieldLister {
     next.array_bytes_before += padded_rows(length) * sizeof(T);
   }
   void histogram(const char* name, EventHistogram& field, const char* help) {
-    array(name, field.counts, Binning::places);
+    array(name, field.counts, field.binning.places());
     type.fields.back().binning = field.binning;
     type.fields.back().help = help;
+  }
+  void histogram(const char* name, EventCounters& field, const char* help) {
+    histogram(name, static_cast<EventHistogram&>(field), help);
+    type.fields.back().is_counters = true;
   }
 
   void add(TableField field, int columns, std::size_t value_bytes) {

@@ -70,6 +70,16 @@ void add_benchmark(Json& report, const Benchmark& benchmark, const Sequence& seq
     report["algorithm_microseconds"][sequence.steps[step].name] = benchmark.step_microseconds[step];
 }
 
+Json histogram_json(const Histograms::Histogram& histogram) {
+  const std::vector bins(histogram.bins().begin(), histogram.bins().end());
+  if (histogram.is_counters) return bins;
+  return {{"low", histogram.binning.low},
+          {"high", histogram.binning.high},
+          {"underflow", histogram.counts.front()},
+          {"counts", bins},
+          {"overflow", histogram.counts.back()}};
+}
+
 }  // namespace
 
 double Report::rate_khz(double events) const {
@@ -140,13 +150,9 @@ std::string Report::json() const {
   report["batches"] = {{"run", batches.batches}, {"split", batches.split}, {"retried_events", batches.retried_events}};
   if (throughput.benchmark) add_benchmark(report, *throughput.benchmark, sequence);
   report["histograms"] = Json::object();
-  for (const auto& [name, help, binning, has_whole_values, counts] : tally.histograms.all()) {
-    report["histograms"][std::string(name)] = {{"low", binning.low},
-                                               {"high", binning.high},
-                                               {"underflow", counts.front()},
-                                               {"counts", std::vector(counts.begin() + 1, counts.end() - 1)},
-                                               {"overflow", counts.back()}};
-  }
+  report["counters"] = Json::object();
+  for (const Histograms::Histogram& histogram : tally.histograms.all())
+    report[histogram.is_counters ? "counters" : "histograms"][histogram.name] = histogram_json(histogram);
   if (checker != nullptr) report["physics"] = Json::parse(checker->json());
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
