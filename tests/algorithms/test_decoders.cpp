@@ -101,9 +101,10 @@ TEST_CASE("UT strips are hits, one by one or merged, and some sectors are read b
       strips.emplace_back(hits.id[hit], std::round(40 * (hits.x0[hit] + 50)) / 10);
     return strips;
   };
+  CHECK(found() == Found{{9, 9.2F}, {3300, 300}});
+  test.algorithm.merge_strips = false;
   CHECK(found() == Found{{9, 9}, {10, 10}, {3300, 300}});
   test.algorithm.merge_strips = true;
-  CHECK(found() == Found{{9, 9.2F}, {3300, 300}});
   test.conditions().ut.backward_inputs[2] = 1 << 5;
   CHECK(found() == Found{{9, 9.2F}, {3300, 211}});
   test.algorithm.mirror_strip = 512;
@@ -111,13 +112,52 @@ TEST_CASE("UT strips are hits, one by one or merged, and some sectors are read b
   CHECK(found() == Found{{9, 9}, {3300, 212}});
 }
 
+/// A bank of board 2 whose input 0 has `count` neighbouring strips, from strip 100 on.
+OwnedBank ut_run_bank(int count, int adc) {
+  Words words(16 * ((count + 1) / 2));
+  words[2] = count;
+  for (int i = 0; i < count; ++i) words[16 * (i / 2) + 14 + i % 2] = (100 + i) << 5 | adc;
+  return {bank_type::ut, 4, 2, words};
+}
+
+TEST_CASE("a run of UT strips is one hit, unless it is too wide, has no charge or overflows its lane") {
+  UtTest test;
+  const UtHits& hits = test.algorithm.ut_hits;
+  REQUIRE(run_on(test, {ut_run_bank(128, 31)}) == Outcome::done);
+  REQUIRE(hits.size() == 1);
+  CHECK(hits.id[0] == 164);
+  CHECK(hits.x0[0] == -50 + 163.5F / 4);
+  CHECK(test.event().losses == 0);
+
+  for (const auto& [bank, loss] : {std::pair{ut_run_bank(129, 31), Loss::wide_ut_cluster},
+                                   {ut_run_bank(2, 0), Loss::ut_cluster_without_charge},
+                                   {ut_run_bank(255, 1), Loss::overflowed_ut_bank}}) {
+    CHECK(run_on(test, {bank}) == Outcome::done);
+    CHECK(hits.size() == 0);
+    CHECK(test.event().losses == bit_of(loss));
+  }
+}
+
+TEST_CASE("a UT error bank gives its hits, or none if they make no sense") {
+  UtTest test;
+  test.algorithm.merge_strips = GENERATE(false, true);
+  OwnedBank bank = ut_strip_bank();
+  bank.type = bank_type::ut_error;
+  CHECK(run_on(test, {bank}) == Outcome::done);
+  CHECK(test.algorithm.ut_hits.size() == (test.algorithm.merge_strips ? 2 : 3));
+
+  // Input 0 has no room for three strips, and input 3 reads no sector.
+  const auto [count_byte, count] = GENERATE(std::pair{4, 3}, std::pair{7, 1});
+  bank.body[count_byte] = static_cast<std::byte>(count);
+  CHECK(run_on(test, {bank}) == Outcome::done);
+  CHECK(test.algorithm.ut_hits.size() == 0);
+  CHECK(test.event().losses == bit_of(Loss::unreadable_ut_error_bank));
+}
+
 TEST_CASE("a bank of UT strips is empty when short, and damaged when a count cannot be") {
   UtTest test;
   OwnedBank bank = ut_strip_bank();
   bank.body[4] = std::byte{3};
-  CHECK(run_on(test, {bank}) == Outcome::damaged_bank);
-  bank.body[4] = std::byte{255};
-  bank.body.resize(5000);
   CHECK(run_on(test, {bank}) == Outcome::damaged_bank);
   bank.body.resize(23);
   CHECK(run_on(test, {bank}) == Outcome::done);
@@ -264,10 +304,16 @@ TEST_CASE("from version 6 on, a pair of SciFi words is the edges of a cluster") 
 
   // The last word of a bank or a link stands alone. Other words without a partner are dropped.
   CHECK(hits_of({wide(23), wide(300)}) == Found{23, 300});
+  CHECK(hits_of({narrow(300), narrow(20)}) == Found{20, 300});
+  CHECK(test.event().losses == 0);
   CHECK(hits_of({opening(11), wide(22), narrow(50)}) == Found{50});
+  CHECK(test.event().losses == bit_of(Loss::unpaired_scifi_word));
   CHECK(hits_of({opening(11), narrow(30), narrow(50)}) == Found{50});
   CHECK(hits_of({wide(version == 7 ? 23 : 22), narrow(30)}) == Found{30});
   CHECK(hits_of({opening(11), wide(31)}) == (version == 7 ? Found{25} : Found{}));
+
+  test.algorithm.read_8_as_7 = true;
+  CHECK(hits_of({wide(22), wide(30)}) == (version == 6 ? Found{30} : Found{25}));
 }
 
 TEST_CASE("a link map gives each SciFi link its SiPM, and cells can be shifted") {
@@ -280,6 +326,7 @@ TEST_CASE("a link map gives each SciFi link its SiPM, and cells can be shifted")
   scifi.link_channel[7] = {scifi_channel::first + 256, 0, scifi_channel::first};
   const Words words{narrow(10), narrow(256 + 10), narrow(512 + 8), narrow(24 * 256)};
   CHECK(test.half_cells(words, 8) == Found{8, 522});
+  CHECK(test.event().losses == bit_of(Loss::unconnected_scifi_link));
   CHECK(run_on(test, {scifi_bank(0, words, 8), scifi_bank(1, words, 8)}) == Outcome::done);
   CHECK(test.algorithm.scifi_hits.size() == 2);
   CHECK(run_on(test, {scifi_bank(0, words, 6)}) == Outcome::unfit_geometry);

@@ -95,8 +95,11 @@ TEST_CASE("a muon bank with links has a record for each, or for those of its mas
 
   CHECK(decode({0x10}) == Outcome::done);
   for (const Bytes& broken : {Bytes{0, 0}, Bytes{0, 0x20, 0, 0, 0}, Bytes{0, 0, 0x68, 0}, Bytes{0x20, 0}}) {
-    CHECK(decode(broken) == Outcome::damaged_bank);
-    CHECK(decode(broken, bank_type::muon_error) == Outcome::done);
+    for (const int type : {bank_type::muon, bank_type::muon_error}) {
+      CHECK(decode(broken, type) == Outcome::done);
+      CHECK(hits.size() == 0);
+      CHECK(test.event().losses == bit_of(Loss::corrupt_muon_link));
+    }
   }
 }
 

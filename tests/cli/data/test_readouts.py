@@ -23,6 +23,8 @@ from mdf_files import (
 )
 
 DECODING = ["--sequence", "decoding"]
+# The reader in Python makes a hit of each strip.
+UNMERGED = ["--set", "decode_ut.merge_strips=false"]
 COLUMNS = {"velo": ["x", "y", "z"], "ut": ["x_at_y0", "z_at_y0", "y_begin", "y_end"], "scifi": ["x0", "z0"]}
 
 
@@ -62,7 +64,7 @@ def assert_same_hits(folder, expected):
 def test_the_reencoded_events(winnow, samples, independent_hits, tmp_path, version):
     path = samples / "minbias-2023-reencoded" / f"velo4_ut4_scifi{version}.mdf"
     geometry = (samples / "minbias-2023" if version == 6 else path.parent) / "geometry"
-    winnow("run", *DECODING, "--mdf", path, "-g", geometry, "--dump", tmp_path)
+    winnow("run", *DECODING, *UNMERGED, "--mdf", path, "-g", geometry, "--dump", tmp_path)
     assert_same_hits(tmp_path, independent_hits(path, geometry))
 
 
@@ -78,14 +80,28 @@ def simulated(build, tmp_path_factory):
 
 def test_simulated_run3_banks_read_back(winnow, simulated, independent_hits, tmp_path):
     versions = {(type_of(bank), bank[5]) for bank in split_banks(split_records((simulated / "run3").read_bytes())[0])}
-    assert versions >= {(VELO_SUPERPIXELS, 4), (VELO_RETINA, 4), (UT, 4), (SCIFI, 8), (MUON, 3), (16, 7), (84, 1)}
-    winnow("run", *DECODING, "--mdf", simulated / "run3", "--dump", tmp_path)
+    assert versions >= {(VELO_SUPERPIXELS, 4), (VELO_RETINA, 4), (UT, 4), (SCIFI, 8), (MUON, 3), (16, 7), (84, 4)}
+    winnow("run", *DECODING, *UNMERGED, "--mdf", simulated / "run3", "--dump", tmp_path)
     assert_same_hits(tmp_path, independent_hits(simulated / "run3", simulated / "geometry"))
+
+
+def test_simulated_scifi_links_rise_whatever_the_cabling(build, samples, tmp_path):
+    folder = samples / "minbias-2023-reencoded" / "geometry"
+    geometry = shutil.copytree(folder, tmp_path / "geometry", copy_function=shutil.copyfile)
+    words = np.fromfile(geometry / "scifi_geometry.bin", np.uint32)
+    link_map = words[57 + 240 : 57 + 240 * 25].reshape(240, 24)
+    link_map[:] = link_map[:, ::-1].copy()
+    words.tofile(geometry / "scifi_geometry.bin")
+    build("cpu")("simulate", "-n", 1, "-g", geometry, "--output-file", tmp_path / "events.mdf")
+    banks = [bank for bank in split_banks((tmp_path / "events.mdf").read_bytes()) if type_of(bank) == SCIFI]
+    links = [np.trim_zeros(np.frombuffer(bank, "<u2", offset=12), "b").astype(int) >> 9 for bank in banks]
+    steps = np.concatenate([np.diff(of_bank) for of_bank in links])
+    assert steps.min() == 0 < steps.max()
 
 
 @pytest.mark.parametrize("retina", ["true", "false"])
 def test_both_readouts_give_the_same_velo_and_find_the_same_particles(winnow, simulated, tmp_path, retina):
-    options = ["--set", f"decode_velo.prefer_retina={retina}", "--set", "decode_ut.merge_strips=true"]
+    options = ["--set", f"decode_velo.prefer_retina={retina}"]
     old, new = (
         winnow.report(tmp_path, "check", "--mdf", simulated / name, *options) for name in ("simulation", "run3")
     )
@@ -107,7 +123,7 @@ def test_backward_ut_sectors_and_a_folders_own_cabling(winnow, samples, independ
     path = tmp_path / "events.mdf"
     winnow("simulate", "-n", 2, "--readout", "run3", "-g", geometry, "--output-file", path)
     report = winnow.report(
-        tmp_path, "check", "--sequence", "tracking", "--mdf", path, "-g", geometry, "--dump", tmp_path
+        tmp_path, "check", "--sequence", "tracking", *UNMERGED, "--mdf", path, "-g", geometry, "--dump", tmp_path
     )
     assert_same_hits(tmp_path, independent_hits(path, geometry))
     assert report["physics"]["upstream_efficiency"]["value"] > 0.5

@@ -62,7 +62,7 @@ def test_the_arrays_hold_what_the_dumps_do(package, backend, build, real, tmp_pa
 
 def test_batches_threads_and_truth(package, jpsi):
     whole = package.run(jpsi, events=150, truth=True, threads=1)
-    batches = list(package.iterate([jpsi], batch_size=70, events=150, truth=True, threads=3))
+    batches = list(package.iterate([f"mdf:{jpsi}"], batch_size=70, events=150, truth=True, threads=3))
     assert [len(batch) for batch in batches] == [70, 70, 10]
     assert ak.array_equal(ak.concatenate(batches), whole)
     tracks = whole.long_tracks[whole.long_tracks.true_particle >= 0]
