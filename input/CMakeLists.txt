@@ -33,6 +33,9 @@ winnow_library(input
     simulation/encoders/scifi_encoder.cpp
     simulation/encoders/truth_banks.cpp
     simulation/encoders/ut_encoder.cpp
+    simulation/imperfections/imperfections.cpp
+    simulation/imperfections/readout_faults.cpp
+    simulation/imperfections/specification.cpp
     simulation/outer_detectors.cpp
     simulation/response/ecal_cells.cpp
     simulation/response/ecal_response.cpp

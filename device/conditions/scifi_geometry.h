@@ -52,6 +52,7 @@ struct ScifiGeometry {
     float mirror_y_per_u;
     float length;  // in y, with a sign
     float dxdy;
+    float dzdy;
   };
 
   std::array<Layer, scifi_layers> layer;

@@ -50,7 +50,8 @@ Generator::Generator(const GeneratorSettings& settings, Beamline beamline)
 }
 
 Vector3d Generator::draw_point(double z, Random& random) const {
-  return {beamline_.x + random.normal(beam_width), beamline_.y + random.normal(beam_width), z};
+  const auto place = static_cast<float>(z);
+  return {beamline_.x_at(place) + random.normal(beam_width), beamline_.y_at(place) + random.normal(beam_width), z};
 }
 
 SimulatedCrossing Generator::generate(const std::vector<Particles>& pile_up, Random& random) const {

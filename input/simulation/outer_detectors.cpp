@@ -115,12 +115,12 @@ std::vector<float> OuterDetectors::ecal_energies(std::span<const LeavingParticle
   return energies;
 }
 
-OuterLinks OuterDetectors::simulate(std::span<const LeavingParticle> particles, Random& random,
-                                    std::vector<OwnedBank>& banks) const {
+OuterLinks OuterDetectors::simulate(std::span<const LeavingParticle> particles, const ChannelFaults& muon_faults,
+                                    Random& random, std::vector<OwnedBank>& banks) const {
   OuterLinks links;
   Flight flight{.random = random};
   if (parts_->ecal) flight.ecal.emplace(*parts_->ecal, random, links.ecal);
-  if (parts_->pads) flight.muon.emplace(*parts_->pads, random, links.muon);
+  if (parts_->pads) flight.muon.emplace(*parts_->pads, muon_faults, random, links.muon);
   for (const LeavingParticle& particle : particles) {
     flight.follow(particle);
     if (flight.ecal) flight.ecal->credit(particle.index);

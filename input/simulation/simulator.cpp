@@ -23,15 +23,17 @@ std::unique_ptr<Conditions> read_trackers(const GeometryFiles& files) {
 }
 
 /// The ODIN bank of a physics event with both beams. Every release of Allen reads version 6.
-OwnedBank odin_bank(std::uint32_t run, std::uint64_t event, Readout readout) {
+OwnedBank odin_bank(std::uint32_t run, std::uint64_t event, Readout readout, bool is_velo_open) {
   using Words = std::vector<std::uint32_t>;
+  constexpr std::uint32_t velo_open = 1 << 0;
   constexpr std::uint32_t physics = 1 << 1;
   constexpr std::uint32_t both_beams = 3;
+  const std::uint32_t type = physics | (is_velo_open ? velo_open : 0);
   const auto high = static_cast<std::uint32_t>(event >> 32);
   const auto low = static_cast<std::uint32_t>(event);
   if (readout == Readout::run3)
-    return {bank_type::odin, 7, 0, Words{run, physics, 0, 0, 0, 0, both_beams << 12, 0, low, high}};
-  return {bank_type::odin, 6, 0, Words{run, physics, 0, high, low, 0, 0, 0, both_beams << 22, 0}};
+    return {bank_type::odin, 7, 0, Words{run, type, 0, 0, 0, 0, both_beams << 12, 0, low, high}};
+  return {bank_type::odin, 6, 0, Words{run, type, 0, high, low, 0, 0, 0, both_beams << 22, 0}};
 }
 
 /// PLUME banks of which only the format is real: each collision lights each channel with a fixed chance.
@@ -57,13 +59,14 @@ std::vector<OwnedBank> rough_plume_banks(std::size_t collisions, Random& random)
 }  // namespace
 
 Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings,
-                     std::uint32_t random_seed, Readout readout)
-    : conditions_(read_trackers(files)),
+                     std::uint32_t random_seed, Readout readout, Imperfections imperfections)
+    : imperfections_(std::move(imperfections)),
+      conditions_(read_trackers(imperfections_.true_geometry(files))),
       field_(std::move(field)),
       generator_(settings, conditions_->beamline),
       planes_(make_planes(*conditions_)),
-      ut_(conditions_->ut),
-      scifi_(conditions_->scifi),
+      ut_(conditions_->ut, imperfections_.readout().of(Detector::ut)),
+      scifi_(conditions_->scifi, imperfections_.readout().of(Detector::scifi)),
       outer_(files),
       geometry_record_(geometry_record(files)),
       readout_(readout),
@@ -100,11 +103,13 @@ void Simulator::append_record(std::uint64_t event, const std::vector<Particles>&
   const Traces traces = transport(crossing.particles, planes_, field_, random);
 
   const double luminosity = generator_.pile_up() / GeneratorSettings::nominal_pile_up;
-  std::vector<OwnedBank> banks{odin_bank(run_, event, readout_), geometry_record_};
-  TrackerLinks links{read_out_velo(conditions_->velo, traces.velo, readout_, random, banks),
+  const ReadoutFaults& faults = imperfections_.readout();
+  std::vector<OwnedBank> banks{odin_bank(run_, event, readout_, imperfections_.is_velo_open()), geometry_record_};
+  TrackerLinks links{read_out_velo(conditions_->velo, faults.of(Detector::velo), traces.velo, readout_, random, banks),
                      ut_.read_out(traces.ut, luminosity, readout_, random, banks),
                      scifi_.read_out(traces.scifi, luminosity, random, banks)};
-  const OuterLinks outer_links = outer_.simulate(traces.leaving, random, banks);
+  const OuterLinks outer_links = outer_.simulate(traces.leaving, faults.of(Detector::muon), random, banks);
+  std::erase_if(banks, [&](const OwnedBank& bank) { return faults.is_silent(bank, conditions_->scifi); });
   if (readout_ == Readout::run3)
     std::ranges::move(rough_plume_banks(collisions.size(), random), std::back_inserter(banks));
   append_lhcb_truth(crossing, std::move(links), banks);

@@ -5,6 +5,7 @@
 
 #include "input/field/propagation.h"
 #include "input/generator/generator.h"
+#include "input/simulation/imperfections/imperfections.h"
 #include "input/simulation/outer_detectors.h"
 #include "input/simulation/response/scifi_response.h"
 #include "input/simulation/response/ut_response.h"
@@ -18,8 +19,9 @@ class Simulator {
   /// A sample's run number is its random seed plus this, so it is never 0.
   static constexpr std::uint32_t first_run = 1'000'000;
 
+  /// The events record `files` as their geometry, whatever the imperfections.
   Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings, std::uint32_t random_seed,
-            Readout readout);
+            Readout readout, Imperfections imperfections = {});
 
   /// The number of proton-proton collisions in an event, besides the signal's.
   int pile_up_of(std::uint64_t event) const;
@@ -36,6 +38,8 @@ class Simulator {
 
   Random random_for(std::uint64_t event, Purpose purpose) const;
 
+  Imperfections imperfections_;
+  /// Of the detector as it really stands.
   std::unique_ptr<const Conditions> conditions_;
   Field field_;
   Generator generator_;

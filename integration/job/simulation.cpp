@@ -63,11 +63,15 @@ SimulatedFile simulate_to_file(const SimulationSettings& settings, const Notices
   if (settings.output_file.empty()) throw UsageError("no output: give --output-file F, or - for a pipe");
   const bool is_piped = settings.output_file == "-";
   if (is_piped && isatty(STDOUT_FILENO) != 0) throw UsageError("events are binary: pipe them, or name a file");
+  if (settings.is_magnet_off && !detector.field_file.empty())
+    throw UsageError("--magnet-off leaves no use for --field");
   detector.check({settings.output_file}, notices.note, {settings.hepmc_file});
 
   const GeometryFiles files = detector.files(Simulator::first_run + settings.seed);
-  const Simulator simulator(files, detector.field(files, files.polarity()), settings.generator,
-                            static_cast<std::uint32_t>(settings.seed), detector.readout());
+  const Field no_field = [](const Vector3d&) { return Vector3d{}; };
+  const Simulator simulator(files, settings.is_magnet_off ? no_field : detector.field(files, files.polarity()),
+                            settings.generator, static_cast<std::uint32_t>(settings.seed), detector.readout(),
+                            Imperfections(settings.imperfections, files));
   const auto hepmc = settings.hepmc_file.empty() ? nullptr : std::make_unique<HepMcReader>(settings.hepmc_file);
   const auto threads =
       static_cast<int>(settings.threads != 0 ? settings.threads : std::max(1U, std::thread::hardware_concurrency()));

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "input/generator/generator.h"
+#include "input/simulation/imperfections/imperfection_settings.h"
 #include "integration/job/notices.h"
 #include "integration/trigger/detector_choice.h"
 
@@ -17,6 +18,8 @@ struct SimulationSettings {
 
   GeneratorSettings generator;
   DetectorChoice detector;
+  ImperfectionSettings imperfections;
+  bool is_magnet_off = false;
   std::int64_t events = 1000;
   std::int64_t seed = 1;
   /// 0 is one for each core.

@@ -44,6 +44,14 @@ void simulate(const nb::dict& options, nb::handle listener) {
   given.text("polarity", settings.detector.polarity);
   given.text("readout", settings.detector.readout_name);
   given.text("field", settings.detector.field_file);
+  given.texts("move", settings.imperfections.moves);
+  given.texts("dead", settings.imperfections.dead);
+  given.texts("hot", settings.imperfections.hot);
+  given.text("beam", settings.imperfections.beam);
+  given.real("open_velo", settings.imperfections.velo_opening, ImperfectionSettings::min_velo_opening,
+             ImperfectionSettings::max_velo_opening);
+  given.number("detector_seed", settings.imperfections.seed, 0, ImperfectionSettings::max_seed);
+  given.flag("magnet_off", settings.is_magnet_off);
   given.number("threads", settings.threads, 1, SimulationSettings::max_threads);
   given.refuse_others();
   settings.generator.gas_collisions = gas.value_or(0);

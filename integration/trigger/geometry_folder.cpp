@@ -10,6 +10,7 @@
 #include "input/detector/geometry_record.h"
 #include "input/detector/ut_field_tables.h"
 #include "input/field/field_grid.h"
+#include "input/simulation/imperfections/imperfections.h"
 
 namespace winnow {
 namespace {
@@ -26,8 +27,9 @@ bool changes_field(const DetectorChoice& detector) {
 }
 
 /// All dumps that hold from `run` on.
-Dumps dumps_of(const DetectorChoice& detector, std::uint32_t run, bool renews_tables) {
-  const GeometryFiles files = detector.files(run);
+Dumps dumps_of(const DetectorChoice& detector, const Imperfections& imperfections, std::uint32_t run,
+               bool renews_tables) {
+  const GeometryFiles files = imperfections.true_geometry(detector.files(run));
   const float polarity = files.polarity();
   Dumps dumps;
   for (const std::string& name : files.names()) dumps[name] = files.bytes(name);
@@ -53,17 +55,19 @@ void refuse_to_replace(const std::string& folder, const Dumps& dumps) {
 
 }  // namespace
 
-WrittenGeometry write_geometry_folder(const DetectorChoice& detector, const std::string& folder,
-                                      const Notices::Line& note) {
+WrittenGeometry write_geometry_folder(const DetectorChoice& detector, const ImperfectionSettings& settings,
+                                      const std::string& folder, const Notices::Line& note) {
   const float polarity = detector.files().polarity();
+  const Imperfections imperfections(settings, detector.files());
   const bool renews_tables = changes_field(detector);
-  std::map<std::string, Dumps> folders{{folder, dumps_of(detector, 0, renews_tables)}};
+  std::map<std::string, Dumps> folders{{folder, dumps_of(detector, imperfections, 0, renews_tables)}};
+  if (!settings.is_perfect()) folders[folder]["imperfections.json"] = imperfections.json();
   if (!detector.folder.empty()) {
     // A period gets the files that differ from those of the one before.
     Dumps before = folders[folder];
     for (const auto& period : geometry_by_run(detector.folder)) {
       if (period.first == 0) continue;
-      Dumps changed = dumps_of(detector, period.first, renews_tables);
+      Dumps changed = dumps_of(detector, imperfections, period.first, renews_tables);
       std::erase_if(changed,
                     [&](const auto& dump) { return std::exchange(before[dump.first], dump.second) == dump.second; });
       if (!changed.empty()) folders[fmt::format("{}/run-{}", folder, period.first)] = std::move(changed);

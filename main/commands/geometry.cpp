@@ -10,13 +10,15 @@ namespace winnow {
 int geometry_command(const Arguments& arguments) {
   std::string folder;
   DetectorChoice detector;
+  ImperfectionSettings imperfections;
   Options options("winnow geometry --output DIR [OPTION]...");
   options.text("output", "DIR", folder, "where to write the geometry dumps, for use with -g DIR");
   declare_detector_options(options, detector);
+  declare_imperfection_options(options, imperfections);
   if (!options.parse(arguments)) return exit_status::done;
   if (folder.empty()) throw UsageError("no output folder: give --output DIR");
 
-  const WrittenGeometry written = write_geometry_folder(detector, folder, print_problem);
+  const WrittenGeometry written = write_geometry_folder(detector, imperfections, folder, print_problem);
   fmt::print("Wrote {} files for magnet {} to {}\n", written.file_count, polarity_name(written.polarity), folder);
   return exit_status::done;
 }

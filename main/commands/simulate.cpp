@@ -26,6 +26,8 @@ int simulate_command(const Arguments& arguments) {
   options.text("gun", "LIST", settings.generator.gun, "default particle=mu+,p=5000:100000,eta=2:5,count=1");
   options.text("hepmc", "FILE", settings.hepmc_file, "take the pile-up from a HepMC3 text file");
   declare_detector_options(options, settings.detector);
+  declare_imperfection_options(options, settings.imperfections);
+  options.flag("magnet-off", settings.is_magnet_off, "simulate without a field");
   options.number("threads,t", "N", settings.threads, 1, SimulationSettings::max_threads, "threads (default all cores)");
   if (!options.parse(arguments)) return exit_status::done;
   settings.generator.gas_collisions = gas.value_or(0);

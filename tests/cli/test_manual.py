@@ -268,6 +268,13 @@ def test_simulating(shell, text):
     assert re.search(rf"1000007 +{EVENTS} +1 +{EVENTS}", shell("winnow inspect events.mdf"))
 
 
+@checks("simulation.md", "--detector-seed")
+def test_an_imperfect_detector(shell, text):
+    shell(text)
+    as_it_seems, as_it_is = (json.loads(Path(name).read_text())["physics"] for name in ("nominal.json", "true.json"))
+    assert as_it_seems["long_efficiency"]["value"] + 0.1 < as_it_is["long_efficiency"]["value"]
+
+
 @checks("simulation.md", "winnow survey")
 def test_the_survey(shell, text):
     assert 1500 < float(re.search(r"Velo (?:hits|clusters)\D*([\d.]+)", shell(text))[1]) < 3000

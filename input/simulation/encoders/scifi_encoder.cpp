@@ -37,34 +37,27 @@ int merged_channel(const StripCluster& cluster, int cell) {
 
 int sipm_of(int channel) { return (channel - scifi_channel::first) >> scifi_channel::sipm_shift; }
 
-struct Link {
-  int board = none;
-  int number = 0;
-};
+}  // namespace
 
-/// The board and link that read each SiPM. Without a link map, a SiPM belongs to the last board that starts at or
-/// before it.
-std::vector<Link> links_by_sipm(const ScifiGeometry& scifi) {
-  std::vector<Link> links(ScifiGeometry::mats << (scifi_channel::mat_shift - scifi_channel::sipm_shift));
+std::vector<ScifiLink> links_by_sipm(const ScifiGeometry& scifi) {
+  std::vector<ScifiLink> links(ScifiGeometry::mats << (scifi_channel::mat_shift - scifi_channel::sipm_shift));
   for (int board = 0; board < scifi.board_count; ++board) {
     for (int number = 0; number < (scifi.has_link_map ? ScifiGeometry::max_links : scifi.board[board].links);
          ++number) {
       const int channel = scifi.has_link_map ? scifi.link_channel[board][number]
                                              : scifi.board[board].first_channel + (number << scifi_channel::sipm_shift);
       if (channel == 0) continue;
-      Link& link = links[sipm_of(channel)];
+      ScifiLink& link = links[sipm_of(channel)];
       if (link.board == none || number < link.number) link = {board, number};
     }
   }
   return links;
 }
 
-}  // namespace
-
 HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometry& scifi,
                       std::vector<OwnedBank>& banks) {
   const int version = scifi.has_link_map ? newest_version : version_with_edges;
-  const std::vector<Link> link_of_sipm = links_by_sipm(scifi);
+  const std::vector<ScifiLink> link_of_sipm = links_by_sipm(scifi);
 
   HitLinks links;
   std::vector words_of_board(scifi.board_count, std::vector<std::uint16_t>(header_words));
@@ -75,7 +68,7 @@ HitLinks encode_scifi(std::span<const StripCluster> clusters, const ScifiGeometr
     if (sipm_of(cluster.first) != sipm) sipm_words = 0;
     sipm = sipm_of(cluster.first);
     sipm_words += is_wide ? 2 : 1;
-    const Link read_by = link_of_sipm[sipm];
+    const ScifiLink read_by = link_of_sipm[sipm];
     if (read_by.board == none || sipm_words > link_limit(cluster.first)) continue;
     std::vector<std::uint16_t>& words = words_of_board[read_by.board];
     if (std::ssize(words) > words_per_bank) continue;

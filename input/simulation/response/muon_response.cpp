@@ -121,7 +121,9 @@ void MuonResponse::strike(int station, const LeavingParticle& particle, double t
   const MuonPads::Pad* const pad = pads_.find(station, particle);
   if (pad == nullptr || random_.uniform() > chamber_efficiency) return;
   const auto fire = [&](const MuonPads::Pad& fired) {
-    if (particle.index >= 0) links_.push_back({particle.index, static_cast<std::uint32_t>(fired.tile.id)});
+    const auto is_dead = [&](int channel) { return channel != none && faults_.is_dead(channel); };
+    if (particle.index >= 0 && std::ranges::none_of(fired.channels, is_dead))
+      links_.push_back({particle.index, static_cast<std::uint32_t>(fired.tile.id)});
     for (const int channel : fired.channels) {
       // The chambers' efficiency already counts what falls out of the crossing, unless it is late by nature.
       const auto step = static_cast<int>(std::lround(time + random_.normal(time_resolution)));
@@ -137,6 +139,9 @@ void MuonResponse::strike(int station, const LeavingParticle& particle, double t
 
 std::vector<MuonDigit> MuonResponse::finish() {
   add_background();
+  for (const int channel : faults_.draw_hot(random_))
+    digits_.push_back({channel, static_cast<int>(random_.uniform(0, MuonDigit::time_steps))});
+  std::erase_if(digits_, [&](const MuonDigit& digit) { return faults_.is_dead(digit.channel); });
   // A channel keeps its earliest signal.
   std::sort(digits_.begin(), digits_.end());
   const auto same_channel = [](const MuonDigit& a, const MuonDigit& b) { return a.channel == b.channel; };

@@ -5,6 +5,7 @@
 #include "input/random.h"
 #include "input/simulation/encoders/muon_encoder.h"
 #include "input/simulation/encoders/outer_links.h"
+#include "input/simulation/imperfections/channel_faults.h"
 #include "input/simulation/response/muon_pads.h"
 
 namespace winnow {
@@ -12,8 +13,8 @@ namespace winnow {
 /// What the muon stations see of one crossing.
 class MuonResponse {
  public:
-  MuonResponse(const MuonPads& pads, Random& random, std::vector<MuonLink>& links)
-      : pads_(pads), random_(random), links_(links) {}
+  MuonResponse(const MuonPads& pads, const ChannelFaults& faults, Random& random, std::vector<MuonLink>& links)
+      : pads_(pads), faults_(faults), random_(random), links_(links) {}
 
   /// Carries a charged particle through the absorbers, until it stops or reaches `last_z`.
   void add_track(LeavingParticle particle, double last_z);
@@ -32,6 +33,7 @@ class MuonResponse {
   void strike(int station, const LeavingParticle& particle, double time);
 
   const MuonPads& pads_;
+  const ChannelFaults& faults_;
   Random& random_;
   std::vector<MuonLink>& links_;
   std::vector<MuonDigit> digits_;

@@ -26,7 +26,7 @@ constexpr double mean_spill_over_distance = 750 * mm;
 
 }  // namespace
 
-ScifiResponse::ScifiResponse(const ScifiGeometry& scifi) : scifi_(scifi) {
+ScifiResponse::ScifiResponse(const ScifiGeometry& scifi, const ChannelFaults& faults) : scifi_(scifi), faults_(faults) {
   for (int mat = 0; mat < ScifiGeometry::mats; ++mat) {
     const ScifiGeometry::Mat& place = scifi.mat[mat];
     if (place.x0_per_u == 0) continue;
@@ -37,23 +37,44 @@ ScifiResponse::ScifiResponse(const ScifiGeometry& scifi) : scifi_(scifi) {
 }
 
 void ScifiResponse::add_passage(const Passage& passage, Random& random, Deposits& deposits) const {
-  constexpr double seam = 30 * mm;  // the stereo layers' halves reach this far across y = 0
+  constexpr double seam = 100 * mm;           // no half of a layer reaches this far across y = 0
+  constexpr double look_up_margin = 60 * mm;  // by which a mat's own slopes and z may move a track's x0
   constexpr double edge_margin = 0.2 * mm;
   const ScifiGeometry::Layer& layer = scifi_.layer[passage.layer];
   const Vector3d point = passage.point_at(layer.z + layer.dzdy * passage.position.y);
   const double x0 = point.x - layer.dxdy * point.y;
   for (int half = point.y > seam ? 1 : 0; half <= (point.y < -seam ? 0 : 1); ++half) {
     const std::vector<PlacedMat>& mats = mats_of_zone_[2 * passage.layer + half];
-    const auto after = std::ranges::upper_bound(mats, x0 + edge_margin, {}, &PlacedMat::lowest_x0);
-    if (after != mats.begin()) add_light(passage, after[-1].mat, random, deposits);
+    for (auto after = std::ranges::upper_bound(mats, x0 + look_up_margin, {}, &PlacedMat::lowest_x0);
+         after != mats.begin(); --after) {
+      const auto& [lowest_x0, mat] = after[-1];
+      const Vector3d on_mat = point_on(mat, passage);
+      if (on_mat.x - scifi_.fibres[mat].dxdy * on_mat.y + edge_margin < lowest_x0) continue;
+      add_light(passage, mat, on_mat, random, deposits);
+      break;
+    }
   }
 }
 
-void ScifiResponse::add_light(const Passage& passage, int mat, Random& random, Deposits& deposits) const {
+Vector3d ScifiResponse::point_on(int mat, const Passage& passage) const {
   const ScifiGeometry::Mat& place = scifi_.mat[mat];
   const ScifiGeometry::Fibres& fibres = scifi_.fibres[mat];
-  const double dzdy = scifi_.layer[passage.layer].dzdy;
-  const Vector3d point = passage.point_at(place.z0 + dzdy * passage.point_at(place.z0).y);
+  const Vector3d normal = cross(Vector3d{place.x0_per_u, 0, place.z0_per_u}, {fibres.dxdy, 1, fibres.dzdy});
+  return passage.point_on({place.x0, 0, place.z0}, normal);
+}
+
+/// How far the cells near `u` lie from where their pitch would put them.
+double ScifiResponse::cell_shift(int mat, double u) const {
+  if (!scifi_.has_cell_shifts) return 0;
+  const auto cell = static_cast<int>(std::clamp(u / scifi_.half_cell_u.back() * cells_per_mat, 0., cells_per_mat - 1.));
+  const int both = scifi_.cell_shifts[(mat * cells_per_mat + cell) / 2];
+  return ScifiGeometry::shift_unit * static_cast<std::int16_t>(cell % 2 == 0 ? both : both >> 16);
+}
+
+void ScifiResponse::add_light(const Passage& passage, int mat, const Vector3d& point, Random& random,
+                              Deposits& deposits) const {
+  const ScifiGeometry::Mat& place = scifi_.mat[mat];
+  const ScifiGeometry::Fibres& fibres = scifi_.fibres[mat];
   const double true_u = (point.x - fibres.dxdy * point.y - place.x0) / place.x0_per_u;
   const double along = (point.y - fibres.mirror_y - true_u * fibres.mirror_y_per_u) / fibres.length;
   const double mat_width = scifi_.half_cell_u.back();
@@ -64,7 +85,7 @@ void ScifiResponse::add_light(const Passage& passage, int mat, Random& random, D
   const double trail = path * (passage.direction.x - fibres.dxdy * passage.direction.y);
   const double width = std::min(std::sqrt(trail * trail + light_spread * light_spread), longest_trail);
   const double light = passage.ionisation * path / mat_thickness * std::exp(random.normal(light_fluctuation));
-  const double u = true_u + random.normal(light_wander);
+  const double u = true_u - cell_shift(mat, true_u) + random.normal(light_wander);
 
   const double per_pitch = 1 / (scifi_.half_cell_u[2] - scifi_.half_cell_u[0]);
   const double half_window = (width + 1 / per_pitch) / 2;
@@ -98,6 +119,7 @@ HitLinks ScifiResponse::read_out(const Passages& passages, double luminosity, Ra
   deposits.reserve(usual_deposits * passages.size());
   for (const Passage& passage : passages) add_passage(passage, random, deposits);
   add_background(luminosity, random, deposits);
+  apply_faults(faults_, random, deposits);
   return encode_scifi(find_clusters(deposits, cluster_rules), scifi_, banks);
 }
 

@@ -1,8 +1,14 @@
 #include "input/simulation/response/strips.h"
 
 #include "input/simulation/response/radix_sort.h"
+#include "input/simulation/transport/passage.h"
 
 namespace winnow {
+
+void apply_faults(const ChannelFaults& faults, Random& random, Deposits& deposits) {
+  for (const int channel : faults.draw_hot(random)) deposits.push_back({channel, no_particle, 1});
+  std::erase_if(deposits, [&](const Deposit& deposit) { return faults.is_dead(deposit.channel); });
+}
 
 std::vector<StripCluster> find_clusters(Deposits& deposits, const ClusterRules& rules) {
   constexpr int largest_channel = (1 << 20) - 1;

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "input/simulation/imperfections/channel_faults.h"
+
 namespace winnow {
 
 struct Deposit {
@@ -37,6 +39,9 @@ struct ClusterRules {
   int group_size;
   int widest;
 };
+
+/// Adds the signals of the hot channels, and removes those in the dead ones.
+void apply_faults(const ChannelFaults& faults, Random& random, Deposits& deposits);
 
 /// The runs of channels above the threshold, in order. Sorts the deposits, and points into them.
 std::vector<StripCluster> find_clusters(Deposits& deposits, const ClusterRules& rules);

@@ -36,7 +36,8 @@ int square_index(int layer, int column, int row) { return (layer * squares_acros
 
 }  // namespace
 
-UtResponse::UtResponse(const UtGeometry& ut) : ut_(ut), slots_near_(square_index(ut_layers, 0, 0)) {
+UtResponse::UtResponse(const UtGeometry& ut, const ChannelFaults& faults)
+    : ut_(ut), faults_(faults), slots_near_(square_index(ut_layers, 0, 0)) {
   // The real cabling gives a busy sector two inputs, but a hit comes on only one.
   std::set<int> ids;
   for (int slot = 0; slot < std::ssize(ut.sector); ++slot) {
@@ -58,7 +59,8 @@ void UtResponse::add_passage(const Passage& passage, Random& random, Deposits& d
   const int square = square_index(passage.layer, square_at(x0_of(passage.position)), square_at(passage.position.y));
   for (const int slot : slots_near_[square]) {
     const UtGeometry::Sector& sector = ut_.sector[slot];
-    const Vector3d point = passage.point_at(sector.z0);
+    const Vector3d normal = cross(Vector3d{sector.x0_per_strip, 0, sector.z0_per_strip}, {dxdy, 1, 0});
+    const Vector3d point = passage.point_on({sector.x0, 0, sector.z0}, normal);
     const double turn = ut_.extra_dxdy[slot];
     const double lean = turn * (point.y - sector.y_begin - sector.length / 2);
     const double strip = (x0_of(point) - lean - sector.x0) / (sector.x0_per_strip - turn * sector.y_per_strip);
@@ -96,6 +98,7 @@ HitLinks UtResponse::read_out(const Passages& passages, double luminosity, Reado
   Deposits deposits;
   for (const Passage& passage : passages) add_passage(passage, random, deposits);
   add_background(luminosity, random, deposits);
+  apply_faults(faults_, random, deposits);
   return encode_ut(find_clusters(deposits, cluster_rules), ut_, readout, banks);
 }
 

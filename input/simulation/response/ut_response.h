@@ -14,8 +14,8 @@ namespace winnow {
 /// Turns particles' passages through the UT into raw banks. Threads may share one.
 class UtResponse {
  public:
-  /// `ut` must outlive the response.
-  explicit UtResponse(const UtGeometry& ut);
+  /// `ut` and `faults` must outlive the response.
+  UtResponse(const UtGeometry& ut, const ChannelFaults& faults);
 
   /// Appends a bank for each board. `luminosity` is 1 for the nominal one, and scales the spill-over.
   HitLinks read_out(const Passages& passages, double luminosity, Readout readout, Random& random,
@@ -26,6 +26,7 @@ class UtResponse {
   void add_background(double luminosity, Random& random, Deposits& deposits) const;
 
   const UtGeometry& ut_;
+  const ChannelFaults& faults_;
   /// For each square of each layer, the slots whose sectors come near it.
   std::vector<std::vector<int>> slots_near_;
 };

@@ -38,6 +38,10 @@ struct Pixel {
 };
 using Pixels = std::vector<Pixel>;
 
+constexpr int sensor_shift = 18;
+constexpr int column_shift = 8;
+int channel_of(int sensor, int column, int row) { return sensor << sensor_shift | column << column_shift | row; }
+
 Vector3d vector_of(const std::array<float, 3>& values) { return {values[0], values[1], values[2]}; }
 
 double sensor_length(const VeloGeometry& velo) { return velo.column_u.back() + velo.column_u.front(); }
@@ -174,7 +178,7 @@ struct Retina {
     words.push_back(shape_flags | sensor % 2 << 22 | column << 10 | row);
     ++words[0];
     const std::uint32_t fraction_flags = (column % 4 != 0 ? 1U << 27 : 0) | (row % 4 != 0 ? 1U << 26 : 0);
-    const std::uint32_t id = lhcb_id::velo_tag | fraction_flags | sensor << 18 | column / 4 << 8 | row / 4;
+    const std::uint32_t id = lhcb_id::velo_tag | fraction_flags | channel_of(sensor, column / 4, row / 4);
     for (const Pixel& pixel : pixels) links.push_back({pixel.particle, id, sensor / VeloGeometry::sensors_per_module});
   }
 };
@@ -199,8 +203,8 @@ void append_bank(int type, int sensor, std::vector<std::uint32_t> words, Readout
 
 }  // namespace
 
-HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Readout readout, Random& random,
-                       std::vector<OwnedBank>& banks) {
+HitLinks read_out_velo(const VeloGeometry& velo, const ChannelFaults& faults, const Passages& passages, Readout readout,
+                       Random& random, std::vector<OwnedBank>& banks) {
   constexpr int usual_pixels = 64;
   std::vector<Pixels> pixels_of_sensor(VeloGeometry::sensors);
   for (Pixels& pixels : pixels_of_sensor) pixels.reserve(usual_pixels);
@@ -210,9 +214,15 @@ HitLinks read_out_velo(const VeloGeometry& velo, const Passages& passages, Reado
       add_passage(velo, velo.sensor[sensor], passage, random, pixels_of_sensor[sensor]);
     }
   }
+  for (const int channel : faults.draw_hot(random)) {
+    pixels_of_sensor[channel >> sensor_shift].push_back(
+        {channel % (1 << sensor_shift) >> column_shift, channel % (1 << column_shift), no_particle});
+  }
 
   HitLinks links;
   for (int sensor = 0; Pixels & pixels : pixels_of_sensor) {
+    std::erase_if(pixels,
+                  [&](const Pixel& pixel) { return faults.is_dead(channel_of(sensor, pixel.column, pixel.row)); });
     std::ranges::sort(pixels);
     pixels.erase(std::unique(pixels.begin(), pixels.end()), pixels.end());
     append_bank(bank_type::velo_superpixels, sensor, superpixel_words(pixels), readout, banks);

@@ -64,6 +64,8 @@ struct PipeKnot {
 };
 
 constexpr Wall rf_foil{aluminium, 2.2 * percent, {}, 1};
+constexpr double foil_radius = 4 * mm;
+constexpr double foil_end = 780 * mm;
 constexpr Wall no_wall{aluminium, 0};
 constexpr Wall beryllium_wall(double thickness_mm) {
   constexpr double radiation_length_mm = 353;
@@ -73,8 +75,8 @@ constexpr Wall beryllium_wall(double thickness_mm) {
 
 constexpr auto pipe = std::to_array<PipeKnot>({
     {-560, 5, rf_foil},  // the gas cell
-    {-340, 4, rf_foil},
-    {780, 4, no_wall},
+    {-340, foil_radius, rf_foil},
+    {foil_end, foil_radius, no_wall},
     {845, 26, beryllium_wall(1)},  // a cone of 25 mrad
     {2200, 55, beryllium_wall(1)},
     {2260, 25, beryllium_wall(1.2)},  // and then one of 10 mrad
@@ -83,11 +85,34 @@ constexpr auto pipe = std::to_array<PipeKnot>({
     {11910, 119, no_wall},
 });
 
-void add_pipe(Plane& plane) {
+/// The point that a module's inner sensors keep their clearance from. On a perfect detector it is on the z axis.
+Vector3d centre_of_module(const VeloGeometry& velo, int module) {
+  constexpr double origin_to_centre = VeloGeometry::rows * VeloGeometry::row_pitch + 5.1 * mm;
+  constexpr std::array inner_sensors{0, 2};  // their v axes point at the centre, at a right angle to each other
+  Vector3d centre{};
+  for (const int place : inner_sensors) {
+    const auto& [origin, along_u, along_v] = velo.sensor[module * VeloGeometry::sensors_per_module + place];
+    const Vector3d inwards = Vector3d{along_v[0], along_v[1], 0}.unit();
+    centre = centre + (dot({origin[0], origin[1], 0}, inwards) + origin_to_centre) * inwards;
+  }
+  return {std::round(centre.x / um) * um, std::round(centre.y / um) * um, 0};
+}
+
+/// By how much each half of the Velo is drawn back.
+double opening_of(const VeloGeometry& velo) {
+  double sum = 0;
+  for (int module = 0; module < VeloGeometry::modules; ++module)
+    sum += (module % 2 == 0 ? -1 : 1) * centre_of_module(velo, module).x;
+  return std::max(sum / VeloGeometry::modules, 0.);
+}
+
+/// An open Velo's foil and gas cell are a wider cylinder.
+void add_pipe(Plane& plane, double velo_opening) {
+  const auto radius_of = [&](const PipeKnot& knot) { return knot.radius + (knot.z <= foil_end ? velo_opening : 0); };
   const auto* const after = std::ranges::upper_bound(pipe.begin() + 1, pipe.end() - 1, plane.z, {}, &PipeKnot::z);
   const PipeKnot& before = after[-1];
-  plane.pipe_slope = (after->radius - before.radius) / (after->z - before.z);
-  plane.pipe_radius = before.radius + plane.pipe_slope * (plane.z - before.z);
+  plane.pipe_slope = (radius_of(*after) - radius_of(before)) / (after->z - before.z);
+  plane.pipe_radius = radius_of(before) + plane.pipe_slope * (plane.z - before.z);
   plane.is_pipe_knot = plane.z == before.z || plane.z == after->z;
   plane.pipe_wall = before.wall;
 }
@@ -96,15 +121,19 @@ void add_pipe(Plane& plane) {
 
 std::vector<Plane> make_planes(const Conditions& conditions) {
   std::vector<Plane> planes;
+  const double velo_opening = opening_of(conditions.velo);
   const auto add = [&](double z, Plane::Kind kind, int layer, Wall wall, double width, double half_depth) {
     Plane& plane = planes.emplace_back(Plane{.z = z, .kind = kind, .layer = layer, .wall = wall});
-    add_pipe(plane);
-    plane.inner_radius = plane.pipe_radius;
-    plane.outer_radius = plane.pipe_radius + width;
+    add_pipe(plane, velo_opening);
+    plane.inner_radius = kind == Plane::Kind::velo ? foil_radius : plane.pipe_radius;
+    plane.outer_radius = plane.inner_radius + width;
     plane.half_depth = half_depth;
   };
   for (int module = 0; const float z : conditions.velo.module_z) {
-    add(z, Plane::Kind::velo, module++, velo_module, velo_module_radius, velo_half_depth);
+    add(z, Plane::Kind::velo, module, velo_module, velo_module_radius, velo_half_depth);
+    const Vector3d centre = centre_of_module(conditions.velo, module++);
+    planes.back().centre_x = centre.x;
+    planes.back().centre_y = centre.y;
   }
   for (int index = 0; const UtGeometry::Layer& layer : conditions.ut.layer) {
     add(layer.z, Plane::Kind::ut, index++, ut_layer, everywhere, ut_half_depth);

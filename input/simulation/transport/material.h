@@ -33,6 +33,9 @@ struct Plane {
   Wall wall;
   double inner_radius;
   double outer_radius;
+  /// The ring's centre. That of a Velo module moves with the module.
+  double centre_x;
+  double centre_y;
   /// What is made in a sensitive layer starts up to this far in front of it or behind.
   double half_depth;
 
@@ -48,12 +51,14 @@ struct Plane {
   double detector_ahead;
 
   bool has_wall_at(double x, double y) const {
+    x -= centre_x;
+    y -= centre_y;
     const double radius2 = x * x + y * y;
     const bool is_in_ring = radius2 > inner_radius * inner_radius && radius2 < outer_radius * outer_radius;
     return is_in_ring && (kind != Kind::velo || is_on_module(x, y));
   }
 
-  /// A module is an L around the beam, turned by 45°. Odd modules are on the side x > 0.
+  /// A module is an L around its centre, turned by 45°. Odd modules are on the side x > 0.
   bool is_on_module(double x, double y) const {
     constexpr double half_diagonal = 6.5 * mm;  // half the diagonal of the square that the modules leave open
     const double side = layer % 2 == 0 ? 1 : -1;

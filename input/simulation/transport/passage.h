@@ -21,6 +21,10 @@ struct Passage {
 
   /// Where its straight line meets the plane at `z`.
   Vector3d point_at(double z) const { return position + (z - position.z) / direction.z * direction; }
+  /// Where it meets the plane through `point` with this normal.
+  Vector3d point_on(const Vector3d& point, const Vector3d& normal) const {
+    return position + dot(point - position, normal) / dot(direction, normal) * direction;
+  }
 };
 
 using Passages = std::vector<Passage>;

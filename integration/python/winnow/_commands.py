@@ -77,6 +77,13 @@ def simulate(
     polarity: Literal["down", "up"] | None = None,
     readout: Literal["simulation", "run3"] | None = None,
     field: Path | None = None,
+    move: str | Sequence[str] | None = None,
+    dead: str | Sequence[str] | None = None,
+    hot: str | Sequence[str] | None = None,
+    beam: str | None = None,
+    open_velo: float | None = None,
+    detector_seed: int | None = None,
+    magnet_off: bool = False,
     threads: int | None = None,
     progress: bool = True,
 ) -> None:
@@ -94,6 +101,13 @@ def simulate(
         "polarity": polarity,
         "readout": readout,
         "field": field,
+        "move": move,
+        "dead": dead,
+        "hot": hot,
+        "beam": beam,
+        "open_velo": open_velo,
+        "detector_seed": detector_seed,
+        "magnet_off": magnet_off,
         "threads": threads,
     }
     with Listener("simulate", events, progress) as listener:
