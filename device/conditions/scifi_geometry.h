@@ -47,7 +47,7 @@ struct ScifiGeometry {
   };
 
   /// The fibre at u across a mat starts at y = mirror_y + u·mirror_y_per_u.
-  struct Fibres {
+  struct alignas(16) Fibres {
     float mirror_y;
     float mirror_y_per_u;
     float length;  // in y, with a sign

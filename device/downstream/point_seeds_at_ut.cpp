@@ -4,6 +4,7 @@
 
 #include "device/kernel/kernel.h"
 #include "device/primitives/loops.h"
+#include "device/tracking/seed_errors.h"
 #include "device/tracking/seed_path.h"
 
 namespace winnow {
@@ -44,6 +45,7 @@ struct SeedPointer : Kernel<PointSeedsAtUt> {
     const Floats kink_z = scifi.z_reference - 1.F / pointing.slope;
     const Floats to_kink = kink_z - ut.z_reference;
     const Floats miss_variance = Resolution{min_miss_distance, miss_distance}.variance(signed_inverse_p);
+    const SeedVariances misaligned(scifi_alignment_error);
 
     query.store(queries.x, fma(line.tx, ut.z_reference, offset));
     query.store(queries.tx, fma(offset, terms.sum(ut.slope), line.tx));
@@ -52,17 +54,19 @@ struct SeedPointer : Kernel<PointSeedsAtUt> {
     query.store(queries.slope_per_shift, -1.F / to_kink);
     query.store(queries.shift_variance, miss_variance * square(to_kink / kink_z));
     query.store(queries.slope_variance,
-                magnet_model->slope_width_given_ut.variance(signed_inverse_p) / square(to_kink * pointing.slope) +
+                (magnet_model->slope_width_given_ut.variance(signed_inverse_p) + misaligned.tx) /
+                        square(to_kink * pointing.slope) +
                     ut.y_slope_width.variance(signed_inverse_p));
 
     // dy/dz is a weighted mean of the seed's own slope and that of the line from the origin.
     const float lever = scifi.z_reference - ut.z_reference;
     const Floats prior = miss_variance * (1 / square(scifi.z_reference));
-    const Floats seed_weight = prior / (prior + ty_error.variance(signed_inverse_p));
+    const Floats ty_variance = ty_error.variance(signed_inverse_p) + misaligned.ty;
+    const Floats seed_weight = prior / (prior + ty_variance);
     const Floats extra_ty = seed_weight * (gather(seeds.ty, seed) - expected.ty);
     query.store(queries.y, line.ty * ut.z_reference - extra_ty * lever);
     query.store(queries.ty, line.ty + extra_ty);
-    query.store(queries.y_variance, seed_weight * ty_error.variance(signed_inverse_p) * square(lever));
+    query.store(queries.y_variance, seed_weight * ty_variance * square(lever));
   }
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "device/event_model/axis.h"
+#include "device/event_model/dead_grid.h"
 #include "device/event_model/table.h"
 
 namespace winnow {
@@ -45,6 +46,8 @@ struct VeloHits : Table {
   WINNOW_COLUMN(int, id);
   WINNOW_COLUMN(Point, point, .unit = "mm", .alias = "x y z pseudo_phi");
   WINNOW_ARRAY(int, bin_begin, velo_planes* PseudoPhiAxis::bins + 1);
+  WINNOW_ARRAY(int, dead_sensors, velo_planes);    // a bit for each sensor of the plane that was dead in this event
+  WINNOW_ARRAY(int, planes_with_dead_sensors, 1);  // a bit for each plane
 };
 
 /// Sorted by layer, then by bin of `x0`. A strip follows x = x0 + dxdy·y, with the dxdy of its layer.
@@ -55,6 +58,7 @@ struct UtHits : Table {
                                   .histogram_high = 8000,
                                   .is_internal = true};
   using XAxis = Axis<-1024, 1024, 1024>;
+  using Dead = DeadGrid<ut_layers, Axis<-1024, 1024, 128>, Axis<-704, 704, 64>>;
   /// What a search needs of a hit, side by side for `gather_records`.
   struct alignas(16) Strip {
     float x0;
@@ -71,6 +75,7 @@ struct UtHits : Table {
   WINNOW_COLUMN(float, y_end);  // not always above y_begin
   WINNOW_COLUMN(Strip, strip, .unit = "mm", .alias = "strip_x0 strip_z0 y_low y_high");
   WINNOW_ARRAY(int, bin_begin, ut_layers* XAxis::bins + 1);
+  WINNOW_ARRAY(int, dead, Dead::words);
 };
 
 /// Sorted by zone, then by `x0`. A fibre follows x = x0 + dxdy·y and z = z0 + dzdy·y, with its layer's slopes.
@@ -81,6 +86,7 @@ struct ScifiHits : Table {
                                   .histogram_high = 20000,
                                   .is_internal = true};
   using XAxis = Axis<-3328, 3328, 832>;
+  using Dead = DeadGrid<scifi_layers, XAxis, Axis<0, 2, 2>>;  // its y is the half, 0 or 1
   /// What a wide cluster adds to the variance of x0, in mm². One of more than four cells often holds two particles, and
   /// lies between them.
   static constexpr float wide_variance = 0.1F;
@@ -93,6 +99,7 @@ struct ScifiHits : Table {
   WINNOW_COLUMN(float, z0);
   WINNOW_COLUMN(int, key);  // see scifi_key.h
   WINNOW_ARRAY(int, bin_begin, scifi_zones* XAxis::bins + 1);
+  WINNOW_ARRAY(int, dead, Dead::words);
 };
 
 /// Sorted by station, then by region. `dx` and `dy` are half-sizes.
@@ -102,6 +109,8 @@ struct MuonHits : Table {
                                   .histogram_help = "Muon hits in an event",
                                   .histogram_high = 2000,
                                   .is_internal = true};
+  using Dead = DeadGrid<muon_stations, Axis<-5120, 5120, 128>, Axis<-4096, 4096, 64>>;
+
   WINNOW_TABLE(MuonHits, Capacity{.fixed = 256, .per_muon_byte = 1.F});
   WINNOW_COLUMN(int, tile);
   WINNOW_COLUMN(float, x);
@@ -113,6 +122,7 @@ struct MuonHits : Table {
   WINNOW_COLUMN(int, uncrossed);
   WINNOW_ARRAY(int, region_begin, muon_stations* muon_regions + 1);
   WINNOW_ARRAY(int, digit_count, muon_stations* muon_regions);  // the channels that fired
+  WINNOW_ARRAY(int, dead, Dead::words);
 };
 
 }  // namespace winnow

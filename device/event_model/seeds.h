@@ -21,6 +21,9 @@ struct ScifiSeeds : Table {
   WINNOW_COLUMN(float, y_chi2);
   WINNOW_COLUMN(int, x_hits);
   WINNOW_COLUMN(int, stereo_hits);
+  // The layers without a hit that were dead where the seed crossed them.
+  WINNOW_COLUMN(int, dead_x_layers);
+  WINNOW_COLUMN(int, dead_stereo_layers);
 };
 
 /// Pairs of a seed and a Velo track that could be one particle. The pulls are of the seed about the Velo's prediction.
@@ -53,11 +56,12 @@ struct UtPredictions : Table {
 };
 
 /// One row for each query: the best UT hits, and how far from it they put the track. Without hits, the numbers are
-/// 0.
+/// 0, but for the dead layers.
 struct UtMatches : Table {
   WINNOW_TABLE(UtMatches, match_capacity);
   WINNOW_COLUMNS(int, hit, ut_layers);  // or `none`
   WINNOW_COLUMN(int, hit_count);
+  WINNOW_COLUMN(int, dead_layers);  // those without a hit that were dead where the track crossed them
   WINNOW_COLUMN(float, shift);
   WINNOW_COLUMN(float, slope);  // the change in dx/dz, beyond what the shift brings
   WINNOW_COLUMN(float, y_shift);

@@ -22,7 +22,9 @@ struct VeloTracks : Table {
                                   .histogram_high = 1000};
   WINNOW_TABLE(VeloTracks, velo_track_capacity);
   WINNOW_COLUMN(int, hit_count);
-  WINNOW_COLUMNS(int, hit, velo_planes);   // in order of rising z, then `none`
+  WINNOW_COLUMNS(int, hit, velo_planes);  // in order of rising z, then `none`
+  /// The planes without a hit in which the track crossed a dead sensor. `SelectVeloTracks` counts them.
+  WINNOW_COLUMN(int, dead_planes, .is_internal = true);
   WINNOW_ARRAY(float, beam, beam_values);  // see `beam_of`
 };
 

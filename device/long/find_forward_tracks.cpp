@@ -7,6 +7,7 @@
 #include "device/primitives/claim.h"
 #include "device/primitives/loops.h"
 #include "device/tracking/scifi_search.h"
+#include "device/tracking/seed_errors.h"
 #include "device/tracking/seed_path.h"
 
 namespace winnow {
@@ -76,7 +77,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     const Ints half = search.index() & 1;
     const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, track));
     const Floats signed_inverse_p = ut_signed_inverse_p(track);
-    const Floats spread = momentum_sigmas * sqrt(magnet_model->ut.bend_width.variance(signed_inverse_p));
+    const Floats spread = momentum_sigmas * sqrt(ut_inverse_p_variance(signed_inverse_p));
     const Floats max_inverse_p = GeV / min_p;
     const ScifiPath left = path_for(line, clamp(signed_inverse_p - spread, -max_inverse_p, max_inverse_p));
     const ScifiPath right = path_for(line, clamp(signed_inverse_p + spread, -max_inverse_p, max_inverse_p));
@@ -94,7 +95,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     const ScifiGeometry::Layer& partner = geometry(x_layer(x_index(station, 1)));
     const Floats scale = (right.x0_in(partner) - left.x0_in(partner)) / (high - low);
     const Floats variance = fma(model().slope_width.variance(signed_inverse_p), square(partner.z - geometry(layer).z),
-                                2 * square(model().hit_width.constant));
+                                2 * scifi().stiff_hit_variance());
     search.store(searches.partner_x0, left.x0_in(partner) - scale * low);
     search.store(searches.partner_scale, scale);
     search.store(searches.partner_half_window, partner_sigmas * sqrt(variance));
@@ -135,6 +136,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     };
 
     Mask alive = candidate.active();
+    Ints needed = min_x_hits;
     for (int step = 0; step < x_layers; ++step) {
       const int layer = x_layer(x_index(station, step));
       const float t = geometry(layer).z - model().z_reference;
@@ -145,9 +147,10 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
         found.residual = gather(hits.x0, found.hit) - expected;
       } else {
         const auto [shift, leverage] = correction(t);
-        const Floats variance = fma(leverage + 1.F, square(model().hit_width.constant), 2.F * scattering);
+        const Floats variance = fma(leverage + 1.F, scifi().stiff_hit_variance(), 2.F * scattering);
         found = scifi().nearest(2 * layer + (search & 1), expected + shift, window_sigmas * sqrt(variance), alive);
         found.residual += shift;
+        needed -= scifi().count_dead(layer, found.hit, search & 1, expected + shift);
       }
       const Floats weight = select(found.hit != none, Floats{1.F}, Floats{0.F});
       count += weight;
@@ -156,7 +159,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
       sum_r += weight * found.residual;
       sum_tr += weight * t * found.residual;
       candidate.store(candidates.x_hit[x_index(station, step)], found.hit);
-      alive = alive && count >= to_float(min_x_hits - (x_layers - 1 - step));
+      alive = alive && count >= to_float(max(needed, +min_live_hits) - (x_layers - 1 - step));
       if (!any(alive)) return candidate.store(candidates.search, none);
     }
     candidate.store(candidates.search, select(alive, search, Ints{none}));
@@ -187,8 +190,15 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
       hit_count += count_of(found.hit[layer]);
       row.store(candidates.hit[layer], found.hit[layer]);
     }
-    const Floats chi2 = found.chi2 + match_chi2(track, line, expected.signed_inverse_p, slope_residual) +
-                        missing_hit_chi2 * to_float(scifi_layers - hit_count);
+    Ints dead = 0;
+    if (has_dead_cells(hits)) {
+      WINNOW_UNROLL
+      for (int layer = 0; layer < scifi_layers; ++layer) dead += scifi().count_dead(layer, found.hit[layer], path);
+    }
+    const Mask has_enough_hits = hit_count >= max(min_hits - dead, 2 * min_live_hits + 1);
+    const Floats chi2 = fma(to_float(dead), dead_layer_chi2, found.chi2) +
+                        match_chi2(track, line, expected.signed_inverse_p, slope_residual) +
+                        missing_hit_chi2 * to_float(scifi_layers - hit_count - dead);
     // Wide errors make any χ² small, so candidates are compared by likelihood.
     const Floats score =
         chi2 + log(model().y_width.variance(signed_inverse_p) * model().slope_width.variance(signed_inverse_p));
@@ -202,7 +212,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     row.store(candidates.state[state_ty], path.ty);
     row.store(candidates.state[state_qop], qop_of(signed_inverse_p, *magnet_model, *polarity));
     for_lanes_in(
-        row.active() && hit_count >= min_hits && chi2 < max_chi2 && abs(signed_inverse_p) > 0.F,
+        row.active() && has_enough_hits && chi2 < max_chi2 && abs(signed_inverse_p) > 0.F,
         [&](int claimed, float its_score, int claimant) { claim(best.claim[claimed], its_score, claimant); }, track,
         score, row.index());
   }
@@ -270,9 +280,16 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
         signed_inverse_p *
         EvenTerms<Floats>(line.tx, line.ty, signed_inverse_p).sum(load_aligned(magnet.ut.offset_per_bend));
     const Floats ut_residual = gather_nearby(upstream.offset, track) - ut_offset;
-    return square(ut_signed_inverse_p(track) - signed_inverse_p) / magnet.ut.bend_width.variance(signed_inverse_p) +
+    const float misaligned =
+        SeedVariances(scifi_alignment_error).tx + square(magnet.slope_per_ut_residual * ut_alignment_error);
+    return square(ut_signed_inverse_p(track) - signed_inverse_p) / ut_inverse_p_variance(signed_inverse_p) +
            square(slope_residual - magnet.slope_per_ut_residual * ut_residual) /
-               magnet.slope_width_given_ut.variance(signed_inverse_p);
+               (magnet.slope_width_given_ut.variance(signed_inverse_p) + misaligned);
+  }
+
+  WINNOW_DEVICE Floats ut_inverse_p_variance(Floats signed_inverse_p) const {
+    const PathModel& ut = magnet_model->ut;
+    return ut.bend_width.variance(signed_inverse_p) + square(ut_alignment_error / ut.typical_offset);
   }
 
   WINNOW_DEVICE void keep_if_better(int track, int row) const {
@@ -324,7 +341,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     return path.x - fma(line.tx, model().z_reference, line.x0);
   }
 
-  WINNOW_DEVICE ScifiSearch scifi() const { return {hits, *magnet_model, *scifi_geometry}; }
+  WINNOW_DEVICE ScifiSearch scifi() const { return {hits, *magnet_model, *scifi_geometry, scifi_alignment_error}; }
   WINNOW_DEVICE Floats ut_signed_inverse_p(Ints track) const {
     return -*polarity * GeV * gather_nearby(upstream.qop, track);
   }

@@ -64,12 +64,14 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     Floats strength_before;
     Floats strength_after;
     Ints measurements;
+    Ints outlier;  // a SciFi layer, or `none`
   };
 
   WINNOW_DEVICE Outcome run() const {
     if (!fitted_tracks.resize(long_tracks.size())) return Outcome::overflow;
     team.for_each_lanes(long_tracks.size(), [&](Lanes row) {
       Track track = track_in(row);
+      track.outlier = find_outlier(row, track);
       Departure fit = start(row, track);
       filter_scifi(row, track, fit);
       cross_magnet(track, fit);
@@ -122,16 +124,56 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
             z};
   }
 
+  WINNOW_DEVICE ScifiSearch scifi() const {
+    return {scifi_hits, *magnet_model, *scifi_geometry, scifi_alignment_error};
+  }
+
+  /// The layer of the SciFi hit that adds most to the χ² of a parabola in x and a line in y, or `none` if that is at
+  /// most `outlier_chi2`. The filter cannot tell, since it blames a wrong first hit on those that follow.
+  WINNOW_DEVICE Ints find_outlier(Lanes row, const Track& track) const {
+    using Fit = Kalman<Floats, parameter_count>;
+    const ScifiSearch search = scifi();
+    const Floats b = track.path.signed_inverse_p;
+    const Floats slope_variance = start_slope.variance(b) * square(search.half_length());
+    Fit fit({0.F, 0.F, 0.F, 0.F, 0.F},
+            {start_x.variance(b), slope_variance, start_y.variance(b), slope_variance, model().hit_width.variance(b)});
+    const auto for_hits = [&](auto&& visit) {
+      WINNOW_NO_UNROLL
+      for (int layer = 0; layer < scifi_layers; ++layer) {
+        const Ints hit = row.load_or_first(long_tracks.scifi_hit[layer]);
+        const float u = search.t_of(layer) / search.half_length();
+        const float dxdy = search.geometry(layer).dxdy;
+        const Floats variance = search.hit_variance(b) + search.excess_of(hit);
+        const Fit::Prediction expected = fit.predict({1.F, u, -dxdy, -dxdy * u, u * u}, variance);
+        visit(layer, hit != none, expected, search.exact_residual(layer, hit, track.path) - expected.value, variance);
+      }
+    };
+    for_hits([&](int /*layer*/, Mask exists, const Fit::Prediction& expected, Floats residual, Floats /*variance*/) {
+      fit.absorb(expected, residual, exists);
+    });
+
+    // The fit has followed each hit, so the variance of its residual is the hit's less the fit's.
+    constexpr float min_share_left = 0.1F;
+    Ints outlier = none;
+    Floats worst = outlier_chi2;
+    for_hits([&](int layer, Mask exists, const Fit::Prediction& expected, Floats residual, Floats variance) {
+      const Floats chi2 = square(residual) / max(2.F * variance - expected.variance, min_share_left * variance);
+      outlier = select(exists && chi2 > worst, Ints{layer}, outlier);
+      worst = select(exists, max(chi2, worst), worst);
+    });
+    return outlier;
+  }
+
   WINNOW_DEVICE void filter_scifi(Lanes row, Track& track, Departure& fit) const {
-    const ScifiSearch search{scifi_hits, *magnet_model, *scifi_geometry};
+    const ScifiSearch search = scifi();
     for (int layer = scifi_layers - 1; layer >= 0; --layer) {
-      const Ints hit = row.load_or_first(long_tracks.scifi_hit[layer]);
+      const Ints hit = select(track.outlier == layer, Ints{none}, row.load_or_first(long_tracks.scifi_hit[layer]));
       // The fibres lean, so a departure in y moves the hit along the track.
       const float dxdy = search.geometry(layer).dxdy;
       fit.move_to(search.geometry(layer).z);
       const Floats lean = fit.state[y] * search.geometry(layer).dzdy * track.path.tx;
-      fit.measure(x, y, -dxdy, search.residual(layer, hit, track.path) - lean,
-                  search.excess_of(hit) + square(scifi_error), hit != none);
+      fit.measure(x, y, -dxdy, search.exact_residual(layer, hit, track.path) - lean,
+                  search.excess_of(hit) + (square(scifi_error) + square(scifi_alignment_error)), hit != none);
       fit.scatter(material().scifi_layer, track.strength_after);
       track.measurements += count_of(hit);
     }
@@ -171,7 +213,8 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
       const Floats expected = fma(offset, fma(fma(curvature, t, slope), t, 1.F), fma(line.tx, z, line.x0)) -
                               dxdy * fma(line.ty, z, line.y0);
       fit.move_to(z);
-      fit.measure(x, y, -dxdy, gather(ut_hits.x0, max(hit, 0)) - expected, square(ut_error), hit != none);
+      fit.measure(x, y, -dxdy, gather(ut_hits.x0, max(hit, 0)) - expected,
+                  square(ut_error) + square(ut_alignment_error), hit != none);
       fit.scatter(material().ut_layer, track.strength_before);
       track.measurements += count_of(hit);
     }

@@ -1,6 +1,7 @@
 #include "device/long/match_scifi_seeds.h"
 
 #include "device/kernel/kernel.h"
+#include "device/tracking/seed_errors.h"
 #include "device/tracking/seed_path.h"
 
 namespace winnow {
@@ -36,7 +37,7 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     const Floats lever = 1.F / pointing.slope;
     seed.store(targets.kink_z, model().z_reference - lever);
     seed.store(targets.kink_x, seed.load(seeds.x) - lever * seed.load(seeds.tx));
-    seed.store(targets.x_weight, square(pointing.slope) / model().slope_width.variance(signed_inverse_p));
+    seed.store(targets.x_weight, square(pointing.slope) / tx_variance(signed_inverse_p));
     seed.store(targets.y_lever, pointing.y_lever);
     seed.store(targets.y_weight, 1.F / y_variance(signed_inverse_p));
   }
@@ -83,11 +84,12 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     const Floats sagitta_residual = (gather(seeds.curvature, seed) - expected.curvature) * square(half_length);
 
     match.store(seed_matches.signed_inverse_p, fma(tx_residual, model().bend_per_slope, signed_inverse_p));
-    match.store(seed_matches.tx_pull, tx_residual / sqrt(model().slope_width.variance(signed_inverse_p)));
+    match.store(seed_matches.tx_pull, tx_residual / sqrt(tx_variance(signed_inverse_p)));
     match.store(seed_matches.y_pull, y_residual / sqrt(y_variance(signed_inverse_p)));
-    match.store(seed_matches.ty_pull,
-                ty_residual / sqrt(model().y_slope_width.variance(signed_inverse_p) + square(seed_ty_error)));
-    match.store(seed_matches.curvature_pull, sagitta_residual / sqrt(model().hit_width.variance(signed_inverse_p)));
+    match.store(seed_matches.ty_pull, ty_residual / sqrt(model().y_slope_width.variance(signed_inverse_p) +
+                                                         (square(seed_ty_error) + misaligned().ty)));
+    match.store(seed_matches.curvature_pull,
+                sagitta_residual / sqrt(model().hit_width.variance(signed_inverse_p) + misaligned().sagitta));
     match.store(long_ut_queries.seed, seed);
     point_at_ut(match, line, signed_inverse_p, tx_residual, y_residual);
   }
@@ -111,14 +113,21 @@ struct SeedMatcher : Kernel<MatchScifiSeeds> {
     // Scattering does to x what it does to y.
     match.store(queries.slope_per_shift, ut.y_slope_per_y);
     match.store(queries.slope_variance, ut.y_slope_width.variance(signed_inverse_p));
-    match.store(queries.shift_variance, magnet.ut_width_given_slope.variance(signed_inverse_p));
+    match.store(queries.shift_variance,
+                magnet.ut_width_given_slope.variance(signed_inverse_p) +
+                    fma(square(magnet.ut_residual_per_slope), misaligned().tx, square(ut_alignment_error)));
     match.store(queries.y_variance, magnet.ut_y_width_given_scifi.variance(signed_inverse_p) +
-                                        square(magnet.ut_y_per_scifi_y * seed_y_error));
+                                        square(magnet.ut_y_per_scifi_y) * seed_y_variance());
   }
 
   WINNOW_DEVICE Floats y_variance(Floats signed_inverse_p) const {
-    return model().y_width.variance(signed_inverse_p) + square(seed_y_error);
+    return model().y_width.variance(signed_inverse_p) + seed_y_variance();
   }
+  WINNOW_DEVICE Floats tx_variance(Floats signed_inverse_p) const {
+    return model().slope_width.variance(signed_inverse_p) + misaligned().tx;
+  }
+  WINNOW_DEVICE float seed_y_variance() const { return square(seed_y_error) + misaligned().y; }
+  WINNOW_DEVICE SeedVariances misaligned() const { return SeedVariances(scifi_alignment_error); }
   WINNOW_DEVICE const PathModel& model() const { return magnet_model->scifi; }
 };
 

@@ -34,11 +34,14 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
     const Ints seed = match.load_or_first(matches.seed);
     const Ints exit = match.load_or_first(matches.velo_exit);
     const ExitLine line = exit_line(exits, exit);
+    const Ints velo_track = gather(exits.velo_track, exit);
     const Floats slope2 = square(line.tx) + square(line.ty);
     const Beamline beam = beam_of(velo_tracks);
     const auto from_ut = [&](const auto& column) {
       return has_ut() ? match.load(column) : decltype(match.load(column)){};
     };
+    const Ints ut_hits = from_ut(answers.hit_count);
+    const Ints dead_ut_layers = from_ut(answers.dead_layers);
     // The last four are from the UT, and the network without it is blind to them.
     const std::array<Floats, LongFeatures::count> features{
         log(abs(match.load(matches.signed_inverse_p))),
@@ -49,18 +52,22 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
         abs(match.load(matches.curvature_pull)),
         sqrt(abs(gather(seeds.x_chi2, seed))),
         sqrt(abs(gather(seeds.y_chi2, seed))),
-        to_float(gather(seeds.x_hits, seed)),
-        to_float(gather(seeds.stereo_hits, seed)),
-        log(to_float(gather(velo_tracks.hit_count, gather(exits.velo_track, exit)))),
+        to_float(gather(seeds.x_hits, seed) + gather(seeds.dead_x_layers, seed)),
+        to_float(gather(seeds.stereo_hits, seed) + gather(seeds.dead_stereo_layers, seed)),
+        log(to_float(gather(velo_tracks.hit_count, velo_track) + gather(velo_tracks.dead_planes, velo_track))),
         log(square((line.x0 - beam.x) * line.ty - (line.y0 - beam.y) * line.tx) / slope2 + square(100 * um)),
         log(to_float(exits.size())),
         log(square(match.load(queries.x)) + square(match.load(queries.y))),
-        to_float(from_ut(answers.hit_count)),
+        to_float(select(ut_hits > 0, ut_hits + dead_ut_layers, Ints{0})),
         sqrt(from_ut(answers.chi2)),
         abs(from_ut(answers.shift)) / sqrt(match.load_or_first(queries.shift_variance)),
         abs(from_ut(answers.y_shift)) / sqrt(match.load_or_first(queries.y_variance)),
     };
-    const Floats log_odds = evaluate(has_ut() ? *network : *network_without_ut, features, match, long_features.value);
+    Floats log_odds = evaluate(has_ut() ? *network : *network_without_ut, features, match, long_features.value);
+    // Where half of the UT is dead, it says little that a match has no hits there.
+    const Mask is_ut_blind = ut_hits == 0 && dead_ut_layers >= ut_layers / 2;
+    if (any(is_ut_blind))
+      log_odds = select(is_ut_blind, evaluate(*network_without_ut, features, match, long_features.value), log_odds);
     const Mask is_good = probability(log_odds) >= min_probability && abs(match.load(matches.signed_inverse_p)) > 0.F;
     match.store(scores.score, select(is_good, -log_odds, Floats{infinity}));
   }

@@ -2,6 +2,7 @@
 #include "device/muon/classify_muons.h"
 
 #include "device/kernel/kernel.h"
+#include "device/muon/dead_stations.h"
 #include "device/primitives/loops.h"
 #include "device/primitives/network.h"
 
@@ -14,6 +15,10 @@ using namespace muon_station;
 constexpr float correlation = 0.96F;
 /// The cap on a station's χ², which also stands for "no hit".
 constexpr float largest_chi2 = 64;
+/// Hits below this χ² could be the muon's.
+constexpr float rival_chi2 = 25;
+/// The median χ² of a muon's hit.
+constexpr float usual_chi2 = 1.4F;
 
 struct StationHit {
   Floats dx = 0.F;
@@ -23,6 +28,17 @@ struct StationHit {
   Floats chi2 = largest_chi2;
   Floats uncrossed = 0.F;
   Floats rivals = 0.F;
+
+  WINNOW_DEVICE StationHit replaced_where(Mask is_replaced, const StationHit& other) const {
+    const auto choose = [&](Floats own, Floats others) { return select(is_replaced, others, own); };
+    return {choose(dx, other.dx),
+            choose(dy, other.dy),
+            choose(x_variance, other.x_variance),
+            choose(y_variance, other.y_variance),
+            choose(chi2, other.chi2),
+            choose(uncrossed, other.uncrossed),
+            choose(rivals, other.rivals)};
+  }
 };
 
 struct MuonClassifier : Kernel<ClassifyMuons> {
@@ -44,10 +60,10 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
     const Ints track = row.load_or_first(muon_features.track);
     const Floats inverse_p = abs(gather(tracks.qop, track)) * GeV;
     // M3 has far fewer hits than M2, so it leads.
-    const StationHit in_m3 = best_hit_in(m3, track, inverse_p, {}, m3, 0);
-    const StationHit in_m2 = best_hit_in(m2, track, inverse_p, in_m3, m3, correlation);
-    const StationHit in_m4 = best_hit_in(m4, track, inverse_p, in_m3, m3, correlation);
-    const StationHit in_m5 = best_hit_in(m5, track, inverse_p, in_m4, m4, correlation);
+    const StationHit in_m3 = leading_hit(track, inverse_p);
+    const StationHit in_m2 = next_hit(m2, track, inverse_p, in_m3, m3);
+    const StationHit in_m4 = next_hit(m4, track, inverse_p, in_m3, m3);
+    const StationHit in_m5 = next_hit(m5, track, inverse_p, in_m4, m4);
     const auto distance = [&](const StationHit& seen, int station) {
       const Floats scattering = square(scattering_model->muon_distance[station] * inverse_p);
       return sqrt(square(seen.dx) / (seen.x_variance + scattering) + square(seen.dy) / (seen.y_variance + scattering));
@@ -73,10 +89,48 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
         [&](int muon) { classified_muon_ids.is_muon[muon] = 1; }, track);
   }
 
+  WINNOW_DEVICE Mask is_dead(int station, Ints track) const {
+    if (!has_dead_cells(hits, station)) return false;
+    const Floats z = gather(tracks.z, track);
+    const Floats tx = gather(tracks.tx, track);
+    const Floats ty = gather(tracks.ty, track);
+    return is_station_dead(hits, station, gather(tracks.x, track) - tx * z, gather(tracks.y, track) - ty * z, tx, ty);
+  }
+
+  /// The hit that a dead station would most likely have had, given one that was `seen` in another.
+  WINNOW_DEVICE StationHit stand_in(int station, const StationHit& seen, int seen_in, Floats chi2) const {
+    const float growth = scattering_model->muon_distance[station] / scattering_model->muon_distance[seen_in];
+    return {growth * seen.dx, growth * seen.dy, seen.x_variance, seen.y_variance, chi2, 0.F, 1.F};
+  }
+
+  /// The best hit of M3. Where that is dead, M4 stands in for it, and M2 for a muon that did not get so far.
+  WINNOW_DEVICE StationHit leading_hit(Ints track, Floats inverse_p) const {
+    StationHit best;
+    Mask is_wanted = true;
+    WINNOW_NO_UNROLL
+    for (int turn = 0; turn < 3 && any(is_wanted); ++turn) {
+      const int station = turn == 0 ? m3 : turn == 1 ? m4 : m2;
+      const StationHit found = best_hit_in(station, track, inverse_p, {}, station, 0);
+      best = turn == 0
+                 ? found
+                 : best.replaced_where(is_wanted && found.chi2 < best.chi2, stand_in(m3, found, station, found.chi2));
+      is_wanted = is_dead(m3, track) && best.chi2 > (turn == 0 ? usual_chi2 : rival_chi2);
+    }
+    return best;
+  }
+
+  WINNOW_DEVICE StationHit next_hit(int station, Ints track, Floats inverse_p, const StationHit& seen,
+                                    int seen_in) const {
+    const StationHit best = best_hit_in(station, track, inverse_p, seen, seen_in, correlation);
+    if (!has_dead_cells(hits, station)) return best;
+    // A particle that has stopped would have left no hit here either.
+    const Mask is_replaced = is_dead(station, track) && best.chi2 > usual_chi2 && seen.chi2 < largest_chi2;
+    return best.replaced_where(is_replaced, stand_in(station, seen, seen_in, usual_chi2));
+  }
+
   /// The best hit of a station, given the one that was `seen` in another.
   WINNOW_DEVICE StationHit best_hit_in(int station, Ints track, Floats inverse_p, const StationHit& seen, int seen_in,
                                        float share) const {
-    constexpr float rival_chi2 = 25;
     const auto& distances = scattering_model->muon_distance;
     const float growth = share * distances[station] / distances[seen_in];
     const Floats scattering = (1 - square(share)) * square(distances[station] * inverse_p);

@@ -5,6 +5,7 @@
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/loops.h"
+#include "device/tracking/dead_map.h"
 
 namespace winnow {
 namespace {
@@ -50,7 +51,33 @@ struct MuonDecoder : Kernel<DecodeMuon, MuonScratch> {
     team.for_each(count, [&](int digit) { write_hits(digit); });
     team.for_each(all_regions + 1,
                   [&](int region) { muon_hits.region_begin[region] = digits.hit_begin[scratch.region_begin[region]]; });
+    map_dead_tiles();
     return Outcome::done;
+  }
+
+  WINNOW_DEVICE void map_dead_tiles() const {
+    const MuonGeometry& muon = *muon_geometry;
+    const auto board_with_data = [&](int index) {
+      const RawBank bank = banks[index];
+      const int board = board_of(bank);
+      if (!muon.has_links || scratch.group_begin[(index + 1) * groups] > scratch.group_begin[index * groups])
+        return board;
+      const bool is_sound = board < MuonGeometry::max_boards && bank.type() != bank_type::muon_error &&
+                            read_links(bank, muon.link_count[board], [](int /*address*/, int /*time*/) {});
+      return is_sound ? board : none;
+    };
+    const auto is_listed = [&](int board) {
+      return muon.has_links ? muon.link_count[board] != 0 : channels_on(board) != 0;
+    };
+    map_dead_boards(team, muon_hits, banks.size(), board_with_data, MuonGeometry::max_boards, is_listed,
+                    [&](int board) {
+                      for (int number = muon.first_channel[board]; number < muon.first_channel[board + 1]; ++number) {
+                        if (!muon.channel[number].connected) continue;
+                        const MuonGeometry::Tile& tile = muon.tile[number];
+                        mark_dead(muon_hits, muon.channel[number].region / muon_regions,
+                                  {tile.x - tile.dx, tile.x + tile.dx}, {tile.y - tile.dy, tile.y + tile.dy});
+                      }
+                    });
   }
 
   /// Notes where each group of a bank starts, and leaves its size in `group_begin`.

@@ -1,6 +1,7 @@
 #include "device/muon/identify_muons.h"
 
 #include "device/kernel/kernel.h"
+#include "device/muon/dead_stations.h"
 #include "device/primitives/loops.h"
 #include "device/primitives/math.h"
 
@@ -33,7 +34,7 @@ struct MuonIdentifier : Kernel<IdentifyMuons> {
       const Mask in_m5 = has_hit(m5, path, is_fast_enough && path.p >= min(three_stations_p, four_stations_p));
       lanes.store(candidates.in_m3, select(in_m3, Ints{1}, Ints{0}));
       lanes.store(candidates.in_m5, select(in_m5, Ints{1}, Ints{0}));
-      return in_m3 || (in_m5 && Mask{any_three});
+      return in_m3 || (in_m5 && Mask{any_three}) || (is_fast_enough && (is_dead(m3, path) || is_dead(m5, path)));
     };
     team.for_each_lanes(team.compact_lanes(tracks.size(), is_candidate, candidates.track), [&](Lanes lanes) {
       const Ints track = lanes.load(candidates.track);
@@ -55,13 +56,23 @@ struct MuonIdentifier : Kernel<IdentifyMuons> {
     const Path path = path_of([&](const auto& column) { return gather(column, track); });
     const Mask needs_three = path.p >= three_stations_p;
     const Mask needs_four = Mask{!any_three} && path.p >= four_stations_p;
-    const Mask in_m3 = gather(candidates.in_m3, track) != 0;
-    const Mask in_m5 = gather(candidates.in_m5, track) != 0;
-    const Mask in_m4 = has_hit(m4, path, wanted && (needs_three || needs_four));
+    // A dead station counts as hit, but a muon needs one true hit, and two where it needs three stations.
+    Ints true_hits = 0;
+    const auto counts = [&](int station, Mask is_hit) {
+      true_hits += one_if(is_hit);
+      return is_hit || is_dead(station, path);
+    };
+    const Mask in_m3 = counts(m3, gather(candidates.in_m3, track) != 0);
+    const Mask in_m5 = counts(m5, gather(candidates.in_m5, track) != 0);
+    const Mask in_m4 = counts(m4, has_hit(m4, path, wanted && (needs_three || needs_four)));
     const Mask is_deep_enough = (!needs_three || in_m4 || in_m5) && (!needs_four || (in_m4 && in_m5));
-    const Mask in_m2 = has_hit(m2, path, wanted && is_deep_enough);
-    const Mask has_other_three = Mask{any_three} && in_m4 && in_m5 && (in_m2 || in_m3);
-    return (in_m2 && in_m3) || has_other_three;
+    const Mask in_m2 = counts(m2, has_hit(m2, path, wanted && is_deep_enough));
+    const Mask has_other_three = Mask{any_three} && needs_three && in_m4 && in_m5 && (in_m2 || in_m3);
+    return wanted && ((in_m2 && in_m3 && is_deep_enough) || has_other_three) && true_hits > one_if(needs_three);
+  }
+
+  WINNOW_DEVICE Mask is_dead(int station, const Path& path) const {
+    return is_station_dead(hits, station, path.x0, path.y0, path.tx, path.ty);
   }
 
   /// Those of the wanted lanes that have a hit in their field of interest.

@@ -5,6 +5,7 @@
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/shares.h"
+#include "device/tracking/dead_map.h"
 #include "device/tracking/scifi_key.h"
 
 namespace winnow {
@@ -70,7 +71,28 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     if (!sort_words()) return Outcome::too_busy;
     team.for_each_lanes(count, [&](Lanes hit) { write_hits(hit); });
     team.for_each(scifi_key::padding, [&](int row) { scifi_hits.key[count + row] = scifi_key::beyond_all; });
+    map_dead_boards(
+        team, scifi_hits, banks.size(), [&](int bank) { return Cabling(banks[bank], *scifi_geometry).board; },
+        scifi_geometry->board_count, [](int /*board*/) { return true; }, [&](int board) { mark_links_dead(board); });
     return Outcome::done;
+  }
+
+  WINNOW_DEVICE void mark_links_dead(int board) const {
+    using namespace scifi_channel;
+    constexpr int half_cells = 2 << sipm_shift;
+    const ScifiGeometry& scifi = *scifi_geometry;
+    for (int link = 0; link < (scifi.has_link_map ? ScifiGeometry::max_links : scifi.board[board].links); ++link) {
+      const int number = scifi.has_link_map ? scifi.link_channel[board][link]
+                                            : scifi.board[board].first_channel + (link << sipm_shift);
+      if (number == 0) continue;
+      const int channel = number - first;
+      const ScifiGeometry::Mat& mat = scifi.mat[channel >> mat_shift];
+      const auto x0_of = [&](int place) {
+        return fma(scifi.half_cell_u[2 * channel % ScifiGeometry::half_cells_per_mat + place], mat.x0_per_u, mat.x0);
+      };
+      const int zone = channel >> zone_shift;
+      mark_dead(scifi_hits, zone / 2, {x0_of(0), x0_of(half_cells - 1)}, {to_float(zone % 2), to_float(zone % 2)});
+    }
   }
 
   WINNOW_DEVICE Outcome check(const RawBank& bank) const {

@@ -3,6 +3,7 @@
 
 #include "device/primitives/network.h"
 #include "device/scifi/stereo_search.h"
+#include "device/tracking/seed_errors.h"
 
 namespace winnow {
 namespace {
@@ -110,6 +111,8 @@ struct SeedFinder : StereoSearch {
       stereo_hits += count_of(hit);
     }
     const auto [unknowns, y_chi2] = fit.solve();
+    const Ints dead_x_layers = count_dead_layers(seed, path, false);
+    const Ints dead_stereo_layers = count_dead_layers(seed, path, true);
 
     const std::array<Floats, SeedFeatures::count> features{
         log(abs(path.signed_inverse_p) + min_inverse_p),
@@ -117,11 +120,11 @@ struct SeedFinder : StereoSearch {
         log(abs(path.y) + min_distance),
         sqrt(abs(x_chi2)),
         sqrt(abs(y_chi2)),
-        to_float(x_hits),
-        to_float(stereo_hits),
+        to_float(x_hits + dead_x_layers),
+        to_float(stereo_hits + dead_stereo_layers),
         sqrt(abs(unknowns[1]) / sqrt(pointing_variance(path.signed_inverse_p))),
         abs(path.curvature - expected_curvature) * square(search().half_length()) /
-            sqrt(known_y_sagitta.variance(path.signed_inverse_p)),
+            sqrt(known_y_sagitta.variance(path.signed_inverse_p) + SeedVariances(scifi_alignment_error).sagitta),
         log(square(pointing.line.tx) + square(pointing.line.ty) + square(min_angle)),
         log(to_float(hits.size())),
     };
@@ -139,6 +142,8 @@ struct SeedFinder : StereoSearch {
     seed.store(seed_candidates.y_chi2, y_chi2);
     seed.store(seed_candidates.x_hits, x_hits);
     seed.store(seed_candidates.stereo_hits, stereo_hits);
+    seed.store(seed_candidates.dead_x_layers, dead_x_layers);
+    seed.store(seed_candidates.dead_stereo_layers, dead_stereo_layers);
 
     const auto settle_hits = [&](int row) {
       for_hits_of(row, [&](int hit) {
@@ -147,6 +152,15 @@ struct SeedFinder : StereoSearch {
       });
     };
     for_lanes_in(seed.active() && !(score > log(1 / settled_probability - 1)), settle_hits, seed.index());
+  }
+
+  WINNOW_DEVICE Ints count_dead_layers(Lanes seed, const ScifiPath& path, bool are_stereo) const {
+    Ints count = 0;
+    for (int index = 0; has_dead_cells(hits) && index < x_layers; ++index) {
+      const int layer = are_stereo ? stereo_layer(index) : x_layer(index);
+      count += search().count_dead(layer, seed.load_or_first(seed_candidates.hit[layer]), path);
+    }
+    return count;
   }
 
   template <class Visit>
@@ -168,7 +182,7 @@ struct SeedFinder : StereoSearch {
       };
       copy(&ScifiSeeds::x, &ScifiSeeds::y, &ScifiSeeds::tx, &ScifiSeeds::ty, &ScifiSeeds::curvature, &ScifiSeeds::cubic,
            &ScifiSeeds::signed_inverse_p, &ScifiSeeds::x_chi2, &ScifiSeeds::y_chi2, &ScifiSeeds::x_hits,
-           &ScifiSeeds::stereo_hits);
+           &ScifiSeeds::stereo_hits, &ScifiSeeds::dead_x_layers, &ScifiSeeds::dead_stereo_layers);
     });
     return Outcome::done;
   }

@@ -55,7 +55,7 @@ struct SeedingParabolas : Table {
   WINNOW_TABLE(SeedingParabolas, Capacity{.fixed = 256, .per_scifi_byte = 0.125F, .power = 2});
   WINNOW_COLUMNS(int, hit, scifi_layers);
   WINNOW_COLUMN(int, half);
-  WINNOW_COLUMN(int, x_hits);
+  WINNOW_COLUMN(int, x_hits);  // with the dead layers
   WINNOW_COLUMN(float, x);
   WINNOW_COLUMN(float, tx);
   WINNOW_COLUMN(float, curvature);
@@ -130,6 +130,8 @@ struct FindScifiSeeds {
   WINNOW_PROPERTY(int, max_shared_x_hits, 3, "", "Maximum number of x hits that a track in xz shares with better ones",
                   0, 6);
   WINNOW_PROPERTY(int, max_shared_hits, 4, "", "Maximum number of hits that a seed shares with better ones", 0, 12);
+  WINNOW_PROPERTY(float, scifi_alignment_error, 0.1F * mm, "mm",
+                  "Error of the place of a SciFi module across its fibres", 0, 10 * mm);
 };
 
 }  // namespace winnow

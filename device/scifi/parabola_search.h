@@ -40,6 +40,8 @@ struct ParabolaSearch : SeedingStep {
     Kalman<Floats, 3> fit;
     Ints half;
     Floats hit_variance;
+    /// The layers so far that had no hit because they were dead.
+    Ints dead = 0;
   };
 
   WINNOW_DEVICE int first_hit_of(int zone) const { return hits.bin_begin[zone * XAxis::bins]; }
@@ -143,12 +145,22 @@ struct ParabolaSearch : SeedingStep {
                                              window_sigmas * sqrt(expected.variance), active);
     expected.variance += nearest.excess_variance;
     track.fit.absorb(expected, nearest.residual, nearest.hit != none);
+    note_if_dead(station, step, track, nearest.hit, expected.value);
     return nearest.hit;
+  }
+
+  WINNOW_DEVICE void note_if_dead(StartStation station, int step, XTrack& track, Ints hit, Floats x0) const {
+    track.dead += search().count_dead(x_layer(x_index(station, step)), hit, track.half, x0);
+  }
+
+  /// The χ² with the penalties for the `missing` hits, among which are those of dead layers.
+  WINNOW_DEVICE Floats penalised(Floats chi2, Ints missing, Ints dead) const {
+    return fma(to_float(missing - dead), missing_hit_chi2, fma(to_float(dead), dead_layer_chi2, chi2));
   }
 
   WINNOW_DEVICE Mask is_promising(const XTrack& track, Ints missing) const {
     const Ints max_missing = select(abs(track.path.signed_inverse_p) * four_x_hits_p < GeV, Ints{2}, Ints{1});
-    return missing <= max_missing && fma(to_float(missing), missing_hit_chi2, track.fit.chi2) < max_x_chi2;
+    return missing <= min(max_missing + track.dead, 2) && penalised(track.fit.chi2, missing, track.dead) < max_x_chi2;
   }
 
   WINNOW_DEVICE void find_middle_hits(StartStation station, Lanes pair) {
@@ -175,6 +187,7 @@ struct ParabolaSearch : SeedingStep {
         auto expected = predict(station, step, track);
         expected.variance += search().excess_of(hit[step]);
         track.fit.absorb(expected, gather(hits.x0, max(hit[step], 0)) - expected.value, hit[step] != none);
+        note_if_dead(station, step, track, hit[step], expected.value);
       } else {
         hit[step] = find_x_hit(station, step, track, survivor.active() && is_promising(track, missing));
       }
@@ -184,7 +197,7 @@ struct ParabolaSearch : SeedingStep {
     for (int step = 0; step < x_layers; ++step) survivor.store(survivors.hit[step], hit[step]);
     const Mask is_complete = (hit[4] != none || hit[5] != none) && is_promising(track, missing);
     // Wide errors make any χ² small, so tracks are compared by likelihood.
-    const Floats score = fma(to_float(missing), missing_hit_chi2, track.fit.chi2) + free_hits * log(track.hit_variance);
+    const Floats score = penalised(track.fit.chi2, missing, track.dead) + free_hits * log(track.hit_variance);
     survivor.store(survivors.score, select(is_complete, score, Floats{infinity}));
   }
 
@@ -199,6 +212,10 @@ struct ParabolaSearch : SeedingStep {
       x_hits += count_of(hit);
       return hit;
     });
+    for (int index = 0; has_dead_cells(hits) && index < x_layers; ++index) {
+      const int layer = x_layer(index);
+      x_hits += search().count_dead(layer, hit_in(index), track.half, track.path.x_at(search().t_of(layer)));
+    }
     const Pointing pointing(model(), track.path.x, typical_y, track.path.tx, 0);
     const ScifiPath typical(model(), pointing.line, pointing.offset);
     parabola.store(parabolas.half, track.half);

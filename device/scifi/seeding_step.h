@@ -27,7 +27,7 @@ struct SeedingStep : Kernel<FindScifiSeeds> {
     return true;
   }
 
-  WINNOW_DEVICE ScifiSearch search() const { return {hits, *magnet_model, *scifi_geometry}; }
+  WINNOW_DEVICE ScifiSearch search() const { return {hits, *magnet_model, *scifi_geometry, scifi_alignment_error}; }
   WINNOW_DEVICE const PathModel& model() const { return magnet_model->scifi; }
 };
 

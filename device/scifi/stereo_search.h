@@ -104,10 +104,9 @@ struct StereoSearch : ParabolaSearch {
     const Floats x0 = gather(hits.x0, pair.load_or_first(pairs.hit[0]));
     const Floats expected =
         fma(gather_nearby(searches.partner_scale, owner), x0, gather_nearby(searches.partner_x0, owner));
-    const Mask is_found = search()
-                              .nearest(2 * layer + (owner & 1), expected,
-                                       gather_nearby(searches.partner_half_window, owner), pair.active())
-                              .hit != none;
+    const Floats half_window = gather_nearby(searches.partner_half_window, owner);
+    const Ints hit = search().nearest(2 * layer + (owner & 1), expected, half_window, pair.active()).hit;
+    const Mask is_found = hit != none || search().count_dead(layer, hit, owner & 1, expected) != 0;
     // In the seam the v hit may be in either half, which the next step looks into.
     const Mask is_in_seam =
         abs(x0 - gather_nearby(searches.seam_x0, owner)) < stereo_seam * abs(search().geometry(layer).dxdy);
@@ -158,16 +157,18 @@ struct StereoSearch : ParabolaSearch {
     track.fit.covariance(0, 0) += search().excess_of(first) * (1 / square(search().geometry(stereo_layer(start)).dxdy));
     survivor.store(survivors.hit[start], first);
     Ints missing = 0;
+    Ints dead = 0;
     Mask alive = survivor.active();
     for (int step = 1; step < stereo_layers; ++step) {
       const int index = (start + step) % stereo_layers;
       const Ints hit = find_stereo_hit(start, index, track, alive);
       survivor.store(survivors.hit[index], hit);
       missing += 1 - count_of(hit);
-      alive = alive && missing <= max_missing;
+      dead += search().count_dead(stereo_layer(index), hit, track.path);
+      alive = alive && missing <= min(max_missing + dead, stereo_layers - min_live_hits);
       if (!any(alive)) return;
     }
-    const Floats score = fma(to_float(missing), missing_hit_chi2, track.fit.chi2);
+    const Floats score = penalised(track.fit.chi2, missing, dead);
     survivor.store(survivors.y, track.path.y + track.fit.state[0]);
     survivor.store(survivors.score, score);
     for_lanes_in(

@@ -1,8 +1,10 @@
 // Look-ups and fits around a path through the SciFi, one path in each lane.
 #pragma once
 
+#include "device/event_model/lhcb_id.h"
 #include "device/primitives/bins.h"
 #include "device/primitives/symmetric3.h"
+#include "device/tracking/dead_map.h"
 #include "device/tracking/scifi_key.h"
 #include "device/tracking/scifi_path.h"
 
@@ -23,6 +25,9 @@ WINNOW_DEVICE constexpr int x_index(StartStation station, int step) {
   return station == StartStation::first ? step : x_layers - 1 - step;
 }
 
+/// The fewest hits that are asked for in one projection, however many layers are dead.
+inline constexpr int min_live_hits = 3;
+
 /// The stereo layers are tilted, so their two halves meet within this distance of y = 0.
 inline constexpr float stereo_seam = 25 * mm;
 
@@ -38,6 +43,8 @@ struct ScifiSearch {
   const ScifiHits& hits;
   const MagnetModel& magnet;
   const ScifiGeometry& scifi;
+  /// The error of a module's place.
+  float alignment_error = 0;
 
   WINNOW_DEVICE const PathModel& model() const { return magnet.scifi; }
   WINNOW_DEVICE const ScifiGeometry::Layer& geometry(int layer) const { return scifi.layer[layer]; }
@@ -47,7 +54,24 @@ struct ScifiSearch {
   /// The variance of a hit about a fitted parabola, which leaves some of the scattering in each hit.
   WINNOW_DEVICE Floats hit_variance(Floats signed_inverse_p) const {
     constexpr float unfitted_scattering = 0.25F;
-    return model().hit_width.variance(unfitted_scattering * signed_inverse_p);
+    return model().hit_width.variance(unfitted_scattering * signed_inverse_p) + square(alignment_error);
+  }
+
+  /// The variance of a hit of a track that does not scatter.
+  WINNOW_DEVICE float stiff_hit_variance() const {
+    return square(model().hit_width.constant) + square(alignment_error);
+  }
+
+  /// 1 where there is no hit and the fibre at `x0` is dead, and else 0.
+  WINNOW_DEVICE Ints count_dead(int layer, Ints hit, Ints half, Floats x0) const {
+    if (!has_dead_cells(hits, layer)) return 0;
+    return one_if(hit == none && is_dead_at(hits, layer, x0, to_float(half)));
+  }
+
+  /// The same for the fibre that a path crosses.
+  WINNOW_DEVICE Ints count_dead(int layer, Ints hit, const ScifiPath& path) const {
+    if (!has_dead_cells(hits, layer)) return 0;
+    return count_dead(layer, hit, one_if(path.y > 0.F), path.x0_in(geometry(layer)));
   }
 
   /// The hit of a zone that is nearest to `x0`, if it is within `half_window`, or a little further for a wide cluster.
@@ -96,8 +120,20 @@ struct ScifiSearch {
 
   /// The residual of a hit's x0 about a path, or 0 for `none`.
   WINNOW_DEVICE Floats residual(int layer, Ints hit, const ScifiPath& path) const {
+    return residual(layer, hit, path, geometry(layer).dxdy);
+  }
+
+  /// The same with the slope of the hit's own fibre. A module that is turned has another than its layer.
+  WINNOW_DEVICE Floats exact_residual(int layer, Ints hit, const ScifiPath& path) const {
+    using namespace scifi_channel;
+    const Ints channel = (gather(hits.id, max(hit, 0)) & lhcb_id::channel_mask) - first;
+    const Ints mat = clamp(channel >> mat_shift, 0, ScifiGeometry::mats - 1);
+    return residual(layer, hit, path, gather_records(scifi.fibres, mat)[3]);
+  }
+
+  WINNOW_DEVICE Floats residual(int layer, Ints hit, const ScifiPath& path, Floats dxdy) const {
     const Floats t = path.t_at(geometry(layer)) + (gather(hits.z0, max(hit, 0)) - geometry(layer).z);
-    const Floats apart = gather(hits.x0, max(hit, 0)) - fma(path.y_at(t), -geometry(layer).dxdy, path.x_at(t));
+    const Floats apart = gather(hits.x0, max(hit, 0)) - fma(path.y_at(t), -dxdy, path.x_at(t));
     return select(hit != none, apart, Floats{0.F});
   }
 

@@ -5,6 +5,7 @@
 #include "device/kernel/kernel.h"
 #include "device/primitives/bins.h"
 #include "device/primitives/shares.h"
+#include "device/tracking/dead_map.h"
 
 namespace winnow {
 namespace {
@@ -43,7 +44,29 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
         team.sort(count, clusters.bin, ut_layers * XAxis::bins, ut_hits.bin_begin, clusters.place, clusters.spare);
     if (fullest_bin > max_hits_in_bin) return Outcome::too_busy;
     team.for_each(count, [&](int cluster) { write_hit(cluster); });
+    map_dead_sectors();
     return Outcome::done;
+  }
+
+  WINNOW_DEVICE void map_dead_sectors() const {
+    const auto board_of = [&](int index) {
+      const UtBank bank{banks[index]};
+      // A bank that reports an error and has no hits may have lost them.
+      const bool has_hits = scratch.bank_begin[index + 1] > scratch.bank_begin[index];
+      return has_hits || (is_readable(bank) && !bank.reports_error()) ? UtBank::board_of(bank.raw.source()) : none;
+    };
+    const auto is_listed = [&](int board) { return ut_geometry->connected_inputs[board] != 0; };
+    map_dead_boards(team, ut_hits, banks.size(), board_of, UtGeometry::max_boards, is_listed, [&](int board) {
+      for (int input = 0; input < UtBank::inputs; ++input) {
+        if ((ut_geometry->connected_inputs[board] >> input & 1) == 0) continue;
+        const int slot = board * UtBank::inputs + input;
+        const UtGeometry::Sector& sector = ut_geometry->sector[slot];
+        constexpr float strips = UtGeometry::strips_per_sector;
+        const float y = fma(strips / 2, sector.y_per_strip, sector.y_begin);
+        mark_dead(ut_hits, ut_geometry->layer_of_slot[slot], {sector.x0, fma(strips, sector.x0_per_strip, sector.x0)},
+                  {y, y + sector.length});
+      }
+    });
   }
 
   WINNOW_DEVICE bool merges(const UtBank& bank) const { return bank.has_strips() && merge_strips; }
@@ -60,8 +83,12 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
     return fits;
   }
 
+  WINNOW_DEVICE bool is_readable(const UtBank& bank) const {
+    return !bank.has_strips() || (bank.has_whole_strips() && (!bank.reports_error() || fits_cabling(bank)));
+  }
+
   WINNOW_DEVICE int hit_count(const UtBank& bank) const {
-    if (bank.has_strips() && (!bank.has_whole_strips() || (bank.reports_error() && !fits_cabling(bank)))) {
+    if (!is_readable(bank)) {
       lose(bank.has_overflowed() ? Loss::overflowed_ut_bank : Loss::unreadable_ut_error_bank);
       return 0;
     }

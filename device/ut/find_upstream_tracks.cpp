@@ -44,16 +44,17 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
     const Floats ty = gather_nearby(exits.ty, exit);
     const Floats max_inverse_p = max_inverse_p_of(exit);
     const EvenTerms<Floats> terms = terms_of(exit);
-    return {.x = fma(tx, model().z_reference, gather_nearby(exits.x0, exit)),
-            .tx = tx,
-            .curvature = 0.F,
-            .y = fma(ty, model().z_reference, gather_nearby(exits.y0, exit)),
-            .ty = ty,
-            .shift_slope = terms.sum(load_aligned(model().slope)),
-            .shift_curvature = terms.sum(load_aligned(model().curvature)),
-            .max_shift = max_inverse_p / abs(terms.sum(load_aligned(model().bend_per_offset))) +
-                         threshold_sigmas * sqrt(model().offset_width.variance(max_inverse_p)),
-            .y_variance = model().y_width.variance(max_inverse_p)};
+    return {
+        .x = fma(tx, model().z_reference, gather_nearby(exits.x0, exit)),
+        .tx = tx,
+        .curvature = 0.F,
+        .y = fma(ty, model().z_reference, gather_nearby(exits.y0, exit)),
+        .ty = ty,
+        .shift_slope = terms.sum(load_aligned(model().slope)),
+        .shift_curvature = terms.sum(load_aligned(model().curvature)),
+        .max_shift = max_inverse_p / abs(terms.sum(load_aligned(model().bend_per_offset))) +
+                     threshold_sigmas * sqrt(model().offset_width.variance(max_inverse_p) + square(ut_alignment_error)),
+        .y_variance = model().y_width.variance(max_inverse_p)};
   }
 
   /// The errors for a track with this offset. Scattering can hide some of it, so they err towards a low momentum.
@@ -62,8 +63,8 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
     const Floats max_inverse_p = max_inverse_p_of(exit);
     const Floats apparent_inverse_p = offset * terms_of(exit).sum(load_aligned(model().bend_per_offset));
     const Floats inverse_p = min(fma(max_inverse_p, share_of_threshold, abs(apparent_inverse_p)), max_inverse_p);
-    UtErrors errors{model().hit_width.variance(inverse_p), model().slope_width.variance(inverse_p),
-                    model().y_width.variance(inverse_p)};
+    UtErrors errors{model().hit_width.variance(inverse_p) + square(ut_alignment_error),
+                    model().slope_width.variance(inverse_p), model().y_width.variance(inverse_p)};
     // Wide errors make any χ² small, so candidates are compared by likelihood.
     errors.penalty = log(errors.hit_variance * errors.slope_variance * errors.y_variance);
     return errors;
@@ -88,7 +89,8 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
 
   WINNOW_DEVICE Floats chi2_of(Ints exit) const {
     return gather_nearby(best.chi2, exit) +
-           missing_hit_chi2 * to_float(ut_layers - gather_nearby(best.hit_count, exit));
+           missing_hit_chi2 *
+               to_float(ut_layers - gather_nearby(best.hit_count, exit) - gather_nearby(best.dead_layers, exit));
   }
 
   WINNOW_DEVICE const PathModel& model() const { return magnet_model->ut; }

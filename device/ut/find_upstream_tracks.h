@@ -27,6 +27,8 @@ struct FindUpstreamTracks {
                   "Half-width of the windows around a prediction, in standard deviations", 0, 100);
   WINNOW_PROPERTY(float, max_chi2, 25.F, "", "Maximum χ² of the UT hits, with the penalty for a missing one");
   WINNOW_PROPERTY(float, missing_hit_chi2, 12.F, "", "χ² penalty for each layer without a hit");
+  WINNOW_PROPERTY(float, ut_alignment_error, 30 * um, "mm", "Error of the place of a UT sector across its strips", 0,
+                  10 * mm);
 };
 
 }  // namespace winnow

@@ -35,7 +35,8 @@ struct QueriedTracks : Kernel<FindUtHits> {
   }
 
   WINNOW_DEVICE UtErrors errors_of(Ints query, Floats shift) const {
-    return {magnet_model->ut.hit_width.variance(gather_nearby(queries.signed_inverse_p, query)),
+    return {magnet_model->ut.hit_width.variance(gather_nearby(queries.signed_inverse_p, query)) +
+                square(ut_alignment_error),
             gather_nearby(queries.slope_variance, query), gather_nearby(queries.y_variance, query),
             square(shift) / gather_nearby(queries.shift_variance, query)};
   }

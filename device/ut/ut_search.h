@@ -7,6 +7,7 @@
 #include "device/primitives/claim.h"
 #include "device/primitives/kalman.h"
 #include "device/primitives/loops.h"
+#include "device/tracking/dead_map.h"
 #include "device/ut/ut_workspaces.h"
 
 namespace winnow {
@@ -70,6 +71,7 @@ struct UtSearch : Tracks {
     team.for_each_lanes(count, [&](Lanes track) {
       for (int layer = 0; layer < ut_layers; ++layer) track.store(answers().hit[layer], none);
       track.store(answers().hit_count, 0);
+      track.store(answers().dead_layers, dead_layers_on_path(select(track.active(), track.index(), Ints{0})));
       track.store(answers().shift, 0.F);
       track.store(answers().slope, 0.F);
       track.store(answers().y_shift, 0.F);
@@ -80,6 +82,8 @@ struct UtSearch : Tracks {
   }
 
   static constexpr int last_layer = ut_layers - 1;
+  /// One hit alone says nothing, however many layers are dead.
+  static constexpr int min_live_hits = 2;
   /// The sensors of a layer lie within this distance of its mean z.
   static constexpr float stagger = 8 * mm;
 
@@ -95,6 +99,23 @@ struct UtSearch : Tracks {
     WINNOW_DEVICE Floats apart(Floats x0, Floats z0) const { return x0 - fma(slope, z0, at_z0); }
     WINNOW_DEVICE Mask is_crossed(Floats bottom, Floats top) const { return bottom < y_high && top > y_low; }
   };
+
+  /// Whether a layer is dead at this `offset` in x from the path.
+  WINNOW_DEVICE Mask is_dead(const UtPath& path, int layer, Floats offset) const {
+    if (!has_dead_cells(hits, layer)) return false;
+    const auto [z, dxdy] = ut_geometry->layer[layer];
+    const float t = z - magnet_model->ut.z_reference;
+    const Floats y = fma(path.ty, t, path.y);
+    return is_dead_at(hits, layer, fma(fma(path.curvature, t, path.tx), t, path.x) - dxdy * y + offset, y);
+  }
+
+  WINNOW_DEVICE Ints dead_layers_on_path(Ints track) const {
+    Ints count = 0;
+    if (!has_dead_cells(hits)) return count;
+    const UtPath path = Tracks::path_of(track);
+    for (int layer = 0; layer < ut_layers; ++layer) count += one_if(is_dead(path, layer, 0.F));
+    return count;
+  }
 
   WINNOW_DEVICE Outcome list_starts(int layer) {
     team.for_each_lanes(windows.size(), [&](Lanes track) { open_window(layer, track); });
@@ -160,25 +181,32 @@ struct UtSearch : Tracks {
     Kalman<Floats, 3> fit({0.F, 0.F, 0.F}, {errors.hit_variance, errors.slope_variance, errors.y_variance});
     Ints count = 1;
     Mask alive = start.active();
-    if (start_layer != last_layer) start.store(starts.hit[last_layer], none);
+    Ints dead = 0;
+    if (start_layer != last_layer) {
+      start.store(starts.hit[last_layer], none);
+      dead = one_if(is_dead(path, last_layer, shift * shape_in(path, last_layer)));
+    }
     for (int left = start_layer == last_layer ? last_layer : last_layer - 1; left > 0; --left) {
       const int layer = left == last_layer ? 0 : left;
       const auto [z, dxdy] = ut_geometry->layer[layer];
       const Floats shape = shape_in(path, layer);
       const auto expected = fit.predict({shape * start_scale, z - start_z, -dxdy}, errors.hit_variance);
       const Floats half_window = window_sigmas * sqrt(expected.variance);
-      const auto [hit, apart] =
-          nearest(aim(path, layer, fma(shift, shape, expected.value), half_window, errors.y_variance), alive);
+      const Floats offset = fma(shift, shape, expected.value);
+      const auto [hit, apart] = nearest(aim(path, layer, offset, half_window, errors.y_variance), alive);
       start.store(starts.hit[layer], hit);
       fit.absorb(expected, select(hit != none, apart, Floats{0.F}), hit != none);
-      count += select(hit != none, Ints{1}, Ints{0});
-      alive = alive && count + (left - 1) >= min_hits;
+      count += one_if(hit != none);
+      dead += one_if(hit == none && is_dead(path, layer, offset));
+      alive = alive && count + (left - 1) >= max(min_hits - dead, +min_live_hits);
       if (!any(alive)) return;
     }
 
     const float start_t = start_z - magnet_model->ut.z_reference;
-    const Floats score = fit.chi2 + missing_hit_chi2 * to_float(ut_layers - count) + errors.penalty;
+    const Floats score = fit.chi2 + missing_hit_chi2 * to_float(ut_layers - count - dead) +
+                         fma(to_float(dead), dead_layer_chi2, errors.penalty);
     start.store(starts.hit_count, count);
+    start.store(starts.dead_layers, dead);
     start.store(starts.shift, shift + fit.state[0] * start_scale - fit.state[1] * start_t);
     start.store(starts.slope, fit.state[1] * fma(path.shift_slope, start_t, 1.F));
     start.store(starts.y_shift, fit.state[2]);
@@ -195,6 +223,7 @@ struct UtSearch : Tracks {
     windows.score[track] = starts.score[start];
     for (int layer = 0; layer < ut_layers; ++layer) answers().hit[layer][track] = starts.hit[layer][start];
     answers().hit_count[track] = starts.hit_count[start];
+    answers().dead_layers[track] = starts.dead_layers[start];
     answers().shift[track] = starts.shift[start];
     answers().slope[track] = starts.slope[start];
     answers().y_shift[track] = starts.y_shift[start];

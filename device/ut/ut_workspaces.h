@@ -27,6 +27,7 @@ struct UtStarts : Table {
   WINNOW_COLUMN(int, track);
   WINNOW_COLUMNS(int, hit, ut_layers);
   WINNOW_COLUMN(int, hit_count);
+  WINNOW_COLUMN(int, dead_layers);
   WINNOW_COLUMN(float, shift);
   WINNOW_COLUMN(float, slope);
   WINNOW_COLUMN(float, y_shift);

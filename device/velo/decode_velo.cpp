@@ -7,6 +7,7 @@
 #include "device/primitives/bins.h"
 #include "device/primitives/serial_sort.h"
 #include "device/primitives/shares.h"
+#include "device/velo/dead_sensors.h"
 #include "device/velo/pseudo_phi.h"
 #include "device/velo/superpixel.h"
 
@@ -15,7 +16,7 @@ namespace {
 
 using PseudoPhiAxis = VeloHits::PseudoPhiAxis;
 
-constexpr int sensors_per_plane = VeloGeometry::sensors / velo_planes;
+constexpr int sensors_per_plane = DeadSensors::per_plane;
 /// A fuller event is too busy, since tracking grows with the square of these. An ordinary one has 2200 hits, 80 in a
 /// plane.
 constexpr int max_hits = 32768;
@@ -138,6 +139,7 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
       column.store(scratch.column_pitch, column.load(velo_geometry->column_pitch));
     });
     for_each_share(team, sensors, [&](Share share) { place_clusters(chosen, share); });
+    find_dead_sensors(chosen);
     const bool is_too_busy = sort_hits() > max_hits_in_phi_bin ||
                              fullest(team, velo_hits.bin_begin, velo_planes, PseudoPhiAxis::bins) > max_hits_in_plane;
     return is_too_busy ? Outcome::too_busy : Outcome::done;
@@ -338,6 +340,35 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
       hit.store(unsorted.bin,
                 read.number / sensors_per_plane * PseudoPhiAxis::bins + bin_of<PseudoPhiAxis>(pseudo_phi));
     });
+  }
+
+  /// A sensor sends a bank even when it has no hits, so one without a bank is dead. The geometry's mask does not say
+  /// which module of a plane is out: it is the one without hits, or else both.
+  WINNOW_DEVICE void find_dead_sensors(const Chosen& chosen) const {
+    constexpr int whole_plane = (1 << sensors_per_plane) - 1;
+    Column<int>& dead = velo_hits.dead_sensors;
+    fill(team, velo_planes, dead, 0);
+    if (chosen.sensors() == VeloGeometry::sensors && velo_geometry->masked_planes == 0) {
+      team.once([&] { velo_hits.planes_with_dead_sensors[0] = 0; });
+      return;
+    }
+    // Each plane first gets a bit for each sensor that sent a bank, and above those one for each that has hits.
+    team.for_each(chosen.sensors(), [&](int index) {
+      const int sensor = chosen.sensor(index).number;
+      const bool has_hits = clusters.first_hit[index + 1] > clusters.first_hit[index];
+      set_bits(dead[sensor / sensors_per_plane], (has_hits ? 1U | 1U << sensors_per_plane : 1U)
+                                                     << sensor % sensors_per_plane);
+    });
+    const int planes = sum_of(team, velo_planes, [&](int plane) {
+      const bool is_masked = (velo_geometry->masked_planes >> plane & 1) != 0;
+      int without_hits = 0;
+      for (int module = DeadSensors::whole_module; module < whole_plane; module <<= VeloGeometry::sensors_per_module)
+        without_hits |= (dead[plane] >> sensors_per_plane & module) == 0 ? module : 0;
+      const int masked = without_hits != 0 ? without_hits : whole_plane;
+      dead[plane] = (~dead[plane] & whole_plane) | (is_masked ? masked : 0);
+      return dead[plane] != 0 ? 1 << plane : 0;
+    });
+    team.once([&] { velo_hits.planes_with_dead_sensors[0] = planes; });
   }
 
   /// Sorts the hits by plane and azimuth, and returns the number in the fullest bin.

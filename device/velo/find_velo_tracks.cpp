@@ -1,5 +1,6 @@
 // There is no field in the Velo, so tracks are straight, and those from the beam keep their azimuth. A sweep goes
 // through the planes from high z to low z. In each it first extends the chains that it has, then seeds new ones.
+// Dead sensors do not count: chains wait for the next live plane, and further seeds bridge them.
 // If the tracks show that the beam is not where the conditions put it, all is done again around the right place.
 #include "device/velo/find_velo_tracks.h"
 
@@ -7,6 +8,7 @@
 #include "device/kernel/kernel.h"
 #include "device/primitives/claim.h"
 #include "device/velo/beam_fit.h"
+#include "device/velo/dead_sensors.h"
 #include "device/velo/velo_search.h"
 
 namespace winnow {
@@ -29,9 +31,19 @@ struct SweepKind {
   bool is_second;
 };
 
+/// The planes of a seed's hits, in rising z.
+struct SeedPlanes {
+  int inner;
+  int middle;
+  int outer;
+
+  WINNOW_DEVICE bool has_gap() const { return outer - inner >= seed_length; }
+};
+
 struct Sweep {
   VeloHits hits;
   VeloSearch search;
+  DeadSensors dead;
   float window;
   /// The second sweep is over the few hits that the first left. It can afford wide windows and seeds with a gap.
   bool is_second;
@@ -67,6 +79,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     const Beamline beam = kind.around == Around::found_beam ? beam_of(velo_candidates) : *beamline;
     return {some_hits,
             {some_hits, chains.length, *velo_geometry, beam, {hit_error, kink_per_slope, least_kink}},
+            {hits, *velo_geometry},
             kind.is_second ? wide_window : beam_window,
             kind.is_second};
   }
@@ -84,23 +97,71 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     });
     for (int plane = velo_planes - seed_length; plane >= 0; --plane) {
       extend_chains_into(sweep, plane);
-      if (!pair_free_hits(sweep, plane + 1)) return Outcome::overflow;
-      complete_seeds(sweep, plane);
+      WINNOW_NO_UNROLL
+      for (int side = none; side < (sweep.dead.exist() ? 2 : 0); ++side) {
+        const SeedPlanes planes =
+            side == none ? SeedPlanes{plane, plane + 1, plane + 2} : bridge(sweep.dead, plane, side);
+        if (side != none && !open_bridge(sweep, planes, side)) continue;
+        if (!pair_free_hits(sweep, planes)) return Outcome::overflow;
+        complete_seeds(sweep, planes);
+      }
     }
     return Outcome::done;
+  }
+
+  /// The planes of a seed that steps over the dead modules of one side. Without a live module in `inner` it has no gap.
+  WINNOW_DEVICE static SeedPlanes bridge(const DeadSensors& dead, int inner, int side) {
+    if (dead.of_module(inner, side) == DeadSensors::whole_module) return {inner, inner + 1, inner + 2};
+    const int middle = dead.next_sound_plane(inner, side);
+    return {inner, middle, dead.next_sound_plane(middle, side)};
+  }
+
+  /// Tells whether these planes have seeds that were not yet sought, and if so withdraws the claims of earlier seeds.
+  WINNOW_DEVICE bool open_bridge(const Sweep& sweep, SeedPlanes planes, int side) const {
+    const SeedPlanes other = bridge(sweep.dead, planes.inner, 0);
+    const bool is_done = side == 1 && other.middle == planes.middle && other.outer == planes.outer;
+    if (!planes.has_gap() || planes.outer >= velo_planes || is_done) return false;
+    const int first = sweep.search.first_hit_of(planes.inner);
+    team.for_each(sweep.search.first_hit_of(planes.outer + 1) - first, [&](int index) {
+      chains.claim[first + index] = chains.middle_claim[first + index] = chains.outer_claim[first + index] = no_claim;
+    });
+    return true;
+  }
+
+  /// The last plane in which a chain may end and still get a hit in `plane`, if it crosses every dead sensor between.
+  WINNOW_DEVICE int last_plane_in_reach(const DeadSensors& dead, int plane) const {
+    int last = plane + 1;
+    for (int missed = 0; last < velo_planes - 1; ++last) {
+      if (!dead.are_in(last) && ++missed > max_missed_planes) break;
+    }
+    return last;
+  }
+
+  /// The number of planes above `plane` and below a chain's last hit in which the chain crosses no dead sensor.
+  WINNOW_DEVICE static Ints missed_planes(const Sweep& sweep, int plane, Ints hit, const VeloLine& line) {
+    Ints missed = 0;
+    for (int between = plane + 1;; ++between) {
+      const Mask is_passed = hit >= sweep.search.first_hit_of(between + 1);
+      if (!any(is_passed)) return missed;
+      missed += one_if(is_passed && !sweep.dead.are_crossed(between, line));
+    }
   }
 
   /// Each chain claims the nearest hit, and each hit goes to the chain that fits it best.
   WINNOW_DEVICE void extend_chains_into(const Sweep& sweep, int plane) const {
     const int first = sweep.search.first_hit_of(plane + 1);
-    const int end = sweep.search.first_hit_of(min(plane + 2 + max_missed_planes, velo_planes));
+    const int last_plane = last_plane_in_reach(sweep.dead, plane);
+    const int end = sweep.search.first_hit_of(last_plane + 1);
     const int active_hits = list_active_hits(first, end, [&](Lanes hit) { return hit.load(chains.is_end) != 0; });
 
     team.for_each_lanes(active_hits, [&](Lanes active_hit) {
       const Ints hit = first + active_hit.load_or_first(chains.active_hit);
       const Ints last_but_two = gather(chains.previous, gather(chains.previous, hit));
       const VeloLine line = line_through(points_of(sweep.hits, last_but_two), points_of(sweep.hits, hit));
-      const VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_chi2, active_hit.active());
+      Mask is_in_reach = active_hit.active();
+      if (last_plane > plane + 1 + max_missed_planes)
+        is_in_reach = is_in_reach && missed_planes(sweep, plane, hit, line) <= max_missed_planes;
+      const VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_chi2, is_in_reach);
       active_hit.store(chains.best_hit, match.hit);
       for_lanes_in(
           match.hit != none, [&](int chosen, float chi2, int chain) { claim(chains.claim[chosen], chi2, chain); },
@@ -114,17 +175,17 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     });
   }
 
-  /// Lists the pairs of a free hit in this plane and one in the plane before. Returns false if they overflow.
-  WINNOW_DEVICE bool pair_free_hits(const Sweep& sweep, int plane) const {
-    const int first = sweep.search.first_hit_of(plane);
-    const int end = sweep.search.first_hit_of(plane + 1);
+  /// Lists the pairs of a free hit in the middle plane and one in the outer. Returns false if they overflow.
+  WINNOW_DEVICE bool pair_free_hits(const Sweep& sweep, SeedPlanes planes) const {
+    const int first = sweep.search.first_hit_of(planes.middle);
+    const int end = sweep.search.first_hit_of(planes.middle + 1);
     const int active_hits = list_active_hits(first, end, [&](Lanes hit) { return hit.load(chains.length) == 0; });
     if (!pairs.resize(active_hits * VeloPairs::per_hit)) return false;
 
     team.for_each_lanes(active_hits, [&](Lanes active_hit) {
       const Floats pseudo_phi = points_of(sweep.hits, first + active_hit.load(chains.active_hit)).pseudo_phi;
       const auto partners =
-          sweep.search.nearest_in_phi<VeloPairs::per_hit>(plane + 1, pseudo_phi, sweep.window, active_hit.active());
+          sweep.search.nearest_in_phi<VeloPairs::per_hit>(planes.outer, pseudo_phi, sweep.window, active_hit.active());
       WINNOW_UNROLL
       for (int place = 0; place < VeloPairs::per_hit; ++place)
         active_hit.store(pairs.doublet_partner[place], partners[place]);
@@ -145,7 +206,8 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
   }
 
   /// Each pair finds a third hit and claims all three. Those that win them become chains.
-  WINNOW_DEVICE void complete_seeds(const Sweep& sweep, int plane) const {
+  WINNOW_DEVICE void complete_seeds(const Sweep& sweep, SeedPlanes planes) const {
+    const int plane = planes.inner;
     team.for_each_lanes(pairs.size(), [&](Lanes pair) {
       const Ints outer = pair.load_or_first(pairs.outer);
       const Ints middle = pair.load_or_first(pairs.middle);
@@ -153,7 +215,10 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
       const VeloPoints middle_point = points_of(sweep.hits, middle);
       const VeloLine line = line_through(outer_point, middle_point);
       const Floats delta_phi = pseudo_phi_between(outer_point.pseudo_phi, middle_point.pseudo_phi);
-      const Mask is_seed = pair.active() && fma(line.tx, line.tx, line.ty * line.ty) < square(steepest_seed);
+      Mask is_seed = pair.active() && fma(line.tx, line.tx, line.ty * line.ty) < square(steepest_seed);
+      for (int between = plane + 1; planes.has_gap() && between < planes.outer; ++between) {
+        if (between != planes.middle) is_seed = is_seed && sweep.dead.are_crossed(between, line);
+      }
       VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_seed_chi2, is_seed);
 
       // Where the two sides overlap, a track from the beam can slip between the modules of a plane.
@@ -217,6 +282,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     team.for_each_lanes(found, [&](Lanes item) {
       const Lanes track{first + item.first, first + item.end};
       for (int index = 0; index < velo_planes; ++index) track.store(velo_candidates.hit[index], none);
+      track.store(velo_candidates.dead_planes, 0);
     });
     team.for_each(found, [&](int index) {
       int count = 0;

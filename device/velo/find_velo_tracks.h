@@ -77,7 +77,7 @@ struct FindVeloTracks {
   WINNOW_PROPERTY(float, max_triplet_score, 6.F, "",
                   "Maximum score of a three-hit track in the first sweep; a worse one frees its hits for the second");
   WINNOW_PROPERTY(int, max_missed_planes, 2, "",
-                  "Maximum number of planes in a row without a hit; a track can slip between the two sides", 0, 4);
+                  "Maximum number of live planes in a row without a hit; a track can slip between the two sides", 0, 4);
   WINNOW_PROPERTY(float, min_beam_shift, 50 * um, "mm",
                   "Minimum distance from the conditions' beam at which the fitted beam replaces it");
   WINNOW_PROPERTY(float, max_beam_shift, 5 * mm, "mm",

@@ -1,5 +1,5 @@
 // Three hits line up by chance quite often. A real track is short because it leaves the sensors or starts late, so the
-// network is told where the line would have crossed the planes on either side.
+// network is told where the line would have crossed the next live planes on either side.
 #include "device/velo/select_velo_tracks.h"
 
 #include "device/event_model/lhcb_id.h"
@@ -8,6 +8,8 @@
 #include "device/primitives/network.h"
 #include "device/primitives/vector3.h"
 #include "device/tracking/velo_points.h"
+#include "device/velo/dead_sensors.h"
+#include "device/velo/velo_search.h"
 
 namespace winnow {
 namespace {
@@ -21,6 +23,15 @@ constexpr float beyond_sensors = 55 * mm;
 constexpr float last_collision_z = 150 * mm;
 /// Steeper tracks miss the UT.
 constexpr float spectrometer_slope = 0.3F;
+
+/// The planes without a hit in which a track crosses a dead sensor: between its hits, and in a row on each side.
+struct DeadPlanes {
+  Ints below = 0;
+  Ints between = 0;
+  Ints above = 0;
+
+  WINNOW_DEVICE Ints total() const { return below + between + above; }
+};
 
 struct VeloTrackSelector : Kernel<SelectVeloTracks> {
   WINNOW_DEVICE Outcome run() const {
@@ -39,6 +50,7 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
       const Ints track = row.load_or_first(verdicts.kept);
       const Ints count = gather(candidates.hit_count, track);
       row.store(velo_tracks.hit_count, count);
+      row.store(velo_tracks.dead_planes, dead_planes_of(track).total());
       for (int index = 0, longest = highest(count); index < velo_planes; ++index) {
         row.store(velo_tracks.hit[index], index < longest ? gather(candidates.hit[index], track) : Ints{none});
       }
@@ -46,12 +58,36 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
     return Outcome::done;
   }
 
+  WINNOW_DEVICE Ints hit_of(Ints track, Ints index) const {
+    return gather(candidates.hit.all(), index * candidates.hit.stride() + track);
+  }
+
+  WINNOW_DEVICE DeadPlanes dead_planes_of(Ints track) const {
+    const DeadSensors dead(hits, *velo_geometry);
+    DeadPlanes found;
+    if (!dead.exist()) return found;
+    const Ints last_index = gather(candidates.hit_count, track) - 1;
+    const VeloLine line = line_through(points_of(hits, hit_of(track, last_index)), points_of(hits, hit_of(track, 0)));
+    Ints with_hit = 0;
+    for (int index = 0, longest = highest(last_index); index <= longest; ++index)
+      with_hit = with_hit | only_bit(plane_of(hit_of(track, min(Ints{index}, last_index))));
+
+    const Ints first_plane = plane_of(hit_of(track, 0));
+    const Ints last_plane = plane_of(hit_of(track, last_index));
+    for (int plane = 0; plane < velo_planes; ++plane) {
+      const Mask is_dead = (with_hit >> plane & 1) == 0 && dead.are_crossed(plane, line);
+      found.below = select(plane < first_plane, select(is_dead, found.below + 1, Ints{0}), found.below);
+      found.between += one_if(is_dead && plane > first_plane && plane < last_plane);
+      found.above += one_if(is_dead && plane == last_plane + found.above + 1);
+    }
+    return found;
+  }
+
   WINNOW_DEVICE void classify(Lanes row) const {
     const Ints track = row.load_or_first(velo_features.track);
     const Ints count = gather(candidates.hit_count, track);
-    const auto hit_at = [&](Ints index) {
-      return gather(candidates.hit.all(), index * candidates.hit.stride() + track);
-    };
+    const auto hit_at = [&](Ints index) { return hit_of(track, index); };
+    const DeadPlanes dead = dead_planes_of(track);
     const Ints first_plane = plane_of(hit_at(0));
     const Ints last_plane = plane_of(hit_at(count - 1));
     const Vector3 first = point(hit_at(0));
@@ -67,11 +103,13 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
     const Floats slope2 = square(slope.x) + square(slope.y) + square(1 * mrad);
     const Floats beam_z = first.z - (first.x * slope.x + first.y * slope.y) / slope2;
     const Mask is_forward = beam_z < (first.z + last.z) * 0.5F;
-    const Floats inward = radius_in(select(is_forward, first_plane - 1, last_plane + 1));
-    const Floats outward = radius_in(select(is_forward, last_plane + 1, first_plane - 1));
+    const Ints plane_below = first_plane - dead.below - 1;
+    const Ints plane_above = last_plane + dead.above + 1;
+    const Floats inward = radius_in(select(is_forward, plane_below, plane_above));
+    const Floats outward = radius_in(select(is_forward, plane_above, plane_below));
     const std::array<Floats, VeloFeatures::count> features{
         to_float(count),
-        to_float(last_plane - first_plane + 1 - count),
+        to_float(last_plane - first_plane + 1 - count - dead.between),
         log(slope2),
         log(miss2(point(hit_at(1))) + miss2(point(hit_at(count - 2))) + square(15 * um)),
         log(last.z - first.z),
@@ -85,7 +123,9 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
         clamp(outward, outer_edge, beyond_sensors),
         log(to_float(hits.size())),
     };
-    const Floats log_odds = evaluate(*network, features, row, velo_features.value);
+    // The network knows that a track from the beam is seldom short, but not that dead planes have made it so.
+    const Floats log_odds =
+        fma(to_float(dead.total()), dead_plane_log_odds, evaluate(*network, features, row, velo_features.value));
     const Mask reaches_ut = (is_forward || first.z > last_collision_z) && slope2 < square(spectrometer_slope);
     const Floats needed = select(reaches_ut, Floats{min_probability}, Floats{min_other_probability});
     for_lanes_in(

@@ -37,6 +37,8 @@ struct SelectVeloTracks {
   WINNOW_PROPERTY(
       float, min_other_probability, 0.993F, "",
       "Minimum probability that a short track which misses the UT, and serves only vertices, is not a ghost", 0, 1);
+  WINNOW_PROPERTY(float, dead_plane_log_odds, 1.F, "",
+                  "Added to the log-odds of a short track for each plane in which it crosses a dead sensor", 0, 100);
 };
 
 }  // namespace winnow
