@@ -1,7 +1,7 @@
 """The trigger of 2020: the event cut, forward tracking above a pT threshold, and that year's lines."""
 
 from winnow_config import Sequence
-from winnow_config.algorithms import DecodeMuon, GlobalEventCut, IdentifyMuons
+from winnow_config.algorithms import DecodeMuon, GlobalEventCut, IdentifyMuons, MonitorCurvature
 from winnow_config.blocks.menu_2020 import menu_2020
 from winnow_config.blocks.reconstruction import reconstruct_forward_tracks, reconstruct_velo
 from winnow_config.units import MeV
@@ -18,6 +18,6 @@ sequence = Sequence(
         fitted_tracks=long_tracks.fitted,
         muon_ids=IdentifyMuons(long_tracks.tracks, DecodeMuon().muon_hits).muon_ids,
     ),
-    keep=[velo.histograms],
+    keep=[velo.histograms, MonitorCurvature(long_tracks.tracks).curvature_histograms],
     event_cut=event_cut,
 )

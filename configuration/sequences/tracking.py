@@ -1,9 +1,11 @@
 """The tracks and primary vertices of hlt1_pp."""
 
 from winnow_config import Sequence
+from winnow_config.algorithms import MonitorCurvature
 from winnow_config.blocks.reconstruction import reconstruct_all_tracks, reconstruct_velo
 
 velo = reconstruct_velo()
 tracks = reconstruct_all_tracks(velo)
 assert tracks.downstream
-sequence = Sequence(keep=[velo.histograms, tracks.long.fitted, tracks.downstream])
+curvature = MonitorCurvature(tracks.long.tracks).curvature_histograms
+sequence = Sequence(keep=[velo.histograms, tracks.long.fitted, tracks.downstream, curvature])

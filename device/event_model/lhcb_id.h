@@ -10,6 +10,7 @@ inline constexpr int velo_tag = 0x2 << tag_shift;
 inline constexpr int ut_tag = 0x3 << tag_shift;
 inline constexpr int scifi_tag = 0x5 << tag_shift;
 
+inline constexpr int velo_sensor_shift = 18;
 inline constexpr int velo_plane_shift = 21;
 inline constexpr int velo_plane_mask = 0x1F;
 

@@ -8,8 +8,12 @@ namespace winnow {
 struct Odin : Table {
   static constexpr TableInfo info{.product = "odin", .candidate = "event", .is_of_event = true};
   /// Bits of the event type.
+  static constexpr int open_velo_event = 0x1;
   static constexpr int no_bias_event = 0x4;
   static constexpr int luminosity_event = 0x8;
+  /// Bits of the crossing type.
+  static constexpr int beam_one_crossing = 0x1;
+  static constexpr int beam_two_crossing = 0x2;
 
   WINNOW_TABLE(Odin, Capacity{.fixed = 1});
   WINNOW_COLUMN(int, event_type);

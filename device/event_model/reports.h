@@ -44,12 +44,15 @@ struct LuminosityCounters : Table {
   static constexpr int scifi_stations = 3;
   static constexpr int scifi_modules = 6;
   static constexpr int ecal_areas = 3;
+  static constexpr int listed_vertices = 10;
   enum Count { velo_tracks, fiducial_tracks, vertices, fiducial_vertices, muon_stubs, counts };
 
   WINNOW_TABLE(LuminosityCounters, Capacity{});
   WINNOW_ARRAY(int, count, counts);
   WINNOW_ARRAY(int, tracks_by_eta, eta_bins);
   WINNOW_ARRAY(float, vertex_position, 3);
+  WINNOW_ARRAY(float, vertex_z, listed_vertices);                     // of as many as there are, then 0
+  WINNOW_ARRAY(int, velo_hits, 2 * velo_planes);                      // by plane, and then inner and outer sensors
   WINNOW_ARRAY(int, scifi_hits, scifi_stations * 2 * scifi_modules);  // by station, side and module
   WINNOW_ARRAY(int, muon_digits, muon_stations* muon_regions);
   WINNOW_ARRAY(float, ecal_energy, 1);

@@ -1,1 +1,1 @@
-winnow_stage(filters global_event_cut)
+winnow_stage(filters global_event_cut require_beams)

@@ -21,6 +21,8 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
     if ((odin.event_type[0] & Odin::luminosity_event) == 0) return Outcome::rejected;
     count_tracks();
     count_vertices();
+    list_vertices();
+    count_velo_hits();
     count_scifi_hits();
     team.for_each(muon_stations * muon_regions,
                   [&](int region) { luminosity_counters.muon_digits[region] = muon_hits.digit_count[region]; });
@@ -68,6 +70,9 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
     return bin;
   }
 
+  /// The vertices are in order of z, so always taking the first would shift the luminous region.
+  WINNOW_DEVICE int chosen_vertex() const { return static_cast<int>(event.id.event % max(vertices.size(), 1)); }
+
   WINNOW_DEVICE void count_vertices() const {
     const Beamline beam = beam_of(states);
     const int fiducial = sum_of(team, vertices.size(), [&](int vertex) {
@@ -78,11 +83,28 @@ struct LuminosityCounter : Kernel<CountLuminosity> {
     team.once([&] {
       luminosity_counters.count[Counters::vertices] = vertices.size();
       luminosity_counters.count[Counters::fiducial_vertices] = fiducial;
-      // The vertices are in order of z, so always taking the first would shift the luminous region.
-      const int chosen = static_cast<int>(event.id.event % max(vertices.size(), 1));
+      const int chosen = chosen_vertex();
       luminosity_counters.vertex_position[0] = vertices.size() > 0 ? vertices.x[chosen] : 0.F;
       luminosity_counters.vertex_position[1] = vertices.size() > 0 ? vertices.y[chosen] : 0.F;
       luminosity_counters.vertex_position[2] = vertices.size() > 0 ? vertices.z[chosen] : 0.F;
+    });
+  }
+
+  WINNOW_DEVICE void list_vertices() const {
+    team.for_each(Counters::listed_vertices, [&](int place) {
+      luminosity_counters.vertex_z[place] =
+          place < vertices.size() ? vertices.z[(chosen_vertex() + place) % vertices.size()] : 0.F;
+    });
+  }
+
+  /// The sensors next to the beam have even numbers.
+  WINNOW_DEVICE void count_velo_hits() const {
+    Column<int>& counts = luminosity_counters.velo_hits;
+    fill(team, counts.size(), counts, 0);
+    team.for_each(velo_hits.size(), [&](int hit) {
+      const int id = velo_hits.id[hit];
+      const int plane = id >> lhcb_id::velo_plane_shift & lhcb_id::velo_plane_mask;
+      atomic_add(counts[2 * plane + (id >> lhcb_id::velo_sensor_shift & 1)], 1);
     });
   }
 

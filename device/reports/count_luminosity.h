@@ -20,6 +20,7 @@ struct CountLuminosity {
   WINNOW_INPUT(MuonStubs, muon_stubs);
   WINNOW_INPUT(EcalDigits, ecal_digits);
   WINNOW_INPUT(EndVeloStates, exits, links(velo_track, states));
+  WINNOW_INPUT(VeloHits, velo_hits);
   WINNOW_OUTPUT(LuminosityCounters, luminosity_counters, own_rows);
   WINNOW_CONDITION(EcalGeometry, ecal_geometry);
   WINNOW_PROPERTY(float, fiducial_z, 300 * mm, "mm", "Half the length of the fiducial volume");

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "device/event_model/calo.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/tracks.h"
@@ -47,6 +49,31 @@ bool are_vertices_lacking(const Sequence& sequence, const Tally& tally) {
          tracks > max_per_vertex * rows_of<PrimaryVertices>(sequence, tally);
 }
 
+/// Without a field nine long tracks in ten seem stiff, and few seem soft. With one, collisions give about one soft
+/// track for every two that fly backwards in the Velo, whatever stiff ones a signal adds. A gun sends none backwards.
+bool is_field_off(const Sequence& sequence, const Tally& tally) {
+  constexpr std::int64_t enough_backward_tracks = 200;
+  constexpr std::int64_t min_backward_per_soft_track = 6;
+  const std::span histograms = tally.histograms.all();
+  const auto curvature = std::ranges::find(histograms, "track_qop_per_gev", &Histograms::Histogram::name);
+  const auto exits = std::ranges::find(sequence.buffers, std::string_view(EndVeloStates::type_name),
+                                       [](const Buffer& it) { return std::string_view(it.type->name); });
+  if (curvature == histograms.end() || exits == sequence.buffers.end()) return false;
+  // The two bins in the middle have the tracks above 100 GeV.
+  const std::size_t middle = curvature->counts.size() / 2;
+  const std::int64_t stiff = curvature->counts[middle - 1] + curvature->counts[middle];
+  const std::int64_t soft = std::reduce(curvature->counts.begin(), curvature->counts.end()) - stiff;
+  const std::int64_t backward =
+      rows_of<VeloTracks>(sequence, tally) - rows_of(static_cast<int>(exits - sequence.buffers.begin()), tally);
+  return backward >= enough_backward_tracks && stiff > soft && backward > min_backward_per_soft_track * soft;
+}
+
+/// The events that were sound, but that the lines for collisions were not let to judge.
+std::int64_t events_without_collisions(const Sequence& sequence, const Tally& tally) {
+  const auto filter = std::ranges::find(sequence.steps, "require_beams", &Step::name);
+  return filter == sequence.steps.end() ? 0 : tally.events - tally.flagged - tally.step_events[filter->number];
+}
+
 /// The detectors that gave nothing, although another was busy.
 std::vector<std::string_view> silent_detectors(const Sequence& sequence, const Tally& tally) {
   constexpr std::int64_t enough_hits = 5000;
@@ -78,9 +105,21 @@ std::vector<std::string> warnings_of(const Sequence& sequence, const Tally& tall
   if (are_vertices_lacking(sequence, tally))
     lines.emplace_back(
         "few Velo tracks form vertices: the beam may be too far from where beamline.bin puts it to be found");
-  if (do_trackers_disagree(sequence, tally))
+  if (const std::int64_t count = events_without_collisions(sequence, tally); 2 * count > tally.events) {
+    lines.push_back(
+        fmt::format("the lines for collisions did not judge {} of {} events, since ODIN says that the beams do not "
+                    "collide or that the Velo is open",
+                    count, tally.events));
+  }
+  // Without a field the tracks' paths are misjudged, which is not the geometry's fault.
+  const bool has_field = !is_field_off(sequence, tally);
+  if (!has_field)
+    lines.emplace_back(
+        "the tracks are straight, so the magnet's field seems to be off and no momentum is right: use --sequence "
+        "hlt1_no_field");
+  if (has_field && do_trackers_disagree(sequence, tally))
     lines.emplace_back("few tracks go on from the UT to the SciFi: the geometry does not seem to fit these events");
-  if (does_ecal_disagree(sequence, tally))
+  if (has_field && does_ecal_disagree(sequence, tally))
     lines.emplace_back("few tracks point at energy in the ECAL: its geometry does not seem to fit these events");
   if (tally.beam.is_off()) {
     const Beamline offset = tally.beam.mean_offset();

@@ -84,6 +84,7 @@ std::string cause_of_flag(const EventResult& result) {
 
 Tally::Tally(const Sequence& sequence)
     : line_events(sequence.lines.size()),
+      step_events(sequence.steps.size()),
       buffer_rows(sequence.buffers.size()),
       histograms(sequence),
       buffer_digests(sequence.buffers.size()) {}
@@ -111,6 +112,8 @@ void Tally::add(const EventResult& result) {
   for (const auto& [loss, cause] : causes_of_losses) {
     if ((state.losses & bit_of(loss)) != 0) count(incomplete_by_cause, std::string(cause), 1);
   }
+  for (int step = 0; step < std::ssize(step_events); ++step)
+    step_events[step] += state.faults == 0 && result.bits.is_done(step) ? 1 : 0;
   if (!state.is_accepted()) return;
   ++accepted;
   for (int line = 0; line < std::ssize(line_events); ++line) line_events[line] += result.bits.fired(line) ? 1 : 0;
@@ -138,6 +141,7 @@ void Tally::merge(const Tally& other) {
   for (const auto& [cause, more] : other.flagged_by_cause) count(flagged_by_cause, cause, more);
   for (const auto& [cause, more] : other.incomplete_by_cause) count(incomplete_by_cause, cause, more);
   add_each(buffer_rows, other.buffer_rows);
+  add_each(step_events, other.step_events);
   add_each(line_events, other.line_events);
   histograms.merge(other.histograms);
   beam.merge(other.beam);

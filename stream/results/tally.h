@@ -36,6 +36,8 @@ struct Tally {
   /// Events in which some boards gave no data. One event can have several causes.
   Causes incomplete_by_cause;
   std::vector<std::int64_t> line_events;
+  /// For each step, the events that were not flagged and in which it was done. For a filter, those passed it.
+  std::vector<std::int64_t> step_events;
   /// The rows of each output buffer, summed over the events that were not flagged.
   std::vector<std::int64_t> buffer_rows;
   /// The histograms of the events that were not flagged.

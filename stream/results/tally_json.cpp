@@ -16,6 +16,7 @@ void for_each_field(SomeTally& tally, Visit visit) {
   visit("flagged_by_cause", tally.flagged_by_cause);
   visit("incomplete_by_cause", tally.incomplete_by_cause);
   visit("line_events", tally.line_events);
+  visit("step_events", tally.step_events);
   visit("buffer_rows", tally.buffer_rows);
   visit("collisions", tally.beam.collisions);
   visit("positive_um", tally.beam.positive_um);
@@ -45,6 +46,7 @@ Tally tally_from(const nlohmann::json& json, const Sequence& sequence) {
     return std::ssize(histogram.counts) != histogram.binning.places();
   };
   if (tally.line_events.size() != sequence.lines.size() || tally.buffer_rows.size() != buffers ||
+      tally.step_events.size() != sequence.steps.size() ||
       std::ranges::any_of(tally.histograms.all(), has_other_bins) || tally.buffer_digests.size() != buffers) {
     throw std::runtime_error("the counts are of another sequence");
   }

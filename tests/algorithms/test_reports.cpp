@@ -86,6 +86,17 @@ TEST_CASE("the fiducial volume is a cylinder about the beam, and the event's num
   CHECK(first_values(test.count().vertex_position, 3) == std::vector<float>{1, -2, 299});
   ++test.event().id.event;
   CHECK(first_values(test.count().vertex_position, 3) == std::vector<float>{1, -2, -299});
+  CHECK(first_values(test.count().vertex_z, 10) == std::vector<float>{-299, 0, 301, -301, 0, 9, 299, -299, 0, 0});
+}
+
+TEST_CASE("Velo hits are counted by plane, on the inner and on the outer sensors") {
+  LuminosityTest test;
+  VeloHits& hits = test.rows(test.algorithm.velo_hits, 6);
+  for (int hit = 0; const int sensor : {0, 2, 6, 7, 8, 207}) hits.id[hit++] = 0x2003FFFF | sensor << 18;
+  std::vector<int> expected(52);
+  expected[0] = 3;
+  expected[1] = expected[2] = expected[51] = 1;
+  CHECK(first_values(test.count().velo_hits, 52) == expected);
 }
 
 TEST_CASE("Velo tracks are counted by eta, which is negative unless they fly to the magnet") {

@@ -94,6 +94,13 @@ def test_a_step_is_gated_by_the_filters_that_all_its_consumers_share(generate):
     ]
 
 
+def test_when_gates_a_line_but_not_what_it_reads(generate):
+    generated = generate("lines=[Line('Muon', track, is_muon).when(CutOnSize())]")
+    found = steps(generated)
+    assert "cut_on_size" in found
+    assert not any("cut_on_size" in needs for needs in found.values())
+
+
 def test_one_ungated_consumer_ungates_what_it_reads(generate):
     found = steps(generate("keep=[muons], event_cut=CutOnSize(), lines=[Line('Any', track, always)]"))
     assert found["find_tracks"] == {"decode_hits"}

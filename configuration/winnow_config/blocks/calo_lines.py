@@ -15,6 +15,10 @@ LOW_MASS_SLICES = [5 * MeV, 30 * MeV, 100 * MeV, 200 * MeV, 300 * MeV]
 behind_gas_cell = q.z >= GAS_CELL_END
 
 
+def high_et(velo_track: Candidates, bremsstrahlung: Table) -> Line:
+    return PpLine("Hlt1SingleHighEt", velo_track, q.column(bremsstrahlung, "transverse_energy", MeV) > 15 * GeV)
+
+
 def single_electrons(track: Candidates, velo_track: Candidates, bremsstrahlung: Table) -> list[Line]:
     displaced = q.displaced_track_curve(min_pt=1 * GeV, min_chi2_ip=3, of=q.recovered_pt)
     hard = (q.recovered_pt > 6 * GeV) & (q.chi2_per_ndf < 100)
@@ -23,7 +27,7 @@ def single_electrons(track: Candidates, velo_track: Candidates, bremsstrahlung: 
         PpLine("Hlt1TrackElectronMVA", track, q.is_electron & (q.chi2_per_ndf < 2.5) & displaced & from_beam_collision),
         PpLine("Hlt1SingleHighPtElectron", track, q.is_electron & hard & behind_gas_cell),
         PpLine("Hlt1DisplacedLeptons", track, lepton, at_least=2),
-        PpLine("Hlt1SingleHighEt", velo_track, q.column(bremsstrahlung, "transverse_energy", MeV) > 15 * GeV),
+        high_et(velo_track, bremsstrahlung),
     ]
 
 

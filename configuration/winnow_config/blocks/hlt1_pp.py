@@ -6,18 +6,17 @@ from winnow_config.algorithms import (
     ClassifyMuons,
     ComputeImpactParameters,
     CountActivity,
-    CountLuminosity,
-    DecodeEcal,
     DecodeMuon,
     DecodeOdin,
-    DecodeScifi,
     FindMuonStubs,
     FindTwoTrackVertices,
     GlobalEventCut,
     IdentifyMuons,
+    MonitorCurvature,
     MonitorTracks,
     PairPhotons,
     PairVertices,
+    RequireBeams,
     ScoreTwoTrackVertices,
 )
 from winnow_config.blocks import calo_lines, hadron_lines, muon_lines, smog2_lines, technical_lines
@@ -64,10 +63,11 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering 
     ).two_track_vertices
     attached = AttachPhotons(vertices, fitted, primaries, calo.photons).vertex_photons
 
+    odin = DecodeOdin().odin
     related = (fitted, impacts, muons, primaries, calo.electrons)
     track = Candidates(*related)
     two_track = Candidates(vertices, *related, attached, calo.photons)
-    velo_track = Candidates(velo.tracks, velo.states, DecodeOdin().odin)
+    velo_track = Candidates(velo.tracks, velo.states, odin)
     lines = [
         *hadron_lines.heavy_flavour(track, two_track, column(scores, "score")),
         *hadron_lines.strange(
@@ -79,8 +79,10 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering 
         *calo_lines.dielectrons(Candidates(dielectrons, *related)),
         *calo_lines.photons(Candidates(PairPhotons(calo.photons).diphotons, calo.photons, primaries), two_track),
         *technical_lines.alignment(track, two_track),
-        *technical_lines.monitoring(velo_track, activity, GlobalEventCut()),
     ]
+    collisions = RequireBeams(odin)
+    lines = [line.when(collisions) for line in lines]
+    lines += technical_lines.monitoring(velo_track, activity, GlobalEventCut())
     if tracks.downstream:
         far_impacts = ComputeImpactParameters(
             tracks.downstream, primaries, name="compute_downstream_impacts"
@@ -97,20 +99,15 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering 
             max_prompt_chi2_ip=0,
             in_field=True,
         ).two_track_vertices
-        lines += hadron_lines.downstream(Candidates(far_vertices, tracks.downstream, far_impacts, primaries))
+        far_pair = Candidates(far_vertices, tracks.downstream, far_impacts, primaries)
+        lines += [line.when(collisions) for line in hadron_lines.downstream(far_pair)]
     if not use_ut:
         lines = [line.as_tuned_in("hlt1_pp_no_ut") for line in lines]
     if smog2:
-        lines += smog2_lines.lines(velo_track, track, two_track, activity)
-    luminosity = CountLuminosity(
-        DecodeOdin().odin,
-        velo.states,
-        primaries,
-        DecodeScifi().scifi_hits,
-        muon_hits,
-        stubs,
-        DecodeEcal().ecal_digits,
-        velo.exits,
-    )
+        # Only beam 1 sends its debris into the detector, and the cell opens with the Velo.
+        target = RequireBeams(odin, name="require_gas_target", beam_two=False)
+        lines += [line.when(target) for line in smog2_lines.lines(velo_track, track, two_track, activity)]
+    luminosity = technical_lines.luminosity_counters(velo, stubs)
+    curvature = MonitorCurvature(tracks.long.tracks).curvature_histograms
     histograms = MonitorTracks(fitted, vertices, muons, primaries).track_histograms
-    return Sequence(lines=lines, keep=[luminosity.luminosity_counters, velo.histograms, histograms])
+    return Sequence(lines=lines, keep=[luminosity, velo.histograms, histograms, curvature])

@@ -24,15 +24,19 @@ def displaced_dimuon(min_mass: Measure) -> Cut:
     )
 
 
-def single_muons(track: Candidates, stubs: Table) -> list[Line]:
+def muon_stub(stubs: Table) -> Line:
     straight = (q.column(stubs, "x_chi2_per_ndf") < 1) & (q.column(stubs, "y_chi2_per_ndf") < 0.3)
+    return PpLine("Hlt1OneMuonTrackLine", Candidates(stubs), straight, prescale=1e-4)
+
+
+def single_muons(track: Candidates, stubs: Table) -> list[Line]:
     unidentified = (q.pt > 8 * GeV) & (q.p > 6 * GeV) & (q.chi2_per_ndf < 100)
     return [
         PpLine("Hlt1TrackMuonMVA", track, menu_2020.displaced_muon & from_beam_collision),
         PpLine("Hlt1SingleHighPtMuon", track, menu_2020.high_pt_muon & behind_gas_cell),
         PpLine("Hlt1SingleHighPtMuonNoMuID", track, unidentified & behind_gas_cell, prescale=0.01),
         PpLine("Hlt1LowPtMuon", track, menu_2020.low_pt_muon & from_beam_collision, prescale=0.003),
-        PpLine("Hlt1OneMuonTrackLine", Candidates(stubs), straight, prescale=1e-4),
+        muon_stub(stubs),
     ]
 
 

@@ -2,9 +2,11 @@
 
 from winnow_config import Candidates, Line, Step, Table, events
 from winnow_config import quantities as q
+from winnow_config.algorithms import CountLuminosity, DecodeEcal, DecodeMuon, DecodeOdin, DecodeScifi
 from winnow_config.blocks.menu_2020 import heavy_dimuon
 from winnow_config.blocks.muon_lines import displaced_dimuon, neutral_pair
 from winnow_config.blocks.preselections import d0
+from winnow_config.blocks.reconstruction import Velo
 from winnow_config.blocks.tuned_lines import PpLine
 from winnow_config.units import GeV, MeV, mm
 
@@ -41,3 +43,18 @@ def monitoring(velo_track: Candidates, activity: Table, event_cut: Step) -> list
         PpLine("Hlt1ODIN1kHzLumi", events(), q.is_luminosity & q.is_first_of_30_orbits),
         PpLine("Hlt1ODINNoBias", events(), q.is_no_bias, prescale=1e-4),
     ]
+
+
+def luminosity_counters(velo: Velo, stubs: Table) -> Table:
+    """What the events of the luminosity lines carry."""
+    return CountLuminosity(
+        DecodeOdin().odin,
+        velo.states,
+        velo.primary_vertices,
+        DecodeScifi().scifi_hits,
+        DecodeMuon().muon_hits,
+        stubs,
+        DecodeEcal().ecal_digits,
+        velo.exits,
+        velo.hits,
+    ).luminosity_counters

@@ -36,7 +36,7 @@ def schedule(sequence: Sequence) -> Schedule:
     requirements: list[tuple[list[Step], tuple[Step, ...]]] = [
         ([algorithms.DecodeOdin()], ()),
         ([table.producer for table in sequence.keep], sequence.event_cut),
-        *(([table.producer for table in line.tables], line.filters) for line in sequence.lines),
+        *(([*(table.producer for table in line.tables), *line.filters], line.gates) for line in sequence.lines),
         ([table.producer for tables in sequence.outputs.values() for table in tables], sequence.event_cut),
     ]
     kernels = line_kernels(sequence.lines)
@@ -57,7 +57,7 @@ def schedule(sequence: Sequence) -> Schedule:
         for step in with_ancestors([*its_filters, *needed]):
             shared.setdefault(step, set(its_filters)).intersection_update(its_filters)
     for kernel in kernels:
-        shared[kernel.step] = set.intersection(*(set(line.filters) for line in kernel.lines.values()))
+        shared[kernel.step] = set.intersection(*(set(line.gates) for line in kernel.lines.values()))
     shared |= {gatherer: shared[step] for step, gatherer in selection_reports.items()}
     gates = {step: [earlier for earlier in steps[:i] if earlier in shared[step]] for i, step in enumerate(steps)}
     return Schedule(steps, gates, kernels, selection_reports)

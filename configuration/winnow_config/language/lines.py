@@ -47,13 +47,21 @@ class Line:
         self.tables = tuple(scope.tables)
         self.columns = tuple(scope.columns)
         self.properties = (replace(_PRESCALE, default=_PRESCALE.checked(prescale, name)), *scope.thresholds)
+        # An event must pass all the filters for the line to fire, and those among the gates for its tables to be made.
         self.filters: tuple[Step, ...] = ()
+        self.gates: tuple[Step, ...] = ()
 
     def behind(self, *filters: Step) -> Line:
         """This line, for only the events that pass the filters."""
-        gated = copy.copy(self)
-        gated.filters += tuple(checked_filter(self.name, step) for step in filters)
+        gated = self.when(*filters)
+        gated.gates += filters
         return gated
+
+    def when(self, *filters: Step) -> Line:
+        """Like `behind`, but the tables that the line reads are made in the other events too."""
+        limited = copy.copy(self)
+        limited.filters += tuple(checked_filter(self.name, step) for step in filters)
+        return limited
 
     def as_tuned_in(self, sequence: str) -> Line:
         """This line, with the thresholds that were tuned for another sequence."""
