@@ -30,6 +30,7 @@ winnow_library(host
     mdf/salvage.cpp
     reports/decision_reports.cpp
     reports/hit_dumps.cpp
+    reports/luminosity_layout.cpp
     reports/luminosity_summary.cpp
     reports/mdf_output.cpp
     reports/routing_bits.cpp

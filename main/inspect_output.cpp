@@ -40,6 +40,17 @@ void print_routing_bits(const Bank& bank) {
   fmt::print("  routing bits: {}\n", fmt::join(bits, " "));
 }
 
+void print_luminosity(const Bank& bank, const std::optional<LineTable>& table) {
+  const auto values = table ? decode_luminosity(bank, table->luminosity) : decode_luminosity(bank);
+  if (!values) {
+    fmt::print("  luminosity: no layout is known for its key, {}\n", mdf::load<std::uint32_t>(bank.body));
+    return;
+  }
+  std::string text;
+  for (const auto& [name, value] : *values) text += fmt::format(" {}={:.10g}", printable(name), value);
+  fmt::print("  luminosity:{}\n", text);
+}
+
 }  // namespace
 
 void print_decisions(RawEvent event, const std::optional<LineTable>& table) {
@@ -52,7 +63,7 @@ void print_decisions(RawEvent event, const std::optional<LineTable>& table) {
 
 void print_reports(RawEvent event, const std::optional<LineTable>& table) {
   const Decisions decisions = decisions_of(event);
-  fmt::print("  configuration key: {}\n", decisions.configuration_key);
+  fmt::print("  configuration key: {}\n", decisions.tck);
   const SelectionReport report = decode_selection_report(event);
   for (const auto& [id, candidates] : report.lines)
     fmt::print("  line {}:{}\n", name_of(id, decisions, table), list_of(candidates));
@@ -65,10 +76,7 @@ void print_reports(RawEvent event, const std::optional<LineTable>& table) {
   }
   for (const Bank& bank : event) {
     if (bank.type == bank_type::routing_bits) print_routing_bits(bank);
-    if (bank.type != bank_type::luminosity_summary) continue;
-    std::string text;
-    for (const auto& [name, value] : decode_luminosity(bank)) text += fmt::format(" {}={:.10g}", name, value);
-    fmt::print("  luminosity:{}\n", text);
+    if (bank.type == bank_type::luminosity_summary) print_luminosity(bank, table);
   }
 }
 

@@ -27,7 +27,13 @@ template <class Number>
 Number parse_number(const char* name, const char* kind, const std::string& text, Number lowest, Number highest) {
   Number number{};
   const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  const auto [stop, error] = [&] {
+    if constexpr (std::is_integral_v<Number>) {
+      constexpr int hexadecimal = 16;
+      if (text.starts_with("0x")) return std::from_chars(text.data() + 2, end, number, hexadecimal);
+    }
+    return std::from_chars(text.data(), end, number);
+  }();
   if (error != std::errc{} || stop != end || !(number >= lowest && number <= highest)) {
     throw UsageError(fmt::format("{} takes a {} from {} to {}, not '{}'", as_typed(name), kind, lowest, highest, text));
   }

@@ -35,6 +35,10 @@ void declare_trigger_options(Options& options, RunSettings& run) {
   options.texts("set", "A.P=VALUE", run.property_settings, "change property P of algorithm or line A; may be repeated");
   options.text("parameters", "DIR", run.parameter_folder, "parameter files that replace the built-in ones");
   options.text("configuration", "F.json", run.configuration_file, "start from a saved configuration");
+  options.number("encoding-key", "N", run.encoding_key, 0, RunSettings::max_word,
+                 "the output's key for the table of line names (default a hash of them)");
+  options.number("tck", "N", run.tck, 0, RunSettings::max_word,
+                 "the output's TCK, as 0x1XXXXXXX (default the configuration's key)");
   options.text("monitor", "[HOST:]PORT", run.monitor_address,
                "offer counts and histograms to Prometheus (default host 127.0.0.1)");
 }

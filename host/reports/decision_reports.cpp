@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 #include "host/mdf/mdf_format.h"
-#include "host/reports/luminosity_summary.h"
 #include "host/system/file.h"
 #include "host/system/json_file.h"
 
@@ -24,15 +25,28 @@ constexpr int table_format_version = 1;
 constexpr std::size_t max_table_bytes = std::size_t{1} << 20;
 constexpr std::string_view name_suffix = "Decision";
 
-nlohmann::ordered_json luminosity_schema(LuminosityForm form) {
-  nlohmann::ordered_json schema{
-      {"key", luminosity_key(form)}, {"version", 0}, {"size", sizeof(std::uint32_t) * static_cast<int>(form)}};
-  for (const auto& [name, offset, size, shift, scale] : luminosity_fields(form)) {
+nlohmann::ordered_json luminosity_schema(const LuminosityLayout& layout) {
+  nlohmann::ordered_json schema{{"key", layout.key}, {"version", 0}, {"size", sizeof(std::uint32_t) * layout.words}};
+  for (const auto& [name, offset, size, shift, scale] : layout.fields) {
     auto& counter =
         schema["counters"].emplace_back(nlohmann::ordered_json{{"name", name}, {"offset", offset}, {"size", size}});
-    if (shift != 0) counter.update({{"shift", shift}, {"scale", scale}});
+    if (shift != 0 || scale != 1) counter.update({{"shift", shift}, {"scale", scale}});
   }
   return schema;
+}
+
+LuminosityLayout parse_schema(const nlohmann::ordered_json& schema) {
+  constexpr int word_bits = LuminosityField::word_bits;
+  LuminosityLayout layout{schema.at("key"), schema.at("size").get<int>() / static_cast<int>(sizeof(std::uint32_t))};
+  for (const auto& counter : schema.at("counters")) {
+    const LuminosityField field{counter.at("name"), counter.at("offset"), counter.at("size"),
+                                counter.value("shift", 0.), counter.value("scale", 1.)};
+    if (field.offset < 0 || field.offset / word_bits >= layout.words || field.size < 1 ||
+        field.size > word_bits - field.offset % word_bits)
+      throw std::out_of_range("a counter does not lie within a word of the bank");
+    layout.fields.push_back(field);
+  }
+  return layout;
 }
 
 LineTable parse_table(const nlohmann::ordered_json& json) {
@@ -42,22 +56,34 @@ LineTable parse_table(const nlohmann::ordered_json& json) {
     if (name.ends_with(name_suffix)) name.resize(name.size() - name_suffix.size());
     table.names[std::stoi(id)] = name;
   }
+  for (const auto& schema : json.value("luminosity", nlohmann::ordered_json::array()))
+    table.luminosity.push_back(parse_schema(schema));
   return table;
 }
 
 }  // namespace
 
-std::uint32_t line_key(std::span<const std::string> line_names) {
+LineIds::LineIds(std::span<const std::string> menu, Conventions conventions, std::optional<std::uint32_t> given_key)
+    : of_line(menu.size()) {
+  std::vector<int> order(menu.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (conventions == Conventions::from_2024) std::ranges::sort(order, [&](int a, int b) { return menu[a] < menu[b]; });
   std::string text;
-  for (const std::string& name : line_names) text.append(name).push_back('\n');
-  return mdf::hash(std::as_bytes(std::span(text)));
+  for (const int line : order) {
+    names.push_back(menu[line]);
+    of_line[line] = static_cast<int>(names.size());
+    text.append(menu[line]).push_back('\n');
+  }
+  key = given_key.value_or(mdf::hash(std::as_bytes(std::span(text))));
 }
 
-std::vector<std::uint32_t> encode_decisions(const EventBits& event, std::span<const std::string> line_names,
-                                            std::uint32_t configuration_key) {
-  std::vector<std::uint32_t> words{line_key(line_names), configuration_key, hlt1_task};
-  for (int line = 0; line < std::ssize(line_names); ++line) {
-    words.push_back((line + 1U) << id_shift | first_stage | one_candidate | (event.fired(line) ? fired_bit : 0));
+std::vector<std::uint32_t> encode_decisions(const EventBits& event, const LineIds& ids, std::uint32_t tck) {
+  std::vector<std::uint32_t> words{ids.key, tck, hlt1_task};
+  const std::size_t leading_words = words.size();
+  words.resize(leading_words + ids.of_line.size());
+  for (int line = 0; line < std::ssize(ids.of_line); ++line) {
+    const std::uint32_t id = ids.of_line[line];
+    words[leading_words + id - 1] = id << id_shift | first_stage | one_candidate | (event.fired(line) ? fired_bit : 0);
   }
   return words;
 }
@@ -66,15 +92,14 @@ Decisions decode_decisions(const Bank& bank) {
   if (bank.version != 2 && bank.version != decision_reports_version) {
     throw std::runtime_error(fmt::format("HltDecReports version {}; winnow reads 2 and 3", bank.version));
   }
-  // The bank starts with the key of the lines (from version 3 on), the key of the configuration, and the task ID.
+  // The bank starts with the key of the lines (from version 3 on), the TCK, and the task ID.
   const std::size_t leading_words = bank.version == 2 ? 2 : 3;
   constexpr std::size_t word_bytes = sizeof(std::uint32_t);
   if (bank.body.size() < leading_words * word_bytes || bank.body.size() % word_bytes != 0) {
     throw std::runtime_error("HltDecReports is cut short");
   }
-  Decisions decisions{
-      .key = bank.version == 2 ? 0 : mdf::load<std::uint32_t>(bank.body),
-      .configuration_key = mdf::load<std::uint32_t>(bank.body.subspan((leading_words - 2) * word_bytes))};
+  Decisions decisions{.key = bank.version == 2 ? 0 : mdf::load<std::uint32_t>(bank.body),
+                      .tck = mdf::load<std::uint32_t>(bank.body.subspan((leading_words - 2) * word_bytes))};
   for (std::size_t offset = leading_words * word_bytes; offset < bank.body.size(); offset += word_bytes) {
     const auto word = mdf::load<std::uint32_t>(bank.body.subspan(offset));
     if ((word & fired_bit) != 0) decisions.fired_ids.push_back(static_cast<int>(word >> id_shift));
@@ -84,19 +109,20 @@ Decisions decode_decisions(const Bank& bank) {
 
 std::string line_table_path(const std::string& mdf_path) { return mdf_path + ".lines.json"; }
 
-std::string line_table_text(std::span<const std::string> line_names) {
+std::string line_table_text(const LineIds& ids, Conventions conventions) {
   auto names = nlohmann::ordered_json::object();
-  for (const std::string& name : line_names) {
+  for (const std::string& name : ids.names) {
     const std::string id = std::to_string(names.size() + 1);
     names[id] = name + std::string(name_suffix);
   }
-  const nlohmann::ordered_json table{
-      {"format_version", table_format_version},
-      {"key", line_key(line_names)},
-      {"Hlt1SelectionID", names},
-      {"InfoID", nlohmann::ordered_json::object()},
-      {"version", "0"},
-      {"luminosity", {luminosity_schema(LuminosityForm::short_form), luminosity_schema(LuminosityForm::long_form)}}};
+  const nlohmann::ordered_json table{{"format_version", table_format_version},
+                                     {"key", ids.key},
+                                     {"Hlt1SelectionID", names},
+                                     {"InfoID", nlohmann::ordered_json::object()},
+                                     {"version", "0"},
+                                     {"luminosity",
+                                      {luminosity_schema(luminosity_layout(LuminosityForm::short_form, conventions)),
+                                       luminosity_schema(luminosity_layout(LuminosityForm::long_form, conventions))}}};
   return table.dump(2) + '\n';
 }
 

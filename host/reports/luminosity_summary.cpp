@@ -18,61 +18,10 @@ namespace {
 using Counters = LuminosityCounters;
 using Values = std::map<std::string, double>;
 
-constexpr int word_bits = 32;
+constexpr int word_bits = LuminosityField::word_bits;
 constexpr std::array ecal_areas{"Outer", "Middle", "Inner"};
-constexpr std::array scifi_sides{"Q02", "Q13"};
 
 std::uint32_t all_ones(const LuminosityField& field) { return ~0U >> (word_bits - field.size); }
-
-/// The names and sizes in each word of the short form, from bit 0 up.
-std::vector<std::vector<std::pair<std::string, int>>> short_words() {
-  return {{{"encodingKey", 32}},
-          {{"T0Low", 32}},
-          {{"T0High", 32}},
-          {{"BCIDLow", 32}},
-          {{"ECalEtot", 22}, {"SciFiT1M4", 10}},
-          {{"PlumeLumiOverthrLow", 22}, {"SciFiT2M4", 10}},
-          {{"PlumeLumiOverthrHigh", 22}, {"MuonHitsM2R1", 10}},
-          {{"ECalET", 20}, {"PlumeAvgLumiADC", 12}},
-          {{"ECalETInnerTop", 18}, {"BCIDHigh", 14}},
-          {{"ECalETMiddleTop", 18}, {"VeloVertexX", 14}},
-          {{"ECalETOuterTop", 18}, {"VeloVertexY", 14}},
-          {{"ECalETInnerBottom", 18}, {"VeloVertexZ", 14}},
-          {{"ECalETMiddleBottom", 18}, {"SciFiT1M123", 13}, {"GEC", 1}},
-          {{"ECalETOuterBottom", 18}, {"SciFiT2M123", 13}},
-          {{"SciFiT3M123", 13}, {"VeloTracks", 11}, {"MuonHitsM2R4", 8}},
-          {{"VeloFiducialTracks", 11}, {"SciFiT3M45", 11}, {"MuonHitsM2R2", 10}},
-          {{"VeloTracksEtaBin1", 9}, {"VeloTracksEtaBin2", 9}, {"VeloTracksEtaBin3", 9}, {"BXType", 2}},
-          {{"VeloTracksEtaBin4", 9}, {"VeloTracksEtaBin5", 9}, {"VeloTracksEtaBin6", 9}},
-          {{"MuonHitsM2R3", 9}, {"MuonHitsM3R1", 9}, {"MuonHitsM4R3", 9}},
-          {{"MuonHitsM3R2", 8}, {"MuonHitsM3R3", 8}, {"MuonHitsM4R1", 8}, {"MuonHitsM4R4", 8}},
-          {{"VeloTracksEtaBin0", 7}, {"VeloTracksEtaBin7", 7}, {"MuonHitsM3R4", 7}, {"MuonHitsM4R2", 7}},
-          {{"MuonTracks", 7}, {"VeloVertices", 6}, {"FiducialVeloVertices", 6}}};
-}
-
-std::string scifi_name(int station, int side, int module) {
-  return fmt::format("SciFiT{}{}M{}", station + 1, scifi_sides[side], module);
-}
-std::string plume_name(int channel) { return fmt::format("PlumeLumiADC{:02}", channel); }
-
-void add_long_words(std::vector<std::vector<std::pair<std::string, int>>>& words) {
-  for (int station = 0; station < Counters::scifi_stations; ++station) {
-    for (int module = 0; module < 4; ++module)
-      words.push_back({{scifi_name(station, 0, module), 13}, {scifi_name(station, 1, module), 13}});
-  }
-  for (int pair = 0; pair < PlumeReadout::LuminosityBoard::channels; ++pair)
-    words.push_back({{plume_name(2 * pair), 12}, {plume_name(2 * pair + 1), 12}});
-  words.push_back({{scifi_name(0, 0, 4), 10}, {scifi_name(0, 1, 4), 10}, {scifi_name(1, 0, 4), 10}});
-  words.push_back({{scifi_name(1, 1, 4), 10}, {scifi_name(2, 0, 4), 10}, {scifi_name(2, 1, 4), 10}});
-  words.push_back({{scifi_name(2, 0, 5), 10}, {scifi_name(2, 1, 5), 10}});
-}
-
-std::pair<double, double> shift_and_scale(std::string_view name) {
-  if (name == "ECalEtot") return {65536, 0.0667};
-  if (name.starts_with("ECalET")) return {name == "ECalET" ? 65536 : 16384, 0.2};
-  if (name == "VeloVertexX" || name == "VeloVertexY") return {8192, 1638.4};
-  return name == "VeloVertexZ" ? std::pair{8192., 16.384} : std::pair{0., 1.};
-}
 
 void add_odin(Values& values, const OdinBank& odin) {
   constexpr std::uint64_t bunches_per_orbit = 3564;
@@ -94,7 +43,7 @@ void add_plume(Values& values, const PlumeReadout& plume) {
     const auto& board = plume.luminosity[index];
     if (!board) continue;
     for (int place = 0; place < channels; ++place) {
-      values[plume_name(index * channels + place)] = board->adc[place];
+      values[plume_counter(index * channels + place)] = board->adc[place];
       sum += board->adc[place];
     }
     values[index == 0 ? "PlumeLumiOverthrLow" : "PlumeLumiOverthrHigh"] =
@@ -124,45 +73,53 @@ void add_counters(Values& values, const Counters& counters) {
   for (int index = 0; index < counters.scifi_hits.size(); ++index) {
     const int station = index / (2 * Counters::scifi_modules);
     const int module = index % Counters::scifi_modules;
-    values[scifi_name(station, index / Counters::scifi_modules % 2, module)] = counters.scifi_hits[index];
+    values[scifi_counter(station, index / Counters::scifi_modules % 2, module)] = counters.scifi_hits[index];
     const char* const outermost = station + 1 == Counters::scifi_stations ? "45" : "4";
     if (module > 0)
       values[fmt::format("SciFiT{}M{}", station + 1, module < 4 ? "123" : outermost)] += counters.scifi_hits[index];
   }
 }
 
-}  // namespace
+void add_velo_series(Values& values, const Counters& counters) {
+  for (int index = 0; index < counters.velo_hits.size(); ++index)
+    values[velo_hit_counter(index / 2, index % 2 == 1)] = counters.velo_hits[index];
+  for (int vertex = 0; vertex < std::min(counters.count[Counters::vertices], Counters::listed_vertices); ++vertex)
+    values[vertex_counter(vertex)] = counters.vertex_z[vertex];
+}
 
-std::vector<LuminosityField> luminosity_fields(LuminosityForm form) {
-  auto words = short_words();
-  if (form == LuminosityForm::long_form) add_long_words(words);
-  std::vector<LuminosityField> fields;
-  for (int word = 0; word < std::ssize(words); ++word) {
-    for (int offset = word * word_bits; const auto& [name, size] : words[word]) {
-      const auto [shift, scale] = shift_and_scale(name);
-      fields.push_back({name, offset, size, shift, scale});
-      offset += size;
+bool has_size_of(const Bank& bank, const LuminosityLayout& layout) {
+  return bank.body.size() == sizeof(std::uint32_t) * layout.words;
+}
+
+const LuminosityLayout* layout_for(const Bank& bank, std::span<const LuminosityLayout> given) {
+  const auto key = mdf::load<std::uint32_t>(bank.body);
+  if (const auto found = std::ranges::find(given, key, &LuminosityLayout::key); found != given.end()) return &*found;
+  for (const Conventions conventions : {Conventions::from_2024, Conventions::of_2023}) {
+    for (const LuminosityForm form : {LuminosityForm::short_form, LuminosityForm::long_form}) {
+      const LuminosityLayout& own = luminosity_layout(form, conventions);
+      // Allen of 2023 has the same layouts under other keys.
+      const bool is_allens =
+          conventions == Conventions::of_2023 && bank.source != hlt1_system_source && has_size_of(bank, own);
+      if (own.key == key || is_allens) return &own;
     }
   }
-  return fields;
+  return nullptr;
 }
 
-std::uint32_t luminosity_key(LuminosityForm form) {
-  std::string text;
-  for (const auto& [name, offset, size, shift, scale] : luminosity_fields(form))
-    text += fmt::format("{} {} {} {:.4f} {:.4f}\n", name, offset, size, shift, scale);
-  return mdf::hash(std::as_bytes(std::span(text)));
-}
+}  // namespace
 
-std::vector<std::uint32_t> encode_luminosity(LuminosityForm form, RawEvent event,
+std::vector<std::uint32_t> encode_luminosity(const LuminosityLayout& layout, RawEvent event,
                                              const std::optional<Counters>& counters) {
-  Values values{{"encodingKey", luminosity_key(form)}};
+  Values values{{"encodingKey", layout.key}};
   add_odin(values, odin_of(event));
   add_plume(values, read_plume(event));
-  if (counters) add_counters(values, *counters);
+  if (counters) {
+    add_counters(values, *counters);
+    add_velo_series(values, *counters);
+  }
 
-  std::vector<std::uint32_t> words(static_cast<int>(form), ~0U);
-  for (const LuminosityField& field : luminosity_fields(form)) {
+  std::vector<std::uint32_t> words(layout.words, ~0U);
+  for (const LuminosityField& field : layout.fields) {
     const auto value = values.find(field.name);
     if (value == values.end() || std::isnan(value->second)) continue;
     const double stored = std::clamp<double>(std::floor(field.shift + field.scale * value->second), 0, all_ones(field));
@@ -172,18 +129,18 @@ std::vector<std::uint32_t> encode_luminosity(LuminosityForm form, RawEvent event
   return words;
 }
 
-std::vector<std::pair<std::string, double>> decode_luminosity(const Bank& bank) {
-  const auto has_size_of = [&](LuminosityForm form) {
-    return bank.body.size() == sizeof(std::uint32_t) * static_cast<int>(form);
+std::optional<std::vector<std::pair<std::string, double>>> decode_luminosity(const Bank& bank,
+                                                                             std::span<const LuminosityLayout> given) {
+  const auto refusal = [&] {
+    return std::runtime_error(fmt::format("HltLumiSummary of version {} and {} bytes, which winnow does not read",
+                                          bank.version, bank.body.size()));
   };
-  const LuminosityForm form =
-      has_size_of(LuminosityForm::long_form) ? LuminosityForm::long_form : LuminosityForm::short_form;
-  if (bank.version != luminosity_version || !has_size_of(form)) {
-    throw std::runtime_error(fmt::format("HltLumiSummary of version {} and {} bytes, which winnow does not read",
-                                         bank.version, bank.body.size()));
-  }
+  if (bank.version != luminosity_version || bank.body.size() < sizeof(std::uint32_t)) throw refusal();
+  const LuminosityLayout* const layout = layout_for(bank, given);
+  if (layout == nullptr) return std::nullopt;
+  if (!has_size_of(bank, *layout)) throw refusal();
   std::vector<std::pair<std::string, double>> values;
-  for (const LuminosityField& field : luminosity_fields(form)) {
+  for (const LuminosityField& field : layout->fields) {
     const auto word = mdf::load<std::uint32_t>(bank.body.subspan(field.offset / word_bits * sizeof(std::uint32_t)));
     const std::uint32_t stored = word >> field.offset % word_bits & all_ones(field);
     // All ones means "unknown", except in fields of one or two bits, which need all their values.

@@ -5,7 +5,6 @@
 #include "device/event_model/banks/bank_types.h"
 #include "host/banks/own_banks.h"
 #include "host/mdf/mdf_format.h"
-#include "host/reports/decision_reports.h"
 #include "host/reports/luminosity_summary.h"
 
 namespace winnow {
@@ -25,24 +24,31 @@ Words luminosity_of(const AcceptedEvent& event, const OutputFormat& format) {
        {std::pair{"Hlt1ODIN1kHzLumi", LuminosityForm::long_form}, {"Hlt1ODINLumi", LuminosityForm::short_form}}) {
     const auto line = std::ranges::find(format.line_names, name);
     if (line != format.line_names.end() && event.bits.fired(static_cast<int>(line - format.line_names.begin()))) {
-      return encode_luminosity(form, event.banks, event.luminosity);
+      return encode_luminosity(luminosity_layout(form, format.conventions), event.banks, event.luminosity);
     }
   }
   return {};
 }
 
+SelectionReport renumbered(SelectionReport report, const LineIds& ids) {
+  for (SelectionReport::Line& line : report.lines) line.id = ids.of_line.at(line.id - 1);
+  std::ranges::sort(report.lines, {}, &SelectionReport::Line::id);
+  return report;
+}
+
 }  // namespace
 
 void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& event, const OutputFormat& format) {
-  const int hlt1_source = format.has_system_bits ? 0xF900 : 0x0100;
-  const int selections_source = format.has_system_bits ? hlt1_source : 0x2000;
-  const int selections_version = format.has_system_bits ? 12 : 11;
+  const bool has_system_bits = format.conventions == Conventions::from_2024;
+  const int hlt1_source = has_system_bits ? hlt1_system_source : 0x0100;
+  const int selections_source = has_system_bits ? hlt1_source : 0x2000;
+  const int selections_version = has_system_bits ? 12 : 11;
 
   Words routing(3);  // the last two words are for later trigger stages
   for (int line = 0; line < std::ssize(format.line_names); ++line)
     routing[0] |= event.bits.fired(line) ? format.routing_bits[line] : 0;
-  const Words decisions = encode_decisions(event.bits, format.line_names, format.configuration_key);
-  const Words selections = encode_selection_report(event.selections);
+  const Words decisions = encode_decisions(event.bits, format.ids, format.tck);
+  const Words selections = encode_selection_report(renumbered(event.selections, format.ids));
   const Words luminosity = luminosity_of(event, format);
 
   std::vector<Bank> banks;
@@ -83,10 +89,9 @@ void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& ev
                          format.codec);
 }
 
-MdfWriter::MdfWriter(File file, std::span<const std::string> line_names, std::string_view configuration)
-    : file_(std::move(file)) {
+MdfWriter::MdfWriter(File file, const OutputFormat& format, std::string_view configuration) : file_(std::move(file)) {
   if (!file_.is_partial()) return;
-  texts_beside_ = {line_table_text(line_names), std::string(configuration)};
+  texts_beside_ = {line_table_text(format.ids, format.conventions), std::string(configuration)};
   for (const std::string& other : paths_beside(file_.name())) {
     const std::string& text = texts_beside_.at(beside_.size());
     beside_.emplace_back(File::create(other)).write(std::as_bytes(std::span(text)));

@@ -11,6 +11,7 @@
 #include "device/event_model/event_state.h"
 #include "device/event_model/reports.h"
 #include "host/mdf/mdf_record.h"
+#include "host/reports/decision_reports.h"
 #include "host/reports/selection_reports.h"
 #include "host/system/compression.h"
 #include "host/system/file.h"
@@ -19,11 +20,11 @@ namespace winnow {
 
 struct OutputFormat {
   std::vector<std::string> line_names;
+  LineIds ids;
   /// For each line, the routing bits that it sets.
   std::vector<std::uint32_t> routing_bits;
-  std::uint32_t configuration_key;
-  /// Whether to write the source IDs of LHCb's releases from 2024 on.
-  bool has_system_bits;
+  std::uint32_t tck;
+  Conventions conventions;
   Codec codec;
 };
 
@@ -31,6 +32,7 @@ struct AcceptedEvent {
   RawEvent banks;
   EventState state;
   EventBits bits;
+  /// The ID of a line is here its place in the menu, from 1.
   SelectionReport selections;
   std::optional<LuminosityCounters> luminosity;
   /// Whether the checksum of its record was found to be right.
@@ -51,7 +53,7 @@ void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& ev
 class MdfWriter {
  public:
   /// Unless the file is a pipe or a device, the names of the lines and the configuration go beside it.
-  MdfWriter(File file, std::span<const std::string> line_names, std::string_view configuration);
+  MdfWriter(File file, const OutputFormat& format, std::string_view configuration);
 
   static std::vector<std::string> paths_beside(const std::string& path);
 

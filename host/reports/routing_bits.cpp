@@ -24,9 +24,7 @@ std::string message_of(int error) {
   return reinterpret_cast<const char*>(cause.data());
 }
 
-}  // namespace
-
-RoutingRules default_routing_rules() {
+RoutingRules rules_of_2023() {
   return {{1, "Hlt1.*Lumi.*"},
           {2, "Hlt1(VeloMicroBias|BeamGas|NMaterialVertexSeeds|NVELODisplacedTrack)"},
           {3, "Hlt1(D2KPi|DiMuonHighMass|DisplacedDiMuon)Alignment"},
@@ -39,6 +37,39 @@ RoutingRules default_routing_rules() {
           {14, "Hlt1(?!ODIN|L0|Lumi|Tell1|MB|NZS|Velo|BeamGas|Incident).*"},
           {16, "Hlt1.*NoBias"},
           {25, "Hlt1Tell1Error"}};
+}
+
+}  // namespace
+
+RoutingRules default_routing_rules() {
+  return {
+      {1, "Hlt1.*Lumi.*"},
+      {2, "Hlt1(VeloMicroBias|BeamGas)"},
+      {3, "Hlt1(D2KPi|DiMuonJpsiMass|Upsilon|DiMuonHighMass)Alignment"},
+      {4, "Hlt1DiMuonJpsiMassAlignment"},
+      {5, "Hlt1RICH1Alignment"},
+      {6, "Hlt1TAEPassthrough"},
+      {7, "Hlt1RICH2Alignment"},
+      {8, "Hlt1VeloMicroBias.*"},
+      {9, "Hlt1Pi02GammaGamma"},
+      {10, "Hlt1ODINCalib"},
+      {11, "Hlt1BGI.*"},
+      {12, "Hlt1(Upsilon|DiMuonHighMass)Alignment"},
+      {13, "Hlt1MinimalActivity"},
+      {14,
+       "Hlt1((Two)?TrackMVA|Track(Muon|Electron)MVA|SingleHighPt(Muon|Electron)|SingleHighEt|"
+       "DiMuon(HighMass|Displaced|LowMass)|DielectronDisplaced|DisplacedDielectron)"},
+      {15,
+       "Hlt1_?SMOG2_?(2BodyGeneric(Prompt)?|SingleTrack((Very)?HighPt)?|DiMuonHighMass|SingleMuon|DisplacedDiMuon)"},
+      {17, "Hlt1(Dst2D0Pi|DetJpsiToMuMu(Pos|Neg)TagLine)"},
+      {21, "Hlt1NonZeroSuppress"},
+      {25, "Hlt1ErrorBank"},
+      {26, "Hlt1PassthroughLargeEvent"}};
+}
+
+bool is_usual_rule(int bit, const std::string& rule) {
+  const auto has_it = [&](const RoutingRules& rules) { return rules.contains(bit) && rules.at(bit) == rule; };
+  return has_it(default_routing_rules()) || has_it(rules_of_2023());
 }
 
 std::vector<std::uint32_t> routing_bits_of(std::span<const std::string> line_names, const RoutingRules& rules) {

@@ -73,7 +73,7 @@ Engine& Engine::operator=(Engine&& other) noexcept = default;
 Engine::~Engine() = default;
 
 const std::vector<std::string>& Engine::lines() const { return state_->trigger.sequence.lines; }
-std::uint32_t Engine::configuration_key() const { return state_->format.configuration_key; }
+std::uint32_t Engine::configuration_key() const { return state_->trigger.key(); }
 
 std::vector<std::string> Engine::warnings() const {
   std::vector<std::string> lines = state_->trigger.notes;

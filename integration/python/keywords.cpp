@@ -101,6 +101,8 @@ RunSettings run_settings_from(const nb::dict& options) {
   given.text("parameters", run.parameter_folder);
   given.text("configuration", run.configuration_file);
   given.texts("properties", run.property_settings);
+  given.number("encoding_key", run.encoding_key, 0, RunSettings::max_word);
+  given.number("tck", run.tck, 0, RunSettings::max_word);
   given.number("events", run.max_events, 1, std::numeric_limits<std::int64_t>::max());
   given.number("threads", run.streams, 1, RunSettings::max_streams);
   given.number("repetitions", run.repetitions, 1, RunSettings::max_repetitions);

@@ -36,6 +36,8 @@ Json settings_of(const Configuration& configuration) {
   Json json{{"sequence", configuration.sequence.name}, {"structure", configuration.sequence.structure},
             {"lines", configuration.sequence.lines},   {"properties", Json::object()},
             {"routing_bits", Json::object()},          {"system_bits", configuration.has_system_bits}};
+  if (configuration.encoding_key) json["encoding_key"] = *configuration.encoding_key;
+  if (configuration.tck) json["tck"] = *configuration.tck;
   for (const Step& step : configuration.sequence.steps) {
     for (const Property& property : step.properties) {
       // The size of a team belongs to the machine, and changes no result.
@@ -68,8 +70,9 @@ const Json& object_in(const Json& file, const char* key) {
 }
 
 void check_keys(const Json& file) {
-  const std::vector<std::string> known{"format_version", "key",          "sequence",    "structure", "lines",
-                                       "properties",     "routing_bits", "system_bits", "parameters"};
+  const std::vector<std::string> known{"format_version", "key",        "sequence",     "structure",
+                                       "lines",          "properties", "routing_bits", "system_bits",
+                                       "encoding_key",   "tck",        "parameters"};
   if (!file.is_object() || !file.contains("format_version"))
     throw UsageError("it has no \"format_version\", so it is no configuration");
   if (file["format_version"] != 1 && file["format_version"] != Configuration::format_version) {
@@ -90,6 +93,40 @@ RoutingRules routing_rules_in(const Json& file) {
   if (rules.size() != object_in(file, "routing_bits").size())
     throw UsageError("routing bits are numbered from 0 to 31");
   return rules;
+}
+
+std::optional<std::uint32_t> word_in(const Json& file, const char* key) {
+  if (!file.contains(key)) return std::nullopt;
+  const double value = file[key].is_number() ? file[key].get<double>() : -1;
+  if (value < 0 || value > RunSettings::max_word || std::trunc(value) != value)
+    throw UsageError(fmt::format("\"{}\" must be a whole number from 0 to {}", key, RunSettings::max_word));
+  return static_cast<std::uint32_t>(value);
+}
+
+std::uint32_t checked_tck(std::uint32_t tck) {
+  constexpr int stage_shift = 28;
+  if (tck != 0 && tck >> stage_shift != 1)
+    throw UsageError(fmt::format("a TCK of HLT1 is 0x1XXXXXXX, or 0 for none, but not {:#010x}", tck));
+  return tck;
+}
+
+void restore_output_settings(Configuration& configuration, const Json& file) {
+  if (file.contains("routing_bits")) configuration.routing_rules = routing_rules_in(file);
+  std::uint32_t used_bits = 0;
+  for (const std::uint32_t bits : routing_bits_of(configuration.sequence.lines, configuration.routing_rules))
+    used_bits |= bits;
+  for (const auto& [bit, rule] : configuration.routing_rules) {
+    if ((used_bits >> bit & 1) != 0 || is_usual_rule(bit, rule)) continue;
+    throw UsageError(fmt::format("the rule of routing bit {} matches no line{}", bit,
+                                 suggestion(rule, configuration.sequence.lines)));
+  }
+  configuration.has_system_bits = file.value("system_bits", true);
+  if (file["format_version"] == 1 && file.value("system_bits", false)) {
+    configuration.notes.emplace_back(
+        "the configuration's system_bits now also numbers the lines by name, and widens the luminosity counters");
+  }
+  configuration.encoding_key = word_in(file, "encoding_key");
+  if (const auto tck = word_in(file, "tck")) configuration.tck = checked_tck(*tck);
 }
 
 Sequence tuned_sequence(const std::string& name) {
@@ -128,18 +165,7 @@ void restore(Configuration& configuration, const Json& file, const std::string& 
     set_property(configuration.sequence, property.key(), as_typed(property.value()));
   for (const auto& parameters : object_in(file, "parameters").items())
     configuration.parameters.replace(parameters.key(), parameters.value().dump());
-  if (file.contains("routing_bits")) configuration.routing_rules = routing_rules_in(file);
-  std::uint32_t used_bits = 0;
-  for (const std::uint32_t bits : routing_bits_of(configuration.sequence.lines, configuration.routing_rules))
-    used_bits |= bits;
-  const RoutingRules usual = default_routing_rules();
-  for (const auto& [bit, rule] : configuration.routing_rules) {
-    const bool is_usual = usual.contains(bit) && usual.at(bit) == rule;
-    if ((used_bits >> bit & 1) != 0 || is_usual) continue;
-    throw UsageError(fmt::format("the rule of routing bit {} matches no line{}", bit,
-                                 suggestion(rule, configuration.sequence.lines)));
-  }
-  configuration.has_system_bits = file.value("system_bits", false);
+  restore_output_settings(configuration, file);
 }
 
 }  // namespace
@@ -192,6 +218,7 @@ Configuration::Configuration(const RunSettings& settings, const std::string& ear
   file.erase("structure");
   file.erase("lines");
   file.erase("routing_bits");
+  file.erase("system_bits");
   restore(*this, file, "");
   if (const auto replaced = differences(own, values_of(sequence)); !settings.sequence.empty() && !replaced.empty())
     notes.push_back(fmt::format("the saved values replace those of {} in {}", current.name, some_of(replaced)));
@@ -201,6 +228,8 @@ Configuration::Configuration(const RunSettings& settings, const std::string& ear
 void Configuration::apply(const RunSettings& settings) {
   if (!settings.parameter_folder.empty()) apply_folder(settings.parameter_folder, !settings.configuration_file.empty());
   apply_settings(sequence, settings.property_settings);
+  if (settings.encoding_key != RunSettings::not_given) encoding_key = static_cast<std::uint32_t>(settings.encoding_key);
+  if (settings.tck != RunSettings::not_given) tck = checked_tck(static_cast<std::uint32_t>(settings.tck));
   sequence.extra_tables = tables_named(sequence, settings.tables);
 }
 

@@ -28,7 +28,11 @@ struct Configuration {
   Sequence sequence;
   ParameterFiles parameters;
   RoutingRules routing_rules = default_routing_rules();
-  bool has_system_bits = false;
+  /// Whether the output follows LHCb's releases from 2024 on.
+  bool has_system_bits = true;
+  /// The first two words of HltDecReports, if LHCb has given them out.
+  std::optional<std::uint32_t> encoding_key;
+  std::optional<std::uint32_t> tck;
   /// Settings that were given but are not in force, one line each. Every caller passes them on to its user.
   std::vector<std::string> notes;
 

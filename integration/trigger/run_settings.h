@@ -29,6 +29,8 @@ struct RunSettings {
   static constexpr std::int64_t max_streams = 1024;
   static constexpr std::int64_t max_repetitions = 1'000'000'000;
   static constexpr std::int64_t max_events_per_batch = 100'000;
+  static constexpr std::int64_t max_word = 0xFFFF'FFFF;
+  static constexpr std::int64_t not_given = -1;
   static constexpr int max_device = 1023;
   static constexpr double min_server_timeout_s = 0.01;
   static constexpr double max_wait_s = 86'400;
@@ -44,6 +46,9 @@ struct RunSettings {
   std::string sequence;
   std::string configuration_file;
   std::vector<std::string> property_settings;
+  /// The first two words of HltDecReports, for which 0 is a value.
+  std::int64_t encoding_key = not_given;
+  std::int64_t tck = not_given;
   std::int64_t max_events = 0;
   std::int64_t streams = 0;
   std::int64_t repetitions = 0;

@@ -48,7 +48,13 @@ Trigger::Trigger(const RunSettings& settings, const RunGeometry& geometry)
 }
 
 OutputFormat Trigger::output_format(Codec codec) const {
-  return {sequence.lines, routing_bits_of(sequence.lines, routing_rules), key(), has_system_bits, codec};
+  const Conventions conventions = has_system_bits ? Conventions::from_2024 : Conventions::of_2023;
+  return {.line_names = sequence.lines,
+          .ids = {sequence.lines, conventions, encoding_key},
+          .routing_bits = routing_bits_of(sequence.lines, routing_rules),
+          .tck = tck.value_or(key()),
+          .conventions = conventions,
+          .codec = codec};
 }
 
 StreamSettings Trigger::settings_for(Download download) const {

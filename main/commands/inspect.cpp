@@ -116,7 +116,7 @@ int inspect_command(const Arguments& arguments) {
   options.flag("reports", wants_reports,
                "list the lines that fired, with their candidates, routing bits and luminosity counters");
   options.text("line-names", "F", names_file,
-               "a text file with the lines' names in order, for --decisions and --reports");
+               "a text file with the lines' names in the order of their IDs, for --decisions and --reports");
   if (!options.parse(arguments)) return exit_status::done;
   const std::string path = input_path(paths.front());
 

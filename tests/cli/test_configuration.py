@@ -44,7 +44,9 @@ def test_the_key_follows_every_setting_and_no_option_of_the_machine(trigger, eve
     original = path.read_text()
     for change in [
         lambda file: file["routing_bits"].update({"30": "Hlt1D2KK"}),
-        lambda file: file.update(system_bits=True),
+        lambda file: file.update(system_bits=False),
+        lambda file: file.update(tck=0x10000001),
+        lambda file: file.update(encoding_key=0),
         lambda file: file["parameters"]["magnet.json"].update(energy_loss=50),
     ]:
         content = json.loads(original)
@@ -52,7 +54,7 @@ def test_the_key_follows_every_setting_and_no_option_of_the_machine(trigger, eve
         path.write_text(json.dumps(content))
         changed = trigger(events[:1], "--configuration", path)
         keys.add(changed["configuration_key"])
-    assert len(keys) == 5
+    assert len(keys) == 7
     assert changed["digest"] != report["digest"]
 
 
@@ -68,6 +70,8 @@ def test_the_key_follows_every_setting_and_no_option_of_the_machine(trigger, eve
         ('{"format_version": 1, "routing_bits": {"32": ".*"}}', "from 0 to 31"),
         ('{"format_version": 1, "routing_bits": {"3": "["}}', "routing bit 3"),
         ('{"format_version": 1, "routing_bits": {"3": "Hlt1TrakMVA"}}', "did you mean Hlt1TrackMVA"),
+        ('{"format_version": 1, "tck": 7}', "a TCK of HLT1 is 0x1XXXXXXX"),
+        ('{"format_version": 1, "encoding_key": -1}', "must be a whole number"),
         ('{"format_version": 1, "lines": []}', "set its prescale to 0"),
         ('{"format_version": 1, "key": 1, "key": 2}', '"key" twice'),
         ('{"format_version": 1,\n}', "line 2"),

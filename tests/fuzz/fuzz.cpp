@@ -158,7 +158,7 @@ void decode_other_banks(Bytes input) {
   decode<DecodeEcal>(input);
   const Event event(input);
   if (std::ranges::count(event.banks, bank_type::plume, &Bank::type) > 0)
-    encode_luminosity(LuminosityForm::long_form, event.banks, std::nullopt);
+    encode_luminosity(luminosity_layout(LuminosityForm::long_form, Conventions::from_2024), event.banks, std::nullopt);
   allow_refusal([&] { decode_selection_report(event.banks); });
   allow_refusal([&] { find_geometry_record(event.banks); });
   for (const Bank& bank : event.banks) {

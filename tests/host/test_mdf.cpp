@@ -340,7 +340,7 @@ TEST_CASE("--mdf takes paths, a list or standard input") {
 
 TEST_CASE("An accepted event keeps its banks and gains the trigger's, once") {
   const Strings names{"Hlt1A", "Hlt1ODINLumi", "Hlt1C"};
-  const OutputFormat format{names, {1, 2, 0x4008}, 77};
+  const OutputFormat format{names, {names, Conventions::of_2023}, {1, 2, 0x4008}, 77, Conventions::of_2023};
   Bytes first_pass;
   std::array<std::uint32_t, BitLayout{}.words()> bit_words{};
   const EventBits bits{bit_words.data(), {}};
@@ -361,27 +361,28 @@ TEST_CASE("An accepted event keeps its banks and gains the trigger's, once") {
   const auto words = [](const std::vector<std::uint32_t>& list) { return OwnedBank(0, 0, 0, list).body; };
   CHECK(Bytes(output.begin() + header_bytes, output.end()) ==
         payload() + bytes_of({0xCB, 0xCB, 32, 0, 17, 3, 0x00, 0x01}) +
-            words({line_key(names), 77, 1, 0x00010110, 0x00020110, 0x00030111}) +
+            words({format.ids.key, 77, 1, 0x00010110, 0x00020110, 0x00030111}) +
             bytes_of({0xCB, 0xCB, 20, 0, 53, 0, 0x00, 0x01}) + words({0x4008, 0, 0}) +
             bytes_of({0xCB, 0xCB, 88, 0, 54, 11, 0x00, 0x20}) + words(encode_selection_report({{{3}}})));
   CHECK(decode_decisions(unpacked(output).events()[0][2]).fired_ids == std::vector{3});
   CHECK(decode_decisions({17, 2, 0, words({5, 1, 0x00020111})}).fired_ids == std::vector{2});
-  CHECK(line_key(names) != line_key(Strings{"Hlt1ODINLumi", "Hlt1A", "Hlt1C"}));
+  CHECK(format.ids.key != LineIds(Strings{"Hlt1ODINLumi", "Hlt1A", "Hlt1C"}, Conventions::of_2023).key);
 }
 
 TEST_CASE("The writer puts the names of the lines beside the file, and checks its writes") {
   const Folder folder;
-  const Strings names{"Hlt1A", "Hlt1B"};
-  MdfWriter writer(File::create(folder / "out"), names, "{}");
+  const Strings names{"Hlt1B", "Hlt1A"};
+  const OutputFormat format{names, {names, Conventions::from_2024}};
+  MdfWriter writer(File::create(folder / "out"), format, "{}");
   writer.write(record_of(payload()));
   CHECK(path_kind(folder / "out") == PathKind::missing);
   writer.close();
   CHECK(read_all({folder / "out"}).origins.size() == 1);
   const LineTable table = read_line_table(folder / "out").value_or(LineTable{});
-  CHECK(table.key == line_key(names));
+  CHECK(table.key == format.ids.key);
   CHECK(table.names == std::map<int, std::string>{{1, "Hlt1A"}, {2, "Hlt1B"}});
 
-  MdfWriter full(File::create("/dev/full"), names, "{}");
+  MdfWriter full(File::create("/dev/full"), format, "{}");
   CHECK_THROWS_WITH(full.write(record_of(payload())), "cannot write /dev/full: No space left on device");
 }
 

@@ -11,7 +11,7 @@ namespace winnow {
 class AcceptedEvents : public Sink {
  public:
   AcceptedEvents(File file, const Trigger& trigger, Codec codec)
-      : format_(trigger.output_format(codec)), writer_(std::move(file), trigger.sequence.lines, trigger.text()) {}
+      : format_(trigger.output_format(codec)), writer_(std::move(file), format_, trigger.text()) {}
 
   MdfWriter& writer() { return writer_; }
 

@@ -23,6 +23,8 @@ class RunOptions(TypedDict, total=False):
     properties: Properties | None
     parameters: Path | None
     configuration: Path | None
+    encoding_key: int | None
+    tck: int | None
     ignore_checksums: bool
     output_file: Path | None
     compress: Literal["zlib", "zstd"] | None

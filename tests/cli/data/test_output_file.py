@@ -4,19 +4,25 @@ import csv
 import json
 import re
 import struct
+from collections import Counter
 
 import pytest
 from mdf_files import (
     DECISION_REPORTS,
     LUMINOSITY,
+    TEST_DETECTOR,
     TRIGGER_BANKS,
     VELO_RETINA,
     VELO_SUPERPIXELS,
     body_of,
+    join_banks,
+    make_bank,
     rows_by_event,
+    source_of,
     split_banks,
     split_records,
     type_of,
+    with_odin_words,
     without,
 )
 
@@ -75,7 +81,7 @@ def test_the_output_of_the_trigger_has_the_decisions_of_its_dump(winnow, sample,
     for row in csv.DictReader((tmp_path / "decisions.csv").read_text().splitlines()):
         dumped.setdefault(int(row["event"]), []).append(row["line"])
     assert dumped
-    assert decisions(winnow, output) == dumped
+    assert decisions(winnow, output) == {event: sorted(lines) for event, lines in dumped.items()}
 
 
 def test_an_output_that_cannot_be_written_is_an_error(winnow, sample, tmp_path):
@@ -171,15 +177,20 @@ def test_selection_reports_hold_the_dumped_tracks_each_once(winnow, tmp_path, pr
     assert ("downstream" if process == "ks2pipi" else "long") in kinds
 
 
-def test_the_luminosity_summary_agrees_with_allens(winnow, samples, tmp_path):
+@pytest.mark.parametrize("system_bits", [False, True])
+def test_the_luminosity_summary_agrees_with_allens(winnow, samples, tmp_path, system_bits):
     theirs, ours = samples / "trigger-output" / "events.mdf", tmp_path / "out.mdf"
     per_word = ["--set", "decode_scifi.merge_clusters=false"]
-    winnow("run", "--mdf", theirs, "-g", samples / "minbias-2023" / "geometry", *per_word, "--output-file", ours)
+    (tmp_path / "c.json").write_text(json.dumps({"format_version": 2, "system_bits": system_bits}))
+    options = [*per_word, "--configuration", tmp_path / "c.json", "--output-file", ours]
+    winnow("run", "--mdf", theirs, "-g", samples / "minbias-2023" / "geometry", *options)
     found = [reports(winnow, path) for path in (theirs, ours)]
     for event, count in [(6002, 48), (6006, 80)]:
         expected, got = (
             {k: float(v) for k, v in re.findall(r"(\w+)=(\S+)", one[event]["luminosity"])} for one in found
         )
+        if system_bits:
+            got = {name: value for name, value in got.items() if not name.startswith(("VeloClusters", "VeloVertexZ_"))}
         assert len(got) >= count
         assert expected.keys() == got.keys()
         for name, value in got.items():
@@ -195,7 +206,66 @@ def test_the_luminosity_summary_agrees_with_allens(winnow, samples, tmp_path):
         for b in split_banks(record)
         if type_of(b) == LUMINOSITY
     ]
-    assert sizes == [4 * 22, 4 * 59]
+    schemas = json.loads((tmp_path / "out.mdf.lines.json").read_text())["luminosity"]
+    assert sizes == ([schema["size"] for schema in schemas] if system_bits else [4 * 22, 4 * 59])
+
+
+def test_the_schema_says_where_the_velos_counters_are(winnow, trigger, events, tmp_path):
+    output = tmp_path / "out.mdf"
+    trigger([with_odin_words(events[0], {1: 8, 2: 1})], "--output-file", output, "--dump", tmp_path)
+    bank = int.from_bytes(body_of(split_banks(output.read_bytes())[-1]), "little")
+    table = json.loads((tmp_path / "out.mdf.lines.json").read_text())
+    (counters,) = [schema["counters"] for schema in table["luminosity"] if schema["key"] == bank % 2**32]
+    stored = {it["name"]: (bank >> it["offset"]) % 2 ** it["size"] for it in counters}
+
+    rows = rows_by_event(tmp_path)[6002]
+    sensors = [int(row[1]) >> 18 & 0xFF for row in rows if row[0] == "velo_hits"]
+    hits = Counter(f"VeloClusters{'Outer' if sensor % 2 else 'Inner'}S{sensor // 8:02}" for sensor in sensors)
+    assert hits == Counter({name: count for name, count in stored.items() if name.startswith("VeloClusters")})
+    assert hits["VeloClustersInnerS10"] > hits["VeloClustersOuterS10"]
+    listed = [(it - 0x2000) / 16.384 for name, it in stored.items() if name.startswith("VeloVertexZ_") and it != 0x3FFF]
+    assert listed
+    assert sorted(listed) == pytest.approx([float(row[3]) for row in rows if row[0] == "pvs"], abs=0.07)
+
+    counters[-1]["offset"] = 10**6
+    (tmp_path / "out.mdf.lines.json").write_text(json.dumps(table))
+    assert "is not a table" in winnow.problem("inspect", output, "--reports", status=1)
+
+
+def test_the_banks_are_todays_and_carry_the_users_keys(build, signal_file, tmp_path):
+    cpu, output = build("cpu"), tmp_path / "out.mdf"
+    run = ["--mdf", signal_file, "-n", 6, "--output-file"]
+    cpu(*run, output, "--encoding-key", "0xfedcba98", "--tck", "0x10000002")
+    table = json.loads((tmp_path / "out.mdf.lines.json").read_text())
+    names = [
+        table["Hlt1SelectionID"][str(id + 1)].removesuffix("Decision") for id in range(len(table["Hlt1SelectionID"]))
+    ]
+    assert (table["key"], names) == (0xFEDCBA98, sorted(names))
+    banks = split_banks(split_records(output.read_bytes())[0])[-3:]
+    assert [(type_of(bank), bank[5], source_of(bank)) for bank in banks] == [
+        (17, 3, 0xF900),
+        (53, 0, 0xF900),
+        (54, 12, 0xF900),
+    ]
+    key, tck, _, *words = struct.unpack(f"<{3 + len(names)}I", body_of(banks[0]))
+    assert (key, tck, [word >> 16 for word in words]) == (0xFEDCBA98, 0x10000002, list(range(1, len(names) + 1)))
+
+    cpu(*run, tmp_path / "again.mdf", "--configuration", f"{output}.config.json")
+    assert (tmp_path / "again.mdf").read_bytes() == output.read_bytes()
+    assert "0x1XXXXXXX" in cpu.problem(*run, output, "--tck", "0x20000000", status=2)
+
+
+def test_a_genuine_test_bank_is_kept_and_not_taken_for_ours(build, signal_file, tmp_path):
+    cpu, record = build("cpu"), split_records(signal_file.read_bytes())[0]
+    assert max(map(type_of, split_banks(record))) <= 101
+    genuine = [make_bank(TEST_DETECTOR, 1, source, b"test beam data") for source in (0, 0x7800, 0x7801)]
+    banks = [*genuine, *split_banks(record)]
+    options = ["--mdf", "-", "--set", "Hlt1Passthrough.prescale=1", "--output-file", tmp_path / "out.mdf"]
+    report = cpu.report(tmp_path, "check", *options, stdin=join_banks(banks))
+    assert report["physics"] == cpu.report(tmp_path, "check", *options[:4], stdin=record)["physics"]
+    assert split_banks((tmp_path / "out.mdf").read_bytes())[:-3] == banks
+    listed = cpu("inspect", tmp_path / "out.mdf").stdout
+    assert all(name in listed for name in ("TestDet", "true decay trees", "geometry record"))
 
 
 def test_a_run_on_its_own_output_gives_the_same_file(winnow, trigger, events, samples, tmp_path):

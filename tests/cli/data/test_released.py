@@ -8,6 +8,7 @@ import awkward as ak
 import numpy as np
 import pytest
 from conftest import ROOT
+from mdf_files import body_of, source_of, split_banks, split_records, type_of
 
 
 @pytest.fixture(params=sorted((ROOT / "tests" / "released").iterdir()), ids=lambda path: path.name)
@@ -30,6 +31,34 @@ def test_simulated_events_are_checked_without_a_geometry(winnow, release, tmp_pa
 
 def test_accepted_events_show_their_decisions_and_candidates(winnow, release):
     assert winnow("inspect", release / "accepted.mdf", "--reports").stdout == (release / "accepted.txt").read_text()
+
+
+def test_events_that_are_accepted_again_keep_their_truth_in_lhcbs_types(build, release, tmp_path):
+    cpu, output = build("cpu"), tmp_path / "out.mdf"
+    before = cpu.report(
+        tmp_path,
+        "check",
+        "--mdf",
+        release / "events.mdf",
+        "--set",
+        "Hlt1Passthrough.prescale=1",
+        "--output-file",
+        output,
+    )
+    assert max(type_of(bank) for record in split_records(output.read_bytes()) for bank in split_banks(record)) <= 101
+    after = cpu.report(tmp_path, "check", "--mdf", output, "--set", "Hlt1Passthrough.prescale=1")
+    assert after["physics"] == before["physics"]
+
+
+def test_a_configuration_still_gives_its_form_of_output(build, release, tmp_path):
+    def form(path):
+        banks = split_banks(split_records(path.read_bytes())[0])[-3:]
+        table = json.loads(path.with_name(f"{path.name}.lines.json").read_text())
+        return [(type_of(bank), bank[5], source_of(bank)) for bank in banks], body_of(banks[0])[:4], table
+
+    options = ["--configuration", release / "accepted.mdf.config.json", "--output-file", tmp_path / "out.mdf"]
+    build("cpu")("--mdf", release / "events.mdf", *options)
+    assert form(tmp_path / "out.mdf") == form(release / "accepted.mdf")
 
 
 def test_a_configuration_keeps_every_setting(winnow, release, tmp_path):

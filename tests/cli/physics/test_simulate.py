@@ -116,6 +116,25 @@ def test_another_geometry_is_refused(winnow, samples, tmp_path):
     assert "differs" in winnow.problem("--mdf", other, "-g", samples / "minbias-2021" / "geometry", status=1)
 
 
+def test_a_folder_may_have_another_alignment_but_the_built_in_detector_may_not(cpu, tmp_path):
+    events, folder = simulate(cpu, tmp_path / "a.mdf", "-n", 1, "--pile-up", 1), tmp_path / "moved"
+    cpu("geometry", "--output", folder)
+    # The lowest bit of a position in each file.
+    for name, place in [
+        ("velo_geometry", 8),
+        ("beamline", -4),
+        ("ut_geometry", 4 + 4 * 1048 * 7),
+        ("scifi_geometry", -4),
+    ]:
+        content = bytearray((folder / f"{name}.bin").read_bytes())
+        content[place] ^= 1
+        (folder / f"{name}.bin").write_bytes(content)
+    report = cpu.report(tmp_path, "--mdf", events, "-g", folder)
+    assert (report["events"]["flagged"], report["warnings"]) == (0, [])
+    moved = simulate(cpu, tmp_path / "b.mdf", "-n", 1, "--pile-up", 1, "-g", folder)
+    assert "give the same -g" in cpu.problem("--mdf", moved, status=2)
+
+
 def test_an_independent_reader_finds_the_same_hits_and_scores(cpu, samples, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.syspath_prepend(samples.parent / "tools")
