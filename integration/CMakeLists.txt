@@ -1,5 +1,6 @@
 winnow_library(integration
   SOURCES
+    alignment/module_residuals.cpp
     job/job.cpp
     job/mdf_source.cpp
     job/object_replay.cpp
@@ -20,6 +21,13 @@ set_source_files_properties(trigger/sequence_file.cpp PROPERTIES COMPILE_DEFINIT
 
 # What the commands and Python do with a job. It calls the optional parts, so a program names those after it.
 add_library(winnow_tasks STATIC
+  alignment/align.cpp
+  alignment/alignment_pass.cpp
+  alignment/alignment_report.cpp
+  alignment/beam_line.cpp
+  alignment/channel_counts.cpp
+  alignment/movement_fit.cpp
+  alignment/normal_equations.cpp
   benchmark/benchmark.cpp
   benchmark/file_rate.cpp
   benchmark/sample.cpp
@@ -43,7 +51,7 @@ add_library(winnow_tasks STATIC
   training/study.cpp
   training/threshold_scan.cpp
   training/threshold_tuning.cpp)
-target_link_libraries(winnow_tasks PUBLIC winnow_integration)
+target_link_libraries(winnow_tasks PUBLIC winnow_integration PRIVATE Eigen3::Eigen)
 winnow_add_build_info(winnow_tasks)
 
 # optional_part(NAME MODULES pkg-config-module... ABSENT file SOURCES file...)

@@ -1,6 +1,7 @@
 winnow_library(commands
   SOURCES
     bench_report.cpp
+    commands/align.cpp
     commands/bench.cpp
     commands/check.cpp
     commands/compare.cpp

@@ -29,6 +29,7 @@ void flush_output(bool may_throw = true);
 /// Writes one line to standard error.
 void print_problem(std::string_view message);
 
+int align_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
 int check_command(const Arguments& arguments);
 int bench_command(const Arguments& arguments);

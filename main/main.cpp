@@ -35,6 +35,7 @@ constexpr std::array commands{
     Command{"geometry", geometry_command, "write the built-in detector as a folder of geometry dumps"},
     Command{"inspect", inspect_command, "show the records, runs and banks of a file, or its trigger decisions"},
     Command{"sequences", sequences_command, "list the sequences, or show one's algorithms, properties and memory"},
+    Command{"align", align_command, "fit the beam line and the trackers' alignment to ordinary events"},
     Command{"tune", tune_command, "refit the models of the magnet, the material and the ECAL's noise"},
     Command{"examples", examples_command, "write the networks' inputs with their true labels, for training"},
     Command{"thresholds", thresholds_command, "set the lines' thresholds for a total rate"},

@@ -3,7 +3,7 @@
 from winnow_config import Sequence
 from winnow_config.algorithms import DecodeMuon, GlobalEventCut, IdentifyMuons, MonitorCurvature
 from winnow_config.blocks.menu_2020 import menu_2020
-from winnow_config.blocks.reconstruction import reconstruct_forward_tracks, reconstruct_velo
+from winnow_config.blocks.reconstruction import monitor_modules, reconstruct_forward_tracks, reconstruct_velo
 from winnow_config.units import MeV
 
 event_cut = GlobalEventCut()
@@ -18,6 +18,10 @@ sequence = Sequence(
         fitted_tracks=long_tracks.fitted,
         muon_ids=IdentifyMuons(long_tracks.tracks, DecodeMuon().muon_hits).muon_ids,
     ),
-    keep=[velo.histograms, MonitorCurvature(long_tracks.tracks).curvature_histograms],
+    keep=[
+        velo.histograms,
+        MonitorCurvature(long_tracks.tracks).curvature_histograms,
+        monitor_modules(velo, long_tracks),
+    ],
     event_cut=event_cut,
 )

@@ -33,7 +33,8 @@ inline constexpr int scifi_modules = ScifiGeometry::mats / scifi_mats_per_module
 inline constexpr int scifi_modules_per_layer = scifi_modules / scifi_layers;
 inline constexpr int scifi_modules_per_quarter = scifi_modules_per_layer / 4;
 
-WINNOW_HOST_DEVICE constexpr int scifi_mat_of(int id) {
+template <class Id>
+WINNOW_HOST_DEVICE constexpr Id scifi_mat_of(Id id) {
   return ((id & lhcb_id::channel_mask) - scifi_channel::first) >> scifi_channel::mat_shift;
 }
 WINNOW_HOST_DEVICE constexpr int scifi_module_of(int id) { return scifi_mat_of(id) / scifi_mats_per_module; }

@@ -6,9 +6,9 @@
 #include "device/kernel/kernel.h"
 #include "device/primitives/kalman.h"
 #include "device/tracking/beam_approach.h"
+#include "device/tracking/long_path.h"
 #include "device/tracking/scifi_search.h"
 #include "device/tracking/seed_path.h"
-#include "device/tracking/velo_points.h"
 
 namespace winnow {
 namespace {
@@ -20,9 +20,6 @@ WINNOW_DEVICE constexpr Resolution start_x{1 * mm, 5 * mm};
 WINNOW_DEVICE constexpr Resolution start_y{5 * mm, 20 * mm};
 WINNOW_DEVICE constexpr Resolution start_slope{10 * mrad, 50 * mrad};
 WINNOW_DEVICE constexpr Resolution start_inverse_p{1e-3F, 0.05F};
-/// The error in position that the magnet model's polynomials leave.
-WINNOW_DEVICE constexpr Resolution model_x{0.2F * mm, 3 * mm};
-WINNOW_DEVICE constexpr Resolution model_y{0.1F * mm, 5 * mm};
 constexpr int fitted_parameters = parameter_count;
 
 /// The departure from the path at some z.
@@ -48,9 +45,6 @@ struct Departure : Kalman<Floats, parameter_count> {
     covariance(y, y) = fma(strength, square(scatterer.angle * scatterer.length), covariance(y, y));
   }
 };
-
-/// (1 + slope²)^1.5, which is how much faster a slope changes than the sine of its angle.
-WINNOW_DEVICE Floats secant3(Floats slope2) { return (1.F + slope2) * sqrt(1.F + slope2); }
 
 struct LongTrackFitter : Kernel<FitLongTracks> {
   static constexpr int team_size = 64;
@@ -92,20 +86,9 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     Track track{.velo_track = row.load_or_first(long_tracks.velo_track)};
     track.velo_hit_count = gather(velo_tracks.hit_count, track.velo_track);
     track.measurements = 2 * track.velo_hit_count;
-    const VeloPoints first = velo_point(track, 0);
-    const VeloPoints last = velo_point(track, track.velo_hit_count - 1);
-    ExitLine& line = track.line;
-    line.tx = (last.x - first.x) / (last.z - first.z);
-    line.ty = (last.y - first.y) / (last.z - first.z);
-    line.x0 = last.x - line.tx * last.z;
-    line.y0 = last.y - line.ty * last.z;
-
-    const Floats z = row.load_or_first(long_tracks.z);
-    const Floats t = z - model().z_reference;
-    const Floats end_x = row.load_or_first(long_tracks.x);
-    const Floats growth = fma(t, model().slope[0], 1.F);
-    const Floats offset = (end_x - fma(line.tx, z, line.x0)) / growth;
-    track.path = {model(), line, offset + (end_x - ScifiPath(model(), line, offset).x_at(t)) / growth};
+    track.line = line_through(velo_point(track, 0), velo_point(track, track.velo_hit_count - 1));
+    const ExitLine& line = track.line;
+    track.path = scifi_path_to(model(), line, row.load_or_first(long_tracks.x), row.load_or_first(long_tracks.z));
     const Floats inverse_p2 = square(signed_inverse_p_of(row.load_or_first(long_tracks.qop), *magnet_model, *polarity));
     track.strength_before = inverse_p2 * secant3(square(line.tx) + square(line.ty));
     track.strength_after = inverse_p2 * secant3(square(track.path.tx) + square(track.path.ty));
@@ -199,21 +182,13 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
   }
 
   WINNOW_DEVICE void filter_ut(Lanes row, Track& track, Departure& fit) const {
-    const PathModel& ut = magnet_model->ut;
-    const ExitLine& line = track.line;
-    const EvenTerms<Floats> terms(line.tx, line.ty, track.path.signed_inverse_p);
-    const Floats offset = track.path.signed_inverse_p * terms.sum(ut.offset_per_bend);
-    const Floats slope = terms.sum(ut.slope);
-    const Floats curvature = terms.sum(ut.curvature);
+    const UtPath path(magnet_model->ut, track.line, track.path.signed_inverse_p);
     for (int layer = ut_layers - 1; layer >= 0; --layer) {
       const auto [layer_z, dxdy] = ut_geometry->layer[layer];
       const Ints hit = ut_hits.size() != 0 ? row.load_or_first(long_tracks.ut_hit[layer]) : Ints{none};
       const Floats z = select(hit != none, gather(ut_hits.z0, max(hit, 0)), Floats{layer_z});
-      const Floats t = z - ut.z_reference;
-      const Floats expected = fma(offset, fma(fma(curvature, t, slope), t, 1.F), fma(line.tx, z, line.x0)) -
-                              dxdy * fma(line.ty, z, line.y0);
       fit.move_to(z);
-      fit.measure(x, y, -dxdy, gather(ut_hits.x0, max(hit, 0)) - expected,
+      fit.measure(x, y, -dxdy, gather(ut_hits.x0, max(hit, 0)) - path.x0_at(z, dxdy),
                   square(ut_error) + square(ut_alignment_error), hit != none);
       fit.scatter(material().ut_layer, track.strength_before);
       track.measurements += count_of(hit);
@@ -239,7 +214,6 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
   /// Stores the state at the closest approach to the beam.
   WINNOW_DEVICE void write(Lanes row, const Track& track, Departure& fit) const {
     constexpr float min_slope2 = 1e-10F;
-    constexpr float foil_radius = 4 * mm;
     const Floats slope_x = track.line.tx + fit.state[tx];
     const Floats slope_y = track.line.ty + fit.state[ty];
     const auto place = [&](Parameter axis) {

@@ -1,1 +1,1 @@
-winnow_stage(monitoring monitor_curvature monitor_tracks monitor_vertices)
+winnow_stage(monitoring monitor_curvature monitor_modules monitor_tracks monitor_vertices)

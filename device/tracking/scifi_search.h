@@ -1,7 +1,7 @@
 // Look-ups and fits around a path through the SciFi, one path in each lane.
 #pragma once
 
-#include "device/event_model/lhcb_id.h"
+#include "device/conditions/tracker_modules.h"
 #include "device/primitives/bins.h"
 #include "device/primitives/symmetric3.h"
 #include "device/tracking/dead_map.h"
@@ -125,9 +125,7 @@ struct ScifiSearch {
 
   /// The same with the slope of the hit's own fibre. A module that is turned has another than its layer.
   WINNOW_DEVICE Floats exact_residual(int layer, Ints hit, const ScifiPath& path) const {
-    using namespace scifi_channel;
-    const Ints channel = (gather(hits.id, max(hit, 0)) & lhcb_id::channel_mask) - first;
-    const Ints mat = clamp(channel >> mat_shift, 0, ScifiGeometry::mats - 1);
+    const Ints mat = clamp(scifi_mat_of(gather(hits.id, max(hit, 0))), 0, ScifiGeometry::mats - 1);
     return residual(layer, hit, path, gather_records(scifi.fibres, mat)[3]);
   }
 

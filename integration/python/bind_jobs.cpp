@@ -2,7 +2,9 @@
 #include <nanobind/stl/string.h>
 
 #include <algorithm>
+#include <limits>
 
+#include "integration/alignment/align.h"
 #include "integration/job/simulation.h"
 #include "integration/job/trigger_run.h"
 #include "integration/python/keywords.h"
@@ -89,12 +91,33 @@ nb::tuple thresholds(const nb::dict& options, nb::handle listener) {
   return nb::make_tuple(chosen, tuned.rate_khz, tuned.events, signals, to_bytes(tuned.path));
 }
 
+std::string alignment(const nb::dict& options, nb::handle listener) {
+  AlignmentSettings settings;
+  RunSettings& run = settings.run;
+  Keywords given(options);
+  given.text("mdf", run.input);
+  given.text("output", settings.output_folder);
+  given.text("geometry", run.geometry_folder);
+  given.number("events", run.max_events, 1, std::numeric_limits<std::int64_t>::max());
+  given.number("threads", run.streams, 1, RunSettings::max_streams);
+  given.numbers("device", run.devices, 0, RunSettings::max_device);
+  given.text("parameters", run.parameter_folder);
+  given.texts("properties", run.property_settings);
+  given.refuse_others();
+
+  Mailbox mailbox;
+  return interruptibly(mailbox, listener, [&] {
+    return align(settings, mailbox.notices(), [](const AlignmentReport::Pass& /*pass*/) {}).json();
+  });
+}
+
 }  // namespace
 
 void bind_jobs(nb::module_& module) {
   module.def("run", report_of<Task::run>)
       .def("check", report_of<Task::check>)
       .def("bench", report_of<Task::bench>)
+      .def("align", alignment)
       .def("simulate", simulate)
       .def("thresholds", thresholds);
 }

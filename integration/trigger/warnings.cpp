@@ -7,6 +7,7 @@
 #include "device/event_model/calo.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/tracks.h"
+#include "integration/alignment/module_residuals.h"
 
 namespace winnow {
 namespace {
@@ -118,7 +119,10 @@ std::vector<std::string> warnings_of(const Sequence& sequence, const Tally& tall
         "the tracks are straight, so the magnet's field seems to be off and no momentum is right: use --sequence "
         "hlt1_no_field");
   if (has_field && do_trackers_disagree(sequence, tally))
-    lines.emplace_back("few tracks go on from the UT to the SciFi: the geometry does not seem to fit these events");
+    lines.emplace_back(
+        "few tracks go on from the UT to the SciFi: the geometry does not seem to fit these events; if it is only "
+        "misaligned, `winnow align` mends it");
+  if (const auto line = alignment_warning(tally.histograms); line && has_field) lines.push_back(*line);
   if (has_field && does_ecal_disagree(sequence, tally))
     lines.emplace_back("few tracks point at energy in the ECAL: its geometry does not seem to fit these events");
   if (tally.beam.is_off()) {

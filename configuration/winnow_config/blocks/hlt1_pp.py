@@ -21,7 +21,7 @@ from winnow_config.algorithms import (
 )
 from winnow_config.blocks import calo_lines, hadron_lines, muon_lines, smog2_lines, technical_lines
 from winnow_config.blocks.calorimeter import Clustering, block_clusters, reconstruct_calorimeter
-from winnow_config.blocks.reconstruction import reconstruct_all_tracks, reconstruct_velo
+from winnow_config.blocks.reconstruction import monitor_modules, reconstruct_all_tracks, reconstruct_velo
 from winnow_config.quantities import column
 from winnow_config.units import MeV
 
@@ -110,4 +110,5 @@ def hlt1_pp(*, use_ut: bool = True, smog2: bool = False, clustering: Clustering 
     luminosity = technical_lines.luminosity_counters(velo, stubs)
     curvature = MonitorCurvature(tracks.long.tracks).curvature_histograms
     histograms = MonitorTracks(fitted, vertices, muons, primaries).track_histograms
-    return Sequence(lines=lines, keep=[luminosity, velo.histograms, histograms, curvature])
+    modules = monitor_modules(velo, tracks.long, use_ut=use_ut)
+    return Sequence(lines=lines, keep=[luminosity, velo.histograms, histograms, curvature, modules])

@@ -16,6 +16,7 @@ from winnow_config.algorithms import (
     FitLongTracks,
     FitVeloTracks,
     MatchScifiSeeds,
+    MonitorModules,
     MonitorVertices,
     PointSeedsAtUt,
     RefitVeloTracks,
@@ -49,6 +50,21 @@ def reconstruct_velo(*, gas_cell: bool = False) -> Velo:
 class LongTracks:
     tracks: Table
     fitted: Table
+
+
+def monitor_modules(velo: Velo, long: LongTracks, *, use_ut: bool = True, **properties: float) -> Table:
+    """The counters from which a run tells whether the alignment is off."""
+    ut_hits = DecodeUt().ut_hits if use_ut else None
+    return MonitorModules(
+        velo.hits,
+        velo.tracks,
+        velo.primary_vertices,
+        DecodeScifi().scifi_hits,
+        long.tracks,
+        long.fitted,
+        ut_hits,
+        **properties,
+    ).module_counters
 
 
 def reconstruct_forward_tracks(velo: Velo, *, min_pt: Measure) -> LongTracks:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ._backends import backends, core
 from ._listener import Listener
-from ._options import CheckOptions, ClientOptions, Input, Path, RunOptions, input_of, run_keywords
+from ._options import CheckOptions, ClientOptions, Input, Path, Properties, RunOptions, input_of, run_keywords
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -113,6 +113,37 @@ def simulate(
     with Listener("simulate", events, progress) as listener:
         # The simulation runs on the host, so any back end will do.
         core(backends()[0]).simulate(keywords, listener)
+
+
+def align(
+    mdf: Input,
+    output: Path,
+    geometry: Path | None = None,
+    *,
+    events: int | None = None,
+    threads: int | None = None,
+    device: int | list[int] | None = None,
+    parameters: Path | None = None,
+    properties: Properties | None = None,
+    backend: str = "cpu",
+    progress: bool = True,
+) -> dict[str, Any]:
+    """`winnow align`: fits the beam line and the trackers to `mdf`, and writes the geometry folder `output`.
+
+    The result is that folder's alignment.json, with the "movements", the "beam", and the "dead" and "hot" channels.
+    """
+    keywords = {
+        "mdf": input_of(mdf),
+        "output": output,
+        "geometry": geometry,
+        "events": events,
+        "threads": threads,
+        "device": device,
+        "parameters": parameters,
+        "properties": run_keywords(properties=properties)["properties"],
+    }
+    with Listener("align", None, progress) as listener:
+        return dict(json.loads(core(backend).align(keywords, listener)))
 
 
 def thresholds(

@@ -1,0 +1,1 @@
+winnow_stage(alignment linearise_tracks)
