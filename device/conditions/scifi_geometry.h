@@ -52,7 +52,6 @@ struct ScifiGeometry {
     float mirror_y_per_u;
     float length;  // in y, with a sign
     float dxdy;
-    float dzdy;
   };
 
   std::array<Layer, scifi_layers> layer;
@@ -74,6 +73,8 @@ struct ScifiGeometry {
   std::array<float, half_cells_per_mat> half_cell_u;
   std::array<Mat, mats> mat;
   std::array<Fibres, mats> fibres;
+  /// Only the simulation needs each mat's own lean.
+  std::array<float, mats> fibre_dzdy;
 };
 
 }  // namespace winnow

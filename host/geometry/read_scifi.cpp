@@ -108,7 +108,8 @@ void place_mat(const MatArrays& mats, int mat, ScifiGeometry& scifi) {
                     .x0_per_u = rounded(mats.ux[mat] - dxdy * mats.uy[mat]),
                     .z0 = rounded(mats.z[mat] + u * mats.uz[mat] - dzdy * y),
                     .z0_per_u = rounded(mats.uz[mat] - dzdy * mats.uy[mat])};
-  scifi.fibres[mat] = {rounded(y), mats.uy[mat], mats.length[mat], mats.dxdy[mat], mats.dzdy[mat]};
+  scifi.fibres[mat] = {rounded(y), mats.uy[mat], mats.length[mat], mats.dxdy[mat]};
+  scifi.fibre_dzdy[mat] = mats.dzdy[mat];
 }
 
 void place_layer(const GeometryFile& file, const MatArrays& mats, int layer, ScifiGeometry& scifi) {

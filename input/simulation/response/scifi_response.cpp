@@ -59,7 +59,7 @@ void ScifiResponse::add_passage(const Passage& passage, Random& random, Deposits
 Vector3d ScifiResponse::point_on(int mat, const Passage& passage) const {
   const ScifiGeometry::Mat& place = scifi_.mat[mat];
   const ScifiGeometry::Fibres& fibres = scifi_.fibres[mat];
-  const Vector3d normal = cross(Vector3d{place.x0_per_u, 0, place.z0_per_u}, {fibres.dxdy, 1, fibres.dzdy});
+  const Vector3d normal = cross(Vector3d{place.x0_per_u, 0, place.z0_per_u}, {fibres.dxdy, 1, scifi_.fibre_dzdy[mat]});
   return passage.point_on({place.x0, 0, place.z0}, normal);
 }
 
