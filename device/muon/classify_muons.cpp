@@ -108,7 +108,8 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
     StationHit best;
     Mask is_wanted = true;
     WINNOW_NO_UNROLL
-    for (int turn = 0; turn < 3 && any(is_wanted); ++turn) {
+    for (int turn = 0; turn < 3; ++turn) {
+      if (!any(is_wanted)) break;
       const int station = turn == 0 ? m3 : turn == 1 ? m4 : m2;
       const StationHit found = best_hit_in(station, track, inverse_p, {}, station, 0);
       best = turn == 0

@@ -97,8 +97,9 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     });
     for (int plane = velo_planes - seed_length; plane >= 0; --plane) {
       extend_chains_into(sweep, plane);
+      const int bridged_sides = sweep.dead.exist() ? 2 : 0;
       WINNOW_NO_UNROLL
-      for (int side = none; side < (sweep.dead.exist() ? 2 : 0); ++side) {
+      for (int side = none; side < bridged_sides; ++side) {
         const SeedPlanes planes =
             side == none ? SeedPlanes{plane, plane + 1, plane + 2} : bridge(sweep.dead, plane, side);
         if (side != none && !open_bridge(sweep, planes, side)) continue;
