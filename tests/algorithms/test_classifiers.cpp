@@ -9,7 +9,7 @@
 #include "device/muon/classify_muons.h"
 #include "device/selections/score_two_track_vertices.h"
 #include "device/velo/select_velo_tracks.h"
-#include "tests/support/catch.h"
+#include "tests/algorithms/toy_hits.h"
 #include "tests/support/harness.h"
 
 namespace winnow::testing {
@@ -94,6 +94,27 @@ TEST_CASE("the features of a short Velo track describe its line, and the planes 
   check_features(features.value, 1,
                  {4, 4, std::log(0.04), std::log(0.04 * 0.04 + 0.015 * 0.015), std::log(175), std::log(0.25),
                   std::log(75), 0, std::log(20), std::log(55), 8, std::hypot(15, 0.2), 55, std::log(12)});
+}
+
+TEST_CASE("the network of Velo tracks is told of live planes only") {
+  VeloSelectionTest test;
+  test.add(0, 0.1F, {16, 17, 20});
+  test.add(0, -0.1F, {16, 17, 20});
+  set_dead_planes(test.algorithm.hits, test.conditions().velo, {14, 15, 17, 18, 19, 21, 23});
+  test.algorithm.min_probability = 0;
+  REQUIRE(test.run() == Outcome::done);
+  CHECK(first_rows(test.algorithm.velo_tracks.dead_planes, 2) == Rows{5, 0});
+  // The missed planes, and the radius in the plane before.
+  const auto& features = test.algorithm.velo_features.value;
+  CHECK(std::array{features[1][0], features[1][1]} == std::array{0.F, 2.F});
+  CHECK(features[11][0] == Approx(2.5).margin(0.01));
+  CHECK(features[11][1] == Approx(7.5).margin(0.01));
+
+  // A network without weights gives even odds.
+  test.algorithm.min_probability = 0.6F;
+  REQUIRE(test.run() == Outcome::done);
+  REQUIRE(test.algorithm.velo_tracks.size() == 1);
+  CHECK(test.algorithm.velo_tracks.hit[0][0] == 0);
 }
 
 TEST_CASE("a short Velo track must pass the threshold for its direction, and a longer one always stays") {
@@ -209,6 +230,24 @@ struct LongSelectionTest : Harness<SelectLongTracks> {
     return first_rows(algorithm.long_tracks.seed, algorithm.long_tracks.size());
   }
 };
+
+TEST_CASE("a match's dead layers count as hits, and where the UT is dead the network without it judges") {
+  LongSelectionTest test;
+  test.algorithm.seeds.dead_stereo_layers[0] = 1;
+  test.algorithm.velo_tracks.dead_planes[0] = 2;
+  test.algorithm.answers.hit_count[0] = 2;
+  test.algorithm.answers.dead_layers[0] = 2;
+  CHECK(test.select({{0, 0, 1.5F}}) == Rows{0});
+  const auto& features = test.algorithm.long_features.value;
+  CHECK(features[9][0] == 6);
+  CHECK(features[10][0] == Approx(std::log(10)));
+  CHECK(features[14][0] == 4);
+
+  test.algorithm.answers.hit_count[0] = 0;
+  CHECK(test.select({{0, 0, 1.5F}}).empty());
+  test.algorithm.answers.dead_layers[0] = 1;
+  CHECK(test.select({{0, 0, 1.5F}}) == Rows{0});
+}
 
 TEST_CASE("a match has its features, and its long track has the hits of its parts and the seed's last state") {
   const bool has_ut = GENERATE(true, false);
@@ -378,6 +417,19 @@ TEST_CASE("the features of a muon are of the hits that stray together, not of th
 
   test.classify({});
   check_features(features.value, 0, {std::log(0.1), 8, 8, 8, 8, 0, 0, 0, 0, 0, 0, 0});
+}
+
+TEST_CASE("a dead muon station gets the hit that the others predict") {
+  using namespace muon_station;
+  const int dead = GENERATE(m2, m3, m4, m5);
+  std::vector<MuonClassifierTest::Hit> hits{{m2, 0, 10, 0}, {m3, 0, 20, 0}, {m4, 0, 40, 0}, {m5, 0, 80, 0}};
+  hits.erase(hits.begin() + dead);
+  MuonClassifierTest test(1);
+  set_dead_layers(test.algorithm.hits, {dead});
+  test.classify(hits);
+  const auto& features = test.algorithm.muon_features.value;
+  for (int chi = 1; chi <= 4; ++chi) CHECK(features[chi][0] < 1.2);
+  for (int distance = 5; distance <= 7; ++distance) CHECK(features[distance][0] == Approx(1).margin(0.05));
 }
 
 TEST_CASE("a muon must pass both IsMuon and the network") {

@@ -62,6 +62,30 @@ OwnedBank ut_bank(int source, Words clusters, int version = 3) {
   return {bank_type::ut, version, source, clusters};
 }
 
+/// Whether the map of dead cells has this place.
+template <class Hits>
+bool is_dead(const Hits& hits, int layer, float x, float y) {
+  using Grid = typename Hits::Dead;
+  const auto column = static_cast<int>((x - Grid::XAxis::low) / Grid::XAxis::width);
+  const auto row = static_cast<int>((y - Grid::YAxis::low) / Grid::YAxis::width);
+  const int cell = (layer * Grid::YAxis::bins + row) * Grid::XAxis::bins + column;
+  return (hits.dead[Grid::first_cell_word + cell / 32] >> cell % 32 & 1) != 0;
+}
+
+TEST_CASE("the sectors of a UT board are dead without its bank, but not with an empty one") {
+  UtTest test;
+  const UtHits& hits = test.algorithm.ut_hits;
+  REQUIRE(run_on(test, {ut_bank(2, {})}) == Outcome::done);
+  CHECK(std::count(hits.dead.data(), hits.dead.data() + UtHits::Dead::words, 0) == UtHits::Dead::words);
+
+  // The sectors reach from −50 to 78 mm in x, and from −22 to 78 mm in y.
+  REQUIRE(run_on(test, {ut_bank(3, {})}) == Outcome::done);
+  CHECK(hits.dead[UtHits::Dead::layers_word] == 0b1111);
+  CHECK(hits.dead[UtHits::Dead::first_board_word] == 1 << 2);
+  CHECK((is_dead(hits, 3, -49, -21) && is_dead(hits, 3, 77, 77)));
+  CHECK_FALSE((is_dead(hits, 3, -67, 0) || is_dead(hits, 3, 95, 0) || is_dead(hits, 3, 0, 101)));
+}
+
 TEST_CASE("UT clusters become hits, sorted by layer and x") {
   constexpr int board_2_with_system_bits = 5 << 11 | 2;
   constexpr int size_and_charge_flags = 0xC000;
@@ -228,6 +252,19 @@ OwnedBank scifi_bank(int source, Words words, int version = 5) {
   words.insert(words.begin(), {0, 0});
   if (words.size() % 2 != 0) words.push_back(0);
   return {bank_type::scifi, version, source, words};
+}
+
+TEST_CASE("the fibres of a SciFi board are dead without its bank, but not with an empty one") {
+  ScifiTest test;
+  test.conditions().scifi.board_count = 2;
+  const ScifiHits& hits = test.algorithm.scifi_hits;
+  REQUIRE(run_on(test, {scifi_bank(0, {}), scifi_bank(1, {})}) == Outcome::done);
+  CHECK(hits.dead[ScifiHits::Dead::layers_word] == 0);
+
+  REQUIRE(run_on(test, {scifi_bank(0, {})}) == Outcome::done);
+  CHECK(hits.dead[ScifiHits::Dead::layers_word] == 1 << 2);
+  CHECK((is_dead(hits, 2, -1, 1) && is_dead(hits, 2, -2046, 1)));
+  CHECK_FALSE((is_dead(hits, 2, 9, 1) || is_dead(hits, 2, -2057, 1) || is_dead(hits, 2, -1000, 0)));
 }
 
 std::vector<int> ScifiTest::half_cells(const Words& words, int version) {

@@ -56,6 +56,7 @@ TEST_CASE("a particle that misses the origin departs from its query as the query
   Harness<PointSeedsAtUt> test;
   set_seeds(test, detector, particles);
   test.algorithm.miss_distance = 100 * mm;
+  test.algorithm.scifi_alignment_error = 0;
   MagnetModel& magnet = test.conditions().magnet;
   magnet.slope_width_given_ut = {1 * mrad, 0};
   magnet.ut.y_slope_width = {0.5F * mrad, 0};

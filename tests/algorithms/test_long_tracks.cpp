@@ -115,6 +115,29 @@ TEST_CASE("a forward track may miss any one layer, but not a station") {
   CHECK(test.find({}).size() == 0);
 }
 
+TEST_CASE("a forward track may miss a station that is dead") {
+  const ToySpectrometer detector{-1};
+  const std::vector<TrackState> particle{{.tx = 0.05, .ty = 0.05, .qop = 1 / (10 * GeV)}};
+  const auto dead = GENERATE(std::vector{0, 1, 2, 3}, std::vector{4, 5, 6, 7}, std::vector{8, 9, 10, 11});
+  const std::vector<ToyHit> hits = without_layers(detector.scifi_hits(particle), dead);
+  ForwardTest test(detector, particle);
+  CHECK(test.find(hits).size() == 0);
+  set_dead_layers(test.algorithm.hits, dead);
+  CHECK(test.find(hits).size() == 1);
+}
+
+TEST_CASE("the forward tracking allows for the stated error of the alignment") {
+  const ToySpectrometer detector{-1};
+  const std::vector<TrackState> particle{{.tx = 0.05, .ty = 0.05, .qop = 1 / (30 * GeV)}};
+  std::vector<ToyHit> hits = detector.scifi_hits(particle);
+  for (int layer = 0; layer < scifi_layers; ++layer) hits[layer].x += to_float(layer % 3 - 1) * 2 * mm;
+  ForwardTest test(detector, particle);
+  CHECK(test.find(hits).size() == 0);
+  test.algorithm.scifi_alignment_error = 2 * mm;
+  REQUIRE(test.find(hits).size() == 1);
+  CHECK(ids_of(test.algorithm.hits, test.algorithm.long_tracks.scifi_hit, 0) == std::vector(scifi_layers, 0));
+}
+
 TEST_CASE("of two Velo tracks that point to the same SciFi hits, the better one keeps them") {
   const ToySpectrometer detector{-1};
   std::vector<TrackState> particles(2, {.tx = 0.05, .ty = 0.05, .qop = 1 / (10 * GeV)});

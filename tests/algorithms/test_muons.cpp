@@ -3,7 +3,7 @@
 #include "device/event_model/banks/bank_types.h"
 #include "device/muon/decode_muon.h"
 #include "device/muon/identify_muons.h"
-#include "tests/support/catch.h"
+#include "tests/algorithms/toy_hits.h"
 #include "tests/support/harness.h"
 
 namespace winnow::testing {
@@ -229,6 +229,31 @@ TEST_CASE("the field of interest is a rectangle that narrows with momentum") {
     }
   }
   CHECK(test.muons() == expected);
+}
+
+TEST_CASE("a dead muon station counts as hit, as long as some hits are true") {
+  IdentifierTest test;
+  for (const float p : {4 * GeV, 8 * GeV, 20 * GeV}) test.add_track(p);
+  const auto muons = [&](int stations, const List& dead) {
+    test.set_hits(stations);
+    set_dead_layers(test.algorithm.hits, dead);
+    return test.muons();
+  };
+  for (int station = 0; station < muon_stations; ++station)
+    CHECK(muons(0b1111 ^ 1 << station, {station}) == List{1, 1, 1});
+  CHECK(muons(0b0001, {1}) == List{1, 0, 0});
+  CHECK(muons(0b0001, {1, 2, 3}) == List{1, 0, 0});
+  CHECK(muons(0b0000, {0, 1}) == List{0, 0, 0});
+  CHECK(muons(0b0011, {3}) == List{1, 1, 0});
+}
+
+TEST_CASE("the tiles of a muon board are dead without its bank") {
+  DecoderTest test;
+  const Column<int>& dead = test.algorithm.muon_hits.dead;
+  REQUIRE(test.decode({muon_bank(0, {})}) == Outcome::done);
+  CHECK(dead[MuonHits::Dead::layers_word] == 0);
+  REQUIRE(test.decode({muon_bank(1, {})}) == Outcome::done);
+  CHECK(dead[MuonHits::Dead::layers_word] == 0b0101);
 }
 
 }  // namespace

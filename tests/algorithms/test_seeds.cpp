@@ -63,6 +63,33 @@ TEST_CASE("a seed may miss any one layer, but not a station") {
   CHECK(test.find({}).empty());
 }
 
+TEST_CASE("a seed needs no hits in dead layers, and its network counts those as hit") {
+  const ToySpectrometer detector{-1};
+  // Two x layers, and three stereo layers with the v layer of the first doublet.
+  const std::vector dead{4, 6, 8, 9, 10};
+  const auto hits = without_layers(detector.scifi_hits({{.tx = 0.05, .ty = 0.05, .qop = 1 / (3 * GeV)}}), dead);
+  SeedingTest test(detector);
+  CHECK(test.find(hits).empty());
+  set_dead_layers(test.algorithm.hits, dead);
+  REQUIRE(test.find(hits).size() == 1);
+  const ScifiSeeds& seeds = test.algorithm.scifi_seeds;
+  CHECK(std::array{seeds.x_hits[0], seeds.dead_x_layers[0], seeds.stereo_hits[0], seeds.dead_stereo_layers[0]} ==
+        std::array{4, 2, 3, 3});
+  const SeedFeatures& features = test.algorithm.seed_features;
+  CHECK(std::array{features.value[5][0], features.value[6][0]} == std::array{6.F, 6.F});
+}
+
+TEST_CASE("the seeding allows for the stated error of the alignment") {
+  const ToySpectrometer detector{-1};
+  std::vector<ToyHit> hits = detector.scifi_hits({{.tx = 0.05, .ty = 0.05, .qop = 1 / (30 * GeV)}});
+  for (int layer = 0; layer < scifi_layers; ++layer) hits[layer].x += to_float(layer % 3 - 1) * 2 * mm;
+  SeedingTest test(detector);
+  CHECK(test.find(hits).empty());
+  test.algorithm.scifi_alignment_error = 2 * mm;
+  const std::vector own(scifi_layers, 0);
+  CHECK(test.find(hits).count({own.begin(), own.end()}) == 1);
+}
+
 TEST_CASE("each seed meets its own Velo track, and points at its own UT hits") {
   const ToySpectrometer detector{GENERATE(-1.F, 1.F)};
   const std::vector<TrackState> particles = toy_particles(21);

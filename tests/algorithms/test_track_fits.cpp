@@ -132,8 +132,13 @@ struct LongFitTest : Harness<FitLongTracks> {
   LongFitTest(const ToySpectrometer& detector, bool has_ut) {
     detector.describe(conditions());
     for (auto& layer : conditions().scifi.layer) layer.dzdy = fibre_lean;
+    // Each layer's hits are in one mat, which is turned against the layer.
+    for (int layer = 0; layer < scifi_layers; ++layer)
+      conditions().scifi.fibres.at(layer).dxdy =
+          conditions().scifi.layer.at(layer).dxdy + to_float(layer % 3 - 1) * mrad;
     set_beam(algorithm.velo_tracks, beam);
     algorithm.model_error = 0;
+    algorithm.outlier_chi2 = 1e6F;
     Random random(1);
     for (TrackState origin : toy_particles(21)) {
       origin.x = beam.x + random.normal(0.1);
@@ -176,12 +181,16 @@ struct LongFitTest : Harness<FitLongTracks> {
     }
     for (int layer = 0; layer < ut_layers; ++layer) {
       const auto [z, dxdy] = conditions().ut.layer.at(layer);
-      if (has_ut_hit(layer)) particle.sensors.push_back({z + 4 * mm, 1, -dxdy, algorithm.ut_error});
+      if (has_ut_hit(layer))
+        particle.sensors.push_back(
+            {z + 4 * mm, 1, -dxdy, std::hypot(algorithm.ut_error, algorithm.ut_alignment_error)});
     }
     for (int layer = 0; layer < scifi_layers; ++layer) {
-      const auto [z, dxdy, dzdy] = conditions().scifi.layer.at(layer);
-      const double variance = square(algorithm.scifi_error) + (is_wide(layer) ? ScifiHits::wide_variance : 0);
-      if (has_scifi_hit(layer)) particle.sensors.push_back({z, 1, -dxdy, std::sqrt(variance), dzdy});
+      const float z = conditions().scifi.layer.at(layer).z;
+      const float dxdy = conditions().scifi.fibres.at(layer).dxdy;
+      const double variance = square(algorithm.scifi_error) + square(algorithm.scifi_alignment_error) +
+                              (is_wide(layer) ? ScifiHits::wide_variance : 0);
+      if (has_scifi_hit(layer)) particle.sensors.push_back({z, 1, -dxdy, std::sqrt(variance), fibre_lean});
     }
     particle.simulate(random);
 
@@ -204,6 +213,7 @@ struct LongFitTest : Harness<FitLongTracks> {
     for (int layer = 0; layer < scifi_layers; ++layer) {
       const int hit = tracks.scifi_hit[layer][track] = has_scifi_hit(layer) ? append(algorithm.scifi_hits) : none;
       if (hit == none) continue;
+      algorithm.scifi_hits.id[hit] = scifi_channel::first + (layer << scifi_channel::mat_shift);
       algorithm.scifi_hits.z0[hit] = particle.sensors[row].z;
       algorithm.scifi_hits.x0[hit] = next_reading();
       algorithm.scifi_hits.key[hit] =
@@ -287,6 +297,30 @@ TEST_CASE("the fit of long tracks adds the lost energy to the momentum, and the 
   CHECK(fitted.size() == 0);
 }
 
+TEST_CASE("the fit of long tracks leaves out a wrong SciFi hit, in whichever layer") {
+  LongFitTest test({-1}, true);
+  const FittedTracks& fitted = test.algorithm.fitted_tracks;
+  // This track has all twelve hits.
+  constexpr int track = 13;
+  test.algorithm.outlier_chi2 = FitLongTracks{}.outlier_chi2;
+  REQUIRE(test.run() == Outcome::done);
+  const int ndf = fitted.ndf[track];
+  CHECK(ndf == std::ssize(test.particles[track].sensors) - ScatteredParticle::unknowns);
+  for (int layer = 0; layer < scifi_layers; ++layer) {
+    CAPTURE(layer);
+    int& hit = test.algorithm.long_tracks.scifi_hit[layer][track];
+    const int own_hit = std::exchange(hit, none);
+    REQUIRE(test.run() == Outcome::done);
+    const std::array without_hit{fitted.chi2[track], fitted.qop[track]};
+    hit = own_hit;
+    test.algorithm.scifi_hits.x0[hit] += 3 * mm;
+    REQUIRE(test.run() == Outcome::done);
+    CHECK(std::array{fitted.chi2[track], fitted.qop[track]} == without_hit);
+    CHECK(fitted.ndf[track] == ndf - 1);
+    test.algorithm.scifi_hits.x0[hit] -= 3 * mm;
+  }
+}
+
 /// Queries start along the beam, with an error of 1 mm on the shift and no other.
 struct UtSearchTest : Harness<FindUtHits> {
   static constexpr float hit_error = 0.1F * mm;
@@ -297,7 +331,9 @@ struct UtSearchTest : Harness<FindUtHits> {
       conditions().ut.layer.at(layer) = {ToySpectrometer::ut_z.at(layer), ToySpectrometer::stereo.at(layer)};
     }
     conditions().magnet.ut.z_reference = z_reference;
-    conditions().magnet.ut.hit_width = {hit_error, 0.5F * mm};
+    // The two make up `hit_error`.
+    conditions().magnet.ut.hit_width = {0.8F * hit_error, 0.5F * mm};
+    algorithm.ut_alignment_error = 0.6F * hit_error;
     std::fill_n(rows(algorithm.queries, query_count).shift_variance.data(), query_count, 1.F);
   }
 
@@ -386,6 +422,20 @@ TEST_CASE("each query gets its own UT hits, with the shifts and the chi2 of a gl
   }
   test.limit(test.algorithm.starts, 1);
   CHECK(test.run() == Outcome::overflow);
+}
+
+TEST_CASE("a dead UT layer lowers the number of hits that a track needs, but not below two") {
+  UtSearchTest test(1);
+  test.algorithm.min_hits = 3;
+  const int dead = GENERATE(0, 1, 2, 3);
+  const std::vector<ToyHit> hits = without_layers(UtSearchTest::hits_at(0), {dead, dead == 1 ? 2 : 1});
+  CHECK(test.find(hits) == 0);
+  set_dead_layers(test.algorithm.hits, {dead});
+  CHECK(test.find(hits) == 2);
+  CHECK(test.algorithm.ut_answers.dead_layers[0] == 1);
+  set_dead_layers(test.algorithm.hits, {0, 1, 2});
+  CHECK(test.find(UtSearchTest::hits_at(0, {3})) == 0);
+  CHECK(test.algorithm.ut_answers.dead_layers[0] == 3);
 }
 
 TEST_CASE("UT hits must lie within the windows, on strips that the track crosses, and be enough") {

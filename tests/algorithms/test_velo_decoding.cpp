@@ -168,5 +168,28 @@ TEST_CASE("the Velo decoder survives random banks") {
   CHECK(decoded > 10);
 }
 
+TEST_CASE("Velo sensors are dead if they send no bank, or if the mask names their plane") {
+  VeloTest test;
+  const auto dead_sensors = [&](const std::set<int>& absent, const std::set<int>& with_hits) {
+    std::vector<OwnedBank> banks;
+    for (int sensor = 0; sensor < VeloGeometry::sensors; ++sensor) {
+      const Words words(with_hits.count(sensor), word_of({8, 8}));
+      if (!absent.contains(sensor)) banks.push_back(bank(bank_type::velo_superpixels, 2, sensor, words));
+    }
+    REQUIRE(test.decode(banks) == Outcome::done);
+    std::map<int, int> by_plane;
+    for (int plane = 0; plane < velo_planes; ++plane) {
+      if (test.hits.dead_sensors[plane] != 0) by_plane[plane] = test.hits.dead_sensors[plane];
+      CHECK((test.hits.planes_with_dead_sensors[0] >> plane & 1) == static_cast<int>(by_plane.count(plane)));
+    }
+    return by_plane;
+  };
+  CHECK(dead_sensors({}, {}).empty());
+  CHECK(dead_sensors({1, 204, 205, 206, 207}, {0}) == std::map<int, int>{{0, 0x02}, {25, 0xF0}});
+  // The masked module is the one without hits, or else both.
+  test.conditions().velo.masked_planes = 0b1110;
+  CHECK(dead_sensors({}, {9, 16, 23}) == std::map<int, int>{{1, 0xF0}, {2, 0xFF}, {3, 0xFF}});
+}
+
 }  // namespace
 }  // namespace winnow::testing

@@ -80,6 +80,23 @@ TEST_CASE("no Velo hits, two hits or a sharp kink make no track") {
   CHECK(test.find(hits_of({{0, 0, 0, 0.1F, 0, {11, 12}}, {0.5F, 0, 0, 0.1F, 0, {13}}})).empty());
 }
 
+TEST_CASE("Velo tracks step over the dead sensors that they cross, and over no others") {
+  const auto planes = GENERATE(std::vector{12, 13, 21}, std::vector{12, 20, 21}, std::vector{12, 13, 21, 22, 23},
+                               std::vector{12, 15, 18});
+  std::vector<int> dead;
+  for (int plane = planes.front(); plane < planes.back(); ++plane) {
+    if (std::ranges::count(planes, plane) == 0) dead.push_back(plane);
+  }
+  const std::vector<ToyHit> hits = hits_of({{0, 0, 0, 0.1F, 0, planes}, {0, 0, 0, -0.1F, 0, planes}});
+  FinderTest test;
+  const std::vector<int> whole_first(planes.size(), 0);
+  CHECK(test.find(hits).count(whole_first) == 0);
+  set_dead_planes(test.algorithm.hits, test.conditions().velo, dead);
+  const auto found = test.find(hits);
+  CHECK(found.count(whole_first) == 1);
+  CHECK(found.count(std::vector<int>(planes.size(), 1)) == 0);
+}
+
 TEST_CASE("too many Velo tracks are an overflow") {
   FinderTest test;
   REQUIRE(test.find(hits_of({{0, 0, 0, 0.1F, 0, {11, 12, 13}}, {0, 0, 0, 0, 0.1F, {11, 12, 13}}})).size() == 2);
@@ -114,6 +131,17 @@ TEST_CASE("the Velo fit ends nearest the beam, and only forward tracks leave for
   CHECK(exits.velo_track[0] == 1);
   CHECK(exits.x0[0] == Approx(3.7).margin(1e-3));
   CHECK(exits.tx[0] == Approx(0.08).margin(1e-6));
+}
+
+TEST_CASE("the Velo fit ends on a tilted beam, to which the crossing angle adds in the gas cell alone") {
+  Harness<FitVeloTracks> test;
+  fill_tracks(test, test.algorithm.tracks,
+              {{0.1F + 0.1F, -0.2F, 100, 0.02F, 0.01F, {22, 23, 24, 25}},
+               {0.1F - 0.6F, 0.4F, -400, 0.02F, 0.01F, {8, 9, 10, 11}}});
+  set_beam(test.algorithm.tracks, {0.1F, 0, 1 * mrad, -2 * mrad, 0.5F * mrad, 1 * mrad});
+  REQUIRE(test.run() == Outcome::done);
+  CHECK(test.algorithm.velo_states.z[0] == Approx(100).margin(0.05));
+  CHECK(test.algorithm.velo_states.z[1] == Approx(-400).margin(0.05));
 }
 
 TEST_CASE("the refit of a fast track has the errors of a straight line, and that of a slow one larger") {
@@ -174,6 +202,19 @@ TEST_CASE("primary vertices are found where their tracks meet, even 3 mm apart")
   }
   test.limit(test.vertices, 2);
   CHECK(test.run() == Outcome::overflow);
+}
+
+TEST_CASE("primary vertices are sought on the tilted beam") {
+  VertexTest test;
+  test.algorithm.max_gas_z_error = 8 * mm;
+  test.add_tracks(20, -0.9F, -450);
+  test.add_tracks(20, 0.4F, 250);
+  REQUIRE(test.run() == Outcome::done);
+  CHECK(test.vertices.size() == 0);
+  set_beam(test.algorithm.states, {.tx = 1.6F * mrad, .crossing_tx = 0.4F * mrad});
+  REQUIRE(test.run() == Outcome::done);
+  REQUIRE(test.vertices.size() == 2);
+  CHECK(test.vertices.track_count[0] + test.vertices.track_count[1] >= 38);
 }
 
 TEST_CASE("no tracks, or tracks along the beam, make no primary vertex") {

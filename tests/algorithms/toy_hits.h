@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "device/conditions/velo_geometry.h"
 #include "device/event_model/hits.h"
 #include "device/primitives/bins.h"
 #include "device/tracking/scifi_key.h"
@@ -65,6 +66,41 @@ inline void fill_hits(ScifiHits& hits, std::vector<ToyHit> toys) {
     hits.z0[hit] = toys[hit].z;
     hits.key[hit] = key_of(toys[hit]);
   }
+}
+
+/// Makes whole layers of the UT, the SciFi or the muon system dead, and the others live.
+template <class Hits>
+void set_dead_layers(Hits& hits, const std::vector<int>& layers) {
+  using Grid = typename Hits::Dead;
+  constexpr int words = Grid::YAxis::bins * Grid::words_per_row;
+  std::fill_n(hits.dead.data(), Grid::words, 0);
+  for (const int layer : layers) {
+    hits.dead[Grid::layers_word] |= 1 << layer;
+    std::fill_n(&hits.dead[Grid::first_cell_word + layer * words], words, ~0);
+  }
+}
+
+/// Makes whole planes dead, and the others live. Their sensors cover x from 0 to 42 mm, and y from −7 to 7 mm.
+inline void set_dead_planes(VeloHits& hits, VeloGeometry& geometry, const std::vector<int>& planes) {
+  constexpr int per_plane = VeloGeometry::sensors / velo_planes;
+  geometry.column_u.back() = 42 * mm;
+  std::fill_n(hits.dead_sensors.data(), velo_planes, 0);
+  hits.planes_with_dead_sensors[0] = 0;
+  for (const int plane : planes) {
+    hits.dead_sensors[plane] = (1 << per_plane) - 1;
+    hits.planes_with_dead_sensors[0] |= 1 << plane;
+    std::fill_n(&geometry.sensor.at(plane * per_plane), per_plane,
+                VeloGeometry::Sensor{{0, -7 * mm, geometry.module_z.at(2 * plane)}, {1, 0, 0}, {0, 1, 0}});
+  }
+}
+
+/// The hits of one particle, which has one in each layer, without those of some layers.
+inline std::vector<ToyHit> without_layers(const std::vector<ToyHit>& hits, const std::vector<int>& layers) {
+  std::vector<ToyHit> left;
+  for (int layer = 0; layer < std::ssize(hits); ++layer) {
+    if (std::ranges::count(layers, layer) == 0) left.push_back(hits[layer]);
+  }
+  return left;
 }
 
 }  // namespace winnow::testing

@@ -126,6 +126,14 @@ def test_a_wrong_value(cause, geometry, name, offset, form, value, words):
     assert words in cause(name)
 
 
+def test_a_mask_or_a_tilt_that_cannot_be(cause, geometry):
+    (geometry / "beamline.bin").write_bytes(struct.pack("<I9f", 1, 0, 0, 0, 0, 0, 0, 1, 0, 1))
+    assert "slope is out of range" in cause("beamline.bin")
+    with (geometry / "velo_geometry.bin").open("ab") as file:
+        file.write(struct.pack("<I", 1 << 26))
+    assert "a pair that does not exist" in cause("velo_geometry.bin")
+
+
 @pytest.mark.parametrize(("version", "further_numbers"), [(1, 7), (2, 9)])
 def test_every_version_of_the_beamline_is_read(winnow, options, geometry, tmp_path, version, further_numbers):
     def digest(content):

@@ -58,3 +58,23 @@ def test_every_back_end_finds_the_same_beam(check, build, preset):
 def test_a_beam_beyond_reach_gives_a_warning(check):
     (warning,) = check((0, 0), (8, 0), "-n", 10, "--sequence", "velo")["warnings"]
     assert "few Velo tracks form vertices" in warning
+
+
+def test_the_tilt_holds_everywhere_and_the_crossing_angles_in_the_gas_cell(build, tmp_path):
+    cpu, geometry = build("cpu"), tmp_path / "geometry"
+    cpu("geometry", "--output", geometry)
+
+    def found(events, tilt, crossing_urad):
+        variance_z = 2500
+        covariance = [1e-3, 0, 1e-3, tilt * variance_z, -tilt * variance_z, variance_z]
+        content = struct.pack("<I11f", 2, 0, 0, 0, *covariance, crossing_urad, -crossing_urad)
+        (geometry / "beamline.bin").write_bytes(content)
+        report = cpu.report(tmp_path, "check", "--mdf", events, "-g", geometry, "--sequence", "hlt1_pp_smog2")
+        return report["physics"]["pv_efficiency"]["value"]
+
+    gas, beams = tmp_path / "gas.mdf", tmp_path / "beams.mdf"
+    cpu("simulate", "-n", 12, "--pile-up", 3, "--gas", 2, "--beam", "tx=0.003,ty=-0.003", "--output-file", gas)
+    cpu("simulate", "-n", 6, "--output-file", beams)
+    assert found(gas, 0.003, 0) > found(gas, 0, 0) + 0.15
+    assert found(gas, 0.002, 2000) > found(gas, 0.002, 0) + 0.1
+    assert found(beams, 0, 6000) == found(beams, 0, 0) == found(beams, math.nan, math.nan)
