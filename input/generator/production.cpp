@@ -11,8 +11,8 @@ constexpr double beam_energy = 7000 * GeV;
 constexpr double highest_pt = 200 * GeV;
 
 // Light hadrons follow Tsallis's distribution in their transverse kinetic energy.
-constexpr double tail_power = 5.8;
-constexpr double massless_temperature = 124 * MeV;
+constexpr double tail_power = 5.45;
+constexpr double massless_temperature = 121 * MeV;
 constexpr double temperature_per_mass = 0.075;
 /// The temperature falls like a Gaussian of this width in rapidity.
 constexpr double cooling_width = 14;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "input/simulation/transport/absorbers.h"
 #include "input/simulation/transport/interactions.h"
@@ -50,15 +51,64 @@ Moments walls_between(const std::vector<Plane>& planes, double begin, double end
   return moments;
 }
 
+/// The variances of the angle that straight tracks from the collisions gather in the Velo.
+struct VeloBudget {
+  void add_track(const std::vector<Plane>& planes, double origin_z, double slope, double phi) {
+    constexpr double sensors_radius = 40 * mm;
+    int own_hits = 0;
+    const auto add_wall = [&](const Wall& wall) {
+      (own_hits == 0 ? before_first_hit : from_first_hit) += angle_in(wall) * angle_in(wall);
+    };
+    bool is_in_foil = true;
+    for (const Plane& plane : planes) {
+      const double radius = slope * (plane.z - origin_z);
+      if (plane.kind != Plane::Kind::velo || radius < 0 || radius > sensors_radius) continue;
+      if (radius > plane.pipe_radius && std::exchange(is_in_foil, false)) {
+        const Wall& foil = plane.pipe_wall;
+        add_wall({foil.substance, foil.thickness / std::max(slope, foil.min_cosine)});
+      }
+      const double x = radius * std::cos(phi);
+      const double y = radius * std::sin(phi);
+      if (!plane.has_wall_at(x, y)) continue;
+      if (plane.has_fold_at(x, y)) add_wall(plane.before_edge);
+      if (plane.distance_from_fold_tip(x, y) > Plane::fold_tip_gap) ++own_hits;
+      add_wall(plane.has_fold_at(x, y) ? plane.edge : plane.wall);
+    }
+    ++tracks;
+    hits += own_hits;
+  }
+
+  double before_first_hit = 0;
+  double from_first_hit = 0;
+  int tracks = 0;
+  int hits = 0;
+};
+
+VeloBudget velo_budget(const std::vector<Plane>& planes) {
+  constexpr int tracks = 20'000;
+  constexpr double min_eta = 2;
+  constexpr double max_eta = 5;
+  constexpr double collision_spread = 50 * mm;
+  VeloBudget budget;
+  Random random(1);
+  for (int track = 0; track < tracks; ++track) {
+    const double z = random.normal(collision_spread);
+    const double slope = 1 / std::sinh(random.uniform(min_eta, max_eta));
+    budget.add_track(planes, z, slope, random.angle());
+  }
+  return budget;
+}
+
 }  // namespace
 
 ScatteringModel tune_scattering(const Conditions& conditions) {
   const std::vector<Plane> planes = make_planes(conditions);
   const auto first_of = [&](Plane::Kind kind) { return *std::ranges::find(planes, kind, &Plane::kind); };
   const double scifi_end = conditions.scifi.layer.back().z;
+  const VeloBudget velo = velo_budget(planes);
   ScatteringModel model{
-      .velo_foil = static_cast<float>(angle_in(first_of(Plane::Kind::velo).pipe_wall)),
-      .velo_module = static_cast<float>(angle_in(first_of(Plane::Kind::velo).wall)),
+      .velo_foil = static_cast<float>(std::sqrt(velo.before_first_hit / velo.tracks)),
+      .velo_module = static_cast<float>(std::sqrt(velo.from_first_hit / velo.hits)),
       .before_ut = walls_between(planes, conditions.velo.module_z.back(), conditions.ut.layer.front().z).scatterer(),
       .ut_layer = static_cast<float>(angle_in(first_of(Plane::Kind::ut).wall)),
       .before_scifi = walls_between(planes, conditions.ut.layer.back().z, conditions.scifi.layer.front().z).scatterer(),

@@ -12,12 +12,12 @@ namespace {
 
 constexpr double sensor_thickness = 200 * um;
 /// A pixel fires if the track comes this near. The distance grows with the charge.
-constexpr double charge_half_width = 4.3 * um;
+constexpr double charge_half_width = 4.8 * um;
 /// The share of a track's path in the sensor that fires pixels. Too little charge is left at the very ends of a slanted
 /// track.
-constexpr double share_above_threshold = 0.84;
+constexpr double share_above_threshold = 0.7;
 /// Knock-on electrons that stay in the sensor.
-constexpr double short_knock_on_share = 0.075;
+constexpr double short_knock_on_share = 0.045;
 constexpr double short_knock_on_range = 80 * um;
 constexpr double longest_trail = 3 * mm;
 /// A track that misses a sensor by more than this at the module's mean z is not followed into it.

@@ -42,8 +42,27 @@ constexpr double pions_per_e_fold = 2.1;
 constexpr double fragment_kick = 230 * MeV;  // in each projection
 constexpr double leading_share = 2;          // its weight in the sharing of energy; other fragments have 1
 constexpr double strange_fragment_share = 0.07;
-constexpr double knocked_out_protons = 2;
-constexpr double knocked_out_energy = 130 * MeV;
+
+/// What a cascade throws out of an aluminium nucleus. All counts grow with the centrality, a gamma variate with a mean
+/// of 1.
+struct Debris {
+  int pid;
+  double mean_count;
+  double mean_kinetic_energy;
+  double slope_width;  // in each projection
+};
+constexpr int deuteron = 1'000'010'020;
+constexpr int alpha_particle = 1'000'020'040;
+constexpr auto nuclear_debris = std::to_array<Debris>({
+    {pdg::proton, 1.7, 80 * MeV, 1},
+    {pdg::proton, 0.8, 500 * MeV, 0.45},  // struck directly
+    {deuteron, 0.55, 50 * MeV, 1},
+    {alpha_particle, 0.3, 30 * MeV, 1},
+    {pdg::pion, 0.3, 350 * MeV, 0.7},
+    {-pdg::pion, 0.3, 350 * MeV, 0.7},
+});
+constexpr double centrality_shape = 2;
+constexpr double aluminium_interaction_length = 107;  // g/cm²
 
 /// The natural logarithm to within 0.03, from the bits of a float.
 double rough_log(double x) {
@@ -58,7 +77,7 @@ struct WallCrossing {
   Random& random;
   double radiation_lengths;
   double grammage;  // g/cm²
-  double interaction_lengths;
+  Substance substance;
 
   bool run() {
     if (flight.pid == pdg::photon) return photon_survives();
@@ -152,24 +171,32 @@ struct WallCrossing {
   }
 
   bool hadron_survives() {
-    const double inelastic = interaction_lengths * (flight.mass < nucleon_mass ? meson_cross_section : 1);
+    const double inelastic =
+        grammage / substance.interaction_length * (flight.mass < nucleon_mass ? meson_cross_section : 1);
     if (!happens(inelastic * (1 + elastic_per_inelastic))) return true;
     if (random.chance(elastic_per_inelastic / (1 + elastic_per_inelastic))) {
       flight.direction = scattered(elastic_kick / flight.p);
       return true;
     }
     const double kinetic = flight.energy() - flight.mass;
-    make_fragments(kinetic - knock_protons_out(kinetic));
+    make_fragments(kinetic - break_nucleus_up(kinetic));
     return false;
   }
 
-  /// Emits protons from the nucleus, and returns the energy that they take.
-  double knock_protons_out(double kinetic) {
+  /// Emits the debris of the nucleus, and returns the energy that it takes.
+  [[gnu::noinline]] double break_nucleus_up(double kinetic) {
+    // An interaction length in g/cm² grows as the nucleus's radius, and the debris as its area.
+    const double size = std::pow(substance.interaction_length / aluminium_interaction_length, 2);
+    const double centrality = random.gamma(centrality_shape) / centrality_shape;
     double taken = 0;
-    for (int count = random.poisson(knocked_out_protons); count > 0; --count) {
-      const double energy = std::min(random.exponential(knocked_out_energy), (kinetic - taken) / 2);
-      emit(pdg::proton, momentum_of(energy, nucleon_mass), scattered(1));
-      taken += energy;
+    for (const auto& [pid, mean_count, mean_energy, slope_width] : nuclear_debris) {
+      const double made_mass = pid == pdg::proton || is_nucleus(pid) ? 0 : mass_of(pid);
+      for (int count = random.poisson(size * centrality * mean_count); count > 0; --count) {
+        const double energy = std::min(random.exponential(mean_energy), (kinetic - taken) / 2 - made_mass);
+        if (energy <= 0) continue;
+        emit(pid, momentum_of(energy, mass_of(pid)), scattered(slope_width));
+        taken += energy + made_mass;
+      }
     }
     return taken;
   }
@@ -227,9 +254,7 @@ WINNOW_FLATTEN bool cross_wall(const Wall& wall, Flight& flight, Particles& part
   }
   const double radiation_lengths = wall.thickness / cosine;
   const double grammage = radiation_lengths * wall.substance.radiation_length;
-  return WallCrossing{
-      flight, particles, random, radiation_lengths, grammage, grammage / wall.substance.interaction_length}
-      .run();
+  return WallCrossing{flight, particles, random, radiation_lengths, grammage, wall.substance}.run();
 }
 
 }  // namespace winnow

@@ -12,14 +12,17 @@ constexpr double percent = 0.01;
 
 constexpr Substance beryllium{65.2, 77.8};
 constexpr Substance aluminium{24, 107};
-constexpr Substance silicon{21.8, 108};
+/// Silicon, with the plastic and the copper of the readout.
+constexpr Substance silicon_and_hybrid{26, 102};
 /// Plastics, carbon fibre and gases.
 constexpr Substance light{40, 85};
 
 constexpr double everywhere = 1e4 * mm;
 
-constexpr Wall velo_module{silicon, 1.2 * percent};
-constexpr double velo_module_radius = 90 * mm;
+constexpr Wall velo_module{silicon_and_hybrid, 1.2 * percent};
+constexpr Wall velo_fold{aluminium, 0.45 * percent, {0, 0, 1}, 0.5};
+constexpr Wall velo_edge{aluminium, 0.65 * percent};
+constexpr double velo_module_radius = 94 * mm;
 constexpr double velo_half_depth = 1 * mm;
 constexpr Wall ut_layer{{30, 92}, 1.8 * percent};
 constexpr double ut_half_depth = 3 * mm;
@@ -63,8 +66,10 @@ struct PipeKnot {
   Wall wall;
 };
 
-constexpr Wall rf_foil{aluminium, 2.2 * percent, {}, 1};
-constexpr double foil_radius = 4 * mm;
+constexpr Wall gas_cell{aluminium, 2.2 * percent, {}, 1};
+/// Between its folds the foil is a tube, which tracks graze. It is 0.28% thick, but the folds replace a part of it.
+constexpr Wall rf_foil{aluminium, 0.2 * percent, {}, 0.03};
+constexpr double foil_radius = 11 * mm;
 constexpr double foil_end = 780 * mm;
 constexpr Wall no_wall{aluminium, 0};
 constexpr Wall beryllium_wall(double thickness_mm) {
@@ -74,8 +79,9 @@ constexpr Wall beryllium_wall(double thickness_mm) {
 }
 
 constexpr auto pipe = std::to_array<PipeKnot>({
-    {-560, 5, rf_foil},  // the gas cell
-    {-340, foil_radius, rf_foil},
+    {-560, 5, gas_cell},
+    {-340, 5, no_wall},
+    {-330, foil_radius, rf_foil},
     {foil_end, foil_radius, no_wall},
     {845, 26, beryllium_wall(1)},  // a cone of 25 mrad
     {2200, 55, beryllium_wall(1)},
@@ -87,7 +93,7 @@ constexpr auto pipe = std::to_array<PipeKnot>({
 
 /// The point that a module's inner sensors keep their clearance from. On a perfect detector it is on the z axis.
 Vector3d centre_of_module(const VeloGeometry& velo, int module) {
-  constexpr double origin_to_centre = VeloGeometry::rows * VeloGeometry::row_pitch + 5.1 * mm;
+  constexpr double origin_to_centre = VeloGeometry::rows * VeloGeometry::row_pitch + Plane::module_clearance;
   constexpr std::array inner_sensors{0, 2};  // their v axes point at the centre, at a right angle to each other
   Vector3d centre{};
   for (const int place : inner_sensors) {
@@ -125,15 +131,18 @@ std::vector<Plane> make_planes(const Conditions& conditions) {
   const auto add = [&](double z, Plane::Kind kind, int layer, Wall wall, double width, double half_depth) {
     Plane& plane = planes.emplace_back(Plane{.z = z, .kind = kind, .layer = layer, .wall = wall});
     add_pipe(plane, velo_opening);
-    plane.inner_radius = kind == Plane::Kind::velo ? foil_radius : plane.pipe_radius;
+    plane.inner_radius = kind == Plane::Kind::velo ? 0 : plane.pipe_radius;
     plane.outer_radius = plane.inner_radius + width;
     plane.half_depth = half_depth;
   };
   for (int module = 0; const float z : conditions.velo.module_z) {
     add(z, Plane::Kind::velo, module, velo_module, velo_module_radius, velo_half_depth);
     const Vector3d centre = centre_of_module(conditions.velo, module++);
-    planes.back().centre_x = centre.x;
-    planes.back().centre_y = centre.y;
+    Plane& plane = planes.back();
+    plane.centre_x = centre.x;
+    plane.centre_y = centre.y;
+    plane.before_edge = velo_fold;
+    plane.edge = velo_edge;
   }
   for (int index = 0; const UtGeometry::Layer& layer : conditions.ut.layer) {
     add(layer.z, Plane::Kind::ut, index++, ut_layer, everywhere, ut_half_depth);

@@ -215,17 +215,24 @@ class Transporter {
     if (!plane.has_wall_at(flight_.position.x, flight_.position.y)) return true;
     if (plane.kind == Plane::Kind::passive) return meet(plane.wall);
 
+    const bool is_in_fold = plane.has_fold_at(flight_.position.x, flight_.position.y);
+    if (is_in_fold && !meet_between(plane.before_edge, -Plane::fold_half_depth, -plane.half_depth)) return false;
     if (flight_.charge != 0) {
       passages_in(plane.kind)
           .push_back({flight_.index, plane.layer, flight_.position, flight_.direction, flight_.ionisation()});
     }
-    // Secondaries that start in front of the layer go on to cross it.
+    return is_in_fold ? meet_between(plane.edge, -plane.half_depth, Plane::fold_half_depth)
+                      : meet_between(plane.wall, -plane.half_depth, plane.half_depth);
+  }
+
+  /// Crosses a wall that lies from `begin` to `end` ahead in z. Secondaries that start in front of a sensitive layer go
+  /// on to cross it.
+  bool meet_between(const Wall& wall, double begin, double end) {
     const Vector3d heading = flight_.direction;
     const std::size_t first_new = particles_.size();
-    const bool survives = cross_wall(plane.wall, flight_, particles_, random_);
+    const bool survives = cross_wall(wall, flight_, particles_, random_);
     if (particles_.size() == first_new) return survives;
-    const Vector3d shift = random_.uniform(-plane.half_depth, plane.half_depth) /
-                           std::max(std::abs(heading.z), plane.wall.min_cosine) * heading;
+    const Vector3d shift = random_.uniform(begin, end) / std::max(std::abs(heading.z), wall.min_cosine) * heading;
     for (SimulatedParticle& made : std::span{particles_}.subspan(first_new)) made.origin = made.origin + shift;
     return survives;
   }

@@ -4,6 +4,7 @@ import csv
 import functools
 import importlib
 import json
+import shutil
 import sys
 from collections import Counter
 from types import SimpleNamespace
@@ -106,6 +107,18 @@ def test_hits_lie_on_the_true_paths_however_the_parts_have_moved(lhcb, simulate,
         assert width(perfect[name][:, 1]) < resolution
         assert width(moved[name][:, 1]) == pytest.approx(width(perfect[name][:, 1]), rel=0.06), name
         assert len(moved[name]) == pytest.approx(len(perfect[name]), rel=0.1 if name == "velo" else 0.015), name
+
+
+def test_hits_lie_on_the_true_paths_in_shifted_scifi_cells(lhcb, simulate, geometry, tmp_path):
+    nominal = geometry("")[0]
+    folder = shutil.copytree(nominal, tmp_path / "geometry")
+    words = np.fromfile(folder / "scifi_geometry.bin", "<u4")
+    words[56] = 2  # the version that ends with 24 means of the layers and a shift for each cell
+    shifts = np.random.default_rng(1).normal(0, 0.3, (1536, 1)) + np.linspace(-0.2, 0.2, 512)
+    (folder / "scifi_geometry.bin").write_bytes(words.tobytes() + bytes(4 * 24) + shifts.astype("<f4").tobytes())
+    sample = simulate(f"{STRAIGHT_MUONS} -g {folder}")
+    assert width(residuals(lhcb, sample, folder)["scifi"][:, 1]) < 0.07
+    assert width(residuals(lhcb, sample, nominal)["scifi"][:, 1]) > 0.25
 
 
 def test_the_conditions_do_not_know_of_a_move(lhcb, simulate, geometry):

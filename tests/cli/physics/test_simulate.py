@@ -72,9 +72,28 @@ def test_a_muon_line_fires_on_the_signals_own_muons(cpu, tmp_path):
     assert lines["Hlt1D2KPi"]["on_signal"]["numerator"] == 0
 
 
-def test_minimum_bias_resembles_lhcbs(cpu, tmp_path):
+@pytest.fixture(scope="module")
+def minimum_bias(cpu, tmp_path_factory):
+    return simulate(cpu, tmp_path_factory.mktemp("minbias") / "a.mdf", "-n", 300)
+
+
+def test_conversions_and_hard_particles_are_as_common_as_lhcbs(minimum_bias, samples, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.syspath_prepend(samples.parent / "tools")
+    lhcb = importlib.import_module("lhcb")
+
+    def shares(path):
+        particles = (particle for record in lhcb.read_records(path) for particle in lhcb.truth.particles(record.banks))
+        long = [particle for particle in particles if particle.long and 2 < particle.eta < 5]
+        others = [particle.pt for particle in long if abs(particle.pid) != 11]
+        return 1 - len(others) / len(long), sum(pt > 1500 for pt in others) / len(others)
+
+    assert shares(minimum_bias) == pytest.approx(shares(samples / "velo-minbias" / "events.mdf"), rel=0.12)
+
+
+def test_minimum_bias_resembles_lhcbs(cpu, minimum_bias):
     """The limits allow for the few events here. docs/simulation.md has the full table."""
-    table = cpu("survey", "--mdf", simulate(cpu, tmp_path / "a.mdf", "-n", 300)).stdout
+    table = cpu("survey", "--mdf", minimum_bias).stdout
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()[2:]]
     assert len(rows) > 40
     for name, _, _, difference in rows:
