@@ -175,13 +175,13 @@ struct TrackLineariser : Kernel<LineariseTracks> {
     FitMatrix matrix(matrices.entry, places.first_entry[row], track.rows());
     for (int term = track.measurements; term < track.terms; ++term) describe(track, term, 0, {}, {});
     const int in_velo = measure_velo(track, matrix);
-    scatter_in_velo(track, matrix);
     if (track.long_track != none) {
       const float after = crossings.tx[LayerCrossings::layers - 1][track.long_track];
       track.magnification = secant3(square(after)) / secant3(square(alignment_tracks.tx[row]));
       measure_layers(track, in_velo, matrix);
       scatter_behind_velo(track, matrix);
     }
+    scatter_in_velo(track, matrix);
     const float start = velo_hits.point[velo_hit(row, 0)].z;
     for (int term = 0; term < track.measurements; ++term) {
       matrix(track.row_of(x), term) = normal(track, term, 0);
