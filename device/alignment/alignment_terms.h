@@ -16,8 +16,10 @@ enum ModelError {
   scifi_slope,
   scifi_curvature,
   scifi_cubic,
+  scifi_quartic,
   scifi_y,
   scifi_y_slope,
+  scifi_y_curvature,
   model_errors
 };
 

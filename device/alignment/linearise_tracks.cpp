@@ -35,7 +35,8 @@ struct Scatterer {
   float y_step;
 };
 
-/// One track's fit. The rows of its matrix are its terms, its residuals, and its own parameters.
+/// One track's fit. The rows of its matrix are its terms, its residuals, its own parameters, and two that end with
+/// the fitted slopes.
 struct Track {
   int row;
   int long_track;
@@ -48,7 +49,8 @@ struct Track {
 
   WINNOW_DEVICE int residuals() const { return terms; }
   WINNOW_DEVICE int row_of(int parameter) const { return terms + 1 + parameter; }
-  WINNOW_DEVICE int rows() const { return row_of(parameters); }
+  WINNOW_DEVICE int fitted_slope(int axis) const { return row_of(parameters + axis); }
+  WINNOW_DEVICE int rows() const { return fitted_slope(2); }
 };
 
 struct TrackLineariser : Kernel<LineariseTracks> {
@@ -191,8 +193,19 @@ struct TrackLineariser : Kernel<LineariseTracks> {
     }
 
     matrix.invert(track.measurements);
+    matrix(track.fitted_slope(0), track.row_of(tx)) = matrix(track.fitted_slope(1), track.row_of(ty)) = -1;
     for (int parameter = 0; parameter < track.parameters; ++parameter) matrix.release(track.row_of(parameter));
     write(track, matrix, track.measurements - track.parameters - drop_outliers(track, matrix));
+    if (track.long_track == none) take_fitted_slopes(track, matrix);
+  }
+
+  /// The reference's slopes have errors that go with the residuals, which would bias the modules' z. A long track keeps
+  /// them: with others it would seem to measure a shift of the whole detector along z.
+  WINNOW_DEVICE void take_fitted_slopes(const Track& track, FitMatrix& matrix) const {
+    for (int term = 0; term < track.measurements; ++term) {
+      const double change = matrix(track.fitted_slope(term % 2), track.residuals());
+      alignment_terms.normal[2][track.first_term + term] -= static_cast<float>(change);
+    }
   }
 
   WINNOW_DEVICE void describe(const Track& track, int term, int id, Triple<float> point, Triple<float> across) const {
@@ -262,8 +275,10 @@ struct TrackLineariser : Kernel<LineariseTracks> {
         set(scifi_slope, b * u);
         set(scifi_curvature, b * u * u);
         set(scifi_cubic, b * u * u * u);
+        set(scifi_quartic, b * square(u * u));
         set(scifi_y, slope_y * dxdy);
         set(scifi_y_slope, slope_y * dxdy * u);
+        set(scifi_y_curvature, slope_y * dxdy * u * u);
       }
       ++term;
     }

@@ -62,7 +62,7 @@ struct LineariseTracks {
   WINNOW_PROPERTY(float, ut_error, 55 * um, "mm", "Error of a UT hit across its strip", 1 * um, 10 * mm);
   WINNOW_PROPERTY(float, scifi_error, 90 * um, "mm", "Error of a SciFi hit across its fibre", 1 * um, 10 * mm);
   WINNOW_PROPERTY(float, vertex_error, 10 * um, "mm", "Error of a primary vertex across a track", 1 * um, 10 * mm);
-  WINNOW_PROPERTY(float, min_p, 3 * GeV, "MeV", "A softer long track is used as a Velo track");
+  WINNOW_PROPERTY(float, min_p, 5 * GeV, "MeV", "A softer long track is used as a Velo track");
   WINNOW_PROPERTY(float, typical_pt, 400 * MeV, "MeV", "The pT that sets the scattering of a Velo track", 1 * MeV);
   WINNOW_PROPERTY(float, outlier_sigmas, 4, "", "A measurement that is further from the rest of its track is dropped",
                   1);

@@ -24,7 +24,19 @@ constexpr std::array surveys{
     Survey{ElementKind::scifi_module, {1 * mm, 0, 0.3 * mm, 0, 0, 0.2 * mrad}}};
 
 /// The widths of the coefficients of the model's errors: in mm at 1 GeV, and for those in y in mm for a dy/dz of 1.
-constexpr std::array<double, model_errors> model_widths{0.3, 0.1, 3, 1, 0.3, 10, 3};
+constexpr std::array<double, model_errors> model_widths{0.3, 0.1, 3, 1, 0.3, 0.3, 10, 3, 3};
+
+/// More tracks scatter out of a busy module than into it, which biases the fit however many there are. This is the
+/// RMS of that on a perfect detector.
+double bias_of(const FittedMovement& movement) {
+  constexpr int x = 0;
+  constexpr int z = 2;
+  constexpr double of_scifi = 8 * um;
+  const ElementKind kind = movement.element.kind;
+  const bool is_biased = (kind == ElementKind::scifi_module && movement.freedom == x) ||
+                         (kind == ElementKind::scifi_layer && movement.freedom == z);
+  return is_biased ? of_scifi : 0;
+}
 
 // A fitted width stays within these factors of the survey's.
 constexpr double narrowest = 0.02;
@@ -137,8 +149,10 @@ std::vector<double> MovementFit::solve(const Equations& equations, Priors priors
     if (round == rounds_of_widths) {
       // The covariance C includes what the priors leave open. Between samples, the result varies by only C − C².
       const Eigen::MatrixXd covariance = root.transpose() * root.triangularView<Eigen::Lower>();
-      for (Eigen::Index i = 0; i < std::ssize(fitted_); ++i)
-        fitted_[i].error = widths[i] * std::sqrt(std::max(covariance(i, i) - covariance.col(i).squaredNorm(), 0.));
+      for (Eigen::Index i = 0; i < std::ssize(fitted_); ++i) {
+        const double chance = widths[i] * std::sqrt(std::max(covariance(i, i) - covariance.col(i).squaredNorm(), 0.));
+        fitted_[i].error = widths[i] == 0 ? 0 : std::hypot(chance, bias_of(fitted_[i]));
+      }
       return values;
     }
     // MacKay's rule: a width is the RMS of its unknowns, counting each by the share of it that the data decide.

@@ -14,7 +14,8 @@ struct FittedMovement {
   /// Its place in a `Movement`.
   int freedom;
   double value;
-  /// By how much it would differ in another sample. It is 0 if the element had too few tracks, and was left alone.
+  /// By how much it would differ in another sample, with the method's bias. It is 0 if the element had too few tracks,
+  /// and was left alone.
   double error;
   /// Those of its modules, added up.
   std::int64_t tracks;
