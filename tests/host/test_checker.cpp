@@ -71,8 +71,9 @@ Bytes stream_of(const std::vector<TrueParticle>& particles, int version = 2) {
   for (const TrueParticle& p : particles) {
     put(stream, p.key, p.pid, p.p, p.pt, p.eta, 0.F, 0.F, 0.F, 0.F);
     put(stream, p.is_long, false, p.has_velo, p.has_ut, p.has_scifi, p.from_b, false, p.from_strange);
-    if (version == 2) put(stream, p.from_signal);
+    if (version >= 2) put(stream, p.from_signal);
     put(stream, p.mother_key, 0, 0, 0, 0.F, 0.F, p.charge, 0);
+    if (version >= 3) put(stream, 2000, 1200, 4000);
     for (const Ids& list : p.lhcb_ids) {
       put(stream, static_cast<int>(list.size()));
       for (const std::uint32_t id : list) put(stream, id);
@@ -102,8 +103,8 @@ Matching::Track verdict(const ReconstructedTrack& track, const std::vector<TrueP
   return Matcher(particles, clusters).match({&track, 1}, track.type).tracks.at(0);
 }
 
-TEST_CASE("Truth of both versions is joined from its banks and given the new tags") {
-  const int version = GENERATE(1, 2);
+TEST_CASE("Truth of every version is joined from its banks and given the new tags") {
+  const int version = GENERATE(1, 2, 3);
   TrueParticle written = pion(3);
   written.from_signal = true;
   written.charge = -1;
@@ -116,7 +117,7 @@ TEST_CASE("Truth of both versions is joined from its banks and given the new tag
   REQUIRE(particles.size() == 2);
   CHECK(particles[1].mother_key == 3);
   CHECK(particles[1].charge == -1);
-  CHECK(particles[1].from_signal == (version == 2));
+  CHECK(particles[1].from_signal == (version >= 2));
   CHECK(particles[1].lhcb_ids == std::array{Ids{0x287825C6}, Ids{0x312CD599}, Ids{0x50048808}});
   CHECK(read_true_vertices(banks).empty());
 }
@@ -127,7 +128,7 @@ TEST_CASE("Absent or bad truth is an error") {
   };
   Bytes stream = stream_of({pion(1)});
   CHECK_THROWS_WITH(read_true_particles({}), "the event has no truth banks to check against");
-  CHECK_THROWS_WITH(read(stream, 3), "the true particles have the unknown version 3");
+  CHECK_THROWS_WITH(read(stream, 4), "the true particles have the unknown version 4");
   CHECK_THROWS_WITH(read(stream, 2, 1), "the true particles have a bank missing or repeated");
   for (std::size_t size = 0; size < stream.size(); ++size) {
     REQUIRE_THROWS_WITH(read(std::span(stream).first(size)), "the true particles are cut short");

@@ -359,8 +359,11 @@ TEST_CASE("An accepted event keeps its banks and gains the trigger's, once") {
   CHECK(header.trigger_mask == std::array{0x4008U, 0U, 0U, ~0U});
   CHECK(header.checksum == mdf::hash(std::span(output).subspan(16)));
   const auto words = [](const std::vector<std::uint32_t>& list) { return OwnedBank(0, 0, 0, list).body; };
+  // The second bank is a bare one of ours, so it gets a carrier.
+  const Bytes kept = bytes_of({0xCB, 0xCB, 13, 0, 66, 3, 0x02, 0x01, 1, 2, 3, 4, 5, 0, 0, 0}) +
+                     bytes_of({0xCB, 0xCB, 16, 0, 51, 1, 0x08, 0x78, 'w', 'i', 'n', 'n', 'o', 'w', 200, 1});
   CHECK(Bytes(output.begin() + header_bytes, output.end()) ==
-        payload() + bytes_of({0xCB, 0xCB, 32, 0, 17, 3, 0x00, 0x01}) +
+        kept + bytes_of({0xCB, 0xCB, 32, 0, 17, 3, 0x00, 0x01}) +
             words({format.ids.key, 77, 1, 0x00010110, 0x00020110, 0x00030111}) +
             bytes_of({0xCB, 0xCB, 20, 0, 53, 0, 0x00, 0x01}) + words({0x4008, 0, 0}) +
             bytes_of({0xCB, 0xCB, 88, 0, 54, 11, 0x00, 0x20}) + words(encode_selection_report({{{3}}})));
