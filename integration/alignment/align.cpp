@@ -1,6 +1,7 @@
 #include "integration/alignment/align.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -36,7 +37,7 @@ bool is_within(const Slack& values, const Slack& limits) { return std::ranges::e
 
 class Output {
  public:
-  /// Refuses a folder that holds any of the files, before any work is done.
+  /// Refuses a folder that holds any of the files or cannot be written, before any work is done.
   Output(const std::string& folder, const GeometryFiles& files) : folder_(folder) {
     const std::string name =
         std::filesystem::weakly_canonical(std::filesystem::absolute(folder_) / "").parent_path().filename();
@@ -44,11 +45,15 @@ class Output {
         name.starts_with("run-") ? std::set<std::string>(changed_files.begin(), changed_files.end()) : files.names();
     if (const PathKind kind = path_kind(folder); kind != PathKind::missing && kind != PathKind::folder)
       throw UsageError(fmt::format("the output {} is not a folder", folder));
+    std::filesystem::path existing = std::filesystem::absolute(folder_);
+    while (!std::filesystem::exists(existing)) existing = existing.parent_path();
+    if (!std::filesystem::is_directory(existing) || access(existing.c_str(), W_OK) != 0)
+      throw UsageError(fmt::format("cannot write the output {}: {} is no writable folder", folder, existing.string()));
     std::set<std::string> all = dumps_;
     all.insert({std::string(report_file), std::string(page_file)});
     for (const std::string& file : all) {
       if (path_kind(folder_ / file) != PathKind::missing)
-        throw UsageError(fmt::format("{} holds a {}, which would be overwritten", folder, file));
+        throw UsageError(fmt::format("{} already holds {}, which would be overwritten", folder, file));
     }
   }
 
@@ -94,6 +99,9 @@ class Aligner {
     if (start.events < min_events)
       throw std::runtime_error(
           fmt::format("too few events to align: {} can be used, and it takes {}", start.events, min_events));
+    // Without momenta the scattering is unknown, and the fit would take it for movements.
+    if (start.is_field_off)
+      throw std::runtime_error("the tracks are straight, so the magnet's field seems to be off; align needs it on");
     report_.events = start.events;
     report_.flagged_events = start.flagged;
     report_.residuals_before = start.residuals;

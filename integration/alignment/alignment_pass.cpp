@@ -10,6 +10,7 @@
 #include "host/system/stop.h"
 #include "host/system/usage_error.h"
 #include "integration/job/job.h"
+#include "integration/trigger/warnings.h"
 
 namespace winnow {
 namespace {
@@ -149,6 +150,7 @@ PassResult AlignmentSample::run(const GeometryFiles& files, const NormalEquation
   events_so_far_ += tally.events;
   result.residuals = module_residuals(tally.histograms);
   result.flagged = tally.flagged;
+  result.is_field_off = is_field_off(trigger_.sequence, tally);
   return result;
 }
 

@@ -27,6 +27,7 @@ struct PassResult {
   /// The events that were used, and those that were flagged.
   std::int64_t events = 0;
   std::int64_t flagged = 0;
+  bool is_field_off = false;
 };
 
 /// The events of one period, which can be read again and again.

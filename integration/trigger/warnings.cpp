@@ -50,25 +50,6 @@ bool are_vertices_lacking(const Sequence& sequence, const Tally& tally) {
          tracks > max_per_vertex * rows_of<PrimaryVertices>(sequence, tally);
 }
 
-/// Without a field nine long tracks in ten seem stiff, and few seem soft. With one, collisions give about one soft
-/// track for every two that fly backwards in the Velo, whatever stiff ones a signal adds. A gun sends none backwards.
-bool is_field_off(const Sequence& sequence, const Tally& tally) {
-  constexpr std::int64_t enough_backward_tracks = 200;
-  constexpr std::int64_t min_backward_per_soft_track = 6;
-  const std::span histograms = tally.histograms.all();
-  const auto curvature = std::ranges::find(histograms, "track_qop_per_gev", &Histograms::Histogram::name);
-  const auto exits = std::ranges::find(sequence.buffers, std::string_view(EndVeloStates::type_name),
-                                       [](const Buffer& it) { return std::string_view(it.type->name); });
-  if (curvature == histograms.end() || exits == sequence.buffers.end()) return false;
-  // The two bins in the middle have the tracks above 100 GeV.
-  const std::size_t middle = curvature->counts.size() / 2;
-  const std::int64_t stiff = curvature->counts[middle - 1] + curvature->counts[middle];
-  const std::int64_t soft = std::reduce(curvature->counts.begin(), curvature->counts.end()) - stiff;
-  const std::int64_t backward =
-      rows_of<VeloTracks>(sequence, tally) - rows_of(static_cast<int>(exits - sequence.buffers.begin()), tally);
-  return backward >= enough_backward_tracks && stiff > soft && backward > min_backward_per_soft_track * soft;
-}
-
 /// The events that were sound, but that the lines for collisions were not let to judge.
 std::int64_t events_without_collisions(const Sequence& sequence, const Tally& tally) {
   const auto filter = std::ranges::find(sequence.steps, "require_beams", &Step::name);
@@ -94,6 +75,25 @@ std::vector<std::string_view> silent_detectors(const Sequence& sequence, const T
 }
 
 }  // namespace
+
+/// Without a field nine long tracks in ten seem stiff, and few seem soft. With one, collisions give about one soft
+/// track for every two that fly backwards in the Velo, whatever stiff ones a signal adds. A gun sends none backwards.
+bool is_field_off(const Sequence& sequence, const Tally& tally) {
+  constexpr std::int64_t enough_backward_tracks = 200;
+  constexpr std::int64_t min_backward_per_soft_track = 6;
+  const std::span histograms = tally.histograms.all();
+  const auto curvature = std::ranges::find(histograms, "track_qop_per_gev", &Histograms::Histogram::name);
+  const auto exits = std::ranges::find(sequence.buffers, std::string_view(EndVeloStates::type_name),
+                                       [](const Buffer& it) { return std::string_view(it.type->name); });
+  if (curvature == histograms.end() || exits == sequence.buffers.end()) return false;
+  // The two bins in the middle have the tracks above 100 GeV.
+  const std::size_t middle = curvature->counts.size() / 2;
+  const std::int64_t stiff = curvature->counts[middle - 1] + curvature->counts[middle];
+  const std::int64_t soft = std::reduce(curvature->counts.begin(), curvature->counts.end()) - stiff;
+  const std::int64_t backward =
+      rows_of<VeloTracks>(sequence, tally) - rows_of(static_cast<int>(exits - sequence.buffers.begin()), tally);
+  return backward >= enough_backward_tracks && stiff > soft && backward > min_backward_per_soft_track * soft;
+}
 
 std::vector<std::string> warnings_of(const Sequence& sequence, const Tally& tally) {
   std::vector<std::string> lines;

@@ -15,7 +15,7 @@ namespace {
 void print_summary(const AlignmentReport& report) {
   fmt::print("\n{:<24}{:>10}{:>10}\n", "", "before", "after");
   fmt::print("{:<24}{:>10}{:>10}\n", "good long tracks", report.long_tracks_before, report.long_tracks);
-  fmt::print("mean residual in µm\n");
+  fmt::print("RMS of the mean residuals in µm\n");
   for (const ElementKind kind :
        {ElementKind::velo_half, ElementKind::velo_module, ElementKind::ut_stave, ElementKind::scifi_module}) {
     fmt::print("  {:<22}{:>10.1f}{:>10.1f}\n", element_kind_names.at(static_cast<int>(kind)),
@@ -26,7 +26,7 @@ void print_summary(const AlignmentReport& report) {
     fmt::print("\nThe beam is at x = {:.4f} mm, y = {:.4f} mm, with slopes of {:.3f} and {:.3f} mrad.\n", x, y,
                tx / mrad, ty / mrad);
   }
-  fmt::print("Dead runs of channels: {}. Hot channels: {}.\nThe geometry is written, with the page {}\n",
+  fmt::print("Runs of dead channels: {}. Hot channels: {}.\nThe geometry is written, with the page {}\n",
              report.dead.size(), report.hot.size(), printable(report.page_path));
 }
 
