@@ -16,7 +16,8 @@ function plotByElement(parent, kind, label, allSeries) {
   const ends = points.flatMap(({value, error}) => [value - error, value + error]);
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   const margin = 0.05 * (high - low) || 1;
-  const across = {label: KINDS[kind], low: -1, high: Math.max(...points.map(point => point.number)) + 1};
+  const count = Math.max(...points.map(point => point.number)) + 1;
+  const across = {label: KINDS[kind], low: -1, high: count, count};
   const width = across.high > 40 ? 430 : 215;
   const {area, x, y} = frame(parent, across, {label, low: low - margin, high: high + margin}, width, 190);
   allSeries.forEach((series, index) => {
@@ -49,8 +50,8 @@ function listChannels(title, rows) {
 }
 
 const {before, after} = data.long_tracks;
-const ending = data.has_settled ? "has settled" : "has not settled";
-add(document.body, "p", {}, `${data.events.used} events had ${before} good long tracks before, and have ${after} now. The fit ${ending}.`);
+const ending = data.has_settled ? "The fit has settled." : "The fit has not settled: align again from this folder, with more events.";
+add(document.body, "p", {}, `${data.events.used} events had ${before} good long tracks before, and have ${after} now. ${ending}`);
 table(["beam", "before", "after", "error"], Object.entries(data.beam).map(([name, fit]) =>
   [`${name} [${name.startsWith("t") ? "µrad" : "µm"}]`,
    ...[fit.before, fit.value, fit.error].map(value => thousandfold(name.startsWith("t") ? 1000 * value : value))]));
@@ -67,9 +68,9 @@ const movements = section("Movements", "A module's is beyond that of its half or
 for (const kind of Object.keys(KINDS)) {
   const rows = data.movements.filter(row => row.kind === kind && row.error > 0);
   for (const name of distinct(rows.map(row => row.movement))) {
-    const label = `${name} [${name.startsWith("r") ? "mrad" : "µm"}]`;
-    const pointOf = row => ({number: row.number, value: 1000 * row.value, error: 1000 * row.error});
-    plotByElement(movements, kind, label, [rows.filter(row => row.movement === name).map(pointOf)]);
+    const [unit, scale] = name.startsWith("r") ? ["µrad", 1e6] : ["µm", 1e3];
+    const pointOf = row => ({number: row.number, value: scale * row.value, error: scale * row.error});
+    plotByElement(movements, kind, `${name} [${unit}]`, [rows.filter(row => row.movement === name).map(pointOf)]);
   }
 }
 
@@ -84,5 +85,5 @@ listChannels("Dead channels", data.dead);
 listChannels("Hot channels", data.hot);
 
 heading("Passes");
-table(["pass", "events", "long tracks", "step in the Velo [µm]", "UT", "SciFi"], data.passes.map((pass, index) =>
+table(["pass", "events", "long tracks", "step in the Velo [µm]", "in the UT [µm]", "in the SciFi [µm]"], data.passes.map((pass, index) =>
   [index + 1, pass.events, pass.long_tracks, ...Object.values(pass.step).map(thousandfold)]));

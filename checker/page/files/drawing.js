@@ -24,7 +24,7 @@ function table(header, rows) {
   }
 }
 
-function ticksOf({low, high, isLogarithmic}) {
+function ticksOf({low, high, isLogarithmic, count}) {
   const ticks = [];
   if (isLogarithmic) {
     const digits = high / low > 1000 ? [1] : [1, 2, 5];
@@ -36,7 +36,9 @@ function ticksOf({low, high, isLogarithmic}) {
     const step = unit * [1, 2, 5, 10].find(factor => (high - low) / (unit * factor) <= 7);
     for (let index = Math.ceil(low / step); index * step <= high; ++index) ticks.push(index * step);
   }
-  return ticks.filter(tick => tick >= low && tick <= high).map(tick => Number(tick.toPrecision(8)));
+  // An axis with a count numbers that many things, from 0.
+  const names = tick => count === undefined || (Number.isInteger(tick) && tick >= 0 && tick < count);
+  return ticks.filter(tick => tick >= low && tick <= high && names(tick)).map(tick => Number(tick.toPrecision(8)));
 }
 
 function scaleOf({low, high, isLogarithmic}, from, to) {
