@@ -17,8 +17,9 @@ from manual import EXAMPLES, example
 from mdf_files import split_records
 
 EVENTS = 40
-# Those that need a farm, a compiler or minutes of training have the same steps in another test.
+# Those that need a farm, a compiler or a long fit have the same steps in another test.
 ELSEWHERE = {
+    ("alignment.md", "winnow align"): "test_align.py",
     ("embedding.md", "find_package"): "test_installation.py",
     ("embedding.md", "winnow::Engine"): "test_installation.py",
     ("farm.md", "mpirun -n 4"): "test_ranks.py",

@@ -11,6 +11,7 @@ CASES = [
     ("hlt1_pp", "minbias-2023"),
     ("hlt1_2020", "minbias-2021"),
     ("calo_topological", "minbias-2023"),
+    ("alignment", "minbias-2023"),
 ]
 EVENTS = 10
 # Warp size, team size and seed. A team size of 0 leaves each kernel its own; the others end in a partial warp.

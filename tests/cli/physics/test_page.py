@@ -2,10 +2,9 @@
 
 import json
 import re
-import shutil
-import subprocess
 
 import pytest
+from browser import drawn
 
 
 @pytest.fixture(scope="module")
@@ -13,16 +12,6 @@ def events(build, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "events.mdf"
     build("cpu")("simulate", "--process", "b2jpsik", "--pile-up", 1, "-n", 150, "--output-file", path)
     return path
-
-
-def drawn(page):
-    """The page's elements after its script has run."""
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not installed")
-    command = ["chromium", "--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom", page.as_uri()]
-    profile = f"--user-data-dir={page.parent / 'profile'}"
-    text = subprocess.run([*command, profile], capture_output=True, text=True, check=True, timeout=120).stdout
-    return re.sub(r"<script.*?</script>", "", text, flags=re.DOTALL)
 
 
 def test_the_curves_add_up_to_the_tables(build, events, tmp_path):
