@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 from mdf_files import (
     DECISION_REPORTS,
+    LAST_LHCB_TYPE,
     LUMINOSITY,
     TEST_DETECTOR,
     TRIGGER_BANKS,
@@ -255,9 +256,20 @@ def test_the_banks_are_todays_and_carry_the_users_keys(build, signal_file, tmp_p
     assert "0x1XXXXXXX" in cpu.problem(*run, output, "--tck", "0x20000000", status=2)
 
 
+@pytest.mark.parametrize("readout", ["simulation", "run3"])
+def test_simulated_and_accepted_events_have_only_lhcbs_bank_types(build, tmp_path, readout):
+    cpu, simulated, accepted = build("cpu"), tmp_path / "simulated.mdf", tmp_path / "accepted.mdf"
+    cpu("simulate", "--process", "b2jpsik", "--readout", readout, "-n", 3, "--output-file", simulated)
+    cpu("--mdf", simulated, "--set", "Hlt1Passthrough.prescale=1", "--output-file", accepted)
+    for path in simulated, accepted:
+        records = split_records(path.read_bytes())
+        types = {type_of(bank) for record in records for bank in split_banks(record)}
+        assert (len(records), TEST_DETECTOR in types) == (3, True)
+        assert max(types) <= LAST_LHCB_TYPE
+
+
 def test_a_genuine_test_bank_is_kept_and_not_taken_for_ours(build, signal_file, tmp_path):
     cpu, record = build("cpu"), split_records(signal_file.read_bytes())[0]
-    assert max(map(type_of, split_banks(record))) <= 101
     genuine = [make_bank(TEST_DETECTOR, 1, source, b"test beam data") for source in (0, 0x7800, 0x7801)]
     banks = [*genuine, *split_banks(record)]
     options = ["--mdf", "-", "--set", "Hlt1Passthrough.prescale=1", "--output-file", tmp_path / "out.mdf"]

@@ -8,7 +8,7 @@ import awkward as ak
 import numpy as np
 import pytest
 from conftest import ROOT
-from mdf_files import body_of, source_of, split_banks, split_records, type_of
+from mdf_files import LAST_LHCB_TYPE, body_of, source_of, split_banks, split_records, type_of
 
 
 @pytest.fixture(params=sorted((ROOT / "tests" / "released").iterdir()), ids=lambda path: path.name)
@@ -45,7 +45,8 @@ def test_events_that_are_accepted_again_keep_their_truth_in_lhcbs_types(build, r
         "--output-file",
         output,
     )
-    assert max(type_of(bank) for record in split_records(output.read_bytes()) for bank in split_banks(record)) <= 101
+    types = {type_of(bank) for record in split_records(output.read_bytes()) for bank in split_banks(record)}
+    assert max(types) <= LAST_LHCB_TYPE
     after = cpu.report(tmp_path, "check", "--mdf", output, "--set", "Hlt1Passthrough.prescale=1")
     assert after["physics"] == before["physics"]
 

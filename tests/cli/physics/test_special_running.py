@@ -45,6 +45,11 @@ def test_physics_lines_need_collisions_and_a_closed_velo(cpu, signal_file, tmp_p
     assert fired(cpu.report(tmp_path, *run, "--set", f"require_beams.{condition}=false", stdin=events)) == fired(usual)
 
 
+def test_physics_lines_are_silent_without_beams(cpu, signal_file, tmp_path):
+    run = ["--mdf", "-", "--set", "Hlt1VeloMicroBias.prescale=1"]
+    assert fired(cpu.report(tmp_path, *run, stdin=marked(signal_file, 0))) == {"Hlt1VeloMicroBias": EVENTS}
+
+
 def test_some_empty_crossings_are_no_cause_for_a_warning(cpu, signal_file, tmp_path):
     events = marked(signal_file, 0, end=4) + marked(signal_file, 3, first=4)
     assert cpu.report(tmp_path, "--mdf", "-", stdin=events)["warnings"] == []

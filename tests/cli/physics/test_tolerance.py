@@ -132,6 +132,17 @@ def test_scifi_modules_that_are_slightly_off_cost_few_tracks(simulate, perfect, 
     assert figure(after, "long_efficiency") > figure(before, "long_efficiency") - 0.025
 
 
+def test_scifi_modules_that_are_slightly_off_cost_the_lines_little(cpu, tmp_path):
+    def fired(*options):
+        path = tmp_path / "events.mdf"
+        cpu("simulate", "--process", "b2kstmumu", "--pile-up", 2, "-n", 300, "--output-file", path, *options)
+        return cpu.report(tmp_path, "--mdf", path)["lines"]
+
+    before, after = fired(), fired("--move", "scifi_module:all:x=~0.2")
+    for line in ("Hlt1TrackMVA", "Hlt1TwoTrackMVA"):
+        assert after[line]["events"] >= 0.95 * before[line]["events"] > 50
+
+
 def test_the_alignment_error_finds_tracks_among_modules_that_are_far_off(simulate, check):
     steps = ["find_forward_tracks", "find_scifi_seeds", "match_scifi_seeds", "fit_long_tracks"]
     settings = [part for step in steps for part in ("--set", f"{step}.scifi_alignment_error=0.6")]
