@@ -15,7 +15,7 @@ from mdf_files import MUON, split_records, without
         ("walk", "no command 'walk'"),
         ("run -g g", "--mdf"),
         ("run --mdf", "--mdf"),
-        ("sequences x", "choose from calo_3x3, calo_topological, decoding, hlt1_2020"),
+        ("sequences x", "choose from alignment, calo_3x3, calo_topological, decoding, hlt1_2020"),
         ("run --mdf a -g g b", "unexpected argument 'b'"),
         ("run --mdf a -g g --fast", "--fast"),
         ("run --mdf a -g g --seq velo", "--seq"),

@@ -244,7 +244,10 @@ def test_a_ut_error_keeps_its_hits_and_an_overflow_costs_only_its_bank(trigger, 
     whole, empty = outcome(UT, body_of(busiest)), outcome(UT, b"")
     assert whole[0] != empty[0] and whole[1] == empty[1] == []
     assert outcome(UT_ERROR, body_of(busiest)) == (whole[0], ["UTError from a UT board"])
-    assert outcome(UT, b"\xff" + body_of(busiest)[1:]) == (empty[0], ["a UT bank dropped for a lane that overflowed"])
+    # A dropped bank makes its board dead, as an absent one does and an empty one does not.
+    absent = trigger([join_banks(bank for bank in banks if bank is not busiest)], *DECODING)["digest"]
+    assert absent not in (whole[0], empty[0])
+    assert outcome(UT, b"\xff" + body_of(busiest)[1:]) == (absent, ["a UT bank dropped for a lane that overflowed"])
 
 
 def test_banks_of_codex_and_the_trigger_belong_to_no_detector(trigger, events):

@@ -47,12 +47,13 @@ def test_events_go_through_a_pipe(winnow, tmp_path):
 
 @pytest.mark.parametrize("process", SIGNALS)
 def test_each_signal_is_flagged_and_counted(winnow, tmp_path, process):
-    events = simulate(winnow, tmp_path / "a.mdf", "--process", process, "--pile-up", 0, "-n", 12)
+    count = 40  # as few as one in five can be reconstructed
+    events = simulate(winnow, tmp_path / "a.mdf", "--process", process, "--pile-up", 0, "-n", count)
     lines = winnow.report(tmp_path, "check", "--mdf", events)["physics"]["tables"]["line_efficiency"]
     row = lines["any line"]
-    assert row["all_events"]["denominator"] == 12
+    assert row["all_events"]["denominator"] == count
     assert row["on_signal"]["numerator"] <= row["reconstructible"]["numerator"] <= row["all_events"]["numerator"]
-    assert 0 < row["on_signal"]["denominator"] <= 12
+    assert 0 < row["on_signal"]["denominator"] <= count
 
 
 @pytest.mark.parametrize(("particle", "peak"), [("J/psi", "Jpsi"), ("D0", "D0"), ("KS", "Ks")])
