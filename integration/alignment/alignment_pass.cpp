@@ -4,7 +4,9 @@
 
 #include <cmath>
 
+#include "device/event_model/odin.h"
 #include "device/event_model/primary_vertices.h"
+#include "host/banks/bank_kinds.h"
 #include "host/geometry/read_geometry.h"
 #include "host/system/input_files.h"
 #include "host/system/stop.h"
@@ -27,6 +29,11 @@ std::vector<std::string> rereadable_files(const std::string& input) {
       throw UsageError("align reads its events several times, so they must be in files and not in a pipe");
   }
   return paths;
+}
+
+bool is_velo_open(const IndexedEvent& event) {
+  const std::optional<Bank> odin = event.find(bank_type::odin);
+  return odin && (odin_of({&*odin, 1}).event_type & Odin::open_velo_event) != 0;
 }
 
 struct Share {
@@ -132,6 +139,8 @@ PassResult AlignmentSample::run(const GeometryFiles& files, const NormalEquation
     const int period = geometry_.period_of(event.result.event);
     if (period != none && period != period_)
       throw UsageError(event.origin() + ": has other conditions than the first event; align one period at a time");
+    if (event.result.state.faults == 0 && is_velo_open(event.result.event))
+      throw std::runtime_error(event.origin() + ": ODIN says that the Velo is open; align needs it closed");
   });
   PassSink sink(result, channels);
   SliceSink progress([&](Slice& /*slice*/) { notices_.progress({events_so_far_ + tally.events}); });

@@ -160,8 +160,9 @@ def test_too_few_events_are_refused(cpu, folder, tmp_path):
     [
         ("--pile-up 0", "too few tracks to align: 200 events have 0 good long tracks, and it takes 3000"),
         ("--pile-up 1 --magnet-off", "the magnet's field seems to be off"),
+        ("--pile-up 0 --open-velo 27", "ODIN says that the Velo is open"),
     ],
-    ids=["no tracks", "no field"],
+    ids=["no tracks", "no field", "open Velo"],
 )
 def test_useless_events_are_refused(cpu, tmp_path, options, cause):
     cpu("simulate", "-n", 200, *options.split(), "--output-file", tmp_path / "events.mdf")
