@@ -113,7 +113,7 @@ def test_replay_gives_the_online_decisions(package, saved, online):
 def test_other_sequences_save_the_same_bytes_and_replay(package, backend, build, jpsi, tmp_path, sequence):
     for name, preset in [("a", "cpu"), ("b", backend)]:
         options = ["--sequence", sequence, "--save-objects", tmp_path / name, "--bound", "all=0"]
-        build(preset)("run", "--mdf", jpsi, "-n", 4, *options)
+        build(preset)("run", "--mdf", jpsi, "-n", 8, *options)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     decisions = package.read_objects(tmp_path / "a").decisions.tolist()
     assert decisions
