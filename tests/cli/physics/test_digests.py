@@ -14,6 +14,8 @@ CASES = [
     ("alignment", "minbias-2023"),
 ]
 EVENTS = 10
+# In MB. Each holds one event, but not all. The alignment's terms take more room.
+SMALL_POOL, SMALL_ALIGNMENT_POOL = 4, 10
 # Warp size, team size and seed. A team size of 0 leaves each kernel its own; the others end in a partial warp.
 EMULATIONS = [(32, 0, 1), (64, 0, 2), (32, 45, 3), (64, 200, 4)]
 
@@ -30,6 +32,7 @@ def outcome(request, sample, tmp_path_factory):
         assert report["events"]["read"] == EVENTS
         return {key: report[key] for key in ("stage_digests", "digest", "lines")}
 
+    run.small_pool = SMALL_ALIGNMENT_POOL if sequence == "alignment" else SMALL_POOL
     return run
 
 
@@ -51,12 +54,12 @@ def test_the_emulated_gpu_agrees(outcome, cpu, build, warp, team_size, seed):
 
 
 def test_a_small_pool_splits_a_gpu_batch_and_changes_nothing(outcome, cpu, build):
-    assert outcome(build("emulated"), "-m", 4, "--events-per-slice", 7) == outcome(cpu)
+    assert outcome(build("emulated"), "-m", outcome.small_pool, "--events-per-slice", 7) == outcome(cpu)
 
 
-@pytest.mark.parametrize("options", ["-t 1", "-t 5 --events-per-slice 1", "-r 3 --events-per-slice 4", "-m 4"])
+@pytest.mark.parametrize("options", ["-t 1", "-t 5 --events-per-slice 1", "-r 3 --events-per-slice 4", "-m {}"])
 def test_threads_batches_and_repetitions_change_nothing(outcome, cpu, options):
-    assert outcome(cpu, *options.split()) == outcome(cpu)
+    assert outcome(cpu, *options.format(outcome.small_pool).split()) == outcome(cpu)
 
 
 def test_a_property_changes_the_digests_from_its_stage_on(outcome, cpu):
