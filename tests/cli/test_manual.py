@@ -186,7 +186,7 @@ def test_the_control_sample(shell, package, text):
 @checks("files.md", "winnow inspect")
 def test_inspecting_an_output(shell, text):
     report = report_of(shell, "--output-file F")
-    Path("N.txt").write_text("\n".join(report["lines"]))
+    Path("N.txt").write_text("\n".join(sorted(report["lines"])))
     decisions, reports, named = map(shell, text.splitlines())
     assert (
         decisions.count("Hlt1TwoTrackMVA ") + decisions.count("Hlt1TwoTrackMVA\n")

@@ -53,7 +53,8 @@ def simulate(build, lhcb, tmp_path_factory):
 
         @functools.cache
         def hits():
-            build("cpu")("run", "--mdf", path, "--dump", folder, "-t", 1)
+            # The truth lists each strip of a UT bank of version 4.
+            build("cpu")("run", "--mdf", path, "--dump", folder, "-t", 1, "--set", "decode_ut.merge_strips=false")
             tables = {name: (folder / f"{name}_hits.csv").read_text().splitlines()[1:] for name in (*TRACKERS, "muon")}
             return {name: {(int(row[1]), int(row[2])) for row in csv.reader(rows)} for name, rows in tables.items()}
 
