@@ -36,7 +36,7 @@ struct Element {
   ElementKind kind;
   int number;
 
-  auto operator<=>(const Element&) const = default;
+  auto operator<=>(const Element&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// All that exist, in order.
