@@ -80,7 +80,7 @@ std::vector<Element> elements_of(ElementKind kind) {
     if (const int number = tile[static_cast<int>(kind)]; number != none) elements.push_back({kind, number});
   }
   std::ranges::sort(elements);
-  elements.erase(std::ranges::unique(elements).begin(), elements.end());
+  elements.erase(std::unique(elements.begin(), elements.end()), elements.end());
   return elements;
 }
 
