@@ -70,7 +70,7 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
     const VeloLine line = line_through(points_of(hits, hit_of(track, last_index)), points_of(hits, hit_of(track, 0)));
     Ints with_hit = 0;
     for (int index = 0, longest = highest(last_index); index <= longest; ++index)
-      with_hit = with_hit | only_bit(plane_of(hit_of(track, min(Ints{index}, last_index))));
+      with_hit = with_hit | Ints{1} << plane_of(hit_of(track, min(Ints{index}, last_index)));
 
     const Ints first_plane = plane_of(hit_of(track, 0));
     const Ints last_plane = plane_of(hit_of(track, last_index));

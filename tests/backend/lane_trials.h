@@ -41,6 +41,7 @@ enum class Operation {
   combine_masks,
   int_arithmetic,
   int_bits,
+  int_shifts,
   int_extremes,
 };
 
@@ -89,6 +90,7 @@ WINNOW_HOST_DEVICE auto apply(Operation operation, F a, F b, F c) {
     case Operation::combine_masks: return select((a < b && !(b < c)) || (i == j && true) || false, i, j + 1);
     case Operation::int_arithmetic: return i * j + -i - abs(j);
     case Operation::int_bits: return (i & j) << 3 | j >> 9;
+    case Operation::int_shifts: return (bits_of(a) >> (j & 31)) | (i & 255) << (bits_of(c) & 15);
     case Operation::int_extremes: return min(i, j) * 3 + max(i, j);
   }
   // clang-format on

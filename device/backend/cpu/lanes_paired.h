@@ -57,6 +57,8 @@ inline Ints operator&(Ints a, Ints b) { return {a.low & b.low, a.high & b.high};
 inline Ints operator|(Ints a, Ints b) { return {a.low | b.low, a.high | b.high}; }
 inline Ints operator<<(Ints a, int bits) { return {a.low << bits, a.high << bits}; }
 inline Ints operator>>(Ints a, int bits) { return {a.low >> bits, a.high >> bits}; }
+inline Ints operator<<(Ints a, Ints bits) { return {a.low << bits.low, a.high << bits.high}; }
+inline Ints operator>>(Ints a, Ints bits) { return {a.low >> bits.low, a.high >> bits.high}; }
 
 inline constexpr int lane_count = 2 * simd::lane_count;
 

@@ -72,6 +72,8 @@ inline Ints operator&(Ints a, Ints b) { return Ints{hn::And(a.raw, b.raw)}; }
 inline Ints operator|(Ints a, Ints b) { return Ints{hn::Or(a.raw, b.raw)}; }
 inline Ints operator<<(Ints a, int bits) { return Ints{hn::ShiftLeftSame(a.raw, bits)}; }
 inline Ints operator>>(Ints a, int bits) { return Ints{hn::ShiftRightSame(a.raw, bits)}; }
+inline Ints operator<<(Ints a, Ints bits) { return Ints{hn::Shl(a.raw, bits.raw)}; }
+inline Ints operator>>(Ints a, Ints bits) { return Ints{hn::Shr(a.raw, bits.raw)}; }
 
 /// In each lane, the value of the lane that `lanes` names.
 template <class T>
@@ -164,7 +166,7 @@ inline int compress_lanes(int* place, Mask keep, Ints values) {
     // Highway has a table like ours, but GCC copies it to the stack on every call.
     const std::uint32_t mask = bits_of(keep);
     const Ints packed = lanes_of_mask[mask];
-    const Ints lanes{hn::Shr(packed.raw, (lane_numbers() * bits_per_lane_number).raw)};
+    const Ints lanes = packed >> lane_numbers() * bits_per_lane_number;
     store_lanes(place, from_lanes(values, lanes & (lane_count - 1)));
     return std::popcount(mask);
   }
@@ -268,7 +270,16 @@ inline Floats fma(Floats a, Floats b, Floats c) {
 }
 
 inline Ints to_int(Floats x) {
-  return Ints{hn::ConvertTo(int_tag, min(max(x, -largest_int_as_float), largest_int_as_float).raw)};
+  const Floats in_range = min(max(x, -largest_int_as_float), largest_int_as_float);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  // Highway's conversion spends four more instructions on numbers that are out of range.
+  using Converted [[gnu::vector_size(sizeof(Ints))]] = int;
+  Ints result;
+  result.raw.raw = reinterpret_cast<decltype(result.raw.raw)>(__builtin_convertvector(in_range.raw.raw, Converted));
+  return result;
+#else
+  return Ints{hn::ConvertTo(int_tag, in_range.raw)};
+#endif
 }
 inline Floats to_float(Ints x) { return Floats{hn::ConvertTo(float_tag, x.raw)}; }
 inline Ints bits_of(Floats x) { return Ints{hn::BitCast(int_tag, x.raw)}; }
