@@ -81,7 +81,7 @@ struct TrackLineariser : Kernel<LineariseTracks> {
     const auto point = [&](Ints index) {
       return points_of(velo_hits, gather(velo_tracks.hit.all(), index * velo_tracks.hit.stride() + velo_track));
     };
-    const ExitLine line = line_through(point(0), point(gather(velo_tracks.hit_count, velo_track) - 1));
+    const ExitLine line = exit_line_through(point(0), point(gather(velo_tracks.hit_count, velo_track) - 1));
     const ScifiPath path =
         scifi_path_to(magnet_model->scifi, line, row.load_or_first(long_tracks.x), row.load_or_first(long_tracks.z));
     row.store(crossings.scifi_ty, path.ty);
@@ -96,7 +96,7 @@ struct TrackLineariser : Kernel<LineariseTracks> {
       row.store(crossings.variance[layer], variance);
     };
 
-    const UtPath ut(magnet_model->ut, line, path.signed_inverse_p);
+    const UtModelPath ut(magnet_model->ut, line, path.signed_inverse_p);
     for (int layer = 0; layer < ut_layers && ut_hits.size() != 0; ++layer) {
       const Ints hit = max(row.load_or_first(long_tracks.ut_hit[layer]), 0);
       const Floats z = gather(ut_hits.z0, hit);

@@ -86,7 +86,7 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
     Track track{.velo_track = row.load_or_first(long_tracks.velo_track)};
     track.velo_hit_count = gather(velo_tracks.hit_count, track.velo_track);
     track.measurements = 2 * track.velo_hit_count;
-    track.line = line_through(velo_point(track, 0), velo_point(track, track.velo_hit_count - 1));
+    track.line = exit_line_through(velo_point(track, 0), velo_point(track, track.velo_hit_count - 1));
     const ExitLine& line = track.line;
     track.path = scifi_path_to(model(), line, row.load_or_first(long_tracks.x), row.load_or_first(long_tracks.z));
     const Floats inverse_p2 = square(signed_inverse_p_of(row.load_or_first(long_tracks.qop), *magnet_model, *polarity));
@@ -182,7 +182,7 @@ struct LongTrackFitter : Kernel<FitLongTracks> {
   }
 
   WINNOW_DEVICE void filter_ut(Lanes row, Track& track, Departure& fit) const {
-    const UtPath path(magnet_model->ut, track.line, track.path.signed_inverse_p);
+    const UtModelPath path(magnet_model->ut, track.line, track.path.signed_inverse_p);
     for (int layer = ut_layers - 1; layer >= 0; --layer) {
       const auto [layer_z, dxdy] = ut_geometry->layer[layer];
       const Ints hit = ut_hits.size() != 0 ? row.load_or_first(long_tracks.ut_hit[layer]) : Ints{none};

@@ -94,7 +94,7 @@ struct ModuleMonitor : Kernel<MonitorModules> {
   }
 
   /// A layer is probed by the tracks that have hits in all the others.
-  WINNOW_DEVICE void monitor_ut(Lanes row, Mask is_stiff, const UtPath& path) const {
+  WINNOW_DEVICE void monitor_ut(Lanes row, Mask is_stiff, const UtModelPath& path) const {
     const PathModel& model = magnet_model->ut;
     const Floats inverse_p = path.offset * (1 / model.typical_offset);
     const auto hit_in = [&](int layer) { return row.load_or_first(long_tracks.ut_hit[layer]); };

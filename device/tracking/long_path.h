@@ -6,7 +6,7 @@
 
 namespace winnow {
 
-WINNOW_DEVICE inline ExitLine line_through(const VeloPoints& first, const VeloPoints& last) {
+WINNOW_DEVICE inline ExitLine exit_line_through(const VeloPoints& first, const VeloPoints& last) {
   const Floats tx = (last.x - first.x) / (last.z - first.z);
   const Floats ty = (last.y - first.y) / (last.z - first.z);
   return {last.x - tx * last.z, last.y - ty * last.z, tx, ty};
@@ -21,8 +21,8 @@ WINNOW_DEVICE inline ScifiPath scifi_path_to(const PathModel& model, const ExitL
 }
 
 /// In the UT, x is a parabola and y is still the Velo's line.
-struct UtPath {
-  WINNOW_DEVICE UtPath(const PathModel& model, const ExitLine& velo_line, Floats signed_inverse_p)
+struct UtModelPath {
+  WINNOW_DEVICE UtModelPath(const PathModel& model, const ExitLine& velo_line, Floats signed_inverse_p)
       : line(velo_line), z_reference(model.z_reference) {
     const EvenTerms<Floats> terms(line.tx, line.ty, signed_inverse_p);
     offset = signed_inverse_p * terms.sum(model.offset_per_bend);
