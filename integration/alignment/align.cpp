@@ -21,10 +21,17 @@ constexpr std::int64_t min_long_tracks = 3000;
 /// The slack of the first rough pass, for the Velo, the UT and the SciFi.
 constexpr Slack first_slack{0.05 * mm, 0.4 * mm, 2 * mm};
 /// The usual windows cover this much.
-constexpr Slack usual_slack{0.01 * mm, 0.05 * mm, 0.1 * mm};
+constexpr Slack usual_slack{0.01 * mm, 0.05 * mm, 0.15 * mm};
 /// A fine pass that moves the modules by less is the last.
 constexpr Slack settled_step{1 * um, 5 * um, 8 * um};
 constexpr std::int64_t rough_records = 2000;
+/// Wide windows hold few wrong hits in quiet events. A quarter have fewer clusters than the first limit, and most have
+/// fewer than the second, which a small sample needs.
+constexpr int quiet_clusters = 4500;
+constexpr int ordinary_clusters = 8000;
+constexpr std::int64_t small_sample = 1000;
+/// A fit whose last step is so many times `settled_step` is of no use.
+constexpr double unsettled_factor = 5;
 constexpr int max_rough_passes = 16;
 constexpr int max_fine_passes = 6;
 
@@ -87,6 +94,9 @@ class Aligner {
     approach();
     for (int pass = 0; pass < max_fine_passes && !report_.has_settled; ++pass)
       report_.has_settled = is_within(improve({.records = records_}, MovementFit::Priors::fitted), settled_step);
+    const auto is_near_end = [](double step, double settled) { return step < unsettled_factor * settled; };
+    if (!std::ranges::equal(report_.passes.back().step, settled_step, is_near_end))
+      throw std::runtime_error(fmt::format("the alignment does not settle with {} events; give more", report_.events));
     report_.movements = fit_.fitted();
     report_.is_input_damaged = sample_.is_damaged();
     return report_;
@@ -115,9 +125,10 @@ class Aligner {
   void approach() {
     constexpr double slack_per_step = 2;
     constexpr double fastest_fall = 0.5;
+    const int max_clusters = report_.events < small_sample ? ordinary_clusters : quiet_clusters;
     Slack slack = first_slack;
     for (int pass = 0; pass < max_rough_passes && !is_within(slack, usual_slack); ++pass) {
-      const Slack step = improve({slack, std::min(records_, rough_records), true}, MovementFit::Priors::survey);
+      const Slack step = improve({slack, std::min(records_, rough_records), max_clusters}, MovementFit::Priors::survey);
       for (std::size_t tracker = 0; tracker < slack.size(); ++tracker)
         slack.at(tracker) =
             std::clamp(slack_per_step * step.at(tracker), fastest_fall * slack.at(tracker), slack.at(tracker));

@@ -17,8 +17,6 @@
 namespace winnow {
 namespace {
 
-/// About two events in five have fewer clusters in the UT and the SciFi.
-constexpr int max_quiet_clusters = 4500;
 constexpr int min_tracks_of_vertex = 10;
 
 std::vector<std::string> rereadable_files(const std::string& input) {
@@ -119,7 +117,8 @@ void AlignmentSample::set_properties(const PassSettings& pass) {
     if (name.ends_with(".scifi_alignment_error")) widen(name, scifi);
   }
   const std::string cut = "global_event_cut.max_clusters";
-  set_property(trigger_.sequence, cut, pass.is_quiet ? std::to_string(max_quiet_clusters) : usual_properties_.at(cut));
+  set_property(trigger_.sequence, cut,
+               pass.max_clusters ? std::to_string(*pass.max_clusters) : usual_properties_.at(cut));
 }
 
 PassResult AlignmentSample::run(const GeometryFiles& files, const NormalEquations::Centres& centres,

@@ -15,8 +15,8 @@ struct PassSettings {
   /// How far a module of the Velo, the UT and the SciFi may be from its place, in mm. The searches allow for that.
   std::array<double, 3> slack{};
   std::int64_t records;
-  /// Whether to take only quiet events, in which wide windows hold few wrong hits.
-  bool is_quiet = false;
+  /// Events with more clusters in the UT and the SciFi are left out.
+  std::optional<int> max_clusters;
 };
 
 struct PassResult {
