@@ -23,6 +23,13 @@ constexpr float steepest_seed = 0.9F;
 /// Azimuths about a centre within this distance of the beam are good enough, and the search is not repeated.
 constexpr float max_centre_error = 0.15F * mm;
 
+/// Across so many planes, which only dead modules allow, the usual windows hold chance hits.
+constexpr int long_gap = 4;
+constexpr float max_chi2_across_gap = 3;
+/// A seed across such a gap must pass this near to the collisions, along the beam and across it.
+constexpr float max_bridge_z = 400 * mm;
+constexpr float max_bridge_distance = 3 * mm;
+
 /// The centre of the azimuths.
 enum class Around { conditions, found_beam };
 
@@ -110,9 +117,11 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     return Outcome::done;
   }
 
-  /// The planes of a seed that steps over the dead modules of one side. Without a live module in `inner` it has no gap.
+  /// The planes of a seed that steps over the dead modules of one side. Where the sides overlap, its inner hit may be
+  /// on the other.
   WINNOW_DEVICE static SeedPlanes bridge(const DeadSensors& dead, int inner, int side) {
-    if (dead.of_module(inner, side) == DeadSensors::whole_module) return {inner, inner + 1, inner + 2};
+    if ((dead.of_module(inner, 0) & dead.of_module(inner, 1)) == DeadSensors::whole_module)
+      return {inner, inner + 1, inner + 2};
     const int middle = dead.next_sound_plane(inner, side);
     return {inner, middle, dead.next_sound_plane(middle, side)};
   }
@@ -162,7 +171,11 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
       Mask is_in_reach = active_hit.active();
       if (last_plane > plane + 1 + max_missed_planes)
         is_in_reach = is_in_reach && missed_planes(sweep, plane, hit, line) <= max_missed_planes;
-      const VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_chi2, is_in_reach);
+      VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_chi2, is_in_reach);
+      if (last_plane >= plane + long_gap) {
+        const Mask is_far = hit >= sweep.search.first_hit_of(plane + long_gap);
+        match.hit = select(is_far && match.chi2 > max_chi2_across_gap, Ints{none}, match.hit);
+      }
       active_hit.store(chains.best_hit, match.hit);
       for_lanes_in(
           match.hit != none, [&](int chosen, float chi2, int chain) { claim(chains.claim[chosen], chi2, chain); },
@@ -206,6 +219,14 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     return true;
   }
 
+  WINNOW_DEVICE static Mask is_from_collisions(const VeloLine& line, const Beamline& beam) {
+    const Floats x = line.x - beam.x;
+    const Floats y = line.y - beam.y;
+    const Floats slope2 = square(line.tx) + square(line.ty);
+    return abs(line.z * slope2 - (x * line.tx + y * line.ty)) < max_bridge_z * slope2 &&
+           square(x * line.ty - y * line.tx) < square(max_bridge_distance) * slope2;
+  }
+
   /// Each pair finds a third hit and claims all three. Those that win them become chains.
   WINNOW_DEVICE void complete_seeds(const Sweep& sweep, SeedPlanes planes) const {
     const int plane = planes.inner;
@@ -220,6 +241,7 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
       for (int between = plane + 1; planes.has_gap() && between < planes.outer; ++between) {
         if (between != planes.middle) is_seed = is_seed && sweep.dead.are_crossed(between, line);
       }
+      if (planes.outer - planes.inner > long_gap) is_seed = is_seed && is_from_collisions(line, sweep.search.beam());
       VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_seed_chi2, is_seed);
 
       // Where the two sides overlap, a track from the beam can slip between the modules of a plane.

@@ -47,6 +47,7 @@ class VeloSearch {
                            Tolerance tolerance)
       : hits_(hits), taken_(taken), geometry_(geometry), beam_(beam), tolerance_(tolerance) {}
 
+  WINNOW_DEVICE const Beamline& beam() const { return beam_; }
   WINNOW_DEVICE int first_hit_of(int plane) const { return hits_.bin_begin[plane * PseudoPhiAxis::bins]; }
 
   /// The free hit that is nearest to the line, or `none` if its χ² exceeds `max_chi2`.
