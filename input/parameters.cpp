@@ -33,6 +33,7 @@ namespace {
 using nlohmann::json;
 
 constexpr int format_version = 1;
+constexpr int network_format_version = 2;
 constexpr std::uintmax_t largest_file_bytes = 1 << 20;
 
 /// The allowed range of a number, by the nearest key above it. The ranges are far wider than any tuning gives.
@@ -93,11 +94,38 @@ double shortest(float value) { return std::stod(fmt::format("{}", value)); }
 
 json built_in_content(std::string_view name) { return json::parse(built_in_parameter_files().at(name)); }
 
+/// Inputs that a network has gained since version 1 of its file. They come before the old input `place`.
+struct NewInputs {
+  std::string_view file;
+  std::size_t place;
+  std::size_t count;
+};
+/// A file's later places come first.
+constexpr std::array new_inputs{
+    NewInputs{"network_downstream_tracks.json", 14, 6}, NewInputs{"network_long_tracks.json", 18, 4},
+    NewInputs{"network_long_tracks.json", 14, 6}, NewInputs{"network_long_tracks_without_ut.json", 18, 4},
+    NewInputs{"network_long_tracks_without_ut.json", 14, 6}};
+
+/// A network of version 1 keeps its output, with weights of 0 for the inputs that it did not have.
+json in_newest_version(std::string_view name, json content) {
+  if (!name.starts_with("network_") || content.at("format_version") != 1) return content;
+  content["format_version"] = network_format_version;
+  for (const auto& [file, place, count] : new_inputs) {
+    if (file != name || !content.contains("weights")) continue;
+    for (json& unit : content["weights"]) {
+      if (unit.is_array() && unit.size() >= place) unit.insert(unit.begin() + static_cast<int>(place), count, 0.F);
+    }
+  }
+  return content;
+}
+
 /// `pattern` is a sound file of the same kind, or null for thresholds.
 void check_file(const json& content, const json& pattern) {
-  if (content.at("format_version") != format_version) {
-    throw std::runtime_error(fmt::format("its format version is {}, and this release reads version {}",
-                                         content.at("format_version").dump(), format_version));
+  const int newest = pattern.is_null() ? format_version : pattern.at("format_version").get<int>();
+  if (content.at("format_version") != newest) {
+    throw std::runtime_error(fmt::format("its format version is {}, and this release reads {} {}",
+                                         content.at("format_version").dump(), newest == 1 ? "version" : "up to version",
+                                         newest));
   }
   if (!pattern.is_null()) return check_shape(content, pattern, json::json_pointer{});
   refuse_unknown_keys(content, {{"format_version", 0}, {"origin", 0}, {"choices", 0}, {"chosen", 0}},
@@ -105,9 +133,9 @@ void check_file(const json& content, const json& pattern) {
 }
 
 template <class Parameters>
-Parameters parse_file(const std::filesystem::path& path, const json& pattern) {
+Parameters parse_file(std::string_view name, const std::filesystem::path& path, const json& pattern) {
   try {
-    const json content = read_json(path, largest_file_bytes);
+    const json content = in_newest_version(name, read_json(path, largest_file_bytes));
     check_file(content, pattern);
     return content.get<Parameters>();
   } catch (const std::exception& error) {
@@ -151,7 +179,7 @@ void read_file(const std::string& folder, std::string_view name, Parameters& par
   const std::filesystem::path path = std::filesystem::path(folder) / name;
   if (!folder.empty() && std::filesystem::exists(path)) {
     parameters =
-        parse_file<Parameters>(path, name.ends_with(thresholds_file_name("")) ? json() : built_in_content(name));
+        parse_file<Parameters>(name, path, name.ends_with(thresholds_file_name("")) ? json() : built_in_content(name));
   } else if (built_in_parameter_files().contains(name)) {
     parameters = built_in_content(name).get<Parameters>();
   }
@@ -200,7 +228,7 @@ void ParameterFiles::replace_from_folder(const std::string& folder) {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
     const std::string name = entry.path().filename();
-    if (texts_.contains(name)) replace(name, parse_file<json>(entry.path(), pattern_of(texts_.at(name))).dump());
+    if (texts_.contains(name)) replace(name, parse_file<json>(name, entry.path(), pattern_of(texts_.at(name))).dump());
     if (name == "dipole.json") read_dipole_model(entry.path());
     const bool is_known =
         texts_.contains(name) || built_in_parameter_files().contains(name) || name.ends_with(thresholds_file_name(""));
@@ -214,7 +242,7 @@ void ParameterFiles::replace_from_folder(const std::string& folder) {
 
 void ParameterFiles::replace(const std::string& name, const std::string& text) {
   if (!texts_.contains(name)) throw std::runtime_error("there is no parameter file " + name);
-  const json content = json::parse(text);
+  const json content = in_newest_version(name, json::parse(text));
   const json pattern = pattern_of(texts_[name]);
   check_file(content, pattern);
   texts_[name] = plain_form(content, pattern).dump();
@@ -226,14 +254,14 @@ void ParameterFiles::add_network(const std::string& name, int inputs, int units,
     throw std::runtime_error(fmt::format("{} has the name of one of winnow's own networks; choose another", path));
   const std::vector<float> for_each_unit(units);
   texts_[name] = json{
-      {"format_version", format_version},
+      {"format_version", network_format_version},
       {"weights", std::vector(units, std::vector<float>(inputs))},
       {"biases", for_each_unit},
       {"output_weights", for_each_unit},
       {"output_bias",
        0.F}}.dump();
   untrained_.insert(name);
-  if (!path.empty()) replace(name, parse_file<json>(path, pattern_of(texts_[name])).dump());
+  if (!path.empty()) replace(name, parse_file<json>(name, path, pattern_of(texts_[name])).dump());
 }
 
 std::vector<float> ParameterFiles::weights(const std::string& name) const {
@@ -258,7 +286,7 @@ DipoleModel built_in_dipole_model() {
 }
 
 DipoleModel read_dipole_model(const std::string& path) {
-  return parse_file<DipoleModel>(path, built_in_content("dipole.json"));
+  return parse_file<DipoleModel>("dipole.json", path, built_in_content("dipole.json"));
 }
 
 std::vector<std::string> Thresholds::settings() const {

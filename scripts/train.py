@@ -171,7 +171,7 @@ def file_text(weights: Weights, origin: str) -> str:
     def numbers(values: Any) -> str:
         return json.dumps(np.vectorize(lambda value: float(f"{value:.6g}"))(values).tolist())
 
-    members = {"format_version": "1", "origin": json.dumps(origin)} | {
+    members = {"format_version": "2", "origin": json.dumps(origin)} | {
         name: numbers(it) for name, it in weights.items()
     }
     return (

@@ -4,6 +4,7 @@
 
 #include "device/kernel/kernel.h"
 #include "device/primitives/loops.h"
+#include "device/primitives/network.h"
 #include "device/tracking/seed_errors.h"
 #include "device/tracking/seed_path.h"
 
@@ -23,7 +24,8 @@ struct SeedPointer : Kernel<PointSeedsAtUt> {
       if (const int seed = long_tracks.seed[track]; seed != none) uses.is_long[seed] = 1;
     });
     const auto is_free = [&](Lanes seed) {
-      return seed.load(uses.is_long) == 0 && abs(seed.load(seeds.signed_inverse_p)) * min_p < GeV;
+      return seed.load(uses.is_long) == 0 && abs(seed.load(seeds.signed_inverse_p)) * min_p < GeV &&
+             probability(seed.load(seeds.log_odds)) >= min_probability;
     };
     if (!queries.resize(team.compact_lanes(seeds.size(), is_free, queries.seed))) return Outcome::overflow;
     team.for_each_lanes(queries.size(), [&](Lanes query) { point(query); });

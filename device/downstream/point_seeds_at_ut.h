@@ -21,6 +21,8 @@ struct PointSeedsAtUt {
   WINNOW_PROPERTY(float, miss_distance, 300 * mm, "mm",
                   "Typical distance by which a 1 GeV downstream track misses the origin", 1, 1e4F);
   WINNOW_PROPERTY(float, min_p, 2 * GeV, "MeV", "Minimum momentum of a seed that is followed to the UT");
+  WINNOW_PROPERTY(float, min_probability, 0.5F, "",
+                  "Minimum probability that a seed that is followed to the UT is no ghost", 0, 1);
   WINNOW_PROPERTY(float, scifi_alignment_error, 0.1F * mm, "mm",
                   "Error of the place of a SciFi module across its fibres", 0, 10 * mm);
 };

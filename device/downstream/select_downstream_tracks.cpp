@@ -24,11 +24,9 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     }
     team.for_each_lanes(queries.size(), [&](Lanes query) { classify(query); });
 
-    const auto for_hits_of = [&](int query, auto&& visit) {
-      for (int layer = 0; layer < ut_layers; ++layer) visit(answers.hit[layer][query]);
-    };
-    const int count = resolve_shared_hits(team, queries.size(), scores.score, for_hits_of, claims.claim, claims.size(),
-                                          max_shared_hits, scores.kept);
+    const auto hit_of = [&](int layer, Ints query) { return gather(answers.hit[layer], query); };
+    const int count = resolve_shared_hits<ut_layers>(team, queries.size(), scores.score, hit_of, claims.claim,
+                                                     claims.size(), max_shared_hits, scores.kept);
     if (!downstream_tracks.resize(count) || !fitted_downstream_tracks.resize(count)) return Outcome::overflow;
     team.for_each_lanes(count, [&](Lanes track) { write(track); });
     return Outcome::done;
@@ -40,10 +38,16 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     const Floats x = read(queries.x) + read(answers.shift);
     const Floats y = read(queries.y) + read(answers.y_shift);
     const Floats y_miss = y - read(queries.ty) * magnet_model->ut.z_reference;
+    const Floats shift_pull = read(answers.shift) / sqrt(read(queries.shift_variance));
+    // A daughter of a particle from the collisions flies nearly in a plane with the beam.
+    const Floats tx = fma(read(answers.shift), read(queries.slope_per_shift), read(queries.tx) + read(answers.slope));
+    const Floats ty = read(queries.ty);
+    const Floats slope2 = square(tx) + square(ty) + square(1 * mrad);
+    const float z = magnet_model->ut.z_reference;
     const std::array<Floats, DownstreamFeatures::count> features{
         log(abs(read(queries.signed_inverse_p))),
         log(square(x) + square(y)),
-        abs(read(answers.shift)) / sqrt(read(queries.shift_variance)),
+        abs(shift_pull),
         abs(y_miss) / sqrt(read(queries.shift_variance)),
         abs(read(answers.slope)) / sqrt(read(queries.slope_variance)),
         abs(read(answers.y_shift)) / sqrt(read(queries.y_variance)),
@@ -55,6 +59,12 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
         to_float(gather(seeds.stereo_hits, seed) + gather(seeds.dead_stereo_layers, seed)),
         log(to_float(hits.size())),
         log(abs(x) + 10 * mm),
+        min(gather(seeds.log_odds, seed), ScifiSeeds::sure_log_odds),
+        select(read(queries.signed_inverse_p) < 0.F, -shift_pull, shift_pull),
+        log(abs(y) + 10 * mm),
+        log(abs(x * ty - y * tx) / sqrt(slope2) + 1 * mm),
+        clamp(z - (x * tx + y * ty) / slope2, -z, z),
+        to_float(read(answers.taken_hits)),
     };
     const Floats log_odds = evaluate(*network, features, query, downstream_features.value);
     const Mask is_good = read(answers.hit_count) > 0 && probability(log_odds) >= min_probability;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "device/conditions/magnet_model.h"
 #include "device/event_model/seeds.h"
 #include "device/event_model/tracks.h"
@@ -17,7 +15,7 @@ struct DownstreamScores : Table {
 
 struct UtHitClaims : Table {
   WINNOW_TABLE(UtHitClaims, UtHits::planned_capacity);
-  WINNOW_COLUMN(std::uint64_t, claim);
+  WINNOW_COLUMN(int, claim);
 };
 
 /// One row for each seed that was pointed at the UT.
@@ -27,7 +25,8 @@ struct DownstreamFeatures : Table {
   WINNOW_TABLE(DownstreamFeatures, seed_capacity);
   WINNOW_FEATURES(
       "log_inverse_p log_ut_radius2 shift_pull pointing_pull slope_pull y_pull ut_hits ut_chi x_chi y_chi x_hits "
-      "stereo_hits log_event_hits log_x");
+      "stereo_hits log_event_hits log_x seed_log_odds outward_shift_pull log_y log_beam_distance beam_z "
+      "ut_hits_on_long_tracks");
 };
 
 struct SelectDownstreamTracks {
@@ -44,7 +43,7 @@ struct SelectDownstreamTracks {
   WINNOW_CONDITION(float, polarity);
   WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_NETWORK(network, downstream_features, 24, .name = "downstream_tracks", .label = "is_true");
-  WINNOW_PROPERTY(float, min_probability, 0.4F, "", "Minimum probability that a track is not a ghost", 0, 1);
+  WINNOW_PROPERTY(float, min_probability, 0.3F, "", "Minimum probability that a track is not a ghost", 0, 1);
   WINNOW_PROPERTY(int, max_shared_hits, 1, "", "Maximum number of UT hits that a track shares with better ones", 0, 4);
 };
 

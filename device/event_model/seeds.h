@@ -8,6 +8,9 @@ namespace winnow {
 /// States are at the SciFi model's reference plane, and `signed_inverse_p` is that of a particle from the origin.
 struct ScifiSeeds : Table {
   static constexpr TableInfo info{.product = "scifi_seeds", .is_internal = true};
+  /// Higher odds say no more about a seed.
+  static constexpr float sure_log_odds = 8;
+
   WINNOW_TABLE(ScifiSeeds, seed_capacity);
   WINNOW_COLUMNS(int, hit, scifi_layers);  // or `none`
   WINNOW_COLUMN(float, x);
@@ -19,6 +22,7 @@ struct ScifiSeeds : Table {
   WINNOW_COLUMN(float, signed_inverse_p);
   WINNOW_COLUMN(float, x_chi2);
   WINNOW_COLUMN(float, y_chi2);
+  WINNOW_COLUMN(float, log_odds);  // of being no ghost
   WINNOW_COLUMN(int, x_hits);
   WINNOW_COLUMN(int, stereo_hits);
   // The layers without a hit that were dead where the seed crossed them.
@@ -62,6 +66,7 @@ struct UtMatches : Table {
   WINNOW_COLUMNS(int, hit, ut_layers);  // or `none`
   WINNOW_COLUMN(int, hit_count);
   WINNOW_COLUMN(int, dead_layers);  // those without a hit that were dead where the track crossed them
+  WINNOW_COLUMN(int, taken_hits);   // those that are on long tracks too
   WINNOW_COLUMN(float, shift);
   WINNOW_COLUMN(float, slope);  // the change in dx/dz, beyond what the shift brings
   WINNOW_COLUMN(float, y_shift);

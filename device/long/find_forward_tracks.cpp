@@ -302,11 +302,9 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
 
   /// Each hit goes to the best track that has it, and a track that loses too many is dropped.
   WINNOW_DEVICE Outcome keep_tracks_with_own_hits() {
-    const auto for_hits_of = [&](int track, auto&& visit) {
-      for (int layer = 0; layer < scifi_layers; ++layer) visit(best.hit[layer][track]);
-    };
-    const int count = resolve_shared_hits(team, best.size(), best.score, for_hits_of, claims.claim, claims.size(),
-                                          max_shared_hits, best.kept);
+    const auto hit_of = [&](int layer, Ints track) { return gather(best.hit[layer], track); };
+    const int count = resolve_shared_hits<scifi_layers>(team, best.size(), best.score, hit_of, claims.claim,
+                                                        claims.size(), max_shared_hits, best.kept);
     if (!long_tracks.resize(count)) return Outcome::overflow;
 
     team.for_each(long_tracks.size(), [&](int row) {

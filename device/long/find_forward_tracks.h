@@ -56,7 +56,7 @@ struct ForwardCandidates : Table {
 
 struct ScifiHitClaims : Table {
   WINNOW_TABLE(ScifiHitClaims, ScifiHits::planned_capacity);
-  WINNOW_COLUMN(std::uint64_t, claim);
+  WINNOW_COLUMN(int, claim);
 };
 
 struct FindForwardTracks {
@@ -90,7 +90,7 @@ struct FindForwardTracks {
                   "A track with a candidate at or below this χ² skips the second search");
   WINNOW_PROPERTY(int, max_shared_hits, 2, "", "Maximum number of SciFi hits that a track shares with better ones", 0,
                   12);
-  WINNOW_PROPERTY(float, scifi_alignment_error, 0.1F * mm, "mm",
+  WINNOW_PROPERTY(float, scifi_alignment_error, 0.15F * mm, "mm",
                   "Error of the place of a SciFi module across its fibres", 0, 10 * mm);
   WINNOW_PROPERTY(float, ut_alignment_error, 30 * um, "mm", "Error of the place of a UT sector across its strips", 0,
                   10 * mm);

@@ -28,7 +28,7 @@ struct MatchScifiSeeds {
   WINNOW_CONDITION(ScifiGeometry, scifi_geometry);
   WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_PROPERTY(float, max_chi2, 36.F, "", "Maximum χ² of a match, from x in the magnet and y in the SciFi", 0, 1000);
-  WINNOW_PROPERTY(float, scifi_alignment_error, 0.1F * mm, "mm",
+  WINNOW_PROPERTY(float, scifi_alignment_error, 0.15F * mm, "mm",
                   "Error of the place of a SciFi module across its fibres", 0, 10 * mm);
   WINNOW_PROPERTY(float, ut_alignment_error, 30 * um, "mm", "Error of the place of a UT sector across its strips", 0,
                   10 * mm);

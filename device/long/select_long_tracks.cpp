@@ -8,23 +8,63 @@
 namespace winnow {
 namespace {
 
+/// The two parts of a match.
+enum Part { seed_part, velo_part, parts };
+/// A match with this rough χ² is as good as none.
+constexpr float max_rough_chi2 = 50;
+
 struct LongTrackSelector : Kernel<SelectLongTracks> {
   WINNOW_DEVICE Outcome run() const {
     if (!scores.resize(matches.size()) || !long_features.resize(matches.size()) ||
         !claims.resize(seeds.size() + exits.size())) {
       return Outcome::overflow;
     }
+    compare_rivals();
     team.for_each_lanes(matches.size(), [&](Lanes match) { classify(match); });
 
-    const auto for_parts_of = [&](int match, auto&& visit) {
-      visit(matches.seed[match]);
-      visit(seeds.size() + matches.velo_exit[match]);
-    };
-    const int count = resolve_shared_hits(team, matches.size(), scores.score, for_parts_of, claims.claim, claims.size(),
-                                          0, scores.kept);
+    const auto part_of = [&](int part, Ints match) { return gather(column_of(part), match) + first_row_of(part); };
+    const int count = resolve_shared_hits<parts>(team, matches.size(), scores.score, part_of, claims.claim,
+                                                 claims.size(), 0, scores.kept);
     if (!long_tracks.resize(count)) return Outcome::overflow;
     team.for_each_lanes(count, [&](Lanes track) { write(track); });
     return Outcome::done;
+  }
+
+  WINNOW_DEVICE Column<int> column_of(int part) const { return part == seed_part ? matches.seed : matches.velo_exit; }
+  WINNOW_DEVICE int first_row_of(int part) const { return part == seed_part ? 0 : seeds.size(); }
+
+  /// A poor match is far more likely to be true if neither of its parts has a better one.
+  WINNOW_DEVICE void compare_rivals() const {
+    team.for_each_lanes(matches.size(), [&](Lanes match) { match.store(scores.rough_chi2, rough_chi2(match)); });
+    team.for_each(claims.size(), [&](int row) { claims.best[row] = claims.second[row] = no_claim; });
+    const auto for_parts = [&](auto&& visit) {
+      team.for_each(matches.size(), [&](int match) {
+        WINNOW_UNROLL
+        for (int part = 0; part < parts; ++part) visit(match, part, column_of(part)[match] + first_row_of(part));
+      });
+    };
+    for_parts([&](int match, int /*part*/, int row) { claim(claims.best[row], scores.rough_chi2[match], match); });
+    for_parts([&](int match, int /*part*/, int row) {
+      if (winner(claims.best[row]) != match) claim(claims.second[row], scores.rough_chi2[match], match);
+    });
+    for_parts([&](int match, int part, int row) {
+      const int rival = winner(winner(claims.best[row]) == match ? claims.second[row] : claims.best[row]);
+      const float rival_chi2 = rival == none ? max_rough_chi2 : scores.rough_chi2[rival];
+      scores.lead[part][match] = rival_chi2 - scores.rough_chi2[match];
+    });
+  }
+
+  WINNOW_DEVICE Floats rough_chi2(Lanes match) const {
+    constexpr float max_term = 16;
+    constexpr float missing_ut_hit_chi2 = 6;
+    const auto term = [&](Floats chi2) { return select(chi2 < max_term, chi2, Floats{max_term}); };
+    const Floats in_scifi = term(square(match.load(matches.tx_pull))) + term(square(match.load(matches.y_pull))) +
+                            term(square(match.load(matches.ty_pull)));
+    if (!has_ut()) return in_scifi;
+    const Floats in_ut =
+        match.load(answers.chi2) + square(match.load(answers.shift)) / match.load_or_first(queries.shift_variance);
+    const Ints missing = ut_layers - match.load(answers.hit_count) - match.load(answers.dead_layers);
+    return min(fma(to_float(missing), missing_ut_hit_chi2, in_scifi + term(in_ut)), max_rough_chi2);
   }
 
   /// Without the UT, in the sequence or in this event, there is another network.
@@ -42,9 +82,14 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
     };
     const Ints ut_hits = from_ut(answers.hit_count);
     const Ints dead_ut_layers = from_ut(answers.dead_layers);
-    // The last four are from the UT, and the network without it is blind to them.
+    const Floats signed_inverse_p = match.load(matches.signed_inverse_p);
+    // An electron that has radiated bends more behind that point than before it, which shows in these signs.
+    const auto outward = [&](Floats pull) { return select(signed_inverse_p < 0.F, -pull, pull); };
+    const Floats last_z = gather(exits.last_z, exit);
+    const Floats ut_shift_pull = from_ut(answers.shift) / sqrt(match.load_or_first(queries.shift_variance));
+    // The last eight are from the UT, and the network without it is blind to them.
     const std::array<Floats, LongFeatures::count> features{
-        log(abs(match.load(matches.signed_inverse_p))),
+        log(abs(signed_inverse_p)),
         log(slope2),
         abs(match.load(matches.tx_pull)),
         abs(match.load(matches.y_pull)),
@@ -58,17 +103,27 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
         log(square((line.x0 - beam.x) * line.ty - (line.y0 - beam.y) * line.tx) / slope2 + square(100 * um)),
         log(to_float(exits.size())),
         log(square(match.load(queries.x)) + square(match.load(queries.y))),
+        log(gather(exits.chi2_per_ndf, exit) + 0.1F),
+        last_z,
+        log(square(fma(line.tx, last_z, line.x0)) + square(fma(line.ty, last_z, line.y0)) + square(1 * mm)),
+        min(gather(seeds.log_odds, seed), ScifiSeeds::sure_log_odds),
+        outward(match.load(matches.tx_pull)),
+        outward(match.load(matches.curvature_pull)),
         to_float(select(ut_hits > 0, ut_hits + dead_ut_layers, Ints{0})),
         sqrt(from_ut(answers.chi2)),
-        abs(from_ut(answers.shift)) / sqrt(match.load_or_first(queries.shift_variance)),
+        abs(ut_shift_pull),
         abs(from_ut(answers.y_shift)) / sqrt(match.load_or_first(queries.y_variance)),
+        outward(ut_shift_pull),
+        abs(from_ut(answers.slope)) / sqrt(match.load_or_first(queries.slope_variance)),
+        match.load(scores.lead[seed_part]),
+        match.load(scores.lead[velo_part]),
     };
     Floats log_odds = evaluate(has_ut() ? *network : *network_without_ut, features, match, long_features.value);
     // Where half of the UT is dead, it says little that a match has no hits there.
     const Mask is_ut_blind = ut_hits == 0 && dead_ut_layers >= ut_layers / 2;
     if (any(is_ut_blind))
       log_odds = select(is_ut_blind, evaluate(*network_without_ut, features, match, long_features.value), log_odds);
-    const Mask is_good = probability(log_odds) >= min_probability && abs(match.load(matches.signed_inverse_p)) > 0.F;
+    const Mask is_good = probability(log_odds) >= min_probability && abs(signed_inverse_p) > 0.F;
     match.store(scores.score, select(is_good, -log_odds, Floats{infinity}));
   }
 

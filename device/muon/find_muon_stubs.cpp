@@ -31,11 +31,9 @@ struct MuonStubFinder : Kernel<FindMuonStubs> {
     const int count = hits.size() - first_hit_of(last_station);
     team.for_each(count, [&](int trial) { trials.score[trial] = follow(trial); });
 
-    const auto for_hits_of = [&](int trial, auto&& visit) {
-      for (int station = 0; station < muon_stations; ++station) visit(trials.hit[station][trial]);
-    };
-    if (!muon_stubs.resize(
-            resolve_shared_hits(team, count, trials.score, for_hits_of, trials.claim, hits.size(), 0, trials.kept))) {
+    const auto hit_of = [&](int station, Ints trial) { return gather(trials.hit[station], trial); };
+    if (!muon_stubs.resize(resolve_shared_hits<muon_stations>(team, count, trials.score, hit_of, trials.claim,
+                                                              hits.size(), 0, trials.kept))) {
       return Outcome::overflow;
     }
     team.for_each(muon_stubs.size(), [&](int stub) {

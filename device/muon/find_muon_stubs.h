@@ -15,7 +15,7 @@ struct MuonStubTrials : Table {
   WINNOW_COLUMN(float, y_chi2_per_ndf);
   WINNOW_COLUMN(float, score);
   WINNOW_COLUMN(int, kept);
-  WINNOW_COLUMN(std::uint64_t, claim);
+  WINNOW_COLUMN(int, claim);
 };
 
 struct FindMuonStubs {

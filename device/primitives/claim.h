@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "device/backend/team.h"
 
@@ -25,56 +26,70 @@ WINNOW_DEVICE inline int winner(Claim claim) { return static_cast<int>(static_ca
 /// Enters candidate `index` in the contest for one hit or track. Read the winner in a later collective.
 WINNOW_DEVICE inline void claim(Claim& best, float score, int index) { atomic_min(best, make_claim(score, index)); }
 
-/// Removes clones. `for_hits_of(i, visit)` calls `visit(hit)` for each hit of candidate i, which is below `hit_count`,
-/// or −1 for none. A "hit" may be anything that candidates share, such as a seed. Each goes to the best candidate.
-/// Lists in `kept` those that lose at most `max_lost`, and returns their number. A candidate with an infinite score
-/// takes no part, and losers get one.
+/// Removes clones. `hit_of(place, Ints i)` is a hit of candidate i for each `place` below `Places`. It is below
+/// `hit_count`, or −1 for none. A "hit" may be anything that candidates share, such as a seed. Each goes to the best
+/// candidate. Lists in `kept` those that lose at most `max_lost`, and returns their number. A candidate with an
+/// infinite score takes no part, and losers get one. `claims` is working room for `hit_count` + 1 ints.
 ///
-/// There are two rounds, so that a candidate is not lost to one that is itself a clone.
-template <class Scores, class ForHitsOf, class Claims, class Kept>
-WINNOW_DEVICE int resolve_shared_hits(const Team& team, int n, Scores& scores, ForHitsOf&& for_hits_of, Claims& claims,
+/// There are two rounds, so that a candidate is not lost to one that is itself a clone. An index takes the place of its
+/// score's last bits, so scores count as equal within a share of about n / 2²³.
+template <int Places, class Scores, class HitOf, class Claims, class Kept>
+WINNOW_DEVICE int resolve_shared_hits(const Team& team, int n, Scores& scores, HitOf&& hit_of, Claims& claims,
                                       int hit_count, int max_lost, Kept& kept) {
   constexpr float out = __builtin_huge_valf();
+  constexpr int largest = 0x7FFFFFFF;
+  int index_bits = 0;
+  while (index_bits < n - 1) index_bits = 2 * index_bits + 1;
+  const auto rank_of = [&](Ints i) {
+    const Ints bits = bits_of(gather(scores, i));
+    return (select(bits < 0, -(bits & largest), bits) & ~index_bits) | i;
+  };
   const auto list_those_in = [&] {
     return team.compact_lanes(
         n, [&](Lanes item) { return item.load(scores) < out; }, kept);
   };
-  // A claim of a later round beats any of an earlier one, so the claims need no clearing in between. An index has 30
-  // bits.
-  Claim round = 3;
-  const auto claim_of = [&](int i) { return round << 62 | make_claim(scores[i], 0) >> 2 | static_cast<Claim>(i); };
-  // Whether a hit is there is hard to predict, so on a CPU these two do not branch on it. A GPU's threads would queue
-  // up at hit 0.
-  const auto award_among = [&](int count) {
-    --round;
-    team.for_each(count, [&](int place) {
-      const int i = kept[place];
-      if (i < 0) return;
-      const Claim own = claim_of(i);
-      for_hits_of(i, [&](int hit) {
-        if (lane_count > 1 || hit >= 0) atomic_min(claims[max(hit, 0)], own | static_cast<Claim>(hit >> 31));
-      });
-    });
-  };
-  const auto keeps_enough_hits = [&](int i) {
-    const Claim own = claim_of(i);
-    int lost = 0;
-    for_hits_of(i, [&](int hit) { lost += (claims[max(hit, 0)] | static_cast<Claim>(hit >> 31)) < own ? 1 : 0; });
+  const auto keeps_enough_hits = [&](Ints i) {
+    const Ints own = rank_of(i);
+    Ints lost = 0;
+    WINNOW_UNROLL
+    for (int place = 0; place < Places; ++place) {
+      const Ints hit = hit_of(place, i);
+      lost += select(hit >= 0 && gather(claims, hit + 1) < own, Ints{1}, Ints{0});
+    }
     return lost <= max_lost;
   };
+  const auto award_among = [&](int count) {
+    team.for_each_lanes(hit_count + 1, [&](Lanes hit) { hit.store(claims, largest); });
+    team.for_each_lanes(count, [&](Lanes row) {
+      const Ints listed = row.load_or_first(kept);
+      const Ints i = max(listed, -1 - listed);
+      [&]<int... Place>(std::integer_sequence<int, Place...>) {
+        // A missing hit is hard to predict, so a CPU claims the spare row. A GPU's threads would queue up there.
+        const auto claim_hits = [&](int own, auto... hit) {
+          ((lane_count > 1 || hit >= 0 ? atomic_min(claims[hit + 1], own) : void()), ...);
+        };
+        for_lanes_in(row.active() && listed >= 0, claim_hits, rank_of(i), hit_of(Place, i)...);
+      }
+      (std::make_integer_sequence<int, Places>{});
+    });
+  };
   const auto drop_losers = [&](int count) {
-    team.for_each(count, [&](int place) {
-      const int i = max(kept[place], ~kept[place]);
-      scores[i] = keeps_enough_hits(i) ? scores[i] : out;
+    team.for_each_lanes(count, [&](Lanes row) {
+      const Ints listed = row.load_or_first(kept);
+      const Ints i = max(listed, -1 - listed);
+      for_lanes_in(
+          row.active() && !keeps_enough_hits(i), [&](int loser) { scores[loser] = out; }, i);
     });
     return list_those_in();
   };
 
-  team.for_each(hit_count, [&](int hit) { claims[hit] = no_claim; });
   const int entered = list_those_in();
   award_among(entered);
   // A loser's index is inverted, which keeps it out of the next award.
-  team.for_each(entered, [&](int place) { kept[place] ^= keeps_enough_hits(kept[place]) ? 0 : ~0; });
+  team.for_each_lanes(entered, [&](Lanes row) {
+    const Ints i = row.load_or_first(kept);
+    row.store(kept, select(keeps_enough_hits(i), i, -1 - i));
+  });
   award_among(entered);
   const int remaining = drop_losers(entered);
   award_among(remaining);

@@ -14,12 +14,22 @@ WINNOW_DEVICE Floats evaluate(const Network& network, const std::array<Floats, I
   WINNOW_UNROLL
   for (std::size_t input = 0; input < Inputs; ++input) rows.store(columns[static_cast<int>(input)], inputs[input]);
   Floats sum = network.output_bias;
-  for (std::size_t unit = 0; unit < network.biases.size(); ++unit) {
-    Floats level = network.biases[unit];
+  // Units that are summed side by side share each load of an input, and do not wait for one another.
+  constexpr std::size_t units = sizeof(network.biases) / sizeof(float);
+  constexpr std::size_t together = units % 4 == 0 ? 4 : 1;
+  for (std::size_t first = 0; first < units; first += together) {
+    std::array<Floats, together> levels;
     WINNOW_UNROLL
-    for (std::size_t input = 0; input < Inputs; ++input)
-      level = fma(inputs[input], network.weights[unit][input], level);
-    sum = fma(clamp(level, 0.F, Network::ceiling), network.output_weights[unit], sum);
+    for (std::size_t unit = 0; unit < together; ++unit) levels[unit] = network.biases[first + unit];
+    WINNOW_UNROLL
+    for (std::size_t input = 0; input < Inputs; ++input) {
+      WINNOW_UNROLL
+      for (std::size_t unit = 0; unit < together; ++unit)
+        levels[unit] = fma(inputs[input], network.weights[first + unit][input], levels[unit]);
+    }
+    WINNOW_UNROLL
+    for (std::size_t unit = 0; unit < together; ++unit)
+      sum = fma(clamp(levels[unit], 0.F, Network::ceiling), network.output_weights[first + unit], sum);
   }
   return sum;
 }

@@ -10,6 +10,7 @@ namespace {
 
 /// The resolution of the sagitta once stereo hits have fixed y.
 WINNOW_DEVICE constexpr Resolution known_y_sagitta{0.12F * mm, 1.8F * mm};
+constexpr float state_prior_share = 0.25F;
 // These keep the logarithms of the network's inputs finite.
 constexpr float min_inverse_p = 0.01F;
 constexpr float min_distance = 50 * mm;
@@ -31,8 +32,6 @@ struct SeedFinder : StereoSearch {
       WINNOW_NO_UNROLL
       for (int start = middle_u; start >= first_u; start -= middle_u - first_u) {
         phases.over_events<&SeedFinder::pair_with_u_hits>(start);
-        phases.over_rows<&SeedFinder::pairs, &SeedFinder::look_for_v_hit>(start);
-        phases.over_events<&SeedFinder::list_stereo_survivors>();
         phases.over_rows<&SeedFinder::survivors, &SeedFinder::find_stereo_hits>(start);
         phases.over_events<&SeedFinder::keep_best_stereo_hits>();
       }
@@ -46,6 +45,7 @@ struct SeedFinder : StereoSearch {
     if (!marks.resize(hits.size())) return Outcome::overflow;
     fill(team, marks.size(), marks.is_settled, 0);
     fill(team, marks.size(), marks.tried, 0U);
+    map_occupancy(team, hits, occupancy);
     return add_seeds(forward_tracks.size(), [&](int track, int seed) {
       const float t = forward_tracks.z[track] - model().z_reference;
       for (int layer = 0; layer < scifi_layers; ++layer)
@@ -100,14 +100,18 @@ struct SeedFinder : StereoSearch {
 
     // The third unknown is not used.
     LinearFit3<Floats> fit({0.F, 1.F / pointing_variance(path.signed_inverse_p), 1.F});
+    // The state leans less on the origin than the χ² does, since it must also serve particles that start elsewhere.
+    LinearFit3<Floats> state_fit({0.F, state_prior_share / pointing_variance(path.signed_inverse_p), 1.F});
     const Floats variance = stereo_excess * search().hit_variance(path.signed_inverse_p);
     Ints stereo_hits = 0;
     for (int index = 0; index < stereo_layers; ++index) {
       const int layer = stereo_layer(index);
       const Ints hit = seed.load_or_first(seed_candidates.hit[layer]);
       const float dxdy = search().geometry(layer).dxdy;
-      fit.add(-dxdy, -dxdy * search().t_of(layer), 0.F, search().residual(layer, hit, path),
-              select(hit != none, 1.F / (variance + search().excess_of(hit)), Floats{0.F}));
+      const Floats residual = search().residual(layer, hit, path);
+      const Floats weight = select(hit != none, 1.F / (variance + search().excess_of(hit)), Floats{0.F});
+      fit.add(-dxdy, -dxdy * search().t_of(layer), 0.F, residual, weight);
+      state_fit.add(-dxdy, -dxdy * search().t_of(layer), 0.F, residual, weight);
       stereo_hits += count_of(hit);
     }
     const auto [unknowns, y_chi2] = fit.solve();
@@ -132,24 +136,27 @@ struct SeedFinder : StereoSearch {
     const Floats score = select(probability(log_odds) >= min_probability, -log_odds, Floats{infinity});
     seed.store(scores.score, score);
     seed.store(seed_candidates.x, path.x);
-    seed.store(seed_candidates.y, path.y + unknowns[0]);
+    const auto [correction, unused_chi2] = state_fit.solve();
+    seed.store(seed_candidates.y, path.y + correction[0]);
     seed.store(seed_candidates.tx, path.tx);
-    seed.store(seed_candidates.ty, path.ty + unknowns[1]);
+    seed.store(seed_candidates.ty, path.ty + correction[1]);
     seed.store(seed_candidates.curvature, path.curvature);
     seed.store(seed_candidates.cubic, path.cubic);
     seed.store(seed_candidates.signed_inverse_p, path.signed_inverse_p);
     seed.store(seed_candidates.x_chi2, x_chi2);
     seed.store(seed_candidates.y_chi2, y_chi2);
+    seed.store(seed_candidates.log_odds, log_odds);
     seed.store(seed_candidates.x_hits, x_hits);
     seed.store(seed_candidates.stereo_hits, stereo_hits);
     seed.store(seed_candidates.dead_x_layers, dead_x_layers);
     seed.store(seed_candidates.dead_stereo_layers, dead_stereo_layers);
 
     const auto settle_hits = [&](int row) {
-      for_hits_of(row, [&](int hit) {
+      for (int layer = 0; layer < scifi_layers; ++layer) {
+        const int hit = seed_candidates.hit[layer][row];
         // A CPU is spared a branch that is hard to predict.
         if (lane_count > 1 || hit != none) atomic_add(marks.is_settled[max(hit, 0)], hit != none ? 1 : 0);
-      });
+      }
     };
     for_lanes_in(seed.active() && !(score > log(1 / settled_probability - 1)), settle_hits, seed.index());
   }
@@ -163,15 +170,10 @@ struct SeedFinder : StereoSearch {
     return count;
   }
 
-  template <class Visit>
-  WINNOW_DEVICE void for_hits_of(int seed, Visit&& visit) const {
-    for (int layer = 0; layer < scifi_layers; ++layer) visit(seed_candidates.hit[layer][seed]);
-  }
-
   WINNOW_DEVICE Outcome keep_seeds_with_own_hits() {
-    const int count = resolve_shared_hits(
-        team, seed_candidates.size(), scores.score, [&](int seed, auto&& visit) { for_hits_of(seed, visit); },
-        marks.claim, marks.size(), max_shared_hits, scores.kept);
+    const auto hit_of = [&](int layer, Ints seed) { return gather(seed_candidates.hit[layer], seed); };
+    const int count = resolve_shared_hits<scifi_layers>(team, seed_candidates.size(), scores.score, hit_of, marks.claim,
+                                                        marks.size(), max_shared_hits, scores.kept);
     if (!scifi_seeds.resize(count)) return Outcome::overflow;
     team.for_each_lanes(count, [&](Lanes row) {
       const Ints seed = row.load(scores.kept);
@@ -181,8 +183,8 @@ struct SeedFinder : StereoSearch {
         (row.store(scifi_seeds.*columns, gather(seed_candidates.*columns, seed)), ...);
       };
       copy(&ScifiSeeds::x, &ScifiSeeds::y, &ScifiSeeds::tx, &ScifiSeeds::ty, &ScifiSeeds::curvature, &ScifiSeeds::cubic,
-           &ScifiSeeds::signed_inverse_p, &ScifiSeeds::x_chi2, &ScifiSeeds::y_chi2, &ScifiSeeds::x_hits,
-           &ScifiSeeds::stereo_hits, &ScifiSeeds::dead_x_layers, &ScifiSeeds::dead_stereo_layers);
+           &ScifiSeeds::signed_inverse_p, &ScifiSeeds::x_chi2, &ScifiSeeds::y_chi2, &ScifiSeeds::log_odds,
+           &ScifiSeeds::x_hits, &ScifiSeeds::stereo_hits, &ScifiSeeds::dead_x_layers, &ScifiSeeds::dead_stereo_layers);
     });
     return Outcome::done;
   }

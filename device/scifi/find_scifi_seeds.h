@@ -7,6 +7,7 @@
 #include "device/event_model/seeds.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
+#include "device/tracking/scifi_occupancy.h"
 
 namespace winnow {
 
@@ -15,7 +16,7 @@ struct SeedingHits : Table {
   WINNOW_TABLE(SeedingHits, ScifiHits::planned_capacity);
   WINNOW_COLUMN(int, is_settled);       // whether it is on a seed so good that it starts no other
   WINNOW_COLUMN(std::uint32_t, tried);  // the fingerprints of tracks in xz
-  WINNOW_COLUMN(std::uint64_t, claim);
+  WINNOW_COLUMN(int, claim);
 };
 
 /// Windows of hits. Their owners are first the hits of an x layer, and then the halves of each `SeedingParabolas`.
@@ -23,14 +24,9 @@ struct SeedingWindows : Table {
   WINNOW_TABLE(SeedingWindows, Capacity{.fixed = 512, .per_scifi_byte = 0.25F, .power = 2});
   WINNOW_COLUMN(int, first_hit);
   WINNOW_COLUMN(int, end_hit);
-  // A u hit at x0 has its v hit near partner_x0 + partner_scale·x0, and lies in the seam if x0 is near seam_x0.
-  WINNOW_COLUMN(float, partner_x0);
-  WINNOW_COLUMN(float, partner_scale);
-  WINNOW_COLUMN(float, partner_half_window);
-  WINNOW_COLUMN(float, seam_x0);
 };
 
-/// One row for each hit in each window.
+/// One row for each hit in a window that is worth a closer look.
 struct SeedingPairs : Table {
   WINNOW_TABLE(SeedingPairs, Capacity{.fixed = 1024, .per_scifi_byte = 1, .power = 3});
   WINNOW_COLUMN(int, owner);
@@ -65,6 +61,12 @@ struct SeedingParabolas : Table {
   WINNOW_COLUMN(float, y);
   WINNOW_COLUMN(float, score);
   WINNOW_COLUMN(std::uint64_t, claim);
+  // A u hit at x0 has its hit in each later stereo layer within the `cells` that start at place + scale·x0.
+  WINNOW_COLUMNS(float, place, scifi_layers / 2 - 1);
+  WINNOW_COLUMNS(float, scale, scifi_layers / 2 - 1);
+  WINNOW_COLUMNS(int, cells, scifi_layers / 2 - 1);
+  WINNOW_COLUMN(int, max_empty_windows);
+  WINNOW_COLUMN(float, seam_x0);  // a u hit near it lies in the seam
 };
 
 /// One row for each of the seeds that were added last.
@@ -98,6 +100,7 @@ struct FindScifiSeeds {
   WINNOW_OUTPUT(SeedFeatures, seed_features, follows(seed_candidates));
   WINNOW_OUTPUT(ScifiSeeds, scifi_seeds, links(hit, hits));
   WINNOW_WORKSPACE(SeedingHits, marks);
+  WINNOW_WORKSPACE(ScifiOccupancy, occupancy);
   WINNOW_WORKSPACE(SeedingWindows, searches);
   WINNOW_WORKSPACE(SeedingPairs, pairs);
   WINNOW_WORKSPACE(SeedingSurvivors, survivors);
@@ -108,29 +111,32 @@ struct FindScifiSeeds {
   WINNOW_CONDITION(MagnetModel, magnet_model);
   /// It decides which hits start further seeds, so it is trained twice.
   WINNOW_NETWORK(network, seed_features, 24, .name = "seeds", .label = "is_true", .rounds = 2);
-  WINNOW_PROPERTY(float, min_p, 1.7F * GeV, "MeV",
+  WINNOW_PROPERTY(float, min_p, 1.3F * GeV, "MeV",
                   "Minimum momentum that the search windows cover, for a particle from the origin", 1 * GeV);
   WINNOW_PROPERTY(float, four_x_hits_p, 4 * GeV, "MeV",
                   "Momentum above which a track needs only 4 of the 6 x hits, not 5");
   WINNOW_PROPERTY(int, min_hits, 9, "", "Minimum number of SciFi hits on a track, out of 12 layers", 8, 12);
   WINNOW_PROPERTY(float, window_sigmas, 3.2F, "",
                   "Half-width of the windows around a prediction, in standard deviations", 0, 100);
+  WINNOW_PROPERTY(float, occupancy_sigmas, 1.8F, "",
+                  "The same for the map of occupied millimetres, which is asked first and widens them by up to 1 mm", 0,
+                  100);
   WINNOW_PROPERTY(float, pointing_error, 15 * mrad, "rad", "Spread of dy/dz about the line from the origin, at 1 GeV",
                   0, 1);
   WINNOW_PROPERTY(float, missing_hit_chi2, 6.F, "", "χ² penalty for each layer without a hit");
-  WINNOW_PROPERTY(float, max_x_chi2, 18.F, "", "Maximum χ² of the x hits, with the penalties for missing ones");
+  WINNOW_PROPERTY(float, max_x_chi2, 16.F, "", "Maximum χ² of the x hits, with the penalties for missing ones");
   WINNOW_PROPERTY(float, max_y_chi2, 24.F, "", "Maximum χ² of the stereo hits, with the penalties for missing ones");
-  WINNOW_PROPERTY(float, settled_chi2, 8.F, "",
+  WINNOW_PROPERTY(float, settled_chi2, 14.F, "",
                   "A track whose stereo hits are at or below this χ² skips the second stereo search");
   WINNOW_PROPERTY(int, second_search_x_hits, 5, "",
                   "Minimum number of x hits for a second stereo search, which starts in the first station", 4, 7);
   WINNOW_PROPERTY(float, min_probability, 0.02F, "", "Minimum probability that a seed is not a ghost", 0, 1);
   WINNOW_PROPERTY(float, settled_probability, 0.95F, "",
                   "The hits of a seed with at least this probability start no other seed", 0, 1);
-  WINNOW_PROPERTY(int, max_shared_x_hits, 3, "", "Maximum number of x hits that a track in xz shares with better ones",
+  WINNOW_PROPERTY(int, max_shared_x_hits, 2, "", "Maximum number of x hits that a track in xz shares with better ones",
                   0, 6);
   WINNOW_PROPERTY(int, max_shared_hits, 4, "", "Maximum number of hits that a seed shares with better ones", 0, 12);
-  WINNOW_PROPERTY(float, scifi_alignment_error, 0.1F * mm, "mm",
+  WINNOW_PROPERTY(float, scifi_alignment_error, 0.15F * mm, "mm",
                   "Error of the place of a SciFi module across its fibres", 0, 10 * mm);
 };
 

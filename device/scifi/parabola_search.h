@@ -62,11 +62,9 @@ struct ParabolaSearch : SeedingStep {
   }
 
   WINNOW_DEVICE Outcome remove_x_clones(StartStation station) {
-    const auto for_x_hits_of = [&](int survivor, auto&& visit) {
-      for (int step = 0; step < x_layers; ++step) visit(survivors.hit[step][survivor]);
-    };
-    const int kept_count = resolve_shared_hits(team, survivors.size(), survivors.score, for_x_hits_of, marks.claim,
-                                               marks.size(), max_shared_x_hits, survivors.complete);
+    const auto hit_of = [&](int step, Ints survivor) { return gather(survivors.hit[step], survivor); };
+    const int kept_count = resolve_shared_hits<x_layers>(team, survivors.size(), survivors.score, hit_of, marks.claim,
+                                                         marks.size(), max_shared_x_hits, survivors.complete);
     return overflow_unless(parabolas.resize(list_untried(station, kept_count)));
   }
 
@@ -171,7 +169,15 @@ struct ParabolaSearch : SeedingStep {
     const Ints far = find_x_hit(station, 3, track, pair.active());
     pair.store(pairs.hit[1], near);
     pair.store(pairs.hit[2], far);
-    const Mask survives = (near != none || far != none) && is_promising(track, 2 - count_of(near) - count_of(far));
+    Ints far_hits = 0;
+    WINNOW_UNROLL
+    for (int step = 4; step < x_layers; ++step) {
+      const auto expected = predict(station, step, track);
+      far_hits += one_if(may_hold_hit(occupancy, x_layer(x_index(station, step)), track.half, expected.value,
+                                      occupancy_sigmas * sqrt(expected.variance)));
+    }
+    const Ints middle_hits = count_of(near) + count_of(far);
+    const Mask survives = middle_hits > 0 && far_hits > 0 && is_promising(track, 4 - middle_hits - far_hits);
     pair.store(pairs.prospect, select(survives, Ints{1}, Ints{0}));
   }
 

@@ -15,8 +15,34 @@ struct StereoSearch : ParabolaSearch {
   static constexpr int middle_u = 2;
   static constexpr int first_u = 0;
 
-  /// The verdict on a pair of a parabola and a u hit.
-  enum Prospect { hopeless, has_v_hit, lies_in_seam };
+  static constexpr int later_layers = stereo_layers - 1;
+
+  /// Whether the map has the v hit of a u hit, and enough hits in the other stations.
+  struct UHitTest {
+    int half;
+    float seam_x0;
+    float seam_half_width;
+    /// It is `later_layers` if the windows are too wide for the map.
+    int max_empty_windows;
+    std::array<float, later_layers> place;
+    std::array<float, later_layers> scale;
+    std::array<int, later_layers> cells;
+
+    WINNOW_DEVICE Mask passes(const ScifiOccupancy& map, Floats x0) const {
+      if (max_empty_windows == later_layers) return true;
+      const Floats of_part =
+          place_of_part(select(abs(x0 - seam_x0) < seam_half_width, Ints{+ScifiOccupancy::seam}, Ints{half}));
+      const auto has_hit = [&](int later) {
+        return is_occupied(map, fma(x0, scale[later], place[later]) + of_part, cells[later]);
+      };
+      const Mask has_v_hit = has_hit(0);
+      if (!any(has_v_hit)) return false;
+      Ints empty = 0;
+      WINNOW_UNROLL
+      for (int later = 1; later < later_layers; ++later) empty += one_if(!has_hit(later));
+      return has_v_hit && empty <= max_empty_windows;
+    }
+  };
 
   /// A track whose y is being fitted. The parameters are the corrections to y at the first stereo hit, and to dy/dz.
   struct YTrack {
@@ -26,23 +52,31 @@ struct StereoSearch : ParabolaSearch {
   };
 
   WINNOW_DEVICE Outcome pair_with_u_hits(int start) {
+    team.for_each_lanes(parabolas.size(), [&](Lanes parabola) { aim_at_later_layers(start, parabola); });
     const auto window_of = [&](Lanes owner) { return stereo_window(start, owner); };
     if (!open_windows(2 * parabolas.size(), window_of)) return Outcome::overflow;
-    return overflow_unless(pairs.resize(team.list_windows(searches.size(), searches.first_hit, searches.end_hit,
-                                                          pairs.capacity(), pairs.owner, pairs.hit[0])));
+    fill(team, parabolas.size(), parabolas.claim, no_claim);
+    const auto test_for = [&](int owner) {
+      return [&, test = test_of(start, owner)](Lanes hit) { return test.passes(occupancy, hit.load(hits.x0)); };
+    };
+    const bool do_pairs_fit = pairs.resize(team.compact_windows(searches.size(), searches.first_hit, searches.end_hit,
+                                                                test_for, pairs.capacity(), pairs.owner, pairs.hit[0]));
+    return overflow_unless(do_pairs_fit && survivors.resize(pairs.size()));
   }
 
-  /// Tracks in the seam must look in both halves. Listing them last spares the others that.
-  WINNOW_DEVICE Outcome list_stereo_survivors() {
-    fill(team, parabolas.size(), parabolas.claim, no_claim);
-    int count = 0;
-    WINNOW_NO_UNROLL
-    for (int prospect = has_v_hit; prospect <= lies_in_seam; ++prospect) {
-      const auto is_taken = [&](Lanes pair) { return pair.load(pairs.prospect) == prospect; };
-      // No pair is on both lists, so together they fit.
-      count += team.compact_lanes(pairs.size(), is_taken, Column<int>{&pairs.survivor[count], pairs.size()});
+  WINNOW_DEVICE UHitTest test_of(int start, int owner) const {
+    const int parabola = owner >> 1;
+    UHitTest test{.half = owner & 1,
+                  .seam_x0 = parabolas.seam_x0[parabola],
+                  .seam_half_width = stereo_seam * abs(search().geometry(stereo_layer(start)).dxdy),
+                  .max_empty_windows = parabolas.max_empty_windows[parabola]};
+    WINNOW_UNROLL
+    for (int later = 0; later < later_layers; ++later) {
+      test.place[later] = parabolas.place[later][parabola];
+      test.scale[later] = parabolas.scale[later][parabola];
+      test.cells[later] = parabolas.cells[later][parabola];
     }
-    return overflow_unless(survivors.resize(count));
+    return test;
   }
 
   WINNOW_DEVICE Outcome keep_best_stereo_hits() {
@@ -72,46 +106,47 @@ struct StereoSearch : ParabolaSearch {
     const int layer = stereo_layer(start);
     const Ints parabola = select(owner.active(), owner.index() >> 1, Ints{0});
     const Ints half = owner.index() & 1;
-    const Floats x = path_of(parabola).x_at(search().t_of(layer));
-    aim_at_v_layer(start, owner, parabola, x);
+    const Floats x = gather_nearby(parabolas.seam_x0, parabola);
     const Floats x0_per_depth = select(half == 1, Floats{-1.F}, Floats{1.F}) * search().geometry(layer).dxdy;
     const Floats depth = select(half == gather_nearby(parabolas.half, parabola), Floats{fibre_length}, Floats{0.F});
     const Floats at_seam = fma(x0_per_depth, -stereo_seam, x);
     const Floats at_end = fma(x0_per_depth, depth, x);
     const auto [begin, end] =
         windows<XAxis>(hits.bin_begin, 2 * layer + half, min(at_seam, at_end), max(at_seam, at_end));
-    const Mask is_open = gather_nearby(parabolas.score, parabola) > settled_chi2 &&
+    const Mask has_hits =
+        depth > 0.F || may_hold_hit(occupancy, layer, half, 0.5F * (at_seam + at_end), 0.5F * abs(at_seam - at_end));
+    const Mask is_open = has_hits && gather_nearby(parabolas.score, parabola) > settled_chi2 &&
                          gather_nearby(parabolas.x_hits, parabola) >= (start == middle_u ? 0 : second_search_x_hits);
     return {begin, select(is_open, end, begin)};
   }
 
-  WINNOW_DEVICE void aim_at_v_layer(int start, Lanes owner, Ints parabola, Floats seam_x0) const {
-    const ScifiGeometry::Layer& v_layer = search().geometry(stereo_layer(start + 1));
-    constexpr float probe = 100 * mm;
-    const YTrack at_seam = y_track_through(start, parabola, seam_x0);
-    const Floats scale =
-        (y_track_through(start, parabola, seam_x0 + probe).path.x0_in(v_layer) - at_seam.path.x0_in(v_layer)) *
-        (1 / probe);
-    owner.store(searches.seam_x0, seam_x0);
-    owner.store(searches.partner_scale, scale);
-    owner.store(searches.partner_x0, at_seam.path.x0_in(v_layer) - scale * seam_x0);
-    owner.store(searches.partner_half_window, window_sigmas * sqrt(predict_stereo(start, start + 1, at_seam).variance));
+  WINNOW_DEVICE void aim_at_later_layers(int start, Lanes row) const {
+    const Ints parabola = select(row.active(), row.index(), Ints{row.first});
+    const ScifiPath path = path_of(parabola);
+    const Floats ty_per_y = gather_nearby(parabolas.ty_per_y, parabola);
+    const float start_t = search().t_of(stereo_layer(start));
+    const Floats seam_x0 = path.x_at(start_t);
+    const Floats y_per_x0 = 1.F / (search().geometry(stereo_layer(start)).dxdy * fma(ty_per_y, start_t, 1.F));
+    const Floats hits_variance = 2 * stereo_excess * search().hit_variance(path.signed_inverse_p);
+    Mask is_too_wide = false;
+    for (int later = 0; later < later_layers; ++later) {
+      const int layer = stereo_layer((start + 1 + later) % stereo_layers);
+      const float t = search().t_of(layer);
+      const float dxdy = search().geometry(layer).dxdy;
+      const Floats scale = dxdy * fma(ty_per_y, t, 1.F) * y_per_x0;
+      const CellWindow window(occupancy_sigmas * sqrt(fma(pointing_variance(path.signed_inverse_p),
+                                                          square(dxdy * (t - start_t)), hits_variance)));
+      row.store(parabolas.scale[later], scale);
+      row.store(parabolas.place[later], path.x_at(t) - scale * seam_x0 - window.half_width + place_of_layer(layer));
+      row.store(parabolas.cells[later], window.cells);
+      is_too_wide = is_too_wide || window.is_too_wide;
+    }
+    row.store(parabolas.seam_x0, seam_x0);
+    row.store(parabolas.max_empty_windows, select(is_too_wide, Ints{+later_layers}, max_missing_of(parabola)));
   }
 
-  WINNOW_DEVICE void look_for_v_hit(int start, Lanes pair) {
-    const int layer = stereo_layer(start + 1);
-    const Ints owner = pair.load_or_first(pairs.owner);
-    const Floats x0 = gather(hits.x0, pair.load_or_first(pairs.hit[0]));
-    const Floats expected =
-        fma(gather_nearby(searches.partner_scale, owner), x0, gather_nearby(searches.partner_x0, owner));
-    const Floats half_window = gather_nearby(searches.partner_half_window, owner);
-    const Ints hit = search().nearest(2 * layer + (owner & 1), expected, half_window, pair.active()).hit;
-    const Mask is_found = hit != none || search().count_dead(layer, hit, owner & 1, expected) != 0;
-    // In the seam the v hit may be in either half, which the next step looks into.
-    const Mask is_in_seam =
-        abs(x0 - gather_nearby(searches.seam_x0, owner)) < stereo_seam * abs(search().geometry(layer).dxdy);
-    pair.store(pairs.prospect,
-               select(is_in_seam, Ints{+lies_in_seam}, select(is_found, Ints{+has_v_hit}, Ints{+hopeless})));
+  WINNOW_DEVICE Ints max_missing_of(Ints parabola) const {
+    return min(gather_nearby(parabolas.x_hits, parabola) + (stereo_layers - min_hits), stereo_layers - min_stereo_hits);
   }
 
   WINNOW_DEVICE YTrack y_track_through(int start, Ints parabola, Floats x0) const {
@@ -148,11 +183,9 @@ struct StereoSearch : ParabolaSearch {
   }
 
   WINNOW_DEVICE void find_stereo_hits(int start, Lanes survivor) {
-    const Ints pair = survivor.load_or_first(pairs.survivor);
-    const Ints parabola = gather(pairs.owner, pair) >> 1;
-    const Ints first = gather(pairs.hit[0], pair);
-    const Ints max_missing =
-        min(gather_nearby(parabolas.x_hits, parabola) + (stereo_layers - min_hits), stereo_layers - min_stereo_hits);
+    const Ints parabola = survivor.load_or_first(pairs.owner) >> 1;
+    const Ints first = survivor.load_or_first(pairs.hit[0]);
+    const Ints max_missing = max_missing_of(parabola);
     YTrack track = y_track_through(start, parabola, gather(hits.x0, first));
     track.fit.covariance(0, 0) += search().excess_of(first) * (1 / square(search().geometry(stereo_layer(start)).dxdy));
     survivor.store(survivors.hit[start], first);

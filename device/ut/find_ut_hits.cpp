@@ -48,6 +48,19 @@ struct UtHitFinder : UtSearch<QueriedTracks> {
   static void list_phases(Phases<UtHitFinder>& phases) {
     phases.over_events<&UtHitFinder::count_uses>();
     list_search_phases(phases);
+    phases.over_events<&UtHitFinder::count_taken_hits>();
+  }
+
+  WINNOW_DEVICE Outcome count_taken_hits() {
+    team.for_each(ut_answers.size(), [&](int query) {
+      int count = 0;
+      for (int layer = 0; layer < ut_layers; ++layer) {
+        const int hit = ut_answers.hit[layer][query];
+        count += hit != none && uses.tracks[hit] != 0 ? 1 : 0;
+      }
+      ut_answers.taken_hits[query] = count;
+    });
+    return Outcome::done;
   }
 };
 

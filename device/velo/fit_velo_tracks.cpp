@@ -35,6 +35,8 @@ struct VeloFitter : Kernel<FitVeloTracks> {
       exit.store(velo_exits.y0, state.y - state.ty * state.z);
       exit.store(velo_exits.tx, state.tx);
       exit.store(velo_exits.ty, state.ty);
+      exit.store(velo_exits.last_z, state.z);
+      exit.store(velo_exits.chi2_per_ndf, state.chi2 / to_float(filter.degrees_of_freedom()));
     });
     return Outcome::done;
   }

@@ -164,6 +164,7 @@ void set_all(Column<T> column, std::type_identity_t<T> value) {
 void set_seed_quality(ScifiSeeds& seeds) {
   set_all(seeds.x_chi2, 9);
   set_all(seeds.y_chi2, 49);
+  set_all(seeds.log_odds, 11);
   set_all(seeds.x_hits, 6);
   set_all(seeds.stereo_hits, 5);
 }
@@ -178,6 +179,7 @@ void set_ut_search(UtPredictions& queries, UtMatches& answers) {
   set_all(queries.slope_variance, 1e-6F);
   set_all(queries.y_variance, 25);
   set_all(answers.hit_count, 4);
+  set_all(answers.taken_hits, 1);
   set_all(answers.shift, 3);
   set_all(answers.slope, -2.5e-3F);
   set_all(answers.y_shift, -4);
@@ -210,6 +212,8 @@ struct LongSelectionTest : Harness<SelectLongTracks> {
     set_all(exits.y0, -2.3F);
     set_all(exits.tx, 0.03F);
     set_all(exits.ty, 0.04F);
+    set_all(exits.last_z, 400);
+    set_all(exits.chi2_per_ndf, 1.9F);
     set_all(algorithm.matches.signed_inverse_p, -0.1F);
     set_all(algorithm.matches.y_pull, -0.2F);
     set_all(algorithm.matches.ty_pull, -0.3F);
@@ -241,7 +245,7 @@ TEST_CASE("a match's dead layers count as hits, and where the UT is dead the net
   const auto& features = test.algorithm.long_features.value;
   CHECK(features[9][0] == 6);
   CHECK(features[10][0] == Approx(std::log(10)));
-  CHECK(features[14][0] == 4);
+  CHECK(features[20][0] == 4);
 
   test.algorithm.answers.hit_count[0] = 0;
   CHECK(test.select({{0, 0, 1.5F}}).empty());
@@ -267,9 +271,37 @@ TEST_CASE("a match has its features, and its long track has the hits of its part
   REQUIRE(test.select({{0, 0, 2.5F}, {7, 3, -0.1F}}, has_ut) == Rows{7});
 
   const double ut = has_ut ? 1 : 0;
+  // Without a rival, a match leads by 50 less its own χ².
+  const double lead = 50 - (0.01 + 0.04 + 0.09) - (0.25 + 1.5 * 1.5) * ut;
   check_features(test.algorithm.long_features.value, 1,
-                 {std::log(0.1), std::log(0.05 * 0.05), 0.1, 0.2, 0.3, 0.4, 3, 7, 6, 5, std::log(8), std::log(0.26),
-                  std::log(many_rows), std::log(55 * 55), 4 * ut, 0.5 * ut, 1.5 * ut, 0.8 * ut});
+                 {std::log(0.1),
+                  std::log(0.05 * 0.05),
+                  0.1,
+                  0.2,
+                  0.3,
+                  0.4,
+                  3,
+                  7,
+                  6,
+                  5,
+                  std::log(8),
+                  std::log(0.26),
+                  std::log(many_rows),
+                  std::log(55 * 55),
+                  std::log(2),
+                  400,
+                  std::log(13.4 * 13.4 + 13.7 * 13.7 + 1),
+                  8,
+                  0.1,
+                  0.4,
+                  4 * ut,
+                  0.5 * ut,
+                  1.5 * ut,
+                  0.8 * ut,
+                  -1.5 * ut,
+                  2.5 * ut,
+                  lead,
+                  lead});
   const LongTracks& tracks = test.algorithm.long_tracks;
   CHECK(tracks.velo_track[0] == 6);
   for (int layer = 0; layer < ut_layers; ++layer) CHECK(tracks.ut_hit[layer][0] == (has_ut ? 4 + layer : none));
@@ -280,6 +312,18 @@ TEST_CASE("a match has its features, and its long track has the hits of its part
   CHECK(tracks.z[0] == 9500);
   CHECK(tracks.tx[0] == Approx(0.203));
   CHECK(tracks.ty[0] == Approx(0.04));
+}
+
+TEST_CASE("a match is told how far it leads the other matches of its seed and of its Velo track") {
+  LongSelectionTest test;
+  test.select({{0, 0, 1}, {0, 1, 2}, {0, 2, 3}, {1, 2, 1}});
+  const auto& features = test.algorithm.long_features.value;
+  constexpr double others = 0.04 + 0.09 + 0.25 + 1.5 * 1.5;
+  const std::array<std::array<double, 2>, 4> leads{{{3, 49 - others}, {-3, 46 - others}, {-8, -8}, {49 - others, 8}}};
+  for (int match = 0; const auto& [in_seed, in_velo] : leads) {
+    CHECK(features[LongFeatures::count - 2][match] == Approx(in_seed));
+    CHECK(features[LongFeatures::count - 1][match++] == Approx(in_velo));
+  }
 }
 
 TEST_CASE("a match must pass the network for its detectors, and be the best of its seed and of its Velo track") {
@@ -331,10 +375,29 @@ TEST_CASE("a downstream track has its features, and needs UT hits, the network's
 
   CHECK(selected(0).empty());
   CHECK(selected(1) == Rows{0});
-  // The track crosses the UT at (−30, 40), and z = 0 at y = −10.
+  // The track crosses the UT at (−30, 40), and z = 0 at y = −10. Its slopes are −0.0025 and 0.02.
+  const double slope2 = 0.0025 * 0.0025 + 0.02 * 0.02 + 1e-6;
   check_features(test.algorithm.downstream_features.value, 0,
-                 {std::log(0.25), std::log(50 * 50), 1.5, 5, 2.5, 0.8, 4, 0.5, 3, 7, 6, 5,
-                  std::log(many_rows * ut_layers), std::log(40)});
+                 {std::log(0.25),
+                  std::log(50 * 50),
+                  1.5,
+                  5,
+                  2.5,
+                  0.8,
+                  4,
+                  0.5,
+                  3,
+                  7,
+                  6,
+                  5,
+                  std::log(many_rows * ut_layers),
+                  std::log(40),
+                  8,
+                  -1.5,
+                  std::log(50),
+                  std::log(0.5 / std::sqrt(slope2) + 1),
+                  2500 - 0.875 / slope2,
+                  1});
 
   for (int row = 1; row < many_rows; ++row) answers.chi2[row] = row % 3 == 0 ? 4.01F : 3.99F;
   answers.hit_count[4] = 0;

@@ -106,6 +106,8 @@ TEST_CASE("only seeds that are hard enough and on no long track are pointed at t
   // Particle 1 is negative, and has 4 GeV · 20^(1/20) = 4.646 GeV.
   CHECK(pointed(4.64F * GeV) == std::vector{1, 2, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 18, 19});
   CHECK(pointed(4.65F * GeV) == std::vector{2, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 18, 19});
+  test.algorithm.seeds.log_odds[3] = -0.1F;
+  CHECK(pointed(4.65F * GeV) == std::vector{2, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 18, 19});
   test.rows(long_tracks, 0);
   test.rows(test.algorithm.seeds, 0);
   CHECK(pointed(0).empty());

@@ -50,6 +50,25 @@ TEST_CASE("each particle becomes one seed with all its hits and its momentum, in
   CHECK(test.run() == Outcome::overflow);
 }
 
+TEST_CASE("the map of occupied millimetres loses no seed, and spares the search most of its pairs") {
+  const ToySpectrometer detector{-1};
+  std::vector<ToyHit> hits = detector.scifi_hits(toy_particles(21));
+  add_noise(hits, 60, 1000);
+  SeedingTest test(detector);
+  const auto with_map = test.find(hits);
+  const int likely_pairs = test.algorithm.pairs.size();
+  test.algorithm.occupancy_sigmas = 100;
+  const auto without_map = test.find(hits);
+  CHECK(test.algorithm.pairs.size() > 5 * std::max(likely_pairs, 1));
+  int whole = 0;
+  for (int particle = 0; particle < 21; ++particle) {
+    const std::vector own(scifi_layers, particle);
+    CHECK(with_map.count({own.begin(), own.end()}) == without_map.count({own.begin(), own.end()}));
+    whole += static_cast<int>(with_map.count({own.begin(), own.end()}));
+  }
+  CHECK(whole > 18);
+}
+
 TEST_CASE("a seed may miss any one layer, but not a station") {
   const ToySpectrometer detector{-1};
   const std::vector<ToyHit> hits = detector.scifi_hits({{.tx = 0.05, .ty = 0.05, .qop = 1 / (10 * GeV)}});
@@ -84,6 +103,7 @@ TEST_CASE("the seeding allows for the stated error of the alignment") {
   std::vector<ToyHit> hits = detector.scifi_hits({{.tx = 0.05, .ty = 0.05, .qop = 1 / (30 * GeV)}});
   for (int layer = 0; layer < scifi_layers; ++layer) hits[layer].x += to_float(layer % 3 - 1) * 2 * mm;
   SeedingTest test(detector);
+  test.algorithm.scifi_alignment_error = 0.1F * mm;
   CHECK(test.find(hits).empty());
   test.algorithm.scifi_alignment_error = 2 * mm;
   const std::vector own(scifi_layers, 0);

@@ -84,12 +84,9 @@ struct Trial {
       case Collective::list_windows:
         return list_items(collective == Collective::compact_windows);
       case Collective::resolve_shared_hits:
-        return resolve_shared_hits(
-            team, n, data.scores,
-            [&](int i, auto&& visit) {
-              for (int k = 0; k < TeamTrial::hits_wanted; ++k) visit(input[i + 7 * k] - 1);
-            },
-            data.claims, data.key_count, 1, output);
+        return resolve_shared_hits<TeamTrial::hits_wanted>(
+            team, n, data.scores, [&](int k, Ints i) { return gather(input, i + 7 * k) - 1; }, data.claims,
+            data.key_count, 1, output);
       case Collective::gathers:
         team.for_each_lanes(n, [&](Lanes lanes) { gather_in_every_way(lanes); });
         break;

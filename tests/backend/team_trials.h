@@ -72,7 +72,7 @@ struct TeamTrial {
   Numbers output;
   Numbers second_output;
   std::array<Numbers, 2> spare;
-  std::array<std::uint64_t, room> claims;
+  Numbers claims;
   std::array<std::uint32_t, hit_count> flags;
   std::array<std::uint64_t, hit_count> hit_claims;
   std::array<View, view_count> views;  // at least one from each member

@@ -1,6 +1,7 @@
 """The reconstruction that the shipped sequences share."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from winnow_config import Table
 from winnow_config.algorithms import (
@@ -52,7 +53,7 @@ class LongTracks:
     fitted: Table
 
 
-def monitor_modules(velo: Velo, long: LongTracks, *, use_ut: bool = True, **properties: float) -> Table:
+def monitor_modules(velo: Velo, long: LongTracks, *, use_ut: bool = True, **properties: Any) -> Table:
     """The counters from which a run tells whether the alignment is off."""
     ut_hits = DecodeUt().ut_hits if use_ut else None
     return MonitorModules(
@@ -88,12 +89,16 @@ def reconstruct_all_tracks(velo: Velo, *, use_ut: bool = True) -> AllTracks:
     if use_ut:
         upstream = FindUpstreamTracks(velo.exits, ut_hits).upstream_tracks
         # The networks judge these tracks later, so the cuts can be loose.
-        forward = FindForwardTracks(velo.exits, upstream, scifi_hits, window_sigmas=6, max_chi2=90).long_tracks
+        forward = FindForwardTracks(
+            velo.exits, upstream, scifi_hits, momentum_sigmas=2.8, window_sigmas=4.5, max_chi2=90
+        ).long_tracks
     seeds = FindScifiSeeds(scifi_hits, forward).scifi_seeds
     match = MatchScifiSeeds(velo.exits, seeds)
     answers = FindUtHits(match.long_ut_queries, ut_hits, name="find_long_ut_hits").ut_answers if use_ut else None
+    # Without the UT's word, many true matches stay in doubt.
+    cuts: dict[str, Any] = {} if use_ut else {"min_probability": 0.14}
     tracks = SelectLongTracks(
-        velo.tracks, velo.exits, seeds, match.seed_matches, match.long_ut_queries, answers
+        velo.tracks, velo.exits, seeds, match.seed_matches, match.long_ut_queries, answers, **cuts
     ).long_tracks
     long = LongTracks(tracks, FitLongTracks(velo.hits, velo.tracks, scifi_hits, tracks, ut_hits).fitted_tracks)
     if not use_ut:

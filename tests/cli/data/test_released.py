@@ -86,6 +86,31 @@ def test_parameter_files_are_used_or_named(winnow, release, tmp_path, sequence):
             assert path.name in said
 
 
+# The inputs of the networks that have gained some since version 1 of their files.
+LONG_INPUTS = (
+    "log_inverse_p log_slope2 tx_pull y_pull ty_pull curvature_pull x_chi y_chi x_hits stereo_hits log_velo_hits "
+    "log_beam_distance2 log_event_tracks log_ut_radius2 ut_hits ut_chi ut_shift_pull ut_y_pull"
+)
+FIRST_INPUTS = {
+    "long_tracks": LONG_INPUTS,
+    "long_tracks_without_ut": LONG_INPUTS,
+    "downstream_tracks": "log_inverse_p log_ut_radius2 shift_pull pointing_pull slope_pull y_pull ut_hits ut_chi x_chi "
+    "y_chi x_hits stereo_hits log_event_hits log_x",
+}
+
+
+def test_a_network_keeps_its_weights_and_ignores_newer_inputs(build, release, tmp_path):
+    cpu = build("cpu")
+    new, _ = saved_settings(cpu, release, tmp_path, "--parameters", release / "parameters")
+    for network in json.loads(cpu("examples", "--list").stdout):
+        file = f"network_{network['name']}.json"
+        names = FIRST_INPUTS.get(network["name"], " ".join(network["inputs"])).split()
+        old = json.loads((release / "parameters" / file).read_text())["weights"]
+        for old_unit, unit in zip(old, new["parameters"][file]["weights"], strict=True):
+            weights = dict(zip(names, old_unit, strict=True))
+            assert unit == pytest.approx([weights.get(name, 0) for name in network["inputs"]], rel=1e-6)
+
+
 def test_a_report_is_compared(winnow, release):
     assert "hlt1_pp" in winnow("compare", release / "report.json", release / "report.json").stdout
 
