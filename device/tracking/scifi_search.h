@@ -3,6 +3,7 @@
 
 #include "device/conditions/tracker_modules.h"
 #include "device/primitives/bins.h"
+#include "device/primitives/bits.h"
 #include "device/primitives/symmetric3.h"
 #include "device/tracking/dead_map.h"
 #include "device/tracking/scifi_key.h"
@@ -78,26 +79,27 @@ struct ScifiSearch {
   WINNOW_DEVICE Nearest nearest(Ints zone, Floats x0, Floats half_window, Mask active) const {
     const Ints wanted = scifi_key::of_place(zone, x0);
     Ints first = max(gather(hits.bin_begin, wanted >> scifi_key::bin_shift) - 1, 0);
-    const Floats wide_half_window = min(half_window + ScifiHits::wide_margin, scifi_key::max_half_window);
-    Ints best_distance = select(active, to_int(wide_half_window * scifi_key::per_mm), Ints{0});
-    Ints hit = none;
-    Ints key = wanted & ~1;
+    std::array<Ints, 4> keys;
     while (true) {
-      const std::array<Ints, 4> keys = gather_four(hits.key, first);
-      WINNOW_UNROLL
-      for (int index = 0; index < 4; ++index) {
-        const Ints distance = abs(keys[index] - wanted);
-        hit = select(distance < best_distance, first + index, hit);
-        key = select(distance < best_distance, keys[index], key);
-        best_distance = min(distance, best_distance);
-      }
+      keys = gather_four(hits.key, first);
       const Mask falls_short = active && keys[3] < wanted;
       if (!any(falls_short)) break;
-      first = select(falls_short, first + 4, first);
+      first = select(falls_short, first + 3, first);
+    }
+    // The keys rise, so each is nearer than the one before if `wanted` lies beyond their middle.
+    Ints hit = first;
+    Ints key = keys[0];
+    WINNOW_UNROLL
+    for (int index = 1; index < 4; ++index) {
+      const Mask is_nearer = keys[index - 1] + keys[index] < wanted + wanted;
+      hit += one_if(is_nearer);
+      key = select(is_nearer, keys[index], key);
     }
     const Floats apart = to_float(key - (wanted & ~1)) * (1 / scifi_key::per_mm);
-    const Mask is_near = (key & 1) != 0 || abs(apart) < half_window;
-    return {select(is_near, hit, Ints{none}), select(is_near, apart, Floats{0.F}), scifi_key::excess_variance(key)};
+    const Floats is_wide = to_float(key & 1);
+    const Mask is_near =
+        active && abs(apart) < min(fma(is_wide, ScifiHits::wide_margin, half_window), scifi_key::max_half_window);
+    return {select(is_near, hit, Ints{none}), select(is_near, apart, Floats{0.F}), is_wide * ScifiHits::wide_variance};
   }
 
   WINNOW_DEVICE Floats excess_of(Ints hit) const {

@@ -4,7 +4,13 @@
 // Vectors of unknown size cannot be members of a struct, so those targets fall back to NEON or to plain arrays.
 // Highway 1.0.3 does not compile with AVX3_DL as its baseline, as on Zen 5 and Sapphire Rapids.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_AVX3_DL)
+// x86-64-v3 lacks these instructions, and Highway would give it neither AVX2 nor fused multiply-adds.
+#define HWY_DISABLE_PCLMUL_AES
 #include <hwy/highway.h>
+
+#if defined(__AVX2__) && defined(__FMA__) && defined(__BMI2__) && defined(__F16C__)
+static_assert(HWY_TARGET <= HWY_AVX2, "Highway does not use the instructions that -march allows");
+#endif
 
 #include <array>
 #include <bit>
@@ -213,7 +219,9 @@ inline Floats select(Mask condition, Floats if_true, Floats if_false) {
 }
 
 inline Ints select(Mask condition, Ints if_true, Ints if_false) {
-  return Ints{hn::IfThenElse(hn::RebindMask(int_tag, condition.raw), if_true.raw, if_false.raw)};
+  // GCC spends a second instruction on each blend of integers.
+  const auto as_floats = [](Ints values) { return hn::BitCast(float_tag, values.raw); };
+  return Ints{hn::BitCast(int_tag, hn::IfThenElse(condition.raw, as_floats(if_true), as_floats(if_false)))};
 }
 
 /// Gives each lane `total` plus the values in the lanes before it, then adds all the values to every lane of `total`.
