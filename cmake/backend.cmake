@@ -5,6 +5,10 @@ if(WINNOW_BACKEND STREQUAL cpu)
   set(WINNOW_KERNEL_LANGUAGE CXX)
   # Under the sanitizers, full optimisation takes longer than the tests that it would speed up.
   set(WINNOW_KERNEL_OPTIONS $<IF:$<OR:$<BOOL:${WINNOW_SANITIZE}>,$<BOOL:${WINNOW_SANITIZE_THREADS}>>,-O1,-O3>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # Calls of memset are no quicker than vector stores, and Valgrind counts an instruction for each of their bytes.
+    list(APPEND WINNOW_KERNEL_OPTIONS -fno-tree-loop-distribute-patterns)
+  endif()
 elseif(WINNOW_BACKEND STREQUAL emulated)
   set(WINNOW_KERNEL_LANGUAGE CXX)
   set(WINNOW_KERNEL_OPTIONS -O2 -DWINNOW_CHECKED -D_GLIBCXX_ASSERTIONS)

@@ -102,9 +102,9 @@ struct NewInputs {
 };
 /// A file's later places come first.
 constexpr std::array new_inputs{
-    NewInputs{"network_downstream_tracks.json", 14, 6}, NewInputs{"network_long_tracks.json", 18, 4},
-    NewInputs{"network_long_tracks.json", 14, 6}, NewInputs{"network_long_tracks_without_ut.json", 18, 4},
-    NewInputs{"network_long_tracks_without_ut.json", 14, 6}};
+    NewInputs{"network_downstream_tracks.json", 14, 6}, NewInputs{"network_long_tracks.json", 18, 10},
+    NewInputs{"network_long_tracks.json", 14, 9}, NewInputs{"network_long_tracks_without_ut.json", 18, 10},
+    NewInputs{"network_long_tracks_without_ut.json", 14, 9}};
 
 /// A network of version 1 keeps its output, with weights of 0 for the inputs that it did not have.
 json in_newest_version(std::string_view name, json content) {

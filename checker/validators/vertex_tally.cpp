@@ -21,17 +21,21 @@ bool is_isolated(const TrueVertex& vertex, std::span<const TrueVertex> all) {
 
 }  // namespace
 
+int match_vertex(double z, double z_error, std::span<const TrueVertex> truth) {
+  const auto distance = [&](const TrueVertex& vertex) { return std::abs(vertex.z - z); };
+  const auto nearest = std::ranges::min_element(truth, {}, distance);
+  const bool is_near = nearest != truth.end() && distance(*nearest) < largest_z_pull * z_error;
+  return is_near ? static_cast<int>(nearest - truth.begin()) : none;
+}
+
 void VertexTally::add(std::span<const ReconstructedVertex> vertices, std::span<const TrueVertex> truth) {
   if (truth.empty()) return;
 
   // Where several match one true vertex, the last one stands for it and the others are clones.
   std::vector<const ReconstructedVertex*> matches(truth.size());
   for (const ReconstructedVertex& vertex : vertices) {
-    const auto distance = [&](const TrueVertex& other) { return std::abs(other.z - vertex.z); };
-    const auto nearest = std::min_element(truth.begin(), truth.end(),
-                                          [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
-    const ReconstructedVertex*& match = matches[nearest - truth.begin()];
-    if (distance(*nearest) < largest_z_pull * vertex.sigma_z) {
+    if (const int found = match_vertex(vertex.z, vertex.sigma_z, truth); found != none) {
+      const ReconstructedVertex*& match = matches[found];
       rows_[clones].merge(match != nullptr ? Ratio{1, 0} : Ratio{0, 1});
       match = &vertex;
     } else {

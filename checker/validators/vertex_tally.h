@@ -9,6 +9,9 @@
 
 namespace winnow::checker {
 
+/// The place of the true vertex that a reconstructed one matches, or `none`.
+int match_vertex(double z, double z_error, std::span<const TrueVertex> truth);
+
 /// How many primary vertices are found, and how precisely.
 class VertexTally {
  public:

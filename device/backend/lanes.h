@@ -42,6 +42,18 @@ struct Lanes {
   WINNOW_DEVICE Ints index() const { return lane_numbers() + first; }
   WINNOW_DEVICE Mask active() const { return lane_numbers() < end - first; }
 
+  /// Calls `body(i)` for each item. A whole vector is unrolled, which spares a short body the cost of the loop.
+  template <class Body>
+  WINNOW_DEVICE void for_each(Body&& body) const {
+    if (lane_count == 1 || end - first >= lane_count) {
+      WINNOW_UNROLL
+      for (int lane = 0; lane < lane_count; ++lane) body(first + lane);
+    } else {
+      WINNOW_NO_UNROLL
+      for (int item = first; item < end; ++item) body(item);
+    }
+  }
+
   /// Lanes past the end read as 0, which is a safe index for `gather`.
   template <class Column>
   WINNOW_DEVICE LanesOf<Column> load(const Column& column) const {
@@ -72,6 +84,16 @@ template <class Column>
 WINNOW_DEVICE LanesOf<Column> gather(const Column& column, Ints index) {
   WINNOW_ASSERT(all(index >= 0 && index < static_cast<int>(column.size())));
   return gather_lanes(column.data(), index);
+}
+
+/// `column[index]`, for code that takes either one index or one for each lane.
+template <class Column, class Index>
+WINNOW_DEVICE auto look_up(const Column& column, Index index) {
+  if constexpr (std::is_same_v<Index, int>) {
+    return column[index];
+  } else {
+    return gather(column, index);
+  }
 }
 
 /// `gather` for a table's column. It is quicker where the indices rise slowly, and the first lane has the lowest.

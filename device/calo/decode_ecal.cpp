@@ -5,6 +5,7 @@
 #include "device/event_model/banks/source_id.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
+#include "device/primitives/bits.h"
 #include "device/primitives/shares.h"
 
 namespace winnow {
@@ -116,23 +117,27 @@ struct EcalDecoder : Kernel<DecodeEcal, CardPlaces> {
   WINNOW_DEVICE void unpack_stream(Share share) const {
     const int card = share.list;
     const RawBank bank = banks[scratch.bank[card]];
-    const auto long_channels = bank.word<std::uint32_t>(scratch.word[card]);
+    const int long_channels = bank.word<int>(scratch.word[card]);
     const int last_word = bank.count<int>() - 1;
-    // Which channels are long is hard to predict, so nothing here branches on it.
-    const auto bits_in = [&](int first, int channels) {
-      const auto are_long = static_cast<int>(long_channels >> first & ((1U << channels) - 1));
-      return channels * short_bits + (channels == 1 ? are_long : count_bits(are_long)) * (long_bits - short_bits);
-    };
-    int bit = (scratch.word[card] + 1) * word_bits + bits_in(0, share.member);
-    share.for_each(EcalGeometry::channels_per_card, [&](int channel) {
-      const int is_long = static_cast<int>(long_channels >> channel & 1);
-      const int bits = bits_in(channel, 1);
-      const int word = static_cast<int>(static_cast<unsigned>(bit) / word_bits);
-      const std::uint64_t both = std::uint64_t{bank.word<std::uint32_t>(min(word + 1, last_word))} << word_bits |
-                                 bank.word<std::uint32_t>(word);
-      const int value = static_cast<int>(both >> (bit & (word_bits - 1))) & ((1 << bits) - 1);
-      store(card, channel, value + min_short_adc + is_long * (min_adc - min_short_adc));
-      bit += bits_in(channel, Share::members);
+    static_assert(EcalGeometry::channels_per_card % lane_count == 0);
+    share.sweep(0, EcalGeometry::channels_per_card, [&](Lanes lanes) {
+      constexpr int half_word = word_bits / 2;
+      constexpr int lower_channels = 0x7FFFFFFF;
+      const Ints channel = lanes.index();
+      const Ints long_before = count_bits_in(long_channels & (Ints{lower_channels} >> (word_bits - 1 - channel)));
+      const Ints bit = channel * short_bits + long_before * (long_bits - short_bits);
+      const Ints word = (bit >> 5) + (scratch.word[card] + 1);
+      const Ints low = gather(bank.words(), word);
+      const Ints high = gather(bank.words(), min(word + 1, Ints{last_word}));
+      // No value is longer than half a word, so it lies within the word that starts in the same half.
+      const Ints around = select((bit & half_word) != 0, (low >> half_word & 0xFFFF) | high << half_word, low);
+      const Ints value = around >> (bit & (half_word - 1));
+      const Ints adc = select(has_bit(long_channels, channel), (value & ((1 << long_bits) - 1)) + min_adc,
+                              (value & ((1 << short_bits) - 1)) + min_short_adc);
+      std::array<int, lane_count> adcs{};
+      store_lanes(adcs.data(), adc);
+      WINNOW_UNROLL
+      for (int lane = 0; lane < lane_count; ++lane) store(card, lanes.first + lane, adcs[lane]);
     });
   }
 };

@@ -43,7 +43,7 @@ struct SelectDownstreamTracks {
   WINNOW_CONDITION(float, polarity);
   WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_NETWORK(network, downstream_features, 24, .name = "downstream_tracks", .label = "is_true");
-  WINNOW_PROPERTY(float, min_probability, 0.3F, "", "Minimum probability that a track is not a ghost", 0, 1);
+  WINNOW_PROPERTY(float, min_probability, 0.4F, "", "Minimum probability that a track is not a ghost", 0, 1);
   WINNOW_PROPERTY(int, max_shared_hits, 1, "", "Maximum number of UT hits that a track shares with better ones", 0, 4);
 };
 

@@ -74,6 +74,7 @@ struct UtHits : Table {
   WINNOW_COLUMN(float, y_begin);
   WINNOW_COLUMN(float, y_end);  // not always above y_begin
   WINNOW_COLUMN(Strip, strip, .unit = "mm", .alias = "strip_x0 strip_z0 y_low y_high");
+  WINNOW_COLUMN(int, key, .is_internal = true);  // see ut_key.h
   WINNOW_ARRAY(int, bin_begin, ut_layers* XAxis::bins + 1);
   WINNOW_ARRAY(int, dead, Dead::words);
 };

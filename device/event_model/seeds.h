@@ -13,6 +13,7 @@ struct ScifiSeeds : Table {
 
   WINNOW_TABLE(ScifiSeeds, seed_capacity);
   WINNOW_COLUMNS(int, hit, scifi_layers);  // or `none`
+  WINNOW_COLUMN(int, velo_track);          // from which the forward tracking found it, or `none`
   WINNOW_COLUMN(float, x);
   WINNOW_COLUMN(float, y);
   WINNOW_COLUMN(float, tx);

@@ -63,7 +63,8 @@ struct EndVeloStates : Table {
   WINNOW_COLUMN(float, y0);
   WINNOW_COLUMN(float, tx);
   WINNOW_COLUMN(float, ty);
-  WINNOW_COLUMN(float, last_z, .is_internal = true);        // of its hits
+  WINNOW_COLUMN(float, first_z, .is_internal = true);  // of its hits
+  WINNOW_COLUMN(float, last_z, .is_internal = true);
   WINNOW_COLUMN(float, chi2_per_ndf, .is_internal = true);  // for a typical pT
 };
 

@@ -6,6 +6,7 @@
 #include "device/kernel/kernel.h"
 #include "device/primitives/claim.h"
 #include "device/primitives/loops.h"
+#include "device/tracking/crowding.h"
 #include "device/tracking/scifi_search.h"
 #include "device/tracking/seed_errors.h"
 #include "device/tracking/seed_path.h"
@@ -78,25 +79,38 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     const ExitLine line = exit_line(exits, gather_nearby(upstream.velo_exit, track));
     const Floats signed_inverse_p = ut_signed_inverse_p(track);
     const Floats spread = momentum_sigmas * sqrt(ut_inverse_p_variance(signed_inverse_p));
-    const Floats max_inverse_p = GeV / min_p;
-    const ScifiPath left = path_for(line, clamp(signed_inverse_p - spread, -max_inverse_p, max_inverse_p));
-    const ScifiPath right = path_for(line, clamp(signed_inverse_p + spread, -max_inverse_p, max_inverse_p));
-
+    const Floats max_inverse_p = GeV / min_p_among(hits.size(), crowded_hits, min_p);
     const int layer = x_layer(x_index(station, 0));
-    const Floats low = left.x0_in(geometry(layer));
-    const Floats high = right.x0_in(geometry(layer));
+    const ScifiGeometry::Layer& partner = geometry(x_layer(x_index(station, 1)));
+    const float gap = partner.z - geometry(layer).z;
+
+    // One end of the window after the other, which spares a GPU registers.
+    Floats low = 0.F;
+    Floats high = 0.F;
+    Floats at_low = 0.F;
+    Floats at_high = 0.F;
+    Floats y = 0.F;
+    WINNOW_NO_UNROLL
+    for (int side = 1; side >= -1; side -= 2) {
+      const Floats inverse_p = clamp(fma(spread, to_float(side), signed_inverse_p), -max_inverse_p, max_inverse_p);
+      const ScifiPath path = path_for(line, inverse_p);
+      high = low;
+      at_high = at_low;
+      low = path.x0_in(geometry(layer));
+      at_low = fma(slope_by_ut(track, line, inverse_p), gap, path.x0_in(partner));
+      y = path.y;
+    }
     const auto [begin, end] = windows<XAxis>(hits.bin_begin, 2 * layer + half, low, high);
-    const Floats depth_in_half = select(half == 1, left.y, -left.y);
+    const Floats depth_in_half = select(half == 1, y, -y);
     const Mask is_open = depth_in_half > -sqrt(model().y_width.variance(signed_inverse_p)) &&
                          gather_nearby(best.chi2, track) > settled_chi2;
     search.store(searches.first_hit, begin);
     search.store(searches.end_hit, select(is_open, end, begin));
 
-    const ScifiGeometry::Layer& partner = geometry(x_layer(x_index(station, 1)));
-    const Floats scale = (right.x0_in(partner) - left.x0_in(partner)) / (high - low);
-    const Floats variance = fma(model().slope_width.variance(signed_inverse_p), square(partner.z - geometry(layer).z),
-                                2 * scifi().stiff_hit_variance());
-    search.store(searches.partner_x0, left.x0_in(partner) - scale * low);
+    const Floats scale = (at_high - at_low) / (high - low);
+    const Floats variance =
+        fma(square(ut_slope_sigmas * gap), slope_variance(signed_inverse_p), 2 * scifi().stiff_hit_variance());
+    search.store(searches.partner_x0, at_low - scale * low);
     search.store(searches.partner_scale, scale);
     search.store(searches.partner_half_window, partner_sigmas * sqrt(variance));
   }
@@ -122,16 +136,21 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     const ScifiPath path(model(), line, offset);
     const Floats scattering = square(model().hit_width.scattering * path.signed_inverse_p);
 
+    // The UT has seen how the track scattered, which is a prior on the slope beyond that which comes with a shift.
+    const float slope_per_shift = model().slope[0];
+    const Floats prior_weight =
+        scifi().stiff_hit_variance() / (square(ut_slope_sigmas) * slope_variance(path.signed_inverse_p));
+    Floats sum_1 = prior_weight * square(slope_per_shift);
+    Floats sum_t = prior_weight * -slope_per_shift;
+    Floats sum_tt = prior_weight;
+    Floats sum_tr = prior_weight * slope_by_ut(search >> 1, line, path.signed_inverse_p);
+    Floats sum_r = sum_tr * -slope_per_shift;
     Floats count = 0.F;
-    Floats sum_t = 0.F;
-    Floats sum_tt = 0.F;
-    Floats sum_r = 0.F;
-    Floats sum_tr = 0.F;
     // The correction at `t`, and its variance in units of a hit's.
     const auto correction = [&](float t) {
-      const Floats inverse = 1.F / (count * sum_tt - square(sum_t));
+      const Floats inverse = 1.F / (sum_1 * sum_tt - square(sum_t));
       const Floats of_sum_r = (sum_tt - t * sum_t) * inverse;
-      const Floats of_sum_tr = (t * count - sum_t) * inverse;
+      const Floats of_sum_tr = (t * sum_1 - sum_t) * inverse;
       return std::array<Floats, 2>{fma(of_sum_r, sum_r, of_sum_tr * sum_tr), fma(of_sum_tr, t, of_sum_r)};
     };
 
@@ -154,6 +173,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
       }
       const Floats weight = select(found.hit != none, Floats{1.F}, Floats{0.F});
       count += weight;
+      sum_1 += weight;
       sum_t += weight * t;
       sum_tt += weight * (t * t);
       sum_r += weight * found.residual;
@@ -211,23 +231,21 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     row.store(candidates.state[state_tx], path.tx_at(t));
     row.store(candidates.state[state_ty], path.ty);
     row.store(candidates.state[state_qop], qop_of(signed_inverse_p, *magnet_model, *polarity));
-    for_lanes_in(
-        row.active() && has_enough_hits && chi2 < max_chi2 && abs(signed_inverse_p) > 0.F,
-        [&](int claimed, float its_score, int claimant) { claim(best.claim[claimed], its_score, claimant); }, track,
-        score, row.index());
+    claim_in_lanes(row.active() && has_enough_hits && chi2 < max_chi2 && abs(signed_inverse_p) > 0.F, best.claim, track,
+                   score, row.index());
   }
 
   /// The Velo gives y only roughly. So the nearest stereo hits first vote on it, and then are taken again.
   WINNOW_DEVICE void fit_y(ScifiPath& path, Hits& found) const {
     const Floats y_variance = model().y_width.variance(path.signed_inverse_p);
-    const Floats slope_variance = model().y_slope_width.variance(path.signed_inverse_p);
+    const Floats ty_variance = model().y_slope_width.variance(path.signed_inverse_p);
     const Floats variance = 2.F * scifi().hit_variance(path.signed_inverse_p);
     const auto t_of = [&](int index) { return geometry(stereo_layer(index)).z - model().z_reference; };
     // What a shift of 1 mm in y does to a layer's x0.
     const auto effect = [&](int index) {
       return -geometry(stereo_layer(index)).dxdy * fma(model().y_slope_per_y, t_of(index), 1.F);
     };
-    const Floats tight_variance = fma(slope_variance, square(t_of(0) * effect(0)), 2.F * variance);
+    const Floats tight_variance = fma(ty_variance, square(t_of(0) * effect(0)), 2.F * variance);
 
     std::array<Floats, stereo_layers> shift;
     WINNOW_UNROLL
@@ -239,7 +257,7 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     const Floats agreed = consensus(shift, tight_variance / square(effect(0)), y_variance);
 
     // The third unknown is not used.
-    LinearFit3<Floats> fit({1.F / y_variance, 1.F / slope_variance, 1.F});
+    LinearFit3<Floats> fit({1.F / y_variance, 1.F / ty_variance, 1.F});
     WINNOW_UNROLL
     for (int index = 0; index < stereo_layers; ++index) {
       const int layer = stereo_layer(index);
@@ -272,19 +290,26 @@ struct ForwardFinder : Kernel<FindForwardTracks> {
     return agreed;
   }
 
+  /// The change in dx/dz at the SciFi that comes with the scattering which the UT saw, if the track has this momentum.
+  WINNOW_DEVICE Floats slope_by_ut(Ints track, const ExitLine& line, Floats signed_inverse_p) const {
+    const Floats ut_offset =
+        signed_inverse_p *
+        EvenTerms<Floats>(line.tx, line.ty, signed_inverse_p).sum(load_aligned(magnet_model->ut.offset_per_bend));
+    return magnet_model->slope_per_ut_residual * (gather_nearby(upstream.offset, track) - ut_offset);
+  }
+
   /// How well the SciFi's momentum and slope agree with what the UT saw.
   WINNOW_DEVICE Floats match_chi2(Ints track, const ExitLine& line, Floats signed_inverse_p,
                                   Floats slope_residual) const {
-    const MagnetModel& magnet = *magnet_model;
-    const Floats ut_offset =
-        signed_inverse_p *
-        EvenTerms<Floats>(line.tx, line.ty, signed_inverse_p).sum(load_aligned(magnet.ut.offset_per_bend));
-    const Floats ut_residual = gather_nearby(upstream.offset, track) - ut_offset;
-    const float misaligned =
-        SeedVariances(scifi_alignment_error).tx + square(magnet.slope_per_ut_residual * ut_alignment_error);
     return square(ut_signed_inverse_p(track) - signed_inverse_p) / ut_inverse_p_variance(signed_inverse_p) +
-           square(slope_residual - magnet.slope_per_ut_residual * ut_residual) /
-               (magnet.slope_width_given_ut.variance(signed_inverse_p) + misaligned);
+           square(slope_residual - slope_by_ut(track, line, signed_inverse_p)) /
+               (slope_variance(signed_inverse_p) + SeedVariances(scifi_alignment_error).tx);
+  }
+
+  /// The variance of dx/dz about `slope_by_ut`.
+  WINNOW_DEVICE Floats slope_variance(Floats signed_inverse_p) const {
+    return magnet_model->slope_width_given_ut.variance(signed_inverse_p) +
+           square(magnet_model->slope_per_ut_residual * ut_alignment_error);
   }
 
   WINNOW_DEVICE Floats ut_inverse_p_variance(Floats signed_inverse_p) const {

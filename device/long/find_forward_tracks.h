@@ -75,6 +75,8 @@ struct FindForwardTracks {
   WINNOW_CONDITION(float, polarity);
   WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_PROPERTY(float, min_p, 1.8F * GeV, "MeV", "Minimum momentum that the search windows cover", 1 * GeV);
+  WINNOW_PROPERTY(int, crowded_hits, 9000, "", "Number of SciFi hits beyond which min_p rises with them, up to 4.5 GeV",
+                  1);
   WINNOW_PROPERTY(float, momentum_sigmas, 3.5F, "",
                   "Half-width of the window around the UT's momentum, in standard deviations", 0, 100);
   WINNOW_PROPERTY(float, partner_sigmas, 4.F, "",
@@ -84,10 +86,12 @@ struct FindForwardTracks {
   WINNOW_PROPERTY(int, min_x_hits, 5, "", "Minimum number of x hits on a track, out of 6 layers", 4, 6);
   WINNOW_PROPERTY(int, min_hits, 9, "", "Minimum number of SciFi hits on a track, out of 12 layers", 8, 12);
   WINNOW_PROPERTY(float, missing_hit_chi2, 8.F, "", "χ² penalty for each layer without a hit");
-  WINNOW_PROPERTY(float, max_chi2, 50.F, "",
+  WINNOW_PROPERTY(float, max_chi2, 46.F, "",
                   "Maximum χ² of the SciFi fits plus the match with the Velo and the UT, with penalties");
   WINNOW_PROPERTY(float, settled_chi2, 20.F, "",
                   "A track with a candidate at or below this χ² skips the second search");
+  WINNOW_PROPERTY(float, ut_slope_sigmas, 2.F, "",
+                  "Error of the dx/dz in the SciFi that the UT predicts, over that of the magnet model", 1, 1000);
   WINNOW_PROPERTY(int, max_shared_hits, 2, "", "Maximum number of SciFi hits that a track shares with better ones", 0,
                   12);
   WINNOW_PROPERTY(float, scifi_alignment_error, 0.15F * mm, "mm",

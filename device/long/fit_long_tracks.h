@@ -28,7 +28,7 @@ struct FitLongTracks {
   WINNOW_PROPERTY(float, scifi_error, 90 * um, "mm", "Error of a SciFi hit across its fibre", 1 * um, 10 * mm);
   WINNOW_PROPERTY(float, model_error, 2.5e-3F, "", "Relative momentum error from the magnet model and the energy loss",
                   0, 1);
-  WINNOW_PROPERTY(float, scifi_alignment_error, 0.15F * mm, "mm",
+  WINNOW_PROPERTY(float, scifi_alignment_error, 0.18F * mm, "mm",
                   "Error of the place of a SciFi module across its fibres", 0, 10 * mm);
   WINNOW_PROPERTY(float, ut_alignment_error, 30 * um, "mm", "Error of the place of a UT sector across its strips", 0,
                   10 * mm);

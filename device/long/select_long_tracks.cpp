@@ -1,6 +1,7 @@
 #include "device/long/select_long_tracks.h"
 
 #include "device/kernel/kernel.h"
+#include "device/primitives/bits.h"
 #include "device/primitives/claim.h"
 #include "device/primitives/network.h"
 #include "device/tracking/seed_path.h"
@@ -10,19 +11,26 @@ namespace {
 
 /// The two parts of a match.
 enum Part { seed_part, velo_part, parts };
+/// Where the lead over the Velo track's matches of the other charge is kept.
+constexpr int other_charge = parts;
 /// A match with this rough χ² is as good as none.
 constexpr float max_rough_chi2 = 50;
 
 struct LongTrackSelector : Kernel<SelectLongTracks> {
+  static constexpr int max_registers = 128;
+
   WINNOW_DEVICE Outcome run() const {
     if (!scores.resize(matches.size()) || !long_features.resize(matches.size()) ||
-        !claims.resize(seeds.size() + exits.size())) {
+        !claims.resize(seeds.size() + 2 * exits.size())) {
       return Outcome::overflow;
     }
     compare_rivals();
     team.for_each_lanes(matches.size(), [&](Lanes match) { classify(match); });
 
-    const auto part_of = [&](int part, Ints match) { return gather(column_of(part), match) + first_row_of(part); };
+    const auto part_of = [&](int part, Ints match) {
+      // Both charges of a Velo track compete for one of its rows.
+      return gather(scores.claim_row[part], match) | (part == velo_part ? 1 : 0);
+    };
     const int count = resolve_shared_hits<parts>(team, matches.size(), scores.score, part_of, claims.claim,
                                                  claims.size(), 0, scores.kept);
     if (!long_tracks.resize(count)) return Outcome::overflow;
@@ -30,17 +38,23 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
     return Outcome::done;
   }
 
-  WINNOW_DEVICE Column<int> column_of(int part) const { return part == seed_part ? matches.seed : matches.velo_exit; }
-  WINNOW_DEVICE int first_row_of(int part) const { return part == seed_part ? 0 : seeds.size(); }
+  /// A rival of the other charge may be the second electron of a conversion, so it is told apart if the UT can confirm
+  /// it.
+  WINNOW_DEVICE void note_parts(Lanes match) const {
+    const Mask is_second_charge = has_ut() ? match.load(matches.signed_inverse_p) < 0.F : Mask{false};
+    match.store(scores.claim_row[seed_part], 2 * exits.size() + match.load(matches.seed));
+    match.store(scores.claim_row[velo_part], (match.load(matches.velo_exit) << 1) + one_if(is_second_charge));
+    match.store(scores.rough_chi2, rough_chi2(match));
+  }
 
   /// A poor match is far more likely to be true if neither of its parts has a better one.
   WINNOW_DEVICE void compare_rivals() const {
-    team.for_each_lanes(matches.size(), [&](Lanes match) { match.store(scores.rough_chi2, rough_chi2(match)); });
+    team.for_each_lanes(matches.size(), [&](Lanes match) { note_parts(match); });
     team.for_each(claims.size(), [&](int row) { claims.best[row] = claims.second[row] = no_claim; });
     const auto for_parts = [&](auto&& visit) {
       team.for_each(matches.size(), [&](int match) {
         WINNOW_UNROLL
-        for (int part = 0; part < parts; ++part) visit(match, part, column_of(part)[match] + first_row_of(part));
+        for (int part = 0; part < parts; ++part) visit(match, part, scores.claim_row[part][match]);
       });
     };
     for_parts([&](int match, int /*part*/, int row) { claim(claims.best[row], scores.rough_chi2[match], match); });
@@ -48,9 +62,11 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
       if (winner(claims.best[row]) != match) claim(claims.second[row], scores.rough_chi2[match], match);
     });
     for_parts([&](int match, int part, int row) {
-      const int rival = winner(winner(claims.best[row]) == match ? claims.second[row] : claims.best[row]);
-      const float rival_chi2 = rival == none ? max_rough_chi2 : scores.rough_chi2[rival];
-      scores.lead[part][match] = rival_chi2 - scores.rough_chi2[match];
+      const auto lead_over = [&](Claim rival) {
+        return (rival == no_claim ? max_rough_chi2 : scores.rough_chi2[winner(rival)]) - scores.rough_chi2[match];
+      };
+      scores.lead[part][match] = lead_over(winner(claims.best[row]) == match ? claims.second[row] : claims.best[row]);
+      if (part == velo_part) scores.lead[other_charge][match] = lead_over(claims.best[row ^ 1]);
     });
   }
 
@@ -87,7 +103,16 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
     const auto outward = [&](Floats pull) { return select(signed_inverse_p < 0.F, -pull, pull); };
     const Floats last_z = gather(exits.last_z, exit);
     const Floats ut_shift_pull = from_ut(answers.shift) / sqrt(match.load_or_first(queries.shift_variance));
-    // The last eight are from the UT, and the network without it is blind to them.
+    const Floats ut_y_pull = from_ut(answers.y_shift) / sqrt(match.load_or_first(queries.y_variance));
+    const Floats ut_slope_pull = from_ut(answers.slope) / sqrt(match.load_or_first(queries.slope_variance));
+    // One hard scatter moves all that follows it the same way.
+    const auto along = [&](const Column<float>& kink, Floats pull) { return with_sign_of(pull, match.load(kink)); };
+    const auto log_radius2_at = [&](Floats z) {
+      return log(square(fma(line.tx, z, line.x0)) + square(fma(line.ty, z, line.y0)) + square(1 * mm));
+    };
+    const Floats first_z = gather(exits.first_z, exit);
+    const Ints forward_track = gather(seeds.velo_track, seed);
+    // Those from `ut_hits` on need the UT, and the network without it is blind to them.
     const std::array<Floats, LongFeatures::count> features{
         log(abs(signed_inverse_p)),
         log(slope2),
@@ -105,18 +130,27 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
         log(square(match.load(queries.x)) + square(match.load(queries.y))),
         log(gather(exits.chi2_per_ndf, exit) + 0.1F),
         last_z,
-        log(square(fma(line.tx, last_z, line.x0)) + square(fma(line.ty, last_z, line.y0)) + square(1 * mm)),
+        log_radius2_at(last_z),
         min(gather(seeds.log_odds, seed), ScifiSeeds::sure_log_odds),
         outward(match.load(matches.tx_pull)),
         outward(match.load(matches.curvature_pull)),
+        first_z,
+        log_radius2_at(first_z),
+        along(matches.y_pull, match.load(matches.ty_pull)),
         to_float(select(ut_hits > 0, ut_hits + dead_ut_layers, Ints{0})),
         sqrt(from_ut(answers.chi2)),
         abs(ut_shift_pull),
-        abs(from_ut(answers.y_shift)) / sqrt(match.load_or_first(queries.y_variance)),
+        abs(ut_y_pull),
         outward(ut_shift_pull),
-        abs(from_ut(answers.slope)) / sqrt(match.load_or_first(queries.slope_variance)),
+        abs(ut_slope_pull),
         match.load(scores.lead[seed_part]),
         match.load(scores.lead[velo_part]),
+        match.load(scores.lead[other_charge]),
+        along(matches.tx_pull, ut_shift_pull),
+        along(matches.y_pull, ut_y_pull),
+        along(matches.tx_pull, ut_slope_pull),
+        to_float(one_if(forward_track == velo_track)),
+        to_float(one_if(forward_track != velo_track && forward_track != none)),
     };
     Floats log_odds = evaluate(has_ut() ? *network : *network_without_ut, features, match, long_features.value);
     // Where half of the UT is dead, it says little that a match has no hits there.

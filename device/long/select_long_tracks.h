@@ -14,11 +14,13 @@ struct MatchScores : Table {
   WINNOW_TABLE(MatchScores, match_capacity);
   WINNOW_COLUMN(float, score);  // lower is better; infinite for a ghost
   WINNOW_COLUMN(float, rough_chi2);
-  WINNOW_COLUMNS(float, lead, 2);  // in the rough χ², over the best other match of its seed and of its Velo track
+  /// In the rough χ², over the best other match of its seed, and those of its Velo track with each charge.
+  WINNOW_COLUMNS(float, lead, 3);
+  WINNOW_COLUMNS(int, claim_row, 2);  // of its seed and its Velo track
   WINNOW_COLUMN(int, kept);
 };
 
-/// One row for each seed, and then one for each row of `EndVeloStates`.
+/// One row for each charge of each row of `EndVeloStates`, and then one for each seed.
 struct MatchClaims : Table {
   WINNOW_TABLE(MatchClaims, match_capacity);
   WINNOW_COLUMN(int, claim);
@@ -36,7 +38,10 @@ struct LongFeatures : Table {
       "log_inverse_p log_slope2 tx_pull y_pull ty_pull curvature_pull x_chi y_chi x_hits stereo_hits log_velo_hits "
       "log_beam_distance2 log_event_tracks log_ut_radius2 "
       "log_velo_chi2 velo_last_z log_velo_last_radius2 seed_log_odds outward_tx_pull outward_curvature_pull "
-      "ut_hits ut_chi ut_shift_pull ut_y_pull outward_ut_shift_pull ut_slope_pull lead_in_seed lead_in_velo");
+      "velo_first_z log_velo_first_radius2 ty_pull_along_y "
+      "ut_hits ut_chi ut_shift_pull ut_y_pull outward_ut_shift_pull ut_slope_pull lead_in_seed lead_in_velo "
+      "lead_in_other_charge ut_shift_along_kink ut_y_along_kink ut_slope_along_kink is_forward_pair "
+      "has_forward_rival");
 };
 
 struct SelectLongTracks {
@@ -58,8 +63,8 @@ struct SelectLongTracks {
   WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_NETWORK(network, long_features, 32, .name = "long_tracks", .label = "is_true");
   WINNOW_NETWORK(network_without_ut, long_features, 32, .name = "long_tracks_without_ut", .label = "is_true",
-                 .blind_inputs = 8);
-  WINNOW_PROPERTY(float, min_probability, 0.35F, "", "Minimum probability that a match is not a ghost", 0, 1);
+                 .blind_inputs = 14);
+  WINNOW_PROPERTY(float, min_probability, 0.4F, "", "Minimum probability that a match is not a ghost", 0, 1);
 };
 
 }  // namespace winnow

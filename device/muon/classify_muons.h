@@ -27,7 +27,7 @@ struct ClassifyMuons {
   WINNOW_CONDITION(ScatteringModel, scattering_model);
   WINNOW_NETWORK(network, muon_features, 12, .name = "muons", .label = "is_muon",
                  .weighting = "by_class_at_each_momentum");
-  WINNOW_PROPERTY(float, min_probability, 0.4F, "",
+  WINNOW_PROPERTY(float, min_probability, 0.55F, "",
                   "Minimum muon probability, for a prior of one half among the tracks that pass IsMuon", 0, 1);
 };
 

@@ -13,18 +13,51 @@ using Claim = std::uint64_t;
 
 inline constexpr Claim no_claim = ~Claim{0};
 
-/// Packs a claim. `score` is any number but NaN.
-WINNOW_DEVICE inline Claim make_claim(float score, int index) {
-  const auto bits = static_cast<std::uint32_t>(bits_of(score + 0.F));  // the sum turns −0 into 0
-  const std::uint32_t ordered = score < 0 ? ~bits : bits | 1U << 31;
-  return Claim{ordered} << 32 | static_cast<std::uint32_t>(index);
+/// The bits of a score, such that they rise with it as an unsigned number. `score` is any number but NaN.
+template <class F>
+WINNOW_DEVICE auto ordered_bits(F score) {
+  constexpr int sign = -0x7FFFFFFF - 1;
+  const auto bits = bits_of(score + 0.F);  // the sum turns −0 into 0
+  return select(score < 0.F, -1 - bits, bits | sign);
 }
+
+WINNOW_DEVICE inline Claim pack_claim(int ordered, int index) {
+  return Claim{static_cast<std::uint32_t>(ordered)} << 32 | static_cast<std::uint32_t>(index);
+}
+
+WINNOW_DEVICE inline Claim make_claim(float score, int index) { return pack_claim(ordered_bits(score), index); }
 
 /// The winner's index, or −1 for `no_claim`.
 WINNOW_DEVICE inline int winner(Claim claim) { return static_cast<int>(static_cast<std::uint32_t>(claim)); }
 
 /// Enters candidate `index` in the contest for one hit or track. Read the winner in a later collective.
 WINNOW_DEVICE inline void claim(Claim& best, float score, int index) { atomic_min(best, make_claim(score, index)); }
+
+/// `claim` for `best[row]` in each active lane.
+template <class Claims>
+WINNOW_DEVICE void claim_in_lanes(Mask active, Claims& best, Ints row, Floats score, Ints index) {
+  for_lanes_in(
+      active, [&](int claimed, int ordered, int claimant) { atomic_min(best[claimed], pack_claim(ordered, claimant)); },
+      row, ordered_bits(score), index);
+}
+
+/// Candidates that only lost to a clone get a second chance, and may then be clones of one another. It takes another
+/// round to remove those, which a search can skip if a later step removes clones again.
+enum class Clones { none_left, few_left };
+
+namespace detail {
+
+template <class HitOf, class Claims, int... Place>
+WINNOW_DEVICE void claim_places(Mask active, Ints i, Ints rank, HitOf& hit_of, Claims& claims,
+                                std::integer_sequence<int, Place...> /*places*/) {
+  // A missing hit is hard to predict, so a CPU claims the spare row. A GPU's threads would queue up there.
+  const auto claim_hits = [&](int own, auto... hit) {
+    ((lane_count > 1 || hit >= 0 ? atomic_min(claims[hit + 1], own) : void()), ...);
+  };
+  for_lanes_in(active, claim_hits, rank, hit_of(Place, i)...);
+}
+
+}  // namespace detail
 
 /// Removes clones. `hit_of(place, Ints i)` is a hit of candidate i for each `place` below `Places`. It is below
 /// `hit_count`, or −1 for none. A "hit" may be anything that candidates share, such as a seed. Each goes to the best
@@ -35,7 +68,7 @@ WINNOW_DEVICE inline void claim(Claim& best, float score, int index) { atomic_mi
 /// score's last bits, so scores count as equal within a share of about n / 2²³.
 template <int Places, class Scores, class HitOf, class Claims, class Kept>
 WINNOW_DEVICE int resolve_shared_hits(const Team& team, int n, Scores& scores, HitOf&& hit_of, Claims& claims,
-                                      int hit_count, int max_lost, Kept& kept) {
+                                      int hit_count, int max_lost, Kept& kept, Clones clones = Clones::none_left) {
   constexpr float out = __builtin_huge_valf();
   constexpr int largest = 0x7FFFFFFF;
   int index_bits = 0;
@@ -63,14 +96,8 @@ WINNOW_DEVICE int resolve_shared_hits(const Team& team, int n, Scores& scores, H
     team.for_each_lanes(count, [&](Lanes row) {
       const Ints listed = row.load_or_first(kept);
       const Ints i = max(listed, -1 - listed);
-      [&]<int... Place>(std::integer_sequence<int, Place...>) {
-        // A missing hit is hard to predict, so a CPU claims the spare row. A GPU's threads would queue up there.
-        const auto claim_hits = [&](int own, auto... hit) {
-          ((lane_count > 1 || hit >= 0 ? atomic_min(claims[hit + 1], own) : void()), ...);
-        };
-        for_lanes_in(row.active() && listed >= 0, claim_hits, rank_of(i), hit_of(Place, i)...);
-      }
-      (std::make_integer_sequence<int, Places>{});
+      detail::claim_places(row.active() && listed >= 0, i, rank_of(i), hit_of, claims,
+                           std::make_integer_sequence<int, Places>{});
     });
   };
   const auto drop_losers = [&](int count) {
@@ -92,6 +119,7 @@ WINNOW_DEVICE int resolve_shared_hits(const Team& team, int n, Scores& scores, H
   });
   award_among(entered);
   const int remaining = drop_losers(entered);
+  if (clones == Clones::few_left) return remaining;
   award_among(remaining);
   return drop_losers(remaining);
 }

@@ -10,6 +10,12 @@ WINNOW_DEVICE void fill(const Team& team, int n, Column&& column, T value) {
   team.for_each(n, [&](int i) { column[i] = value; });
 }
 
+/// `team.for_each` for a body of a few instructions.
+template <class Body>
+WINNOW_DEVICE void for_each_unrolled(const Team& team, int n, Body&& body) {
+  team.for_each_lanes(n, [&](Lanes lanes) { lanes.for_each(body); });
+}
+
 /// Whether `test(i)` holds for any i below `n`. Every item is tested, once.
 template <class Test>
 WINNOW_DEVICE bool any_of(const Team& team, int n, Test&& test) {

@@ -3,6 +3,7 @@
 #include "device/kernel/kernel.h"
 #include "device/primitives/bins.h"
 #include "device/primitives/loops.h"
+#include "device/primitives/network.h"
 #include "device/primitives/symmetric3.h"
 
 namespace winnow {
@@ -22,10 +23,17 @@ constexpr float seed_half_window = 12 * mm;
 constexpr float tail_freedom = 4;
 /// Two vertices that are closer than this many of their errors are one.
 constexpr float min_separation_sigmas = 3;
+/// The network judges a vertex with fewer tracks than the first number, or than the second if a larger one is so near
+/// that this could be a decay from it, or its tail. It knows nothing of the gas cell, whose tracks all fly forwards.
+constexpr float few_tracks = 5;
+constexpr float few_tracks_beside_another = 25;
+constexpr float neighbourhood = 50 * mm;
+constexpr float min_gas_tracks = 3;
+constexpr float gas_tail_share = 0.038F;
 
 /// What each track adds to a vertex's normal equations.
-enum Sum { weight, weight_tx, weight_ty, weight_slope2, pull_x, pull_y, pull_z, share };
-static_assert(share + 1 == VertexSeeds::sums && VertexSeeds::parts % lane_count == 0);
+enum Sum { weight, weight_tx, weight_ty, weight_slope2, pull_x, pull_y, pull_z, share, backward, closeness };
+static_assert(closeness + 1 == VertexSeeds::sums && VertexSeeds::parts % lane_count == 0);
 
 struct VertexFinder : Kernel<FindPrimaryVertices> {
   WINNOW_DEVICE Outcome run() const {
@@ -64,6 +72,8 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
       tracks.tx[track] = states.tx[state];
       tracks.ty[track] = states.ty[state];
       tracks.inverse_variance[track] = 1 / states.var_position[state];
+      // The sign tells which way the state was moved to the beam.
+      tracks.is_backward[track] = states.cov_position_slope[state] > 0 ? 1 : 0;
     });
     return true;
   }
@@ -81,10 +91,13 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
       track.store(tracks.curvature, select(is_sharp, height / square(half_width), Floats{0.F}));
     });
     const float half_window = max(bump_sigmas * max(max_z_error, max_gas_z_error), DensityAxis::width);
+    constexpr int per_sort_bin = DensityAxis::bins / SortAxis::bins;
+    const int reach = to_int(half_window / DensityAxis::width) + 2;
     team.for_each_lanes(DensityAxis::bins, [&](Lanes bin) {
       const Floats z = centre_of(bin.index());
-      const auto [begin, end] = window<SortAxis>(tracks.bin_begin, 0, centre_of(bin.first) - half_window,
-                                                 centre_of(bin.first + lane_count) + half_window);
+      const int begin = tracks.bin_begin[max(bin.first - reach, 0) / per_sort_bin];
+      const int end =
+          tracks.bin_begin[min(bin.first + lane_count - 1 + reach, DensityAxis::bins - 1) / per_sort_bin + 1];
       Ints density = 0;
       for (int track = begin; track < end; ++track) {
         density += to_int(max(tracks.height[track] - tracks.curvature[track] * square(z - tracks.z[track]), 0.F));
@@ -142,6 +155,7 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     Floats dy;
     Floats inverse_variance;
     Floats affinity;
+    Floats closeness;  // 1 for a perfect fit
   };
 
   WINNOW_DEVICE Approach approach(Lanes track, int seed) const {
@@ -154,6 +168,7 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     const Floats tail = tail_freedom / (tail_freedom + chi2);
     const Mask is_near = track.active() && abs(z - seeds.seed_z[seed]) < seed_half_window;
     to.affinity = select(is_near, seeds.weight[seed] * tail * tail * tail, Floats{0.F});
+    to.closeness = tail;
     to.inverse_variance *= tail * ((tail_freedom + 2) / tail_freedom);
     return to;
   }
@@ -190,20 +205,23 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
         sums[pull_y] += w * to.dy;
         sums[pull_z] -= w * fma(to.tx, to.dx, to.ty * to.dy);
         sums[share] += own_share;
+        sums[backward] += own_share * track.load(tracks.is_backward);
+        sums[closeness] += own_share * to.closeness;
       }
       WINNOW_UNROLL
       for (int sum = 0; sum < VertexSeeds::sums; ++sum) item.store(partial_sums(sum), sums[sum]);
     });
   }
 
+  WINNOW_DEVICE float total_of(Sum sum, int seed) const {
+    float result = 0;
+    for (int part = 0; part < VertexSeeds::parts; ++part) result += partial_sums(sum)[seed * VertexSeeds::parts + part];
+    return result;
+  }
+
   /// Moves a vertex by one Newton step.
   WINNOW_DEVICE void move_vertex(int seed) const {
-    const auto total = [&](Sum sum) {
-      float result = 0;
-      for (int part = 0; part < VertexSeeds::parts; ++part)
-        result += partial_sums(sum)[seed * VertexSeeds::parts + part];
-      return result;
-    };
+    const auto total = [&](Sum sum) { return total_of(sum, seed); };
     const float transverse = total(weight);
     const Symmetric3<float> matrix{transverse,          0, transverse, -total(weight_tx), -total(weight_ty),
                                    total(weight_slope2)};
@@ -221,12 +239,93 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
     seeds.covariance[seed] = covariance;
   }
 
-  WINNOW_DEVICE Outcome keep_good_vertices() const {
-    const auto is_good = [&](int seed) {
-      const float z = seeds.z[seed];
-      const float radius2 = square(seeds.x[seed] - beam().x_at(z)) + square(seeds.y[seed] - beam().y_at(z));
-      return seeds.weight[seed] >= min_tracks && radius2 < square(max_radius);
+  /// Tells whether the network has to judge a vertex, and if so describes it.
+  WINNOW_DEVICE bool apply_cuts(int seed) const {
+    const float z = seeds.z[seed];
+    const float own = seeds.weight[seed];
+    // The tails of a large vertex look like a small one beside it.
+    float nearby = 0;
+    bool is_beside_larger = false;
+    for (int other = 0; other < seeds.size(); ++other) {
+      const float distance = abs(seeds.z[other] - z);
+      if (other != seed && distance < seed_half_window) nearby += seeds.weight[other];
+      is_beside_larger |= distance < neighbourhood && seeds.weight[other] > own;
+    }
+    const bool is_in_gas = z < gas_boundary_z;
+    const float needed =
+        max(fma(tail_share, nearby, min_tracks), is_in_gas ? fma(gas_tail_share, nearby, min_gas_tracks) : 0.F);
+    const float radius2 = square(seeds.x[seed] - beam().x_at(z)) + square(seeds.y[seed] - beam().y_at(z));
+    const bool is_good = own >= needed && radius2 < square(max_radius);
+    seeds.is_good[seed] = is_good ? 1 : 0;
+    if (!is_good || is_in_gas || own >= (is_beside_larger ? few_tracks_beside_another : few_tracks)) return false;
+
+    seeds.backward_share[seed] = total_of(backward, seed) / own;
+    seeds.fit_quality[seed] = total_of(closeness, seed) / own;
+    seeds.collimation[seed] = (square(total_of(weight_tx, seed)) + square(total_of(weight_ty, seed))) /
+                              (total_of(weight, seed) * total_of(weight_slope2, seed));
+    seeds.z_variance[seed] = seeds.covariance[seed].zz;
+    seeds.transverse_variance[seed] = seeds.covariance[seed].xx + seeds.covariance[seed].yy;
+    return true;
+  }
+
+  /// The other vertex on one side that weighs most for its distance.
+  struct Neighbour {
+    Floats tracks = 0.F;
+    Floats distance = neighbourhood;
+
+    WINNOW_DEVICE void consider(float other_tracks, Floats other_distance) {
+      constexpr float softening = 1 * mm;
+      const Mask counts = other_distance > 0.F && other_distance < neighbourhood &&
+                          other_tracks * (distance + softening) > tracks * (other_distance + softening);
+      tracks = select(counts, Floats{other_tracks}, tracks);
+      distance = select(counts, other_distance, distance);
+    }
+  };
+
+  /// A decay has no backward tracks, lies off the beam and behind a collision, and its tracks share a direction.
+  WINNOW_DEVICE void classify(Lanes row) const {
+    const Ints seed = row.load_or_first(vertex_features.seed);
+    const auto read = [&](const Column<float>& column) { return gather(column, seed); };
+    const Floats z = read(seeds.z);
+    Neighbour before;
+    Neighbour behind;
+    for (int other = 0; other < seeds.size(); ++other) {
+      before.consider(seeds.weight[other], z - seeds.z[other]);
+      behind.consider(seeds.weight[other], seeds.z[other] - z);
+    }
+    // A beam that is nearer than this to its conditions is not noticed.
+    constexpr float beam_error = 40 * um;
+    const Floats radius2 = square(read(seeds.x) - beam().x_at(z)) + square(read(seeds.y) - beam().y_at(z));
+    const Floats z_error = sqrt(read(seeds.z_variance));
+    const std::array<Floats, VertexFeatures::count> features{
+        log(read(seeds.weight)),
+        log(z_error),
+        log(radius2 + square(beam_error)),
+        log(1.F + radius2 / (read(seeds.transverse_variance) + 2 * square(beam_width))),
+        read(seeds.backward_share),
+        read(seeds.fit_quality),
+        read(seeds.collimation),
+        log(before.tracks + 1.F),
+        log(before.distance + 100 * um),
+        log(behind.tracks + 1.F),
+        log(behind.distance + 100 * um),
+        log(abs(z) + 100 * mm),
+        log(to_float(tracks.size())),
     };
+    row.store(vertex_features.z, z);
+    row.store(vertex_features.z_error, z_error);
+    const Floats log_odds = evaluate(*network, features, row, vertex_features.value);
+    for_lanes_in(
+        row.active() && probability(log_odds) < min_probability, [&](int fake) { seeds.is_good[fake] = 0; }, seed);
+  }
+
+  WINNOW_DEVICE Outcome keep_good_vertices() const {
+    if (!vertex_features.resize(seeds.size())) return Outcome::overflow;
+    static_cast<void>(vertex_features.resize(team.compact(
+        seeds.size(), [&](int seed) { return apply_cuts(seed); }, vertex_features.seed)));
+    team.for_each_lanes(vertex_features.size(), [&](Lanes row) { classify(row); });
+
+    const auto is_good = [&](int seed) { return seeds.is_good[seed] != 0; };
     const auto is_duplicate_of = [&](int seed, int other) {
       if (other < 0 || other >= seeds.size() || !is_good(other)) return false;
       const bool is_lighter =
@@ -234,16 +333,8 @@ struct VertexFinder : Kernel<FindPrimaryVertices> {
       const float variance = seeds.covariance[seed].zz + seeds.covariance[other].zz;
       return is_lighter && square(seeds.z[seed] - seeds.z[other]) < square(min_separation_sigmas) * variance;
     };
-    // The tails of a large vertex look like a small one beside it.
-    const auto stands_out = [&](int seed) {
-      float nearby = 0;
-      for (int other = 0; other < seeds.size(); ++other) {
-        if (other != seed && abs(seeds.z[other] - seeds.z[seed]) < seed_half_window) nearby += seeds.weight[other];
-      }
-      return seeds.weight[seed] >= min_tracks + tail_share * nearby;
-    };
     const auto is_kept = [&](int seed) {
-      return is_good(seed) && stands_out(seed) && !is_duplicate_of(seed, seed - 1) && !is_duplicate_of(seed, seed + 1);
+      return is_good(seed) && !is_duplicate_of(seed, seed - 1) && !is_duplicate_of(seed, seed + 1);
     };
     if (!primary_vertices.resize(team.compact(seeds.size(), is_kept, seeds.kept))) return Outcome::overflow;
 

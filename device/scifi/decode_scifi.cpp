@@ -4,6 +4,7 @@
 #include "device/event_model/lhcb_id.h"
 #include "device/kernel/bank_checks.h"
 #include "device/kernel/kernel.h"
+#include "device/primitives/bits.h"
 #include "device/primitives/shares.h"
 #include "device/tracking/dead_map.h"
 #include "device/tracking/scifi_key.h"
@@ -249,18 +250,21 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
     const int fullest_bin =
         team.sort(count, clusters.bin, scifi_zones * XAxis::bins, scifi_hits.bin_begin, clusters.place, words.listed);
     if (fullest_bin > max_hits_in_bin) return false;
-    team.for_each(count, [&](int cluster) {
-      clusters.binned_word[clusters.place[cluster]] = clusters.word[cluster];
-      clusters.binned_key[clusters.place[cluster]] = clusters.key[cluster];
+    for_each_unrolled(team, count, [&](int cluster) {
+      const int place = clusters.place[cluster];
+      clusters.binned_word[place] = clusters.word[cluster];
+      clusters.binned_key[place] = clusters.key[cluster];
     });
     team.for_each_lanes(count, [&](Lanes row) { row.store(clusters.place, place_within_bin(row)); });
-    team.for_each(count, [&](int row) { clusters.word[clusters.place[row]] = clusters.binned_word[row]; });
+    for_each_unrolled(team, count, [&](int row) { clusters.word[clusters.place[row]] = clusters.binned_word[row]; });
     return true;
   }
 
   /// A row's place in the order of the keys: it moves past those of its bin that are on its wrong side.
   WINNOW_DEVICE Ints place_within_bin(Lanes row) const {
     const Ints key = row.load(clusters.binned_key);
+    const Ints below_bin = (key & -(1 << scifi_key::bin_shift)) - 1;
+    const Ints above_bin = below_bin + ((1 << scifi_key::bin_shift) + 1);
     Ints place = row.index();
     for (int step = 1;; ++step) {
       const auto key_at = [&](int shift) {
@@ -272,11 +276,8 @@ struct ScifiDecoder : Kernel<DecodeScifi, ScifiScratch> {
       };
       const Ints before = key_at(-step);
       const Ints after = key_at(step);
-      place += select(after < key, Ints{1}, Ints{0}) - select(before > key, Ints{1}, Ints{0});
-      const auto shares_bin = [&](Ints other) {
-        return (other >> scifi_key::bin_shift) == (key >> scifi_key::bin_shift);
-      };
-      if (!any(row.active() && (shares_bin(before) || shares_bin(after)))) return place;
+      place += one_if(after < key) - one_if(before > key);
+      if (!any(row.active() && (before > below_bin || after < above_bin))) return place;
     }
   }
 

@@ -45,11 +45,11 @@ struct SeedFinder : StereoSearch {
     if (!marks.resize(hits.size())) return Outcome::overflow;
     fill(team, marks.size(), marks.is_settled, 0);
     fill(team, marks.size(), marks.tried, 0U);
-    map_occupancy(team, hits, occupancy);
     return add_seeds(forward_tracks.size(), [&](int track, int seed) {
       const float t = forward_tracks.z[track] - model().z_reference;
       for (int layer = 0; layer < scifi_layers; ++layer)
         seed_candidates.hit[layer][seed] = forward_tracks.scifi_hit[layer][track];
+      seed_candidates.velo_track[seed] = forward_tracks.velo_track[track];
       seed_candidates.x[seed] = forward_tracks.x[track] - t * forward_tracks.tx[track];
       seed_candidates.y[seed] = forward_tracks.y[track] - t * forward_tracks.ty[track];
       seed_candidates.tx[seed] = forward_tracks.tx[track];
@@ -63,6 +63,7 @@ struct SeedFinder : StereoSearch {
       const int parabola = new_seeds.parabola[row];
       for (int layer = 0; layer < scifi_layers; ++layer)
         seed_candidates.hit[layer][seed] = parabolas.hit[layer][parabola];
+      seed_candidates.velo_track[seed] = none;
       seed_candidates.x[seed] = parabolas.x[parabola];
       seed_candidates.y[seed] = parabolas.y[parabola];
       seed_candidates.tx[seed] = parabolas.tx[parabola];
@@ -182,9 +183,10 @@ struct SeedFinder : StereoSearch {
       const auto copy = [&](auto... columns) {
         (row.store(scifi_seeds.*columns, gather(seed_candidates.*columns, seed)), ...);
       };
-      copy(&ScifiSeeds::x, &ScifiSeeds::y, &ScifiSeeds::tx, &ScifiSeeds::ty, &ScifiSeeds::curvature, &ScifiSeeds::cubic,
-           &ScifiSeeds::signed_inverse_p, &ScifiSeeds::x_chi2, &ScifiSeeds::y_chi2, &ScifiSeeds::log_odds,
-           &ScifiSeeds::x_hits, &ScifiSeeds::stereo_hits, &ScifiSeeds::dead_x_layers, &ScifiSeeds::dead_stereo_layers);
+      copy(&ScifiSeeds::velo_track, &ScifiSeeds::x, &ScifiSeeds::y, &ScifiSeeds::tx, &ScifiSeeds::ty,
+           &ScifiSeeds::curvature, &ScifiSeeds::cubic, &ScifiSeeds::signed_inverse_p, &ScifiSeeds::x_chi2,
+           &ScifiSeeds::y_chi2, &ScifiSeeds::log_odds, &ScifiSeeds::x_hits, &ScifiSeeds::stereo_hits,
+           &ScifiSeeds::dead_x_layers, &ScifiSeeds::dead_stereo_layers);
     });
     return Outcome::done;
   }

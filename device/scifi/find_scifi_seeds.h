@@ -96,9 +96,9 @@ struct FindScifiSeeds {
   WINNOW_ALGORITHM(FindScifiSeeds, "Finds tracks in the SciFi alone, and takes over those of the forward tracking");
   WINNOW_INPUT(ScifiHits, hits);
   WINNOW_OPTIONAL_INPUT(LongTracks, forward_tracks, links(scifi_hit, hits));
-  WINNOW_OUTPUT(ScifiSeeds, seed_candidates, links(hit, hits));
+  WINNOW_OUTPUT(ScifiSeeds, seed_candidates, links(hit, hits), links(velo_track, forward_tracks.velo_track));
   WINNOW_OUTPUT(SeedFeatures, seed_features, follows(seed_candidates));
-  WINNOW_OUTPUT(ScifiSeeds, scifi_seeds, links(hit, hits));
+  WINNOW_OUTPUT(ScifiSeeds, scifi_seeds, links(hit, hits), links(velo_track, forward_tracks.velo_track));
   WINNOW_WORKSPACE(SeedingHits, marks);
   WINNOW_WORKSPACE(ScifiOccupancy, occupancy);
   WINNOW_WORKSPACE(SeedingWindows, searches);
@@ -111,8 +111,14 @@ struct FindScifiSeeds {
   WINNOW_CONDITION(MagnetModel, magnet_model);
   /// It decides which hits start further seeds, so it is trained twice.
   WINNOW_NETWORK(network, seed_features, 24, .name = "seeds", .label = "is_true", .rounds = 2);
-  WINNOW_PROPERTY(float, min_p, 1.3F * GeV, "MeV",
+  WINNOW_PROPERTY(float, min_p, 1.1F * GeV, "MeV",
                   "Minimum momentum that the search windows cover, for a particle from the origin", 1 * GeV);
+  WINNOW_PROPERTY(float, soft_p, 4 * GeV, "MeV", "Momentum below which max_soft_slope holds", 1 * GeV);
+  WINNOW_PROPERTY(float, max_soft_slope, 0.175F, "",
+                  "Maximum |dx/dz| before the magnet of a soft track that it turns back", 0, 1);
+  WINNOW_PROPERTY(int, crowded_hits, 8000, "",
+                  "Number of SciFi hits beyond which min_p rises with them, up to 4.5 GeV, and the limits on χ² fall",
+                  1);
   WINNOW_PROPERTY(float, four_x_hits_p, 4 * GeV, "MeV",
                   "Momentum above which a track needs only 4 of the 6 x hits, not 5");
   WINNOW_PROPERTY(int, min_hits, 9, "", "Minimum number of SciFi hits on a track, out of 12 layers", 8, 12);
@@ -124,14 +130,14 @@ struct FindScifiSeeds {
   WINNOW_PROPERTY(float, pointing_error, 15 * mrad, "rad", "Spread of dy/dz about the line from the origin, at 1 GeV",
                   0, 1);
   WINNOW_PROPERTY(float, missing_hit_chi2, 6.F, "", "χ² penalty for each layer without a hit");
-  WINNOW_PROPERTY(float, max_x_chi2, 16.F, "", "Maximum χ² of the x hits, with the penalties for missing ones");
+  WINNOW_PROPERTY(float, max_x_chi2, 14.F, "", "Maximum χ² of the x hits, with the penalties for missing ones");
   WINNOW_PROPERTY(float, max_y_chi2, 24.F, "", "Maximum χ² of the stereo hits, with the penalties for missing ones");
   WINNOW_PROPERTY(float, settled_chi2, 14.F, "",
                   "A track whose stereo hits are at or below this χ² skips the second stereo search");
   WINNOW_PROPERTY(int, second_search_x_hits, 5, "",
                   "Minimum number of x hits for a second stereo search, which starts in the first station", 4, 7);
   WINNOW_PROPERTY(float, min_probability, 0.02F, "", "Minimum probability that a seed is not a ghost", 0, 1);
-  WINNOW_PROPERTY(float, settled_probability, 0.95F, "",
+  WINNOW_PROPERTY(float, settled_probability, 0.85F, "",
                   "The hits of a seed with at least this probability start no other seed", 0, 1);
   WINNOW_PROPERTY(int, max_shared_x_hits, 2, "", "Maximum number of x hits that a track in xz shares with better ones",
                   0, 6);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/scifi/seeding_step.h"
+#include "device/tracking/crowding.h"
 
 namespace winnow {
 
@@ -44,9 +45,11 @@ struct ParabolaSearch : SeedingStep {
     Ints dead = 0;
   };
 
+  WINNOW_DEVICE float crowding() const { return crowding_of(hits.size(), crowded_hits); }
   WINNOW_DEVICE int first_hit_of(int zone) const { return hits.bin_begin[zone * XAxis::bins]; }
 
   WINNOW_DEVICE Outcome pair_x_hits(StartStation station) {
+    map_occupancy(team, hits, marks.is_settled, occupancy);
     const int layer = x_layer(x_index(station, 0));
     const int count = first_hit_of(2 * layer + 2) - first_hit_of(2 * layer);
     const auto window_of = [&](Lanes owner) { return partner_window(station, owner); };
@@ -63,8 +66,9 @@ struct ParabolaSearch : SeedingStep {
 
   WINNOW_DEVICE Outcome remove_x_clones(StartStation station) {
     const auto hit_of = [&](int step, Ints survivor) { return gather(survivors.hit[step], survivor); };
-    const int kept_count = resolve_shared_hits<x_layers>(team, survivors.size(), survivors.score, hit_of, marks.claim,
-                                                         marks.size(), max_shared_x_hits, survivors.complete);
+    const int kept_count =
+        resolve_shared_hits<x_layers>(team, survivors.size(), survivors.score, hit_of, marks.claim, marks.size(),
+                                      max_shared_x_hits, survivors.complete, Clones::few_left);
     return overflow_unless(parabolas.resize(list_untried(station, kept_count)));
   }
 
@@ -97,33 +101,46 @@ struct ParabolaSearch : SeedingStep {
     const float z = search().geometry(layer).z;
     const float dz = search().geometry(partner).z - z;
     const float kink_z = model().z_reference - 1 / model().slope[0];
-    const float half_window = abs(dz) * GeV / min_p * model().typical_offset * model().slope[0] * kink_z / z;
+    const float kick = GeV * model().typical_offset * model().slope[0];
+    const float lowest_p = min_p_among(hits.size(), crowded_hits, min_p);
 
+    // The turn is the change of dx/dz in the magnet. A soft track that ends near the middle, where most hits are, would
+    // have left the Velo at an angle that few have.
     const Lanes hit{first_hit_of(2 * layer) + owner.first, first_hit_of(2 * layer) + owner.end};
-    const Floats centre = hit.load(hits.x0) * (1 + dz / z);
+    const Floats x = hit.load(hits.x0);
+    const auto largest_turn = [&](Floats outwards) {
+      return min(max((outwards + max_soft_slope * z) * (1 / (z - kink_z)), kick / soft_p), kick / lowest_p);
+    };
+    const Floats centre = x * (1 + dz / z);
+    const Floats one_end = fma(largest_turn(x), dz * kink_z / z, centre);
+    const Floats other_end = fma(largest_turn(-x), -dz * kink_z / z, centre);
     const auto [begin, end] = windows<XAxis>(hits.bin_begin, 2 * partner + half_of(station, hit.index()),
-                                             centre - half_window, centre + half_window);
+                                             min(one_end, other_end), max(one_end, other_end));
     return {begin, select(hit.load(marks.is_settled) == 0, end, begin)};
   }
 
   WINNOW_DEVICE XTrack track_through(StartStation station, Ints first, Ints second) const {
     const float t0 = search().t_of(x_layer(x_index(station, 0)));
     const float t1 = search().t_of(x_layer(x_index(station, 1)));
-    const Floats x0 = gather_nearby(hits.x0, first);
-    const Floats x1 = gather(hits.x0, second);
+    const Ints half = half_of(station, first);
+    const Ints first_key = gather_nearby(hits.key, first);
+    const Ints second_key = gather(hits.key, second);
+    const Floats x0 = scifi_key::x0_of(first_key, 2 * x_layer(x_index(station, 0)) + half);
+    const Floats x1 = scifi_key::x0_of(second_key, 2 * x_layer(x_index(station, 1)) + half);
     const Floats tx = (x1 - x0) * (1 / (t1 - t0));
     const Pointing pointing(model(), fma(tx, -t0, x0), typical_y, tx, 0);
     ScifiPath path(model(), pointing.line, pointing.offset);
-    path.y = path.ty = 0.F;
-    path.tx += tx - (path.x_at(t1) - path.x_at(t0)) * (1 / (t1 - t0));
-    path.x += x0 - path.x_at(t0);
+    path.x = path.tx = path.y = path.ty = 0.F;
+    path.tx = tx - (path.x_at(t1) - path.x_at(t0)) * (1 / (t1 - t0));
+    path.x = x0 - path.x_at(t0);
     const Floats variance = search().hit_variance(path.signed_inverse_p);
     const Floats curvature_variance =
         sagitta_variance(path.signed_inverse_p) * (1 / square(square(search().half_length())));
     return {path,
             {{0.F, 0.F, 0.F},
-             {variance + search().excess_of(first), variance + search().excess_of(second), curvature_variance}},
-            half_of(station, first),
+             {variance + scifi_key::excess_variance(first_key), variance + scifi_key::excess_variance(second_key),
+              curvature_variance}},
+            half,
             variance};
   }
 
@@ -158,7 +175,8 @@ struct ParabolaSearch : SeedingStep {
 
   WINNOW_DEVICE Mask is_promising(const XTrack& track, Ints missing) const {
     const Ints max_missing = select(abs(track.path.signed_inverse_p) * four_x_hits_p < GeV, Ints{2}, Ints{1});
-    return missing <= min(max_missing + track.dead, 2) && penalised(track.fit.chi2, missing, track.dead) < max_x_chi2;
+    return missing <= min(max_missing + track.dead, 2) &&
+           penalised(track.fit.chi2, missing, track.dead) < max_x_chi2 / crowding();
   }
 
   WINNOW_DEVICE void find_middle_hits(StartStation station, Lanes pair) {
@@ -191,8 +209,10 @@ struct ParabolaSearch : SeedingStep {
     for (int step = 2; step < x_layers; ++step) {
       if (step < 4) {
         auto expected = predict(station, step, track);
-        expected.variance += search().excess_of(hit[step]);
-        track.fit.absorb(expected, gather(hits.x0, max(hit[step], 0)) - expected.value, hit[step] != none);
+        const Ints key = gather(hits.key, max(hit[step], 0));
+        const Floats x0 = scifi_key::x0_of(key, 2 * x_layer(x_index(station, step)) + track.half);
+        expected.variance += scifi_key::excess_variance(key);
+        track.fit.absorb(expected, x0 - expected.value, hit[step] != none);
         note_if_dead(station, step, track, hit[step], expected.value);
       } else {
         hit[step] = find_x_hit(station, step, track, survivor.active() && is_promising(track, missing));

@@ -204,10 +204,7 @@ struct StereoSearch : ParabolaSearch {
     const Floats score = penalised(track.fit.chi2, missing, dead);
     survivor.store(survivors.y, track.path.y + track.fit.state[0]);
     survivor.store(survivors.score, score);
-    for_lanes_in(
-        alive && score < max_y_chi2,
-        [&](int claimed, float its_score, int claimant) { claim(parabolas.claim[claimed], its_score, claimant); },
-        parabola, score, survivor.index());
+    claim_in_lanes(alive && score < max_y_chi2 / sqrt(crowding()), parabolas.claim, parabola, score, survivor.index());
   }
 };
 

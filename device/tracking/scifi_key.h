@@ -21,15 +21,26 @@ inline constexpr float max_half_window = 64 * mm;
 inline constexpr int padding = 4;
 inline constexpr int beyond_all = (scifi_zones + 1) * XAxis::bins << bin_shift;
 
+/// `x0` is kept `margin` from the ends of the axis.
 template <class I, class F>
-WINNOW_HOST_DEVICE I of_place(I zone, F x0) {
-  constexpr float last = (XAxis::bins << bin_shift) - 1;
-  return zone * (XAxis::bins << bin_shift) + to_int(clamp((x0 - XAxis::low) * per_mm, 0.F, last));
+WINNOW_HOST_DEVICE I of_place(I zone, F x0, float margin = 1 / per_mm) {
+  // The last bits of a sum with this number are the nearest integer, which spares a conversion.
+  constexpr float rounder = 0x1p23F;
+  constexpr int bits_of_rounder = 0x4B000000;
+  static_assert(XAxis::bins << bin_shift < rounder);
+  const F inside = clamp(x0, XAxis::low + margin, XAxis::high - margin);
+  return zone * (XAxis::bins << bin_shift) +
+         (bits_of(fma(inside, F{per_mm}, F{rounder - XAxis::low * per_mm})) - bits_of_rounder);
 }
 
 template <class I, class F>
 WINNOW_HOST_DEVICE I of_hit(I zone, F x0, I is_wide) {
-  return (of_place(zone, clamp(x0, XAxis::low + max_half_window, XAxis::high - max_half_window)) & ~1) | is_wide;
+  return (of_place(zone, x0, max_half_window) & ~1) | is_wide;
+}
+
+/// A search that has the key need not look up x0, to which this is within 2 µm.
+WINNOW_DEVICE inline Floats x0_of(Ints key, Ints zone) {
+  return fma(to_float((key & ~1) - zone * (XAxis::bins << bin_shift)), 1 / per_mm, +XAxis::low);
 }
 
 WINNOW_DEVICE inline Floats excess_variance(Ints key) { return to_float(key & 1) * ScifiHits::wide_variance; }

@@ -29,7 +29,9 @@ struct ScifiOccupancy : Table {
   WINNOW_ARRAY(int, word, words);
 };
 
-WINNOW_DEVICE inline void map_occupancy(const Team& team, const ScifiHits& hits, ScifiOccupancy& map) {
+/// Only the hits count that are 0 in `is_used`.
+WINNOW_DEVICE inline void map_occupancy(const Team& team, const ScifiHits& hits, const Column<int>& is_used,
+                                        ScifiOccupancy& map) {
   constexpr int cell_shift = 10;
   constexpr int per_word = ScifiOccupancy::cells_per_word;
   constexpr int per_zone = ScifiOccupancy::words_per_zone;
@@ -46,9 +48,11 @@ WINNOW_DEVICE inline void map_occupancy(const Team& team, const ScifiHits& hits,
       if (any(is_dead_at(hits, zone / 2, x0, to_float(zone % 2)))) map.own_cells[word] |= ((1 << per_bin) - 1) << cell;
     }
   });
-  team.for_each(hits.size(), [&](int hit) {
-    const int cell = hits.key[hit] >> cell_shift;
-    set_bits(map.own_cells[cell >> ScifiOccupancy::word_shift], 1U << (cell & (per_word - 1)));
+  team.for_each_lanes(hits.size(), [&](Lanes hit) {
+    const Ints cell = hit.load(hits.key) >> cell_shift;
+    for_lanes_in(
+        hit.active() && hit.load(is_used) == 0, [&](int word, int bit) { set_bits(map.own_cells[word], bit); },
+        cell >> ScifiOccupancy::word_shift, Ints{1} << (cell & (per_word - 1)));
   });
   team.for_each_lanes(scifi_layers * per_zone, [&](Lanes item) {
     const int layer = item.first / per_zone;

@@ -99,7 +99,7 @@ struct ScifiSearch {
     const Floats is_wide = to_float(key & 1);
     const Mask is_near =
         active && abs(apart) < min(fma(is_wide, ScifiHits::wide_margin, half_window), scifi_key::max_half_window);
-    return {select(is_near, hit, Ints{none}), select(is_near, apart, Floats{0.F}), is_wide * ScifiHits::wide_variance};
+    return {select(is_near, hit, Ints{none}), select(is_near, apart, Floats{0.F}), scifi_key::excess_variance(key)};
   }
 
   WINNOW_DEVICE Floats excess_of(Ints hit) const {

@@ -6,6 +6,7 @@
 #include "device/primitives/bins.h"
 #include "device/primitives/shares.h"
 #include "device/tracking/dead_map.h"
+#include "device/tracking/ut_key.h"
 
 namespace winnow {
 namespace {
@@ -33,7 +34,8 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
 
     const int count = team.scan(
         banks.size(), [&](int bank) { return hit_count(UtBank{banks[bank]}); }, scratch.bank_begin);
-    if (!clusters.resize(count) || !ut_hits.resize(count)) return Outcome::overflow;
+    if (!clusters.resize(count) || !ut_hits.resize(count + ut_key::padding)) return Outcome::overflow;
+    static_cast<void>(ut_hits.resize(count));
     const bool is_damaged = banks.size() > 0 && merges(UtBank{banks[0]})
                                 ? any_of(team, banks.size(), [&](int bank) { return !unpack_runs(bank); })
                                 : any_share(team, banks.size(), [&](Share bank) { return !unpack_words(bank); });
@@ -44,6 +46,8 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
         team.sort(count, clusters.bin, ut_layers * XAxis::bins, ut_hits.bin_begin, clusters.place, clusters.spare);
     if (fullest_bin > max_hits_in_bin) return Outcome::too_busy;
     team.for_each(count, [&](int cluster) { write_hit(cluster); });
+    team.for_each_lanes(count, [&](Lanes hit) { write_key(hit); });
+    team.for_each(ut_key::padding, [&](int row) { ut_hits.key[count + row] = 0; });
     map_dead_sectors();
     return Outcome::done;
   }
@@ -199,6 +203,13 @@ struct UtDecoder : Kernel<DecodeUt, UtScratch> {
     ut_hits.y_begin[hit] = y_begin;
     ut_hits.y_end[hit] = y_end;
     store_record(ut_hits.strip[hit], {x0, z0, min(y_begin, y_end), max(y_begin, y_end)});
+  }
+
+  WINNOW_DEVICE void write_key(Lanes hit) const {
+    const Floats y_begin = hit.load(ut_hits.y_begin);
+    const Floats y_end = hit.load(ut_hits.y_end);
+    hit.store(ut_hits.key, ut_key::of_hit<Ints>(hit.load(ut_hits.x0), hit.load_or_first(ut_hits.z0),
+                                                min(y_begin, y_end), max(y_begin, y_end)));
   }
 };
 

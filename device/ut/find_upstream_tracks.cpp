@@ -3,6 +3,7 @@
 #include "device/ut/find_upstream_tracks.h"
 
 #include "device/kernel/kernel.h"
+#include "device/tracking/crowding.h"
 #include "device/ut/ut_search.h"
 
 namespace winnow {
@@ -79,7 +80,7 @@ struct VeloTracksAtUt : Kernel<FindUpstreamTracks> {
 
   WINNOW_DEVICE Floats max_inverse_p_of(Ints exit) const {
     const Floats slope2 = square(gather_nearby(exits.tx, exit)) + square(gather_nearby(exits.ty, exit));
-    return min(GeV / min_pt * sqrt(slope2 / (1.F + slope2)), GeV / min_p);
+    return min(GeV / min_pt * sqrt(slope2 / (1.F + slope2)), GeV / min_p_among(hits.size(), crowded_hits, min_p));
   }
 
   WINNOW_DEVICE Floats signed_inverse_p_of(Ints exit) const {

@@ -21,6 +21,8 @@ struct FindUpstreamTracks {
   WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_PROPERTY(float, min_p, 1.5F * GeV, "MeV", "Minimum momentum as the UT estimates it, which is good to 20%",
                   100 * MeV);
+  WINNOW_PROPERTY(int, crowded_hits, 2400, "", "Number of UT hits beyond which min_p rises with them, up to 4.5 GeV",
+                  1);
   WINNOW_PROPERTY(float, min_pt, 100 * MeV, "MeV",
                   "Minimum transverse momentum as the UT estimates it, which is good to 20%");
   WINNOW_PROPERTY(float, window_sigmas, 4.F, "",

@@ -28,7 +28,7 @@ struct FindUtHits {
                   4);
   WINNOW_PROPERTY(float, shift_sigmas, 4.F, "", "Half-width of the window for the first hit, in standard deviations", 0,
                   100);
-  WINNOW_PROPERTY(float, window_sigmas, 4.F, "",
+  WINNOW_PROPERTY(float, window_sigmas, 3.F, "",
                   "Half-width of the windows for the hits after the first, in standard deviations", 0, 100);
   WINNOW_PROPERTY(float, missing_hit_chi2, 9.F, "", "χ² penalty for each layer without a hit");
   WINNOW_PROPERTY(float, ut_alignment_error, 30 * um, "mm", "Error of the place of a UT sector across its strips", 0,

@@ -8,6 +8,7 @@
 #include "device/primitives/kalman.h"
 #include "device/primitives/loops.h"
 #include "device/tracking/dead_map.h"
+#include "device/tracking/ut_key.h"
 #include "device/ut/ut_workspaces.h"
 
 namespace winnow {
@@ -57,7 +58,7 @@ struct UtSearch : Tracks {
   static void list_search_phases(SomePhases& phases) {
     const auto search_from = [&](int layer) {
       phases.template over_events<&UtSearch::list_starts>(layer);
-      phases.template over_rows<&Tracks::starts, &UtSearch::follow>(layer);
+      phases.template over_rows<&Tracks::starts, &UtSearch::follow, TeamShape{.registers = 80}>(layer);
       phases.template over_events<&UtSearch::keep_best_starts>();
     };
     phases.template over_events<&UtSearch::clear_answers>();
@@ -193,7 +194,7 @@ struct UtSearch : Tracks {
       const auto expected = fit.predict({shape * start_scale, z - start_z, -dxdy}, errors.hit_variance);
       const Floats half_window = window_sigmas * sqrt(expected.variance);
       const Floats offset = fma(shift, shape, expected.value);
-      const auto [hit, apart] = nearest(aim(path, layer, offset, half_window, errors.y_variance), alive);
+      const auto [hit, apart] = nearest(layer, aim(path, layer, offset, half_window, errors.y_variance), alive);
       start.store(starts.hit[layer], hit);
       fit.absorb(expected, select(hit != none, apart, Floats{0.F}), hit != none);
       count += one_if(hit != none);
@@ -212,10 +213,7 @@ struct UtSearch : Tracks {
     start.store(starts.y_shift, fit.state[2]);
     start.store(starts.chi2, fit.chi2);
     start.store(starts.score, score);
-    for_lanes_in(
-        alive && score < infinity,
-        [&](int claimed, float its_score, int claimant) { claim(windows.claim[claimed], its_score, claimant); }, track,
-        score, start.index());
+    claim_in_lanes(alive && score < infinity, windows.claim, track, score, start.index());
   }
 
   WINNOW_DEVICE void keep_if_better(int track, int start) const {
@@ -254,16 +252,29 @@ struct UtSearch : Tracks {
     Floats apart;
   };
 
-  WINNOW_DEVICE Found nearest(const Target& target, Mask active) const {
-    Found found{none, target.half_window};
-    auto [hit, end] = target.rows;
-    for (Mask more = active && hit < end; any(more); hit += 1, more = more && hit < end) {
-      const auto [x0, z0, bottom, top] = gather_records(hits.strip, min(hit, end));
-      const Floats apart = target.apart(x0, z0);
-      const Mask is_nearer = more && abs(apart) < abs(found.apart) && target.is_crossed(bottom, top);
-      found = {select(is_nearer, hit, found.hit), select(is_nearer, apart, found.apart)};
+  /// The keys choose the hit, and its exact strip confirms it. So one that just falls short in y can hide another.
+  WINNOW_DEVICE Found nearest(int layer, const Target& target, Mask active) const {
+    // A rank is a hit's place in the window, below its distance. No window has 2¹⁸ hits.
+    constexpr int place_bits = 18;
+    constexpr int no_rank = 0x7FFFFFFF;
+    const float z = ut_geometry->layer[layer].z;
+    const Ints query = ut_key::of_query<Ints>(fma(target.slope, z, target.at_z0), z, target.y_low, target.y_high);
+    const Ints count = select(active, target.rows.end - target.rows.begin, Ints{0});
+    Ints best_rank = no_rank;
+    for (int first = 0, most = highest(count); first < most; first += 4) {
+      const std::array<Ints, 4> keys = gather_four(hits.key, min(target.rows.begin + first, target.rows.end));
+      WINNOW_UNROLL
+      for (int index = 0; index < 4; ++index) {
+        const Ints sum = keys[index] + query;
+        const Ints rank = ut_key::distance(sum) << place_bits | (first + index);
+        best_rank = select(ut_key::reaches(sum) && count > first + index, min(rank, best_rank), best_rank);
+      }
     }
-    return found;
+    const Ints hit = select(best_rank != no_rank, target.rows.begin + (best_rank & ((1 << place_bits) - 1)), Ints{0});
+    const auto [x0, z0, bottom, top] = gather_records(hits.strip, hit);
+    const Floats apart = target.apart(x0, z0);
+    const Mask is_near = best_rank != no_rank && abs(apart) < target.half_window && target.is_crossed(bottom, top);
+    return {select(is_near, hit, Ints{none}), apart};
   }
 
   WINNOW_DEVICE Floats shape_in(const UtPath& path, int layer) const {

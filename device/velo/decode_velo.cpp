@@ -186,8 +186,24 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
     return !is_damaged;
   }
 
+  /// Most sensors have their super-pixels in order, with one piece in each. Copies them, and tells whether that is so.
+  WINNOW_DEVICE bool copy_plain_pieces(const Sensor& sensor, int first_row) const {
+    if (sensor.shares_bank()) return false;
+    Mask is_plain = true;
+    sweep(first_row, first_row + sensor.word_count(), [&](Lanes row) {
+      const Ints index = min(row.index(), Ints{row.end - 1}) - first_row;
+      const Ints word = gather(sensor.bank.words(), index + 1) & superpixel::word_mask;
+      const Ints before = gather(sensor.bank.words(), index) & superpixel::word_mask;
+      row.store(clusters.piece, word);
+      is_plain = is_plain && superpixel::is_one_piece(word) && (index == 0 || before < superpixel::position(word)) &&
+                 superpixel::column(word) < VeloGeometry::columns / 2;
+    });
+    return all(is_plain);
+  }
+
   /// Cuts the super-pixels into connected pieces, and returns their number.
   WINNOW_DEVICE int list_pieces(const Sensor& sensor, int first_row) const {
+    if (copy_plain_pieces(sensor, first_row)) return sensor.word_count();
     const int end_word = first_row + copy_in_order(sensor, first_row);
     if (end_word == first_row) return 0;
     if (2 * superpixel::column(clusters.word[end_word - 1]) >= VeloGeometry::columns) return undecodable;
@@ -375,7 +391,7 @@ struct VeloDecoder : Kernel<DecodeVelo, VeloScratch> {
   WINNOW_DEVICE int sort_hits() const {
     const int fullest_bin = team.sort(unsorted.size(), unsorted.bin, velo_planes * PseudoPhiAxis::bins,
                                       velo_hits.bin_begin, unsorted.place, unsorted.spare);
-    team.for_each(unsorted.size(), [&](int hit) {
+    for_each_unrolled(team, unsorted.size(), [&](int hit) {
       const int place = unsorted.place[hit];
       velo_hits.id[place] = unsorted.id[hit];
       store_record(velo_hits.point[place],

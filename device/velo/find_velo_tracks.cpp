@@ -7,12 +7,15 @@
 #include "device/event_model/lhcb_id.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/claim.h"
+#include "device/tracking/crowding.h"
 #include "device/velo/beam_fit.h"
 #include "device/velo/dead_sensors.h"
 #include "device/velo/velo_search.h"
 
 namespace winnow {
 namespace {
+
+using PseudoPhiAxis = VeloHits::PseudoPhiAxis;
 
 constexpr int seed_length = 3;
 /// What a seed pays in its score for a pair of hits at the edge of the window: most tracks come from the beam.
@@ -29,6 +32,9 @@ constexpr float max_chi2_across_gap = 3;
 /// A seed across such a gap must pass this near to the collisions, along the beam and across it.
 constexpr float max_bridge_z = 400 * mm;
 constexpr float max_bridge_distance = 3 * mm;
+
+/// In place of a chain's next hit, and of `is_end` from then on: it has left the sensors through the hole for the beam.
+constexpr int finished = -2;
 
 /// The centre of the azimuths.
 enum class Around { conditions, found_beam };
@@ -85,9 +91,9 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     const VeloHits some_hits = kind.is_second ? VeloHits{leftovers} : all_hits(kind.around);
     const Beamline beam = kind.around == Around::found_beam ? beam_of(velo_candidates) : *beamline;
     return {some_hits,
-            {some_hits, chains.length, *velo_geometry, beam, {hit_error, kink_per_slope, least_kink}},
+            {some_hits, *velo_geometry, beam, {hit_error, kink_per_slope, least_kink}},
             {hits, *velo_geometry},
-            kind.is_second ? wide_window : beam_window,
+            kind.is_second ? wide_window : beam_window / sqrt(crowding_of(hits.size(), crowded_hits)),
             kind.is_second};
   }
 
@@ -157,35 +163,42 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     }
   }
 
+  /// A line whose nearest hit is on another chain gets none.
+  WINNOW_DEVICE VeloMatch nearest_free_hit(const Sweep& sweep, int plane, const VeloLine& line, float limit,
+                                           Mask active) const {
+    const auto [hit, chi2] = sweep.search.nearest_hit(plane, line, limit, active);
+    return {select(gather(chains.length, max(hit, 0)) == 0, hit, Ints{none}), chi2};
+  }
+
   /// Each chain claims the nearest hit, and each hit goes to the chain that fits it best.
   WINNOW_DEVICE void extend_chains_into(const Sweep& sweep, int plane) const {
     const int first = sweep.search.first_hit_of(plane + 1);
     const int last_plane = last_plane_in_reach(sweep.dead, plane);
     const int end = sweep.search.first_hit_of(last_plane + 1);
-    const int active_hits = list_active_hits(first, end, [&](Lanes hit) { return hit.load(chains.is_end) != 0; });
+    const int active_hits = list_active_hits(first, end, [&](Lanes hit) { return hit.load(chains.is_end) > 0; });
 
     team.for_each_lanes(active_hits, [&](Lanes active_hit) {
       const Ints hit = first + active_hit.load_or_first(chains.active_hit);
       const Ints last_but_two = gather(chains.previous, gather(chains.previous, hit));
       const VeloLine line = line_through(points_of(sweep.hits, last_but_two), points_of(sweep.hits, hit));
-      Mask is_in_reach = active_hit.active();
+      const Mask is_finished = sweep.search.is_in_hole(plane, line);
+      Mask is_in_reach = active_hit.active() && !is_finished;
       if (last_plane > plane + 1 + max_missed_planes)
         is_in_reach = is_in_reach && missed_planes(sweep, plane, hit, line) <= max_missed_planes;
-      VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_chi2, is_in_reach);
+      VeloMatch match = nearest_free_hit(sweep, plane, line, max_chi2, is_in_reach);
       if (last_plane >= plane + long_gap) {
         const Mask is_far = hit >= sweep.search.first_hit_of(plane + long_gap);
         match.hit = select(is_far && match.chi2 > max_chi2_across_gap, Ints{none}, match.hit);
       }
-      active_hit.store(chains.best_hit, match.hit);
-      for_lanes_in(
-          match.hit != none, [&](int chosen, float chi2, int chain) { claim(chains.claim[chosen], chi2, chain); },
-          match.hit, match.chi2, hit);
+      active_hit.store(chains.best_hit, select(is_finished, Ints{finished}, match.hit));
+      claim_in_lanes(match.hit != none, chains.claim, match.hit, match.chi2, hit);
     });
 
     team.for_each(active_hits, [&](int active_hit) {
       const int hit = first + chains.active_hit[active_hit];
       const int chosen = chains.best_hit[active_hit];
-      if (chosen != none && winner(chains.claim[chosen]) == hit) append(hit, chosen);
+      if (chosen >= 0 && winner(chains.claim[chosen]) == hit) append(hit, chosen);
+      if (chosen == finished) chains.is_end[hit] = finished;
     });
   }
 
@@ -198,8 +211,8 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
 
     team.for_each_lanes(active_hits, [&](Lanes active_hit) {
       const Floats pseudo_phi = points_of(sweep.hits, first + active_hit.load(chains.active_hit)).pseudo_phi;
-      const auto partners =
-          sweep.search.nearest_in_phi<VeloPairs::per_hit>(planes.outer, pseudo_phi, sweep.window, active_hit.active());
+      const auto partners = sweep.search.nearest_in_phi<VeloPairs::per_hit>(planes.outer, pseudo_phi, sweep.window,
+                                                                            chains.length, active_hit.active());
       WINNOW_UNROLL
       for (int place = 0; place < VeloPairs::per_hit; ++place)
         active_hit.store(pairs.doublet_partner[place], partners[place]);
@@ -237,29 +250,30 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
       const VeloPoints middle_point = points_of(sweep.hits, middle);
       const VeloLine line = line_through(outer_point, middle_point);
       const Floats delta_phi = pseudo_phi_between(outer_point.pseudo_phi, middle_point.pseudo_phi);
-      Mask is_seed = pair.active() && fma(line.tx, line.tx, line.ty * line.ty) < square(steepest_seed);
+      Mask is_seed = pair.active() && fma(line.tx, line.tx, line.ty * line.ty) < square(steepest_seed) &&
+                     !sweep.search.is_in_hole(plane, line);
       for (int between = plane + 1; planes.has_gap() && between < planes.outer; ++between) {
         if (between != planes.middle) is_seed = is_seed && sweep.dead.are_crossed(between, line);
       }
       if (planes.outer - planes.inner > long_gap) is_seed = is_seed && is_from_collisions(line, sweep.search.beam());
-      VeloMatch match = sweep.search.nearest_free_hit(plane, line, max_seed_chi2, is_seed);
+      VeloMatch match = nearest_free_hit(sweep, plane, line, max_seed_chi2, is_seed);
 
       // Where the two sides overlap, a track from the beam can slip between the modules of a plane.
       const Mask may_skip = is_seed && match.hit == none && delta_phi < beam_window;
       if (sweep.is_second && plane > 0 && any(may_skip)) {
-        const VeloMatch beyond = sweep.search.nearest_free_hit(plane - 1, line, max_seed_chi2, may_skip);
+        const VeloMatch beyond = nearest_free_hit(sweep, plane - 1, line, max_seed_chi2, may_skip);
         match = {select(may_skip, beyond.hit, match.hit), select(may_skip, beyond.chi2, match.chi2)};
       }
 
       const Floats score = fma(delta_phi, score_at_window_edge / sweep.window, match.chi2);
       pair.store(pairs.inner, match.hit);
       pair.store(pairs.score, score);
-      const auto claim_hits = [&](int outer_hit, int middle_hit, int inner_hit, float its_score) {
-        claim(chains.outer_claim[outer_hit], its_score, middle_hit);
-        claim(chains.middle_claim[middle_hit], its_score, outer_hit);
-        claim(chains.claim[inner_hit], its_score, middle_hit);
+      const auto claim_hits = [&](int outer_hit, int middle_hit, int inner_hit, int ordered) {
+        atomic_min(chains.outer_claim[outer_hit], pack_claim(ordered, middle_hit));
+        atomic_min(chains.middle_claim[middle_hit], pack_claim(ordered, outer_hit));
+        atomic_min(chains.claim[inner_hit], pack_claim(ordered, middle_hit));
       };
-      for_lanes_in(match.hit != none, claim_hits, outer, middle, match.hit, score);
+      for_lanes_in(match.hit != none, claim_hits, outer, middle, match.hit, ordered_bits(score));
     });
 
     team.for_each(pairs.size(), [&](int pair) {
@@ -324,13 +338,16 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
     const VeloHits all = all_hits(around);
     if (!leftovers.resize(hits.size())) return Outcome::overflow;
     const auto is_free = [&](Lanes hit) { return hit.load(chains.length) == 0; };
-    Column<int>& free_before = chains.best_hit;
-    team.scan(
-        hits.size(), [&](int hit) { return chains.length[hit] == 0 ? 1 : 0; }, free_before);
-    team.for_each_lanes(all.bin_begin.size(), [&](Lanes bin) {
-      bin.store(leftovers.bin_begin, gather(free_before, bin.load(all.bin_begin)));
-    });
     static_cast<void>(leftovers.resize(team.compact_lanes(hits.size(), is_free, leftovers.id)));
+    Column<int>& bin = chains.active_hit;
+    team.for_each_lanes(leftovers.size(), [&](Lanes leftover) {
+      const Ints hit = leftover.load_or_first(leftovers.id);
+      const Ints plane = plane_of(hits, around == Around::found_beam ? gather(recentred.id, hit) : hit);
+      leftover.store(bin, plane * PseudoPhiAxis::bins + bin_of<PseudoPhiAxis>(points_of(all, hit).pseudo_phi));
+    });
+    // They are in order already, and only the bins' beginnings are wanted.
+    team.sort(leftovers.size(), bin, velo_planes * PseudoPhiAxis::bins, leftovers.bin_begin, chains.best_hit,
+              chains.previous);
     team.for_each(leftovers.size(),
                   [&](int leftover) { leftovers.point[leftover] = all.point[leftovers.id[leftover]]; });
     return Outcome::done;
@@ -353,7 +370,6 @@ struct VeloTrackFinder : Kernel<FindVeloTracks> {
 
   /// Copies all hits, sorted by their azimuth about `beam`. Their `id` is their row among the input.
   WINNOW_DEVICE Outcome recentre_hits(Beamline beam) const {
-    using PseudoPhiAxis = VeloHits::PseudoPhiAxis;
     if (!recentred.resize(hits.size())) return Outcome::overflow;
     const auto pseudo_phi_at = [&](const VeloHits::Point& point) {
       return pseudo_phi_of(point.x - beam.x, point.y - beam.y);

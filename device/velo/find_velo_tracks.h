@@ -70,8 +70,10 @@ struct FindVeloTracks {
                   "Maximum χ² of a hit that extends a track; it is loose, as scattering has tails");
   WINNOW_PROPERTY(float, max_seed_chi2, 25.F, "",
                   "Maximum χ² of a triplet's third hit about the line through its doublet");
-  WINNOW_PROPERTY(float, beam_window, 0.025F, "rad",
+  WINNOW_PROPERTY(float, beam_window, 0.02F, "rad",
                   "Maximum difference in azimuth between a doublet's hits, in the first sweep", 1e-3F, 1);
+  WINNOW_PROPERTY(int, crowded_hits, 3500, "",
+                  "Number of Velo hits beyond which beam_window falls as one over their square root", 1);
   WINNOW_PROPERTY(float, wide_window, 0.6F, "rad",
                   "Maximum difference in azimuth between a doublet's hits, in the second sweep", 1e-3F, 1);
   WINNOW_PROPERTY(float, max_triplet_score, 6.F, "",

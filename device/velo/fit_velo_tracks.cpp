@@ -30,11 +30,12 @@ struct VeloFitter : Kernel<FitVeloTracks> {
 
     team.for_each_lanes(velo_exits.size(), [&](Lanes exit) {
       const VeloFilter filter = filter_of(exit.load(velo_exits.velo_track));
-      const VeloFilterState state = filter.at_exit(typical_inverse_p2(filter));
+      const VeloFilterState state = filter.at_exit(typical_inverse_p2(filter), kink_chi2);
       exit.store(velo_exits.x0, state.x - state.tx * state.z);
       exit.store(velo_exits.y0, state.y - state.ty * state.z);
       exit.store(velo_exits.tx, state.tx);
       exit.store(velo_exits.ty, state.ty);
+      exit.store(velo_exits.first_z, filter.first_z());
       exit.store(velo_exits.last_z, state.z);
       exit.store(velo_exits.chi2_per_ndf, state.chi2 / to_float(filter.degrees_of_freedom()));
     });

@@ -19,6 +19,8 @@ struct FitVeloTracks {
                   "Scattering angle in each plane, at 1 GeV", 0, 1);
   WINNOW_PROPERTY(float, foil_scattering, velo_errors::foil_scattering, "rad",
                   "Scattering angle in the RF foil before the first hit, at 1 GeV", 0, 1);
+  WINNOW_PROPERTY(float, kink_chi2, 16.F, "", "χ² of a hit above which the state at the exit allows for a hard scatter",
+                  1);
 };
 
 }  // namespace winnow

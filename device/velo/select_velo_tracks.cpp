@@ -2,7 +2,6 @@
 // network is told where the line would have crossed the next live planes on either side.
 #include "device/velo/select_velo_tracks.h"
 
-#include "device/event_model/lhcb_id.h"
 #include "device/kernel/kernel.h"
 #include "device/primitives/loops.h"
 #include "device/primitives/network.h"
@@ -70,10 +69,10 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
     const VeloLine line = line_through(points_of(hits, hit_of(track, last_index)), points_of(hits, hit_of(track, 0)));
     Ints with_hit = 0;
     for (int index = 0, longest = highest(last_index); index <= longest; ++index)
-      with_hit = with_hit | Ints{1} << plane_of(hit_of(track, min(Ints{index}, last_index)));
+      with_hit = with_hit | Ints{1} << plane_of(hits, hit_of(track, min(Ints{index}, last_index)));
 
-    const Ints first_plane = plane_of(hit_of(track, 0));
-    const Ints last_plane = plane_of(hit_of(track, last_index));
+    const Ints first_plane = plane_of(hits, hit_of(track, 0));
+    const Ints last_plane = plane_of(hits, hit_of(track, last_index));
     for (int plane = 0; plane < velo_planes; ++plane) {
       const Mask is_dead = (with_hit >> plane & 1) == 0 && dead.are_crossed(plane, line);
       found.below = select(plane < first_plane, select(is_dead, found.below + 1, Ints{0}), found.below);
@@ -88,8 +87,8 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
     const Ints count = gather(candidates.hit_count, track);
     const auto hit_at = [&](Ints index) { return hit_of(track, index); };
     const DeadPlanes dead = dead_planes_of(track);
-    const Ints first_plane = plane_of(hit_at(0));
-    const Ints last_plane = plane_of(hit_at(count - 1));
+    const Ints first_plane = plane_of(hits, hit_at(0));
+    const Ints last_plane = plane_of(hits, hit_at(count - 1));
     const Vector3 first = point(hit_at(0));
     const Vector3 last = point(hit_at(count - 1));
     const Vector3 slope = (1.F / (last.z - first.z)) * (last - first);
@@ -137,10 +136,6 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
     const VeloPoints place = points_of(hits, hit);
     const Beamline beam = beam_of(candidates);
     return {place.x - beam.x, place.y - beam.y, place.z};
-  }
-
-  WINNOW_DEVICE Ints plane_of(Ints hit) const {
-    return (gather(hits.id, hit) >> lhcb_id::velo_plane_shift) & lhcb_id::velo_plane_mask;
   }
 };
 

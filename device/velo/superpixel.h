@@ -43,6 +43,11 @@ WINNOW_DEVICE inline int first_piece(int word) {
   return word & lowest_run * 0x11;
 }
 
+WINNOW_DEVICE inline Mask is_one_piece(Ints word) {
+  const Ints rows = rows_hit(word);
+  return rows != 0 && (rows & (rows + (rows & -rows))) == 0;
+}
+
 /// No piece whose word is at or above this one can touch `piece`.
 template <class Word>
 WINNOW_DEVICE Word end_of_neighbours(Word piece) {

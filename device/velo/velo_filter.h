@@ -61,12 +61,17 @@ class VeloFilter {
 
   WINNOW_DEVICE Ints degrees_of_freedom() const { return 2 * hit_count_ - 4; }
 
-  /// The state at the hit of highest z. `inverse_p2` is in 1/GeV².
-  WINNOW_DEVICE VeloFilterState at_exit(Floats inverse_p2) const { return filter(true, inverse_p2); }
+  WINNOW_DEVICE Floats first_z() const { return first_.z; }
+
+  /// The state at the hit of highest z. `inverse_p2` is in 1/GeV². A hit with more than `kink_chi2` is taken to lie
+  /// behind a hard scatter, and the hits before count for less.
+  WINNOW_DEVICE VeloFilterState at_exit(Floats inverse_p2, float kink_chi2) const {
+    return filter(true, inverse_p2, kink_chi2);
+  }
 
   /// The state at the closest approach to the beam.
   WINNOW_DEVICE VeloFilterState at_beam(Floats inverse_p2) const {
-    VeloFilterState state = filter(!is_forward(), inverse_p2);
+    VeloFilterState state = filter(!is_forward(), inverse_p2, infinity);
     state.var_slope = fma(square(errors_.foil_scattering), inverse_p2, state.var_slope);
     state.move(step_to_beam(beamline_, state.x, state.y, state.z, state.tx, state.ty));
     return state;
@@ -82,7 +87,7 @@ class VeloFilter {
   }
 
   /// Runs over all hits, in rising z or in falling z, and ends with the scattering in the last one's plane.
-  WINNOW_DEVICE VeloFilterState filter(Mask rising, Floats inverse_p2) const {
+  WINNOW_DEVICE VeloFilterState filter(Mask rising, Floats inverse_p2, float kink_chi2) const {
     // This error is wide enough to say nothing, and narrow enough for single precision.
     constexpr float starting_slope_error = 10 * mrad;
     const float hit_variance = square(errors_.hit);
@@ -102,7 +107,14 @@ class VeloFilter {
       const Mask has_hit = step < hit_count_;
       const Ints taken = min(Ints{step}, hit_count_ - 1);
       const VeloPoints hit = point(select(rising, taken, hit_count_ - 1 - taken));
-      state.move(select(has_hit, hit.z - state.z, Floats{0.F}));
+      const Floats dz = select(has_hit, hit.z - state.z, Floats{0.F});
+      if (kink_chi2 < infinity) {
+        const Floats miss2 = square(hit.x - fma(state.tx, dz, state.x)) + square(hit.y - fma(state.ty, dz, state.y));
+        const Floats expected = fma(fma(state.var_slope, dz, 2.F * state.cov_position_slope), dz, state.var_position);
+        const Floats excess = fma(miss2, 1 / kink_chi2, -(expected + hit_variance));
+        state.var_slope += select(has_hit && excess > 0.F, excess / (dz * dz), Floats{0.F});
+      }
+      state.move(dz);
 
       const Floats weight = select(has_hit, 1.F / (state.var_position + hit_variance), Floats{0.F});
       const Floats position_gain = state.var_position * weight;

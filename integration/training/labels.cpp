@@ -10,6 +10,7 @@
 #include "checker/truth/track_owners.h"
 #include "checker/truth/true_photons.h"
 #include "checker/validators/signal_tally.h"
+#include "checker/validators/vertex_tally.h"
 #include "device/event_model/calo.h"
 #include "device/event_model/seeds.h"
 #include "host/system/text.h"
@@ -50,7 +51,7 @@ struct Labeller {
 
   std::vector<int> subject_rows() const {
     const Buffer& buffer = result.sequence.buffers[features];
-    if (buffer.rows == features) {
+    if (buffer.rows == features && !buffer.links.empty()) {
       const std::vector<std::uint32_t> words = words_of(buffer.links.begin()->first);
       return {words.begin(), words.end()};
     }
@@ -126,6 +127,20 @@ struct Labeller {
     return examples;
   }
 
+  /// As the checker would judge a primary vertex with the features' `z` and `z_error`.
+  Examples is_collision() const {
+    const std::vector<checker::TrueVertex> collisions = checker::read_true_vertices(banks);
+    const std::vector<std::uint32_t> z = words_of("z");
+    const std::vector<std::uint32_t> z_error = words_of("z_error");
+    return labelled([&](int row) -> std::optional<double> {
+      if (collisions.empty()) return std::nullopt;
+      return checker::match_vertex(std::bit_cast<float>(z.at(row)), std::bit_cast<float>(z_error.at(row)),
+                                   collisions) != none
+                 ? 1
+                 : 0;
+    });
+  }
+
   /// All the vertices of an event without a signal, and else those of the signal.
   Examples is_signal() const {
     const auto vertices = result.table<TwoTrackVertices>(subject);
@@ -140,7 +155,7 @@ struct Labeller {
   }
 };
 
-enum class Subject { tracks, clusters, vertices };
+enum class Subject { tracks, clusters, vertices, collisions };
 
 struct Label {
   std::string_view name;
@@ -156,6 +171,7 @@ constexpr auto labels = std::to_array<Label>({
     {"is_from_signal", Subject::tracks, &Labeller::by_majority<&checker::TrueParticle::from_signal>},
     {"is_electron", Subject::tracks, &Labeller::is_electron},
     {"is_signal", Subject::vertices, &Labeller::is_signal},
+    {"is_collision", Subject::collisions, &Labeller::is_collision},
     {"photon_energy", Subject::clusters, &Labeller::of_photons<false>},
     {"photon_position", Subject::clusters, &Labeller::of_photons<true>},
 });
@@ -185,6 +201,13 @@ bool is_measure(std::string_view label) { return label_named(label).subject == S
 void check_label(const Sequence& sequence, const NetworkUse& network) {
   constexpr std::array subjects{"tracks", "the sequence's clusters", "two-track vertices"};
   const Subject wanted = label_named(network.info.label).subject;
+  if (wanted == Subject::collisions) {
+    const auto& fields = sequence.buffers[network.features].type->fields;
+    const auto has = [&](std::string_view name) { return std::ranges::count(fields, name, &TableField::column) != 0; };
+    if (has("z") && has("z_error")) return;
+    throw UsageError(fmt::format("the network {} learns {}, so {} must have the columns z and z_error",
+                                 network.info.name, network.info.label, sequence.buffers[network.features].name));
+  }
   if (fits(wanted, sequence, subject_of(sequence, network.features))) return;
   throw UsageError(fmt::format("the network {} learns {}, so {} must follow or link to {}", network.info.name,
                                network.info.label, sequence.buffers[network.features].name,

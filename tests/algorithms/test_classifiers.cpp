@@ -212,6 +212,8 @@ struct LongSelectionTest : Harness<SelectLongTracks> {
     set_all(exits.y0, -2.3F);
     set_all(exits.tx, 0.03F);
     set_all(exits.ty, 0.04F);
+    set_all(algorithm.seeds.velo_track, none);
+    set_all(exits.first_z, 100);
     set_all(exits.last_z, 400);
     set_all(exits.chi2_per_ndf, 1.9F);
     set_all(algorithm.matches.signed_inverse_p, -0.1F);
@@ -245,7 +247,7 @@ TEST_CASE("a match's dead layers count as hits, and where the UT is dead the net
   const auto& features = test.algorithm.long_features.value;
   CHECK(features[9][0] == 6);
   CHECK(features[10][0] == Approx(std::log(10)));
-  CHECK(features[20][0] == 4);
+  CHECK(features[23][0] == 4);
 
   test.algorithm.answers.hit_count[0] = 0;
   CHECK(test.select({{0, 0, 1.5F}}).empty());
@@ -262,6 +264,7 @@ TEST_CASE("a match has its features, and its long track has the hits of its part
   conditions.magnet.scifi.z_reference = 8500 * mm;
   conditions.scifi.layer.back().z = 9500 * mm;
   ScifiSeeds& seeds = test.algorithm.seeds;
+  seeds.velo_track[7] = GENERATE(int{none}, 6, 8);
   seeds.x[7] = 500;
   seeds.tx[7] = 0.2F;
   seeds.curvature[7] = 3e-6F;
@@ -294,6 +297,9 @@ TEST_CASE("a match has its features, and its long track has the hits of its part
                   8,
                   0.1,
                   0.4,
+                  100,
+                  std::log(4.4 * 4.4 + 1.7 * 1.7 + 1),
+                  0.3,
                   4 * ut,
                   0.5 * ut,
                   1.5 * ut,
@@ -301,7 +307,13 @@ TEST_CASE("a match has its features, and its long track has the hits of its part
                   -1.5 * ut,
                   2.5 * ut,
                   lead,
-                  lead});
+                  lead,
+                  lead,
+                  -1.5 * ut,
+                  0.8 * ut,
+                  2.5 * ut,
+                  seeds.velo_track[7] == 6 ? 1. : 0.,
+                  seeds.velo_track[7] == 8 ? 1. : 0.});
   const LongTracks& tracks = test.algorithm.long_tracks;
   CHECK(tracks.velo_track[0] == 6);
   for (int layer = 0; layer < ut_layers; ++layer) CHECK(tracks.ut_hit[layer][0] == (has_ut ? 4 + layer : none));
@@ -314,6 +326,8 @@ TEST_CASE("a match has its features, and its long track has the hits of its part
   CHECK(tracks.ty[0] == Approx(0.04));
 }
 
+constexpr int first_lead = 29;
+
 TEST_CASE("a match is told how far it leads the other matches of its seed and of its Velo track") {
   LongSelectionTest test;
   test.select({{0, 0, 1}, {0, 1, 2}, {0, 2, 3}, {1, 2, 1}});
@@ -321,9 +335,17 @@ TEST_CASE("a match is told how far it leads the other matches of its seed and of
   constexpr double others = 0.04 + 0.09 + 0.25 + 1.5 * 1.5;
   const std::array<std::array<double, 2>, 4> leads{{{3, 49 - others}, {-3, 46 - others}, {-8, -8}, {49 - others, 8}}};
   for (int match = 0; const auto& [in_seed, in_velo] : leads) {
-    CHECK(features[LongFeatures::count - 2][match] == Approx(in_seed));
-    CHECK(features[LongFeatures::count - 1][match++] == Approx(in_velo));
+    CHECK(features[first_lead][match] == Approx(in_seed));
+    CHECK(features[first_lead + 1][match++] == Approx(in_velo));
   }
+}
+
+TEST_CASE("a Velo track serves one match, though the network hears separately of those of the other charge") {
+  LongSelectionTest test;
+  test.algorithm.matches.signed_inverse_p[1] = 0.1F;
+  const std::vector<LongSelectionTest::Match> matches{{0, 5, 0.2F}, {1, 5, 0.6F}, {2, 5, 0.4F}};
+  CHECK(test.select(matches) == Rows{0});
+  CHECK(test.algorithm.long_features.value[first_lead + 2][1] == Approx(0.04 - 0.36));
 }
 
 TEST_CASE("a match must pass the network for its detectors, and be the best of its seed and of its Velo track") {

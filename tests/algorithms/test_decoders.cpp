@@ -6,6 +6,7 @@
 #include "device/filters/global_event_cut.h"
 #include "device/scifi/decode_scifi.h"
 #include "device/tracking/scifi_key.h"
+#include "device/tracking/ut_key.h"
 #include "device/ut/decode_ut.h"
 #include "tests/support/catch.h"
 #include "tests/support/harness.h"
@@ -205,9 +206,9 @@ TEST_CASE("UT banks that cannot be decoded are faults") {
   }
   CHECK(run_on(test, {ut_bank(2, {}, 5)}) == Outcome::unknown_bank_version);
 
-  test.limit(test.algorithm.ut_hits, 2);
+  test.limit(test.algorithm.ut_hits, 2 + ut_key::padding);
   CHECK(run_on(test, {good}) == Outcome::done);
-  test.limit(test.algorithm.ut_hits, 1);
+  test.limit(test.algorithm.ut_hits, 1 + ut_key::padding);
   CHECK(run_on(test, {good}) == Outcome::overflow);
 }
 

@@ -1,5 +1,6 @@
 #include "device/long/find_forward_tracks.h"
 #include "device/ut/find_upstream_tracks.h"
+#include "input/random.h"
 #include "tests/algorithms/toy_spectrometer.h"
 #include "tests/support/harness.h"
 
@@ -56,6 +57,35 @@ TEST_CASE("an upstream track may miss any one layer, but not two, and must pass 
   CHECK(test.find({}).size() == 0);
   test.algorithm.min_pt = 500 * MeV;
   CHECK(test.find(hits).size() == 0);
+}
+
+TEST_CASE("a crowded event raises the threshold of the upstream tracks, but not beyond 4.5 GeV") {
+  const ToySpectrometer detector{-1};
+  const std::vector<TrackState> particles{{.tx = 0.05, .ty = 0.05, .qop = 1 / (2.5 * GeV)},
+                                          {.tx = -0.05, .ty = 0.05, .qop = 1 / (6 * GeV)}};
+  UpstreamTest test(detector, particles);
+  CHECK(test.find(detector.ut_hits(particles)).size() == 2);
+  test.algorithm.crowded_hits = 1;
+  REQUIRE(test.find(detector.ut_hits(particles)).size() == 1);
+  CHECK(test.algorithm.upstream_tracks.velo_track[0] == 1);
+}
+
+TEST_CASE("the sum of two UT keys never misses a strip that reaches the query, and gives its distance") {
+  Random random{1};
+  const auto between = [&](double low, double high) {
+    return static_cast<float>(low + (high - low) * random.uniform());
+  };
+  constexpr float z = 2400 * mm;
+  for (int trial = 0; trial < 10'000; ++trial) {
+    const float x = between(-900, 900);
+    const float apart = between(-60, 60);
+    const float bottom = between(-700, 600);
+    const float y = bottom + between(-100, 200);
+    const int sum = ut_key::of_hit<int>(x + apart, z, bottom, bottom + 100) + ut_key::of_query<int>(x, z, y - 5, y + 5);
+    const float gap = std::abs(y - (bottom + 50)) - 55;
+    if (gap < 0 || gap > ut_key::y_step) REQUIRE(ut_key::reaches(sum) == (gap < 0));
+    REQUIRE(to_float(ut_key::distance(sum)) * z / ut_key::steps_per_slope == Approx(std::abs(apart)).margin(0.04));
+  }
 }
 
 struct ForwardTest : Harness<FindForwardTracks> {

@@ -53,7 +53,7 @@ TEST_CASE("each particle becomes one seed with all its hits and its momentum, in
 TEST_CASE("the map of occupied millimetres loses no seed, and spares the search most of its pairs") {
   const ToySpectrometer detector{-1};
   std::vector<ToyHit> hits = detector.scifi_hits(toy_particles(21));
-  add_noise(hits, 60, 1000);
+  add_noise(hits, 70, 500);
   SeedingTest test(detector);
   const auto with_map = test.find(hits);
   const int likely_pairs = test.algorithm.pairs.size();
@@ -110,6 +110,47 @@ TEST_CASE("the seeding allows for the stated error of the alignment") {
   CHECK(test.find(hits).count({own.begin(), own.end()}) == 1);
 }
 
+TEST_CASE("the seeding skips a soft track that the magnet turns back from a wide angle") {
+  const ToySpectrometer detector{-1};
+  SeedingTest test(detector);
+  const auto hits_of = [&](double tx) { return detector.scifi_hits({{.tx = tx, .ty = 0.05, .qop = 1 / (2 * GeV)}}); };
+  CHECK(test.find(hits_of(-0.1)).size() == 1);
+  CHECK(test.find(hits_of(-0.25)).empty());
+  test.algorithm.max_soft_slope = 0.3F;
+  CHECK(test.find(hits_of(-0.25)).size() == 1);
+}
+
+TEST_CASE("a stiff seed may meet its Velo track after a hard scatter, unless that track is surely another's") {
+  const ToySpectrometer detector{-1};
+  Harness<MatchScifiSeeds> test;
+  detector.describe(test.conditions());
+  MagnetModel& magnet = test.conditions().magnet;
+  magnet.scifi.y_width = {5 * mm, 0};
+  magnet.ut_y_width_given_scifi = {1 * mm, 0};
+  const TrackState particle{.tx = 0.05, .ty = 0.05, .qop = 1 / (10 * GeV)};
+  fill_exits(test.algorithm.exits, {particle});
+  ScifiSeeds& seeds = test.rows(test.algorithm.seeds, 2);
+  const TrackState state = propagate(detector, particle, magnet.scifi.z_reference);
+  for (int seed = 0; seed < 2; ++seed) {
+    seeds.x[seed] = static_cast<float>(state.x);
+    seeds.y[seed] = static_cast<float>(state.y + seed * 50 * mm);
+    seeds.tx[seed] = static_cast<float>(state.tx);
+    seeds.signed_inverse_p[seed] = 0.1F;
+    seeds.velo_track[seed] = none;
+  }
+  const auto match_count = [&] {
+    REQUIRE(test.run() == Outcome::done);
+    return test.algorithm.seed_matches.size();
+  };
+  REQUIRE(match_count() == 2);
+  CHECK(test.algorithm.long_ut_queries.y_variance[1] > 5 * test.algorithm.long_ut_queries.y_variance[0]);
+  seeds.velo_track[0] = 0;
+  CHECK(match_count() == 1);
+  seeds.velo_track[0] = none;
+  test.algorithm.hard_scatter_p = 11 * GeV;
+  CHECK(match_count() == 1);
+}
+
 TEST_CASE("each seed meets its own Velo track, and points at its own UT hits") {
   const ToySpectrometer detector{GENERATE(-1.F, 1.F)};
   const std::vector<TrackState> particles = toy_particles(21);
@@ -119,6 +160,7 @@ TEST_CASE("each seed meets its own Velo track, and points at its own UT hits") {
   fill_exits(test.algorithm.exits, particles);
   ScifiSeeds& seeds = test.rows(test.algorithm.seeds, 21);
   for (int seed = 0; seed < seeds.size(); ++seed) {
+    seeds.velo_track[seed] = 20 - seed;
     const TrackState state = propagate(detector, particles[20 - seed], magnet.scifi.z_reference);
     seeds.x[seed] = static_cast<float>(state.x);
     seeds.y[seed] = static_cast<float>(state.y);

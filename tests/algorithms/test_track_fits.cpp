@@ -440,6 +440,7 @@ TEST_CASE("a dead UT layer lowers the number of hits that a track needs, but not
 
 TEST_CASE("UT hits must lie within the windows, on strips that the track crosses, and be enough") {
   UtSearchTest test(1);
+  test.algorithm.window_sigmas = 4;
   const float side = GENERATE(-1.F, 1.F);
   CHECK(test.find(UtSearchTest::hits_at(side * 3.9F * mm)) == 4);
   CHECK(test.find(UtSearchTest::hits_at(side * 4.1F * mm)) == 0);

@@ -3,6 +3,7 @@
 #include "device/pv/find_primary_vertices.h"
 #include "device/velo/find_velo_tracks.h"
 #include "device/velo/fit_velo_tracks.h"
+#include "device/velo/join_velo_tracks.h"
 #include "device/velo/refit_velo_tracks.h"
 #include "input/random.h"
 #include "tests/algorithms/toy_hits.h"
@@ -46,7 +47,7 @@ struct FinderTest : Harness<FindVeloTracks> {
     std::multiset<std::vector<int>> found;
     for (int track = 0; track < algorithm.velo_candidates.size(); ++track) {
       std::vector<int> ids(algorithm.velo_candidates.hit_count[track]);
-      for (int i = 0; int& id : ids) id = algorithm.hits.id[algorithm.velo_candidates.hit[i++][track]];
+      for (int i = 0; int& id : ids) id = particle_of(algorithm.hits, algorithm.velo_candidates.hit[i++][track]);
       found.insert(ids);
     }
     return found;
@@ -109,7 +110,53 @@ void fill_tracks(Test& test, VeloTracks& tracks, const std::vector<Line>& lines)
   const VeloHits& hits = test.algorithm.hits;
   fill_hits(test.algorithm.hits, hits_of(lines));
   test.rows(tracks, static_cast<int>(lines.size()));
-  for (int hit = 0; hit < hits.size(); ++hit) tracks.hit[tracks.hit_count[hits.id[hit]]++][hits.id[hit]] = hit;
+  for (int hit = 0; hit < hits.size(); ++hit) {
+    const int track = particle_of(hits, hit);
+    tracks.hit[tracks.hit_count[track]++][track] = hit;
+  }
+}
+
+/// A particle from the origin, which turns by `kink` in y halfway between the planes 15 and 16.
+std::vector<Line> kinked(float kink) {
+  const float z = (plane_z(15) + plane_z(16)) / 2;
+  return {{0, 0, 0, 0.1F, 0, {12, 13, 14, 15}}, {0.1F * z, 0, z, 0.1F, kink, {16, 17, 18}}};
+}
+
+TEST_CASE("two pieces of a Velo track are joined if they meet at a small angle") {
+  const auto hit_counts = [](const std::vector<Line>& lines) {
+    Harness<JoinVeloTracks> test;
+    for (int module = 0; module < VeloGeometry::modules; ++module)
+      test.conditions().velo.module_z.at(module) = plane_z(module / 2);
+    VeloTracks& pieces = test.algorithm.pieces;
+    for (int index = 0; index < velo_planes; ++index) std::fill_n(pieces.hit[index].data(), lines.size(), none);
+    fill_tracks(test, pieces, lines);
+    REQUIRE(test.run() == Outcome::done);
+    const VeloTracks& joined = test.algorithm.joined_velo_candidates;
+    for (int track = 0; track < joined.size(); ++track) {
+      for (int index = 1; index < velo_planes; ++index) {
+        const int hit = joined.hit[index][track];
+        CHECK((index < joined.hit_count[track] ? hit > joined.hit[index - 1][track] : hit == none));
+      }
+    }
+    return std::vector(joined.hit_count.data(), joined.hit_count.data() + joined.size());
+  };
+  CHECK(hit_counts(kinked(10 * mrad)) == std::vector{7});
+  CHECK(hit_counts(kinked(20 * mrad)) == std::vector{4, 3});
+  std::vector<Line> beside = kinked(5 * mrad);
+  beside[1].x += 0.25F * mm;
+  CHECK(hit_counts(beside) == std::vector{4, 3});
+  CHECK(hit_counts({}).empty());
+}
+
+TEST_CASE("a Velo track leaves with the slope that it has behind a hard scatter") {
+  Harness<FitVeloTracks> test;
+  fill_tracks(test, test.algorithm.tracks, {{0, 0, 0, 0.1F, 0, {12, 13, 14, 15, 16, 17}}});
+  for (int hit = 4; hit < 6; ++hit) test.algorithm.hits.point[hit].y = 10 * mrad * (plane_z(12 + hit) - plane_z(15));
+  REQUIRE(test.run() == Outcome::done);
+  CHECK(test.algorithm.velo_exits.ty[0] == Approx(10 * mrad).margin(0.3 * mrad));
+  test.algorithm.kink_chi2 = 1e6;
+  REQUIRE(test.run() == Outcome::done);
+  CHECK(test.algorithm.velo_exits.ty[0] < 9 * mrad);
 }
 
 TEST_CASE("the Velo fit ends nearest the beam, and only forward tracks leave for the magnet") {
@@ -164,6 +211,9 @@ TEST_CASE("the refit of a fast track has the errors of a straight line, and that
 }
 
 struct VertexTest : Harness<FindPrimaryVertices> {
+  /// A network without weights gives even odds.
+  VertexTest() { algorithm.min_probability = 0.4F; }
+
   void add_tracks(int count, float x, float z) {
     constexpr double error = 30 * um;
     VeloStates& states = algorithm.states;
@@ -202,6 +252,30 @@ TEST_CASE("primary vertices are found where their tracks meet, even 3 mm apart")
   }
   test.limit(test.vertices, 2);
   CHECK(test.run() == Outcome::overflow);
+}
+
+TEST_CASE("a network judges the small vertices beside larger ones, but not those in the gas cell") {
+  VertexTest test;
+  test.algorithm.max_gas_z_error = 8 * mm;
+  const std::array<float, 5> z{-450, -430, -100, 0, 8};
+  const std::array<int, 5> tracks{40, 10, 10, 60, 10};
+  for (int i = 0; i < 5; ++i) test.add_tracks(tracks.at(i), 0, z.at(i));
+  for (int track = 120; track < 123; ++track) test.algorithm.states.cov_position_slope[track] = 1e-6F;
+  REQUIRE(test.run() == Outcome::done);
+  CHECK(test.vertices.size() == 5);
+
+  const VertexFeatures& features = test.algorithm.vertex_features;
+  REQUIRE(features.size() == 1);
+  CHECK(features.z[0] == Approx(8).margin(0.3));
+  // Its tracks, the backward share, and the neighbours before and behind.
+  const std::array<std::pair<int, double>, 6> expected{
+      {{0, std::log(10)}, {4, 0.3}, {7, std::log(61)}, {8, std::log(8.1)}, {9, 0}, {10, std::log(50.1)}}};
+  for (const auto& [feature, value] : expected) CHECK(features.value[feature][0] == Approx(value).margin(0.1));
+
+  test.weights(test.algorithm.network).output_bias = -3;
+  REQUIRE(test.run() == Outcome::done);
+  REQUIRE(test.vertices.size() == 4);
+  CHECK(test.vertices.z[3] == Approx(0).margin(0.3));
 }
 
 TEST_CASE("primary vertices are sought on the tilted beam") {

@@ -6,8 +6,10 @@
 
 #include "device/conditions/velo_geometry.h"
 #include "device/event_model/hits.h"
+#include "device/event_model/lhcb_id.h"
 #include "device/primitives/bins.h"
 #include "device/tracking/scifi_key.h"
+#include "device/tracking/ut_key.h"
 #include "device/velo/pseudo_phi.h"
 #include "tests/support/catch.h"
 
@@ -34,11 +36,15 @@ void sort_into_bins(std::vector<ToyHit>& toys, Hits& hits, Bin bin) {
   }
 }
 
+/// The particle of a Velo hit, whose ID also holds its plane.
+inline int particle_of(const VeloHits& hits, int hit) { return static_cast<std::int16_t>(hits.id[hit]); }
+
 inline void fill_hits(VeloHits& hits, std::vector<ToyHit> toys) {
   using Axis = VeloHits::PseudoPhiAxis;
   sort_into_bins(toys, hits,
                  [](const ToyHit& hit) { return hit.group * Axis::bins + bin_of<Axis>(pseudo_phi_of(hit.x, hit.y)); });
   for (int hit = 0; hit < hits.size(); ++hit) {
+    hits.id[hit] = toys[hit].group << lhcb_id::velo_plane_shift | static_cast<std::uint16_t>(toys[hit].id);
     hits.point[hit] = {toys[hit].x, toys[hit].y, toys[hit].z, pseudo_phi_of(toys[hit].x, toys[hit].y)};
   }
 }
@@ -53,7 +59,9 @@ inline void fill_hits(UtHits& hits, std::vector<ToyHit> toys) {
     hits.y_begin[hit] = toys[hit].y - half_strip;
     hits.y_end[hit] = toys[hit].y + half_strip;
     hits.strip[hit] = {hits.x0[hit], hits.z0[hit], hits.y_begin[hit], hits.y_end[hit]};
+    hits.key[hit] = ut_key::of_hit<int>(hits.x0[hit], hits.z0[hit], hits.y_begin[hit], hits.y_end[hit]);
   }
+  std::fill_n(&hits.key[hits.size()], ut_key::padding, 0);
 }
 
 inline void fill_hits(ScifiHits& hits, std::vector<ToyHit> toys) {

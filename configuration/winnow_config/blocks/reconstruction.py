@@ -16,6 +16,7 @@ from winnow_config.algorithms import (
     FindVeloTracks,
     FitLongTracks,
     FitVeloTracks,
+    JoinVeloTracks,
     MatchScifiSeeds,
     MonitorModules,
     MonitorVertices,
@@ -40,7 +41,8 @@ class Velo:
 
 def reconstruct_velo(*, gas_cell: bool = False) -> Velo:
     hits = DecodeVelo().velo_hits
-    tracks = SelectVeloTracks(hits, FindVeloTracks(hits).velo_candidates).velo_tracks
+    candidates = JoinVeloTracks(hits, FindVeloTracks(hits).velo_candidates).joined_velo_candidates
+    tracks = SelectVeloTracks(hits, candidates).velo_tracks
     fit = FitVeloTracks(hits, tracks)
     # Tracks from the gas cell are flat and come from far away, so their z is vague.
     vertices = FindPrimaryVertices(fit.velo_states, max_gas_z_error=(8 if gas_cell else 0) * mm).primary_vertices
@@ -90,10 +92,12 @@ def reconstruct_all_tracks(velo: Velo, *, use_ut: bool = True) -> AllTracks:
         upstream = FindUpstreamTracks(velo.exits, ut_hits).upstream_tracks
         # The networks judge these tracks later, so the cuts can be loose.
         forward = FindForwardTracks(
-            velo.exits, upstream, scifi_hits, momentum_sigmas=2.8, window_sigmas=4.5, max_chi2=90
+            velo.exits, upstream, scifi_hits, momentum_sigmas=2.8, ut_slope_sigmas=1.5, max_chi2=90
         ).long_tracks
     seeds = FindScifiSeeds(scifi_hits, forward).scifi_seeds
-    match = MatchScifiSeeds(velo.exits, seeds)
+    # Only the UT can confirm a hard scatter.
+    windows: dict[str, Any] = {} if use_ut else {"hard_scatter_chi2": 0}
+    match = MatchScifiSeeds(velo.exits, seeds, **windows)
     answers = FindUtHits(match.long_ut_queries, ut_hits, name="find_long_ut_hits").ut_answers if use_ut else None
     # Without the UT's word, many true matches stay in doubt.
     cuts: dict[str, Any] = {} if use_ut else {"min_probability": 0.14}

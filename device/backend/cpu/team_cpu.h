@@ -134,7 +134,7 @@ class Team {
   template <class Keys, class Begins, class Places, class Spare>
   int sort(int n, const Keys& keys, int key_count, Begins&& begins, Places&& places, Spare&& /*spare*/) const {
     for (int key = 0; key < key_count; ++key) begins[key] = 0;
-    for (int i = 0; i < n; ++i) places[i] = begins[keys[i]]++;
+    sweep(0, n, [&](Lanes items) { items.for_each([&](int i) { places[i] = begins[keys[i]]++; }); });
     Ints sums = 0;
     Ints most = 0;
     int key = 0;
@@ -149,7 +149,10 @@ class Team {
       sum += std::exchange(begins[key], sum);
     }
     begins[key_count] = n;
-    for (int i = 0; i < n; ++i) places[i] += begins[keys[i]];
+    int item = 0;
+    for (; item + lane_count <= n; item += lane_count)
+      store_lanes(&places[item], load_lanes(&places[item]) + gather(begins, load_lanes(&keys[item])));
+    for (; item < n; ++item) places[item] += begins[keys[item]];
     return fullest;
   }
 

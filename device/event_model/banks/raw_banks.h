@@ -7,6 +7,7 @@
 
 #include "device/backend/portability.h"
 #include "device/event_model/detector.h"
+#include "device/event_model/table.h"
 
 namespace winnow {
 
@@ -42,6 +43,8 @@ class RawBank {
     WINNOW_ASSERT(index >= 0 && index < count<Word>());
     return reinterpret_cast<const Word*>(body_)[index];
   }
+  /// The body's 32-bit words, for `gather`.
+  WINNOW_HOST_DEVICE Column<const int> words() const { return {reinterpret_cast<const int*>(body_), count<int>()}; }
 
  private:
   const std::byte* body_;

@@ -67,8 +67,11 @@ def test_a_configuration_keeps_every_setting(winnow, release, tmp_path):
     new, said = saved_settings(winnow, release, tmp_path, "--configuration", release / "accepted.mdf.config.json")
     assert old["properties"].items() <= new["properties"].items()
     assert new["properties"]["find_primary_vertices.min_tracks"] == 5
-    for key in ("sequence", "lines", "routing_bits", "system_bits", "parameters"):
+    for key in ("sequence", "lines", "routing_bits", "system_bits"):
         assert new[key] == old[key]
+    for file, content in old["parameters"].items():
+        if not file.startswith("network_"):
+            assert new["parameters"][file] == content
     assert said == ""
 
 
@@ -97,18 +100,29 @@ FIRST_INPUTS = {
     "downstream_tracks": "log_inverse_p log_ut_radius2 shift_pull pointing_pull slope_pull y_pull ut_hits ut_chi x_chi "
     "y_chi x_hits stereo_hits log_event_hits log_x",
 }
+LATER_NETWORKS = {"vertices"}
 
 
-def test_a_network_keeps_its_weights_and_ignores_newer_inputs(build, release, tmp_path):
+@pytest.mark.parametrize("option", ["--parameters", "--configuration"])
+def test_a_network_keeps_its_weights_and_ignores_newer_inputs(build, release, tmp_path, option):
     cpu = build("cpu")
-    new, _ = saved_settings(cpu, release, tmp_path, "--parameters", release / "parameters")
+    if option == "--parameters":
+        source = release / "parameters"
+        old_files = {path.name: json.loads(path.read_text()) for path in source.iterdir()}
+    else:
+        source = release / "accepted.mdf.config.json"
+        old_files = json.loads(source.read_text())["parameters"]
+    new_files = saved_settings(cpu, release, tmp_path, option, source)[0]["parameters"]
     for network in json.loads(cpu("examples", "--list").stdout):
-        file = f"network_{network['name']}.json"
+        if network["name"] in LATER_NETWORKS:
+            continue
+        old, new = (files[f"network_{network['name']}.json"] for files in (old_files, new_files))
         names = FIRST_INPUTS.get(network["name"], " ".join(network["inputs"])).split()
-        old = json.loads((release / "parameters" / file).read_text())["weights"]
-        for old_unit, unit in zip(old, new["parameters"][file]["weights"], strict=True):
+        for old_unit, unit in zip(old["weights"], new["weights"], strict=True):
             weights = dict(zip(names, old_unit, strict=True))
             assert unit == pytest.approx([weights.get(name, 0) for name in network["inputs"]], rel=1e-6)
+        for key in ("biases", "output_weights", "output_bias"):
+            assert new[key] == pytest.approx(old[key], rel=1e-6)
 
 
 def test_a_report_is_compared(winnow, release):

@@ -79,7 +79,9 @@ def test_photons_are_found_and_make_the_pi0(build, simulated, tmp_path, sequence
 
 def test_electrons_are_identified_and_bremsstrahlung_narrows_the_jpsi(build, tmp_path):
     build("cpu")("simulate", "--process", "b2jpsieek", "-n", 400, "--seed", 900, "--output-file", tmp_path / "a.mdf")
-    tables = build("cpu").report(tmp_path, "check", "--mdf", tmp_path / "a.mdf")["physics"]["tables"]
+    # The tuned threshold moves with the rates of the other lines.
+    threshold = ["--set", "Hlt1TrackElectronMVA.min_curve_pt=2000"]
+    tables = build("cpu").report(tmp_path, "check", "--mdf", tmp_path / "a.mdf", *threshold)["physics"]["tables"]
     assert tables["electron_id"]["electrons"]["identified"]["value"] > 0.9
     bare, recovered = (tables["mass_peaks"][name] for name in ("Jpsi_ee", "Jpsi_ee_recovered"))
     assert recovered["resolution"]["value"] < 0.8 * bare["resolution"]["value"]

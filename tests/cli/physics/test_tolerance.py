@@ -136,7 +136,8 @@ def test_scifi_modules_that_are_slightly_off_cost_the_lines_little(cpu, tmp_path
     def fired(*options):
         path = tmp_path / "events.mdf"
         cpu("simulate", "--process", "b2kstmumu", "--pile-up", 2, "-n", 300, "--output-file", path, *options)
-        return cpu.report(tmp_path, "--mdf", path)["lines"]
+        # At its tuned threshold, the line fires too seldom to measure.
+        return cpu.report(tmp_path, "--mdf", path, "--set", "Hlt1TrackMVA.min_curve_pt=2000")["lines"]
 
     before, after = fired(), fired("--move", "scifi_module:all:x=~0.2")
     for line in ("Hlt1TrackMVA", "Hlt1TwoTrackMVA"):
@@ -145,6 +146,6 @@ def test_scifi_modules_that_are_slightly_off_cost_the_lines_little(cpu, tmp_path
 
 def test_the_alignment_error_finds_tracks_among_modules_that_are_far_off(simulate, check):
     steps = ["find_forward_tracks", "find_scifi_seeds", "match_scifi_seeds", "fit_long_tracks"]
-    settings = [part for step in steps for part in ("--set", f"{step}.scifi_alignment_error=0.6")]
-    moved = simulate("--move", "scifi_module:all:x=~0.6")
+    settings = [part for step in steps for part in ("--set", f"{step}.scifi_alignment_error=0.8")]
+    moved = simulate("--move", "scifi_module:all:x=~0.8")
     assert figure(check(moved, *settings), "long_efficiency") > 0.8 > 0.6 > figure(check(moved), "long_efficiency")
