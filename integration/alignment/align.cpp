@@ -92,6 +92,7 @@ class Aligner {
   AlignmentReport run() {
     look_at_start();
     approach();
+    reach_outer_modules();
     for (int pass = 0; pass < max_fine_passes && !report_.has_settled; ++pass)
       report_.has_settled = is_within(improve({.records = records_}, MovementFit::Priors::fitted), settled_step);
     const auto is_near_end = [](double step, double settled) { return step < unsettled_factor * settled; };
@@ -133,6 +134,15 @@ class Aligner {
         slack.at(tracker) =
             std::clamp(slack_per_step * step.at(tracker), fastest_fall * slack.at(tracker), slack.at(tracker));
     }
+  }
+
+  /// The quiet events have too few tracks in the SciFi's outer modules, which may still be as far off as the others
+  /// were.
+  void reach_outer_modules() {
+    constexpr std::size_t scifi = 2;
+    if (report_.events < small_sample) return;
+    for (double slack = report_.passes.front().step[scifi]; slack > usual_slack[scifi]; slack /= 2)
+      improve({{0, 0, slack}, records_, ordinary_clusters}, MovementFit::Priors::fitted);
   }
 
   Slack improve(const PassSettings& pass, MovementFit::Priors priors) {

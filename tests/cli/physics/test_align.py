@@ -9,7 +9,7 @@ import pytest
 from browser import drawn
 from manual import example
 
-EVENTS = 250
+EVENTS = 1200
 # Quiet events need fewer passes.
 SAMPLE = ["--pile-up", 3, "-n", EVENTS]
 HALF_SHIFT, BEAM, DEAD_SENSOR, HOT_CELL = 0.12, {"x": 0.4, "y": -0.3}, 81, 0x48808
