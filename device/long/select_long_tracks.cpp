@@ -100,7 +100,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
     const Ints dead_ut_layers = from_ut(answers.dead_layers);
     const Floats signed_inverse_p = match.load(matches.signed_inverse_p);
     // An electron that has radiated bends more behind that point than before it, which shows in these signs.
-    const auto outward = [&](Floats pull) { return select(signed_inverse_p < 0.F, -pull, pull); };
+    const auto outward = [&](Floats pull) { return with_sign_of(pull, signed_inverse_p); };
     const Floats last_z = gather(exits.last_z, exit);
     const Floats ut_shift_pull = from_ut(answers.shift) / sqrt(match.load_or_first(queries.shift_variance));
     const Floats ut_y_pull = from_ut(answers.y_shift) / sqrt(match.load_or_first(queries.y_variance));

@@ -39,18 +39,14 @@ struct VeloTrackJoiner : Kernel<JoinVeloTracks> {
     return Outcome::done;
   }
 
-  WINNOW_DEVICE Ints hit_of(Ints piece, Ints index) const {
-    return gather(pieces.hit.all(), index * pieces.hit.stride() + piece);
-  }
-
   WINNOW_DEVICE void find_upper_piece(Lanes row) const {
     const Ints piece = min(row.index(), Ints{row.end - 1});
     const Ints last = gather(pieces.hit_count, piece) - 1;
-    VeloLine lower =
-        line_through(points_of(hits, hit_of(piece, last - lever_hits)), points_of(hits, hit_of(piece, last)));
+    VeloLine lower = line_through(points_of(hits, hit_of(pieces, piece, last - lever_hits)),
+                                  points_of(hits, hit_of(pieces, piece, last)));
     // This line goes on from its upper hit.
     lower.inverse_lever = -lower.inverse_lever;
-    const Ints plane = plane_of(hits, hit_of(piece, last)) + 1;
+    const Ints plane = plane_of(hits, hit_of(pieces, piece, last)) + 1;
     // The χ² of a hit is 1 after the largest kink.
     const VeloSearch search(hits, *velo_geometry, *beamline,
                             {sqrt(max_miss_chi2) * hit_error, kink_per_slope, least_kink});
@@ -60,7 +56,8 @@ struct VeloTrackJoiner : Kernel<JoinVeloTracks> {
     if (!any(upper != none)) return;
 
     const Ints other = max(upper, 0);
-    const VeloLine line = line_through(points_of(hits, hit_of(other, lever_hits)), points_of(hits, hit_of(other, 0)));
+    const VeloLine line =
+        line_through(points_of(hits, hit_of(pieces, other, lever_hits)), points_of(hits, hit_of(pieces, other, 0)));
     const Floats kink_x = line.tx - lower.tx;
     const Floats kink_y = line.ty - lower.ty;
     const Floats kink2 = fma(kink_x, kink_x, kink_y * kink_y);
@@ -86,10 +83,10 @@ struct VeloTrackJoiner : Kernel<JoinVeloTracks> {
     track.store(joined_velo_candidates.dead_planes, 0);
     for (int index = 0, longest = highest(count); index < velo_planes; ++index) {
       const Mask is_upper = index >= lower_count && upper != none;
-      track.store(joined_velo_candidates.hit[index],
-                  index < longest
-                      ? hit_of(select(is_upper, upper, lower), select(is_upper, index - lower_count, Ints{index}))
-                      : Ints{none});
+      track.store(joined_velo_candidates.hit[index], index < longest
+                                                         ? hit_of(pieces, select(is_upper, upper, lower),
+                                                                  select(is_upper, index - lower_count, Ints{index}))
+                                                         : Ints{none});
     }
   }
 };

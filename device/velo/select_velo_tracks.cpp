@@ -57,22 +57,19 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
     return Outcome::done;
   }
 
-  WINNOW_DEVICE Ints hit_of(Ints track, Ints index) const {
-    return gather(candidates.hit.all(), index * candidates.hit.stride() + track);
-  }
-
   WINNOW_DEVICE DeadPlanes dead_planes_of(Ints track) const {
     const DeadSensors dead(hits, *velo_geometry);
     DeadPlanes found;
     if (!dead.exist()) return found;
     const Ints last_index = gather(candidates.hit_count, track) - 1;
-    const VeloLine line = line_through(points_of(hits, hit_of(track, last_index)), points_of(hits, hit_of(track, 0)));
+    const VeloLine line = line_through(points_of(hits, hit_of(candidates, track, last_index)),
+                                       points_of(hits, hit_of(candidates, track, 0)));
     Ints with_hit = 0;
     for (int index = 0, longest = highest(last_index); index <= longest; ++index)
-      with_hit = with_hit | Ints{1} << plane_of(hits, hit_of(track, min(Ints{index}, last_index)));
+      with_hit = with_hit | Ints{1} << plane_of(hits, hit_of(candidates, track, min(Ints{index}, last_index)));
 
-    const Ints first_plane = plane_of(hits, hit_of(track, 0));
-    const Ints last_plane = plane_of(hits, hit_of(track, last_index));
+    const Ints first_plane = plane_of(hits, hit_of(candidates, track, 0));
+    const Ints last_plane = plane_of(hits, hit_of(candidates, track, last_index));
     for (int plane = 0; plane < velo_planes; ++plane) {
       const Mask is_dead = (with_hit >> plane & 1) == 0 && dead.are_crossed(plane, line);
       found.below = select(plane < first_plane, select(is_dead, found.below + 1, Ints{0}), found.below);
@@ -85,7 +82,7 @@ struct VeloTrackSelector : Kernel<SelectVeloTracks> {
   WINNOW_DEVICE void classify(Lanes row) const {
     const Ints track = row.load_or_first(velo_features.track);
     const Ints count = gather(candidates.hit_count, track);
-    const auto hit_at = [&](Ints index) { return hit_of(track, index); };
+    const auto hit_at = [&](Ints index) { return hit_of(candidates, track, index); };
     const DeadPlanes dead = dead_planes_of(track);
     const Ints first_plane = plane_of(hits, hit_at(0));
     const Ints last_plane = plane_of(hits, hit_at(count - 1));

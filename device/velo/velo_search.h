@@ -5,6 +5,7 @@
 
 #include "device/conditions/velo_geometry.h"
 #include "device/event_model/lhcb_id.h"
+#include "device/event_model/tracks.h"
 #include "device/primitives/bins.h"
 #include "device/tracking/velo_points.h"
 #include "device/velo/pseudo_phi.h"
@@ -31,6 +32,11 @@ struct VeloMatch {
   Ints hit;
   Floats chi2;
 };
+
+/// A track's hit with this number, counted in rising z.
+WINNOW_DEVICE inline Ints hit_of(const VeloTracks& tracks, Ints track, Ints index) {
+  return gather(tracks.hit.all(), index * tracks.hit.stride() + track);
+}
 
 WINNOW_DEVICE inline Ints plane_of(const VeloHits& hits, Ints hit) {
   return gather(hits.id, hit) >> lhcb_id::velo_plane_shift & lhcb_id::velo_plane_mask;
