@@ -60,6 +60,7 @@ def declarations_of_headers(path: Path) -> frozenset[Declaration]:
 class Source:
     path: Path
     private: set[Declaration]
+    defined: set[str]  # also the public names, of which a program may choose between two definitions
     visible: set[Declaration]
     called: set[str]
     leaks: bool  # whether it defines a macro or uses a whole namespace
@@ -73,6 +74,7 @@ class Source:
         return cls(
             path,
             private={it for it in own if it[0] not in public_names} | set(declarations(unnamed)),
+            defined={name for name, line in own if not line.startswith("using ")},
             visible=own | of_headers,
             called=set(re.findall(r"(?<![\w.:>])(\w+)\(", text)),
             leaks=bool(re.search(r"^(#define|using namespace) ", text, re.MULTILINE)),
@@ -84,7 +86,9 @@ class Source:
         return bool(names & other.called) or any(name in names for name, _ in other.visible)
 
     def may_join(self, other: "Source") -> bool:
-        return not (other.leaks or self.leaks or other.disturbs(self) or self.disturbs(other))
+        if self.leaks or other.leaks or self.defined & other.defined:
+            return False
+        return not (other.disturbs(self) or self.disturbs(other))
 
 
 def group(paths: Iterable[Path]) -> list[list[Path]]:

@@ -2,9 +2,10 @@
 
 import pytest
 from conftest import results
-from mdf_files import ECAL, VELO_SUPERPIXELS, split_records, without
+from mdf_files import ECAL, TEST_DETECTOR, VELO_SUPERPIXELS, join_banks, source_of, split_banks, split_records, type_of
 
-TRUTH = (32, 33, 51)
+TRUTH = (32, 33, TEST_DETECTOR)
+GEOMETRY_RECORD = (TEST_DETECTOR, 0x7800)  # its type and source
 EVENTS = 4
 
 
@@ -33,15 +34,22 @@ def test_both_rates_are_named_and_have_a_spread(winnow, records, tmp_path):
 
 def test_only_what_the_sequence_reads_goes_up_and_little_comes_down(build, records, tmp_path):
     def costs(events, *options):
-        options = ["--sequence", "hlt1_2020", "-r", 1, "-t", 1, "--events-per-slice", EVENTS, *options]
+        options = ["--sequence", "hlt1_2020", "-r", 1, "-t", 1, "--events-per-slice", len(events), *options]
         report = build("emulated").report(tmp_path, "bench", "--mdf", "-", *options, stdin=b"".join(events))
         return {key: report["per_event"][key] for key in ("bytes_up", "bytes_down", "planned_bytes")}
 
-    needed = [without(record, VELO_SUPERPIXELS, ECAL, *TRUTH) for record in records]
+    def is_needed(bank):
+        kind = type_of(bank)
+        return kind not in (VELO_SUPERPIXELS, ECAL, *TRUTH) or (kind, source_of(bank)) == GEOMETRY_RECORD
+
+    needed = [join_banks(filter(is_needed, split_banks(record))) for record in records]
     plain = costs(records)
     assert plain == costs(needed)
     assert 0 < plain["bytes_up"] - sum(map(len, needed)) / EVENTS < 4000
-    assert plain["bytes_down"] < 3000
+    # The histograms and the modules' counters come down once for a batch.
+    alone = costs(records[:1])["bytes_down"]
+    for_event = (EVENTS * plain["bytes_down"] - alone) / (EVENTS - 1)
+    assert 0 < for_event < 200 and alone - for_event < 25_000
 
     nothing_fires = ["--set", "global_event_cut.max_clusters=1", "--output-file", tmp_path / "out.mdf"]
     assert costs(records, *nothing_fires)["bytes_down"] == plain["bytes_down"]

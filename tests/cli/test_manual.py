@@ -26,6 +26,7 @@ ELSEWHERE = {
     ("farm.md", "--monitor"): "test_monitoring.py",
     ("farm.md", "where the GPU is"): "test_offload.py",
     ("farm.md", "--make-keys"): "test_offload.py",
+    ("figures.md", "winnow align"): "test_align.py",
     ("python.md", '"""hlt1_pp with'): "test_wheel.py",
     ("python.md", "--sequence mine.py"): "test_wheel.py",
     ("python.md", "trigger_study.py"): "test_python.py",

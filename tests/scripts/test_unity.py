@@ -39,3 +39,9 @@ def test_files_with_other_names_or_the_same_alias_compile_as_one(tmp_path):
 )
 def test_files_whose_names_could_meet_stay_apart(tmp_path, one, other):
     assert len(units_of(tmp_path, one, other)) == len(units_of(tmp_path, other, one)) == 2
+
+
+def test_two_definitions_of_a_public_function_stay_apart(tmp_path):
+    both = [SCRIPT.parents[1] / f"integration/monitoring/endpoint_{name}.cpp" for name in ("absent", "prometheus")]
+    listed = subprocess.check_output([sys.executable, SCRIPT, tmp_path / "unit", *both], text=True)
+    assert listed.strip().split(";") == list(map(str, both))
