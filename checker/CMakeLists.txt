@@ -9,18 +9,22 @@ winnow_library(checker
     statistics/curves.cpp
     statistics/figures.cpp
     statistics/residuals.cpp
+    statistics/threshold_grid.cpp
     statistics/threshold_search.cpp
     survey/survey.cpp
     transfer.cpp
     truth/matching.cpp
+    truth/signal.cpp
     truth/true_photons.cpp
     truth/truth.cpp
     validators/categories.cpp
     validators/electron_tally.cpp
+    validators/flow_tally.cpp
     validators/large_clusters.cpp
     validators/mass_tally.cpp
     validators/momentum_tally.cpp
     validators/muon_tally.cpp
+    validators/offline_candidates.cpp
     validators/photon_tally.cpp
     validators/signal_tally.cpp
     validators/track_tally.cpp

@@ -35,7 +35,8 @@ void refuse_other_ut_ids(std::span<const checker::TrueParticle> particles, const
 
 }  // namespace
 
-Checker::Checker(SequenceProducts products) : products_(products), signal_(products.lines) {
+Checker::Checker(const SequenceProducts& products)
+    : products_(products), signal_(products.lines), flows_(products.flows), offline_(products.lines) {
   if (products.velo_tracks) tracks_.emplace_back(TrackType::velo);
   if (products.upstream_tracks) tracks_.emplace_back(TrackType::upstream);
   if (products.seeds) tracks_.emplace_back(TrackType::seed);
@@ -45,8 +46,8 @@ Checker::Checker(SequenceProducts products) : products_(products), signal_(produ
 
 void Checker::add(std::span<const Bank> banks, const ReconstructedEvent& event, const Conditions& conditions,
                   bool passed_event_cut) {
-  const std::vector<TreeParticle> signal = has_menu() ? checker::read_signal(banks) : std::vector<TreeParticle>{};
-  if (!passed_event_cut && signal.empty()) return;
+  const bool has_signal = has_menu() && !checker::read_signal(banks).empty();
+  if (!passed_event_cut && !has_signal) return;
   const bool reads_scifi = products_.seeds || products_.long_tracks;
   const checker::EventTruth truth(banks, reads_scifi ? &conditions.scifi : nullptr);
   refuse_other_ut_ids(truth.particles, conditions.ut);
@@ -64,7 +65,7 @@ void Checker::add(std::span<const Bank> banks, const ReconstructedEvent& event, 
   if (passed_event_cut && products_.photons) {
     if (const auto tree = read_particle_tree(banks)) photons_.add(*tree, event, conditions.ecal);
   }
-  if (!signal.empty()) signal_.add(checker::SignalTracks(signal, truth, event.tracks), event);
+  if (has_signal) signal_.add(checker::FoundSignal(banks, truth, event, conditions.ecal), event);
 }
 
 void Checker::add_tracks(checker::TrackTally& tally, const checker::Matching& matching, std::span<const Bank> banks) {
@@ -85,6 +86,8 @@ void Checker::merge(const Checker& other) {
   vertices_.merge(other.vertices_);
   masses_.merge(other.masses_);
   signal_.merge(other.signal_);
+  for (std::size_t i = 0; i < flows_.size(); ++i) flows_[i].merge(other.flows_.at(i));
+  offline_.merge(other.offline_);
   known_velo_hits_.merge(other.known_velo_hits_);
 }
 
@@ -102,6 +105,11 @@ std::vector<std::string> Checker::warnings() const {
         "see decode_velo.prefer_retina",
         100 * known / all));
   }
+  if (!flows_.empty() && signal_.is_empty())
+    lines.emplace_back("no event has a signal, so there is no flow; make some with winnow simulate --decay");
+  if (const std::int64_t all = products_.offline_candidates; offline_.count() != all)
+    lines.push_back(
+        fmt::format("the input has the events of {} offline candidates, and their file has {}", offline_.count(), all));
   return lines;
 }
 
@@ -119,6 +127,8 @@ checker::Summary Checker::summary() const {
   if (products_.primary_vertices) vertices_.summarise(summary);
   if (products_.long_tracks) masses_.summarise(summary);
   if (has_menu()) signal_.summarise(summary);
+  for (const checker::FlowTally& flow : flows_) flow.summarise(summary);
+  if (products_.offline_candidates != 0) offline_.summarise(summary);
   summary.headlines.emplace_back("malformed_tracks", malformed.figure());
   return summary;
 }

@@ -6,9 +6,11 @@
 #include <vector>
 
 #include "checker/validators/electron_tally.h"
+#include "checker/validators/flow_tally.h"
 #include "checker/validators/mass_tally.h"
 #include "checker/validators/momentum_tally.h"
 #include "checker/validators/muon_tally.h"
+#include "checker/validators/offline_candidates.h"
 #include "checker/validators/photon_tally.h"
 #include "checker/validators/signal_tally.h"
 #include "checker/validators/track_tally.h"
@@ -33,17 +35,25 @@ struct SequenceProducts {
   bool photons = false;
   /// The names of its lines, the error line included.
   std::span<const std::string> lines;
+  /// An empty tally for each line whose flow is wanted.
+  std::vector<checker::FlowTally> flows;
+  /// How many offline candidates are to be judged.
+  std::int64_t offline_candidates = 0;
 };
 
 class Checker {
  public:
   /// The names of the lines must outlive the checker.
-  explicit Checker(SequenceProducts products);
+  explicit Checker(const SequenceProducts& products);
 
   /// Throws std::runtime_error, and counts nothing, if the event's truth is absent or bad. An event that failed the
   /// event cut counts only for the lines' efficiencies.
   void add(std::span<const Bank> banks, const ReconstructedEvent& event, const Conditions& conditions,
            bool passed_event_cut = true);
+  void add_flow(int flow, int stages_passed) { flows_.at(flow).add(stages_passed); }
+  void add_offline(const checker::OfflineCandidates::OfEvent& candidates, const ReconstructedEvent& event) {
+    offline_.add(candidates, event);
+  }
 
   /// Adds the counts of a checker for the same products. The result does not depend on how the events were shared out.
   void merge(const Checker& other);
@@ -53,6 +63,7 @@ class Checker {
   template <class Archive>
   void serialize(Archive& archive);
 
+  bool has_seen_signal() const { return !signal_.is_empty() || products_.offline_candidates != 0; }
   /// Signs that the figures mean nothing, one line each.
   std::vector<std::string> warnings() const;
   std::string tables() const { return summary().text(); }
@@ -74,6 +85,8 @@ class Checker {
   checker::VertexTally vertices_;
   checker::MassTally masses_;
   checker::SignalTally signal_;
+  std::vector<checker::FlowTally> flows_;
+  checker::OfflineTally offline_;
   /// The share of the hits on Velo tracks that the truth knows.
   checker::Ratio known_velo_hits_;
 };

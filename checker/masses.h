@@ -25,9 +25,6 @@ inline constexpr Kind jpsi = pdg::particle_with(443);
 inline constexpr Kind b0 = pdg::particle_with(511);
 inline constexpr Kind b_plus = pdg::particle_with(521);
 inline constexpr Kind bs = pdg::particle_with(531);
-
-/// The signal parents that fly before they decay.
-inline constexpr std::array long_lived{k_short, lambda, d0, ds, b0, b_plus, bs};
 }  // namespace kind
 
 }  // namespace winnow::checker

@@ -14,7 +14,8 @@ namespace winnow {
 template <class Archive>
 void Checker::serialize(Archive& archive) {
   for (checker::TrackTally& tally : tracks_) archive(tally);
-  archive(momentum_, muons_, electrons_, photons_, vertices_, masses_, signal_, known_velo_hits_);
+  archive(momentum_, muons_, electrons_, photons_, vertices_, masses_, signal_, offline_, known_velo_hits_);
+  for (checker::FlowTally& tally : flows_) archive(tally);
 }
 
 std::string Checker::packed() const {

@@ -17,6 +17,7 @@ winnow_library(input
     field/propagation.cpp
     generator/collisions.cpp
     generator/decay_channels.cpp
+    generator/decay_descriptor.cpp
     generator/decay_kinematics.cpp
     generator/decay_table.cpp
     generator/decays.cpp

@@ -101,10 +101,13 @@ struct NewInputs {
   std::size_t count;
 };
 /// A file's later places come first.
-constexpr std::array new_inputs{
-    NewInputs{"network_downstream_tracks.json", 14, 6}, NewInputs{"network_long_tracks.json", 18, 10},
-    NewInputs{"network_long_tracks.json", 14, 9}, NewInputs{"network_long_tracks_without_ut.json", 18, 10},
-    NewInputs{"network_long_tracks_without_ut.json", 14, 9}};
+constexpr std::array new_inputs{NewInputs{"network_downstream_tracks.json", 14, 6},
+                                NewInputs{"network_long_tracks.json", 18, 10},
+                                NewInputs{"network_long_tracks.json", 14, 9},
+                                NewInputs{"network_long_tracks_without_ut.json", 18, 10},
+                                NewInputs{"network_long_tracks_without_ut.json", 14, 9},
+                                NewInputs{"network_two_track.json", 8, 5},
+                                NewInputs{"network_two_track.json", 5, 1}};
 
 /// A network of version 1 keeps its output, with weights of 0 for the inputs that it did not have.
 json in_newest_version(std::string_view name, json content) {

@@ -42,6 +42,7 @@ add_library(winnow_tasks STATIC
   job/simulation.cpp
   job/sinks/dump.cpp
   job/sinks/event_display.cpp
+  job/sinks/signal_flow.cpp
   job/sinks/truth_check.cpp
   job/trigger_run.cpp
   training/examples.cpp
@@ -49,8 +50,11 @@ add_library(winnow_tasks STATIC
   training/model_tuning.cpp
   training/sample_survey.cpp
   training/study.cpp
+  training/movable_cuts.cpp
+  training/threshold_report.cpp
   training/threshold_scan.cpp
-  training/threshold_tuning.cpp)
+  training/threshold_tuning.cpp
+  training/tuning_samples.cpp)
 target_link_libraries(winnow_tasks PUBLIC winnow_integration PRIVATE Eigen3::Eigen)
 winnow_add_build_info(winnow_tasks)
 

@@ -15,11 +15,13 @@ winnow_library(commands
     commands/simulate.cpp
     commands/survey.cpp
     commands/thresholds.cpp
+    commands/train.cpp
     commands/tune.cpp
     compare_tables.cpp
     compared_run.cpp
     inspect_output.cpp
     options.cpp
+    python_command.cpp
     run_options.cpp
     run_printing.cpp
     text_layout.cpp

@@ -43,6 +43,7 @@ int simulate_command(const Arguments& arguments);
 int survey_command(const Arguments& arguments);
 int examples_command(const Arguments& arguments);
 int thresholds_command(const Arguments& arguments);
+int train_command(const Arguments& arguments);
 int tune_command(const Arguments& arguments);
 
 }  // namespace winnow

@@ -28,7 +28,18 @@ std::string name_of(int line, const Decisions& decisions, const std::optional<Li
 
 std::string list_of(const std::vector<SelectionReport::Part>& parts) {
   std::string text;
-  for (const auto [is_vertex, index] : parts) text += fmt::format(" {} {}", is_vertex ? "vertex" : "track", index);
+  constexpr std::array kinds{"vertex", "track", "photon"};
+  for (const auto [kind, index] : parts) text += fmt::format(" {} {}", kinds.at(kind), index);
+  return text;
+}
+
+std::string text_of(const SelectionReport::Extras& extras, const Decisions& decisions,
+                    const std::optional<LineTable>& table) {
+  std::string text = extras.empty() ? "" : "; with";
+  for (const auto& [key, value] : extras) {
+    const bool has_name = table && table->key == decisions.key && table->extra_names.contains(key);
+    text += fmt::format(" {}={}", has_name ? printable(table->extra_names.at(key)) : std::to_string(key), value);
+  }
   return text;
 }
 
@@ -65,15 +76,18 @@ void print_reports(RawEvent event, const std::optional<LineTable>& table) {
   const Decisions decisions = decisions_of(event);
   fmt::print("  configuration key: {}\n", decisions.tck);
   const SelectionReport report = decode_selection_report(event);
-  for (const auto& [id, candidates] : report.lines)
-    fmt::print("  line {}:{}\n", name_of(id, decisions, table), list_of(candidates));
-  for (int index = 0; const auto& [values, parts] : report.vertices) {
-    fmt::print("  vertex {}: x y z chi2 {}; of{}\n", index++, fmt::join(values, " "), list_of(parts));
+  const auto with = [&](const SelectionReport::Extras& extras) { return text_of(extras, decisions, table); };
+  for (const auto& [id, candidates, extras] : report.lines)
+    fmt::print("  line {}:{}{}\n", name_of(id, decisions, table), list_of(candidates), with(extras));
+  for (int index = 0; const auto& [values, parts, extras] : report.vertices) {
+    fmt::print("  vertex {}: x y z chi2 {}; of{}{}\n", index++, fmt::join(values, " "), list_of(parts), with(extras));
   }
-  for (int index = 0; const auto& [values, ids] : report.tracks) {
-    fmt::print("  track {}: z x y tx ty qop chi2/ndf ndf {}; hits {}\n", index++, fmt::join(values, " "),
-               fmt::join(ids, " "));
+  for (int index = 0; const auto& [values, ids, extras] : report.tracks) {
+    fmt::print("  track {}: z x y tx ty qop chi2/ndf ndf {}; hits {}{}\n", index++, fmt::join(values, " "),
+               fmt::join(ids, " "), with(extras));
   }
+  for (int index = 0; const auto& [values, extras] : report.photons)
+    fmt::print("  photon {}: energy x y z {}{}\n", index++, fmt::join(values, " "), with(extras));
   for (const Bank& bank : event) {
     if (bank.type == bank_type::routing_bits) print_routing_bits(bank);
     if (bank.type == bank_type::luminosity_summary) print_luminosity(bank, table);

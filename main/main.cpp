@@ -38,7 +38,8 @@ constexpr std::array commands{
     Command{"align", align_command, "fit the beam line and the trackers' alignment to ordinary events"},
     Command{"tune", tune_command, "refit the models of the magnet, the material and the ECAL's noise"},
     Command{"examples", examples_command, "write the networks' inputs with their true labels, for training"},
-    Command{"thresholds", thresholds_command, "set the lines' thresholds for a total rate"},
+    Command{"train", train_command, "train a sequence's networks on simulated events"},
+    Command{"thresholds", thresholds_command, "set the lines' thresholds for a total rate, or for a line's own"},
 };
 
 void print_help() {

@@ -74,6 +74,9 @@ std::optional<RunSettings> parse_run_settings(Task task, const Arguments& argume
   if (task != Task::bench) declare_tables_option(options, run);
   if (task == Task::run) declare_farm_options(options, run);
   if (task == Task::check) {
+    options.texts("flow", "LINE", run.flow_lines, "show where this line loses the signal; may be repeated");
+    options.text("candidates", "F.csv", run.candidates_file,
+                 "give TIS and TOS for these offline candidates; needs no truth");
     options.text("html", "F.html", run.page_file, "write a page of plots");
     options.text("overlay", "F.json", run.overlay_file, "on the --html page, also show the report of another check");
   }

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "host/system/stop.h"
 #include "integration/job/trigger_run.h"
@@ -18,17 +18,35 @@ void print_rates(const Report& report) {
   const Tally& tally = report.tally;
   std::size_t width = 40;
   for (const std::string_view line : sequence.lines) width = std::max(width, line.size());
-  const auto print_row = [&](std::string_view name, std::int64_t events) {
-    const auto fired = static_cast<double>(events);
-    const double error = std::sqrt(fired * (1 - fired / static_cast<double>(std::max<std::int64_t>(tally.events, 1))));
-    fmt::print("  {:<{}}{:>10}{:>12.1f} ± {:.1f}\n", name, width, events, report.rate_khz(fired),
-               report.rate_khz(error));
+  const auto rate = [&](std::int64_t events) {
+    return fmt::format("{:>10}{:>12.1f} ± {:.1f}", events, report.rate_khz(static_cast<double>(events)),
+                       report.rate_error_khz(events));
   };
-  fmt::print("\n{:<{}}{:>10}{:>12}\n", "Rates at 30 MHz", width + 2, "events", "kHz");
-  for (std::size_t line = 0; line < sequence.lines.size(); ++line) {
+  const auto print_row = [&](std::string_view name, std::int64_t events) {
+    fmt::print("  {:<{}}{}\n", name, width, rate(events));
+  };
+  const auto print_heading = [&](std::string_view title) {
+    fmt::print("\n{:<{}}{:>10}{:>12}\n", title, width + 2, "events", "kHz");
+  };
+  print_heading("Rates at 30 MHz");
+  for (std::size_t line = 0; line < sequence.lines.size(); ++line)
     print_row(sequence.lines[line], tally.line_events[line]);
-  }
   print_row("any line", tally.accepted);
+  if (report.checker == nullptr || tally.accepted == 0) return;
+
+  print_heading("Exclusive rates, which no other line keeps");
+  for (std::size_t line = 0; line < sequence.lines.size(); ++line) {
+    if (tally.line_events[line] > 0) print_row(sequence.lines[line], tally.exclusive_events[line]);
+  }
+  constexpr std::size_t max_overlaps = 15;
+  std::vector<std::pair<std::pair<int, int>, std::int64_t>> overlaps(tally.overlaps.begin(), tally.overlaps.end());
+  std::ranges::stable_sort(overlaps, std::greater{}, [](const auto& overlap) { return overlap.second; });
+  overlaps.resize(std::min(overlaps.size(), max_overlaps));
+  for (const auto& [pair, events] : overlaps)
+    width = std::max(width, sequence.lines[pair.first].size() + sequence.lines[pair.second].size() + 5);
+  if (!overlaps.empty()) print_heading("Largest overlaps");
+  for (const auto& [pair, events] : overlaps)
+    print_row(sequence.lines[pair.first] + " and " + sequence.lines[pair.second], events);
 }
 
 void print_results(const Report& report) {

@@ -11,6 +11,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from particle import Particle
+from particle.exceptions import MatchingIDNotFound
+from particle.lhcb.converters import LHCbName2PDGIDBiMap
 
 ROOT = Path(__file__).resolve().parents[1]
 NEUTRINOS = (12, 14, 16)
@@ -34,7 +36,9 @@ namespace winnow::pdg {{
 
 struct Particle {{
   int pid;  // positive
-  std::string_view name;
+  std::string_view name;               // as in LHCb's decay descriptors
+  std::string_view antiparticle_name;  // empty if it is its own antiparticle
+  int charge;
   double mass;          // MeV
   double width;         // MeV; 0 if stable or unknown
   double decay_length;  // cτ in mm; 0 if unknown
@@ -56,7 +60,9 @@ from typing import NamedTuple
 
 class Particle(NamedTuple):
     pid: int  # positive
-    name: str
+    name: str  # as in LHCb's decay descriptors
+    antiparticle_name: str  # empty if it is its own antiparticle
+    charge: int
     mass: float  # MeV
     width: float  # MeV; 0 if stable or unknown
     decay_length: float  # cτ in mm; 0 if unknown, infinite if stable
@@ -75,13 +81,21 @@ def is_listed(particle: Particle) -> bool:
     return bool(pid > 0 and is_free and pid < FIRST_NUCLEUS and particle.mass is not None)
 
 
+def name_of(particle: Particle) -> str:
+    try:
+        return str(LHCbName2PDGIDBiMap[particle.pdgid])
+    except MatchingIDNotFound:  # a few resonances
+        return str(particle.name)
+
+
 def rows(infinity: str) -> Iterator[tuple[int, str]]:
     """Each particle's code, and its fields as text."""
     for particle in sorted(Particle.findall(is_listed), key=lambda it: int(it.pdgid)):
         # Seven digits are more than any detector resolves. ruff writes an exponent without its plus.
         ctau = infinity if particle.ctau == math.inf else f"{particle.ctau or 0:.7g}".replace("e+", "e")
         pid = int(particle.pdgid)
-        yield pid, f'{pid}, "{particle.name}", {particle.mass or 0}, {particle.width or 0}, {ctau}'
+        names = f'"{name_of(particle)}", "{"" if particle.is_self_conjugate else name_of(particle.invert())}"'
+        yield pid, f"{pid}, {names}, {int(particle.charge or 0)}, {particle.mass or 0}, {particle.width or 0}, {ctau}"
 
 
 def files() -> dict[Path, str]:

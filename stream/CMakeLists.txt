@@ -11,6 +11,7 @@ winnow_library(stream
     objects/objects.cpp
     objects/replay.cpp
     results/beam_tally.cpp
+    results/fired_candidates.cpp
     results/histograms.cpp
     results/reconstruction.cpp
     results/reports.cpp

@@ -10,6 +10,9 @@ namespace {
 /// Few events overflow, and their plans are large.
 constexpr int max_retries_together = 16;
 
+/// The sums of a group hold every histogram, so a batch of many small requests ends early rather than have more.
+constexpr int max_groups = 128;
+
 /// The staging memory for raw banks: for each event 1.5 times the average with all detectors, and in all at least the
 /// largest event that is decoded.
 constexpr std::size_t bank_bytes_per_event = 64 << 10;
@@ -58,7 +61,7 @@ Batch::Batch(Stream& stream, Kind kind, BatchCounts& counts)
       return_blocks_(allocate_on_device(sizeof(int) * events_per_pass_)),
       states_(capacity_),
       bits_(std::size_t{1} * capacity_ * bit_layout_.words()),
-      sums_(std::size_t{1} * capacity_ * stream.frame().sums_layout.size()),
+      sums_(std::size_t{1} * std::min(capacity_, max_groups) * stream.frame().sums_layout.size()),
       return_begin_(capacity_ + 1),
       returned_(return_bytes_for(stream, capacity_)) {
   clear();
@@ -98,7 +101,7 @@ bool Batch::make_room(const MemoryNeed& need) {
 
 bool Batch::add(const EventPlanner& planner, int group) {
   const MemoryNeed& need = planner.need();
-  if (!make_room(need)) return false;
+  if (group == max_groups || !make_room(need)) return false;
   const std::size_t event = event_count_.host()[0]++;
   const std::size_t pool_offset = events_per_pass_ == 1 ? 0 : used_.pool_bytes;
   plans_.host()[event] = {.state = planner.state(), .group = group, .counts_with_overflow = kind_ == Kind::retry};

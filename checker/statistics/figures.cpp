@@ -36,6 +36,9 @@ std::string cell_text(const Figure& figure, Style style) {
   switch (style) {
     case Style::counts_and_percent:
       return fmt::format("{}/{} {:6.2f}%", figure.numerator.value_or(0), figure.denominator, 100 * value);
+    case Style::counts_and_error:
+      return fmt::format("{} +- {:.2f}", cell_text(figure, Style::counts_and_percent),
+                         100 * std::sqrt(value * (1 - value) / static_cast<double>(figure.denominator)));
     case Style::percent:
       return fmt::format("{:.2f}%", 100 * value);
     case Style::micrometres:

@@ -75,7 +75,7 @@ class Distribution {
 };
 
 /// How a figure is printed. The JSON always has fractions, mm and MeV.
-enum class Style { counts_and_percent, percent, micrometres, mev, number };
+enum class Style { counts_and_percent, counts_and_error, percent, micrometres, mev, number };
 
 struct FigureTable {
   struct Column {

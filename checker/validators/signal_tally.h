@@ -5,28 +5,21 @@
 #include <vector>
 
 #include "checker/statistics/curves.h"
-#include "checker/truth/event_truth.h"
-#include "host/truth/particle_tree.h"
+#include "checker/truth/signal.h"
 
 namespace winnow::checker {
 
-/// Which of an event's tracks are the signal's.
-class SignalTracks {
- public:
-  SignalTracks(std::span<const TreeParticle> signal, const EventTruth& truth,
-               std::span<const ReconstructedTrack> tracks);
+/// Why each line fired in an event, as seen from one decay. The last entry is for any line.
+struct LineVerdicts {
+  struct Verdict {
+    bool has_fired = false;
+    bool is_on_signal = false;
+    bool is_independent = false;
+  };
 
-  /// Whether `tracks` is not empty, and each of them matches a charged daughter of the signal.
-  bool holds(const std::vector<int>& tracks) const;
+  LineVerdicts(std::size_t line_count, const DecayObjects& decay, const ReconstructedEvent& event);
 
-  /// Whether each charged daughter could be found as a long or a downstream track with 2 < η < 5.
-  bool is_reconstructible;
-  /// The pT and the proper lifetime of the decay's parent. The lifetime is 0 for one that does not fly.
-  double parent_pt_gev = 0;
-  double parent_lifetime_ps = 0;
-
- private:
-  std::vector<bool> is_signal_;
+  std::vector<Verdict> of_line;
 };
 
 /// How often each line keeps the decay that a sample was generated for.
@@ -35,9 +28,10 @@ class SignalTally {
   /// `lines` are the names of the menu's lines, by number.
   explicit SignalTally(std::span<const std::string> lines);
 
-  void add(const SignalTracks& signal, const ReconstructedEvent& event);
+  void add(const FoundSignal& signal, const ReconstructedEvent& event);
   void merge(const SignalTally& other);
   void summarise(Summary& summary) const;
+  bool is_empty() const { return rows_.back().all_events.denominator == 0; }
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -49,10 +43,11 @@ class SignalTally {
     Ratio all_events;
     Ratio reconstructible;
     Ratio on_signal;
+    Ratio independent;
 
     template <class Archive>
     void serialize(Archive& archive) {
-      archive(all_events, reconstructible, on_signal);
+      archive(all_events, reconstructible, on_signal, independent);
     }
   };
 
@@ -62,8 +57,5 @@ class SignalTally {
   std::vector<Row> rows_;  // one for each line, and the last for any line
   Curves curves_;
 };
-
-/// The members of the signal's decay tree. There are none in minimum bias, or in a file without our own truth banks.
-std::vector<TreeParticle> read_signal(std::span<const Bank> banks);
 
 }  // namespace winnow::checker

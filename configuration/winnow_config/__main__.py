@@ -79,12 +79,13 @@ def _make_rule(target: Path, others: list[Path]) -> str:
 def _write_sources(kit: Kit, paths: list[Path], output: Path, depfile: Path | None) -> None:
     described: dict[str, tuple[Path, Description]] = {}
     files: dict[str, str] = {}
+    homes: dict[str, str] = {}
     for path in paths:
         with _one_line_errors(path):
             if path.stem in described:
                 raise ConfigurationError(f"{described[path.stem][0]} is already the sequence {path.stem}")
             described[path.stem] = path, Description(path.stem, *_read(path))
-            files |= sequence_files(described[path.stem][1])
+            files |= sequence_files(described[path.stem][1], homes)
 
     descriptions = [description for _, description in described.values()]
     catalogue = json.loads((kit.folder / "catalogue.json").read_text(encoding="utf-8"))

@@ -1,12 +1,22 @@
 """How mistakes in a sequence are reported."""
 
+import contextlib
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 
 class ConfigurationError(Exception):
     """A mistake in a sequence. The message is one line that names the algorithm or the line."""
+
+
+@contextlib.contextmanager
+def naming(owner: str) -> Iterator[None]:
+    """Puts the name of a line or a step before the message of a mistake within it."""
+    try:
+        yield
+    except ConfigurationError as error:
+        raise ConfigurationError(f"{owner}: {error}") from None
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -32,6 +32,15 @@
 #define WINNOW_VECTORISE WINNOW_NO_UNROLL
 #endif
 
+// For a large function that many generated kernels call: a CPU keeps one copy, and a GPU must inline it.
+#if defined(__CUDACC__) || defined(__HIP__)
+#define WINNOW_ONE_COPY
+#elif defined(WINNOW_CHECKED)
+#define WINNOW_ONE_COPY [[gnu::noinline]]
+#else
+#define WINNOW_ONE_COPY [[gnu::noinline, gnu::flatten]]
+#endif
+
 // States an invariant, which the emulated and sanitized builds check.
 #if defined(WINNOW_CHECKED)
 #include <cassert>

@@ -17,7 +17,10 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
   static constexpr int max_registers = 128;
 
   WINNOW_DEVICE Outcome run() const {
-    if (!electron_ids.resize(tracks.size()) || !electron_features.resize(tracks.size())) return Outcome::overflow;
+    if (!electron_ids.resize(tracks.size()) || !electron_scores.resize(tracks.size()) ||
+        !electron_features.resize(tracks.size())) {
+      return Outcome::overflow;
+    }
     const auto is_candidate = [&](Lanes track) { return measure(track) > min_energy_over_p; };
     if (!electron_features.resize(team.compact_lanes(tracks.size(), is_candidate, electron_features.track))) {
       return Outcome::overflow;
@@ -33,6 +36,7 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
     const Floats energy_over_p = energy * abs(track.load(fitted.qop));
     track.store(electron_ids.energy_over_p, energy_over_p);
     track.store(electron_ids.is_electron, Ints{0});
+    track.store(electron_scores.electron_score, 0.F);
     track.store(electron_ids.recovery, Floats{1.F});
     return energy_over_p;
   }
@@ -40,6 +44,7 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
   /// The energy of a track's bremsstrahlung, or 0. What lies straight ahead of a stiff track is its own shower.
   WINNOW_DEVICE Floats radiated_energy(Ints track, Floats x, Floats cell_size) const {
     constexpr float min_cells_apart = 1.5F;
+    if (bremsstrahlung.size() == 0) return 0.F;
     const Ints velo = gather(tracks.velo_track, track);
     const Mask counts = gather(bremsstrahlung.transverse_energy, velo) >= min_bremsstrahlung_et &&
                         abs(gather(bremsstrahlung.x, velo) - x) > min_cells_apart * cell_size;
@@ -85,11 +90,13 @@ struct ElectronIdentifier : Kernel<IdentifyElectrons> {
         soft(gather(fitted.chi2, track) / to_float(gather(fitted.ndf, track))),
     };
     const Floats log_odds = evaluate(*network, features, row, electron_features.value);
-    const auto accept = [&](int electron, float recovery) {
+    const auto judge = [&](int electron, float score, float recovery) {
+      electron_scores.electron_score[electron] = score;
+      if (!(score >= min_probability)) return;
       electron_ids.is_electron[electron] = 1;
       electron_ids.recovery[electron] = recovery;
     };
-    for_lanes_in(row.active() && probability(log_odds) >= min_probability, accept, track, 1.F + radiated);
+    for_lanes_in(row.active(), judge, track, probability(log_odds), 1.F + radiated);
   }
 };
 

@@ -25,8 +25,9 @@ struct IdentifyElectrons {
   WINNOW_INPUT(CaloMatches, matches, follows(tracks), links(cluster, clusters));
   WINNOW_INPUT(EcalDigits, digits);
   WINNOW_INPUT(CaloClusters, clusters);
-  WINNOW_INPUT(Bremsstrahlung, bremsstrahlung, follows(tracks.velo_track));
+  WINNOW_OPTIONAL_INPUT(Bremsstrahlung, bremsstrahlung, follows(tracks.velo_track));
   WINNOW_OUTPUT(ElectronIds, electron_ids, follows(tracks));
+  WINNOW_OUTPUT(ElectronScores, electron_scores, follows(tracks));
   WINNOW_OUTPUT(ElectronFeatures, electron_features, links(track, tracks));
   WINNOW_CONDITION(EcalGeometry, ecal_geometry);
   WINNOW_CONDITION(EcalNoise, ecal_noise);

@@ -27,8 +27,12 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     const auto hit_of = [&](int layer, Ints query) { return gather(answers.hit[layer], query); };
     const int count = resolve_shared_hits<ut_layers>(team, queries.size(), scores.score, hit_of, claims.claim,
                                                      claims.size(), max_shared_hits, scores.kept);
-    if (!downstream_tracks.resize(count) || !fitted_downstream_tracks.resize(count)) return Outcome::overflow;
+    if (!downstream_tracks.resize(count) || !fitted_downstream_tracks.resize(count) ||
+        !downstream_ghosts.resize(count) || !downstream_ends.resize(count)) {
+      return Outcome::overflow;
+    }
     team.for_each_lanes(count, [&](Lanes track) { write(track); });
+    team.for_each_lanes(count, [&](Lanes track) { write_end(track); });
     return Outcome::done;
   }
 
@@ -71,11 +75,24 @@ struct DownstreamSelector : Kernel<SelectDownstreamTracks> {
     query.store(scores.score, select(is_good, -log_odds, Floats{infinity}));
   }
 
+  WINNOW_DEVICE void write_end(Lanes track) const {
+    const Ints seed = track.load_or_first(downstream_tracks.seed);
+    track.store(downstream_ends.velo_track, none);
+    track.store(downstream_ends.seed, seed);
+    for (int layer = 0; layer < ut_layers; ++layer)
+      track.store(downstream_ends.ut_hit[layer], track.load(downstream_tracks.ut_hit[layer]));
+    for (int layer = 0; layer < scifi_layers; ++layer)
+      track.store(downstream_ends.scifi_hit[layer], gather(seeds.hit[layer], seed));
+    store_end_state(downstream_ends, track, track.load(fitted_downstream_tracks.qop),
+                    path_of_seed(magnet_model->scifi, seeds, seed), *scifi_geometry);
+  }
+
   WINNOW_DEVICE void write(Lanes track) const {
     const Ints query = track.load_or_first(scores.kept);
     const auto read = [&](const auto& column) { return gather(column, query); };
     const Ints seed = read(queries.seed);
     track.store(downstream_tracks.seed, seed);
+    track.store(downstream_ghosts.ghost_probability, probability(read(scores.score)));
     for (int layer = 0; layer < ut_layers; ++layer)
       track.store(downstream_tracks.ut_hit[layer], read(answers.hit[layer]));
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/conditions/magnet_model.h"
+#include "device/conditions/scifi_geometry.h"
 #include "device/event_model/seeds.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
@@ -37,9 +38,13 @@ struct SelectDownstreamTracks {
   WINNOW_INPUT(UtMatches, answers, follows(queries), links(hit, hits));
   WINNOW_OUTPUT(DownstreamTracks, downstream_tracks, links(seed, seeds), links(ut_hit, hits));
   WINNOW_OUTPUT(FittedTracks, fitted_downstream_tracks, follows(downstream_tracks));
+  WINNOW_OUTPUT(GhostProbabilities, downstream_ghosts, follows(downstream_tracks));
+  /// The same tracks in the form that the muon and electron identification take, without a Velo track.
+  WINNOW_OUTPUT(LongTracks, downstream_ends, follows(downstream_tracks));
   WINNOW_OUTPUT(DownstreamFeatures, downstream_features, follows(queries));
   WINNOW_WORKSPACE(DownstreamScores, scores);
   WINNOW_WORKSPACE(UtHitClaims, claims);
+  WINNOW_CONDITION(ScifiGeometry, scifi_geometry);
   WINNOW_CONDITION(float, polarity);
   WINNOW_CONDITION(MagnetModel, magnet_model);
   WINNOW_NETWORK(network, downstream_features, 24, .name = "downstream_tracks", .label = "is_true");

@@ -76,6 +76,12 @@ struct ElectronIds : Table {
   WINNOW_COLUMN(float, recovery, .error = 0.002);
 };
 
+/// One row for each track. The score is 0 unless its E/p could be an electron's.
+struct ElectronScores : Table {
+  WINNOW_TABLE(ElectronScores, long_track_capacity);
+  WINNOW_COLUMN(float, electron_score, .error = 0.002);
+};
+
 /// Photons from ECAL clusters. Their momenta assume that they come from the origin.
 struct Photons : Table {
   static constexpr TableInfo info{.product = "photons", .links_into = "clusters", .candidate = "photon"};

@@ -22,4 +22,13 @@ struct Odin : Table {
   WINNOW_COLUMN(int, orbit_in_30);  // the orbit's number modulo 30
 };
 
+/// One row: why the readout supervisor has asked for the crossing.
+struct OdinTrigger : Table {
+  static constexpr TableInfo info{.is_of_event = true};
+
+  WINNOW_TABLE(OdinTrigger, Capacity{.fixed = 1});
+  WINNOW_COLUMN(int, is_calibration);
+  WINNOW_COLUMN(int, is_not_zero_suppressed);
+};
+
 }  // namespace winnow

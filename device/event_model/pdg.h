@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "device/event_model/pdg_table.h"
 
@@ -9,6 +10,7 @@ namespace winnow::pdg {
 
 inline constexpr int electron = 11;  // the negative one, as for the muon
 inline constexpr int muon = 13;
+inline constexpr int tau = 15;
 inline constexpr int photon = 22;
 inline constexpr int pi_zero = 111;
 inline constexpr int k_long = 130;
@@ -19,11 +21,29 @@ inline constexpr int neutron = 2112;
 inline constexpr int proton = 2212;
 inline constexpr int lambda = 3122;
 
+/// The entry of a particle or of its antiparticle, or null.
+constexpr const Particle* find(int pid) {
+  for (const Particle& particle : all_particles) {
+    if (particle.pid == pid || -particle.pid == pid) return &particle;
+  }
+  return nullptr;
+}
+
 /// For constants: a code that the table lacks fails to compile.
-constexpr Particle particle_with(int pid) {
-  std::size_t row = 0;
-  while (all_particles.at(row).pid != pid) ++row;
-  return all_particles.at(row);
+constexpr Particle particle_with(int pid) { return *find(pid); }
+
+/// Empty for a code that the table lacks.
+constexpr std::string_view name_of(int pid) {
+  const Particle* const particle = find(pid);
+  return particle == nullptr ? "" : pid > 0 ? particle->name : particle->antiparticle_name;
+}
+
+constexpr std::optional<int> pid_of_name(std::string_view name) {
+  for (const Particle& particle : all_particles) {
+    if (name == particle.name) return particle.pid;
+    if (name == particle.antiparticle_name && !name.empty()) return -particle.pid;
+  }
+  return std::nullopt;
 }
 
 /// The mass in MeV that the trigger gives a track. It is rounded to a keV, as in the lines, so that the last digits of

@@ -1,31 +1,16 @@
 // What the output banks say about an accepted event. These small tables are all that has to come back for them.
 #pragma once
 
-#include "device/event_model/hits.h"
+#include "device/event_model/tracks.h"
 
 namespace winnow {
 
-/// The rows of one table of `Selections` that have a bit set, with the candidate that each stands for.
-struct ReportedCandidates : Table {
-  static constexpr TableInfo info{.is_for_output = true};
-  static constexpr int max_vertices = 2;
-  static constexpr int vertex_values = 4;  // x, y, z and χ²
-
-  WINNOW_TABLE(ReportedCandidates, Capacity{.fixed = 31, .per_velo_byte = 0.002F, .power = 2});
-  WINNOW_COLUMN(int, first_line);  // the place among the kernel's lines that bit 0 stands for
-  WINNOW_COLUMN(std::uint32_t, bits);
-  WINNOW_COLUMNS(int, vertex, max_vertices);     // rows of the vertices, then `none`
-  WINNOW_COLUMNS(int, track, 2 * max_vertices);  // rows of the fitted tracks, then `none`
-  WINNOW_COLUMNS(float, vertex_value, max_vertices* vertex_values);
-};
-
-/// The tracks of the reported candidates, each once and in order.
+/// One row for each fitted track of an event in which a line has fired.
 struct ReportedTracks : Table {
-  static constexpr TableInfo info{.is_for_output = true};
+  static constexpr TableInfo info{.is_internal = true, .is_for_output = true};
   static constexpr int values = 8;  // z, x, y, tx, ty, q/p, χ²/ndf and ndf
 
-  WINNOW_TABLE(ReportedTracks, Capacity{.fixed = 15, .per_velo_byte = 0.001F});
-  WINNOW_COLUMN(int, track);
+  WINNOW_TABLE(ReportedTracks, long_track_capacity);
   WINNOW_COLUMN(int, first_hit);
   WINNOW_COLUMNS(float, value, values);
 };
@@ -33,7 +18,7 @@ struct ReportedTracks : Table {
 struct ReportedHits : Table {
   static constexpr TableInfo info{.is_for_output = true};
 
-  WINNOW_TABLE(ReportedHits, Capacity{.fixed = 400, .per_velo_byte = 0.025F});
+  WINNOW_TABLE(ReportedHits, Capacity{.fixed = 1000, .per_velo_byte = 0.3F});
   WINNOW_COLUMN(int, id);
 };
 

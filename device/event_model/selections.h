@@ -1,3 +1,4 @@
+// What the lines of one step have selected.
 #pragma once
 
 #include <cstdint>
@@ -6,27 +7,36 @@
 
 namespace winnow {
 
-/// Which candidates fired which of the lines of one kernel. Each candidate has a bit for each line, in as many
-/// consecutive rows as that takes. A line that was prescaled away, or that did not run, has no bit set.
+/// One row for each candidate.
 struct Selections : Table {
-  WINNOW_TABLE(Selections, Capacity{.fixed = 256, .per_velo_byte = 0.05F});
-  WINNOW_COLUMN(std::uint32_t, bits);
+  static constexpr int max_lines = 64;
+
+  WINNOW_TABLE(Selections, Capacity{.fixed = 256, .per_velo_byte = 0.05F, .power = 2});
+  /// A bit for each line of one kernel whose cuts the candidate has passed.
+  WINNOW_COLUMNS(std::uint32_t, bits, max_lines / 32);
+  WINNOW_COLUMN(int, row);  // a list of candidates
 };
 
-/// Where a line is among the lines of its kernel, and so in its `Selections`.
-struct LinePlace {
-  static constexpr int lines_per_row = 32;
+/// For each line that fired, in order, and each of its candidates: the line's place in its step, and then the values
+/// that the sequence lists for that line.
+struct FiredCandidates : Table {
+  static constexpr TableInfo info{.is_internal = true, .is_for_output = true};
+  WINNOW_TABLE(FiredCandidates, Capacity{.fixed = 512, .per_velo_byte = 0.04F});
+  WINNOW_COLUMN(float, value);
+};
 
-  int index;
-  int line_count;
+/// One row for each candidate of a network that a sequence has declared. It is NaN if an input does not exist.
+struct NetworkScores : Table {
+  static constexpr TableInfo info{.is_remade = true};
+  WINNOW_TABLE(NetworkScores, Selections::planned_capacity);
+  WINNOW_COLUMN(float, score);
+};
 
-  WINNOW_HOST_DEVICE static constexpr int rows_per_candidate(int line_count) {
-    return (line_count + lines_per_row - 1) / lines_per_row;
-  }
-  WINNOW_HOST_DEVICE constexpr int row(int candidate) const {
-    return candidate * rows_per_candidate(line_count) + index / lines_per_row;
-  }
-  WINNOW_HOST_DEVICE constexpr std::uint32_t bit() const { return 1U << index % lines_per_row; }
+/// One row for each entry that a line makes in its histogram.
+struct HistogramEntries : Table {
+  static constexpr TableInfo info{.is_internal = true, .is_for_output = true};
+  WINNOW_TABLE(HistogramEntries, Capacity{.fixed = 32, .per_velo_byte = 0.002F, .power = 2});
+  WINNOW_COLUMN(int, place);  // as `Binning::place_of` gives it
 };
 
 }  // namespace winnow

@@ -138,10 +138,22 @@ struct FittedTracks : Table {
   WINNOW_COLUMN(int, ndf);
 };
 
-/// One row for each long track.
+/// One row for each long or downstream track.
 struct MuonIds : Table {
   WINNOW_TABLE(MuonIds, long_track_capacity);
   WINNOW_COLUMN(int, is_muon);
+};
+
+/// One row for each long or downstream track. The score is 0 unless it passes IsMuon.
+struct MuonScores : Table {
+  WINNOW_TABLE(MuonScores, long_track_capacity);
+  WINNOW_COLUMN(float, muon_score, .error = 0.002);
+};
+
+/// One row for each long or downstream track.
+struct GhostProbabilities : Table {
+  WINNOW_TABLE(GhostProbabilities, long_track_capacity);
+  WINNOW_COLUMN(float, ghost_probability, .error = 0.002);
 };
 
 /// Tracks in the muon stations alone.

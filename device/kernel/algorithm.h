@@ -41,11 +41,11 @@ struct Condition {
   WINNOW_HOST_DEVICE const T* operator->() const { return value; }
 };
 
-/// A step with many lines is several kernels, which fill one table of selections in turn.
-struct PartOfStep {
-  /// The lines of all parts together.
-  int line_count = 0;
-  bool is_first = true;
+/// What the loading of a sequence tells each line of a generated kernel.
+struct LineSlot {
+  int number;  // in the menu
+  /// Only so many of its first cuts are applied, to find out which one loses a signal.
+  int cuts_in_force = std::numeric_limits<int>::max();
 };
 
 /// A walker over an algorithm's fields derives from this, and hides the functions for the fields that it wants.

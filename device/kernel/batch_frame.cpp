@@ -107,17 +107,21 @@ struct CloseEvent : FrameKernel {
                   [&](int buffer) { add(layout.rows_of(buffer), is_made(index, buffer) ? slots[buffer].size : 0); });
     team.for_each(layout.histograms, [&](int histogram) {
       const HistogramSource& source = frame.histograms[histogram];
-      if (!source.is_of_rows || !is_made(index, source.buffer)) return;
+      if (source.kind != HistogramSource::Kind::rows || !is_made(index, source.buffer)) return;
       const int place = source.binning.place_of(static_cast<float>(slots[source.buffer].size));
       add(layout.first_count() + source.places_before + place, 1);
     });
     for (int histogram = 0; histogram < layout.histograms; ++histogram) {
       const HistogramSource& source = frame.histograms[histogram];
-      if (source.is_of_rows || !is_made(index, source.buffer)) continue;
+      if (source.kind == HistogramSource::Kind::rows || !is_made(index, source.buffer)) continue;
       const Slot& slot = slots[source.buffer];
       const int* const counts = reinterpret_cast<const int*>(pass.memory_of(slot) + source.place.offset(slot.capacity));
       const int first = layout.first_count() + source.places_before;
-      team.for_each(source.binning.places(), [&](int place) { add(first + place, counts[place]); });
+      if (source.kind == HistogramSource::Kind::entries) {
+        team.for_each(slot.size, [&](int entry) { add(first + counts[entry], 1); });
+      } else {
+        team.for_each(source.binning.places(), [&](int place) { add(first + place, counts[place]); });
+      }
     }
   }
 

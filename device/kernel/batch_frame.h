@@ -32,10 +32,12 @@ struct BufferRole {
 };
 
 struct HistogramSource {
+  /// It is of the number of rows, or the table has the event's own counts at `place`, or is `HistogramEntries`.
+  enum class Kind { rows, counts, entries };
+
   int buffer;
   Binning binning;
-  /// Whether it is of the number of rows. If not, the event's own counts are in the table, at `place`.
-  bool is_of_rows;
+  Kind kind;
   ColumnPlace place;
   /// The places of all the histograms before it.
   int places_before = 0;

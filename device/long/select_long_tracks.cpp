@@ -33,7 +33,7 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
     };
     const int count = resolve_shared_hits<parts>(team, matches.size(), scores.score, part_of, claims.claim,
                                                  claims.size(), 0, scores.kept);
-    if (!long_tracks.resize(count)) return Outcome::overflow;
+    if (!long_tracks.resize(count) || !long_ghosts.resize(count)) return Outcome::overflow;
     team.for_each_lanes(count, [&](Lanes track) { write(track); });
     return Outcome::done;
   }
@@ -173,15 +173,9 @@ struct LongTrackSelector : Kernel<SelectLongTracks> {
       track.store(long_tracks.scifi_hit[layer], gather(seeds.hit[layer], seed));
     }
 
-    const ScifiPath path = path_of_seed(magnet_model->scifi, seeds, seed);
-    const float z = scifi_geometry->layer[scifi_layers - 1].z;
-    const float t = z - path.z_reference;
-    track.store(long_tracks.qop, qop_of(gather(matches.signed_inverse_p, match), *magnet_model, *polarity));
-    track.store(long_tracks.x, path.x_at(t));
-    track.store(long_tracks.y, path.y_at(t));
-    track.store(long_tracks.z, z);
-    track.store(long_tracks.tx, path.tx_at(t));
-    track.store(long_tracks.ty, path.ty);
+    track.store(long_ghosts.ghost_probability, probability(gather(scores.score, match)));
+    const Floats qop = qop_of(gather(matches.signed_inverse_p, match), *magnet_model, *polarity);
+    store_end_state(long_tracks, track, qop, path_of_seed(magnet_model->scifi, seeds, seed), *scifi_geometry);
   }
 };
 

@@ -55,6 +55,7 @@ struct SelectLongTracks {
   WINNOW_OPTIONAL_INPUT(UtMatches, answers, follows(queries));
   WINNOW_OUTPUT(LongTracks, long_tracks, links(velo_track, velo_tracks), links(seed, seeds), links(ut_hit, answers.hit),
                 links(scifi_hit, seeds.hit));
+  WINNOW_OUTPUT(GhostProbabilities, long_ghosts, follows(long_tracks));
   WINNOW_OUTPUT(LongFeatures, long_features, follows(matches));
   WINNOW_WORKSPACE(MatchScores, scores);
   WINNOW_WORKSPACE(MatchClaims, claims);

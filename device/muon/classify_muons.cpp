@@ -46,7 +46,11 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
   static constexpr int max_registers = 128;
 
   WINNOW_DEVICE Outcome run() const {
-    if (!classified_muon_ids.resize(tracks.size()) || !muon_features.resize(tracks.size())) return Outcome::overflow;
+    if (!classified_muon_ids.resize(tracks.size()) || !muon_scores.resize(tracks.size()) ||
+        !muon_features.resize(tracks.size())) {
+      return Outcome::overflow;
+    }
+    fill(team, tracks.size(), muon_scores.muon_score, 0.F);
     fill(team, tracks.size(), classified_muon_ids.is_muon, 0);
     const auto is_candidate = [&](Lanes track) { return track.load(candidates.is_muon) != 0; };
     if (!muon_features.resize(team.compact_lanes(tracks.size(), is_candidate, muon_features.track))) {
@@ -84,9 +88,11 @@ struct MuonClassifier : Kernel<ClassifyMuons> {
         log(in_m3.rivals + 1.F),
     };
     const Floats log_odds = evaluate(*network, features, row, muon_features.value);
-    for_lanes_in(
-        row.active() && probability(log_odds) >= min_probability,
-        [&](int muon) { classified_muon_ids.is_muon[muon] = 1; }, track);
+    const auto judge = [&](int muon, float score) {
+      muon_scores.muon_score[muon] = score;
+      classified_muon_ids.is_muon[muon] = score >= min_probability ? 1 : 0;
+    };
+    for_lanes_in(row.active(), judge, track, probability(log_odds));
   }
 
   WINNOW_DEVICE Mask is_dead(int station, Ints track) const {

@@ -23,6 +23,7 @@ struct ClassifyMuons {
   WINNOW_INPUT(MuonHits, hits);
   WINNOW_INPUT(MuonIds, candidates, follows(tracks));
   WINNOW_OUTPUT(MuonIds, classified_muon_ids, follows(tracks));
+  WINNOW_OUTPUT(MuonScores, muon_scores, follows(tracks));
   WINNOW_OUTPUT(MuonFeatures, muon_features, links(track, tracks));
   WINNOW_CONDITION(ScatteringModel, scattering_model);
   WINNOW_NETWORK(network, muon_features, 12, .name = "muons", .label = "is_muon",

@@ -13,13 +13,15 @@ struct OdinDecoder : Kernel<DecodeOdin> {
     if (banks.size() != 1) return Outcome::damaged_bank;
     OdinBank bank{};
     if (const Outcome outcome = read_odin(banks[0], bank); outcome != Outcome::done) return outcome;
-    if (!odin.resize(1)) return Outcome::overflow;
+    if (!odin.resize(1) || !odin_trigger.resize(1)) return Outcome::overflow;
 
     team.once([&] {
       event.id = bank.id;
       odin.event_type[0] = bank.event_type;
       odin.crossing_type[0] = bank.crossing_type;
       odin.is_time_alignment[0] = bank.is_time_alignment ? 1 : 0;
+      odin_trigger.is_calibration[0] = bank.is_calibration ? 1 : 0;
+      odin_trigger.is_not_zero_suppressed[0] = bank.is_not_zero_suppressed ? 1 : 0;
       odin.orbit_in_30[0] = static_cast<int>(bank.id.orbit % 30);
     });
     return Outcome::done;

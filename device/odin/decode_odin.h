@@ -10,6 +10,7 @@ struct DecodeOdin {
   WINNOW_ALGORITHM(DecodeOdin, "Reads the event's identity and the kind of crossing");
   WINNOW_INPUT(OdinBanks, banks);
   WINNOW_OUTPUT(Odin, odin, own_rows);
+  WINNOW_OUTPUT(OdinTrigger, odin_trigger, follows(odin));
 };
 
 }  // namespace winnow

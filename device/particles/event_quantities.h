@@ -13,6 +13,9 @@ WINNOW_DEVICE inline Mask is_no_bias(const Odin& odin, Ints /*row*/) {
 WINNOW_DEVICE inline Mask is_luminosity(const Odin& odin, Ints /*row*/) {
   return (odin.event_type[0] & Odin::luminosity_event) != 0;
 }
+WINNOW_DEVICE inline Mask is_velo_open(const Odin& odin, Ints /*row*/) {
+  return (odin.event_type[0] & Odin::open_velo_event) != 0;
+}
 WINNOW_DEVICE inline Mask is_time_alignment(const Odin& odin, Ints /*row*/) { return odin.is_time_alignment[0] != 0; }
 WINNOW_DEVICE inline Mask is_first_of_30_orbits(const Odin& odin, Ints /*row*/) { return odin.orbit_in_30[0] == 1; }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/particles/vertex_quantities.h"
+#include "device/primitives/bits.h"
 
 namespace winnow::quantity {
 
@@ -9,10 +10,15 @@ WINNOW_DEVICE inline Vector3 momentum(const Photons& photons, Ints row) {
   return {gather(photons.px, row), gather(photons.py, row), gather(photons.pz, row)};
 }
 
-WINNOW_DEVICE inline Floats p(const Photons& photons, Ints row) { return length(momentum(photons, row)); }
-WINNOW_DEVICE inline Floats pt(const Photons& photons, Ints row) { return transverse_length(momentum(photons, row)); }
-WINNOW_DEVICE inline Floats eta(const Photons& photons, Ints row) { return pseudorapidity(momentum(photons, row)); }
 WINNOW_DEVICE inline Floats seed_share(const Photons& photons, Ints row) { return gather(photons.seed_share, row); }
+
+/// 0, 1 or 2 for a photon whose seed cell is in the outer, the middle or the inner area.
+WINNOW_DEVICE inline Floats ecal_region(const Photons& photons, const CaloClusters& clusters, Ints row) {
+  constexpr int first_middle_cell = EcalGeometry::areas()[1].first_cell;
+  constexpr int first_inner_cell = EcalGeometry::areas()[2].first_cell;
+  const Ints cell = gather(clusters.seed, gather(photons.cluster, row));
+  return to_float(one_if(cell >= first_middle_cell) + one_if(cell >= first_inner_cell));
+}
 
 // Quantities of a pair of photons.
 
@@ -20,15 +26,6 @@ WINNOW_DEVICE inline Vector3 momentum(const Diphotons& pairs, const Photons& pho
   return momentum(photons, gather(pairs.photon[0], row)) + momentum(photons, gather(pairs.photon[1], row));
 }
 
-WINNOW_DEVICE inline Floats p(const Diphotons& pairs, const Photons& photons, Ints row) {
-  return length(momentum(pairs, photons, row));
-}
-WINNOW_DEVICE inline Floats pt(const Diphotons& pairs, const Photons& photons, Ints row) {
-  return transverse_length(momentum(pairs, photons, row));
-}
-WINNOW_DEVICE inline Floats eta(const Diphotons& pairs, const Photons& photons, Ints row) {
-  return pseudorapidity(momentum(pairs, photons, row));
-}
 WINNOW_DEVICE inline Floats diphoton_mass(const Diphotons& pairs, const Photons& photons, Ints row) {
   return pair_mass(momentum(photons, gather(pairs.photon[0], row)), momentum(photons, gather(pairs.photon[1], row)),
                    0.F, 0.F);
@@ -55,7 +52,7 @@ WINNOW_DEVICE inline Floats mass_with_photon(const TwoTrackVertices& vertices, c
                                              const VertexPhotons& attached, const Photons& photons, Ints row,
                                              float first_mass, float second_mass) {
   const Radiated photon = radiated_by(attached, photons, row);
-  const Floats charged_mass = mass(vertices, tracks, row, first_mass, second_mass);
+  const Floats charged_mass = body(vertices, tracks, row, first_mass, second_mass).mass;
   return only_where(photon.exists, pair_mass(momentum(vertices, tracks, row), photon.momentum, charged_mass, 0.F));
 }
 
@@ -64,7 +61,7 @@ WINNOW_DEVICE inline Floats pointing_with_photon(const TwoTrackVertices& vertice
                                                  const PrimaryVertices& primaries, const VertexPhotons& attached,
                                                  const Photons& photons, Ints row) {
   const Radiated photon = radiated_by(attached, photons, row);
-  const Vector3 path = flight_of(vertices, primaries, row).path;
+  const Vector3 path = flight(vertices, primaries, row).path();
   const Vector3 total = momentum(vertices, tracks, row) + photon.momentum;
   return only_where(photon.exists, length(cross(total, path)) / (length(total) * length(path)));
 }

@@ -1,11 +1,12 @@
-// A quantity is a function of some tables and of a candidate's row in each lane. It gives `Floats`, or a `Mask` if it
-// is a yes or a no. configuration/winnow_config/quantities.py offers each to the lines under the same name.
+// A quantity gives `Floats` for a candidate in each lane, or a `Mask` if it is a yes or a no. Each kind of candidate
+// has a few, such as its momentum and its vertex, and the rest are written once over those.
+// configuration/winnow_config/quantities.py offers them to the lines.
 #pragma once
 
 #include <type_traits>
 
-#include "device/backend/lanes.h"
 #include "device/event_model/table.h"
+#include "device/primitives/math.h"
 
 namespace winnow::quantity {
 
@@ -17,6 +18,13 @@ WINNOW_DEVICE inline Floats only_where(Mask exists, Floats value) {
 
 /// The smaller of two quantities, or NaN unless both exist.
 WINNOW_DEVICE inline Floats minimum(Floats a, Floats b) { return select(a > b, b, only_where(a <= b, a)); }
+
+WINNOW_DEVICE inline Floats maximum(Floats a, Floats b) { return -minimum(-a, -b); }
+
+/// ln(value + floor), where a negative value counts as 0.
+WINNOW_DEVICE inline Floats logarithm(Floats value, float floor) {
+  return only_where(abs(value) >= 0.F, log(max(value, Floats{0.F}) + floor));
+}
 
 /// Any column of a table that has a row for each candidate.
 template <class T>
@@ -43,16 +51,6 @@ WINNOW_DEVICE Mask both(const Parts& parts, Ints row, Cut cut) {
 template <class Cut>
 WINNOW_DEVICE Mask either(const Parts& parts, Ints row, Cut cut) {
   return !both(parts, row, [&](Ints one) { return !Mask{cut(one)}; });
-}
-
-template <class Value>
-WINNOW_DEVICE Floats first(const Parts& parts, Ints row, Value value) {
-  return value(gather(parts[0], row));
-}
-
-template <class Value>
-WINNOW_DEVICE Floats second(const Parts& parts, Ints row, Value value) {
-  return value(gather(parts[1], row));
 }
 
 }  // namespace winnow::quantity

@@ -1,11 +1,11 @@
-// Quantities of Velo tracks and of long tracks.
+// Quantities of Velo tracks and of fitted tracks.
 #pragma once
 
 #include "device/event_model/calo.h"
 #include "device/event_model/impact_parameters.h"
 #include "device/event_model/primary_vertices.h"
+#include "device/particles/kinematics.h"
 #include "device/particles/quantity.h"
-#include "device/primitives/vector3.h"
 
 namespace winnow::quantity {
 
@@ -25,12 +25,8 @@ WINNOW_DEVICE inline Vector3 momentum(const FittedTracks& tracks, Ints row) {
 }
 
 WINNOW_DEVICE inline Floats p(const FittedTracks& tracks, Ints row) { return 1.F / abs(gather(tracks.qop, row)); }
-WINNOW_DEVICE inline Floats pt(const FittedTracks& tracks, Ints row) {
-  return transverse_length(momentum(tracks, row));
-}
-WINNOW_DEVICE inline Floats eta(const FittedTracks& tracks, Ints row) { return pseudorapidity(direction(tracks, row)); }
-WINNOW_DEVICE inline Floats phi(const FittedTracks& tracks, Ints row) {
-  return atan2(gather(tracks.ty, row), gather(tracks.tx, row));
+WINNOW_DEVICE inline Floats charge(const FittedTracks& tracks, Ints row) {
+  return with_sign_of(Floats{1.F}, gather(tracks.qop, row));
 }
 WINNOW_DEVICE inline Floats z(const FittedTracks& tracks, Ints row) { return gather(tracks.z, row); }
 
@@ -63,7 +59,14 @@ WINNOW_DEVICE inline Floats energy_over_p(const ElectronIds& electrons, Ints row
   return gather(electrons.energy_over_p, row);
 }
 WINNOW_DEVICE inline Floats recovered_pt(const FittedTracks& tracks, const ElectronIds& electrons, Ints row) {
-  return pt(tracks, row) * gather(electrons.recovery, row);
+  return pt(momentum(tracks, row)) * gather(electrons.recovery, row);
+}
+WINNOW_DEVICE inline Floats muon_score(const MuonScores& scores, Ints row) { return gather(scores.muon_score, row); }
+WINNOW_DEVICE inline Floats electron_score(const ElectronScores& scores, Ints row) {
+  return gather(scores.electron_score, row);
+}
+WINNOW_DEVICE inline Floats ghost_probability(const GhostProbabilities& ghosts, Ints row) {
+  return gather(ghosts.ghost_probability, row);
 }
 
 /// The number of primary vertices in the event, whatever the candidate.

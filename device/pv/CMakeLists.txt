@@ -1,1 +1,1 @@
-winnow_stage(pv find_primary_vertices)
+winnow_stage(pv find_primary_vertices find_pseudo_vertices)

@@ -1,1 +1,1 @@
-winnow_stage(reports count_luminosity report_candidates)
+winnow_stage(reports count_luminosity report_tracks)

@@ -25,14 +25,14 @@ struct PhotonAttacher : Kernel<AttachPhotons> {
   }
 
   WINNOW_DEVICE Ints best_photon(Ints row) const {
-    const quantity::Flight flight = quantity::flight_of(vertices, primaries, row);
+    const quantity::Flight flight = quantity::flight(vertices, primaries, row);
     const Vector3 charged = quantity::momentum(vertices, tracks, row);
     Ints best = none;
     Floats best_miss2 = infinity;
     for (int photon = 0; photon < photons.size(); ++photon) {
       if (!is_hard(photon)) continue;
       const Vector3 total = charged + Vector3{photons.px[photon], photons.py[photon], photons.pz[photon]};
-      const Floats miss2 = length_squared(cross(total, flight.path)) / length_squared(total);
+      const Floats miss2 = length_squared(cross(total, flight.path())) / length_squared(total);
       best = select(flight.exists && miss2 < best_miss2, Ints{photon}, best);
       best_miss2 = min(miss2, best_miss2);
     }

@@ -2,6 +2,7 @@
 
 #include "device/event_model/pdg.h"
 #include "device/kernel/kernel.h"
+#include "device/particles/isolation.h"
 #include "device/particles/vertex_quantities.h"
 #include "device/primitives/network.h"
 
@@ -24,24 +25,37 @@ struct VertexScorer : Kernel<ScoreTwoTrackVertices> {
   WINNOW_DEVICE void score(Lanes vertex) const {
     using namespace quantity;
     const Ints row = min(vertex.index(), Ints{vertices.size() - 1});
-    const Ints a = first_track(vertices, row);
-    const Ints b = second_track(vertices, row);
-    const Floats pt_a = pt(tracks, a);
-    const Floats pt_b = pt(tracks, b);
-    // The score never falls with any of the first five.
+    const std::array<Ints, 2> own{gather(vertices.track[0], row), gather(vertices.track[1], row)};
+    const Floats pt_a = pt(momentum(tracks, own[0]));
+    const Floats pt_b = pt(momentum(tracks, own[1]));
+    const Floats chi2_a = gather(impacts.chi2, own[0]);
+    const Floats chi2_b = gather(impacts.chi2, own[1]);
+    const Flight from_primary = flight(vertices, primaries, row);
+    const Body pions = body(vertices, tracks, row, pion_mass, pion_mass);
+    const Isolation others = isolation(tracks, impacts, from_primary.end, own);
+    // The scores never fall with any of the first six.
     const std::array<Floats, TwoTrackFeatures::count> features{
-        log(flight_chi2(vertices, primaries, row)),
-        log(min(gather(impacts.chi2, a), gather(impacts.chi2, b))),
+        log(flight_chi2(from_primary)),
+        log(min(chi2_a, chi2_b)),
         log(min(pt_a, pt_b) / GeV),
         log((pt_a + pt_b) / GeV),
-        log(pt(vertices, tracks, row) / GeV),
+        log(pt(pions.momentum) / GeV),
+        log(max(chi2_a, chi2_b)),
         log(vertex_chi2(vertices, row) + 1.F),
-        log(corrected_mass(vertices, tracks, primaries, row, pion_mass, pion_mass) / GeV),
-        log(mass(vertices, tracks, row, pion_mass, pion_mass) / GeV),
+        log(corrected_mass(from_primary, pions) / GeV),
+        log(pions.mass / GeV),
+        log(pointing_angle(from_primary, pions.momentum) + 1 * mrad),
+        log(flight_radius(from_primary) + 0.1F * mm),
+        log(others.vertex_isolation + 1.F),
+        log(others.extra_pt / GeV + 0.2F),
+        select(opposite_charges(vertices, tracks, row), Floats{1.F}, Floats{0.F}),
     };
-    const Floats log_odds = evaluate(*network, features, vertex, two_track_features.value);
-    vertex.store(two_track_scores.score,
-                 select(gather(vertices.primary_vertex, row) != none, probability(log_odds), Floats{0.F}));
+    const auto score_by = [&](const auto& weights) {
+      const Floats log_odds = evaluate(weights, features, vertex, two_track_features.value);
+      return select(from_primary.exists, probability(log_odds), Floats{0.F});
+    };
+    vertex.store(two_track_scores.score, score_by(*network));
+    vertex.store(two_track_scores.charm_score, score_by(*charm_network));
   }
 };
 

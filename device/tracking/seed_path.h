@@ -1,6 +1,7 @@
 // What a seed says about its particle, one seed in each lane.
 #pragma once
 
+#include "device/conditions/scifi_geometry.h"
 #include "device/event_model/seeds.h"
 #include "device/tracking/scifi_path.h"
 
@@ -59,6 +60,19 @@ WINNOW_DEVICE inline Floats qop_of(Floats signed_inverse_p, const MagnetModel& m
 /// The inverse of `qop_of`.
 WINNOW_DEVICE inline Floats signed_inverse_p_of(Floats qop, const MagnetModel& magnet, float polarity) {
   return -polarity * GeV * qop / fma(abs(qop), -magnet.energy_loss, 1.F);
+}
+
+/// Gives tracks their state at the last SciFi layer, from which they go on to the ECAL and the muon stations.
+WINNOW_DEVICE inline void store_end_state(LongTracks& tracks, Lanes rows, Floats qop, const ScifiPath& path,
+                                          const ScifiGeometry& scifi) {
+  const float z = scifi.layer[scifi_layers - 1].z;
+  const float t = z - path.z_reference;
+  rows.store(tracks.qop, qop);
+  rows.store(tracks.x, path.x_at(t));
+  rows.store(tracks.y, path.y_at(t));
+  rows.store(tracks.z, z);
+  rows.store(tracks.tx, path.tx_at(t));
+  rows.store(tracks.ty, path.ty);
 }
 
 }  // namespace winnow

@@ -1,1 +1,1 @@
-winnow_stage(velo decode_velo find_velo_tracks fit_velo_tracks join_velo_tracks refit_velo_tracks select_velo_tracks)
+winnow_stage(velo decode_velo find_quirks find_velo_tracks fit_velo_tracks join_velo_tracks refit_velo_tracks select_velo_tracks)

@@ -1,1 +1,1 @@
-winnow_stage(vertex compute_impact_parameters count_activity find_two_track_vertices pair_vertices)
+winnow_stage(vertex compute_impact_parameters count_activity find_material_seeds find_two_track_vertices pair_vertices)

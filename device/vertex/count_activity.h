@@ -4,6 +4,7 @@
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/tracks.h"
 #include "device/kernel/algorithm.h"
+#include "device/vertex/displaced_velo_tracks.h"
 
 namespace winnow {
 
@@ -15,11 +16,6 @@ struct Activity : Table {
   WINNOW_COLUMN(int, displaced_velo_tracks);
   WINNOW_COLUMN(int, material_vertex_seeds);  // pairs of displaced tracks that nearly meet
   WINNOW_COLUMN(int, gas_cell_vertices);
-};
-
-struct DisplacedVeloTracks : Table {
-  WINNOW_TABLE(DisplacedVeloTracks, velo_track_capacity);
-  WINNOW_COLUMN(int, track);
 };
 
 struct CountActivity {

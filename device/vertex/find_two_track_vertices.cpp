@@ -1,7 +1,7 @@
 #include "device/vertex/find_two_track_vertices.h"
 
 #include "device/kernel/kernel.h"
-#include "device/vertex/two_track_fit.h"
+#include "device/particles/vertex_fit.h"
 
 namespace winnow {
 namespace {
@@ -12,6 +12,7 @@ constexpr int field_rounds = 4;
 
 struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
   static constexpr int team_size = 64;
+  static constexpr int max_registers = 128;
 
   WINNOW_DEVICE bool has_muon_ids() const { return muons.size() != 0; }
 
@@ -77,45 +78,20 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
     return select(chi2_a == chi2_b, min(own_a, own_b), select(chi2_a < chi2_b, own_a, own_b));
   }
 
-  WINNOW_DEVICE StraightTrack track_at(Ints row) const {
-    return straight_track(tracks, [&](const Column<float>& column) { return gather(column, row); });
+  WINNOW_DEVICE Trajectory tangent_at(Ints row, Floats z) const {
+    return trajectory_of(tracks, row).tangent(z, gather(tracks.field_offset, row), magnet_model->ut);
   }
 
-  /// A downstream track's tangent at `z`. Before the UT, the field moves it from its line by nearly an exponential in
-  /// z.
-  WINNOW_DEVICE StraightTrack tangent_at(Ints row, Floats z) const {
-    const PathModel& ut = magnet_model->ut;
-    StraightTrack track = track_at(row);
-    const Floats offset = gather(tracks.field_offset, row) * exp(ut.slope[0] * (z - ut.z_reference));
-    track.x.position += offset * fma(track.z - z, ut.slope[0], 1.F);
-    track.x.slope += offset * ut.slope[0];
-    return track;
-  }
-
-  WINNOW_DEVICE Vector3 momentum_of(const StraightTrack& track, Ints row) const {
+  WINNOW_DEVICE Vector3 momentum_of(const Trajectory& track, Ints row) const {
     return 1.F / (abs(gather(tracks.qop, row)) * length(track.direction())) * track.direction();
-  }
-
-  WINNOW_DEVICE Ints best_pointed_to(const Vector3& position, const Vector3& momentum) const {
-    Ints best = none;
-    Floats best_miss2 = infinity;
-    for (int vertex = 0; vertex < primaries.size(); ++vertex) {
-      const Vector3 flight = position - Vector3{primaries.x[vertex], primaries.y[vertex], primaries.z[vertex]};
-      const Floats miss2 = length_squared(cross(flight, momentum));
-      best = select(miss2 < best_miss2, Ints{vertex}, best);
-      best_miss2 = min(miss2, best_miss2);
-    }
-    return best;
   }
 
   WINNOW_DEVICE void fit_pairs(Lanes lanes) const {
     TwoTrackVertices& vertices = two_track_vertices;
     const Ints a = lanes.load(vertices.track[0]);
     const Ints b = lanes.load(vertices.track[1]);
-    StraightTrack first = track_at(a);
-    StraightTrack second = track_at(b);
-    const Floats line_tx_a = first.x.slope;
-    const Floats line_tx_b = second.x.slope;
+    Trajectory first = trajectory_of(tracks, a);
+    Trajectory second = trajectory_of(tracks, b);
     Floats z = first.z;
     for (int round = 0; in_field && round < field_rounds; ++round) {
       first = tangent_at(a, z);
@@ -123,22 +99,24 @@ struct TwoTrackVertexFinder : Kernel<FindTwoTrackVertices> {
       z = clamp(closest_approach(first, second).z, 0.F, magnet_model->ut.z_reference);
     }
     const ClosestApproach approach = closest_approach(first, second);
-    const TwoTrackFit fit = fit_two_tracks(first, second, approach.z);
+    const VertexFit fit = fit_vertex(2, [&](int track) { return (track == 0 ? first : second).at(approach.z); });
+    const auto [position, covariance] = fit.vertex(approach.z);
 
     lanes.store(vertices.primary_vertex,
-                primaries.size() == 0 ? primary_vertex_of(a, b)
-                                      : best_pointed_to(fit.position, momentum_of(first, a) + momentum_of(second, b)));
-    lanes.store(vertices.field_slope[0], first.x.slope - line_tx_a);
-    lanes.store(vertices.field_slope[1], second.x.slope - line_tx_b);
-    lanes.store(vertices.x, fit.position.x);
-    lanes.store(vertices.y, fit.position.y);
-    lanes.store(vertices.z, fit.position.z);
-    lanes.store(vertices.var_x, fit.var_x);
-    lanes.store(vertices.cov_xy, fit.cov_xy);
-    lanes.store(vertices.var_y, fit.var_y);
-    lanes.store(vertices.cov_xz, fit.cov_xz);
-    lanes.store(vertices.cov_yz, fit.cov_yz);
-    lanes.store(vertices.var_z, fit.var_z);
+                primaries.size() == 0
+                    ? primary_vertex_of(a, b)
+                    : best_pointed_to(primaries, {position, momentum_of(first, a) + momentum_of(second, b)}));
+    lanes.store(vertices.field_slope[0], first.slope.x - gather(tracks.tx, a));
+    lanes.store(vertices.field_slope[1], second.slope.x - gather(tracks.tx, b));
+    lanes.store(vertices.x, position.x);
+    lanes.store(vertices.y, position.y);
+    lanes.store(vertices.z, position.z);
+    lanes.store(vertices.var_x, covariance.xx);
+    lanes.store(vertices.cov_xy, covariance.xy);
+    lanes.store(vertices.var_y, covariance.yy);
+    lanes.store(vertices.cov_xz, covariance.xz);
+    lanes.store(vertices.cov_yz, covariance.yz);
+    lanes.store(vertices.var_z, covariance.zz);
     lanes.store(vertices.chi2, fit.chi2);
     lanes.store(vertices.doca, approach.distance);
   }

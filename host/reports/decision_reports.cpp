@@ -22,7 +22,7 @@ constexpr std::uint32_t first_stage = 1U << 8;
 constexpr int id_shift = 16;
 
 constexpr int table_format_version = 1;
-constexpr std::size_t max_table_bytes = std::size_t{1} << 20;
+constexpr std::size_t max_table_bytes = std::size_t{4} << 20;
 constexpr std::string_view name_suffix = "Decision";
 
 nlohmann::ordered_json luminosity_schema(const LuminosityLayout& layout) {
@@ -56,6 +56,8 @@ LineTable parse_table(const nlohmann::ordered_json& json) {
     if (name.ends_with(name_suffix)) name.resize(name.size() - name_suffix.size());
     table.names[std::stoi(id)] = name;
   }
+  const auto extras = json.value("InfoID", nlohmann::ordered_json::object());
+  for (const auto& [key, name] : extras.items()) table.extra_names[std::stoi(key)] = name;
   for (const auto& schema : json.value("luminosity", nlohmann::ordered_json::array()))
     table.luminosity.push_back(parse_schema(schema));
   return table;
@@ -109,16 +111,17 @@ Decisions decode_decisions(const Bank& bank) {
 
 std::string line_table_path(const std::string& mdf_path) { return mdf_path + ".lines.json"; }
 
-std::string line_table_text(const LineIds& ids, Conventions conventions) {
-  auto names = nlohmann::ordered_json::object();
-  for (const std::string& name : ids.names) {
-    const std::string id = std::to_string(names.size() + 1);
-    names[id] = name + std::string(name_suffix);
-  }
+std::string line_table_text(const LineIds& ids, Conventions conventions, std::span<const std::string> extra_names) {
+  const auto numbered = [](std::span<const std::string> names, std::string_view suffix) {
+    auto by_number = nlohmann::ordered_json::object();
+    for (int number = 0; const std::string& name : names)
+      by_number[std::to_string(++number)] = name + std::string(suffix);
+    return by_number;
+  };
   const nlohmann::ordered_json table{{"format_version", table_format_version},
                                      {"key", ids.key},
-                                     {"Hlt1SelectionID", names},
-                                     {"InfoID", nlohmann::ordered_json::object()},
+                                     {"Hlt1SelectionID", numbered(ids.names, name_suffix)},
+                                     {"InfoID", numbered(extra_names, "")},
                                      {"version", "0"},
                                      {"luminosity",
                                       {luminosity_schema(luminosity_layout(LuminosityForm::short_form, conventions)),

@@ -43,12 +43,14 @@ Decisions decode_decisions(const Bank& bank);
 struct LineTable {
   std::optional<std::uint32_t> key;
   std::map<int, std::string> names;  // by ID
+  /// The quantities in the selection reports, by key.
+  std::map<int, std::string> extra_names;
   std::vector<LuminosityLayout> luminosity;
 };
 
 std::string line_table_path(const std::string& mdf_path);
 /// The JSON table of line names that goes beside an output file. It also has the layouts of the luminosity summary.
-std::string line_table_text(const LineIds& ids, Conventions conventions);
+std::string line_table_text(const LineIds& ids, Conventions conventions, std::span<const std::string> extra_names);
 
 /// Nothing if the file has no table beside it. Throws if it has a bad one.
 std::optional<LineTable> read_line_table(const std::string& mdf_path);

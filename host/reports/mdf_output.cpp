@@ -30,8 +30,9 @@ Words luminosity_of(const AcceptedEvent& event, const OutputFormat& format) {
   return {};
 }
 
-SelectionReport renumbered(SelectionReport report, const LineIds& ids) {
-  for (SelectionReport::Line& line : report.lines) line.id = ids.of_line.at(line.id - 1);
+SelectionReport in_format(SelectionReport report, const OutputFormat& format) {
+  if (format.extra_names.empty()) SelectionReport::for_each_object(report, [](auto& object) { object.extras.clear(); });
+  for (SelectionReport::Line& line : report.lines) line.id = format.ids.of_line.at(line.id - 1);
   std::ranges::sort(report.lines, {}, &SelectionReport::Line::id);
   return report;
 }
@@ -48,7 +49,7 @@ void append_trigger_record(std::vector<std::byte>& out, const AcceptedEvent& eve
   for (int line = 0; line < std::ssize(format.line_names); ++line)
     routing[0] |= event.bits.fired(line) ? format.routing_bits[line] : 0;
   const Words decisions = encode_decisions(event.bits, format.ids, format.tck);
-  const Words selections = encode_selection_report(renumbered(event.selections, format.ids));
+  const Words selections = encode_selection_report(in_format(event.selections, format));
   const Words luminosity = luminosity_of(event, format);
 
   std::vector<Bank> banks;
@@ -91,7 +92,7 @@ void append_accepted_record(std::vector<std::byte>& out, const AcceptedEvent& ev
 
 MdfWriter::MdfWriter(File file, const OutputFormat& format, std::string_view configuration) : file_(std::move(file)) {
   if (!file_.is_partial()) return;
-  texts_beside_ = {line_table_text(format.ids, format.conventions), std::string(configuration)};
+  texts_beside_ = {line_table_text(format.ids, format.conventions, format.extra_names), std::string(configuration)};
   for (const std::string& other : paths_beside(file_.name())) {
     const std::string& text = texts_beside_.at(beside_.size());
     beside_.emplace_back(File::create(other)).write(std::as_bytes(std::span(text)));

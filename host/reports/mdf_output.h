@@ -26,6 +26,8 @@ struct OutputFormat {
   std::uint32_t tck;
   Conventions conventions;
   Codec codec;
+  /// By key, from 1. The reports have no extra information without them.
+  std::vector<std::string> extra_names;
 };
 
 struct AcceptedEvent {

@@ -60,11 +60,17 @@ struct ReconstructedVertex {
   int track_count;
 };
 
-/// A candidate that fired a line.
-struct SelectedCandidate {
-  int line;
-  /// Indices into the event's tracks. A line that looks at the event as a whole selects none.
+/// What a candidate is made of, as indices into the event's tracks and photons.
+struct Constituents {
   std::vector<int> tracks;
+  std::vector<int> photons;
+
+  bool empty() const { return tracks.empty() && photons.empty(); }
+};
+
+/// A candidate that fired a line. One of a line that looks at the event as a whole is made of nothing.
+struct SelectedCandidate : Constituents {
+  int line;
 };
 
 struct ReconstructedEvent {

@@ -1,4 +1,4 @@
-// The bank is a directory and five sub-banks. Objects are numbered in one series: lines, then vertices, then tracks.
+// The bank is a directory and five sub-banks. Objects are numbered in one series: lines, vertices, tracks and photons.
 #include "host/reports/selection_reports.h"
 
 #include <fmt/core.h>
@@ -24,6 +24,7 @@ enum SubBank { hits, object_types, substructure, extra_info, standard_info };
 constexpr std::uint32_t line_class = 1;
 constexpr std::uint32_t vertex_class = 10030;
 constexpr std::uint32_t track_class = 10010;
+constexpr std::uint32_t photon_class = 2003;  // LHCb's calorimeter cluster
 
 std::uint32_t halves(std::size_t low, std::size_t high) { return static_cast<std::uint32_t>(low | high << 16); }
 
@@ -44,7 +45,8 @@ Words encode_types(const SelectionReport& report) {
   std::size_t objects = 0;
   for (const auto& [id, count] : {std::pair{line_class, report.lines.size()},
                                   {vertex_class, report.vertices.size()},
-                                  {track_class, report.tracks.size()}}) {
+                                  {track_class, report.tracks.size()},
+                                  {photon_class, report.photons.size()}}) {
     if (count > 0) runs.push_back(halves(objects += count, id));
   }
   return with_count(runs.size(), runs);
@@ -52,16 +54,18 @@ Words encode_types(const SelectionReport& report) {
 
 Words encode_substructure(const SelectionReport& report, std::size_t objects) {
   std::vector<std::uint16_t> list;
+  const std::size_t first_track = report.lines.size() + report.vertices.size();
+  const std::array first_of_kind{report.lines.size(), first_track, first_track + report.tracks.size()};
   const auto add = [&](const std::vector<Part>& parts) {
     list.push_back(2 * parts.size());
-    for (const Part part : parts)
-      list.push_back(report.lines.size() + (part.is_vertex ? 0 : report.vertices.size()) + part.index);
+    for (const Part part : parts) list.push_back(first_of_kind.at(part.kind) + part.index);
   };
   for (const auto& line : report.lines) add(line.candidates);
   for (const auto& vertex : report.vertices) add(vertex.parts);
   constexpr std::uint16_t one_hit_sequence = 3;
   for (std::size_t track = 0; track < report.tracks.size(); ++track)
     list.insert(list.end(), {one_hit_sequence, static_cast<std::uint16_t>(track)});
+  list.resize(list.size() + report.photons.size());
   Words words;
   append_packed(words, list, (list.size() + 1) / 2);
   return with_count(objects, words);
@@ -77,9 +81,28 @@ Words encode_values(const SelectionReport& report, std::size_t objects) {
   for (const auto& line : report.lines) add(std::array{static_cast<float>(line.id)});
   for (const auto& vertex : report.vertices) add(vertex.values);
   for (const auto& track : report.tracks) add(track.values);
+  for (const auto& photon : report.photons) add(photon.values);
   Words words;
   append_packed(words, counts, (objects + 3) / 4);
   // LHCb's encoder leaves a spare word when the counts exactly fill their last word.
+  append_packed(words, values, values.size() + (objects % 4 == 0 ? 1 : 0));
+  return with_count(objects, words);
+}
+
+Words encode_extras(const SelectionReport& report, std::size_t objects) {
+  std::vector<std::uint8_t> counts;
+  std::vector<std::uint16_t> keys;
+  std::vector<float> values;
+  SelectionReport::for_each_object(report, [&](const auto& object) {
+    counts.push_back(object.extras.size());
+    for (const auto& [key, value] : object.extras) {
+      keys.push_back(key);
+      values.push_back(value);
+    }
+  });
+  Words words;
+  append_packed(words, counts, (objects + 3) / 4);
+  append_packed(words, keys, (keys.size() + 1) / 2);
   append_packed(words, values, values.size() + (objects % 4 == 0 ? 1 : 0));
   return with_count(objects, words);
 }
@@ -135,6 +158,7 @@ class Decoder {
 
   SelectionReport decode() {
     SelectionReport report;
+    const std::vector<SelectionReport::Extras> extras = read_extras();
     std::size_t next_value = 1 + (objects_.size() + 3) / 4;
     for (std::size_t object = 0; object < objects_.size(); ++object) {
       const std::size_t count = parts_[standard_info].at<std::uint8_t>(4 + object);
@@ -148,11 +172,12 @@ class Decoder {
       read_pointers(parts, ids);
       if (objects_[object].id == line_class) {
         if (!(values[0] >= 0 && values[0] <= 0xFFFF)) fail();
-        report.lines.push_back({static_cast<int>(values[0]), parts});
+        report.lines.push_back({static_cast<int>(values[0]), parts, extras[object]});
       }
-      if (objects_[object].id == vertex_class)
-        report.vertices.push_back({{values[0], values[1], values[2], values[3]}, parts});
-      if (objects_[object].id == track_class) report.tracks.push_back({values, ids});
+      const std::array first_four{values[0], values[1], values[2], values[3]};
+      if (objects_[object].id == vertex_class) report.vertices.push_back({first_four, parts, extras[object]});
+      if (objects_[object].id == track_class) report.tracks.push_back({values, ids, extras[object]});
+      if (objects_[object].id == photon_class) report.photons.push_back({first_four, extras[object]});
     }
     return report;
   }
@@ -163,6 +188,22 @@ class Decoder {
     int index;       // among the objects of that class
   };
 
+  /// As for LHCb's decoder, the sub-bank may be absent or for another number of objects.
+  std::vector<SelectionReport::Extras> read_extras() const {
+    const View& part = parts_[extra_info];
+    std::vector<SelectionReport::Extras> extras(objects_.size());
+    if (part.bytes.empty() || part.half(0) != objects_.size()) return extras;
+    std::size_t total = 0;
+    for (std::size_t object = 0; object < extras.size(); ++object) total += part.at<std::uint8_t>(4 + object);
+    const std::size_t first_key = 1 + (extras.size() + 3) / 4;
+    const std::size_t first_value = first_key + (total + 1) / 2;
+    for (std::size_t object = 0, next = 0; object < extras.size(); ++object) {
+      for (int left = part.at<std::uint8_t>(4 + object); left > 0; --left, ++next)
+        extras[object].emplace_back(part.half(2 * first_key + next), part.at<float>(first_value + next));
+    }
+    return extras;
+  }
+
   void read_pointers(std::vector<Part>& parts, Words& ids) {
     constexpr std::size_t max_hits = 1000;
     const std::size_t head = parts_[substructure].half(next_pointer_++);
@@ -171,7 +212,9 @@ class Decoder {
       if (target >= (head % 2 == 0 ? objects_.size() : parts_[hits].half(0))) fail();
       if (head % 2 == 0) {
         const auto [id, index] = objects_[target];
-        if (id == vertex_class || id == track_class) parts.push_back({id == vertex_class, index});
+        if (id == vertex_class) parts.push_back({Part::vertex, index});
+        if (id == track_class) parts.push_back({Part::track, index});
+        if (id == photon_class) parts.push_back({Part::photon, index});
         continue;
       }
       const std::size_t begin = target == 0 ? 1 + parts_[hits].half(0) / 2 : parts_[hits].half(target);
@@ -190,10 +233,10 @@ class Decoder {
 }  // namespace
 
 Words encode_selection_report(const SelectionReport& report) {
-  const std::size_t objects = report.lines.size() + report.vertices.size() + report.tracks.size();
+  const std::size_t objects = report.object_count();
   const std::array<std::pair<SubBank, Words>, 5> parts{{{object_types, encode_types(report)},
                                                         {substructure, encode_substructure(report, objects)},
-                                                        {extra_info, with_count(objects, Words(1 + objects / 4))},
+                                                        {extra_info, encode_extras(report, objects)},
                                                         {standard_info, encode_values(report, objects)},
                                                         {hits, encode_hits(report)}}};
   Words words(directory_words);

@@ -51,23 +51,23 @@ int draw_light_hadron(Random& random) {
   return random.sign() > 0 ? pid : antiparticle_of(pid);
 }
 
-void add_soft_hadron(Particles& particles, double rapidity, double boost, double hardness, Random& random) {
+void add_soft_hadron(SimulatedParticles& particles, double rapidity, double boost, double hardness, Random& random) {
   const int pid = draw_light_hadron(random);
   const double pt = draw_soft_pt(mass_of(pid), rapidity, hardness, random);
   const Vector3d momentum = momentum_from(pt, rapidity + boost, random.angle(), mass_of(pid));
   add_particle(particles, {.pid = pid, .momentum = momentum}, random);
 }
 
-Particles soft_hadrons(double activity, Random& random) {
+SimulatedParticles soft_hadrons(double activity, Random& random) {
   const double hardness = hardness_at_mean_activity * std::pow(activity, hardness_power);
-  Particles particles;
+  SimulatedParticles particles;
   for (int count = random.poisson(activity * hadrons_per_collision); count > 0; --count) {
     add_soft_hadron(particles, draw_soft_rapidity(random), 0, hardness, random);
   }
   return particles;
 }
 
-void add_pairs(Particles& particles, int quark, const HardSpectrum& spectrum, double mean, Random& random) {
+void add_pairs(SimulatedParticles& particles, int quark, const HardSpectrum& spectrum, double mean, Random& random) {
   for (int count = random.poisson(mean); count > 0; --count) {
     const std::array pids{draw_heavy_hadron(quark, random), draw_heavy_hadron(-quark, random)};
     const auto momenta = spectrum.draw_pair(mass_of(pids[0]), random);
@@ -75,7 +75,7 @@ void add_pairs(Particles& particles, int quark, const HardSpectrum& spectrum, do
   }
 }
 
-void add_heavy_flavour(Particles& particles, double activity, Random& random) {
+void add_heavy_flavour(SimulatedParticles& particles, double activity, Random& random) {
   static const WeightedChoice<int> charmonium = choice_of({{90, "J/psi"}, {10, "psi(2S)"}});
   const auto add_alone = [&](int pid, const HardSpectrum& spectrum) {
     add_particle(particles, {.pid = pid, .momentum = spectrum.draw(mass_of(pid), random)}, random);
@@ -96,22 +96,22 @@ int draw_heavy_hadron(int quark, Random& random) {
   return quark > 0 ? pid : -pid;
 }
 
-Particles minimum_bias_collision(Random& random) {
+SimulatedParticles minimum_bias_collision(Random& random) {
   if (!random.chance(inelastic_share)) return {};
   const double activity = random.gamma(activity_shape) / activity_shape;
-  Particles particles = soft_hadrons(activity, random);
+  SimulatedParticles particles = soft_hadrons(activity, random);
   add_heavy_flavour(particles, activity, random);
   return particles;
 }
 
-Particles underlying_event(Random& random) {
+SimulatedParticles underlying_event(Random& random) {
   // Weighting a gamma distribution by its variable raises the shape by one.
   return soft_hadrons(random.gamma(activity_shape + 1) / activity_shape, random);
 }
 
-Particles gas_collision(Random& random) {
+SimulatedParticles gas_collision(Random& random) {
   const double activity = random.gamma(activity_shape) / activity_shape;
-  Particles particles;
+  SimulatedParticles particles;
   for (int count = random.poisson(activity * hadrons_per_gas_collision); count > 0; --count) {
     const double rapidity = std::fmod(random.normal(gas_rapidity_width), gas_rapidity);
     add_soft_hadron(particles, rapidity, gas_rapidity, gas_hardness, random);

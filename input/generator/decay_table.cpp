@@ -9,13 +9,11 @@
 #include <unordered_map>
 
 #include "input/generator/decay_channels.h"
+#include "input/generator/line_shape.h"
 #include "input/generator/particle_data.h"
 
 namespace winnow {
 namespace {
-
-/// A line shape is cut off this many widths from its peak.
-constexpr double line_cutoff_widths = 4;
 
 struct FinalState {
   double share;
@@ -71,9 +69,7 @@ class DecayTable {
   struct Entry {
     FinalStates states;
     WeightedChoice<DecayChannel> channels;
-    // The ends of the line shape, as angles whose tangents are distances from the peak in half widths.
-    double lowest_angle;
-    double highest_angle;
+    LineShape shape;
   };
 
   DecayTable() {
@@ -89,9 +85,18 @@ class DecayTable {
         entry.channels.add(state.share, channel);
       }
       const ParticleData& data = *find_particle_data(pid);
-      entry.lowest_angle = std::atan2(2 * (lowest_mass(pid) - data.mass), data.width);
-      entry.highest_angle = std::atan(2 * line_cutoff_widths);
+      entry.shape = {data.mass, data.width, lowest_mass(pid)};
     }
+  }
+
+  /// A resonance stays heavy enough for its first channel.
+  double lowest_mass(int pid) const {
+    constexpr double min_release = 5;  // MeV
+    const ParticleData& data = *find_particle_data(pid);
+    if (data.width == 0) return data.mass;
+    double threshold = min_release;
+    for (const int daughter : (*this)[pid].states.front().daughters) threshold += mass_of(daughter);
+    return std::max(threshold, data.mass - LineShape::cutoff_widths * data.width);
   }
 
   const Entry& operator[](int pid) const {
@@ -101,16 +106,6 @@ class DecayTable {
   }
 
  private:
-  /// The lowest mass that a particle is drawn with, in MeV. A resonance stays heavy enough for its first channel.
-  double lowest_mass(int pid) const {
-    constexpr double min_release = 5;  // MeV
-    const ParticleData& data = *find_particle_data(pid);
-    if (data.width == 0) return data.mass;
-    double threshold = min_release;
-    for (const int daughter : (*this)[pid].states.front().daughters) threshold += mass_of(daughter);
-    return std::max(threshold, data.mass - line_cutoff_widths * data.width);
-  }
-
   std::unordered_map<int, Entry> entries_;
 };
 
@@ -129,12 +124,13 @@ int pid_named(std::string_view name) {
 
 const WeightedChoice<DecayChannel>& channels_of(int pid) { return decay_table()[pid].channels; }
 
+double lowest_mass_of(int pid) { return decay_table().lowest_mass(pid); }
+
 double draw_mass(int pid, Random& random) {
   const ParticleData* data = find_particle_data(pid);
   if (data == nullptr) return mass_of(pid);
   if (data->width == 0) return data->mass;
-  const DecayTable::Entry& entry = decay_table()[pid];
-  return data->mass + data->width / 2 * std::tan(std::lerp(entry.lowest_angle, entry.highest_angle, random.uniform()));
+  return decay_table()[pid].shape.draw(random);
 }
 
 }  // namespace winnow

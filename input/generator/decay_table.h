@@ -30,6 +30,9 @@ int pid_named(std::string_view name);
 /// The decay channels of the particle, not the antiparticle, whichever sign `pid` has. Throws if it is stable.
 const WeightedChoice<DecayChannel>& channels_of(int pid);
 
+/// The lowest mass that `draw_mass` gives, in MeV. The particle must be in the table.
+double lowest_mass_of(int pid);
+
 /// Draws a mass in MeV, from a Breit-Wigner shape if the particle has a width. Some channel is always open at that
 /// mass.
 double draw_mass(int pid, Random& random);

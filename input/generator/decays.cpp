@@ -31,9 +31,9 @@ Decay draw_decay(int pid, double mass, Random& random) {
   }
 }
 
-void add_with_mass(Particles& particles, const SimulatedParticle& particle, double mass, Random& random);
+void add_with_mass(SimulatedParticles& particles, const SimulatedParticle& particle, double mass, Random& random);
 
-void decay_with_mass(Particles& particles, int index, Vector3d point, const FourVector& parent, double mass,
+void decay_with_mass(SimulatedParticles& particles, int index, Vector3d point, const FourVector& parent, double mass,
                      Random& random) {
   particles[index].has_decayed = true;
   const int pid = particles[index].pid;
@@ -56,7 +56,7 @@ void decay_with_mass(Particles& particles, int index, Vector3d point, const Four
   }
 }
 
-void add_with_mass(Particles& particles, const SimulatedParticle& particle, double mass, Random& random) {
+void add_with_mass(SimulatedParticles& particles, const SimulatedParticle& particle, double mass, Random& random) {
   particles.push_back(particle);
   if (!is_short_lived(particle.pid)) return;
   const Vector3d point = draw_decay_point(particle, mass, random);
@@ -73,12 +73,11 @@ Vector3d draw_decay_point(const SimulatedParticle& particle, double mass, Random
   return length == 0 ? particle.origin : particle.origin + random.exponential(length) / mass * particle.momentum;
 }
 
-void add_particle(Particles& particles, const SimulatedParticle& particle, Random& random) {
+void add_particle(SimulatedParticles& particles, const SimulatedParticle& particle, Random& random) {
   add_with_mass(particles, particle, draw_mass(particle.pid, random), random);
 }
 
-void decay(Particles& particles, int index, Vector3d point, Vector3d momentum, Random& random) {
-  const double mass = mass_of(particles[index].pid);
+void decay(SimulatedParticles& particles, int index, Vector3d point, Vector3d momentum, double mass, Random& random) {
   decay_with_mass(particles, index, point, FourVector::on_shell(momentum, mass), mass, random);
 }
 

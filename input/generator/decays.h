@@ -13,10 +13,10 @@ bool is_short_lived(int pid);
 Vector3d draw_decay_point(const SimulatedParticle& particle, double mass, Random& random);
 
 /// Appends `particle` to the list, followed by its descendants if it is short-lived.
-void add_particle(Particles& particles, const SimulatedParticle& particle, Random& random);
+void add_particle(SimulatedParticles& particles, const SimulatedParticle& particle, Random& random);
 
 /// Decays `particles[index]`, which has reached `point` with `momentum`, and adds its daughters, neutrinos too. They do
 /// not carry the signal flag. Its `decay_length_of` must be finite.
-void decay(Particles& particles, int index, Vector3d point, Vector3d momentum, Random& random);
+void decay(SimulatedParticles& particles, int index, Vector3d point, Vector3d momentum, double mass, Random& random);
 
 }  // namespace winnow

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "device/event_model/gas_cell.h"
 #include "host/system/usage_error.h"
@@ -15,7 +16,7 @@ constexpr double beam_width = 28 * um;
 constexpr double luminous_length = 57 * mm;
 
 /// Adds particles to the crossing's last collision.
-void append(SimulatedCrossing& crossing, const Particles& particles) {
+void append(SimulatedCrossing& crossing, const SimulatedParticles& particles) {
   const int first = static_cast<int>(crossing.particles.size());
   for (SimulatedParticle particle : particles) {
     particle.origin = particle.origin + crossing.collisions.back();
@@ -29,23 +30,29 @@ void append(SimulatedCrossing& crossing, const Particles& particles) {
 
 std::string process_names() {
   std::string names = "minbias, ";
-  for (const Signal& signal : signals()) names.append(signal.name).append(", ");
+  for (const NamedProcess& process : named_processes()) names.append(process.name).append(", ");
   return names + "gun";
 }
 
 Generator::Generator(const GeneratorSettings& settings, Beamline beamline)
-    : pile_up_(settings.pile_up.value_or(settings.process == "gun" ? 0 : GeneratorSettings::nominal_pile_up)),
+    : has_signal_file_(!settings.signal_file.empty()),
+      pile_up_(settings.pile_up.value_or(settings.process == "gun" ? 0 : GeneratorSettings::nominal_pile_up)),
       gas_collisions_(settings.gas_collisions),
       beamline_(beamline) {
+  const std::span processes = named_processes();
+  const auto named = std::ranges::find(processes, settings.process, &NamedProcess::name);
+  if (std::ranges::count(std::array{settings.process != "minbias", !settings.decay.empty(), has_signal_file_}, true) >
+      1)
+    throw UsageError("a sample has one signal: give one of --process, --decay and --signal-hepmc");
   if (settings.process == "gun") {
     gun_.emplace(settings.gun);
   } else if (!settings.gun.empty()) {
     throw UsageError("--gun needs --process gun");
-  } else if (const auto found = std::ranges::find(signals(), settings.process, &Signal::name);
-             found != signals().end()) {
-    signal_ = &*found;
+  } else if (named != processes.end() || !settings.decay.empty()) {
+    check_acceptance(decay_.emplace(named != processes.end() ? named->descriptor : settings.decay));
   } else if (settings.process != "minbias") {
-    throw UsageError(fmt::format("there is no process '{}'; choose from {}", settings.process, process_names()));
+    throw UsageError(
+        fmt::format("there is no process '{}'; choose from {}, or give --decay", settings.process, process_names()));
   }
 }
 
@@ -54,15 +61,23 @@ Vector3d Generator::draw_point(double z, Random& random) const {
   return {beamline_.x_at(place) + random.normal(beam_width), beamline_.y_at(place) + random.normal(beam_width), z};
 }
 
-SimulatedCrossing Generator::generate(const std::vector<Particles>& pile_up, Random& random) const {
+SimulatedParticles Generator::signal_collision(const RecordedParticles& recorded, Random& random) const {
+  if (gun_) return gun_->fire(random);
+  return decay_ ? generate_signal(*decay_, random) : place_signal(recorded, random);
+}
+
+SimulatedCrossing Generator::generate(const std::vector<SimulatedParticles>& pile_up, const RecordedParticles& signal,
+                                      Random& random) const {
   SimulatedCrossing crossing;
   const auto collide = [&](double z) { crossing.collisions.push_back(draw_point(z, random)); };
-  if (gun_ || signal_ != nullptr) {
+  if (gun_ || decay_ || has_signal_file_) {
     collide(random.normal(luminous_length));
-    append(crossing, gun_ ? gun_->fire(random) : generate_signal(*signal_, random));
-    if (!gun_) append(crossing, underlying_event(random));
+    append(crossing, signal_collision(signal, random));
+    // A file's event may be a whole collision. Without pile-up, the gun's particles are alone.
+    const bool is_whole = std::ranges::count(signal, SimulatedParticle::no_mother, &RecordedParticle::mother) > 1;
+    if (!is_whole && (!gun_ || pile_up_ > 0)) append(crossing, underlying_event(random));
   }
-  for (const Particles& particles : pile_up) {
+  for (const SimulatedParticles& particles : pile_up) {
     collide(random.normal(luminous_length));
     append(crossing, particles);
   }

@@ -17,6 +17,9 @@ struct GeneratorSettings {
   static constexpr double nominal_pile_up = 7.6;
 
   std::string process = "minbias";
+  /// A decay descriptor, or a HepMC3 file with a decay in each event. Either takes the place of a process.
+  std::string decay;
+  std::string signal_file;
   /// The mean number of proton-proton collisions besides the signal's, elastic ones included. If absent, the nominal
   /// one, or none for the gun.
   std::optional<double> pile_up;
@@ -37,13 +40,18 @@ class Generator {
 
   double pile_up() const { return pile_up_; }
 
-  /// Adds the signal and the gas to these proton-proton collisions, and spreads all along the beam.
-  SimulatedCrossing generate(const std::vector<Particles>& pile_up, Random& random) const;
+  /// Adds the signal and the gas to these proton-proton collisions, and spreads all along the beam. `signal` is the
+  /// event of the signal's file, if there is one.
+  SimulatedCrossing generate(const std::vector<SimulatedParticles>& pile_up, const RecordedParticles& signal,
+                             Random& random) const;
 
  private:
   Vector3d draw_point(double z, Random& random) const;
 
-  const Signal* signal_ = nullptr;
+  SimulatedParticles signal_collision(const RecordedParticles& recorded, Random& random) const;
+
+  std::optional<DecayDescriptor> decay_;
+  bool has_signal_file_;
   std::optional<Gun> gun_;
   double pile_up_;
   double gas_collisions_;

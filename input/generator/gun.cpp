@@ -34,7 +34,8 @@ Gun::Gun(const std::string& settings) : pid_(-pdg::muon) {
     const std::string key = item.substr(0, item.find('='));
     const std::string value = item.substr(std::min(key.size() + 1, item.size()));
     if (key == "particle") {
-      const std::optional<int> pid = find_pid(value);
+      std::optional<int> pid = find_pid(value);
+      if (const auto listed = pdg::pid_of_name(value); listed && find_particle_data(*listed) != nullptr) pid = listed;
       if (!pid)
         throw UsageError(fmt::format("the gun knows no particle '{}'; try mu+, e-, pi+, K-, p or gamma", value));
       pid_ = *pid;
@@ -52,8 +53,8 @@ Gun::Gun(const std::string& settings) : pid_(-pdg::muon) {
   }
 }
 
-Particles Gun::fire(Random& random) const {
-  Particles particles;
+SimulatedParticles Gun::fire(Random& random) const {
+  SimulatedParticles particles;
   for (int shot = 0; shot < count_; ++shot) {
     const double eta = random.uniform(eta_.low, eta_.high);
     const double pt = random.uniform(p_.low, p_.high) / std::cosh(eta);

@@ -13,7 +13,7 @@ class Gun {
   /// `settings` is a list like "particle=mu+,p=5000:100000,eta=2:5,count=1", which are the defaults. Throws UsageError.
   explicit Gun(const std::string& settings);
 
-  Particles fire(Random& random) const;
+  SimulatedParticles fire(Random& random) const;
 
  private:
   struct Interval {

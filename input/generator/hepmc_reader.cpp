@@ -38,12 +38,14 @@ struct Converter {
 
   /// Where the beams meet, in the file's coordinates.
   HepMC3::FourVector collision;
-  Particles particles;
+  bool keeps_all_decays;
+  RecordedParticles particles;
   std::set<int> seen;
 
   static Vector3d checked(const HepMC3::FourVector& vector) {
     const Vector3d result{vector.x(), vector.y(), vector.z()};
-    if (!(result.length() < largest_value)) throw std::runtime_error("a momentum or a position is out of range");
+    if (!(result.length() < largest_value && std::abs(vector.t()) < 1e6 * largest_value))
+      throw std::runtime_error("a momentum or a position is out of range");
     return result;
   }
 
@@ -63,10 +65,12 @@ struct Converter {
     if (generation > max_generations) throw std::runtime_error("a chain of decays has no end");
     const int index = static_cast<int>(particles.size());
     const int pid = particle->pid();
-    const bool is_ours_to_decay = find_particle_data(pid) != nullptr && !is_short_lived(pid);
+    const bool is_ours_to_decay = !keeps_all_decays && find_particle_data(pid) != nullptr && !is_short_lived(pid);
     const bool has_decayed = particle->status() == decayed && particle->end_vertex() && !is_ours_to_decay;
-    const Vector3d origin = checked(particle->production_vertex()->position() - collision);
-    particles.push_back({pid, origin, checked(particle->momentum()), mother, 0, false, has_decayed});
+    const HepMC3::FourVector origin = particle->production_vertex()->position() - collision;
+    particles.push_back({{pid, checked(origin), checked(particle->momentum()), mother, 0, false, has_decayed},
+                         particle->momentum().e(),
+                         origin.t()});
     if (!has_decayed) return;
     for (const auto& daughter : daughters_of(particle)) add(daughter, index, generation + 1);
   }
@@ -90,7 +94,10 @@ HepMC3::FourVector collision_in(const HepMC3::GenEvent& event) {
   for (const auto& particle : event.particles()) {
     if (particle->status() == beam && particle->end_vertex()) return particle->end_vertex()->position();
   }
-  return event.vertices().empty() ? event.event_pos() : event.vertices().front()->position();
+  // A lone decay has no collision, and its first vertex is where it ends.
+  const bool is_lone_decay = !event.particles().empty() && event.particles().front()->status() == decayed &&
+                             event.particles().front()->production_vertex()->id() == 0;
+  return event.vertices().empty() || is_lone_decay ? event.event_pos() : event.vertices().front()->position();
 }
 
 }  // namespace
@@ -113,7 +120,7 @@ HepMcReader::HepMcReader(const std::string& path) {
   if ((source_->stream >> std::ws).peek() != 'H') throw std::runtime_error(path + " is not a HepMC3 text file");
 }
 
-Particles HepMcReader::next() {
+RecordedParticles HepMcReader::read(bool keeps_all_decays) {
   const auto fail = [&](std::string_view cause) {
     throw std::runtime_error(fmt::format("{}: after {} collisions, {}", source_->path, source_->collisions, cause));
   };
@@ -124,7 +131,7 @@ Particles HepMcReader::next() {
   }
   event.set_units(HepMC3::Units::MEV, HepMC3::Units::MM);
 
-  Converter converter{collision_in(event)};
+  Converter converter{collision_in(event), keeps_all_decays};
   const std::set<int> descendants = descendants_in(event);
   try {
     for (const HepMC3::ConstGenParticlePtr& particle : std::as_const(event).particles()) {
@@ -148,7 +155,7 @@ HepMcReader::HepMcReader(const std::string& path) {
   throw std::runtime_error(fmt::format("cannot read {}: this build lacks HepMC3; install it and build again", path));
 }
 
-Particles HepMcReader::next() { return {}; }
+RecordedParticles HepMcReader::read(bool /*keeps_all_decays*/) { return {}; }
 
 #endif
 

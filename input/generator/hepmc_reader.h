@@ -16,9 +16,17 @@ class HepMcReader {
 
   /// The hadrons, leptons and photons of the next collision, around the origin. What lives long enough to meet the
   /// detector comes undecayed. Throws if the file is damaged or has run out.
-  Particles next();
+  SimulatedParticles next() {
+    const RecordedParticles recorded = read(/*keeps_all_decays=*/false);
+    return {recorded.begin(), recorded.end()};
+  }
+
+  /// The same with all the decays that the file has, for a signal.
+  RecordedParticles next_signal() { return read(/*keeps_all_decays=*/true); }
 
  private:
+  RecordedParticles read(bool keeps_all_decays);
+
   struct Source;
   std::unique_ptr<Source> source_;
 };

@@ -21,11 +21,19 @@ struct SimulatedParticle {
   bool has_decayed = false;
 };
 
-using Particles = std::vector<SimulatedParticle>;
+using SimulatedParticles = std::vector<SimulatedParticle>;
+
+/// A particle from another generator's file, with what it takes to boost it.
+struct RecordedParticle : SimulatedParticle {
+  double energy;  // MeV
+  double time;    // c·t at its origin, in mm
+};
+
+using RecordedParticles = std::vector<RecordedParticle>;
 
 struct SimulatedCrossing {
   std::vector<Vector3d> collisions;
-  Particles particles;
+  SimulatedParticles particles;
 };
 
 }  // namespace winnow

@@ -114,6 +114,13 @@ constexpr auto row_in_slot = [] {
   return rows;
 }();
 
+// The codes of a user's own particles end in the size of their charge.
+constexpr int first_own_pid = 9'950'000;
+constexpr int own_pid_step = 10;
+constexpr bool is_own(int pid) {
+  return pid / 10'000 == first_own_pid / 10'000 || pid / 10'000 == -first_own_pid / 10'000;
+}
+
 int hadron_charge(int code) {
   const auto thirds = [](int quark) { return quark % 2 == 0 ? 2 : -1; };
   const auto [first, second, third] = quarks_of(code);
@@ -138,6 +145,13 @@ const ParticleData* find_particle_data(int pid) {
   return nullptr;
 }
 
+std::optional<ParticleData> any_particle_data(int pid) {
+  if (const ParticleData* const data = find_particle_data(pid)) return *data;
+  const pdg::Particle* const known = pdg::find(pid);
+  if (known == nullptr) return std::nullopt;
+  return simulated(known->pid, known->name, known->antiparticle_name);
+}
+
 std::optional<int> find_pid(std::string_view name) {
   for (const ParticleData& data : table) {
     if (name == data.name) return data.pid;
@@ -146,12 +160,17 @@ std::optional<int> find_pid(std::string_view name) {
   return std::nullopt;
 }
 
+int own_pid(int number, int charge) {
+  return (charge < 0 ? -1 : 1) * (first_own_pid + own_pid_step * number + std::abs(charge));
+}
+
 double mass_of(int pid) {
   constexpr double bound_nucleon_mass = 931.494;
   constexpr std::array<double, 10> constituent_mass{0, 330, 330, 500, 1600, 4950};
 
   if (const ParticleData* data = find_particle_data(pid)) return data->mass;
   if (is_nucleus(pid)) return nucleons_in_nucleus(code_of(pid)) * bound_nucleon_mass;
+  if (const pdg::Particle* const known = pdg::find(pid)) return known->mass;
   if (!is_hadron(pid)) return 0;
   double mass = 0;
   for (const int quark : quarks_of(code_of(pid))) mass += constituent_mass[quark];
@@ -159,14 +178,14 @@ double mass_of(int pid) {
 }
 
 int charge_of(int pid) {
-  constexpr int tau = 15;
   constexpr int w_boson = 24;
 
   const int code = code_of(pid);
   const int sign = pid < 0 ? -1 : 1;
-  if (code == pdg::electron || code == pdg::muon || code == tau) return -sign;
+  if (code == pdg::electron || code == pdg::muon || code == pdg::tau) return -sign;
   if (code == w_boson) return sign;
   if (is_nucleus(pid)) return sign * protons_in_nucleus(code);
+  if (is_own(pid)) return sign * (code % own_pid_step);
   return is_hadron(pid) ? sign * hadron_charge(code) : 0;
 }
 
@@ -176,8 +195,9 @@ double decay_length_of(int pid) {
 }
 
 int antiparticle_of(int pid) {
-  const ParticleData* data = find_particle_data(pid);
-  return data != nullptr && data->antiparticle_name.empty() ? pid : -pid;
+  if (is_own(pid)) return charge_of(pid) == 0 ? pid : -pid;
+  const std::optional<ParticleData> data = any_particle_data(pid);
+  return data && data->antiparticle_name.empty() ? pid : -pid;
 }
 
 bool is_neutrino(int pid) {
@@ -199,5 +219,14 @@ bool is_hadron(int pid) {
 bool has_beauty(int pid) { return has_quark(pid, 5); }
 
 bool has_charm(int pid) { return has_quark(pid, 4); }
+
+int open_heavy_quark(int pid) {
+  const int quark = has_beauty(pid) ? 5 : has_charm(pid) ? 4 : 0;
+  const auto [first, second, third] = quarks_of(code_of(pid));
+  const bool is_meson = first == 0;
+  if (is_meson && second == third) return 0;
+  // A B meson with a positive code has the antiquark.
+  return (pid < 0) != (is_meson && quark == 5) ? -quark : quark;
+}
 
 }  // namespace winnow

@@ -20,7 +20,12 @@ struct ParticleData {
 /// A particle's entry in the table, or null for one that only other generators make. The functions below serve those
 /// too.
 const ParticleData* find_particle_data(int pid);
+/// The same, or else the Particle Data Group's entry, for a particle whose decays the simulation does not know.
+std::optional<ParticleData> any_particle_data(int pid);
+/// By the short names of the table of decays, such as "K*0~".
 std::optional<int> find_pid(std::string_view name);
+/// The code of one of the few particles that a user has made up.
+int own_pid(int number, int charge);
 
 /// The mass in MeV. For a nucleus or hadron that is not in the table, it is estimated from the constituents.
 double mass_of(int pid);
@@ -36,5 +41,7 @@ bool is_hadron(int pid);
 /// Whether it is a hadron with a b quark, or for `has_charm` a c quark. Quarkonia count.
 bool has_beauty(int pid);
 bool has_charm(int pid);
+/// 5 or 4 for a hadron with a b or a c quark, negative for the antiquark, and 0 for any other and for quarkonia.
+int open_heavy_quark(int pid);
 
 }  // namespace winnow

@@ -1,28 +1,31 @@
-// The decays that a sample can be generated for.
+// The decay that a sample is generated for. Every function gives its particles around the origin.
 #pragma once
 
 #include <span>
 #include <string_view>
 
+#include "input/generator/decay_descriptor.h"
 #include "input/generator/particle.h"
 #include "input/random.h"
 
 namespace winnow {
 
-enum class Production { beauty, charm, strange, z_boson };
-
-struct Signal {
+struct NamedProcess {
   std::string_view name;
-  Production production;
-  /// Such as "B+ J/psi K+; J/psi mu+ mu-": each step is a parent and its daughters, which share its energy by phase
-  /// space. Half the events have the conjugate decay.
-  std::string_view steps;
+  std::string_view descriptor;
 };
 
-std::span<const Signal> signals();
+std::span<const NamedProcess> named_processes();
 
-/// The decay, and the other hadron of a quark pair, around the origin. As in LHCb's samples, all the final particles
-/// point into the detector. A strange hadron decays before the UT.
-Particles generate_signal(const Signal& signal, Random& random);
+/// The decay, and the other hadron of a quark pair. As in LHCb's samples, all the final particles that the descriptor
+/// names point into the detector, and start before the UT.
+SimulatedParticles generate_signal(const DecayDescriptor& decay, Random& random);
+
+/// Throws UsageError if `generate_signal` would hardly ever end.
+void check_acceptance(const DecayDescriptor& decay);
+
+/// The heaviest decay of another generator's event is the signal. One at rest gets a momentum, as a descriptor's would.
+/// Throws if the event has no decay.
+SimulatedParticles place_signal(const RecordedParticles& recorded, Random& random);
 
 }  // namespace winnow

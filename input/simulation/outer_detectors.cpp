@@ -73,7 +73,7 @@ struct Flight {
 
   void follow_daughters(const LeavingParticle& mother, double z) {
     std::vector<SimulatedParticle> family{{.pid = mother.pid, .origin = mother.position, .momentum = mother.momentum}};
-    decay(family, 0, mother.point_at(z), mother.momentum, random);
+    decay(family, 0, mother.point_at(z), mother.momentum, mass_of(mother.pid), random);
     for (std::size_t i = 1; i < family.size(); ++i) {
       if (!family[i].has_decayed) follow({mother.index, family[i].pid, family[i].origin, family[i].momentum});
     }

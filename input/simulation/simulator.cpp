@@ -56,6 +56,11 @@ std::vector<OwnedBank> rough_plume_banks(std::size_t collisions, Random& random)
   return plume_banks(plume);
 }
 
+std::uint32_t hash_of_process(const GeneratorSettings& settings) {
+  const std::string name = settings.signal_file.empty() ? settings.process + settings.decay : "hepmc";
+  return mdf::hash(std::as_bytes(std::span{name}));
+}
+
 }  // namespace
 
 Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSettings& settings,
@@ -72,7 +77,7 @@ Simulator::Simulator(const GeometryFiles& files, Field field, const GeneratorSet
       readout_(readout),
       run_(first_run + random_seed),
       // Samples of different processes share no collision, even with the same seed.
-      random_seed_(std::uint64_t{mdf::hash(std::as_bytes(std::span{settings.process}))} << 32 | random_seed) {}
+      random_seed_(std::uint64_t{hash_of_process(settings)} << 32 | random_seed) {}
 
 Random Simulator::random_for(std::uint64_t event, Purpose purpose) const {
   constexpr int purposes = 3;
@@ -83,23 +88,23 @@ int Simulator::pile_up_of(std::uint64_t event) const {
   return random_for(event, Purpose::pile_up).poisson(generator_.pile_up());
 }
 
-std::vector<Particles> Simulator::collisions_of(std::uint64_t event) const {
+std::vector<SimulatedParticles> Simulator::collisions_of(std::uint64_t event) const {
   Random random = random_for(event, Purpose::collisions);
-  std::vector<Particles> collisions(pile_up_of(event));
-  for (Particles& particles : collisions) particles = minimum_bias_collision(random);
+  std::vector<SimulatedParticles> collisions(pile_up_of(event));
+  for (SimulatedParticles& particles : collisions) particles = minimum_bias_collision(random);
   return collisions;
 }
 
 std::vector<float> Simulator::ecal_energies(std::uint64_t event) const {
   Random random = random_for(event, Purpose::rest);
-  SimulatedCrossing crossing = generator_.generate(collisions_of(event), random);
+  SimulatedCrossing crossing = generator_.generate(collisions_of(event), {}, random);
   return outer_.ecal_energies(transport(crossing.particles, planes_, field_, random).leaving, random);
 }
 
-void Simulator::append_record(std::uint64_t event, const std::vector<Particles>& collisions,
-                              std::vector<std::byte>& out) const {
+void Simulator::append_record(std::uint64_t event, const std::vector<SimulatedParticles>& collisions,
+                              std::vector<std::byte>& out, const RecordedParticles& signal) const {
   Random random = random_for(event, Purpose::rest);
-  SimulatedCrossing crossing = generator_.generate(collisions, random);
+  SimulatedCrossing crossing = generator_.generate(collisions, signal, random);
   const Traces traces = transport(crossing.particles, planes_, field_, random);
 
   const double luminosity = generator_.pile_up() / GeneratorSettings::nominal_pile_up;

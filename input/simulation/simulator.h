@@ -26,9 +26,11 @@ class Simulator {
   /// The number of proton-proton collisions in an event, besides the signal's.
   int pile_up_of(std::uint64_t event) const;
   /// The event's `pile_up_of` collisions, from the built-in model.
-  std::vector<Particles> collisions_of(std::uint64_t event) const;
+  std::vector<SimulatedParticles> collisions_of(std::uint64_t event) const;
 
-  void append_record(std::uint64_t event, const std::vector<Particles>& collisions, std::vector<std::byte>& out) const;
+  /// `signal` is the event of the signal's file, if there is one.
+  void append_record(std::uint64_t event, const std::vector<SimulatedParticles>& collisions,
+                     std::vector<std::byte>& out, const RecordedParticles& signal = {}) const;
 
   /// What each cell of the ECAL reads in a crossing, in MeV. There must be an ECAL.
   std::vector<float> ecal_energies(std::uint64_t event) const;

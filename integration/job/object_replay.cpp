@@ -101,12 +101,12 @@ ReplayedObjects replay_objects(ObjectFile& file, bool is_control, RunSettings se
   settings.sequence = sequence_name_of(settings.sequence);
   const Configuration saved({.sequence = settings.sequence}, saved_text);
   const Configuration configuration(settings, saved_text);
-  const Sequence& sequence = configuration.sequence;
   std::set<std::string> saved_names;
   for (const auto& column : header.at("columns").items()) saved_names.insert(column.key());
-  const Replay replay(sequence, header.at("steps"), saved_names);
+  const Replay replay(configuration.sequence, header.at("steps"), saved_lines, saved_names);
+  const Sequence& sequence = replay.sequence();
 
-  Changes changes = changes_in(sequence, saved.sequence, replay);
+  Changes changes = changes_in(configuration.sequence, saved.sequence, replay);
   // A negated cut is looser where its name says tighter, so changed lines are held against their saved decisions.
   std::vector<std::pair<int, int>> watched;
   const std::string structure(sequence.structure);
@@ -123,7 +123,10 @@ ReplayedObjects replay_objects(ObjectFile& file, bool is_control, RunSettings se
   if (is_rewritten && changes.looser.empty()) changes.looser.insert("the rewritten " + sequence.name);
 
   ReplayedObjects result{Objects::of_no_event(replay.columns(), sequence.bit_layout()), sequence.lines,
-                         configuration.notes};
+                         candidate_layout(sequence), configuration.notes};
+  if (!replay.left_out().empty())
+    result.warnings.push_back(
+        fmt::format("what {} need was not saved, so they are left out", some_of(replay.left_out())));
   replay_events(file, is_control, configuration, replay, [&](const Objects& before, const EventResult& after) {
     for (const auto& [line, place] : watched) {
       if (after.bits.fired(line) && !before.fired(0, place)) changes.looser.insert(sequence.lines[line]);

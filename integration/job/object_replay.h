@@ -11,6 +11,7 @@ namespace winnow {
 struct ReplayedObjects {
   Objects objects;
   std::vector<std::string> lines;
+  std::string candidate_layout;
   std::vector<std::string> warnings;
 };
 

@@ -47,6 +47,7 @@ TriggerRun::TriggerRun(const RunSettings& settings, Task task, Notices notices, 
   if (!settings.dump_folder.empty()) Dump::refuse_other_job(settings.dump_folder, ranks ? ranks->count : 0);
   if (is_standard_output(settings.output_file))
     throw UsageError("--output-file is standard output, where the tables go; use a named pipe");
+  if (task == Task::check) check_.emplace(settings_, geometry_, trigger_.sequence);
   notices_.start();
   if (ranks) share_input(settings);
   if (!settings.server_address.empty()) server_ = connect_to_server(settings, trigger_);
@@ -88,7 +89,7 @@ void TriggerRun::list_sinks() {
   after_each_slice([this](Slice& /*slice*/) {
     notices_.progress({tally().events, tally().accepted, tally().flagged});
   });
-  if (task_ == Task::check) add_sink(check_.emplace(trigger_.sequence));
+  if (check_) add_sink(*check_);
   if (output_) add_sink(*output_);
   if (objects_) add_sink(*objects_);
   if (dump_) add_sink(*dump_);

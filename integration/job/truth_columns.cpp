@@ -3,8 +3,9 @@
 #include <array>
 #include <bit>
 
-#include "checker/truth/event_truth.h"
+#include "checker/truth/signal.h"
 #include "checker/truth/track_owners.h"
+#include "device/event_model/units.h"
 #include "stream/results/reconstruction.h"
 
 namespace winnow {
@@ -65,6 +66,24 @@ void add_vertices(Objects& objects, const std::vector<TrueVertex>& true_vertices
   vertices.add("track_count", &TrueVertex::track_count);
 }
 
+void add_signal(Objects& objects, const std::vector<checker::SignalMember>& members) {
+  using Member = checker::SignalMember;
+  CollectionWriter signal(objects, "true_signal", members);
+  signal.add("key", &Member::key);
+  signal.add("mother", &Member::mother);
+  signal.add("pid", &Member::pid);
+  signal.add("charge", &Member::charge);
+  signal.add("mass", &Member::mass);
+  signal.add("lifetime", [](const Member& member) { return member.lifetime_ps * ps; });
+  signal.add("is_final", [](const Member& member) { return !member.has_decayed; });
+  for (int next = 0; const std::string name : {"x", "y", "z"}) {
+    const int axis = next++;
+    signal.add(name.c_str(), [axis](const Member& member) { return member.origin[axis]; });
+    signal.add(("end_" + name).c_str(), [axis](const Member& member) { return member.end[axis]; });
+    signal.add(('p' + name).c_str(), [axis](const Member& member) { return member.momentum[axis]; });
+  }
+}
+
 }  // namespace
 
 void add_truth(Objects& objects, RawEvent banks, const EventResult& result) {
@@ -74,6 +93,11 @@ void add_truth(Objects& objects, RawEvent banks, const EventResult& result) {
   add_vertices(objects, checker::read_true_vertices(banks));
 
   const ReconstructedEvent event = collect_reconstruction(result);
+  const checker::FoundSignal signal(banks, truth, event, result.conditions.ecal);
+  add_signal(objects, signal.members);
+  CollectionWriter(objects, "candidates", event.selected).add("is_signal", [&](const SelectedCandidate& it) {
+    return signal.holds(it);
+  });
   for (const auto& [name, type] : matched_tracks) {
     if (!objects.columns.contains(name)) continue;
     std::vector<const TrueParticle*> owners = checker::owners_behind_scifi(truth.matcher.match(event.tracks, type));
@@ -87,6 +111,8 @@ void add_truth(Objects& objects, RawEvent banks, const EventResult& result) {
 void add_truth_of_no_event(Objects& objects) {
   add_particles(objects, {});
   add_vertices(objects, {});
+  add_signal(objects, {});
+  objects.columns["candidates.is_signal"] = {};
   for (const auto& [name, type] : matched_tracks) {
     if (objects.columns.contains(name)) objects.columns[std::string(name) + ".true_particle"] = {};
   }

@@ -87,8 +87,11 @@ class Snapshot : public prometheus::Collectable {
                  "axis", by_axis(tally_.beam.positive_um)),
         counters("winnow_collision_negative_um_total", "Minus that sum, in events where it is negative", "axis",
                  by_axis(tally_.beam.negative_um))};
-    for (const Histograms::Histogram& histogram : tally_.histograms.all())
-      families.push_back(histogram.is_counters ? counters_of(histogram) : family_of(histogram));
+    for (const Histograms::Histogram& histogram : tally_.histograms.all()) {
+      // Those of lines have thousands of bins, each of which would be a time series.
+      if (histogram.of_line == nullptr)
+        families.push_back(histogram.is_counters ? counters_of(histogram) : family_of(histogram));
+    }
     return families;
   }
 

@@ -9,6 +9,7 @@
 #include "integration/job/trigger_run.h"
 #include "integration/python/keywords.h"
 #include "integration/python/long_work.h"
+#include "integration/training/examples.h"
 #include "integration/training/threshold_tuning.h"
 
 namespace winnow::python {
@@ -38,6 +39,8 @@ void simulate(const nb::dict& options, nb::handle listener) {
   given.number("events", settings.events, 1, SimulationSettings::max_events);
   given.number("seed", settings.seed, 0, SimulationSettings::max_seed);
   given.text("process", settings.generator.process);
+  given.text("decay", settings.generator.decay);
+  given.text("signal_hepmc", settings.generator.signal_file);
   given.real("pile_up", settings.generator.pile_up, 0, SimulationSettings::max_collisions);
   given.real("gas", gas, 0, SimulationSettings::max_collisions);
   given.text("gun", settings.generator.gun);
@@ -68,27 +71,39 @@ void simulate(const nb::dict& options, nb::handle listener) {
 
 nb::tuple thresholds(const nb::dict& options, nb::handle listener) {
   ThresholdSettings settings;
-  std::optional<double> rate_khz;
   Keywords given(options);
   given.text("mdf", settings.run.input);
   given.texts("signals", settings.signal_files);
+  given.texts("weights", settings.weights);
   given.text("output", settings.output_folder);
-  given.real("rate_khz", rate_khz, ThresholdSettings::min_rate_khz, ThresholdSettings::max_rate_khz);
+  given.real("rate_khz", settings.rate_khz, ThresholdSettings::min_rate_khz, ThresholdSettings::max_rate_khz);
+  given.texts("budgets", settings.budgets);
+  given.text("html", settings.page_file);
   given.text("geometry", settings.run.geometry_folder);
   given.text("sequence", settings.run.sequence);
   given.text("parameters", settings.run.parameter_folder);
   given.refuse_others();
-  settings.rate_khz = rate_khz.value_or(settings.rate_khz);
 
   Mailbox mailbox;
   const TunedThresholds tuned =
       interruptibly(mailbox, listener, [&] { return tune_thresholds(settings, mailbox.notices()); });
-  nb::dict chosen;
-  for (const auto& [property, value] : tuned.chosen) chosen[property.c_str()] = value;
-  nb::list signals;
-  for (const TunedThresholds::Signal& signal : tuned.signals)
-    signals.append(nb::make_tuple(signal.efficiency, signal.events));
-  return nb::make_tuple(chosen, tuned.rate_khz, tuned.events, signals, to_bytes(tuned.path));
+  return nb::make_tuple(tuned.json(), to_bytes(tuned.path));
+}
+
+std::string networks(const nb::dict& options) {
+  const RunSettings settings = run_settings_from(options);
+  return unlocked([&] { return describe_networks(settings); });
+}
+
+void examples(const nb::dict& options, const nb::dict& wanted, nb::handle listener) {
+  const RunSettings settings = run_settings_from(options);
+  std::string folder;
+  std::vector<std::string> only;
+  Keywords given(wanted);
+  given.text("output", folder);
+  given.texts("only", only);
+  Mailbox mailbox;
+  interruptibly(mailbox, listener, [&] { write_examples(settings, folder, only, mailbox.notices()); });
 }
 
 std::string alignment(const nb::dict& options, nb::handle listener) {
@@ -119,6 +134,8 @@ void bind_jobs(nb::module_& module) {
       .def("bench", report_of<Task::bench>)
       .def("align", alignment)
       .def("simulate", simulate)
+      .def("networks", networks)
+      .def("examples", examples)
       .def("thresholds", thresholds);
 }
 

@@ -40,6 +40,7 @@ void bind_reader(nb::module_& module) {
   nb::class_<PythonReader>(module, "ObjectReader")
       .def(nb::new_(open), nb::rv_policy::take_ownership)
       .def("lines", [](const PythonReader& own) { return own.reader->sequence().lines; })
+      .def("candidate_layout", [](const PythonReader& own) { return candidate_layout(own.reader->sequence()); })
       .def("next", [](PythonReader& own, std::int64_t records, nb::handle listener) -> nb::object {
         std::optional<Objects> objects =
             interruptibly(own.mailbox, listener, [&] { return own.reader->next(records); });
@@ -74,7 +75,7 @@ nb::tuple replay(ObjectFile& file, bool is_control, const nb::dict& options) {
   ReplayedObjects replayed = unlocked([&] { return replay_objects(file, is_control, settings); });
   nb::list warnings;
   for (const std::string& line : replayed.warnings) warnings.append(to_bytes(line));
-  return nb::make_tuple(to_dict(std::move(replayed.objects)), replayed.lines, warnings);
+  return nb::make_tuple(to_dict(std::move(replayed.objects)), replayed.lines, replayed.candidate_layout, warnings);
 }
 
 }  // namespace

@@ -121,6 +121,8 @@ RunSettings run_settings_from(const nb::dict& options) {
   given.texts("tables", run.tables);
   given.text("html", run.page_file);
   given.text("overlay", run.overlay_file);
+  given.texts("flow", run.flow_lines);
+  given.text("candidates", run.candidates_file);
   given.text("monitor", run.monitor_address);
   given.text("server", run.server_address);
   given.real("server_timeout", run.server_timeout_s, RunSettings::min_server_timeout_s, RunSettings::max_wait_s);

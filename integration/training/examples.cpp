@@ -130,6 +130,7 @@ std::string describe_networks(const RunSettings& settings) {
       if (field.column == "value") inputs.push_back(field.name);
     }
     list.push_back({{"name", info.name},
+                    {"is_built_in", built_in_parameter_files().contains(NetworkUse{info}.file_name())},
                     {"inputs", inputs},
                     {"units", shape.units},
                     {"ceiling", network_ceiling},

@@ -1,4 +1,4 @@
-// What the networks saw, and what the truth says: the input of scripts/train.py.
+// What the networks saw, and what the truth says: the input of the trainer.
 #pragma once
 
 #include "integration/job/notices.h"

@@ -7,11 +7,13 @@
 #include <functional>
 #include <numeric>
 
+#include "checker/truth/signal.h"
 #include "checker/truth/track_owners.h"
 #include "checker/truth/true_photons.h"
-#include "checker/validators/signal_tally.h"
 #include "checker/validators/vertex_tally.h"
 #include "device/event_model/calo.h"
+#include "device/event_model/particles.h"
+#include "device/event_model/pdg.h"
 #include "device/event_model/seeds.h"
 #include "host/system/text.h"
 #include "host/system/usage_error.h"
@@ -28,6 +30,19 @@ int subject_of(const Sequence& sequence, int features) {
   const Buffer& buffer = sequence.buffers[features];
   if (buffer.rows != features) return buffer.rows;
   return buffer.links.size() == 1 ? sequence.buffers[buffer.links.begin()->second].rows : none;
+}
+
+/// The number of a quark in PDG codes.
+enum Flavour { any_flavour = 0, charm = 4, beauty = 5 };
+
+/// Whether that is the heaviest quark of a hadron. A τ comes from a Ds, and flies as far as charm does.
+bool has_flavour(int pid, Flavour flavour) {
+  constexpr int first_code_of_no_hadron = 1'000'000;
+  const int code = std::abs(pid);
+  const int heaviest = code == pdg::tau                 ? charm
+                       : code < first_code_of_no_hadron ? std::max(code / 1000 % 10, code / 100 % 10)
+                                                        : 0;
+  return flavour == any_flavour || heaviest == flavour;
 }
 
 struct Labeller {
@@ -141,21 +156,20 @@ struct Labeller {
     });
   }
 
-  /// All the vertices of an event without a signal, and else those of the signal.
+  /// All the candidates of an event without a signal, and else those of a signal of this flavour.
+  template <Flavour Wanted>
   Examples is_signal() const {
-    const auto vertices = result.table<TwoTrackVertices>(subject);
-    const int first = first_track_of(result.sequence, result.sequence.link(subject, "track"), event);
-    if (!vertices || first == none) return {};
-    const std::vector<TreeParticle> signal = checker::read_signal(banks);
-    const checker::SignalTracks found(signal, truth, event.tracks);
-    return labelled([&](int vertex) -> std::optional<double> {
-      if (found.holds({first + vertices->track[0][vertex], first + vertices->track[1][vertex]})) return 1;
-      return signal.empty() ? std::optional<double>(0) : std::nullopt;
+    const checker::FoundSignal signal(banks, truth, event, result.conditions.ecal);
+    return labelled([&](int row) -> std::optional<double> {
+      if (signal.members.empty()) return 0;
+      const bool is_wanted =
+          has_flavour(signal.members.front().pid, Wanted) && signal.holds(constituents_of(result, event, subject, row));
+      return is_wanted ? std::optional<double>(1) : std::nullopt;
     });
   }
 };
 
-enum class Subject { tracks, clusters, vertices, collisions };
+enum class Subject { tracks, clusters, candidates, collisions };
 
 struct Label {
   std::string_view name;
@@ -170,7 +184,9 @@ constexpr auto labels = std::to_array<Label>({
     {"is_from_strange", Subject::tracks, &Labeller::by_majority<&checker::TrueParticle::from_strange>},
     {"is_from_signal", Subject::tracks, &Labeller::by_majority<&checker::TrueParticle::from_signal>},
     {"is_electron", Subject::tracks, &Labeller::is_electron},
-    {"is_signal", Subject::vertices, &Labeller::is_signal},
+    {"is_signal", Subject::candidates, &Labeller::is_signal<any_flavour>},
+    {"is_beauty_signal", Subject::candidates, &Labeller::is_signal<beauty>},
+    {"is_charm_signal", Subject::candidates, &Labeller::is_signal<charm>},
     {"is_collision", Subject::collisions, &Labeller::is_collision},
     {"photon_energy", Subject::clusters, &Labeller::of_photons<false>},
     {"photon_position", Subject::clusters, &Labeller::of_photons<true>},
@@ -180,7 +196,12 @@ bool fits(Subject wanted, const Sequence& sequence, int subject) {
   if (subject == none) return false;
   const auto has = [&](const char* type_name) { return sequence.with_rows_of(subject, type_name) != none; };
   if (wanted == Subject::clusters) return subject == sequence.find<CaloClusters>();
-  if (wanted == Subject::vertices) return has(TwoTrackVertices::type_name);
+  if (wanted == Subject::candidates) {
+    return std::ranges::any_of(
+        std::array{TwoTrackVertices::type_name, VertexPairs::type_name, Particles::type_name, Diphotons::type_name,
+                   Photons::type_name, VeloTracks::type_name, LongTracks::type_name, DownstreamTracks::type_name},
+        has);
+  }
   return std::ranges::any_of(std::array{VeloTracks::type_name, UpstreamTracks::type_name, ScifiSeeds::type_name,
                                         LongTracks::type_name, DownstreamTracks::type_name, UtPredictions::type_name},
                              has);
@@ -199,7 +220,8 @@ const Label& label_named(std::string_view name) {
 bool is_measure(std::string_view label) { return label_named(label).subject == Subject::clusters; }
 
 void check_label(const Sequence& sequence, const NetworkUse& network) {
-  constexpr std::array subjects{"tracks", "the sequence's clusters", "two-track vertices"};
+  constexpr std::array subjects{"tracks", "the sequence's clusters",
+                                "tracks, photons, or vertices and decays of those"};
   const Subject wanted = label_named(network.info.label).subject;
   if (wanted == Subject::collisions) {
     const auto& fields = sequence.buffers[network.features].type->fields;

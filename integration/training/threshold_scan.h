@@ -1,32 +1,38 @@
+// Records what the movable cuts would see in each event, so that any setting can be judged without a new run.
 #pragma once
 
-#include "checker/statistics/threshold_search.h"
-#include "input/parameters.h"
+#include "integration/training/movable_cuts.h"
 #include "integration/training/study.h"
 
 namespace winnow {
 
-/// Finds for each event up to which of its choices each threshold lets the line fire. In a signal sample, a line counts
-/// only if it fires on the signal's own tracks.
-class ThresholdScan : public Sink {
+/// Without the flagged events, and without the signals that cannot be reconstructed. In a signal sample, a candidate
+/// counts only if it is the signal's own.
+struct RecordedSample {
+  struct Candidate {
+    int line;
+    /// For each movable cut of the line, in order: the value that it is compared with, times the cut's sign.
+    std::vector<float> values;
+  };
+
+  std::vector<std::vector<Candidate>> events;
+};
+
+class ThresholdScan : public TableSink<RecordedSample> {
  public:
-  /// Sets the study's trigger to the loosest choices. All arguments must outlive it.
-  ThresholdScan(Study& study, const RunSettings& settings, const Thresholds& thresholds, bool is_signal);
+  /// Sets the study's trigger to the loosest values. The cuts must outlive it.
+  ThresholdScan(Study& study, std::span<const MovableCut> cuts, bool is_signal);
 
-  /// Without the flagged events, and without the signals that cannot be reconstructed.
-  checker::ScannedSample& sample() { return sample_; }
-
-  Download download() const override { return Download::tables; }
-  std::unique_ptr<Part> make_part() override;
+  RecordedSample& sample() { return sample_; }
 
  private:
-  class Scanner;
+  void add(RecordedSample& share, const JobEvent& event) const override;
+  void take(RecordedSample share) override;
 
-  const RunSettings& settings_;
-  const RunGeometry& geometry_;
-  const Thresholds& thresholds_;
+  /// For each line, its cuts with the places of their values.
+  std::vector<std::vector<std::pair<const MovableCut*, int>>> cuts_of_line_;
   bool is_signal_;
-  checker::ScannedSample sample_;
+  RecordedSample sample_;
 };
 
 }  // namespace winnow

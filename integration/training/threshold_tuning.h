@@ -1,48 +1,33 @@
 // The work of `winnow thresholds`.
 #pragma once
 
-#include <utility>
+#include <optional>
 
 #include "integration/job/notices.h"
+#include "integration/training/threshold_report.h"
 #include "integration/trigger/run_settings.h"
 
 namespace winnow {
 
 struct ThresholdSettings {
-  static constexpr double min_rate_khz = 700;
-  static constexpr double max_rate_khz = 1600;
+  static constexpr double min_rate_khz = 0.001;
+  static constexpr double max_rate_khz = 30'000;
+  static constexpr double usual_rate_khz = 1000;
 
   /// Its input is the minimum-bias sample.
   RunSettings run{.sequence = RunSettings::default_sequence};
   std::vector<std::string> signal_files;
+  /// Each is FILE=WEIGHT. The other signals weigh 1.
+  std::vector<std::string> weights;
   /// The wanted rate of all lines together.
-  double rate_khz = 1000;
+  std::optional<double> rate_khz;
+  /// Each is LINE=KHZ. Without `rate_khz`, only these lines are tuned.
+  std::vector<std::string> budgets;
   std::string output_folder;
+  std::string page_file;
 };
 
-struct TunedThresholds {
-  struct Signal {
-    std::string file_name;
-    double efficiency;
-    /// The signal's events that can be reconstructed.
-    std::int64_t events;
-
-    std::string text() const;
-  };
-
-  /// Each property with its value.
-  std::vector<std::pair<std::string, float>> chosen;
-  /// What the chosen values give, and on how many minimum-bias events.
-  double rate_khz;
-  std::int64_t events;
-  std::vector<Signal> signals;
-  /// In all samples. They were left out.
-  std::int64_t flagged_events;
-  /// The parameter file that was written.
-  std::string path;
-};
-
-/// Chooses the thresholds that keep the most signal at the wanted rate, and writes them as a parameter file.
+/// Chooses the thresholds that keep the most signal within the wanted rates, and writes them as a parameter file.
 TunedThresholds tune_thresholds(const ThresholdSettings& settings, const Notices& notices);
 
 }  // namespace winnow

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <filesystem>
+#include <limits>
 
 #include "host/mdf/mdf_hash.h"
 #include "host/system/file.h"
@@ -143,20 +144,64 @@ void take_sequence(Configuration& configuration, const std::string& name) {
     const std::string path = sequence.network_files.contains(file) ? sequence.network_files.at(file) : "";
     if (!path.empty() || !configuration.parameters.texts().contains(file))
       configuration.parameters.add_network(file, network.shape.inputs, network.shape.units, path);
+    if (configuration.parameters.weights(file).size() != network.weight_count())
+      throw UsageError(fmt::format("two different networks are named {}; rename yours", network.info.name));
   }
 }
 
-void restore(Configuration& configuration, const Json& file, const std::string& given_sequence) {
+/// The shipped lines of which a saved file has neither the name nor a property, since they came with a later release.
+std::vector<std::string> later_lines(const Sequence& sequence, const Json& file) {
+  const std::vector<std::string> saved = file.value("lines", sequence.lines);
+  std::vector<std::string> later;
+  for (auto line = sequence.line_info.begin(); const std::string& name : sequence.lines) {
+    const bool is_shipped = !line++->tuned_in.empty();
+    if (is_shipped && std::ranges::count(saved, name) == 0 &&
+        !object_in(file, "properties").contains(name + ".prescale"))
+      later.push_back(name);
+  }
+  return later;
+}
+
+/// A saved file has every threshold that its lines had. Those that they have gained since then are made to cut nothing.
+void open_later_thresholds(Sequence& sequence, const Json& properties) {
+  constexpr float huge = std::numeric_limits<float>::max();
+  for (std::size_t line = 0; line < sequence.lines.size(); ++line) {
+    const std::string prefix = sequence.lines[line] + '.';
+    if (sequence.line_info[line].tuned_in.empty() || !properties.contains(prefix + "prescale")) continue;
+    for (const LineInfo::Threshold& threshold : sequence.line_info[line].thresholds) {
+      if (!properties.contains(prefix + threshold.name))
+        set_property(sequence, prefix + threshold.name, fmt::format("{}", threshold.is_minimum() ? -huge : huge));
+    }
+  }
+}
+
+/// A file of an earlier release keeps its menu, and so the numbers of its lines. `may_differ` allows a user's new
+/// lines.
+void restore_menu(Sequence& sequence, const Json& file, bool may_differ) {
+  const std::vector<std::string> later = later_lines(sequence, file);
+  const std::vector<std::string> saved = file.value("lines", sequence.lines);
+  std::vector<std::string> kept = sequence.lines;
+  std::erase_if(kept, [&](const std::string& name) { return std::ranges::count(later, name) != 0; });
+  const bool is_same =
+      !later.empty() ? std::ranges::is_permutation(kept, saved) && kept.front() == saved.front() : kept == saved;
+  if (!is_same && !may_differ) {
+    throw UsageError(
+        fmt::format("its \"lines\" are not those of {}; to switch a line off, set its prescale to 0", sequence.name));
+  }
+  if (later.empty()) return;
+  sequence.keep_lines(is_same ? saved : kept);
+  open_later_thresholds(sequence, object_in(file, "properties"));
+}
+
+void restore(Configuration& configuration, const Json& file, const std::string& given_sequence,
+             bool may_have_other_lines = false) {
   check_keys(file);
   const std::string name =
       file.value("sequence", given_sequence.empty() ? RunSettings::default_sequence : given_sequence);
   if (!given_sequence.empty() && given_sequence != name)
     throw UsageError(fmt::format("it is for the sequence {}, not {}", name, given_sequence));
   take_sequence(configuration, name);
-  if (file.value("lines", configuration.sequence.lines) != configuration.sequence.lines) {
-    throw UsageError(
-        fmt::format("its \"lines\" are not those of {}; to switch a line off, set its prescale to 0", name));
-  }
+  restore_menu(configuration.sequence, file, may_have_other_lines);
   if (const std::string own(configuration.sequence.structure); file.value("structure", own) != own) {
     configuration.notes.push_back(
         fmt::format("the wiring or the expressions of {} have changed since its configuration was saved", name));
@@ -192,6 +237,7 @@ Configuration::Configuration(const RunSettings& settings) {
 
 Configuration::Configuration(const RunSettings& settings, const std::string& earlier_text) {
   Json file = Json::parse(earlier_text);
+  const std::string saved_name = file.value("sequence", "");
   if (!settings.sequence.empty()) file["sequence"] = sequence_name_of(settings.sequence);
   // A user's sequence may have gained or lost lines since.
   const Sequence current = tuned_sequence(file.value("sequence", RunSettings::default_sequence));
@@ -216,11 +262,12 @@ Configuration::Configuration(const RunSettings& settings, const std::string& ear
   if (!lost.empty()) notes.push_back(fmt::format("{} has no use for the saved {}", current.name, some_of(lost)));
   file["properties"] = shared;
   file.erase("structure");
-  file.erase("lines");
+  // The saved menu says nothing of another sequence's.
+  if (file.value("sequence", "") != saved_name) file.erase("lines");
   file.erase("routing_bits");
   file.erase("system_bits");
-  restore(*this, file, "");
-  if (const auto replaced = differences(own, values_of(sequence)); !settings.sequence.empty() && !replaced.empty())
+  restore(*this, file, "", /*may_have_other_lines=*/true);
+  if (const auto replaced = differences(values_of(sequence), own); !settings.sequence.empty() && !replaced.empty())
     notes.push_back(fmt::format("the saved values replace those of {} in {}", current.name, some_of(replaced)));
   apply(settings);
 }

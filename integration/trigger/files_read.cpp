@@ -10,7 +10,7 @@ namespace winnow {
 std::vector<std::string> files_read(const RunSettings& settings) {
   // The first may be a list of the events' files.
   std::vector<std::string> paths{input_path(settings.input), settings.overlay_file, settings.configuration_file,
-                                 settings.key_file};
+                                 settings.key_file, settings.candidates_file};
   const auto add = [&](const std::vector<std::string>& more) { paths.insert(paths.end(), more.begin(), more.end()); };
   for (const std::string& events : settings.input.empty() ? std::vector<std::string>{} : input_files(settings.input)) {
     add({events});

@@ -9,7 +9,8 @@ namespace winnow {
 namespace {
 
 std::set<std::string> origins_of(const Sequence& sequence) {
-  std::set<std::string> origins(sequence.tuned_in.begin(), sequence.tuned_in.end());
+  std::set<std::string> origins;
+  for (const LineInfo& line : sequence.line_info) origins.insert(line.tuned_in);
   origins.erase("");
   return origins;
 }
@@ -18,7 +19,7 @@ std::set<std::string> origins_of(const Sequence& sequence) {
 void take_lines(Thresholds file, const std::string& origin, const Sequence& sequence, LineThresholds& all) {
   const auto is_foreign = [&](const auto& entry) {
     const auto line = std::ranges::find(sequence.lines, entry.first.substr(0, entry.first.find('.')));
-    return line == sequence.lines.end() || sequence.tuned_in[line - sequence.lines.begin()] != origin;
+    return line == sequence.lines.end() || sequence.line_info[line - sequence.lines.begin()].tuned_in != origin;
   };
   std::erase_if(file.choices, is_foreign);
   for (const auto& entry : file.chosen) {

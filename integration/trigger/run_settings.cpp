@@ -28,6 +28,8 @@ void check_settings(const RunSettings& run, Task task) {
   if (run.output_file == "-") throw UsageError("--output-file cannot be -, where the tables go; use a named pipe");
   if (!run.overlay_file.empty() && run.page_file.empty()) throw UsageError("--overlay needs --html F.html");
   if (!run.page_file.empty() && task != Task::check) throw UsageError("only check writes the page of --html");
+  if ((!run.flow_lines.empty() || !run.candidates_file.empty()) && task != Task::check)
+    throw UsageError("only check takes --flow and --candidates");
   if ((!run.object_bounds.empty() || run.control_share) && run.objects_file.empty())
     throw UsageError("--bound and --control need --save-objects F");
   if (!run.tables.empty() && task != Task::objects && run.dump_folder.empty() && run.objects_file.empty())

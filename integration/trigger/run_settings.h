@@ -66,6 +66,9 @@ struct RunSettings {
   std::optional<double> control_share;
   std::string page_file;
   std::string overlay_file;
+  /// For a check: the lines through which the signal is followed, and a CSV file of offline candidates.
+  std::vector<std::string> flow_lines;
+  std::string candidates_file;
   std::string monitor_address;
   bool resumes = false;
   std::optional<double> checkpoint_seconds;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/geometry/read_geometry.h"
+#include "stream/results/reports.h"
 
 namespace winnow {
 namespace {
@@ -54,7 +55,8 @@ OutputFormat Trigger::output_format(Codec codec) const {
           .routing_bits = routing_bits_of(sequence.lines, routing_rules),
           .tck = tck.value_or(key()),
           .conventions = conventions,
-          .codec = codec};
+          .codec = codec,
+          .extra_names = has_system_bits ? extra_names(sequence) : std::vector<std::string>{}};
 }
 
 StreamSettings Trigger::settings_for(Download download) const {

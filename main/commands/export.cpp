@@ -1,24 +1,15 @@
-#include <fmt/format.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
 #include <limits>
-#include <system_error>
 
 #include "host/system/overwriting.h"
 #include "host/system/usage_error.h"
 #include "integration/trigger/files_read.h"
 #include "main/commands.h"
+#include "main/python_command.h"
 #include "main/run_options.h"
 
 namespace winnow {
 namespace {
-
-/// The package writes the file. The current folder is taken off its path, since a user's module could hide another.
-constexpr const char* python_program =
-    "import sys; sys.path = list(filter(None, sys.path)); from winnow._export_command import main; sys.exit(main())";
 
 struct ExportSettings {
   RunSettings run;
@@ -28,43 +19,28 @@ struct ExportSettings {
   bool keeps_only_accepted = false;
 };
 
-/// Each is KEYWORD=VALUE, by the names of `winnow.iterate`. Unlike JSON, that carries a path that is not UTF-8.
-Arguments keywords_of(const ExportSettings& settings) {
+/// The keywords are those of `winnow.iterate`.
+PythonCommand command_for(const ExportSettings& settings) {
   const RunSettings& run = settings.run;
-  Arguments words;
-  const auto add = [&]<class Value>(std::string_view keyword, const Value& value) {
-    if (value != Value{}) words.push_back(fmt::format("{}={}", keyword, value));
-  };
-  add("output", settings.output_file);
-  add("objects", settings.objects_file);
-  add("truth", settings.adds_truth);
-  add("accepted", settings.keeps_only_accepted);
-  add("mdf", run.input);
-  add("geometry", run.geometry_folder);
-  add("sequence", run.sequence);
-  add("parameters", run.parameter_folder);
-  add("configuration", run.configuration_file);
-  add("monitor", run.monitor_address);
-  add("events", run.max_events);
-  add("threads", run.streams);
-  add("events_per_slice", run.events_per_batch);
-  add("pool_megabytes", run.pool_megabytes);
-  for (const int device : run.devices) add("device", std::to_string(device));
-  for (const std::string& setting : run.property_settings) add("properties", setting);
-  for (const std::string& table : run.tables) add("tables", table);
-  return words;
-}
-
-[[noreturn]] void become_python(const ExportSettings& settings) {
-  const char* const python = std::getenv("WINNOW_PYTHON");
-  if (python == nullptr)
-    throw UsageError("export is part of the Python package; `pip install .` gives a winnow that has it");
-  Arguments words = keywords_of(settings);
-  words.insert(words.begin(), {python, "-c", python_program});
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  execvp(python, pointers.data());
-  throw std::system_error(errno, std::generic_category(), fmt::format("cannot start {}", python));
+  PythonCommand command("export");
+  command.add("output", settings.output_file);
+  command.add("objects", settings.objects_file);
+  command.add("truth", settings.adds_truth);
+  command.add("accepted", settings.keeps_only_accepted);
+  command.add("mdf", run.input);
+  command.add("geometry", run.geometry_folder);
+  command.add("sequence", run.sequence);
+  command.add("parameters", run.parameter_folder);
+  command.add("configuration", run.configuration_file);
+  command.add("monitor", run.monitor_address);
+  command.add("events", run.max_events);
+  command.add("threads", run.streams);
+  command.add("events_per_slice", run.events_per_batch);
+  command.add("pool_megabytes", run.pool_megabytes);
+  for (const int device : run.devices) command.add("device", std::to_string(device));
+  for (const std::string& setting : run.property_settings) command.add("properties", setting);
+  for (const std::string& table : run.tables) command.add("tables", table);
+  return command;
 }
 
 }  // namespace
@@ -94,7 +70,7 @@ int export_command(const Arguments& arguments) {
   std::vector<std::string> inputs = files_read(run);
   inputs.push_back(settings.objects_file);
   refuse_clashes(inputs, {settings.output_file});
-  become_python(settings);
+  command_for(settings).become();
 }
 
 }  // namespace winnow

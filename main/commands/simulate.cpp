@@ -15,6 +15,8 @@ int simulate_command(const Arguments& arguments) {
   Options options("winnow simulate --output-file F [OPTION]...");
   options.text("output-file", "F", settings.output_file, "where to write the events, as MDF; - for a pipe");
   options.text("process", "NAME", settings.generator.process, processes.c_str());
+  options.text("decay", "TEXT", settings.generator.decay, "any signal, such as \"[B+ -> (D~0 -> K+ pi-) pi+]cc\"");
+  options.text("signal-hepmc", "FILE", settings.generator.signal_file, "take the signal from a HepMC3 text file");
   options.number("number-of-events,n", "N", settings.events, 1, SimulationSettings::max_events,
                  "events to make (default 1000)");
   options.number("seed", "S", settings.seed, 0, SimulationSettings::max_seed,

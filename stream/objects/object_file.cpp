@@ -36,7 +36,8 @@ std::vector<ObjectColumn> with_bounds(std::vector<ObjectColumn> columns, const s
 /// The columns of a block come in the order of their names.
 Json columns_json(const std::vector<ObjectColumn>& columns, BitLayout layout) {
   std::map<std::string, Json> by_name;
-  for (const auto& column : Objects::of_no_event(columns, layout).columns) by_name[column.first] = {{"type", "int32"}};
+  for (const auto& [name, values] : Objects::of_no_event(columns, layout).columns)
+    by_name[name] = values.is_float ? Json{{"type", "float32"}, {"abs_error", 0}} : Json{{"type", "int32"}};
   for (const ObjectColumn& column : columns) {
     if (!column.is_float) continue;
     by_name[column.name()] = {{"type", "float32"},
@@ -60,6 +61,7 @@ ObjectWriter::ObjectWriter(const std::string& path, const Sequence& sequence, co
   }
   Json header{{"columns", columns_json(columns_, sequence.bit_layout())},
               {"steps", Json::array()},
+              {"candidates", Json::parse(candidate_layout(sequence))},
               {"configuration", Json::parse(configuration)}};
   for (const Step& step : sequence.steps) header["steps"].push_back(step.name);
   std::string text = header.dump();
@@ -164,8 +166,9 @@ std::vector<std::uint32_t> ObjectFile::read_checked(std::uint64_t words) {
 
 void ObjectFile::read_header() {
   const std::vector<std::uint32_t> start = read_checked(3);
-  if (start[1] != object_file_version) {
-    fail(fmt::format("its format version is {}, and this release reads version {}", start[1], object_file_version));
+  if (start[1] < 1 || start[1] > object_file_version) {
+    fail(fmt::format("its format version is {}, and this release reads versions 1 to {}", start[1],
+                     object_file_version));
   }
   if (start[2] > largest_header_words) fail("its header is too long");
   const std::vector<std::uint32_t> text = read_checked(start[2]);

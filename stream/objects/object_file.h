@@ -9,7 +9,7 @@
 
 namespace winnow {
 
-inline constexpr int object_file_version = 1;
+inline constexpr int object_file_version = 2;
 
 class ObjectWriter {
  public:
@@ -53,7 +53,8 @@ class ObjectFile {
   /// Reads the header and the list of events in each block, and no objects.
   explicit ObjectFile(std::string path, int device = 0);
 
-  /// The JSON with the configuration, the names of the steps, and the columns with their bounds.
+  /// The JSON with the configuration, the names of the steps, the columns with their bounds, and from version 2 on the
+  /// `candidate_layout`.
   const std::string& header() const { return header_; }
   const std::vector<Block>& blocks() const { return blocks_; }
   Objects read(const Block& block);

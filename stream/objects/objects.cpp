@@ -1,7 +1,11 @@
 #include "stream/objects/objects.h"
 
+#include <bit>
+#include <nlohmann/json.hpp>
 #include <numeric>
 #include <stdexcept>
+
+#include "stream/results/fired_candidates.h"
 
 namespace winnow {
 namespace {
@@ -13,7 +17,27 @@ std::string steps_column(int word) {
 }
 std::string decisions_column(int word) { return "decisions_" + std::to_string(word); }
 
+void add_candidates(Objects& objects, std::span<const FiredCandidate> candidates) {
+  auto& lines = (objects.columns["candidates.line"] = {false}).bits;
+  auto& values = (objects.columns["candidate_values.value"] = {true}).bits;
+  for (const FiredCandidate& candidate : candidates) {
+    lines.push_back(candidate.line);
+    for (const float value : candidate.values) values.push_back(std::bit_cast<std::uint32_t>(value));
+  }
+  objects.columns["candidates"].bits = {static_cast<std::uint32_t>(lines.size())};
+  objects.columns["candidate_values"].bits = {static_cast<std::uint32_t>(values.size())};
+}
+
 }  // namespace
+
+std::string candidate_layout(const Sequence& sequence) {
+  auto layout = nlohmann::ordered_json::object();
+  for (std::size_t line = 0; line < sequence.lines.size(); ++line) {
+    for (const LineInfo::Value& value : sequence.line_info[line].values)
+      layout[sequence.lines[line]][value.name] = value.is_whole ? "int32" : "float32";
+  }
+  return layout.dump();
+}
 
 Objects Objects::of(const EventResult& result, const std::vector<ObjectColumn>& wanted) {
   Objects objects;
@@ -37,11 +61,14 @@ Objects Objects::of(const EventResult& result, const std::vector<ObjectColumn>& 
     Values& values = objects.columns[column.name()] = {column.is_float, std::vector<std::uint32_t>(rows)};
     for (int row = 0; row < column.rows_in(result); ++row) values.bits[row] = column.word_in(result, row);
   }
+  add_candidates(objects, fired_candidates(result));
   return objects;
 }
 
 Objects Objects::of_no_event(const std::vector<ObjectColumn>& wanted, BitLayout layout) {
   Objects objects;
+  add_candidates(objects, {});
+  for (auto& [name, values] : objects.columns) values.bits.clear();
   for (const char* const name : id_columns) objects.columns[name] = {};
   for (int word = 0; word < layout.step_words; ++word) objects.columns[steps_column(word)] = {};
   for (int word = 0; word < layout.line_words; ++word) objects.columns[decisions_column(word)] = {};
@@ -88,7 +115,7 @@ void Objects::check() const {
     if (!columns.contains(name)) throw std::runtime_error("it lacks the column " + name);
     return columns.at(name).bits;
   };
-  for (const auto& column : of_no_event({}, {}).columns) require(column.first);
+  for (const char* const name : id_columns) require(name);
   for (const auto& [name, values] : columns) {
     const std::size_t dot = name.find('.');
     const std::vector<std::uint32_t>& rows = require(name.substr(0, dot));

@@ -12,7 +12,8 @@
 namespace winnow {
 
 /// Columns of 32-bit values. Besides COLLECTION.FIELD, there are columns without a dot with one value for each event:
-/// the rows of each COLLECTION, and its identity and the words of its `EventBits`.
+/// the rows of each COLLECTION, and its identity and the words of its `EventBits`. The candidates that fired are in
+/// candidates.line, and their values follow each other in candidate_values.value, as `candidate_layout` lists them.
 struct Objects {
   struct Values {
     bool is_float = false;
@@ -37,5 +38,8 @@ struct Objects {
  private:
   bool has_bit(const std::string& name, std::size_t event, int bit) const;
 };
+
+/// A JSON object that has, for each line whose candidates have values, their types by their names, in order.
+std::string candidate_layout(const Sequence& sequence);
 
 }  // namespace winnow

@@ -1,5 +1,7 @@
 #include "stream/objects/replay.h"
 
+#include <fmt/core.h>
+
 #include <stdexcept>
 
 #include "device/kernel/restore.h"
@@ -14,10 +16,14 @@ bool is_output_of(const Step& step, const Buffer& buffer) {
 }  // namespace
 
 Replay::Replay(const Sequence& sequence, const std::vector<std::string>& saved_steps,
-               const std::set<std::string>& saved_names)
-    : sequence_(sequence), saved_number_(sequence.steps.size(), none), runs_(sequence.steps.size()) {
+               const std::vector<std::string>& saved_lines, const std::set<std::string>& saved_names)
+    : sequence_(sequence),
+      saved_number_(sequence.steps.size(), none),
+      runs_(sequence.steps.size()),
+      is_there_(sequence.buffers.size()) {
   find_saved(saved_steps, saved_names);
   choose_steps();
+  choose_lines(saved_lines);
 
   const auto banks = std::ranges::find(sequence_.buffers, Buffer::Kind::banks, &Buffer::kind);
   const Instance restorer{.launch = [](const void* /*object*/, const Launch& where) { launch_restoring(where); }};
@@ -41,8 +47,13 @@ void Replay::find_saved(const std::vector<std::string>& saved_steps, const std::
       return is_own(column.buffer) && column.source->is_exported && column.source->words_per_row == 1;
     });
     const bool is_filter = std::ranges::none_of(step.buffers, is_own);
-    const auto is_in_file = [&](const ObjectColumn& column) { return saved_names.contains(column.name()); };
-    if (!is_filter && (own.empty() || !std::ranges::all_of(own, is_in_file))) continue;
+    // The file may be from before the step had all of its tables.
+    std::set<int> incomplete;
+    for (const ObjectColumn& column : own) {
+      if (!saved_names.contains(column.name())) incomplete.insert(column.buffer);
+    }
+    std::erase_if(own, [&](const ObjectColumn& column) { return incomplete.contains(column.buffer); });
+    if (!is_filter && own.empty()) continue;
     saved_number_[step.number] = static_cast<int>(place);
     std::ranges::move(own, std::back_inserter(saved_));
   }
@@ -53,18 +64,27 @@ bool Replay::is_saved(int buffer, std::string_view column) const {
       saved_, [&](const ObjectColumn& it) { return it.buffer == buffer && it.source->column == column; });
 }
 
-/// An algorithm may read any column, but a line only those that are saved for its quantities and those that it names.
-std::string Replay::lack_of(const Step& step, const std::vector<bool>& is_there) const {
+/// An algorithm may read any column, but generated code only those that are saved for quantities and those that it
+/// names.
+std::string Replay::lack_in(int index, bool is_for_generated_code) const {
+  const Buffer& buffer = sequence_.buffers[index];
+  if (!is_there_[index]) return buffer.name;
+  for (const TableField& field : buffer.type->fields) {
+    const bool is_read = !is_for_generated_code ||
+                         std::ranges::count(sequence_.columns_read, std::pair{index, std::string(field.column)}) != 0;
+    if (is_read && !runs_[buffer.first_step] && !is_saved(index, field.column)) return buffer.name + '.' + field.name;
+  }
+  return "";
+}
+
+std::string Replay::lack_of(const Step& step) const {
   const Declarations& declared = step.parts.front().instance.declared;
+  // Each line checks for the tables that it reads.
+  if (!declared.lines.empty()) return "";
   for (const int index : step.buffers) {
     const Buffer& buffer = sequence_.buffers[index];
     if (buffer.kind != Buffer::Kind::banks && buffer.first_step == step.number) continue;
-    if (!is_there[index]) return buffer.name;
-    for (const TableField& field : buffer.type->fields) {
-      const bool is_read = declared.lines.empty() ||
-                           std::ranges::count(sequence_.columns_read, std::pair{index, std::string(field.column)}) != 0;
-      if (is_read && !runs_[buffer.first_step] && !is_saved(index, field.column)) return buffer.name + '.' + field.name;
-    }
+    if (std::string lack = lack_in(index, step.is_generated); !lack.empty()) return lack;
   }
   for (const auto& condition : declared.conditions) {
     if (is_from_geometry(condition.name)) return std::string(condition.name);
@@ -72,28 +92,40 @@ std::string Replay::lack_of(const Step& step, const std::vector<bool>& is_there)
   return "";
 }
 
-void Replay::choose_steps() {
-  std::vector<bool> is_there(sequence_.buffers.size());
-  for (const ObjectColumn& column : saved_) is_there[column.buffer] = true;
-  for (const Step& step : sequence_.steps) {
-    if (saved_number_[step.number] != none) continue;
-    const std::string lack = lack_of(step, is_there);
-    runs_[step.number] = lack.empty();
-    for (const int index : step.buffers) is_there[index] = is_there[index] || lack.empty();
-    if (step.parts.front().instance.declared.lines.empty()) continue;
-    if (!lack.empty()) throw std::runtime_error(step.name + " cannot be replayed: " + lack + " is not saved");
+std::string Replay::lack_of(const LineInfo& line) const {
+  for (const int index : line.tables) {
+    if (std::string lack = lack_in(index, true); !lack.empty()) return lack;
   }
-  // The lines behind a filter that neither ran nor runs would never fire.
+  for (const int filter : line.filters) {
+    if (!runs_[filter] && saved_number_[filter] == none) return "the step " + sequence_.steps[filter].name;
+  }
+  return "";
+}
+
+void Replay::choose_lines(const std::vector<std::string>& saved_lines) {
+  std::vector<std::string> kept;
+  for (auto line = sequence_.line_info.begin(); const std::string& name : sequence_.lines) {
+    const std::string lack = lack_of(*line);
+    const bool is_dispensable = !line++->tuned_in.empty() && std::ranges::count(saved_lines, name) == 0;
+    if (!lack.empty() && !is_dispensable)
+      throw std::runtime_error(fmt::format("{} cannot be replayed: {} is not saved", name, lack));
+    (lack.empty() ? kept : left_out_).push_back(name);
+  }
+  if (!left_out_.empty()) sequence_.keep_lines(kept);
+}
+
+void Replay::choose_steps() {
+  for (const ObjectColumn& column : saved_) is_there_[column.buffer] = true;
   for (const Step& step : sequence_.steps) {
-    const auto is_output = [&](int index) { return is_output_of(step, sequence_.buffers[index]); };
-    if (!runs_[step.number] && saved_number_[step.number] == none && std::ranges::none_of(step.buffers, is_output))
-      throw std::runtime_error("the objects were saved without the step " + step.name);
+    runs_[step.number] = saved_number_[step.number] == none && lack_of(step).empty();
+    for (const int index : step.buffers)
+      is_there_[index] = is_there_[index] || (runs_[step.number] && sequence_.buffers[index].first_step == step.number);
   }
   columns_ = object_columns(sequence_);
   // The tables that a restored step did not save have no rows, so they neither follow nor are followed.
   for (int index = 0; index < std::ssize(sequence_.buffers); ++index) {
     int& rows = sequence_.buffers[index].rows;
-    if (rows != none && !(is_there[index] && is_there[rows])) rows = index;
+    if (rows != none && !(is_there_[index] && is_there_[rows])) rows = index;
   }
   std::erase_if(columns_, [&](const ObjectColumn& column) {
     const bool is_remade = runs_[sequence_.buffers[column.buffer].first_step];

@@ -8,21 +8,24 @@
 namespace winnow {
 namespace {
 
+using Kind = HistogramSource::Kind;
+
 struct Definition {
   std::string name;
   std::string_view help;
   HistogramSource source;
   bool is_counters = false;
+  const LineHistogram* of_line = nullptr;
 };
 
-/// The histograms of the rows of the usual products, and then those that the outputs declare.
+/// The histograms of the rows of the usual products, those that the outputs declare, and those of lines.
 std::vector<Definition> definitions_in(const Sequence& sequence) {
   std::vector<Definition> all;
   for (const Product& product : sequence.products) {
     const int buffer = product.tables.front().buffer;
     const TableInfo& info = sequence.buffers[buffer].type->info;
     if (*info.histogram != '\0' && product.name == info.product)
-      all.push_back({info.histogram, info.histogram_help, {buffer, {0, info.histogram_high}, true}});
+      all.push_back({info.histogram, info.histogram_help, {buffer, {0, info.histogram_high}, Kind::rows}});
   }
   for (int index = 0; index < std::ssize(sequence.buffers); ++index) {
     const Buffer& buffer = sequence.buffers[index];
@@ -31,9 +34,16 @@ std::vector<Definition> definitions_in(const Sequence& sequence) {
       if (buffer.kind != Buffer::Kind::output || !field.binning) continue;
       all.push_back({(step.has_usual_name ? "" : step.name + '_') + field.name,
                      field.help,
-                     {index, *field.binning, false, field.place},
+                     {index, *field.binning, Kind::counts, field.place},
                      field.is_counters});
     }
+  }
+  for (const LineHistogram& line : sequence.line_histograms) {
+    int bins = 1;
+    for (const LineHistogram::Axis& axis : line.axes) bins *= static_cast<int>(axis.edges.size()) - 1;
+    const ColumnPlace& entries = sequence.buffers[line.buffer].type->fields.front().place;
+    all.push_back(
+        {line.name, "", {line.buffer, {0, static_cast<float>(bins), bins}, Kind::entries, entries}, false, &line});
   }
   int places = 0;
   for (std::set<std::string> names; Definition & definition : all) {
@@ -51,9 +61,9 @@ void add_to(Histograms::Histogram& histogram, const Count* counts) {
 }  // namespace
 
 Histograms::Histograms(const Sequence& sequence) {
-  for (const auto& [name, help, source, is_counters] : definitions_in(sequence)) {
-    all_.push_back({name, help, source.binning, source.is_of_rows, is_counters,
-                    std::vector<std::int64_t>(source.binning.places())});
+  for (const auto& [name, help, source, is_counters, of_line] : definitions_in(sequence)) {
+    all_.push_back({name, help, source.binning, source.kind == Kind::rows, is_counters,
+                    std::vector<std::int64_t>(source.binning.places()), of_line});
   }
 }
 

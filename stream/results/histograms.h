@@ -21,12 +21,14 @@ class Histograms {
     /// Whether its bins are counters of numbered things.
     bool is_counters;
     std::vector<std::int64_t> counts;
+    /// Only for one that a line fills. Its bins go row by row, and what misses an axis is overflow.
+    const LineHistogram* of_line = nullptr;
 
     /// The counts without the underflow and the overflow.
     std::span<const std::int64_t> bins() const { return std::span{counts}.subspan(1, binning.bins); }
   };
 
-  /// Starts with empty histograms for the tables that this sequence makes.
+  /// Starts with empty histograms for the tables that this sequence makes, which must outlive them.
   explicit Histograms(const Sequence& sequence);
 
   /// Adds the counts that the device has summed, which hold the bins of all histograms in turn.

@@ -4,9 +4,11 @@
 #include <cmath>
 
 #include "device/event_model/calo.h"
+#include "device/event_model/particles.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/seeds.h"
-#include "device/event_model/selections.h"
+#include "device/event_model/two_track_vertices.h"
+#include "stream/results/fired_candidates.h"
 
 namespace winnow {
 namespace {
@@ -172,33 +174,35 @@ void add_calorimeter(ReconstructedEvent& event, const EventResult& result) {
   }
 }
 
-void add_selected(ReconstructedEvent& event, const EventResult& result, const LineGroup& group) {
-  const auto selections = result.table<Selections>(group.selections);
-  if (!selections) return;
-  const int first = first_track_of(result.sequence, group.tracks, event);
-  const auto vertices = result.table<TwoTrackVertices>(group.vertices);
-  const auto pairs = result.table<VertexPairs>(group.candidates);
-  const bool has_tracks = pairs || group.candidates == (vertices ? group.vertices : group.tracks);
-  const auto tracks_of = [&](int candidate) -> std::vector<int> {
-    if (first == none || !has_tracks) return {};
-    if (!vertices) return {first + candidate};
-    std::vector<int> tracks;
-    for (const int vertex :
-         pairs ? std::vector{pairs->vertex[0][candidate], pairs->vertex[1][candidate]} : std::vector{candidate}) {
-      tracks.insert(tracks.end(), {first + vertices->track[0][vertex], first + vertices->track[1][vertex]});
-    }
-    return tracks;
+/// Adds the tracks and photons in one row of a table. Returns false if the event does not have one of them.
+bool add_constituents(Constituents& all, const EventResult& result, const ReconstructedEvent& event, int buffer,
+                      int row) {
+  if (buffer == none) return false;
+  const Sequence& sequence = result.sequence;
+  const int rows = sequence.buffers[buffer].rows;
+  const auto add = [&](std::string_view link, int part) {
+    return add_constituents(all, result, event, sequence.link(rows, link), part);
   };
-
-  const int line_count = static_cast<int>(group.lines.size());
-  for (LinePlace place{0, line_count}; place.index < line_count; ++place.index) {
-    const int line = group.lines[place.index];
-    if (!result.bits.fired(line)) continue;
-    for (int candidate = 0; place.row(candidate) < selections->size(); ++candidate) {
-      if ((selections->bits[place.row(candidate)] & place.bit()) == 0) continue;
-      event.selected.push_back({line, tracks_of(candidate)});
+  const auto add_both = [&](std::string_view link, const Columns<int, 2>& parts) {
+    return add(link, parts[0][row]) && add(link, parts[1][row]);
+  };
+  if (const auto table = result.table<TwoTrackVertices>(rows)) return add_both("track", table->track);
+  if (const auto table = result.table<VertexPairs>(rows)) return add_both("vertex", table->vertex);
+  if (const auto table = result.table<Diphotons>(rows)) return add_both("photon", table->photon);
+  if (const auto table = result.table<Particles>(rows)) {
+    for (int leaf = 0; leaf < Particles::max_leaves && table->leaf[leaf][row] != none; ++leaf) {
+      if (!add("leaf_" + std::to_string(leaf), table->leaf[leaf][row])) return false;
     }
+    return true;
   }
+  const int photons = sequence.find<Photons>();
+  if (photons != none && rows == sequence.buffers[photons].rows) {
+    all.photons.push_back(row);
+    return true;
+  }
+  const int first = first_track_of(sequence, rows, event);
+  if (first != none) all.tracks.push_back(first + row);
+  return first != none;
 }
 
 }  // namespace
@@ -219,8 +223,17 @@ ReconstructedEvent collect_reconstruction(const EventResult& result) {
                                       .track_count = vertices->track_count[row]});
   }
   add_calorimeter(event, result);
-  for (const LineGroup& group : result.sequence.line_groups) add_selected(event, result, group);
+  for (const FiredCandidate& candidate : fired_candidates(result)) {
+    const LineInfo::Node& tree = result.sequence.line_info[candidate.line].tree;
+    const int row = tree.buffer == none ? none : candidate.row_of(tree);
+    event.selected.push_back({constituents_of(result, event, tree.buffer, row), candidate.line});
+  }
   return event;
+}
+
+Constituents constituents_of(const EventResult& result, const ReconstructedEvent& event, int buffer, int row) {
+  Constituents all;
+  return add_constituents(all, result, event, buffer, row) ? all : Constituents{};
 }
 
 Tracks collect_tracks(const EventResult& result, int buffer) {

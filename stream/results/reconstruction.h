@@ -7,7 +7,11 @@
 namespace winnow {
 
 /// The tracks and vertices in an event's downloaded tables. Tracks of one type are consecutive, and in their order.
+/// The selected candidates are in the order of `fired_candidates`.
 ReconstructedEvent collect_reconstruction(const EventResult& result);
+
+/// What a row of any table of candidates is made of. It is empty unless all of that is among the event's own.
+Constituents constituents_of(const EventResult& result, const ReconstructedEvent& event, int buffer, int row);
 
 /// One track for each row of `buffer`, or none if its rows are no tracks.
 std::vector<ReconstructedTrack> collect_tracks(const EventResult& result, int buffer);

@@ -1,100 +1,136 @@
 #include "stream/results/reports.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "device/event_model/reports.h"
-#include "device/event_model/selections.h"
+#include "stream/results/fired_candidates.h"
 
 namespace winnow {
 namespace {
 
 using Part = SelectionReport::Part;
+using Node = LineInfo::Node;
+
+/// The table of names stays small. Quantities beyond these are only in the saved objects and in Python.
+constexpr std::size_t max_extra_keys = 10'000;
+
+int extra_count(const LineInfo& line) {
+  return static_cast<int>(std::ranges::count(line.values, true, &LineInfo::Value::is_extra));
+}
 
 /// Adds candidates to a selection report, and each of their parts only once.
-struct SelectionReportBuilder {
-  /// The tables of one kernel of lines.
-  struct Source {
-    const LineGroup& group;
-    ReportedCandidates candidates;
-    ReportedTracks tracks;
-    ReportedHits hits;
-  };
+class SelectionReportBuilder {
+ public:
+  explicit SelectionReportBuilder(const EventResult& result) : result_(result) {}
 
-  SelectionReport report;
-  /// The parts so far, by the buffer that each came from and its row or rows there.
-  std::map<std::array<int, 3>, Part> known;
+  /// `first_key` is that of the line's first extra quantity.
+  void add_line(int line, std::span<const FiredCandidate> candidates, int first_key) {
+    const LineInfo& info = result_.sequence.line_info[line];
+    SelectionReport::Line entry{line + 1};
+    for (const FiredCandidate& candidate :
+         candidates.first(std::min(candidates.size(), SelectionReport::max_candidates_per_line))) {
+      if (info.tree.kind == Node::Kind::event) {
+        add_extras(entry.extras, info, candidate, first_key);
+      } else if (has_room() && (info.tree.kind != Node::Kind::other || extra_count(info) > 0)) {
+        const Part part = entry.candidates.emplace_back(part_of(info.tree, candidate));
+        add_extras(extras_of(part), info, candidate, first_key);
+      }
+    }
+    report_.lines.push_back(std::move(entry));
+  }
 
-  void add_line(const Source& source, int place, std::vector<Part>& parts) {
-    constexpr std::size_t max_parts = 2 * ReportedCandidates::max_vertices;
-    for (int row = 0; row < source.candidates.size(); ++row) {
-      const int bit = place - source.candidates.first_line[row];
-      if (bit < 0 || bit >= LinePlace::lines_per_row || (source.candidates.bits[row] >> bit & 1) == 0) continue;
-      if (parts.size() == SelectionReport::max_candidates_per_line ||
-          report.tracks.size() + max_parts > SelectionReport::max_tracks ||
-          report.vertices.size() + max_parts > SelectionReport::max_vertices) {
+  SelectionReport report() && { return std::move(report_); }
+
+ private:
+  bool has_room() const {
+    constexpr std::size_t max_parts = 16;
+    return report_.tracks.size() + max_parts <= SelectionReport::max_tracks &&
+           report_.vertices.size() + max_parts <= SelectionReport::max_vertices &&
+           report_.photons.size() + max_parts <= SelectionReport::max_photons;
+  }
+
+  SelectionReport::Extras& extras_of(Part part) {
+    if (part.kind == Part::vertex) return report_.vertices[part.index].extras;
+    return part.kind == Part::track ? report_.tracks[part.index].extras : report_.photons[part.index].extras;
+  }
+
+  void add_extras(SelectionReport::Extras& extras, const LineInfo& info, const FiredCandidate& candidate,
+                  std::size_t key) {
+    for (std::size_t place = 0; place < info.values.size(); ++place) {
+      if (!info.values[place].is_extra) continue;
+      if (key > max_extra_keys || extras.size() == SelectionReport::max_extras_per_object ||
+          extra_count_ == SelectionReport::max_extras) {
         return;
       }
-      parts.push_back(candidate(source, row));
+      extras.emplace_back(key++, candidate.values[place]);
+      ++extra_count_;
     }
   }
 
-  Part candidate(const Source& source, int row) {
-    const int first = source.candidates.vertex[0][row];
-    const int second = source.candidates.vertex[1][row];
-    if (first == none) return track(source, source.candidates.track[0][row]);
-    if (second == none) return vertex(source, row, 0);
-    return once({source.group.candidates, first, second}, report.vertices,
-                {{}, {vertex(source, row, 0), vertex(source, row, 1)}});
+  Part part_of(const Node& node, const FiredCandidate& candidate) {
+    const std::pair origin{node.buffer, candidate.row_of(node)};
+    if (const auto found = known_.find(origin); found != known_.end()) return found->second;
+    std::array<float, 4> values{};
+    std::ranges::transform(node.values, values.begin(), [&](int place) { return candidate.values[place]; });
+    if (node.kind == Node::Kind::photon) return known_[origin] = photon(values[0], values[1], values[2]);
+    if (const auto made = track(node.reported, origin.second)) return known_[origin] = *made;
+    SelectionReport::Vertex vertex{values};
+    for (const Node& child : node.children) vertex.parts.push_back(part_of(child, candidate));
+    report_.vertices.push_back(std::move(vertex));
+    return known_[origin] = {Part::vertex, static_cast<int>(report_.vertices.size()) - 1};
   }
 
-  Part vertex(const Source& source, int row, int part) {
-    SelectionReport::Vertex made{};
-    for (int i = 0; i < std::ssize(made.values); ++i)
-      made.values[i] = source.candidates.vertex_value[part * ReportedCandidates::vertex_values + i][row];
-    for (int leg = 0; leg < 2; ++leg) made.parts.push_back(track(source, source.candidates.track[2 * part + leg][row]));
-    return once({source.group.vertices, source.candidates.vertex[part][row], none}, report.vertices, std::move(made));
+  Part photon(float px, float py, float pz) {
+    const float z = result_.conditions.ecal.front.z_at_y0;
+    report_.photons.push_back({{std::sqrt(px * px + py * py + pz * pz), px / pz * z, py / pz * z, z}});
+    return {Part::photon, static_cast<int>(report_.photons.size()) - 1};
   }
 
-  Part track(const Source& source, int fitted_row) {
-    const std::span rows(source.tracks.track.data(), source.tracks.size());
-    const int row = static_cast<int>(std::ranges::lower_bound(rows, fitted_row) - rows.begin());
-    const int* const ids = source.hits.id.data();
-    const int end = row + 1 < source.tracks.size() ? source.tracks.first_hit[row + 1] : source.hits.size();
-    SelectionReport::Track made{{}, {ids + source.tracks.first_hit[row], ids + end}};
-    for (int i = 0; i < ReportedTracks::values; ++i) made.values[i] = source.tracks.value[i][row];
-    return once({source.group.tracks, fitted_row, none}, report.tracks, std::move(made));
+  std::optional<Part> track(int buffer, int row) {
+    const auto tracks = result_.table<ReportedTracks>(buffer);
+    const auto hits = result_.table<ReportedHits>(result_.sequence.link(buffer, "first_hit"));
+    if (!tracks || !hits || row >= tracks->size()) return std::nullopt;
+    const int* const ids = hits->id.data();
+    const int end = row + 1 < tracks->size() ? tracks->first_hit[row + 1] : hits->size();
+    SelectionReport::Track made{{}, {ids + tracks->first_hit[row], ids + end}};
+    for (int i = 0; i < ReportedTracks::values; ++i) made.values[i] = tracks->value[i][row];
+    report_.tracks.push_back(std::move(made));
+    return Part{Part::track, static_cast<int>(report_.tracks.size()) - 1};
   }
 
-  template <class Object>
-  Part once(std::array<int, 3> origin, std::vector<Object>& objects, std::type_identity_t<Object> object) {
-    const auto [entry, is_new] = known.try_emplace(
-        origin, Part{std::is_same_v<Object, SelectionReport::Vertex>, static_cast<int>(objects.size())});
-    if (is_new) objects.push_back(std::move(object));
-    return entry->second;
-  }
+  const EventResult& result_;
+  SelectionReport report_;
+  /// The parts so far, by the buffer that each came from and its row there.
+  std::map<std::pair<int, int>, Part> known_;
+  std::size_t extra_count_ = 0;
 };
 
 SelectionReport collect_selections(const EventResult& result) {
-  SelectionReportBuilder builder;
-  for (int line = 0; line < std::ssize(result.sequence.lines); ++line) {
-    if (!result.bits.fired(line)) continue;
-    std::vector<Part> parts;
-    for (const LineGroup& group : result.sequence.line_groups) {
-      const auto place = std::ranges::find(group.lines, line);
-      if (place == group.lines.end() || group.reported_candidates == none) continue;
-      const auto candidates = result.table<ReportedCandidates>(group.reported_candidates);
-      const auto tracks = result.table<ReportedTracks>(group.reported_tracks);
-      const auto hits = result.table<ReportedHits>(group.reported_hits);
-      if (candidates && tracks && hits)
-        builder.add_line({group, *candidates, *tracks, *hits}, static_cast<int>(place - group.lines.begin()), parts);
-    }
-    builder.report.lines.push_back({line + 1, std::move(parts)});
+  SelectionReportBuilder builder(result);
+  const std::vector<FiredCandidate> candidates = fired_candidates(result);
+  for (int line = 0, key = 1; const LineInfo& info : result.sequence.line_info) {
+    const auto first = std::ranges::lower_bound(candidates, line, {}, &FiredCandidate::line);
+    const auto end = std::ranges::upper_bound(candidates, line, {}, &FiredCandidate::line);
+    if (result.bits.fired(line)) builder.add_line(line, {first, end}, key);
+    key += extra_count(info);
+    ++line;
   }
-  return std::move(builder.report);
+  return std::move(builder).report();
 }
 
 }  // namespace
+
+std::vector<std::string> extra_names(const Sequence& sequence) {
+  std::vector<std::string> names;
+  for (std::size_t line = 0; line < sequence.lines.size(); ++line) {
+    for (const LineInfo::Value& value : sequence.line_info[line].values) {
+      if (value.is_extra && names.size() < max_extra_keys) names.push_back(sequence.lines[line] + '#' + value.name);
+    }
+  }
+  return names;
+}
 
 AcceptedEvent judged_event(RawEvent banks, const EventResult& result) {
   return {banks,

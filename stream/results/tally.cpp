@@ -84,6 +84,7 @@ std::string cause_of_flag(const EventResult& result) {
 
 Tally::Tally(const Sequence& sequence)
     : line_events(sequence.lines.size()),
+      exclusive_events(sequence.lines.size()),
       step_events(sequence.steps.size()),
       buffer_rows(sequence.buffers.size()),
       histograms(sequence),
@@ -116,7 +117,14 @@ void Tally::add(const EventResult& result) {
     step_events[step] += state.faults == 0 && result.bits.is_done(step) ? 1 : 0;
   if (!state.is_accepted()) return;
   ++accepted;
-  for (int line = 0; line < std::ssize(line_events); ++line) line_events[line] += result.bits.fired(line) ? 1 : 0;
+  std::vector<int> fired;
+  for (int line = 0; line < std::ssize(line_events); ++line) {
+    if (!result.bits.fired(line)) continue;
+    ++line_events[line];
+    for (const int earlier : fired) ++overlaps[{earlier, line}];
+    fired.push_back(line);
+  }
+  if (fired.size() == 1) ++exclusive_events[fired.front()];
   if (state.faults == 0) return;
   ++flagged;
   count(flagged_by_cause, cause_of_flag(result), 1);
@@ -143,6 +151,8 @@ void Tally::merge(const Tally& other) {
   add_each(buffer_rows, other.buffer_rows);
   add_each(step_events, other.step_events);
   add_each(line_events, other.line_events);
+  add_each(exclusive_events, other.exclusive_events);
+  for (const auto& [lines, more] : other.overlaps) overlaps[lines] += more;
   histograms.merge(other.histograms);
   beam.merge(other.beam);
   digest += other.digest;

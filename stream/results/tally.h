@@ -36,6 +36,10 @@ struct Tally {
   /// Events in which some boards gave no data. One event can have several causes.
   Causes incomplete_by_cause;
   std::vector<std::int64_t> line_events;
+  /// For each line, the events that no other line has kept.
+  std::vector<std::int64_t> exclusive_events;
+  /// The events in which both of two lines fired. The lower number is the first.
+  std::map<std::pair<int, int>, std::int64_t> overlaps;
   /// For each step, the events that were not flagged and in which it was done. For a filter, those passed it.
   std::vector<std::int64_t> step_events;
   /// The rows of each output buffer, summed over the events that were not flagged.

@@ -16,6 +16,8 @@ void for_each_field(SomeTally& tally, Visit visit) {
   visit("flagged_by_cause", tally.flagged_by_cause);
   visit("incomplete_by_cause", tally.incomplete_by_cause);
   visit("line_events", tally.line_events);
+  visit("exclusive_events", tally.exclusive_events);
+  visit("overlaps", tally.overlaps);
   visit("step_events", tally.step_events);
   visit("buffer_rows", tally.buffer_rows);
   visit("collisions", tally.beam.collisions);
@@ -45,7 +47,12 @@ Tally tally_from(const nlohmann::json& json, const Sequence& sequence) {
   const auto has_other_bins = [](const Histograms::Histogram& histogram) {
     return std::ssize(histogram.counts) != histogram.binning.places();
   };
-  if (tally.line_events.size() != sequence.lines.size() || tally.buffer_rows.size() != buffers ||
+  const auto is_other_pair = [&](const auto& overlap) {
+    const auto [first, second] = overlap.first;
+    return first < 0 || first >= second || second >= std::ssize(sequence.lines);
+  };
+  if (tally.line_events.size() != sequence.lines.size() || tally.exclusive_events.size() != sequence.lines.size() ||
+      std::ranges::any_of(tally.overlaps, is_other_pair) || tally.buffer_rows.size() != buffers ||
       tally.step_events.size() != sequence.steps.size() ||
       std::ranges::any_of(tally.histograms.all(), has_other_bins) || tally.buffer_digests.size() != buffers) {
     throw std::runtime_error("the counts are of another sequence");

@@ -41,8 +41,7 @@ struct Declarations {
   };
   struct DeclaredLine {
     std::string_view name;
-    int* number;
-    int* place;
+    LineSlot* slot;
   };
 
   std::vector<DeclaredTable> tables;
@@ -50,8 +49,8 @@ struct Declarations {
   std::vector<DeclaredCondition> conditions;
   std::vector<DeclaredNetwork> networks;
   std::vector<DeclaredLine> lines;
-  /// Set only in a kernel of lines, like the numbers of the steps that its lines need.
-  PartOfStep* part_of_step = nullptr;
+  /// Set only in a kernel of lines: the place of its first line in its step, and the steps that its lines need.
+  int* first_place = nullptr;
   int* needed_steps = nullptr;
 
   template <class Algorithm>
@@ -77,9 +76,9 @@ struct Declarations {
   void network(Condition<Network<Inputs, Units>>& field, const char* features, const NetworkInfo& info) {
     networks.push_back({info, {Inputs, Units}, features, &field.index});
   }
-  void line(const char* name, int& number, int& place) { lines.push_back({name, &number, &place}); }
-  void part(PartOfStep& field, int* steps) {
-    part_of_step = &field;
+  void line(const char* name, LineSlot& slot) { lines.push_back({name, &slot}); }
+  void part(int& place, int* steps) {
+    first_place = &place;
     needed_steps = steps;
   }
 };

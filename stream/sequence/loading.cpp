@@ -10,8 +10,19 @@
 
 namespace winnow {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineGroup, lines, selections, candidates, vertices, tracks, reported_candidates,
-                                   reported_tracks, reported_hits)
+NLOHMANN_JSON_SERIALIZE_ENUM(LineInfo::Node::Kind, {{LineInfo::Node::Kind::event, "event"},
+                                                    {LineInfo::Node::Kind::track, "track"},
+                                                    {LineInfo::Node::Kind::photon, "photon"},
+                                                    {LineInfo::Node::Kind::vertex, "vertex"},
+                                                    {LineInfo::Node::Kind::other, "other"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineInfo::Node, kind, buffer, reported, row, values, children)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineInfo::Value, name, unit, is_whole, is_extra)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineInfo::Threshold, name, value, is_tuned)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineInfo, tuned_in, matched, at_least, cuts, candidates, tables, filters, tree,
+                                   values, thresholds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineGroup, lines, fired)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineHistogram::Axis, name, unit, edges)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineHistogram, name, buffer, axes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Product::Member, buffer, prefix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Product, name, is_exported, is_asked_for, tables)
 NLOHMANN_JSON_SERIALIZE_ENUM(Buffer::Kind, {{Buffer::Kind::banks, "banks"},
@@ -34,7 +45,9 @@ class Loader {
     description.at("name").get_to(sequence_.name);
     description.at("help").get_to(sequence_.help);
     description.at("lines").get_to(sequence_.lines);
-    description.at("tuned_in").get_to(sequence_.tuned_in);
+    description.at("line_info").get_to(sequence_.line_info);
+    sequence_.line_info.emplace(sequence_.line_info.begin());  // for the error line
+    description.at("line_histograms").get_to(sequence_.line_histograms);
     description.at("line_groups").get_to(sequence_.line_groups);
     description.at("products").get_to(sequence_.products);
     description.at("network_files").get_to(sequence_.network_files);
@@ -66,6 +79,7 @@ class Loader {
               .name = entry.at("name"),
               .help = entry.at("help"),
               .has_usual_name = entry.at("has_usual_name"),
+              .is_generated = entry.at("is_generated"),
               .needs = entry.at("needs"),
               .buffers = entry.at("buffers")};
     for (const json& part : parts) {
@@ -113,16 +127,15 @@ class Loader {
     return static_cast<int>(index);
   }
 
-  void number_lines(const Step& step) const {
-    if (step.buffers.empty()) return;
-    const auto group = std::ranges::find(sequence_.line_groups, step.buffers.back(), &LineGroup::selections);
-    if (group == sequence_.line_groups.end() || step.parts.front().instance.declared.lines.empty()) return;
+  void number_lines(const Step& step) {
+    if (step.parts.front().instance.declared.lines.empty()) return;
+    const LineGroup& group = *std::ranges::find(sequence_.line_groups, step.buffers.back(), &LineGroup::fired);
     for (int place = 0; const Step::Part& part : step.parts) {
-      *part.instance.declared.part_of_step = {static_cast<int>(group->lines.size()), place == 0};
+      *part.instance.declared.first_place = place;
       std::ranges::copy(part.steps, part.instance.declared.needed_steps);
       for (const auto& line : part.instance.declared.lines) {
-        *line.number = group->lines.at(place);
-        *line.place = place++;
+        line.slot->number = group.lines.at(place++);
+        sequence_.line_info.at(line.slot->number).slot = line.slot;
       }
     }
   }

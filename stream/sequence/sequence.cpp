@@ -1,5 +1,10 @@
 #include "stream/sequence/sequence.h"
 
+#include <fmt/core.h>
+
+#include "host/system/text.h"
+#include "host/system/usage_error.h"
+
 namespace winnow {
 namespace {
 
@@ -22,6 +27,40 @@ void Step::launch(Queue& queue, const Pass& pass, const std::uint32_t* gate) con
     part.instance.launch(part.instance.object.get(), {queue, pass, number, gate, part.buffers.data(), *team_size});
     gate = nullptr;
   }
+}
+
+int Sequence::line_named(std::string_view line, std::string_view option) const {
+  const auto found = std::ranges::find(lines, line);
+  if (found == lines.end() || found == lines.begin())
+    throw UsageError(fmt::format("{}: {} has no line {}{}", option, name, line, suggestion(line, lines)));
+  return static_cast<int>(found - lines.begin());
+}
+
+void Sequence::keep_lines(const std::vector<std::string>& names) {
+  std::vector<LineInfo> kept(names.size());
+  std::vector<int> new_number(lines.size(), none);
+  std::vector<std::string> dropped;
+  for (std::size_t line = 1; line < lines.size(); ++line) {
+    const auto place = static_cast<int>(std::ranges::find(names, lines[line]) - names.begin());
+    if (place == std::ssize(names)) {
+      dropped.push_back(lines[line]);
+      continue;
+    }
+    new_number[line] = line_info[line].slot->number = place;
+    kept[place] = std::move(line_info[line]);
+  }
+  for (Step& step : steps) {
+    std::erase_if(step.properties, [&](const Property& property) {
+      if (std::ranges::count(dropped, property.name.substr(0, property.name.find('.'))) == 0) return false;
+      if (property.name.ends_with(".prescale")) *std::get<float*>(property.value) = 0;
+      return true;
+    });
+  }
+  for (LineGroup& group : line_groups) {
+    for (int& line : group.lines) line = line == none ? none : new_number[line];
+  }
+  lines = names;
+  line_info = std::move(kept);
 }
 
 DetectorSet Sequence::detectors() const {

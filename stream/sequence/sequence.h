@@ -5,6 +5,7 @@
 #include <map>
 
 #include "stream/sequence/implementation.h"
+#include "stream/sequence/line_info.h"
 
 namespace winnow {
 
@@ -45,6 +46,8 @@ struct Step {
   std::string help;
   /// Whether it is named after its algorithm.
   bool has_usual_name = true;
+  /// Whether its kernel was written from a sequence's cuts. It then reads only the columns of quantities.
+  bool is_generated = false;
   /// It runs in the events in which these steps are done, and which have the banks of these detectors.
   std::vector<int> needs;
   DetectorSet detectors;
@@ -55,21 +58,6 @@ struct Step {
 
   /// `gate` is in device memory: see `Sequence::gates`.
   void launch(Queue& queue, const Pass& pass, const std::uint32_t* gate) const;
-};
-
-/// The lines that one step decides, and the buffers that tell which candidates fired them.
-struct LineGroup {
-  std::vector<int> lines;
-  int selections;
-  /// `none` if the candidate is the event itself.
-  int candidates;
-  /// The vertices and the tracks that the candidates are, or are made of.
-  int vertices;
-  int tracks;
-  /// What goes into the selection reports, or `none`.
-  int reported_candidates;
-  int reported_tracks;
-  int reported_hits;
 };
 
 /// Tables with the same rows, under one name.
@@ -110,9 +98,9 @@ struct Sequence {
   std::vector<Buffer> buffers;
   std::vector<Step> steps;
   std::vector<std::string> lines;
-  /// For each line, the sequence in whose file of thresholds it was tuned. It is empty for an untuned one.
-  std::vector<std::string> tuned_in;
+  std::vector<LineInfo> line_info;
   std::vector<LineGroup> line_groups;
+  std::vector<LineHistogram> line_histograms;
   std::vector<Product> products;
   /// The buffers that a user wants whole, beside the products.
   std::vector<int> extra_tables;
@@ -126,6 +114,11 @@ struct Sequence {
   std::string structure;
   /// The filters that an event must pass to count in the physics tables.
   std::vector<int> event_cut;
+
+  /// The number of a line. Throws UsageError, with `option` as the message's first word.
+  int line_named(std::string_view line, std::string_view option) const;
+  /// Leaves these lines in this order, of which the error line is the first. The others lose their properties.
+  void keep_lines(const std::vector<std::string>& names);
 
   DetectorSet detectors() const;
   BitLayout bit_layout() const { return BitLayout::of(static_cast<int>(steps.size()), static_cast<int>(lines.size())); }

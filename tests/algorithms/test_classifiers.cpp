@@ -578,7 +578,7 @@ TEST_CASE("the score of a two-track vertex is the network's probability, or 0 wi
   // The unit of the flight is 0 for the first vertex, and at its ceiling for the last ones.
   auto& network = test.weights(test.algorithm.network);
   judge_by(network, 0, 1, 5);
-  network.weights[0][5] = 2;
+  network.weights[0][6] = 2;
   network.output_weights[0] = -0.25F;
   REQUIRE(test.run() == Outcome::done);
 
@@ -588,8 +588,10 @@ TEST_CASE("the score of a two-track vertex is the network's probability, or 0 wi
     const double flight = 2 * std::log((vertex + 1) / 0.5);
     const double misfit = std::log(vertex % 4 + 1);
     check_features(test.algorithm.two_track_features.value, vertex,
-                   {flight, std::log(30), std::log(2), std::log(5), std::log(pt), misfit,
-                    std::log(std::hypot(mass, pt) + pt), std::log(mass)});
+                   {flight, std::log(30), std::log(2), std::log(5), std::log(pt), std::log(70), misfit,
+                    std::log(std::hypot(mass, pt) + pt), std::log(mass), std::log(std::atan2(pt, 50) + 1e-3),
+                    std::log(0.1), std::log(1001), std::log(0.2), 1});
+    CHECK(scores.charm_score[vertex] == Approx(0.5));  // its weights are 0
     const double log_odds = std::clamp(flight - 5, -3., 3.) - misfit / 2;
     CHECK(scores.score[vertex] == Approx(1 / (1 + std::exp(-log_odds))).margin(1e-4));
   }

@@ -3,7 +3,7 @@
 
 #include "device/event_model/lhcb_id.h"
 #include "device/reports/count_luminosity.h"
-#include "device/reports/report_candidates.h"
+#include "device/reports/report_tracks.h"
 #include "host/geometry/read_ecal.h"
 #include "input/detector/built_in_detector.h"
 #include "tests/support/catch.h"
@@ -160,10 +160,11 @@ TEST_CASE("the ECAL's energy is summed with its negative noise and without its a
 }
 
 /// Each value names its row. The hits' IDs are their rows plus 1000 in the Velo, 2000 in the UT and 3000 in the SciFi.
-struct CandidateReportTest : Harness<ReportCandidates> {
+struct TrackReportTest : Harness<ReportTracks> {
   static constexpr int hit_count = 200;
 
-  CandidateReportTest() {
+  TrackReportTest() {
+    bits().decisions()[2] = 0x10;
     FittedTracks& fitted = rows(algorithm.fitted, reported_count);
     for (int track = 0; track < reported_count; ++track) {
       for (int value = 0; Column<float> column : {fitted.z, fitted.x, fitted.y, fitted.tx, fitted.ty, fitted.qop})
@@ -196,118 +197,61 @@ struct CandidateReportTest : Harness<ReportCandidates> {
     }
   }
 
-  /// Vertex v is of the tracks v and v + 2.
-  void make_vertices(int count) {
-    TwoTrackVertices& vertices = rows(algorithm.vertices, count);
-    for (int vertex = 0; vertex < count; ++vertex) {
-      for (const int leg : {0, 1}) vertices.track[leg][vertex] = vertex + 2 * leg;
-      for (int value = 0; Column<float> column : {vertices.x, vertices.y, vertices.z, vertices.chi2})
-        column[vertex] = 10 * vertex + value++;
-    }
+  std::vector<int> hits_of(int track) const {
+    const Column<int>& first = algorithm.reported_tracks.first_hit;
+    const int* const ids = algorithm.reported_hits.id.data();
+    return {ids + first[track], ids + (track + 1 < reported_count ? first[track + 1] : algorithm.reported_hits.size())};
   }
-
-  /// Each pair is a row of the selections, and its bits.
-  void report(int row_count, std::initializer_list<std::pair<int, std::uint32_t>> fired) {
-    Selections& selections = rows(algorithm.selections, row_count);
-    for (const auto& [row, bits] : fired) selections.bits[row] = bits;
-    REQUIRE(run() == Outcome::done);
-  }
-
-  std::vector<int> tracks() const { return first_values(algorithm.tracks.track, algorithm.tracks.size()); }
-  std::vector<int> hits() const { return first_values(algorithm.hits.id, algorithm.hits.size()); }
 };
 
 TEST_CASE("nothing is reported unless a line fired") {
-  CandidateReportTest test;
-  const int count = GENERATE(as<int>{}, 0, reported_count);
-  test.rows(test.algorithm.fitted, count);
-  test.report(count, {});
-  CHECK(test.algorithm.candidates.size() == 0);
-  CHECK(test.tracks().empty());
-  CHECK(test.hits().empty());
+  TrackReportTest test;
+  test.make_long_tracks();
+  test.bits().decisions()[2] = 0;
+  REQUIRE(test.run() == Outcome::done);
+  CHECK(test.algorithm.reported_tracks.size() == 0);
+  CHECK(test.algorithm.reported_hits.size() == 0);
 }
 
-TEST_CASE("a long track that fired is reported once, with its state and its hits") {
-  CandidateReportTest test;
+TEST_CASE("a long track is reported with its state and its hits") {
+  TrackReportTest test;
   test.make_long_tracks();
-  // Each track has two rows of bits: track 3 fired in both, and track 70 in its second.
-  test.report(2 * reported_count, {{6, 0x5}, {7, 0x1}, {141, 0x80000000}});
-
-  const ReportedCandidates& candidates = test.algorithm.candidates;
-  REQUIRE(candidates.size() == 3);
-  CHECK(first_values(candidates.first_line, 3) == std::vector{0, 32, 32});
-  CHECK(first_values(candidates.bits, 3) == std::vector{0x5U, 0x1U, 0x80000000U});
-  for (int row = 0; row < 3; ++row) {
-    CHECK(values_in_row(candidates.track, row) == std::vector{row < 2 ? 3 : 70, none, none, none});
-    CHECK(values_in_row(candidates.vertex, row) == std::vector{none, none});
-    CHECK(values_in_row(candidates.vertex_value, row) == std::vector<float>(8));
-  }
-  const ReportedTracks& tracks = test.algorithm.tracks;
-  REQUIRE(test.tracks() == std::vector{3, 70});
-  CHECK(values_in_row(tracks.value, 0) == std::vector<float>{30, 31, 32, 33, 34, 35, 4, 3});
-  CHECK(values_in_row(tracks.value, 1) == std::vector<float>{700, 701, 702, 703, 704, 705, 12, 0});
-  CHECK(first_values(tracks.first_hit, 2) == std::vector{0, 4});
-  CHECK(test.hits() == std::vector{1004, 2003, 3003, 3103, 1071, 3070, 3170});
+  REQUIRE(test.run() == Outcome::done);
+  const ReportedTracks& tracks = test.algorithm.reported_tracks;
+  REQUIRE(tracks.size() == reported_count);
+  CHECK(values_in_row(tracks.value, 3) == std::vector<float>{30, 31, 32, 33, 34, 35, 4, 3});
+  CHECK(values_in_row(tracks.value, 70) == std::vector<float>{700, 701, 702, 703, 704, 705, 12, 0});
+  CHECK(test.hits_of(3) == std::vector{1004, 2003, 3003, 3103});
+  CHECK(test.hits_of(70) == std::vector{1071, 3070, 3170});
 
   test.rows(test.algorithm.ut_hits, 0);
   REQUIRE(test.run() == Outcome::done);
-  CHECK(test.hits() == std::vector{1004, 3003, 3103, 1071, 3070, 3170});
+  CHECK(test.hits_of(3) == std::vector{1004, 3003, 3103});
 }
 
-TEST_CASE("vertices are reported with their tracks, and downstream tracks with their seeds' hits") {
-  CandidateReportTest test;
+TEST_CASE("a downstream track is reported with its seed's hits") {
+  TrackReportTest test;
   DownstreamTracks& downstream = test.rows(test.algorithm.downstream_tracks, reported_count);
   for (int track = 0; track < reported_count; ++track) {
     const int seed = downstream.seed[track] = track + 10;
-    CandidateReportTest::set_hits(downstream.ut_hit, track, track, none);
-    CandidateReportTest::set_hits(test.rows(test.algorithm.seeds, seed + 1).hit, seed, none, seed);
+    TrackReportTest::set_hits(downstream.ut_hit, track, track, none);
+    TrackReportTest::set_hits(test.rows(test.algorithm.seeds, seed + 1).hit, seed, none, seed);
   }
-  test.make_vertices(9);
-  test.report(9, {{4, 0x2}, {6, 0x3}});
-
-  const ReportedCandidates& candidates = test.algorithm.candidates;
-  REQUIRE(candidates.size() == 2);
-  CHECK(first_values(candidates.first_line, 2) == std::vector{0, 0});
-  CHECK(values_in_row(candidates.vertex, 0) == std::vector{4, none});
-  CHECK(values_in_row(candidates.track, 0) == std::vector{4, 6, none, none});
-  CHECK(values_in_row(candidates.track, 1) == std::vector{6, 8, none, none});
-  CHECK(values_in_row(candidates.vertex_value, 1) == std::vector<float>{60, 61, 62, 63, 0, 0, 0, 0});
-  CHECK(test.tracks() == std::vector{4, 6, 8});
-  CHECK(test.hits() == std::vector{2004, 3014, 2006, 3016, 2008, 3018});
-}
-
-TEST_CASE("a pair of vertices is reported with both of them and their four tracks") {
-  CandidateReportTest test;
-  test.make_vertices(9);
-  VertexPairs& pairs = test.rows(test.algorithm.pairs, 3);
-  pairs.vertex[0][2] = 1;
-  pairs.vertex[1][2] = 2;
-  test.report(9, {{8, 0x4}});
-
-  const ReportedCandidates& candidates = test.algorithm.candidates;
-  REQUIRE(candidates.size() == 1);
-  CHECK(candidates.first_line[0] == 64);
-  CHECK(values_in_row(candidates.vertex, 0) == std::vector{1, 2});
-  CHECK(values_in_row(candidates.track, 0) == std::vector{1, 3, 2, 4});
-  CHECK(values_in_row(candidates.vertex_value, 0) == std::vector<float>{10, 11, 12, 13, 20, 21, 22, 23});
-  CHECK(test.tracks() == std::vector{1, 2, 3, 4});
-  CHECK(test.hits().empty());
+  REQUIRE(test.run() == Outcome::done);
+  CHECK(test.hits_of(4) == std::vector{2004, 3014});
 }
 
 TEST_CASE("a report fills its tables to the last row, and overflows if one is a row short") {
-  CandidateReportTest test;
+  TrackReportTest test;
   test.make_long_tracks();
-  std::fill_n(test.algorithm.selections.bits.data(), reported_count, 1U);
-  const int short_table = GENERATE(as<int>{}, none, 0, 1, 2);
+  const int short_table = GENERATE(as<int>{}, none, 0, 1);
   constexpr int hit_count = 3 * reported_count + reported_count / 2;
-  test.limit(test.algorithm.candidates, reported_count - (short_table == 0 ? 1 : 0));
-  test.limit(test.algorithm.tracks, reported_count - (short_table == 1 ? 1 : 0));
-  test.limit(test.algorithm.hits, hit_count - (short_table == 2 ? 1 : 0));
-  test.rows(test.algorithm.selections, reported_count);
+  test.limit(test.algorithm.reported_tracks, reported_count - (short_table == 0 ? 1 : 0));
+  test.limit(test.algorithm.reported_hits, hit_count - (short_table == 1 ? 1 : 0));
   REQUIRE(test.run() == (short_table == none ? Outcome::done : Outcome::overflow));
   if (short_table != none) return;
-  REQUIRE(test.algorithm.hits.size() == hit_count);
-  CHECK(test.hits().back() == 3170);
+  REQUIRE(test.algorithm.reported_hits.size() == hit_count);
+  CHECK(test.hits_of(70).back() == 3170);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ MUON, DECISION_REPORTS, TRUE_PARTICLES, VELO_SUPERPIXELS, VELO_RETINA = 13, 17, 
 ODIN, ECAL, SCIFI, UT = 16, 21, 64, 66
 ROUTING_BITS, SELECTION_REPORTS, LUMINOSITY = 53, 54, 56
 TEST_DETECTOR = 51
+GEOMETRY_RECORD = (TEST_DETECTOR, 0x7800)  # its type and source
 LAST_LHCB_TYPE = 101
 TRIGGER_BANKS = (DECISION_REPORTS, ROUTING_BITS, SELECTION_REPORTS, LUMINOSITY)
 DETECTOR_BANKS = (VELO_SUPERPIXELS, VELO_RETINA, UT, SCIFI, MUON, ECAL)
@@ -107,3 +108,9 @@ def rows_by_event(folder):
         for row in list(csv.reader(path.read_text().splitlines()))[1:]:
             rows[int(row[1])].append((path.stem, *row[2:]))
     return rows
+
+
+def as_minimum_bias(record):
+    """Without our own truth, which alone says what the signal is."""
+    banks = split_banks(record)
+    return join_banks(it for it in banks if type_of(it) != TEST_DETECTOR or source_of(it) == GEOMETRY_RECORD[1])

@@ -2,10 +2,19 @@
 
 import pytest
 from conftest import results
-from mdf_files import ECAL, TEST_DETECTOR, VELO_SUPERPIXELS, join_banks, source_of, split_banks, split_records, type_of
+from mdf_files import (
+    ECAL,
+    GEOMETRY_RECORD,
+    TEST_DETECTOR,
+    VELO_SUPERPIXELS,
+    join_banks,
+    source_of,
+    split_banks,
+    split_records,
+    type_of,
+)
 
 TRUTH = (32, 33, TEST_DETECTOR)
-GEOMETRY_RECORD = (TEST_DETECTOR, 0x7800)  # its type and source
 EVENTS = 4
 
 

@@ -14,7 +14,7 @@ import pytest
 import uproot
 from conftest import ROOT
 from manual import EXAMPLES, example
-from mdf_files import split_records
+from mdf_files import as_minimum_bias, split_records
 
 EVENTS = 40
 # Those that need a farm, a compiler or a long fit have the same steps in another test.
@@ -31,8 +31,12 @@ ELSEWHERE = {
     ("python.md", "--sequence mine.py"): "test_wheel.py",
     ("python.md", "trigger_study.py"): "test_python.py",
     ("tuning.md", "winnow tune"): "test_tune.py",
-    ("tuning.md", "scripts/train.py"): "test_training.py",
+    ("tuning.md", "winnow train"): "test_training.py",
     ("tuning.md", "winnow thresholds"): "test_training.py",
+    ("tutorial.md", "-n 45000"): "test_tutorial.py",
+    ("tutorial.md", "standard_candidates"): "test_tutorial.py",
+    ("tutorial.md", "winnow.thresholds"): "test_tutorial.py",
+    ("tutorial.md", "--flow"): "test_tutorial.py",
 }
 tested = {example(*place) for place in ELSEWHERE} | set(EXAMPLES["extending.md"])  # test_extending.py follows that page
 
@@ -110,7 +114,7 @@ def test_the_other_clustering_keeps_the_tuned_lines(shell, text):
     usual, other = report_of(shell), report_of(shell, "--sequence mine.py")
     assert other["histograms"]["ecal_clusters"] != usual["histograms"]["ecal_clusters"]
     for line in ("Hlt1TrackMVA", "Hlt1TwoTrackMVA", "Hlt1KsToPiPi", "Hlt1DownstreamKsToPiPi"):
-        assert other["lines"][line] == usual["lines"][line]
+        assert other["lines"][line]["events"] == usual["lines"][line]["events"]
 
 
 @checks("checker.md", "--overlay")
@@ -194,7 +198,8 @@ def test_inspecting_an_output(shell, text):
         == report["lines"]["Hlt1TwoTrackMVA"]["events"]
     )
     assert [line for line in reports.splitlines() if line.startswith("run")] == decisions.splitlines()
-    assert named == reports
+    # A list of lines has no names for the quantities.
+    assert re.sub(r"\d+=", "=", named) == re.sub(r"\w+#\w+=", "=", reports)
 
 
 @checks("files.md", "winnow compare")
@@ -261,6 +266,33 @@ event_cut = GlobalEventCut()
     both, either = (report["lines"]["Hlt1MyD2KK"]["events"] for report in reports)
     assert 0 < both < either < 0.75 * EVENTS  # the prescale halves it
     assert reports[0]["configuration_key"] != reports[1]["configuration_key"]
+
+
+@checks("sequences.md", "HistogramLine")
+def test_a_cascade_with_a_network_and_a_histogram(shell, text):
+    Path("mine.py").write_text(text)
+    shell("winnow simulate -n 99 --pile-up 20 --seed 2 --decay 'J/psi(1S) -> mu+ mu-' --output-file prompt.mdf")
+    # Without its truth of a signal, a prompt J/psi is background.
+    records = split_records(Path("prompt.mdf").read_bytes())
+    Path("minbias.mdf").write_bytes(b"".join(as_minimum_bias(record) for record in records))
+    assert re.search(r"my_b: \d+ examples", shell(TRAINING))
+    report = json.loads(Path("mine.json").read_text())
+    assert EVENTS / 10 < report["lines"]["Hlt1MyB"]["events"] <= report["events"]["accepted"]
+    assert sum(count for _, count in report["line_histograms"]["MyJpsiMass"]["filled_bins"]) > EVENTS / 4
+
+
+tested.add(TRAINING := example("sequences.md", "winnow train"))
+
+
+@checks("checker.md", "--flow")
+def test_the_flow(shell, text):
+    assert re.search(r"reconstructible +[1-9]\d*/40.*\n +tracks found.*\n +candidate made.*\n +cut 1", shell(text))
+
+
+@checks("simulation.md", "--decay")
+def test_any_decay(shell, package, text):
+    shell(text)
+    assert ak.all(abs(package.run("b2dpi.mdf", sequence="velo", truth=True).true_signal.pid[:, 0]) == 521)
 
 
 @checks("simulation.md", "--seed 7")

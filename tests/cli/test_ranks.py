@@ -104,6 +104,8 @@ def test_a_job_that_lost_a_rank_resumes_with_no_event_lost_or_doubled(
 
     mpirun = job.start(3, *run, output, "--checkpoint", checkpoint)
     wait_until(lambda: partial.exists() and partial.stat().st_size > 500_000)
+    if checkpoint == 0:  # it follows the events, once they are on the disk
+        wait_until(lambda: read(tmp_path / "out.rank1.mdf.progress.json")["next_record"] > 0)
     os.kill(rank_process(mpirun, 1), signal.Signals[name])
     mpirun.communicate(timeout=SECONDS_BEFORE_A_HANG)
     assert not read(tmp_path / "out.mdf.manifest.json")["complete"]

@@ -73,14 +73,11 @@ CATALOGUE = [
         table("pairs", "output", "TwoTrackVertices", "links(track, tracks)"),
     ),
     algorithm(
-        "ReportCandidates",
-        table("selections", "input", "Selections"),
+        "ReportTracks",
         table("fitted", "input", "FittedTracks"),
-        table("vertices", "optional_input", "TwoTrackVertices"),
         *(
             table(name, "optional_input", "Absent")
             for name in [
-                "pairs",
                 "long_tracks",
                 "downstream_tracks",
                 "velo_tracks",
@@ -90,7 +87,7 @@ CATALOGUE = [
                 "scifi_hits",
             ]
         ),
-        *(table(name, "output", f"Reported{name.title()}") for name in ["candidates", "tracks", "hits"]),
+        *(table(f"reported_{name}", "output", f"Reported{name.title()}") for name in ["tracks", "hits"]),
     ),
 ]
 

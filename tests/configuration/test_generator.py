@@ -90,7 +90,7 @@ def test_a_step_is_gated_by_the_filters_that_all_its_consumers_share(generate):
         ("find_tracks", {"decode_hits", "cut_on_size"}),
         ("find_muons", {"muon", "find_tracks", "cut_on_size", "cut_on_hits"}),
         ("track_lines", {"find_tracks", "cut_on_size"}),
-        ("report_track_lines", {"track_lines", "find_tracks", "cut_on_size"}),
+        ("report_find_tracks", {"find_tracks"}),
     ]
 
 

@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "checker/statistics/curves.h"
-#include "checker/statistics/threshold_search.h"
 #include "tests/support/catch.h"
 
 namespace winnow::checker {
@@ -27,30 +26,6 @@ TEST_CASE("curves merge bin by bin, and pass over what is out of range") {
   CHECK_FALSE(summary.curves[0].bins[2].value);
   CHECK(summary.curves[1].bins[1].value == 0.75);
   CHECK(summary.curves[2].bins[2].value.value_or(0) == Approx(34));
-}
-
-/// `counts[cut][step]` events fire that cut's line alone, up to that step.
-ScannedSample sample_of(long event_count, const std::array<std::array<int, 3>, 2>& counts) {
-  ScannedSample sample{.event_count = event_count};
-  for (const int cut : {0, 1}) {
-    for (const int step : {0, 1, 2}) {
-      ScannedEvent event{.steps_passed = {0, 0}};
-      event.steps_passed[cut] = step + 1;
-      sample.events.insert(sample.events.end(), counts.at(cut).at(step), event);
-    }
-  }
-  return sample;
-}
-
-TEST_CASE("the rate goes to the line that keeps the most signal for it") {
-  const ScannedSample background = sample_of(10'000, {{{100, 100, 10}, {100, 100, 10}}});
-  const std::array signals{sample_of(100, {{{1, 2, 10}, {10, 20, 10}}})};
-  const std::array steps{3, 3};
-  CHECK(choose_steps(steps, background, signals, 0.001) == std::vector{2, 2});
-  CHECK(choose_steps(steps, background, signals, 0.015) == std::vector{2, 1});
-  CHECK(choose_steps(steps, background, signals, 0.025) == std::vector{2, 0});
-  CHECK(choose_steps(steps, background, signals, 1) == std::vector{0, 0});
-  CHECK(background.share_at(std::array{2, 0}) == Approx(0.022));
 }
 
 }  // namespace

@@ -22,9 +22,12 @@ TEST_CASE("A selection report of one line without candidates") {
                                                   0x20001, 0,      0x30001, 1,       0x40400000, 0});
 }
 
+using Part = SelectionReport::Part;
+
 TEST_CASE("A selection report of one vertex of two tracks") {
-  const SelectionReport report{
-      {{3, {{true, 0}}}}, {{{1, 2, 3, 4}, {{false, 0}, {false, 1}}}}, {{{5}, Words(20, 7)}, {{6}, Words(22, 8)}}};
+  const SelectionReport report{{{3, {{Part::vertex, 0}}}},
+                               {{{1, 2, 3, 4}, {{Part::track, 0}, {Part::track, 1}}}},
+                               {{{5}, Words(20, 7)}, {{6}, Words(22, 8)}}};
   const Words words = encode_selection_report(report);
   REQUIRE(words.size() == 91);
   CHECK(Words(&words[2], &words[7]) == Words{14, 20, 23, 47, 91});
@@ -39,27 +42,44 @@ TEST_CASE("A selection report of one vertex of two tracks") {
                     "HltSelReports is cut short or contradicts itself");
 }
 
+TEST_CASE("A selection report has photons, and the quantities that were cut on") {
+  const SelectionReport report{.lines = {{3, {{Part::vertex, 0}}, {{9, 0.5F}}}},
+                               .vertices = {{{}, {{Part::track, 0}, {Part::photon, 0}}, {{1, 1.F}, {700, 2.F}}}},
+                               .tracks = {{{5}, Words(2, 7)}},
+                               .photons = {{{4000, 1, 2, 12'500}}}};
+  const Words words = encode_selection_report(report);
+  CHECK(words[14] == (2003 << 16 | 4));
+  // The counts of the four objects, the keys and the values, and the spare word.
+  CHECK(Words(&words[words[3]], &words[words[4]]) ==
+        Words{0x80004, 0x201, 0x10009, 700, 0x3F000000, 0x3F800000, 0x40000000, 0});
+  const OwnedBank bank(bank_type::selection_reports, 12, 0x2000, words);
+  CHECK(decode_selection_report(std::array{bank.view()}) == report);
+}
+
 TEST_CASE("The largest selection report takes several banks, and reads back") {
   constexpr int max_hits = 42;
   SelectionReport report;
   for (int track = 0; track < static_cast<int>(SelectionReport::max_tracks); ++track)
     report.tracks.push_back({{1}, Words(max_hits, track)});
-  report.vertices.assign(SelectionReport::max_vertices, {{2}, {{false, 1499}, {true, 4999}}});
-  report.lines.assign(256,
-                      {9, std::vector<SelectionReport::Part>(SelectionReport::max_candidates_per_line, {true, 4000})});
+  report.vertices.assign(SelectionReport::max_vertices, {{2}, {{Part::track, 1499}, {Part::vertex, 4999}}});
+  report.photons.assign(
+      SelectionReport::max_photons,
+      {{3}, SelectionReport::Extras(SelectionReport::max_extras / SelectionReport::max_photons, {1, 2})});
+  report.lines.assign(
+      256, {9, std::vector<SelectionReport::Part>(SelectionReport::max_candidates_per_line, {Part::vertex, 4000})});
 
   std::vector<std::byte> stored;
   const std::vector<std::string> names{"1", "2", "3", "4", "5", "6", "7", "8", "9"};
   std::array<std::uint32_t, BitLayout{}.words()> bit_words{};
   append_accepted_record(
       stored, {.bits = {bit_words.data(), {}}, .selections = report},
-      {names, {names, Conventions::from_2024}, Words(names.size()), 0, Conventions::from_2024, Codec::zstd});
+      {names, {names, Conventions::from_2024}, Words(names.size()), 0, Conventions::from_2024, Codec::zstd, {"1#pt"}});
   MdfRecord record;
   std::ranges::copy(stored, record.reset(std::make_shared<std::string>("f"), 0, stored.size()).begin());
   record.unpack();
   CHECK(record.is_compressed());
   CHECK(record.events()[0].banks().back().version == 12);
-  CHECK(record.events()[0].banks().back().source == 0xF908);
+  CHECK(record.events()[0].banks().back().source == 0xF90B);
   CHECK((decode_selection_report(record.events()[0].banks()) == report));
 }
 

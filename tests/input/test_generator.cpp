@@ -12,7 +12,7 @@ namespace winnow::testing {
 namespace {
 
 /// Over the particles that have not decayed.
-std::pair<FourVector, int> total_and_charge(const Particles& particles) {
+std::pair<FourVector, int> total_and_charge(const SimulatedParticles& particles) {
   FourVector total{};
   int charge = 0;
   for (const SimulatedParticle& particle : particles) {
@@ -60,7 +60,7 @@ TEST_CASE("a chain of decays keeps energy, momentum and charge, and a B flies it
   constexpr int trials = 400;
   double flight = 0;
   for (int trial = 0; trial < trials; ++trial) {
-    Particles particles;
+    SimulatedParticles particles;
     add_particle(particles, {.pid = pid, .momentum = {0, 0, mass_of(pid)}}, random);
     const auto [total, charge] = total_and_charge(particles);
     REQUIRE(total.mass() == Approx(mass_of(pid)).epsilon(1e-5));
@@ -73,13 +73,33 @@ TEST_CASE("a chain of decays keeps energy, momentum and charge, and a B flies it
 
 TEST_CASE("a signal's final particles add up to its head") {
   Random random(1);
-  for (const Signal& signal : signals()) {
-    Particles particles = generate_signal(signal, random);
+  for (const NamedProcess& signal : named_processes()) {
+    SimulatedParticles particles = generate_signal(DecayDescriptor(signal.descriptor), random);
     std::erase_if(particles, [](const SimulatedParticle& particle) { return !particle.is_signal; });
     const auto [total, charge] = total_and_charge(particles);
     CHECK(total.mass() == Approx(mass_of(particles[0].pid)).epsilon(signal.name == "z2mumu" ? 0.12 : 1e-5));
     CHECK(charge == charge_of(particles[0].pid));
   }
+}
+
+TEST_CASE("a descriptor's resonances have their widths, and cc gives both charges") {
+  const DecayDescriptor decay("[B+ -> (rho(770)0 -> pi+ pi-) K+]cc");
+  Random random(1);
+  constexpr int trials = 600;
+  int positive = 0;
+  std::vector<double> masses;
+  for (int trial = 0; trial < trials; ++trial) {
+    SimulatedParticles particles = generate_signal(decay, random);
+    std::erase_if(particles, [](const SimulatedParticle& particle) { return !particle.is_signal; });
+    REQUIRE(total_and_charge(particles).first.mass() == Approx(mass_of(521)).epsilon(1e-5));
+    positive += particles[0].pid > 0 ? 1 : 0;
+    std::erase_if(particles, [](const SimulatedParticle& particle) { return std::abs(particle.pid) != pdg::pion; });
+    masses.push_back(total_and_charge(particles).first.mass());
+  }
+  CHECK(positive == Approx(trials / 2).margin(50));
+  std::ranges::sort(masses);
+  CHECK(masses[trials / 2] == Approx(775).margin(20));
+  CHECK(masses[3 * trials / 4] - masses[trials / 4] == Approx(140).margin(35));
 }
 
 TEST_CASE("the distributions have their means and variances") {

@@ -31,7 +31,7 @@ TEST_CASE("without material, the transport follows Runge-Kutta") {
   const Field field = built_in_field(GENERATE(magnet_down, magnet_up));
   const double p = GENERATE(3000., 30'000.);
   const TrackState start{.tx = 0.05, .ty = -0.1, .qop = -1 / p};
-  Particles particles{{.pid = pdg::muon, .momentum = p * Vector3d{start.tx, start.ty, 1}.unit()}};
+  SimulatedParticles particles{{.pid = pdg::muon, .momentum = p * Vector3d{start.tx, start.ty, 1}.unit()}};
   Random random(1);
   const Traces traces = transport(particles, planes_without_material(), field, random);
 
@@ -42,7 +42,7 @@ TEST_CASE("without material, the transport follows Runge-Kutta") {
   const Vector3d end = traces.scifi.back().position;
   const TrackState expected = propagate(field, start, end.z);
   const double bend = std::abs(expected.x - start.tx * end.z);
-  CHECK(end.x == Approx(expected.x).margin(5e-4 * bend));
+  CHECK(end.x == Approx(expected.x).margin(1e-4 * bend));
   CHECK(end.y == Approx(expected.y).margin(5e-4 * bend));
 }
 
@@ -53,7 +53,7 @@ TEST_CASE("a wall scatters, converts and absorbs as much as its thickness says")
   const auto mean_over = [&](int pid, auto value) {
     double sum = 0;
     for (int trial = 0; trial < trials; ++trial) {
-      Particles particles{{.pid = pid}};
+      SimulatedParticles particles{{.pid = pid}};
       Flight flight{0, pid, charge_of(pid), is_hadron(pid), mass_of(pid), {}, {0, 0, 1}, 10 * GeV};
       const bool survives = cross_wall(wall, flight, particles, random);
       sum += value(flight, survives);
@@ -75,7 +75,7 @@ TEST_CASE("photons convert in the Velo's tube, its folds and its modules") {
   constexpr int photons = 20'000;
   const Field no_field = [](const Vector3d&) { return Vector3d{}; };
   Random random(1);
-  Particles particles;
+  SimulatedParticles particles;
   for (int i = 0; i < photons; ++i)
     particles.push_back({.pid = pdg::photon, .momentum = momentum_from(100 * MeV, 3.5, random.angle(), 0)});
   std::vector<Plane> planes = built_in_planes();
@@ -102,7 +102,7 @@ TEST_CASE("a heavier nucleus gives more debris, all within the energy at hand") 
   const auto nuclei_from = [&](Substance substance) {
     int nuclei = 0;
     for (int interactions = 0; interactions < 1000;) {
-      Particles particles{{.pid = pdg::neutron}};
+      SimulatedParticles particles{{.pid = pdg::neutron}};
       Flight flight{0, pdg::neutron, 0, true, mass_of(pdg::neutron), {}, {0, 0, 1}, p};
       if (cross_wall({substance, 10}, flight, particles, random)) continue;
       ++interactions;

@@ -36,7 +36,7 @@ TEST_CASE("a line that wants two candidates fires on neither alone, and then sel
   set_electrons(test, {0, 1});
   test.property("Hlt1TrackMuonMVA.prescale") = test.property("Hlt1LowPtMuon.prescale") = 0;
   CHECK_FALSE(test.fires("Hlt1DisplacedLeptons"));
-  CHECK(test.algorithm.selections.bits[0] == 0);
+  CHECK(test.algorithm.fired.size() == 0);
   set_electrons(test, {0, 1.3F});
   CHECK(test.fires("Hlt1DisplacedLeptons"));
 }
@@ -79,7 +79,7 @@ TEST_CASE("the K*γ line needs a photon that makes the B's mass and points along
   TestVertex k_star{
       .tracks = {{{.px = 1950, .py = 1690, .pz = 33'000}, {.px = 550, .py = 870, .pz = 17'000, .charge = -1}}}};
   if (GENERATE(false, true)) std::swap(k_star.tracks[0], k_star.tracks[1]);
-  LineHarness<menu::LinesOfFindTwoTrackVertices> test{menu::compiled()};
+  LineHarness<menu::LinesOfFindTwoTrackVerticesFromHlt1DiMuonNoIPNorm_SS> test{menu::compiled()};
   // The right way round it has 5279 MeV, and the wrong way 5339.
   test.property("Hlt1B2KstGamma.max_mass_with_photon_k_pi") = 5300;
   test.property("Hlt1B2KstGamma.max_mass_with_photon_pi_k") = 5300;

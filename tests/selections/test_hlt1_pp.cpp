@@ -1,4 +1,4 @@
-// What the lines of hlt1_pp add to the line language, and the promise of its network.
+// What the lines of hlt1_pp add to the line language, and the promise of its networks.
 #include "input/parameters.h"
 #include "sequences/hlt1_pp.h"
 #include "tests/support/catch.h"
@@ -9,15 +9,26 @@ namespace {
 
 namespace menu = hlt1_pp_sequence;
 
-TEST_CASE("the two-track network cannot fall with displacement or pT") {
-  constexpr int rising_inputs = 5;
-  std::remove_cvref_t<decltype(*ScoreTwoTrackVertices{}.network)> network{};
-  const std::vector<float> numbers = ParameterFiles().weights("network_two_track.json");
+template <class Weights>
+void check_rising(const std::string& name) {
+  constexpr int rising_inputs = 6;
+  CAPTURE(name);
+  Weights network{};
+  const std::vector<float> numbers = ParameterFiles().weights("network_" + name + ".json");
   REQUIRE(numbers.size() * sizeof(float) == sizeof network);
   std::memcpy(&network, numbers.data(), sizeof network);
   CHECK(std::ranges::min(network.output_weights) >= 0);
   CHECK(std::ranges::max(network.output_weights) > 0);
   for (const auto& weights : network.weights) CHECK(std::ranges::min(std::span{weights}.first(rising_inputs)) >= 0);
+}
+
+TEST_CASE("the inclusive networks cannot fall with displacement or pT") {
+  using TwoTracks = std::remove_cvref_t<decltype(*ScoreTwoTrackVertices{}.network)>;
+  using ThreeTracks = std::remove_cvref_t<decltype(*menu::Step_three_track{}.network)>;
+  for (const std::string suffix : {"", "_charm"}) {
+    check_rising<TwoTracks>("two_track" + suffix);
+    check_rising<ThreeTracks>("three_track" + suffix);
+  }
 }
 
 TEST_CASE("the Lambda line takes the faster track for the proton, in either row") {

@@ -42,19 +42,16 @@ class LineHarness : public Harness<Lines> {
  public:
   /// Every step counts as done, and no line is prescaled.
   explicit LineHarness(const CompiledSequence& compiled)
-      : Harness<Lines>(64), sequence_(load_sequence(compiled, built_in_algorithms())) {
+      : Harness<Lines>(1024), sequence_(load_sequence(compiled, built_in_algorithms())) {
     std::fill_n(this->bits().done(), this->bit_layout.step_words, ~0U);
     const Declarations declared = Declarations::of(this->algorithm);
-    *declared.part_of_step = {static_cast<int>(declared.lines.size()), true};
-    for (int place = 0; const auto& line : declared.lines) {
-      *line.number = number_of(line.name);
-      *line.place = place++;
-    }
+    for (const auto& line : declared.lines) line.slot->number = number_of(line.name);
     for (const Step& step : sequence_.steps) {
-      const Step::Part& part = step.parts.front();
-      if (std::ranges::count(part.instance.declared.lines, declared.lines.front().name,
-                             &Declarations::DeclaredLine::name) != 0)
-        std::ranges::copy(part.steps, declared.needed_steps);
+      for (const Step::Part& part : step.parts) {
+        if (std::ranges::count(part.instance.declared.lines, declared.lines.front().name,
+                               &Declarations::DeclaredLine::name) != 0)
+          std::ranges::copy(part.steps, declared.needed_steps);
+      }
     }
     const PropertyValues values = values_of(sequence_);
     for (const Property& property : declared.properties)

@@ -30,8 +30,10 @@ def topological_clusters() -> Step:
 
 @dataclass(frozen=True)
 class Calorimeter:
+    clusters: Table
     bremsstrahlung: Table
     electrons: Table
+    electron_scores: Table
     photons: Table
 
 
@@ -40,5 +42,15 @@ def reconstruct_calorimeter(velo: Velo, long: LongTracks, clustering: Step) -> C
     digits = DecodeEcal().ecal_digits
     matches = MatchTracksToClusters(long.tracks, clusters).calo_matches
     bremsstrahlung = FindBremsstrahlung(velo.tracks, velo.exits, digits).bremsstrahlung
-    electrons = IdentifyElectrons(long.tracks, long.fitted, matches, digits, clusters, bremsstrahlung).electron_ids
-    return Calorimeter(bremsstrahlung, electrons, FindPhotons(clusters, cells, matches, long.tracks).photons)
+    electrons = IdentifyElectrons(long.tracks, long.fitted, matches, digits, clusters, bremsstrahlung)
+    photons = FindPhotons(clusters, cells, matches, long.tracks).photons
+    return Calorimeter(clusters, bremsstrahlung, electrons.electron_ids, electrons.electron_scores, photons)
+
+
+def identify_downstream_electrons(downstream: LongTracks, clusters: Table) -> Step:
+    """Without a Velo track, nothing says where their bremsstrahlung is."""
+    matches = MatchTracksToClusters(downstream.tracks, clusters, name="match_downstream_to_clusters").calo_matches
+    digits = DecodeEcal().ecal_digits
+    return IdentifyElectrons(
+        downstream.tracks, downstream.fitted, matches, digits, clusters, name="identify_downstream_electrons"
+    )

@@ -1,30 +1,40 @@
-"""The hadron lines of 2023, with the LHCb collaboration's cuts, and our own for downstream Ks and Lambda."""
+"""The lines for two hadrons, and for jets. Those that LHCb has start from the LHCb collaboration's cuts."""
 
-from winnow_config import Candidates, Line
+from winnow_config import Candidates, Combine, Line, Particles, Table
 from winnow_config import quantities as q
-from winnow_config.blocks.preselections import d0, d0_offset, from_beam_collision, hadrons, outside_gas_cell, v0
+from winnow_config.algorithms import FindConeJets
+from winnow_config.blocks.preselections import d0_offset, good_pair, outside_gas_cell, v0
 from winnow_config.blocks.tuned_lines import PpLine
-from winnow_config.expressions import Cut, Value, minimum
+from winnow_config.expressions import Cut, minimum
 from winnow_config.units import GeV, MeV, mm
 
 pion_mass = q.mass("pi", "pi").named("mass")
 lambda_mass = q.mass_by_momentum("p", "pi").named("mass")
 
 
-def heavy_flavour(track: Candidates, two_track: Candidates, score: Value) -> list[Line]:
-    good_pair = (q.vertex_chi2 < 20) & (q.doca < 0.2 * mm) & hadrons & outside_gas_cell
-    displaced = q.displaced_track_curve(min_pt=2296 * MeV, min_chi2_ip=7.4)
+def _d0_line(name: str, two_track: Candidates, first: str, second: str) -> Line:
+    """The three lines measure differences between the decays, so their cuts must be the same."""
+    cut = (
+        (q.vertex_chi2 < 20)
+        & (q.doca < 0.2 * mm)
+        & q.opposite_charges
+        & q.both((q.pt > 250 * MeV) & (q.chi2_ip > 4) & (q.ip > 0.02 * mm))
+        & (q.pt > 200 * MeV)
+        & (d0_offset(first, second) < 50 * MeV)
+        & q.flight_eta.between(1.8, 5.5)
+        & ((q.flight_distance / q.p * q.D0).named("ctau") > 0.02 * mm)
+        & (q.flight_chi2 > 4)
+        & (q.pointing_angle < 0.1)
+        & (q.ip < 0.3 * mm)
+        & outside_gas_cell
+    )
+    tune = ["max_vertex_chi2", "min_both_pt", "min_pt", "min_flight_chi2", "max_pointing_angle", "max_ip"]
+    return PpLine(name, two_track, cut, tune=tune, matched="D2HH")
+
+
+def charm(two_track: Candidates, scores: Table) -> list[Line]:
+    score = q.column(scores, "score")
     return [
-        PpLine("Hlt1TrackMVA", track, (q.chi2_per_ndf < 2.5) & displaced & from_beam_collision),
-        PpLine(
-            "Hlt1TwoTrackMVA",
-            two_track,
-            (score > 0.9)
-            & good_pair
-            & (q.pt > 1 * GeV)
-            & q.flight_eta.between(2, 5)
-            & (q.corrected_mass("pi", "pi").named("corrected_mass") > 1 * GeV),
-        ),
         PpLine(
             "Hlt1TwoTrackMVACharmXSec",
             two_track,
@@ -37,9 +47,9 @@ def heavy_flavour(track: Candidates, two_track: Candidates, score: Value) -> lis
             & ((score > 0.5) | ((score.named("soft_score") > 0.2) & (q.pt < 1500 * MeV))),
             prescale=0.001,
         ),
-        PpLine("Hlt1D2KPi", two_track, d0("K", "pi")),
-        PpLine("Hlt1D2PiPi", two_track, d0("pi", "pi")),
-        PpLine("Hlt1D2KK", two_track, d0("K", "K")),
+        _d0_line("Hlt1D2KPi", two_track, "K", "pi"),
+        _d0_line("Hlt1D2PiPi", two_track, "pi", "pi"),
+        _d0_line("Hlt1D2KK", two_track, "K", "K"),
     ]
 
 
@@ -64,12 +74,12 @@ def strange(two_track: Candidates, vertex_pair: Candidates) -> list[Line]:
         & (q.ip < 0.3 * mm)
         & outside_gas_cell
     )
-    hard_ks = _good_ks(0.72) & q.both((q.pt > 470 * MeV) & (q.p > 5 * GeV) & (q.chi2_ip > 50)) & (q.pt > 2500 * MeV)
+    hard_ks = _good_ks(0.72) & q.both((q.pt > 470 * MeV) & (q.p > 5 * GeV) & (q.chi2_ip > 50)) & (q.pt > 1500 * MeV)
     one_of_two = _good_ks(0.23) & q.both((q.pt > 425 * MeV) & (q.p > 3 * GeV) & (q.chi2_ip > 15)) & (q.pt > 1150 * MeV)
     return [
         PpLine("Hlt1KsToPiPi", two_track, ks, prescale=0.01),
         PpLine("Hlt1KsToPiPiDoubleMuonMisID", two_track, q.both(q.is_muon & (q.p >= 10 * GeV)) & ks),
-        PpLine("Hlt1TwoTrackKs", two_track, hard_ks & outside_gas_cell),
+        PpLine("Hlt1TwoTrackKs", two_track, hard_ks & outside_gas_cell, tune=["min_pt"]),
         PpLine("Hlt1TwoKs", vertex_pair, q.both(one_of_two)),
         PpLine(
             "Hlt1L02PPi",
@@ -85,20 +95,26 @@ def strange(two_track: Candidates, vertex_pair: Candidates) -> list[Line]:
             & (q.flight_radius > 2 * mm)
             & (q.flight_chi2 > 180)
             & (q.direction_cosine > 0.9997),
+            tune=["min_pt"],
         ),
     ]
 
 
-def downstream(two_track: Candidates) -> list[Line]:
-    from_collision = (
-        (q.vertex_chi2 < 12)
-        & q.opposite_charges
-        & q.z.between(100 * mm, 2400 * mm)
-        & (q.ip < 6 * mm)
-        & (q.pt > 1 * GeV)
-        & q.both(q.chi2_ip > 1)
+def high_pt(track: Candidates, photons: Candidates) -> list[Line]:
+    hard = (q.pt > 5 * GeV) & (q.p > 25 * GeV) & (q.ghost_probability < 0.5)
+    pair = Combine(
+        "X -> p+ p~-",
+        Particles("p+", track, hard, name="select_hard_protons"),
+        max_doca=0.1 * mm,
+        name="combine_diprotons",
     )
+    asymmetry = (abs(q.child(0, q.pt) - q.child(1, q.pt)) / q.total(q.pt)).named("pt_asymmetry")
+    heavy = q.mass.between(8500 * MeV, 12.5 * GeV) & (q.pt > 6 * GeV) & (q.p > 60 * GeV) & (asymmetry < 0.7)
+    jets = Candidates(FindConeJets(track.table, track.tables["ImpactParameters"], photons.table).jets)
     return [
-        PpLine("Hlt1DownstreamKsToPiPi", two_track, from_collision & pion_mass.between(470 * MeV, 525 * MeV)),
-        PpLine("Hlt1DownstreamLambdaToPPi", two_track, from_collision & lambda_mass.between(1105 * MeV, 1127 * MeV)),
+        PpLine("Hlt1DiProtonHighMass", pair, (q.vertex_chi2 < 16) & heavy & outside_gas_cell),
+        *(
+            PpLine(f"Hlt1ConeJet{gev}GeV", jets, q.pt.between(gev * GeV, 1000 * GeV), prescale=prescale)
+            for gev, prescale in [(15, 0.001), (30, 0.05), (50, 0.1), (100, 1)]
+        ),
     ]

@@ -38,10 +38,8 @@ _dimuon = both(is_muon) & (doca <= 0.2 * mm) & (vertex_chi2 < 25)
 _dimuon_mass = mass("mu", "mu").named("mass")
 
 # The lines of 2023 build on these cuts too.
-displaced_muon = _muon & _displaced
 high_pt_muon = _muon & (pt > 6 * GeV) & (p > 6 * GeV)
 low_pt_muon = is_muon & (ip >= 4 * mm) & (chi2_ip >= 7.4) & (pt >= 80 * MeV) & (chi2_per_ndf <= 100)
-light_dimuon = _dimuon & both((chi2_ip >= 4) & (pt >= 500 * MeV) & (p >= 3 * GeV))
 soft_dimuon = (
     both(is_muon & (chi2_ip >= 100))
     # The gap holds Ks → ππ with both pions taken for muons.
@@ -61,6 +59,14 @@ low_pt_dimuon = (
 )
 
 
+def displaced_muon(min_pt: Measure) -> Cut:
+    return _muon & displaced_track_curve(min_pt=min_pt, min_chi2_ip=7.4)
+
+
+def light_dimuon(min_pt: Measure) -> Cut:
+    return _dimuon & both((chi2_ip >= 4) & (pt >= min_pt) & (p >= 3 * GeV))
+
+
 def heavy_dimuon(min_mass: Measure) -> Cut:
     return _dimuon & (_dimuon_mass >= min_mass) & both((pt >= 300 * MeV) & (p >= 6 * GeV))
 
@@ -78,7 +84,7 @@ def odin_lines() -> list[Line]:
 def track_lines(track: Candidates) -> list[Line]:
     return [
         Line2020("Hlt1TrackMVA", track, (chi2_per_ndf < 2.5) & _displaced),
-        Line2020("Hlt1TrackMuonMVA", track, displaced_muon),
+        Line2020("Hlt1TrackMuonMVA", track, displaced_muon(2 * GeV)),
         Line2020("Hlt1SingleHighPtMuon", track, high_pt_muon),
         Line2020("Hlt1LowPtMuon", track, low_pt_muon, prescale=0),
     ]
@@ -120,7 +126,7 @@ def hadron_lines(two_track: Candidates) -> list[Line]:
 def dimuon_lines(two_track: Candidates) -> list[Line]:
     return [
         Line2020("Hlt1DiMuonHighMass", two_track, heavy_dimuon(2700 * MeV)),
-        Line2020("Hlt1DiMuonLowMass", two_track, light_dimuon),
+        Line2020("Hlt1DiMuonLowMass", two_track, light_dimuon(500 * MeV)),
         Line2020("Hlt1DiMuonSoft", two_track, soft_dimuon),
         Line2020("Hlt1LowPtDiMuon", two_track, low_pt_dimuon, prescale=0),
     ]

@@ -1,4 +1,4 @@
-"""The muon lines of 2023. The cuts are those of the LHCb collaboration's HLT1."""
+"""The muon lines of 2023 and 2025. The cuts are those of the LHCb collaboration's HLT1."""
 
 from winnow_config import Candidates, Line, Table
 from winnow_config import quantities as q
@@ -32,7 +32,9 @@ def muon_stub(stubs: Table) -> Line:
 def single_muons(track: Candidates, stubs: Table) -> list[Line]:
     unidentified = (q.pt > 8 * GeV) & (q.p > 6 * GeV) & (q.chi2_per_ndf < 100)
     return [
-        PpLine("Hlt1TrackMuonMVA", track, menu_2020.displaced_muon & from_beam_collision),
+        PpLine(
+            "Hlt1TrackMuonMVA", track, menu_2020.displaced_muon(400 * MeV) & from_beam_collision, tune=["min_curve_pt"]
+        ),
         PpLine("Hlt1SingleHighPtMuon", track, menu_2020.high_pt_muon & behind_gas_cell),
         PpLine("Hlt1SingleHighPtMuonNoMuID", track, unidentified & behind_gas_cell, prescale=0.01),
         PpLine("Hlt1LowPtMuon", track, menu_2020.low_pt_muon & from_beam_collision, prescale=0.003),
@@ -58,8 +60,10 @@ def dimuons(two_track: Candidates) -> list[Line]:
         & from_beam_collision
     )
     lines: list[Line] = [
-        PpLine("Hlt1DiMuonHighMass", two_track, menu_2020.heavy_dimuon(2700 * MeV) & neutral_pair),
-        PpLine("Hlt1DiMuonLowMass", two_track, menu_2020.light_dimuon & neutral_pair),
+        PpLine(
+            "Hlt1DiMuonHighMass", two_track, menu_2020.heavy_dimuon(2700 * MeV) & neutral_pair, tune=["min_both_pt"]
+        ),
+        PpLine("Hlt1DiMuonLowMass", two_track, menu_2020.light_dimuon(200 * MeV) & neutral_pair, tune=["min_both_pt"]),
         PpLine("Hlt1LowPtDiMuon", two_track, menu_2020.low_pt_dimuon & neutral_pair, prescale=0.02),
         PpLine("Hlt1DiMuonSoft", two_track, menu_2020.soft_dimuon & muons & q.opposite_charges),
         PpLine("Hlt1DiMuonNoIP", two_track, prompt & q.opposite_charges, prescale=0.1),
@@ -72,4 +76,43 @@ def dimuons(two_track: Candidates) -> list[Line]:
             PpLine(f"Hlt1DiMuonDrellYan{suffix}", two_track, drell_yan & charges & high),
             PpLine(f"Hlt1DiMuonDrellYan_VLowMass{suffix}", two_track, drell_yan & charges & low, prescale=0.2),
         ]
+    return [*lines, *_scored_dimuons(two_track), *_tag_and_probe(two_track)]
+
+
+def _scored_dimuons(two_track: Candidates) -> list[Line]:
+    close = (q.doca < 0.2 * mm) & outside_gas_cell
+    displaced = q.both((q.muon_score > 0.6) & (q.pt > 200 * MeV) & (q.p > 3 * GeV) & (q.chi2_ip > 6.2))
+    tune = ["min_both_muon_score", "min_both_pt", "min_both_chi2_ip"]
+    lines: list[Line] = [
+        PpLine(
+            "Hlt1DiMuonDisplaced", two_track, displaced & q.opposite_charges & (q.vertex_chi2 < 25) & close, tune=tune
+        )
+    ]
+    sure = q.both((q.muon_score > 0.87) & (q.p > 3 * GeV)) & (dimuon_mass > 200 * MeV) & (q.vertex_chi2 < 9) & close
+    for suffix, charges, prescale in [("", q.opposite_charges, 1), ("_SS", ~q.opposite_charges, 0.01)]:
+        soft = sure & charges & q.both(q.chi2_ip > 6)
+        name = f"Hlt1DiMuonDisplacedSoftPT{suffix}"
+        lines += [
+            PpLine(name, two_track, soft, prescale=prescale, tune=["min_both_muon_score"], matched="SoftPT"),
+            PpLine(f"Hlt1DiMuonNoIPNorm{suffix}", two_track, sure & charges, prescale=0.001),
+        ]
     return lines
+
+
+def _tag_and_probe(two_track: Candidates) -> list[Line]:
+    """Nothing asks whether the probe is a muon, so it measures how many are identified."""
+    jpsi = (
+        q.opposite_charges
+        & q.both((q.p > 3 * GeV) & (q.chi2_ip > 9))
+        & dimuon_mass.between(2950 * MeV, 3250 * MeV)
+        & (q.pt > 1 * GeV)
+        & (q.vertex_chi2 < 15)
+        & (q.doca < 1 * mm)
+        & (q.direction_cosine > 0.99)
+        & (q.flight_chi2 > 50)
+        & outside_gas_cell
+    )
+    return [
+        PpLine(f"Hlt1DetJpsiToMuMu{word}TagLine", two_track, q.either(q.is_muon & sign & (q.pt > 1200 * MeV)) & jpsi)
+        for word, sign in [("Pos", q.charge > 0), ("Neg", q.charge < 0)]
+    ]

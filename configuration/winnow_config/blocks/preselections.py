@@ -15,6 +15,7 @@ outside_gas_cell = (q.z >= GAS_CELL_END) & from_beam_collision
 hadrons = q.both(
     (q.pt.named("pair_pt") > 200 * MeV) & (q.chi2_ip.named("pair_chi2_ip") > 4) & (q.ip.named("pair_ip") > 0.06 * mm)
 )
+good_pair = (q.vertex_chi2 < 20) & (q.doca < 0.2 * mm) & hadrons & outside_gas_cell
 muons = q.both(q.is_muon & (q.pt.named("pair_pt") > 200 * MeV))
 v0 = (
     (q.doca <= 0.5 * mm)
@@ -33,6 +34,7 @@ def d0_offset(first: str, second: str) -> Value:
 
 
 def d0(first: str, second: str) -> Cut:
+    """The cuts of 2023, which the alignment's sample keeps."""
     return (
         (q.vertex_chi2 < 20)
         & (q.doca < 0.2 * mm)

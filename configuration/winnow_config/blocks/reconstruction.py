@@ -53,6 +53,7 @@ def reconstruct_velo(*, gas_cell: bool = False) -> Velo:
 class LongTracks:
     tracks: Table
     fitted: Table
+    ghosts: Table | None = None  # the ghost probabilities, where a network has judged the tracks
 
 
 def monitor_modules(velo: Velo, long: LongTracks, *, use_ut: bool = True, **properties: Any) -> Table:
@@ -81,6 +82,7 @@ def reconstruct_forward_tracks(velo: Velo, *, min_pt: Measure) -> LongTracks:
 class AllTracks:
     long: LongTracks
     downstream: Table | None  # the fitted downstream tracks; None without the UT
+    downstream_ends: LongTracks | None = None  # the same, in the form that the muon and electron identification take
 
 
 def reconstruct_all_tracks(velo: Velo, *, use_ut: bool = True) -> AllTracks:
@@ -101,10 +103,12 @@ def reconstruct_all_tracks(velo: Velo, *, use_ut: bool = True) -> AllTracks:
     answers = FindUtHits(match.long_ut_queries, ut_hits, name="find_long_ut_hits").ut_answers if use_ut else None
     # Without the UT's word, many true matches stay in doubt.
     cuts: dict[str, Any] = {} if use_ut else {"min_probability": 0.14}
-    tracks = SelectLongTracks(
+    selected = SelectLongTracks(
         velo.tracks, velo.exits, seeds, match.seed_matches, match.long_ut_queries, answers, **cuts
-    ).long_tracks
-    long = LongTracks(tracks, FitLongTracks(velo.hits, velo.tracks, scifi_hits, tracks, ut_hits).fitted_tracks)
+    )
+    tracks = selected.long_tracks
+    fitted = FitLongTracks(velo.hits, velo.tracks, scifi_hits, tracks, ut_hits).fitted_tracks
+    long = LongTracks(tracks, fitted, selected.long_ghosts)
     if not use_ut:
         return AllTracks(long, None)
 
@@ -112,4 +116,6 @@ def reconstruct_all_tracks(velo: Velo, *, use_ut: bool = True) -> AllTracks:
     answers = FindUtHits(
         queries, ut_hits, tracks, name="find_downstream_ut_hits", min_hits=3, shift_sigmas=3
     ).ut_answers
-    return AllTracks(long, SelectDownstreamTracks(seeds, ut_hits, queries, answers).fitted_downstream_tracks)
+    far = SelectDownstreamTracks(seeds, ut_hits, queries, answers)
+    ends = LongTracks(far.downstream_ends, far.fitted_downstream_tracks, far.downstream_ghosts)
+    return AllTracks(long, ends.fitted, ends)

@@ -9,9 +9,9 @@ from pathlib import Path
 from ..graph.sequence import Sequence
 from ..language.cpp import includes, string
 from .description import Description
-from .emit_lines import KERNEL_HEADERS, Part
 from .emit_sequence import IMPLEMENTATION_HEADER
 from .kit import Kit
+from .pieces import Piece
 from .user_algorithms import fingerprint
 
 
@@ -23,16 +23,16 @@ def _maker(key: str, type_name: str) -> str:
     )
 
 
-def _part_source(part: Part) -> str:
-    headers = [*part.headers, *KERNEL_HEADERS, IMPLEMENTATION_HEADER]
-    code = f"namespace winnow::part_{part.key} {{\n{part.declaration()}{part.definition()}}}\n"
-    return includes(headers) + code + _maker(part.key, f"part_{part.key}::{part.name}")
+def _source_of(piece: Piece) -> str:
+    headers = [*piece.headers, *piece.kernel_headers, IMPLEMENTATION_HEADER]
+    code = f"namespace winnow::part_{piece.key} {{\n{piece.declaration}{piece.definition}}}\n"
+    return includes(headers) + code + _maker(piece.key, f"part_{piece.key}::{piece.name}")
 
 
 def compile_sequence(kit: Kit, path: Path, help_text: str, sequence: Sequence, host: str) -> str:
     """The JSON that tells winnow of the result. `host` is the shared library that will load it, if no program does."""
     compiled = set(json.loads((kit.folder / "compiled_parts.json").read_text(encoding="utf-8")))
-    description = Description(path.stem, help_text, sequence, lambda part: part.key in compiled)
+    description = Description(path.stem, help_text, sequence, lambda piece: piece.key in compiled)
     algorithms = description.user_algorithms
     text = description.text(fingerprint(algorithms))
 
@@ -44,9 +44,7 @@ def compile_sequence(kit: Kit, path: Path, help_text: str, sequence: Sequence, h
         )
         for it in algorithms
     }
-    for part in description.all_parts:
-        if part.key not in compiled:
-            pieces[part.key] = (_part_source(part), f"the code of {part.lines[0]!r} and its neighbours")
+    pieces |= {it.key: (_source_of(it), it.purpose) for it in description.pieces if it.key not in compiled}
 
     library = ""
     if pieces:

@@ -1,5 +1,6 @@
 """What the algorithms' headers declare, from the JSON that stream/sequence/catalogue.h prints."""
 
+from pathlib import Path
 from typing import Any
 
 from ..errors import ConfigurationError, suggestion
@@ -34,6 +35,6 @@ def algorithm_of(entry: dict[str, Any], source: str = "") -> Algorithm:
         "properties": tuple(PropertyField(**field) for field in entry["properties"]),
         "networks": tuple(entry["networks"]),
     }
-    algorithm = Algorithm(**entry | fields, source=source)
+    algorithm = Algorithm(**entry | fields, source=source, weights_folder=str(Path(source).parent) if source else "")
     _check_relations(algorithm)
     return algorithm

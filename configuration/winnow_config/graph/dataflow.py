@@ -10,6 +10,15 @@ from ..errors import ConfigurationError, check_name, suggestion
 from .fields import PropertyField, Scalar, TableField, TableType, snake_case
 
 
+@dataclass(frozen=True)
+class GeneratedCode:
+    """The C++ of an algorithm that a sequence has written."""
+
+    declaration: str
+    definition: str
+    kernel_headers: tuple[str, ...]
+
+
 @dataclass(frozen=True, repr=False)
 class Algorithm:
     """What a C++ algorithm declares. Calling it makes a step."""
@@ -22,6 +31,9 @@ class Algorithm:
     properties: tuple[PropertyField, ...]
     networks: tuple[str, ...] = ()
     source: str = ""  # set only for a user's algorithm, which is compiled with the sequence
+    code: GeneratedCode | None = None
+    columns_read: tuple[tuple[Table, str], ...] = ()  # those that its generated code reads by name
+    weights_folder: str = ""  # where the weights of its networks lie, unless they are winnow's own
 
     def __call__(self, *tables: Table | None, name: str | None = None, **arguments: object) -> Step:
         """Takes the inputs, in their order or by name, and properties by name. Raw banks connect themselves."""
@@ -53,7 +65,7 @@ class Algorithm:
         )
         step = Step(self, name, connected, values)
         step.check_inputs()
-        return _first_equal(step)
+        return first_equal(step)
 
     def __repr__(self) -> str:
         return f"the algorithm {self.name}"
@@ -172,7 +184,7 @@ def with_ancestors(steps: Iterable[Step]) -> list[Step]:
 
 
 @cache
-def _first_equal(step: Step) -> Step:
+def first_equal(step: Step) -> Step:
     """Without this and the kept hash, comparing two steps would walk every path through their ancestors."""
     return step
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..language import cpp
+from ..language.generated_steps import SELECTIONS, input_field, output
 from ..language.lines import Line
 from .dataflow import Algorithm, Step, Table
-from .fields import Relations, TableField, TableType
+from .fields import TableField, TableType
 
-SELECTIONS = TableField("selections", "output", TableType("Selections"), Relations(is_stated=True))
-SELECTIONS_HEADER = "device/event_model/selections.h"
+OWN_TABLES = (SELECTIONS, output("fired", TableType("FiredCandidates")))
 
 
 @dataclass(frozen=True)
@@ -19,31 +19,21 @@ class LineKernel:
     rows: Table | None  # the candidates, or None for the event itself
     lines: dict[int, Line]  # by number in the menu
 
-    def source(self, type_name: str) -> Table | None:
-        """The table of this type that the candidates are rows of, or are made of."""
-        table = self.rows
-        while table and table.type.name != type_name:
-            table = table.link(table.type.parts)
-        return table
-
 
 def inputs_of(rows: Table | None, lines: Iterable[Line]) -> tuple[tuple[TableField, Table], ...]:
     """Only the candidates are required. Each line checks for the other tables that it reads."""
     tables = dict.fromkeys(table for line in lines for table in line.tables)
-    return tuple(
-        (TableField(cpp.member(table), "input" if table == rows else "optional_input", table.type), table)
-        for table in tables
-    )
+    return tuple((input_field(table, is_required=table == rows), table) for table in tables)
 
 
 def _step(name: str, kind: str, rows: Table | None, lines: Iterable[Line]) -> Step:
     inputs = inputs_of(rows, lines)
     algorithm = Algorithm(
         name=name.title().replace("_", ""),
-        header=SELECTIONS_HEADER,
+        header="device/event_model/selections.h",
         help=f"Decides the lines over {kind} candidates",
         is_filter=False,
-        tables=(*(field for field, _ in inputs), SELECTIONS),
+        tables=(*(field for field, _ in inputs), *OWN_TABLES),
         properties=(),
     )
     return Step(algorithm, name, inputs, values=())
@@ -60,7 +50,8 @@ def line_kernels(lines: Iterable[Line]) -> list[LineKernel]:
     for rows, group in groups.items():
         kind = rows.type.kind if rows else "event"
         name = f"{kind}_lines"
-        if rows and of_kind[kind] > 1:
+        # The name of a step over particles does not depend on what other lines there are, so its code can be shared.
+        if rows and (of_kind[kind] > 1 or kind == "particle"):
             name = f"lines_of_{rows.producer.name if of_step[rows.producer] == 1 else cpp.member(rows)}"
         kernels.append(LineKernel(_step(name, kind, rows, group.values()), rows, group))
     return kernels

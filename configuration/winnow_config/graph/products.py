@@ -7,7 +7,8 @@ from .dataflow import Step, Table, with_ancestors
 from .sequence import Sequence
 
 # The fields that each event has in Python and in saved objects, beside its products.
-_EVENT_FIELDS = ("run", "event", "accepted", "flagged", "decisions", "true_particles", "true_pvs")
+_EVENT_FIELDS: tuple[str, ...] = ("run", "event", "accepted", "flagged", "decisions", "candidates", "candidate_values")
+_EVENT_FIELDS += ("true_particles", "true_pvs", "true_signal")
 _EVENT_PREFIXES = ("event_", "gps_time_", "steps_", "decisions_")
 
 
@@ -48,7 +49,10 @@ class _Namer:
         rivals = [
             table
             for table in self.tables
-            if table.type.product == name and table not in self.drafts and table not in self.names
+            if table.type.product == name
+            and table.rows == table
+            and table not in self.drafts
+            and table not in self.names
             if self.links_as_usual(table)
         ]
         best = [table for table in rivals if self.rank(table) == max(map(self.rank, rivals))]
@@ -100,7 +104,7 @@ class _Namer:
         taken: set[str] = set()
         for table in dict.fromkeys(tables):
             misleads = table.rows != table and table not in asked and not self.links_as_usual(table)
-            is_plain = not misleads and taken.isdisjoint(table.type.exported)
+            is_plain = not misleads and table.type.name != "NetworkScores" and taken.isdisjoint(table.type.exported)
             product.tables[table] = "" if is_plain else f"{table.producer.name}_"
             taken.update(table.type.exported if is_plain else ())
         return product

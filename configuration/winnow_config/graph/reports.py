@@ -1,8 +1,7 @@
-"""The steps that gather the candidates of the lines that fired, for the selection reports."""
+"""The steps that gather the tracks of accepted events, for the selection reports."""
 
 from .. import algorithms
 from .dataflow import Step, Table
-from .line_kernels import LineKernel
 
 
 def _link(table: Table | None, column: str, type_name: str) -> Table | None:
@@ -10,20 +9,12 @@ def _link(table: Table | None, column: str, type_name: str) -> Table | None:
     return target.rows if target and target.rows.type.name == type_name else None
 
 
-def selection_report_step(kernel: LineKernel) -> Step | None:
-    """Nothing unless the candidates are fitted tracks, vertices of those, or pairs of such vertices."""
-    fitted, vertices, pairs = map(kernel.source, ["FittedTracks", "TwoTrackVertices", "VertexPairs"])
-    if fitted is None or kernel.rows not in (fitted, vertices, pairs):
-        return None
-
+def report_step(fitted: Table) -> Step:
     tracks = fitted.rows
     velo_tracks = _link(tracks, "velo_track", "VeloTracks")
     seeds = None if velo_tracks else _link(tracks, "seed", "ScifiSeeds")
-    return algorithms.ReportCandidates(
-        kernel.step.selections,
+    return algorithms.ReportTracks(
         fitted,
-        vertices=vertices,
-        pairs=pairs,
         long_tracks=tracks if tracks.type.name == "LongTracks" else None,
         downstream_tracks=tracks if tracks.type.name == "DownstreamTracks" else None,
         velo_tracks=velo_tracks,
@@ -31,5 +22,5 @@ def selection_report_step(kernel: LineKernel) -> Step | None:
         velo_hits=_link(velo_tracks, "hit", "VeloHits"),
         ut_hits=_link(tracks, "ut_hit", "UtHits"),
         scifi_hits=_link(tracks, "scifi_hit", "ScifiHits") or _link(seeds, "hit", "ScifiHits"),
-        name=f"report_{kernel.step.name}",
+        name=f"report_{fitted.producer.name}",
     )

@@ -1,5 +1,7 @@
 """What lines choose among."""
 
+from __future__ import annotations
+
 from .. import algorithms
 from ..errors import ConfigurationError
 from ..graph.dataflow import Table
@@ -7,6 +9,11 @@ from ..graph.dataflow import Table
 
 class Candidates:
     """The rows of `table`. Their quantities may also read the `related` tables, one of each type."""
+
+    # Those of a list of particles: what a decay is made of, or the tracks or photons that the particles stand for.
+    children: tuple[Candidates, ...] = ()
+    source: Candidates | None = None
+    leaves: tuple[Table, ...] = ()  # the tracks or photons that each column `leaf` has rows of
 
     def __init__(self, table: Table, *related: Table) -> None:
         self.tables: dict[str, Table] = {}
@@ -17,6 +24,7 @@ class Candidates:
                 raise ConfigurationError(f"Candidates takes one table of each type, not two of {given.type.name}")
 
         self.table = table
+        self.kind = table.type.kind
         # An event is a candidate even if it has no ODIN bank.
         self.rows = None if table.type.is_of_event else table
         self._check_related()

@@ -23,6 +23,10 @@ def number(value: float) -> str:
     return f"{nearest:.8e}F"
 
 
+def boolean(value: bool) -> str:
+    return "true" if value else "false"
+
+
 def includes(headers: Iterable[str]) -> str:
     return "".join(f'#include "{header}"\n' for header in sorted(set(headers)))
 

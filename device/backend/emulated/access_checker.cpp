@@ -42,7 +42,8 @@ KernelMemory::Kind KernelMemory::kind_of(const Access& access, AddressRange stac
   if (holds(stack)) return Kind::stack;
   if (holds(shared_)) return Kind::shared;
   if (std::ranges::any_of(device_, holds)) return Kind::device;
-  return std::ranges::any_of(constants_, holds) ? Kind::constant : Kind::host;
+  if (std::ranges::any_of(constants_, holds)) return Kind::constant;
+  return is_constant_of_any_library(access.address, access.bytes) ? Kind::constant : Kind::host;
 }
 
 void AccessChecker::check(int rank, const Access& access, KernelMemory::Kind kind) {

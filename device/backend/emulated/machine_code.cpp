@@ -20,13 +20,18 @@ namespace {
 /// An upper bound on the length of a kernel's function.
 constexpr std::uintptr_t longest_function_bytes = 1 << 20;
 
-int take_if_own(dl_phdr_info* object, std::size_t /*size*/, void* found) {
-  LoadedProgram program{.path = object->dlpi_name, .base = object->dlpi_addr};
-  for (const auto& segment : std::span{object->dlpi_phdr, object->dlpi_phnum}) {
+std::vector<AddressRange> constants_of(const dl_phdr_info& object) {
+  std::vector<AddressRange> constants;
+  for (const auto& segment : std::span{object.dlpi_phdr, object.dlpi_phnum}) {
     if (segment.p_type == PT_GNU_RELRO || (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0)) {
-      program.constants.push_back({program.base + segment.p_vaddr, segment.p_memsz});
+      constants.push_back({object.dlpi_addr + segment.p_vaddr, segment.p_memsz});
     }
   }
+  return constants;
+}
+
+int take_if_own(dl_phdr_info* object, std::size_t /*size*/, void* found) {
+  LoadedProgram program{.path = object->dlpi_name, .base = object->dlpi_addr, .constants = constants_of(*object)};
   const auto own = reinterpret_cast<std::uintptr_t>(&take_if_own);
   if (std::ranges::none_of(program.constants, [&](AddressRange range) { return range.holds(own, 1); })) return 0;
   if (program.path.empty()) program.path = "/proc/self/exe";
@@ -39,6 +44,18 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 }
 
 }  // namespace
+
+bool is_constant_of_any_library(std::uintptr_t address, std::size_t bytes) {
+  std::pair wanted{address, bytes};
+  const auto holds = [](dl_phdr_info* object, std::size_t /*size*/, void* data) {
+    const auto& place = *static_cast<std::pair<std::uintptr_t, std::size_t>*>(data);
+    return std::ranges::any_of(constants_of(*object),
+                               [&](AddressRange it) { return it.holds(place.first, place.second); })
+               ? 1
+               : 0;
+  };
+  return dl_iterate_phdr(holds, &wanted) != 0;
+}
 
 const LoadedProgram& loaded_program() {
   // Never destroyed, since the profile reads it as the program ends.

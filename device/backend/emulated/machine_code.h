@@ -18,6 +18,8 @@ struct LoadedProgram {
 };
 
 const LoadedProgram& loaded_program();
+/// A user's kernels lie in libraries of their own, with their constants.
+bool is_constant_of_any_library(std::uintptr_t address, std::size_t bytes);
 
 /// The x86-64 instructions between two addresses in memory, as objdump lists them. Throws if it cannot.
 class MachineCode {

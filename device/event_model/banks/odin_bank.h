@@ -13,6 +13,8 @@ struct OdinBank {
   int event_type;
   int crossing_type;
   bool is_time_alignment;
+  bool is_calibration;
+  bool is_not_zero_suppressed;
 };
 
 WINNOW_HOST_DEVICE inline Outcome read_odin(const RawBank& bank, OdinBank& odin) {
@@ -31,6 +33,11 @@ WINNOW_HOST_DEVICE inline Outcome read_odin(const RawBank& bank, OdinBank& odin)
   odin.event_type = static_cast<int>(field(1, 0, 16));
   odin.crossing_type = static_cast<int>(is_old ? field(8, 22, 2) : field(6, 12, 2));
   odin.is_time_alignment = (is_old ? field(8, 12, 3) : field(6, 15, 7)) != 0;
+  constexpr std::uint32_t not_zero_suppressed_trigger = 5;
+  constexpr std::uint32_t calibration_trigger = 7;
+  const std::uint32_t trigger_type = is_old ? field(8, 16, 3) : field(6, 23, 4);
+  odin.is_calibration = trigger_type == calibration_trigger;
+  odin.is_not_zero_suppressed = trigger_type == not_zero_suppressed_trigger || (!is_old && field(6, 14, 1) != 0);
   return Outcome::done;
 }
 

@@ -63,7 +63,7 @@ bool has_scifi(const Hits& hits) {
 struct Ancestry {
   static constexpr int no_pid = -999999;
 
-  Ancestry(const Particles& particles, int index) : origin_key(index) {
+  Ancestry(const SimulatedParticles& particles, int index) : origin_key(index) {
     constexpr int z_boson = 23;
     constexpr int higgs = 25;
     constexpr double mm_per_ps = 0.299792458;
@@ -100,8 +100,8 @@ bool is_strange_mother(const SimulatedParticle& mother) {
   return std::ranges::count(strange_hadrons, std::abs(mother.pid)) != 0 && mother.origin.radius() < largest_radius;
 }
 
-void put_particle(std::vector<std::byte>& stream, const Particles& particles, int key, const std::array<Hits, 3>& hits,
-                  std::uint32_t primary_vertices) {
+void put_particle(std::vector<std::byte>& stream, const SimulatedParticles& particles, int key,
+                  const std::array<Hits, 3>& hits, std::uint32_t primary_vertices) {
   const SimulatedParticle& particle = particles[key];
   const Vector3d& p = particle.momentum;
   const int mother_key = particle.mother == no_mother ? key : particle.mother;
@@ -170,7 +170,7 @@ void append_lhcb_truth(const SimulatedCrossing& crossing, TrackerLinks links, st
   cut_into_banks(stream, bank_type::truth_particles, particles_version, banks);
 }
 
-void append_particle_tree(const Particles& particles, const OuterLinks& links, std::vector<OwnedBank>& banks) {
+void append_particle_tree(const SimulatedParticles& particles, const OuterLinks& links, std::vector<OwnedBank>& banks) {
   ParticleTree tree;
   std::vector<bool> is_kept(particles.size());
   std::vector<bool> has_signal_daughter(particles.size());

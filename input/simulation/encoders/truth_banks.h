@@ -18,6 +18,6 @@ struct TrackerLinks {
 void append_lhcb_truth(const SimulatedCrossing& crossing, TrackerLinks links, std::vector<OwnedBank>& banks);
 
 /// Appends our own truth banks: the signal, what left a trace in the ECAL or the muon stations, and their ancestors.
-void append_particle_tree(const Particles& particles, const OuterLinks& links, std::vector<OwnedBank>& banks);
+void append_particle_tree(const SimulatedParticles& particles, const OuterLinks& links, std::vector<OwnedBank>& banks);
 
 }  // namespace winnow

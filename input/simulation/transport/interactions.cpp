@@ -73,7 +73,7 @@ double rough_log(double x) {
 
 struct WallCrossing {
   Flight& flight;
-  Particles& particles;
+  SimulatedParticles& particles;
   Random& random;
   double radiation_lengths;
   double grammage;  // g/cm²
@@ -244,7 +244,7 @@ double scattering_momentum(double radiation_lengths) {
   return scattering_scale * (1 + scattering_log_term * rough_log(radiation_lengths)) * std::sqrt(radiation_lengths);
 }
 
-WINNOW_FLATTEN bool cross_wall(const Wall& wall, Flight& flight, Particles& particles, Random& random) {
+WINNOW_FLATTEN bool cross_wall(const Wall& wall, Flight& flight, SimulatedParticles& particles, Random& random) {
   if (wall.thickness == 0) return true;
   double cosine = std::max(std::abs(dot(wall.normal, flight.direction)), wall.min_cosine);
   if (flight.charge != 0) {

@@ -33,6 +33,6 @@ inline constexpr double min_momentum = 1.5;
 double scattering_momentum(double radiation_lengths);
 
 /// Scatters and slows the particle, and appends what it makes to `particles`. Returns false if it is gone.
-bool cross_wall(const Wall& wall, Flight& flight, Particles& particles, Random& random);
+bool cross_wall(const Wall& wall, Flight& flight, SimulatedParticles& particles, Random& random);
 
 }  // namespace winnow

@@ -2,6 +2,7 @@
 #include "input/simulation/transport/transport.h"
 
 #include <algorithm>
+#include <numbers>
 #include <span>
 
 #include "input/generator/decays.h"
@@ -13,12 +14,13 @@ namespace winnow {
 namespace {
 
 constexpr double longest_step = 420 * mm;
+constexpr double longest_midpoint_step = 150 * mm;
 constexpr double largest_turn = 0.7;  // rad in a step
 /// Above this momentum, no field turns a particle by more than `largest_turn` in a step.
 constexpr double always_stiff = 300 * MeV;
 /// The limit on one particle's steps, which ends the spirals of soft electrons.
 constexpr int max_flight_steps = 120;
-/// In front of this z the field is weak and smooth, and is looked up only once in each stride.
+/// In front of this z the field is weak and smooth, so a step may pass empty planes, and close steps share a look-up.
 constexpr double weak_field_end = 760 * mm;
 constexpr double weak_field_stride = 120 * mm;
 /// The limit on a crossing's particles, which ends showers that no collision of the LHC could make.
@@ -26,7 +28,7 @@ constexpr std::size_t max_particles = 2'000'000;
 
 class Transporter {
  public:
-  Transporter(Particles& particles, const std::vector<Plane>& planes, const Field& field, Random& random)
+  Transporter(SimulatedParticles& particles, const std::vector<Plane>& planes, const Field& field, Random& random)
       : particles_(particles), planes_(planes), field_(field), random_(random) {}
 
   Traces run() {
@@ -126,7 +128,7 @@ class Transporter {
     }
     life_ -= length / flight_.p;
     if (length == to_decay) {
-      decay(particles_, flight_.index, flight_.position, flight_.p * flight_.direction, random_);
+      decay(particles_, flight_.index, flight_.position, flight_.p * flight_.direction, flight_.mass, random_);
       return false;
     }
     if (!meets_plane) {
@@ -160,13 +162,12 @@ class Transporter {
   double curvature_per_tesla() const { return mev_per_tesla_mm * flight_.charge / flight_.p; }
 
   void look_up_field(const Vector3d& point) {
-    if (point.z < weak_field_end && std::abs(point.z - field_z_) < weak_field_stride) return;
+    if (point.z < weak_field_end && std::abs(point.z - field_z_) < weak_field_stride / 4) return;
     b_ = field_(point);
     field_z_ = point.z;
   }
 
-  /// Moves the particle along a helix, in the field at the step's middle. The series are good to the fourth power of
-  /// the angle.
+  /// Moves the particle along a helix, in the step's mean field. The series are good to the fourth power of the angle.
   void advance(double length) {
     Vector3d& position = flight_.position;
     Vector3d& direction = flight_.direction;
@@ -176,7 +177,19 @@ class Transporter {
     }
     const double scale = length * curvature_per_tesla();
     if (std::isinf(field_z_)) look_up_field(position);
-    look_up_field(position + length / 2 * (direction + scale / 4 * cross(direction, b_)));
+    const Vector3d bend = scale / 2 * cross(direction, b_);
+    const auto point_at = [&](double share) { return position + share * length * (direction + share * bend); };
+    if (length > longest_midpoint_step) {
+      // Gauss's two points. The field at the middle alone would bend a track 0.1% too far in the magnet.
+      constexpr double spread = 0.5 / std::numbers::sqrt3;
+      const Vector3d early = field_(point_at(0.5 - spread));
+      field_z_ = INFINITY;
+      look_up_field(point_at(0.5 + spread));
+      position = position + spread / 2 * length * scale * cross(direction, early - b_);
+      b_ = 0.5 * (early + b_);
+    } else {
+      look_up_field(point_at(0.5));
+    }
     const Vector3d turn = scale * b_;
     const double angle2 = dot(turn, turn);
     const Vector3d first = cross(direction, turn);
@@ -253,7 +266,7 @@ class Transporter {
     return kind == Plane::Kind::ut ? traces_.ut : traces_.scifi;
   }
 
-  Particles& particles_;
+  SimulatedParticles& particles_;
   const std::vector<Plane>& planes_;
   const Field& field_;
   Random& random_;
@@ -272,7 +285,7 @@ class Transporter {
 
 }  // namespace
 
-WINNOW_FLATTEN Traces transport(Particles& particles, const std::vector<Plane>& planes, const Field& field,
+WINNOW_FLATTEN Traces transport(SimulatedParticles& particles, const std::vector<Plane>& planes, const Field& field,
                                 Random& random) {
   return Transporter(particles, planes, field, random).run();
 }

@@ -18,6 +18,6 @@ struct Traces {
 };
 
 /// Appends the secondaries to `particles`, and carries those too.
-Traces transport(Particles& particles, const std::vector<Plane>& planes, const Field& field, Random& random);
+Traces transport(SimulatedParticles& particles, const std::vector<Plane>& planes, const Field& field, Random& random);
 
 }  // namespace winnow

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "checker/checker.h"
@@ -80,15 +81,76 @@ Json histogram_json(const Histograms::Histogram& histogram) {
           {"overflow", histogram.counts.back()}};
 }
 
+/// Most bins are empty, so only the others are listed, each as its index on every axis and its count.
+Json line_histogram_json(const Histograms::Histogram& histogram) {
+  const std::vector<LineHistogram::Axis>& axes = histogram.of_line->axes;
+  Json json{{"axes", Json::array()}, {"filled_bins", Json::array()}, {"outside", histogram.counts.back()}};
+  for (const auto& [name, unit, edges] : axes)
+    json["axes"].push_back({{"name", name}, {"unit", unit}, {"edges", edges}});
+  const std::size_t row_length = axes.back().edges.size() - 1;
+  for (std::size_t bin = 0; const std::int64_t count : histogram.bins()) {
+    if (count != 0)
+      json["filled_bins"].push_back(axes.size() == 1 ? Json{bin, count}
+                                                     : Json{bin / row_length, bin % row_length, count});
+    ++bin;
+  }
+  return json;
+}
+
+Json lines_json(const Report& report) {
+  const std::vector<std::string>& names = report.trigger.sequence.lines;
+  Json lines;
+  for (std::size_t line = 0; line < names.size(); ++line) {
+    const std::int64_t events = report.tally.line_events[line];
+    const std::int64_t alone = report.tally.exclusive_events[line];
+    lines[names[line]] = {{"events", events},
+                          {"rate_khz", report.rate_khz(static_cast<double>(events))},
+                          {"rate_error_khz", report.rate_error_khz(events)},
+                          {"exclusive_events", alone},
+                          {"exclusive_rate_khz", report.rate_khz(static_cast<double>(alone))},
+                          {"exclusive_rate_error_khz", report.rate_error_khz(alone)},
+                          {"events_shared_with", Json::object()}};
+  }
+  for (const auto& [pair, events] : report.tally.overlaps) {
+    lines[names[pair.first]]["events_shared_with"][names[pair.second]] = events;
+    lines[names[pair.second]]["events_shared_with"][names[pair.first]] = events;
+  }
+  return lines;
+}
+
+/// On a signal, the line that is made for it should take most events.
+void warn_of_greedy_lines(const Report& report, std::vector<std::string>& warnings) {
+  constexpr std::int64_t enough_events = 20;
+  constexpr double large_share = 0.4;
+  const Tally& tally = report.tally;
+  const std::vector<std::string>& names = report.trigger.sequence.lines;
+  if (report.checker->has_seen_signal() || names.size() <= 2) return;
+  for (std::size_t line = 1; line < names.size(); ++line) {
+    const std::int64_t alone = tally.exclusive_events[line];
+    const double share = static_cast<double>(alone) / static_cast<double>(std::max<std::int64_t>(tally.accepted, 1));
+    if (alone < enough_events || share < large_share) continue;
+    warnings.push_back(fmt::format("{} alone takes {:.0f}% of the rate, {:.0f} ± {:.0f} kHz", names[line], 100 * share,
+                                   report.rate_khz(static_cast<double>(alone)), report.rate_error_khz(alone)));
+  }
+}
+
 }  // namespace
 
 double Report::rate_khz(double events) const {
   return tally.events == 0 ? 0 : crossing_rate_hz / 1e3 * events / static_cast<double>(tally.events);
 }
 
+double Report::rate_error_khz(std::int64_t events) const {
+  const auto fired = static_cast<double>(events);
+  return rate_khz(std::sqrt(fired * (1 - fired / static_cast<double>(std::max<std::int64_t>(tally.events, 1)))));
+}
+
 std::vector<std::string> Report::warnings() const {
   std::vector<std::string> lines = warnings_of(trigger.sequence, tally);
-  if (checker != nullptr) std::ranges::copy(checker->warnings(), std::back_inserter(lines));
+  if (checker != nullptr) {
+    std::ranges::copy(checker->warnings(), std::back_inserter(lines));
+    warn_of_greedy_lines(*this, lines);
+  }
   if (throughput.batches.split > 0) {
     lines.push_back(fmt::format("{} batches were split, which costs speed; raise -m, or lower --events-per-slice",
                                 throughput.batches.split));
@@ -142,17 +204,20 @@ std::string Report::json() const {
     report["stage_digests"][buffer.name] = hexadecimal(tally.buffer_digests[index]);
   }
   report["stage_digests"]["decisions"] = hexadecimal(tally.decisions_digest);
-  for (std::size_t line = 0; line < sequence.lines.size(); ++line) {
-    const std::int64_t events = tally.line_events[line];
-    report["lines"][sequence.lines[line]] = {{"events", events}, {"rate_khz", rate_khz(static_cast<double>(events))}};
-  }
+  report["lines"] = lines_json(*this);
   const BatchCounts& batches = throughput.batches;
   report["batches"] = {{"run", batches.batches}, {"split", batches.split}, {"retried_events", batches.retried_events}};
   if (throughput.benchmark) add_benchmark(report, *throughput.benchmark, sequence);
   report["histograms"] = Json::object();
   report["counters"] = Json::object();
-  for (const Histograms::Histogram& histogram : tally.histograms.all())
-    report[histogram.is_counters ? "counters" : "histograms"][histogram.name] = histogram_json(histogram);
+  report["line_histograms"] = Json::object();
+  for (const Histograms::Histogram& histogram : tally.histograms.all()) {
+    if (histogram.of_line != nullptr) {
+      report["line_histograms"][histogram.name] = line_histogram_json(histogram);
+    } else {
+      report[histogram.is_counters ? "counters" : "histograms"][histogram.name] = histogram_json(histogram);
+    }
+  }
   if (checker != nullptr) report["physics"] = Json::parse(checker->json());
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

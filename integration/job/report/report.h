@@ -55,6 +55,8 @@ struct Report {
 
   /// What so many of the events read would be at the rate of bunch crossings.
   double rate_khz(double events) const;
+  /// The binomial error of that rate.
+  double rate_error_khz(std::int64_t events) const;
   /// What the user should know although the run went through, one line each. The trigger's notes are not among them,
   /// since the user has heard those before the run.
   std::vector<std::string> warnings() const;

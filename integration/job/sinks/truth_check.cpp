@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "device/event_model/banks/bank_types.h"
 #include "device/event_model/calo.h"
 #include "device/event_model/primary_vertices.h"
 #include "device/event_model/seeds.h"
@@ -11,7 +12,8 @@
 namespace winnow {
 namespace {
 
-SequenceProducts products_of(const Sequence& sequence) {
+SequenceProducts products_of(const Sequence& sequence, const SignalFlow& flow,
+                             const std::optional<checker::OfflineCandidates>& offline) {
   return {.velo_tracks = sequence.makes<VeloStates>("velo_tracks"),
           .upstream_tracks = sequence.makes<UpstreamTracks>(),
           .seeds = sequence.makes<ScifiSeeds>(),
@@ -21,7 +23,9 @@ SequenceProducts products_of(const Sequence& sequence) {
           .muon_ids = sequence.makes<MuonIds>("long_tracks"),
           .electron_ids = sequence.makes<ElectronIds>("long_tracks"),
           .photons = sequence.makes<Photons>(),
-          .lines = sequence.lines};
+          .lines = sequence.lines,
+          .flows = flow.empty_tallies(),
+          .offline_candidates = offline ? offline->count() : 0};
 }
 
 std::string read_overlay(const std::string& path) {
@@ -35,14 +39,31 @@ std::string read_overlay(const std::string& path) {
 
 }  // namespace
 
-TruthCheck::TruthCheck(const Sequence& sequence) : products_(products_of(sequence)), checker_(products_) {}
+TruthCheck::TruthCheck(const RunSettings& settings, const RunGeometry& geometry, const Sequence& sequence)
+    : flow_(settings, geometry, sequence),
+      offline_(settings.candidates_file.empty()
+                   ? std::nullopt
+                   : std::make_optional<checker::OfflineCandidates>(settings.candidates_file)),
+      products_(products_of(sequence, flow_, offline_)),
+      checker_(products_) {}
 
 void TruthCheck::add(std::optional<Checker>& share, const JobEvent& event) const {
   const EventResult& result = event.result;
   if (result.state.has_fault(Outcome::unfit_geometry)) return;
   Checker& own = share ? *share : share.emplace(products_);
-  event.naming_origin(
-      [&] { own.add(result.event.banks(), event.reconstructed(), result.conditions, result.passes_event_cut()); });
+  const std::vector<Bank> banks = result.event.banks();
+  if (offline_) {
+    own.add_offline(offline_->of_event(result.state.id.run, result.state.id.event), event.reconstructed());
+    if (std::ranges::count(banks, bank_type::truth_particles, &Bank::type) == 0) return;
+  }
+  event.naming_origin([&] {
+    own.add(banks, event.reconstructed(), result.conditions, result.passes_event_cut());
+    if (products_.flows.empty()) return;
+    const checker::EventTruth truth(banks, &result.conditions.scifi);
+    const checker::FoundSignal signal(banks, truth, event.reconstructed(), result.conditions.ecal);
+    if (signal.members.empty()) return;
+    for (int flow = 0; const int stages : flow_.stages_passed(event, signal)) own.add_flow(flow++, stages);
+  });
 }
 
 void TruthCheck::take(std::optional<Checker> share) {

@@ -4,14 +4,15 @@
 #include "checker/checker.h"
 #include "checker/page/check_page.h"
 #include "integration/job/sink.h"
-#include "integration/trigger/run_settings.h"
+#include "integration/job/sinks/signal_flow.h"
 
 namespace winnow {
 
 /// Compares each event with its truth.
 class TruthCheck : public TableSink<std::optional<Checker>> {
  public:
-  explicit TruthCheck(const Sequence& sequence);
+  /// All arguments must outlive it.
+  TruthCheck(const RunSettings& settings, const RunGeometry& geometry, const Sequence& sequence);
 
   Checker& checker() { return checker_; }
 
@@ -19,6 +20,8 @@ class TruthCheck : public TableSink<std::optional<Checker>> {
   void add(std::optional<Checker>& share, const JobEvent& event) const override;
   void take(std::optional<Checker> share) override;
 
+  SignalFlow flow_;
+  std::optional<checker::OfflineCandidates> offline_;
   SequenceProducts products_;
   Checker checker_;
 };

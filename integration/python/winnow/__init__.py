@@ -10,7 +10,7 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 from . import jagged
 from ._backends import backends
 from ._codec import compress, decompress
-from ._commands import align, bench, check, process, simulate, thresholds
+from ._commands import align, bench, check, process, simulate, thresholds, train
 from ._export import export
 from ._listener import DamageWarning, RunWarning
 from ._objects import read_objects, replay
@@ -37,4 +37,5 @@ __all__ = [
     "run",
     "simulate",
     "thresholds",
+    "train",
 ]

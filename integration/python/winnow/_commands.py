@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
-
-import numpy as np
 
 from ._backends import backends, core
 from ._listener import Listener
@@ -69,6 +67,8 @@ def simulate(
     seed: int = 1,
     process: str = "minbias",
     *,
+    decay: str | None = None,
+    signal_hepmc: Path | None = None,
     pile_up: float | None = None,
     gas: float | None = None,
     gun: str | None = None,
@@ -87,12 +87,17 @@ def simulate(
     threads: int | None = None,
     progress: bool = True,
 ) -> None:
-    """`winnow simulate`: writes events with their truth as an MDF file."""
+    """`winnow simulate`: writes events with their truth as an MDF file.
+
+    `decay` takes the place of `process`, as in decay="[B+ -> (D~0 -> K+ pi-) pi+]cc".
+    """
     keywords = {
         "output_file": output_file,
         "events": events,
         "seed": seed,
         "process": process,
+        "decay": decay,
+        "signal_hepmc": signal_hepmc,
         "pile_up": pile_up,
         "gas": gas,
         "gun": gun,
@@ -146,39 +151,77 @@ def align(
         return dict(json.loads(core(backend).align(keywords, listener)))
 
 
+def _named_numbers(name: str, numbers: Mapping[Any, float] | None) -> list[bytes]:
+    if not isinstance(numbers, Mapping | None):
+        raise ValueError(f"{name} must map names to numbers, not be {numbers!r}")
+    return [os.fsencode(key) + f"={value}".encode() for key, value in (numbers or {}).items()]
+
+
 def thresholds(
     mdf: Input,
-    signals: Path | Sequence[Path],
+    signals: Path | Sequence[Path] | Mapping[Path, float],
     output: Path,
     *,
-    rate_khz: float = 1000,
+    rate_khz: float | None = None,
+    budgets_khz: Mapping[str, float] | None = None,
+    html: Path | None = None,
     geometry: Path | None = None,
     sequence: Path | None = None,
     parameters: Path | None = None,
     backend: str = "cpu",
     progress: bool = True,
 ) -> dict[str, Any]:
-    """`winnow thresholds`: sets the lines for a total rate on `mdf`, and writes them into the folder `output`.
+    """`winnow thresholds`: sets the lines for a rate on `mdf`, and writes them into the folder `output`.
 
-    Each of `signals` is a simulated sample of one signal. The result has the "chosen" values, the "rate_khz" that they
-    give on so many "events", for each of the "signals" its "efficiency" and "events", and the "path" of the file.
+    Each of `signals` is a simulated sample of one signal, and a mapping gives them weights. `rate_khz` is for all lines
+    together, and 1000 unless there are `budgets_khz` for single lines; without it, only those lines move.
+
+    The result has the "chosen" values and the "path" of their file; the "rate_khz" that they give on so many "events",
+    that of each of the "lines", and for each of the "signals" its "efficiency" and "events"; the same for the events
+    that were "held_out" of the tuning; and those events' "curve" of efficiency against rate.
     """
     keywords = {
         "mdf": input_of(mdf),
-        "signals": signals,
+        "signals": list(signals) if isinstance(signals, Mapping) else signals,
+        "weights": _named_numbers("signals", signals if isinstance(signals, Mapping) else None),
         "output": output,
         "rate_khz": rate_khz,
+        "budgets": _named_numbers("budgets_khz", budgets_khz),
+        "html": html,
         "geometry": geometry,
         "sequence": sequence,
         "parameters": parameters,
     }
     with Listener("thresholds", None, progress) as listener:
-        chosen, reached_khz, events, found, path = core(backend).thresholds(keywords, listener)
-    return {
-        # The shortest decimal of each 32-bit value, as the command prints it.
-        "chosen": {name: float(str(np.float32(value))) for name, value in chosen.items()},
-        "rate_khz": reached_khz,
-        "events": events,
-        "signals": [{"efficiency": efficiency, "events": count} for efficiency, count in found],
-        "path": os.fsdecode(path),
-    }
+        result, path = core(backend).thresholds(keywords, listener)
+    return dict(json.loads(result), path=os.fsdecode(path))
+
+
+def train(
+    mdf: Input,
+    output: Path,
+    *,
+    sequence: Path = "hlt1_pp",
+    only: str | Sequence[str] = (),
+    geometry: Path | None = None,
+    steps: int = 20000,
+    seed: int = 1,
+    backend: str = "cpu",
+    progress: bool = True,
+) -> dict[str, str]:
+    """`winnow train`: trains networks on simulated minimum bias and signals, and writes them into the folder `output`.
+
+    They are those in `only`, or else the sequence file's own, or else all. Parameter files that are already in the
+    folder are used. The result says for each network how well it judges the examples.
+    """
+    from ._training import train_networks
+
+    def write_examples(folder: Path, names: list[str], parameters: Path | None) -> None:
+        keywords = run_keywords(mdf=input_of(mdf), sequence=sequence, geometry=geometry, parameters=parameters)
+        with Listener("train", None, progress) as listener:
+            core(backend).examples(keywords, {"output": folder, "only": names}, listener)
+
+    declared = json.loads(core(backend).networks({"sequence": sequence}))
+    names = [only] if isinstance(only, str) else list(only)
+    samples = os.fsdecode(input_of(mdf)).split(",")
+    return dict(train_networks(declared, write_examples, samples, output, names, steps, seed))

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Columns = dict[str, NDArray[Any]]
+# For each line, the types of its candidates' values by their names.
+CandidateLayout = dict[str, dict[str, str]]
 
 ERROR_LINE = "Hlt1ErrorEvent"
 _LINES_PER_WORD = 32
@@ -33,7 +35,27 @@ def _collection(columns: Columns, name: str) -> Any:
     return ak.contents.ListOffsetArray(ak.index.Index64(offsets), rows)
 
 
-def to_events(columns: Columns, lines: list[str]) -> ak.Array:
+def _candidates(columns: Columns, lines: list[str], layout: CandidateLayout) -> Any:
+    """A list for each line. All candidates' values are in one column, and each has as many as its line's layout."""
+    line_of, values, count = columns["candidates.line"], columns["candidate_values.value"], len(columns["run"])
+    widths = np.array([len(layout.get(name, ())) for name in lines])
+    if np.any((line_of < 0) | (line_of >= len(lines))) or widths[line_of].sum() != len(values):
+        raise RuntimeError("the saved candidates do not fit the saved lines")
+    firsts = np.cumsum(widths[line_of]) - widths[line_of]
+    event_of = np.repeat(np.arange(count), columns["candidates"])
+    lists = {}
+    for name, types in layout.items():
+        rows = np.flatnonzero(line_of == lines.index(name))
+        table = values[firsts[rows] + np.arange(len(types))[:, np.newaxis]]
+        fields = {field: own.astype(types[field], copy=False) for field, own in zip(types, table, strict=True)}
+        if "candidates.is_signal" in columns:
+            fields["is_signal"] = columns["candidates.is_signal"][rows] != 0
+        offsets = np.searchsorted(event_of[rows], np.arange(count + 1))
+        lists[name] = ak.contents.ListOffsetArray(ak.index.Index64(offsets), _record(fields, len(rows)))
+    return _record(lists, count)
+
+
+def to_events(columns: Columns, lines: list[str], layout: CandidateLayout) -> ak.Array:
     """Makes one record for each event. The collections' values are not copied."""
     count = len(columns["run"])
     decisions = {
@@ -48,5 +70,8 @@ def to_events(columns: Columns, lines: list[str]) -> ak.Array:
         "flagged": decisions[ERROR_LINE],
         "decisions": _record(decisions, count),
     }
-    collections = dict.fromkeys(key.partition(".")[0] for key in columns if "." in key)
+    if layout:
+        fields["candidates"] = _candidates(columns, lines, layout)
+    names = dict.fromkeys(key.partition(".")[0] for key in columns if "." in key)
+    collections = [name for name in names if name not in ("candidates", "candidate_values")]
     return ak.Array(_record(fields | {name: _collection(columns, name) for name in collections}, count))

@@ -28,7 +28,10 @@ def _write_root(batches: Iterator[ak.Array], path: Path) -> None:
             branches = {
                 name: ak.singletons(batch[name]) if batch[name].layout.is_option else batch[name]
                 for name in batch.fields
+                if name != "candidates"
             }
+            if "candidates" in batch.fields:
+                branches |= {f"candidates_{line}": batch.candidates[line] for line in batch.candidates.fields}
             if "Events" not in file:
                 file.mktree("Events", {name: values.type.content for name, values in branches.items()})
             if len(batch) > 0:

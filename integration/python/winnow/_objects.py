@@ -28,8 +28,9 @@ def read_objects(
     if event is not None and not columns:
         raise KeyError(f"{os.fspath(path)} has no event {event[1]} of run {event[0]}")
     columns = columns or {name: np.empty(0, column["type"]) for name, column in header["columns"].items()}
-    events = to_events(columns, header["configuration"]["lines"])
+    events = to_events(columns, header["configuration"]["lines"], header.get("candidates", {}))
     bounds = {name: column for name, column in header["columns"].items() if column.pop("type") == "float32"}
+    bounds.pop("candidate_values.value", None)
     return ak.Array(events, attrs={"bounds": bounds, "configuration": header["configuration"]})
 
 
@@ -46,7 +47,7 @@ def replay(
     `properties` changes thresholds, and `sequence` may be a file with further lines.
     """
     file = core(backend).ObjectFile(os.fsencode(path))
-    columns, lines, messages = file.replay(control, run_keywords(sequence=sequence, properties=properties))
+    columns, lines, layout, messages = file.replay(control, run_keywords(sequence=sequence, properties=properties))
     for message in messages:
         warn_of(message)
-    return to_events(columns, lines)
+    return to_events(columns, lines, json.loads(layout))

@@ -41,6 +41,8 @@ class RunOptions(TypedDict, total=False):
 class CheckOptions(RunOptions, total=False):
     html: Path | None
     overlay: Path | None
+    flow: str | list[str] | None
+    candidates: Path | None
 
 
 class ClientOptions(RunOptions, total=False):

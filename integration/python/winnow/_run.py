@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -44,9 +45,10 @@ def iterate(
 
 
 def _batches(reader: ObjectReader, batch_size: int, listener: Listener) -> Iterator[ak.Array]:
+    layout = json.loads(reader.candidate_layout())
     with listener:
         while (columns := reader.next(batch_size, listener)) is not None:
-            yield to_events(columns, reader.lines())
+            yield to_events(columns, reader.lines(), layout)
 
 
 def run(

@@ -53,7 +53,7 @@ def test_lines_that_do_not_need_a_dead_detector_still_decide(winnow, signal_file
     whole = winnow.report(tmp_path, "--mdf", "-", stdin=b"".join(records))["lines"]
     dead = b"".join(with_only(record, MUON, 1, False) for record in records)
     lines = winnow.report(tmp_path, "--mdf", "-", stdin=dead, status=3)["lines"]
-    assert lines["Hlt1TrackMVA"]["events"] == whole["Hlt1TrackMVA"]["events"] > 0
+    assert lines["Hlt1ThreeTrackMVA"]["events"] == whole["Hlt1ThreeTrackMVA"]["events"] > 0
     assert lines["Hlt1ErrorEvent"]["events"] == 12
 
 

@@ -157,7 +157,7 @@ def test_warps_of_64_partial_warps_and_poisoned_memory(trigger, build, events, t
 def test_an_oversized_event_or_a_split_batch_loses_and_doubles_nothing(trigger, events, tmp_path):
     extra = [make_bank(SCIFI, 5, 300 + source, bytes(60_000)) for source in range(3)]
     records = [events[0], join_banks([*split_banks(events[1]), *extra]), *events[2:]]
-    for megabytes in (1, 2, 128):
+    for megabytes in (2, 3, 128):
         report = trigger(records, *KEEP_ALL, "-m", megabytes, "--output-file", tmp_path / "out.mdf", status=3)
         written = split_records((tmp_path / "out.mdf").read_bytes())
         assert [split_banks(record)[:-3] for record in written] == [split_banks(record) for record in records]

@@ -168,6 +168,7 @@ def test_selection_reports_hold_the_dumped_tracks_each_once(winnow, tmp_path, pr
             for row in dumped[event]
             if row[:2] in (("tracks", "long"), ("tracks", "downstream"))
         }
+        report = {name: content.partition("; with")[0] for name, content in report.items()}
         for name, content in report.items():
             assert all(f"{kind} {index}" in report for kind, index in re.findall(r"(track|vertex) (\d+)", content))
             if name.startswith("track"):
@@ -311,7 +312,7 @@ def test_only_a_verified_record_gets_a_fresh_checksum(winnow, signal_file, tmp_p
 
 
 def test_no_output_changes_a_decision(build, tmp_path):
-    cpu, gun = build("cpu"), "particle=D0,p=50000:200000,eta=2.5:4.5,count=170"
+    cpu, gun = build("cpu"), "particle=D0,p=50000:200000,eta=2.5:4.5,count=80"
     cpu("simulate", "-n", 2, "--pile-up", 3, "--process", "gun", "--gun", gun, "--output-file", tmp_path / "a.mdf")
     outputs = [
         [],
@@ -320,4 +321,6 @@ def test_no_output_changes_a_decision(build, tmp_path):
         ["--dump", tmp_path / "d"],
     ]
     # They need many tries, but fit the usual memory.
-    assert len({cpu.report(tmp_path, "--mdf", tmp_path / "a.mdf", *it)["digest"] for it in outputs}) == 1
+    reports = [cpu.report(tmp_path, "--mdf", tmp_path / "a.mdf", *it) for it in outputs]
+    assert len({report["digest"] for report in reports}) == 1
+    assert reports[0]["batches"]["retried_events"] >= 2

@@ -99,8 +99,10 @@ FIRST_INPUTS = {
     "long_tracks_without_ut": LONG_INPUTS,
     "downstream_tracks": "log_inverse_p log_ut_radius2 shift_pull pointing_pull slope_pull y_pull ut_hits ut_chi x_chi "
     "y_chi x_hits stereo_hits log_event_hits log_x",
+    "two_track": "log_flight_chi2 log_min_chi2_ip log_min_pt log_sum_pt log_pt log_vertex_chi2 log_corrected_mass "
+    "log_mass",
 }
-LATER_NETWORKS = {"vertices"}
+LATER_NETWORKS = {"vertices", "two_track_charm", "three_track", "three_track_charm", "dimuon", "d0_to_hh", "phi_pi"}
 
 
 @pytest.mark.parametrize("option", ["--parameters", "--configuration"])

@@ -134,12 +134,12 @@ def test_one_event_is_read_without_the_rest(package, saved, online, tmp_path):
 
 def test_a_cut_foreign_or_later_file_of_objects_is_refused(package, saved, tmp_path):
     data = saved.read_bytes()
-    later = data[:4] + struct.pack("<I", 2) + data[8:12]
+    later = data[:4] + struct.pack("<I", 3) + data[8:12]
     later += struct.pack("<I", zlib.crc32(later)) + data[16:]
     for content, cause in [
         (data[:-16], "cut short"),
         (data * 2, "after its end"),
-        (later, "version is 2"),
+        (later, "version is 3"),
         (b"x" * 99, "not written by"),
     ]:
         (tmp_path / "bad").write_bytes(content)

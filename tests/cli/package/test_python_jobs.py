@@ -106,7 +106,8 @@ def test_thresholds_writes_the_commands_file(package, cpu, tmp_path):
     assert Path(tuned["path"]).read_text() == (tmp_path / "b" / name).read_text()
     assert tuned["chosen"] == json.loads((tmp_path / "a" / name).read_text())["chosen"]
     assert f"{tuned['rate_khz']:.0f} kHz on {tuned['events']} events" in printed
-    assert "{efficiency:.1%} of {events} in".format(**tuned["signals"][0]) in printed
+    (signal,) = tuned["signals"]
+    assert f" {100 * signal['efficiency']:.1f} ± " in printed and f"% of {signal['events']} " in printed
 
 
 @pytest.mark.parametrize(

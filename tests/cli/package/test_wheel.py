@@ -76,7 +76,8 @@ def test_a_users_sequence_is_compiled_once_and_runs(call):
     lines = json.loads((call.folder / "b.json").read_text())["lines"]
     fired = lines.pop("Hlt1Mine")["events"]
     call("winnow", "run", "--mdf", "a.mdf", "--report", "usual.json")
-    assert lines == json.loads((call.folder / "usual.json").read_text())["lines"]
+    usual = json.loads((call.folder / "usual.json").read_text())["lines"]
+    assert {name: it["events"] for name, it in lines.items()} == {name: it["events"] for name, it in usual.items()}
     assert (
         "is an input"
         in call("winnow", "--mdf", "a.mdf", "--sequence", "mine.py", "--report", "mine.py", status=2).stderr

@@ -212,6 +212,22 @@ def hepmc_text(collisions):
     return "\n".join([*lines, "HepMC::Asciiv3-END_EVENT_LISTING", ""])
 
 
+def test_a_signal_comes_from_a_hepmc_file(package, tmp_path):
+    (tmp_path / "a.hepmc").write_text(hepmc_text(10))
+    package.simulate(tmp_path / "a.mdf", 10, signal_hepmc=tmp_path / "a.hepmc", pile_up=0)
+    for signal in package.run(tmp_path / "a.mdf", sequence="velo", truth=True).true_signal:
+        assert signal.pid.tolist() == [421, -321, 211]
+        assert signal[0].end_z - signal[0].z == pytest.approx(5, abs=0.01)
+    with pytest.raises(RuntimeError, match=r"a\.hepmc"):
+        package.simulate(tmp_path / "a.mdf", 11, signal_hepmc=tmp_path / "a.hepmc", pile_up=0)
+
+
+def test_among_pile_up_the_gun_fires_from_a_collision(package, tmp_path):
+    package.simulate(tmp_path / "a.mdf", 20, process="gun", pile_up=1)
+    events = package.run(tmp_path / "a.mdf", sequence="velo", truth=True)
+    assert sum(any(abs(event.pvs.z - event.true_signal[0].z) < 1) for event in events) >= 17
+
+
 def test_collisions_come_from_a_hepmc_file(winnow, tmp_path):
     source = tmp_path / "a.hepmc"
     source.write_text(hepmc_text(60))

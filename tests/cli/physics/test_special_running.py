@@ -32,7 +32,7 @@ def simulated(cpu, folder, *options):
     [(3, PHYSICS | OPEN_VELO, "closed_velo"), (1, PHYSICS, "beam_two"), (2, PHYSICS, "beam_one")],
 )
 def test_physics_lines_need_collisions_and_a_closed_velo(cpu, signal_file, tmp_path, crossing, event_type, condition):
-    run = ["--mdf", "-", "--set", "Hlt1VeloMicroBias.prescale=1"]
+    run = ["--mdf", "-", "--set", "Hlt1VeloMicroBias.prescale=1", "--set", "Hlt1BGIPseudoPVsBeamTwo.prescale=0"]
     usual = cpu.report(tmp_path, *run, stdin=marked(signal_file, 3))
     assert fired(usual)["Hlt1TwoTrackMVA"] > 0
     assert usual["warnings"] == []
@@ -47,7 +47,8 @@ def test_physics_lines_need_collisions_and_a_closed_velo(cpu, signal_file, tmp_p
 
 def test_physics_lines_are_silent_without_beams(cpu, signal_file, tmp_path):
     run = ["--mdf", "-", "--set", "Hlt1VeloMicroBias.prescale=1"]
-    assert fired(cpu.report(tmp_path, *run, stdin=marked(signal_file, 0))) == {"Hlt1VeloMicroBias": EVENTS}
+    lines = fired(cpu.report(tmp_path, *run, stdin=marked(signal_file, 0)))
+    assert lines == {"Hlt1VeloMicroBias": EVENTS, "Hlt1BGIPseudoPVsNoBeam": EVENTS}
 
 
 def test_some_empty_crossings_are_no_cause_for_a_warning(cpu, signal_file, tmp_path):

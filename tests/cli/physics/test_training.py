@@ -2,10 +2,13 @@
 
 import json
 import re
+import runpy
 import subprocess
 import sys
+import warnings
 
 import pytest
+import tomllib
 from conftest import ROOT
 from mdf_files import MUON, split_records, without
 
@@ -36,6 +39,28 @@ def test_training_is_reproducible_and_its_network_works(cpu, events, tmp_path):
     assert trained["digest"] != usual["digest"]
     for key in ("long_efficiency", "long_ghost_rate"):
         assert trained["physics"][key]["value"] == pytest.approx(usual["physics"][key]["value"], abs=0.02)
+
+
+def test_the_menus_recipe_is_followed(package, events, tmp_path, monkeypatch):
+    shipped = tomllib.loads((ROOT / "scripts" / "menu.toml").read_text())
+    assert all(any(re.fullmatch(it, name) for name in shipped["signals"]) for it in shipped["networks"].values())
+    (tmp_path / "minbias-training.mdf").symlink_to(events[0])
+    (tmp_path / "minbias-tuning.mdf").symlink_to(events[0])
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text("""minimum_bias = { training = [1, 1], tuning = [1, 1] }
+networks = { two_track = "b.*" }
+budgets_khz = { Hlt1DownstreamKsToPiPi = 300 }
+signals = { b = ["B0 -> K+ pi-", 40, 1, 1] }""")
+    monkeypatch.setattr(sys, "argv", ["tune_menu.py", str(tmp_path), "--recipe", str(recipe)])
+    with warnings.catch_warnings(action="ignore"):
+        runpy.run_path(str(ROOT / "scripts" / "tune_menu.py"), run_name="__main__")
+    written = {path.name for path in (tmp_path / "parameters").iterdir()}
+    assert written == {"network_two_track.json", "hlt1_pp_thresholds.json", "hlt1_pp_no_ut_thresholds.json"}
+    assert (
+        150
+        < package.process(events[0], parameters=tmp_path / "parameters")["lines"]["Hlt1DownstreamKsToPiPi"]["rate_khz"]
+        < 450
+    )
 
 
 def test_a_network_of_another_shape_is_refused(winnow, events, tmp_path):
@@ -99,7 +124,32 @@ def test_a_run_has_the_rate_that_the_thresholds_were_set_for(cpu, events, soft_s
 
     physics = cpu.report(tmp_path, "check", *LIGHT, "--mdf", soft_signal, "--parameters", tmp_path)["physics"]
     signal = physics["signal_efficiency"]
-    assert f"{signal['value']:.1%} of {signal['denominator']} in" in printed
+    assert re.search(rf"events.mdf +{100 * signal['value']:.1f} ± [\d.]+% of {signal['denominator']} ", printed)
+
+
+def test_a_budget_moves_the_matched_lines_together_and_no_others(package, events, soft_signal, tmp_path):
+    page = tmp_path / "curves.html"
+    tuned = package.thresholds(events[0], soft_signal, tmp_path, budgets_khz={"Hlt1D2KK": 300}, html=page)
+    by_line = {line: {} for line in ("Hlt1D2KPi", "Hlt1D2KK", "Hlt1D2PiPi")}
+    for name, value in tuned["chosen"].items():
+        line, _, threshold = name.partition(".")
+        by_line[line][threshold] = value
+    assert by_line["Hlt1D2KPi"] == by_line["Hlt1D2KK"] == by_line["Hlt1D2PiPi"]
+    assert len(by_line["Hlt1D2KK"]) == 6
+    lines = package.process(events[0], parameters=tmp_path)["lines"]
+    assert {name: lines[name]["rate_khz"] for name in by_line} == {
+        name: it["rate_khz"] for name, it in tuned["lines"].items()
+    }
+    assert tuned["held_out"]["events"] == 150
+    assert '"curve"' in page.read_text()
+
+
+def test_a_line_that_takes_most_of_the_rate_is_named(cpu, events):
+    loose = ["--set", "Hlt1TrackMVA.min_curve_pt=0", "--set", "Hlt1TrackMVA.min_curve_chi2_ip=0.1"]
+    process = cpu("check", "--mdf", events[0], "-n", 100, *loose)
+    assert re.search(r"Hlt1TrackMVA alone takes \d+% of the rate", process.stderr)
+    assert "Exclusive rates" in process.stdout and "Largest overlaps" in process.stdout
+    assert "alone takes" not in cpu("check", "--mdf", events[1], *loose).stderr
 
 
 def test_flagged_events_are_no_part_of_the_rate(cpu, events, soft_signal, tmp_path):
@@ -115,9 +165,13 @@ def test_flagged_events_are_no_part_of_the_rate(cpu, events, soft_signal, tmp_pa
 def test_impossible_thresholds_are_refused(cpu, events, tmp_path):
     tune = ["thresholds", *LIGHT, "--mdf", events[0], "--parameters", tmp_path, "--output", tmp_path, "--signal"]
     write_choices(tmp_path, {"Hlt1PassThrough.prescale": [1]})
-    assert "search ends at" in cpu.problem(*tune, events[1], status=1)
+    assert "tightest thresholds leave all lines together at 30000.0 kHz" in cpu.problem(*tune, events[1], status=1)
     assert "it has no signal" in cpu.problem(*tune, events[0], status=1)
-    assert "--rate" in cpu.problem(*tune, events[1], "--rate", 100, status=2)
+    assert "--rate" in cpu.problem(*tune, events[1], "--rate", 0, status=2)
+    assert "needs at least 1500 minimum-bias events" in cpu.problem(*tune, events[1], "--rate", 100, status=1)
+    assert "no --signal is named" in cpu.problem(*tune, events[1], "--weight", "other.mdf=2", status=2)
+    assert "has no threshold that may move" in cpu.problem(*tune, events[1], "--budget", "Hlt1D2KK=500", status=2)
+    assert "LINE=KHZ" in cpu.problem(*tune, events[1], "--budget", "Hlt1D2KK=5 kHz", status=2)
     write_choices(tmp_path, {"Hlt1TrackMVA.min_curve_pt": [2000, 1000]})
     assert "from the loosest" in cpu.problem(*tune, events[1], status=1)
     write_choices(tmp_path, {"Hlt1Absent.prescale": [1]})

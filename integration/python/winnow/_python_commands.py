@@ -1,4 +1,4 @@
-"""The Python half of `winnow export`. The program has parsed the options, and passes them as KEYWORD=VALUE."""
+"""The Python half of `winnow export` and `winnow train`. The program passes the parsed options as KEYWORD=VALUE."""
 
 import signal
 import sys
@@ -9,6 +9,7 @@ from typing import Any
 import awkward as ak
 
 from ._backends import backends
+from ._commands import train
 from ._export import export
 from ._listener import DamageWarning, RunWarning
 from ._objects import read_objects
@@ -23,11 +24,11 @@ def _keywords(words: list[str]) -> dict[str, Any]:
         match name:
             case "truth" | "accepted":
                 keywords[name] = True
-            case "events" | "threads" | "events_per_slice" | "pool_megabytes":
+            case "events" | "threads" | "events_per_slice" | "pool_megabytes" | "steps" | "seed":
                 keywords[name] = int(value)
             case "device":
                 keywords.setdefault(name, []).append(int(value))
-            case "tables":
+            case "tables" | "only":
                 keywords.setdefault(name, []).append(value)
             case "properties":
                 key, _, setting = value.partition("=")
@@ -67,6 +68,13 @@ def _export(output: str, objects: str | None = None, accepted: bool = False, **o
     return _DONE_WITH_DAMAGE if is_damaged or flagged else 0
 
 
+def _train(**options: Any) -> int:
+    warnings.showwarning = lambda message, *_, **__: print(f"winnow: {message}", file=sys.stderr)
+    for name, verdict in train(backend=backends()[0], **options).items():
+        print(f"{name}: {verdict}")
+    return 0
+
+
 def _stop(number: int, _frame: object) -> None:
     raise KeyboardInterrupt(number)
 
@@ -74,7 +82,7 @@ def _stop(number: int, _frame: object) -> None:
 def main() -> int:
     signal.signal(signal.SIGTERM, _stop)
     try:
-        return _export(**_keywords(sys.argv[1:]))
+        return (_export if sys.argv[1] == "export" else _train)(**_keywords(sys.argv[2:]))
     except (ImportError, OSError, RuntimeError, ValueError) as error:
         print(f"winnow: {error}", file=sys.stderr)
         return _WRONG_USAGE if isinstance(error, ValueError) else _FAILED
