@@ -1,6 +1,6 @@
 #include "checker/checker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

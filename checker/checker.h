@@ -66,7 +66,7 @@ class Checker {
   bool has_seen_signal() const { return !signal_.is_empty() || products_.offline_candidates != 0; }
   /// Signs that the figures mean nothing, one line each.
   std::vector<std::string> warnings() const;
-  std::string tables() const { return summary().text(); }
+  checker::Summary summary() const;
 
   /// A JSON object with the headline figures, every row under "tables", and the "curves".
   std::string json() const { return summary().json(); }
@@ -74,7 +74,6 @@ class Checker {
  private:
   void add_tracks(checker::TrackTally& tally, const checker::Matching& matching, std::span<const Bank> banks);
   bool has_menu() const { return products_.lines.size() > 1; }
-  checker::Summary summary() const;
 
   SequenceProducts products_;
   std::vector<checker::TrackTally> tracks_;

@@ -61,7 +61,10 @@ winnow_library(input
 if(WINNOW_HEPMC AND HEPMC_LIBRARY AND HEPMC_HEADERS)
   set_source_files_properties(generator/hepmc_reader.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_HEPMC)
   target_include_directories(winnow_input SYSTEM PRIVATE ${HEPMC_HEADERS})
-  target_link_libraries(winnow_input PRIVATE ${HEPMC_LIBRARY})
+  find_package(Boost CONFIG REQUIRED COMPONENTS iostreams)
+  target_link_libraries(winnow_input PRIVATE ${HEPMC_LIBRARY} Boost::iostreams)
+else()
+  message(STATUS "Building without HepMC3")
 endif()
 
 # Packing a Vector3d into SIMD registers stalls on the stores that made it.

@@ -1,6 +1,6 @@
 #include "input/parameters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <cfloat>

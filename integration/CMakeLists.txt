@@ -39,6 +39,7 @@ add_library(winnow_tasks STATIC
   job/report/report.cpp
   job/report/report_file.cpp
   job/report/run_counts.cpp
+  job/simulated_process.cpp
   job/simulation.cpp
   job/sinks/dump.cpp
   job/sinks/event_display.cpp

@@ -20,6 +20,7 @@ winnow_library(commands
     compare_tables.cpp
     compared_run.cpp
     inspect_output.cpp
+    line_tables.cpp
     options.cpp
     python_command.cpp
     run_options.cpp

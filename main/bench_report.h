@@ -5,6 +5,7 @@
 
 namespace winnow {
 
-void print_benchmark(const Benchmark& benchmark, const Sequence& sequence, int streams);
+/// Of more steps than `rows`, it lists the slowest.
+void print_benchmark(const Benchmark& benchmark, const Sequence& sequence, int streams, std::size_t rows);
 
 }  // namespace winnow

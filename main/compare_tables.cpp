@@ -1,6 +1,6 @@
 #include "main/compare_tables.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>

@@ -1,6 +1,6 @@
 #include "main/compared_run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/system/json_file.h"
 #include "integration/job/report/report_file.h"

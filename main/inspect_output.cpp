@@ -1,6 +1,7 @@
 #include "main/inspect_output.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

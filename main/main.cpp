@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -46,6 +46,7 @@ void print_help() {
   fmt::print("winnow: a first-level software trigger\n\nusage: winnow COMMAND [OPTION]...\n\n");
   for (const Command& command : commands) fmt::print("  {:<12}{}\n", command.name, command.help);
   fmt::print("\n`winnow COMMAND --help` lists the options. Options without a command mean `run`.\n");
+  fmt::print("\nexample: winnow simulate --process b2jpsik -n 500 --output-file - | winnow check --mdf -\n");
 }
 
 int status_after(const std::exception& error) {

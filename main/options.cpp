@@ -1,6 +1,6 @@
 #include "main/options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/program_options.hpp>
@@ -9,13 +9,12 @@
 
 #include "host/system/text.h"
 #include "host/system/usage_error.h"
+#include "main/text_layout.h"
 
 namespace winnow {
 namespace {
 
 namespace po = boost::program_options;
-
-constexpr unsigned help_columns = 120;
 
 /// "-t" for "threads,t", and "--device" for "device".
 std::string as_typed(std::string_view name) {
@@ -44,15 +43,17 @@ Number parse_number(const char* name, const char* kind, const std::string& text,
 
 struct Options::Parser {
   std::string usage;
-  po::options_description options{"options", help_columns};
+  std::string example;
+  po::options_description options{"options", terminal_columns};
   std::vector<std::string>* operands = nullptr;
   int fewest_operands = 0;
   int max_operands = 0;
   std::vector<std::string> given_options;
 };
 
-Options::Options(std::string usage) : parser_(std::make_unique<Parser>()) {
+Options::Options(std::string usage, std::string example) : parser_(std::make_unique<Parser>()) {
   parser_->usage = std::move(usage);
+  parser_->example = std::move(example);
   parser_->options.add_options()("help,h", "print this help");
 }
 
@@ -128,7 +129,8 @@ bool Options::parse(const Arguments& arguments) {
     po::variables_map values;
     po::store(parsed, values);
     if (values.count("help") != 0) {
-      std::cout << "usage: " << parser_->usage << "\n\n" << parser_->options;
+      std::cout << "usage: " << parser_->usage << "\n\n"
+                << parser_->options << "\nexample:\n  " << parser_->example << '\n';
       return false;
     }
     po::notify(values);

@@ -13,7 +13,8 @@ namespace winnow {
 /// A `name` is "long" or "long,s". A variable keeps its value unless its option is given.
 class Options {
  public:
-  explicit Options(std::string usage);
+  /// `example` is a whole command line, for the help.
+  Options(std::string usage, std::string example);
   ~Options();
 
   void flag(const char* name, bool& variable, const char* help);

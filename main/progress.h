@@ -1,10 +1,13 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <chrono>
+#include <cmath>
 #include <string>
+
+#include "integration/job/notices.h"
 
 namespace winnow {
 
@@ -16,9 +19,9 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear(); }
 
-  /// Shows `describe()` and the rate, if it is time to.
+  /// Shows `describe()`, the rate and any time left, if it is time to.
   template <class Describe>
-  void show(std::int64_t events, Describe&& describe, bool is_last = false) {
+  void show(const Notices::Counts& counts, Describe&& describe, bool is_last = false) {
     constexpr double terminal_interval = 0.5;
     constexpr double log_interval = 30;
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
@@ -26,8 +29,13 @@ class Progress {
     last_shown_ = seconds;
     clear();
     is_on_screen_ = is_terminal_ && !is_last;
-    const std::string line = fmt::format("{}, {:.0f} events/s{}", describe(), static_cast<double>(events) / seconds,
-                                         is_on_screen_ ? "" : "\n");
+    const double hertz = static_cast<double>(counts.events) / seconds;
+    std::string line = fmt::format("{}, {:.0f} events/s", describe(), hertz);
+    if (!is_last && counts.events > 0 && counts.expected > counts.events) {
+      const std::int64_t left = std::llround(static_cast<double>(counts.expected - counts.events) / hertz);
+      line += fmt::format(", {}:{:02} left", left / 60, left % 60);
+    }
+    if (!is_on_screen_) line += '\n';
     static_cast<void>(std::fputs(line.c_str(), stderr));
   }
 

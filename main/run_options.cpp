@@ -1,6 +1,6 @@
 #include "main/run_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 
@@ -17,6 +17,12 @@ void declare_farm_options(Options& options, RunSettings& run) {
                RunSettings::max_wait_s,
                "how long to wait for the server, three times, before working alone (default 10)");
   options.text("keys", "F.json", run.key_file, "the client's keys for --server, from winnow serve --make-keys");
+}
+
+const char* example_of(Task task) {
+  if (task == Task::check) return "winnow check --mdf events.mdf --html page.html";
+  if (task == Task::bench) return "winnow bench --mdf events.mdf -t 1 --report bench.json";
+  return "winnow run --mdf events.mdf --output-file accepted.mdf";
 }
 
 }  // namespace
@@ -48,11 +54,12 @@ void declare_tables_option(Options& options, RunSettings& run) {
                 "also save, dump or export these tables of the sequence, by their names in `winnow sequences NAME`");
 }
 
-std::optional<RunSettings> parse_run_settings(Task task, const Arguments& arguments) {
+std::optional<RunCommand> parse_run_command(Task task, const Arguments& arguments) {
   const std::string_view command = task == Task::check ? "check" : task == Task::bench ? "bench" : "run";
-  RunSettings run;
+  RunCommand parsed{task};
+  RunSettings& run = parsed.settings;
   std::string codec;
-  Options options(fmt::format("winnow {} --mdf FILES [OPTION]...", command));
+  Options options(fmt::format("winnow {} --mdf FILES [OPTION]...", command), example_of(task));
   options.text("mdf", "A,B", run.input, "input files, one text file that lists them, or - for a pipe");
   declare_trigger_options(options, run);
   options.number("number-of-events,n", "N", run.max_events, 0, std::numeric_limits<std::int64_t>::max(),
@@ -63,6 +70,7 @@ std::optional<RunSettings> parse_run_settings(Task task, const Arguments& argume
   options.text("compress", "CODEC", codec, "compress the events of --output-file, with zlib or zstd");
   options.flag("ignore-checksums", run.ignores_checksums, "do not verify the input's checksums");
   options.text("save-configuration", "F.json", run.saved_configuration_file, "write every setting of this run");
+  options.flag("details", parsed.shows_details, "print every line and every table, and not just one screen");
   options.text("report", "F.json", run.report_file, "write counts, rates and digests");
   options.text("dump", "DIR", run.dump_folder, "write hits, tracks, vertices and decisions as CSV files");
   options.text("save-objects", "F", run.objects_file,
@@ -87,7 +95,7 @@ std::optional<RunSettings> parse_run_settings(Task task, const Arguments& argume
   run.output_codec = output_codec_named(codec);
   // A mistake should show before the ranks of a job have joined.
   check_settings(run, task);
-  return run;
+  return parsed;
 }
 
 }  // namespace winnow

@@ -11,7 +11,13 @@ void declare_trigger_options(Options& options, RunSettings& run);
 
 void declare_tables_option(Options& options, RunSettings& run);
 
-/// The checked settings of `run`, `check` or `bench`. Nothing, if the user asked for help.
-std::optional<RunSettings> parse_run_settings(Task task, const Arguments& arguments);
+struct RunCommand {
+  Task task;
+  RunSettings settings;
+  bool shows_details = false;
+};
+
+/// `run`, `check` or `bench`, with checked settings. Nothing, if the user asked for help.
+std::optional<RunCommand> parse_run_command(Task task, const Arguments& arguments);
 
 }  // namespace winnow

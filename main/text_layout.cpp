@@ -1,6 +1,6 @@
 #include "main/text_layout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "stream/run_conditions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "checker/statistics/figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -37,8 +37,7 @@ std::string cell_text(const Figure& figure, Style style) {
     case Style::counts_and_percent:
       return fmt::format("{}/{} {:6.2f}%", figure.numerator.value_or(0), figure.denominator, 100 * value);
     case Style::counts_and_error:
-      return fmt::format("{} +- {:.2f}", cell_text(figure, Style::counts_and_percent),
-                         100 * std::sqrt(value * (1 - value) / static_cast<double>(figure.denominator)));
+      return fmt::format("{}/{} {:>15}", figure.numerator.value_or(0), figure.denominator, text_with_error(figure));
     case Style::percent:
       return fmt::format("{:.2f}%", 100 * value);
     case Style::micrometres:
@@ -51,11 +50,16 @@ std::string cell_text(const Figure& figure, Style style) {
   return {};
 }
 
+/// The columns that a text in UTF-8 takes.
+std::size_t width_of(const std::string& text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
 /// Lays out a table, with the first column aligned to the left and the others to the right.
 std::string align(const std::vector<std::vector<std::string>>& lines) {
   std::vector<std::size_t> widths(lines[0].size());
   for (const auto& cells : lines) {
-    for (std::size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], cells[i].size());
+    for (std::size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], width_of(cells[i]));
   }
   std::string text;
   for (const auto& cells : lines) {
@@ -64,20 +68,6 @@ std::string align(const std::vector<std::vector<std::string>>& lines) {
     text += '\n';
   }
   return text;
-}
-
-std::string table_text(const FigureTable& table) {
-  std::vector<std::vector<std::string>> lines{{table.title}};
-  for (const FigureTable::Column& column : table.columns) {
-    std::string& heading = lines[0].emplace_back(column.name);
-    std::replace(heading.begin(), heading.end(), '_', ' ');
-  }
-  for (const auto& [name, figures] : table.rows) {
-    if (figures[0].denominator == 0) continue;
-    std::vector<std::string>& cells = lines.emplace_back(1, "  " + name);
-    for (std::size_t i = 0; i < figures.size(); ++i) cells.push_back(cell_text(figures[i], table.columns[i].style));
-  }
-  return lines.size() > 1 ? align(lines) : "";
 }
 
 Json figure_json(const Figure& figure) {
@@ -143,14 +133,41 @@ Figure Distribution::width() const {
   return of_sorted(entries_, [](const auto& sorted) { return (value_at(sorted, 0.84) - value_at(sorted, 0.16)) / 2; });
 }
 
-std::string Summary::text() const {
-  std::string result;
-  for (const FigureTable& table : tables) {
-    const std::string text = table_text(table);
-    if (!result.empty() && !text.empty()) result += '\n';
-    result += text;
+double upper_limit(std::int64_t tries) {
+  constexpr double chance_beyond = 0.05;
+  return 1 - std::pow(chance_beyond, 1 / static_cast<double>(tries));
+}
+
+std::string text_with_error(const Figure& figure, Style style) {
+  if (!figure.value) return "-";
+  const double value = *figure.value;
+  const auto entries = static_cast<double>(figure.denominator);
+  if (figure.numerator == 0) return fmt::format("< {:.2f}%", 100 * upper_limit(figure.denominator));
+  if (figure.numerator == figure.denominator)
+    return fmt::format("> {:.2f}%", 100 * (1 - upper_limit(figure.denominator)));
+  // Half the central 68% interval of a Gaussian is known to σ/√N, within 4%.
+  const double error = std::sqrt(value * (figure.numerator ? 1 - value : value) / entries);
+  if (style == Style::micrometres) return fmt::format("{:.1f} ± {:.1f} µm", 1000 * value, 1000 * error);
+  return fmt::format("{0:.{2}f} ± {1:.{2}f}%", 100 * value, 100 * error, figure.numerator ? 2 : 3);
+}
+
+std::string FigureTable::text() const {
+  std::vector<std::vector<std::string>> lines{{title}};
+  for (const Column& column : columns) {
+    std::string& heading = lines[0].emplace_back(column.name);
+    std::replace(heading.begin(), heading.end(), '_', ' ');
   }
-  return result;
+  for (const Row& row : rows) {
+    if (row.figures[0].denominator == 0) continue;
+    std::vector<std::string>& cells = lines.emplace_back(1, "  " + row.name);
+    for (std::size_t i = 0; i < row.figures.size(); ++i) cells.push_back(cell_text(row.figures[i], columns[i].style));
+  }
+  return lines.size() > 1 ? align(lines) : "";
+}
+
+Figure Summary::headline(std::string_view name) const {
+  const auto found = std::ranges::find(headlines, name, &std::pair<std::string, Figure>::first);
+  return found == headlines.end() ? Figure{} : found->second;
 }
 
 std::string Summary::json() const {

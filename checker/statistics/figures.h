@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -77,6 +78,12 @@ class Distribution {
 /// How a figure is printed. The JSON always has fractions, mm and MeV.
 enum class Style { counts_and_percent, counts_and_error, percent, micrometres, mev, number };
 
+/// A ratio, or a width, as "value ± error". A ratio of none or of all gives its limit at 95% confidence.
+std::string text_with_error(const Figure& figure, Style style = Style::percent);
+
+/// The share that a count of 0 in so many tries stays under, at 95% confidence.
+double upper_limit(std::int64_t tries);
+
 struct FigureTable {
   struct Column {
     std::string name;
@@ -91,6 +98,11 @@ struct FigureTable {
   std::string title;
   std::vector<Column> columns;
   std::vector<Row> rows;
+  /// Whether the user has asked for this table by an option.
+  bool is_requested = false;
+
+  /// Without the rows in which nothing was counted. It is empty if none is left.
+  std::string text() const;
 };
 
 struct CurveFigures {
@@ -107,8 +119,8 @@ struct Summary {
   std::vector<FigureTable> tables;
   std::vector<CurveFigures> curves;
 
-  /// The tables as text, without the rows and tables in which nothing was counted.
-  std::string text() const;
+  /// Its denominator is 0 if there is no such figure.
+  Figure headline(std::string_view name) const;
   std::string json() const;
 };
 

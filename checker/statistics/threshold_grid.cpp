@@ -1,6 +1,6 @@
 #include "checker/statistics/threshold_grid.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

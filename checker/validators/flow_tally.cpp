@@ -15,7 +15,8 @@ void FlowTally::merge(const FlowTally& other) {
 void FlowTally::summarise(Summary& summary) const {
   FigureTable table{.name = "flow_" + line_,
                     .title = "flow of " + line_,
-                    .columns = {{"of_all", Style::counts_and_error}, {"of_previous", Style::counts_and_error}}};
+                    .columns = {{"of_all", Style::counts_and_error}, {"of_previous", Style::counts_and_error}},
+                    .is_requested = true};
   const std::int64_t all = std::reduce(ended_at_.begin(), ended_at_.end());
   std::int64_t left = all;
   for (auto lost = ended_at_.begin(); const std::string& stage : stages_) {

@@ -1,6 +1,6 @@
 #include "checker/validators/offline_candidates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
@@ -149,7 +149,8 @@ void OfflineTally::summarise(Summary& summary) const {
                     .title = "offline candidates",
                     .columns = {{"on_signal", Style::counts_and_error},
                                 {"independent", Style::counts_and_error},
-                                {"on_signal_if_independent", Style::counts_and_error}}};
+                                {"on_signal_if_independent", Style::counts_and_error}},
+                    .is_requested = true};
   // Line 0 is that of flagged events, and selects nothing.
   for (std::size_t line = 1; line < rows_.size(); ++line) {
     FigureTable::Row& row = table.rows.emplace_back(FigureTable::Row{line < lines_.size() ? lines_[line] : "any line"});

@@ -1,7 +1,7 @@
 #include "device/backend/energy_counters.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <string>

@@ -1,6 +1,6 @@
 #include "host/banks/board_faults.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>

@@ -1,6 +1,6 @@
 #include "host/geometry/elements.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

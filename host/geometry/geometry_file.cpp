@@ -1,6 +1,6 @@
 #include "host/geometry/geometry_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

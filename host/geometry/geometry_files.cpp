@@ -1,6 +1,6 @@
 #include "host/geometry/geometry_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <set>
 #include <stdexcept>
+#include <system_error>
 
 #include "host/system/file.h"
 #include "host/system/text.h"
@@ -56,8 +57,9 @@ std::map<std::uint32_t, std::filesystem::path> run_folders(const std::string& fo
 
 GeometryFiles::GeometryFiles(std::string folder) : folder_(std::move(folder)) {
   if (const PathKind kind = path_kind(folder_); kind != PathKind::folder) {
-    const char* const fault = kind == PathKind::missing ? "does not exist" : "is not a folder";
-    throw std::runtime_error(fmt::format("the geometry folder {} {}", folder_, fault));
+    const std::errc fault =
+        kind == PathKind::missing ? std::errc::no_such_file_or_directory : std::errc::not_a_directory;
+    throw std::system_error(std::make_error_code(fault), "cannot open the geometry folder " + folder_);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "host/mdf/indexed_event.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

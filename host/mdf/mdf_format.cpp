@@ -1,6 +1,6 @@
 #include "host/mdf/mdf_format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "host/mdf/mdf_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "host/mdf/record_finder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/mdf/header_scouts.h"
 #include "host/system/stop.h"

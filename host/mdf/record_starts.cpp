@@ -1,6 +1,6 @@
 #include "host/mdf/record_starts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "host/reports/decision_reports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

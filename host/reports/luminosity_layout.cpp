@@ -1,6 +1,6 @@
 #include "host/reports/luminosity_layout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

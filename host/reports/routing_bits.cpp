@@ -1,6 +1,6 @@
 #include "host/reports/routing_bits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

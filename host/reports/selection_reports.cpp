@@ -1,7 +1,7 @@
 // The bank is a directory and five sub-banks. Objects are numbered in one series: lines, vertices, tracks and photons.
 #include "host/reports/selection_reports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

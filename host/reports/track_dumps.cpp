@@ -1,6 +1,6 @@
 #include "host/reports/track_dumps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

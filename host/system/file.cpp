@@ -19,8 +19,7 @@ namespace {
 
 [[noreturn]] void fail(const char* action, const std::string& name) {
   const int cause = errno;
-  throw std::runtime_error(std::string("cannot ") + action + " " + name + ": " +
-                           std::generic_category().message(cause));
+  throw std::system_error(cause, std::generic_category(), std::string("cannot ") + action + " " + name);
 }
 
 constexpr int milliseconds_between_polls = 100;

@@ -1,6 +1,6 @@
 #include "host/system/json_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <stdexcept>

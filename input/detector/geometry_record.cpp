@@ -1,6 +1,6 @@
 #include "input/detector/geometry_record.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libdeflate.h>
 
 #include <algorithm>

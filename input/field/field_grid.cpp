@@ -1,6 +1,6 @@
 #include "input/field/field_grid.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

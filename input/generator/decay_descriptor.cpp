@@ -1,6 +1,6 @@
 #include "input/generator/decay_descriptor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "input/generator/generator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "input/generator/gun.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

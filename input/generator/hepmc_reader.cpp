@@ -1,6 +1,6 @@
 #include "input/generator/hepmc_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 
@@ -9,9 +9,17 @@
 #include <HepMC3/GenParticle.h>
 #include <HepMC3/GenVertex.h>
 #include <HepMC3/ReaderAscii.h>
+#include <HepMC3/ReaderAsciiHepMC2.h>
+#include <HepMC3/ReaderHEPEVT.h>
+#include <HepMC3/ReaderLHEF.h>
 #include <HepMC3/Setup.h>
 
 #include <algorithm>
+#include <boost/iostreams/filter/bzip2.hpp>
+#include <boost/iostreams/filter/gzip.hpp>
+#include <boost/iostreams/filter/lzma.hpp>
+#include <boost/iostreams/filter/zstd.hpp>
+#include <boost/iostreams/filtering_stream.hpp>
 #include <fstream>
 #include <functional>
 #include <set>
@@ -35,6 +43,8 @@ struct Converter {
   /// The limit on a momentum in MeV or a position in mm: far beyond the beam's energy and the size of the cavern.
   static constexpr double largest_value = 1e9;
   static constexpr int max_generations = 100;
+  static constexpr int heaviest_quark = 6;
+  static constexpr int gluon = 21;
 
   /// Where the beams meet, in the file's coordinates.
   HepMC3::FourVector collision;
@@ -65,6 +75,8 @@ struct Converter {
     if (generation > max_generations) throw std::runtime_error("a chain of decays has no end");
     const int index = static_cast<int>(particles.size());
     const int pid = particle->pid();
+    if (particle->status() == undecayed && (pid == gluon || (pid != 0 && std::abs(pid) <= heaviest_quark)))
+      throw std::runtime_error("an event ends in partons; shower and hadronise it first");
     const bool is_ours_to_decay = !keeps_all_decays && find_particle_data(pid) != nullptr && !is_short_lived(pid);
     const bool has_decayed = particle->status() == decayed && particle->end_vertex() && !is_ours_to_decay;
     const HepMC3::FourVector origin = particle->production_vertex()->position() - collision;
@@ -100,14 +112,38 @@ HepMC3::FourVector collision_in(const HepMC3::GenEvent& event) {
   return event.vertices().empty() || is_lone_decay ? event.event_pos() : event.vertices().front()->position();
 }
 
+/// No text format starts with the first byte of a compressed file.
+void unpack_into(boost::iostreams::filtering_istream& text, std::istream& file) {
+  namespace io = boost::iostreams;
+  const int first = file.peek();
+  if (first == 0x1F) text.push(io::gzip_decompressor());
+  if (first == 'B') text.push(io::bzip2_decompressor());
+  if (first == 0xFD) text.push(io::lzma_decompressor());
+  if (first == 0x28) text.push(io::zstd_decompressor());
+  text.push(file);
+}
+
+/// Null for a text of no known format. HepMC3's `deduce_reader` would print to standard output, where events may go.
+std::unique_ptr<HepMC3::Reader> reader_of(std::istream& text) {
+  const int first = (text >> std::ws).peek();
+  if (first == '<') return std::make_unique<HepMC3::ReaderLHEF>(text);
+  if (first == 'E') return std::make_unique<HepMC3::ReaderHEPEVT>(text);
+  for (std::string line; (text >> std::ws).peek() == 'H' && std::getline(text, line);) {
+    if (line.starts_with("HepMC::Asciiv3")) return std::make_unique<HepMC3::ReaderAscii>(text);
+    if (line.starts_with("HepMC::IO_GenEvent")) return std::make_unique<HepMC3::ReaderAsciiHepMC2>(text);
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 struct HepMcReader::Source {
-  explicit Source(std::string file) : path(std::move(file)) {}
+  explicit Source(std::string name) : path(std::move(name)) {}
 
   std::string path;
-  std::ifstream stream{path};
-  HepMC3::ReaderAscii reader{stream};
+  std::ifstream file{path, std::ios::binary};
+  boost::iostreams::filtering_istream text;
+  std::unique_ptr<HepMC3::Reader> reader;
   int collisions = 0;
 };
 
@@ -116,8 +152,15 @@ HepMcReader::HepMcReader(const std::string& path) {
   HepMC3::Setup::set_print_warnings(false);
   HepMC3::Setup::set_debug_level(0);
   source_ = std::make_unique<Source>(path);
-  if (!source_->stream) throw std::system_error(errno, std::generic_category(), "cannot open " + path);
-  if ((source_->stream >> std::ws).peek() != 'H') throw std::runtime_error(path + " is not a HepMC3 text file");
+  if (!source_->file) throw std::system_error(errno, std::generic_category(), "cannot open " + path);
+  unpack_into(source_->text, source_->file);
+  try {
+    source_->reader = reader_of(source_->text);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("{} is damaged: {}", path, error.what()));
+  }
+  if (source_->text.bad()) throw std::runtime_error(path + " is damaged: it cannot be unpacked");
+  if (!source_->reader) throw std::runtime_error(path + " is not a text file of HepMC3, HepMC2, HEPEVT or LHEF");
 }
 
 RecordedParticles HepMcReader::read(bool keeps_all_decays) {
@@ -125,10 +168,18 @@ RecordedParticles HepMcReader::read(bool keeps_all_decays) {
     throw std::runtime_error(fmt::format("{}: after {} collisions, {}", source_->path, source_->collisions, cause));
   };
   HepMC3::GenEvent event;
-  const bool is_read = source_->reader.read_event(event);
-  if (!is_read || event.particles().empty()) {
-    fail(is_read && source_->stream.eof() ? "the file has run out" : "it is damaged or not in HepMC3's text format");
+  std::istream& text = source_->text;
+  const bool has_ended = (text >> std::ws).eof() && !text.bad();
+  HepMC3::Reader& reader = *source_->reader;
+  bool is_read = false;
+  try {
+    // The reader of LHEF returns false after a success too.
+    is_read = !has_ended && (reader.read_event(event) || !reader.failed()) && !text.bad();
+  } catch (const std::runtime_error& error) {
+    fail(fmt::format("it is damaged: {}", error.what()));
   }
+  if (!is_read || event.particles().empty())
+    fail(has_ended || (is_read && text.eof()) ? "the file has run out" : "it is damaged");
   event.set_units(HepMC3::Units::MEV, HepMC3::Units::MM);
 
   Converter converter{collision_in(event), keeps_all_decays};

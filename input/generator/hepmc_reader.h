@@ -7,10 +7,10 @@
 
 namespace winnow {
 
-/// Collisions from another generator, in HepMC3's text format.
+/// Collisions from another generator, in a text format that HepMC3 reads. The file may be compressed.
 class HepMcReader {
  public:
-  /// Throws if the file is not of that format, or if winnow was built without the library.
+  /// Throws if the file is of no such format, or if winnow was built without the library.
   explicit HepMcReader(const std::string& path);
   ~HepMcReader();
 

@@ -1,6 +1,6 @@
 #include "input/generator/signals.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

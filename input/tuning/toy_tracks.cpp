@@ -1,6 +1,6 @@
 #include "input/tuning/toy_tracks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "integration/alignment/align.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

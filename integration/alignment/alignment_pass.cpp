@@ -1,6 +1,6 @@
 #include "integration/alignment/alignment_pass.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

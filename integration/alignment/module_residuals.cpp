@@ -1,6 +1,6 @@
 #include "integration/alignment/module_residuals.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

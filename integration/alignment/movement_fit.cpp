@@ -150,7 +150,11 @@ std::vector<double> MovementFit::solve(const Equations& equations, Priors priors
       // The covariance C includes what the priors leave open. Between samples, the result varies by only C − C².
       const Eigen::MatrixXd covariance = root.transpose() * root.triangularView<Eigen::Lower>();
       for (Eigen::Index i = 0; i < std::ssize(fitted_); ++i) {
-        const double chance = widths[i] * std::sqrt(std::max(covariance(i, i) - covariance.col(i).squaredNorm(), 0.));
+        double variance = covariance(i, i) - covariance.col(i).squaredNorm();
+        // Rounding in a weak mode can outweigh a small variance. That with all other unknowns held stands in for it.
+        const double weight = widths[i] * widths[i] * equations.matrix(i, i);
+        if (variance <= 0) variance = std::max(weight, 0.) / ((1 + weight) * (1 + weight));
+        const double chance = widths[i] * std::sqrt(variance);
         fitted_[i].error = widths[i] == 0 ? 0 : std::hypot(chance, bias_of(fitted_[i]));
       }
       return values;

@@ -1,6 +1,6 @@
 #include "integration/farm/rank_part.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "integration/farm/resume_point.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

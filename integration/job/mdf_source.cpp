@@ -1,6 +1,7 @@
 #include "integration/job/mdf_source.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "integration/job/report/input_account.h"
@@ -20,6 +21,7 @@ struct RecordSlice : Slice {
 
   RecordBatch batch;
   std::int64_t next_record = 0;
+  std::uint64_t next_byte = 0;
   /// What the reader skipped before and between the records.
   std::vector<Damage> skipped;
 };
@@ -33,10 +35,21 @@ void append_damage(std::vector<Damage>& list, Damage damage) {
   list.back().end = damage.end;
 }
 
+/// 0 unless all are plain files.
+std::uint64_t bytes_in(const std::vector<std::string>& paths) {
+  std::uint64_t bytes = 0;
+  std::error_code error;
+  for (const std::string& path : paths) {
+    bytes += std::filesystem::file_size(path, error);
+    if (error) return 0;
+  }
+  return bytes;
+}
+
 }  // namespace
 
 MdfSource::MdfSource(std::vector<std::string> paths, Checksums checksums, OnDamage on_damage)
-    : on_damage_(std::move(on_damage)), reader_(open(std::move(paths), checksums, {})) {}
+    : on_damage_(std::move(on_damage)), input_bytes_(bytes_in(paths)), reader_(open(std::move(paths), checksums, {})) {}
 
 MdfReader MdfSource::open(std::vector<std::string> paths, Checksums checksums, RecordShare share) {
   fresh_damage_.clear();
@@ -59,6 +72,7 @@ bool MdfSource::fill(Slice& slice, int events_per_batch, bool keeps_events) {
   records_left_ -= count;
   records_found_ += count;
   own.next_record = reader_.place();
+  own.next_byte = reader_.bytes_read();
   own.skipped = std::exchange(fresh_damage_, {});
   return count > 0 || !own.skipped.empty();
 }
@@ -68,6 +82,7 @@ void MdfSource::hand_in(Slice& slice) {
   for (const Damage& damage : own.skipped) on_damage_(damage);
   for (const Damage& damage : own.batch.damage()) on_damage_(damage);
   next_record_ = own.next_record;
+  if (input_bytes_ > 0) share_handed_in_ = static_cast<double>(own.next_byte) / static_cast<double>(input_bytes_);
 }
 
 void refuse_damage(const Damage& damage) { throw DamagedRecord(damage); }

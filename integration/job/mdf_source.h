@@ -27,6 +27,8 @@ class MdfSource : public Source {
   std::int64_t records_found() const { return records_found_; }
   /// The number of the first record behind the slices that have been handed in.
   std::int64_t next_record() const { return next_record_; }
+  /// Those slices' share of the input's bytes. It stays 0 unless all inputs are plain files.
+  double share_handed_in() const { return share_handed_in_; }
 
   std::unique_ptr<Slice> make_slice() override;
   bool fill(Slice& slice, int events_per_batch, bool keeps_events) override;
@@ -38,10 +40,12 @@ class MdfSource : public Source {
   OnDamage on_damage_;
   /// What the reader has skipped since the last slice was filled.
   std::vector<Damage> fresh_damage_;
+  std::uint64_t input_bytes_;
   MdfReader reader_;
   std::int64_t records_left_ = all_records;
   std::int64_t records_found_ = 0;
   std::int64_t next_record_ = 0;
+  double share_handed_in_ = 0;
 };
 
 /// An `OnDamage` for work that damaged input would falsify.

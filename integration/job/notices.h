@@ -12,6 +12,8 @@ struct Notices {
     std::int64_t events;
     std::int64_t accepted = 0;
     std::int64_t flagged = 0;
+    /// The events that there will be in the end, by an estimate. It is 0 if nobody can know, as of a pipe.
+    std::int64_t expected = 0;
   };
   using Line = std::function<void(const std::string&)>;
 

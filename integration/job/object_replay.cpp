@@ -1,6 +1,6 @@
 #include "integration/job/object_replay.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

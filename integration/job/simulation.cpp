@@ -1,6 +1,6 @@
 #include "integration/job/simulation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <thread>
@@ -58,7 +58,7 @@ std::int64_t write_events(const Simulator& simulator, HepMcReader* hepmc, HepMcR
   std::int64_t done = 0;
   const auto write = [&](int index) {
     output.write(chunks[index].records);
-    notices.progress({done += std::ssize(chunks[index].collisions)});
+    notices.progress({.events = done += std::ssize(chunks[index].collisions), .expected = events});
   };
   Conveyor{plan, [&](int /*worker*/) { return Conveyor::Work{work}; }, write}.run(threads);
   return done;

@@ -1,6 +1,7 @@
 #include "integration/job/trigger_run.h"
 
 #include <chrono>
+#include <cmath>
 #include <utility>
 
 #include "host/system/input_files.h"
@@ -9,6 +10,7 @@
 #include "host/system/usage_error.h"
 #include "integration/farm/rank_part.h"
 #include "integration/farm/rank_results.h"
+#include "integration/job/simulated_process.h"
 #include "integration/trigger/files_read.h"
 
 namespace winnow {
@@ -28,6 +30,18 @@ std::vector<std::string> all_outputs(const RunSettings& settings) {
   return paths;
 }
 
+bool starts_with_signal(MdfReader& input) {
+  MdfRecord* const record = input.peek(0);
+  if (record == nullptr) return false;
+  try {
+    record->unpack();
+  } catch (const DamagedRecord&) {
+    return false;  // whoever takes it from the reader will find the same, and report it
+  }
+  const std::optional<SimulatedProcess> process = simulated_process(record->events()[0].banks());
+  return process && !process->decay.empty();
+}
+
 }  // namespace
 
 TriggerRun::TriggerRun(const RunSettings& settings, Task task, Notices notices, std::optional<Ranks> ranks)
@@ -39,6 +53,7 @@ TriggerRun::TriggerRun(const RunSettings& settings, Task task, Notices notices, 
       source_(input_paths_, checksums(), [this](const Damage& damage) { counts_.input.add(damage, notices_.damage); }),
       geometry_(settings.geometry_folder, source_.reader()),
       trigger_(settings_, geometry_),
+      is_of_signal_(starts_with_signal(source_.reader())),
       counts_(trigger_.sequence) {
   std::vector<std::string> outputs = all_outputs(settings_);
   if (ranks && !settings.output_file.empty())
@@ -81,13 +96,20 @@ void TriggerRun::open_outputs() {
   }
 }
 
+std::int64_t TriggerRun::expected_events() const {
+  const double share = source_.share_handed_in();
+  const std::int64_t in_input = share > 0 ? std::llround(static_cast<double>(tally().events) / share) : 0;
+  const std::int64_t wanted = settings_.max_events / farm_.ranks;
+  return wanted == 0 || in_input == 0 ? wanted + in_input : std::min(wanted, in_input);
+}
+
 void TriggerRun::list_sinks() {
   const auto after_each_slice = [&](std::function<void(Slice&)> action, bool reads_records = false) {
     add_sink(*slice_sinks_.emplace_back(std::make_unique<SliceSink>(std::move(action), reads_records)));
   };
   if (endpoint_) after_each_slice([this](Slice& /*slice*/) { endpoint_->show(tally(), counts_.input.bytes_skipped); });
   after_each_slice([this](Slice& /*slice*/) {
-    notices_.progress({tally().events, tally().accepted, tally().flagged});
+    notices_.progress({tally().events, tally().accepted, tally().flagged, expected_events()});
   });
   if (check_) add_sink(*check_);
   if (output_) add_sink(*output_);
@@ -169,7 +191,8 @@ std::optional<Report> TriggerRun::finish() {
   if (!is_leader()) return std::nullopt;
 
   Report report{settings_,     trigger_, counts_.tally, throughput_,
-                counts_.input, farm_,    checker,       std::move(partial_paths)};
+                counts_.input, farm_,    checker,       std::move(partial_paths),
+                is_of_signal_};
   const std::string json = page_ || report_ ? report.json() : "";
   if (page_) page_->write(json);
   if (report_) {

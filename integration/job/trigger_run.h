@@ -42,6 +42,7 @@ class TriggerRun {
   bool is_leader() const { return !ranks_ || ranks_->own == 0; }
   void share_input(const RunSettings& whole);
   void open_outputs();
+  std::int64_t expected_events() const;
   void list_sinks();
   void measure_speed();
   std::vector<std::string> close_outputs();
@@ -54,6 +55,7 @@ class TriggerRun {
   MdfSource source_;
   RunGeometry geometry_;
   Trigger trigger_;
+  bool is_of_signal_;
 
   RunCounts counts_;
   Throughput throughput_{};

@@ -1,5 +1,5 @@
 // A request that gets no reply is sent again on a new socket, so that a late reply cannot count twice.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <mutex>

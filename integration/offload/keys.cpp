@@ -1,6 +1,6 @@
 #include "integration/offload/keys.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <zmq.h>
 

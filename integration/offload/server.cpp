@@ -1,6 +1,6 @@
 // One thread has the sockets. It puts requests in the queue, and sends the replies that the workers leave for it.
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>

@@ -18,5 +18,10 @@ install(TARGETS winnow_python DESTINATION winnow COMPONENT python EXCLUDE_FROM_A
 install(FILES winnow_command.py DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY winnow ${PROJECT_SOURCE_DIR}/configuration/winnow_config DESTINATION . COMPONENT python EXCLUDE_FROM_ALL
   PATTERN __pycache__ EXCLUDE)
-install(FILES ${PROJECT_BINARY_DIR}/configuration/generated/algorithms.pyi DESTINATION winnow_config COMPONENT python
-  EXCLUDE_FROM_ALL)
+install(FILES ${PROJECT_BINARY_DIR}/configuration/generated/algorithms.pyi ${WINNOW_KIT_FOLDER}/catalogue.json
+  DESTINATION winnow_config COMPONENT python EXCLUDE_FROM_ALL)
+
+set(WINNOW_FURTHER_BUILDS "" CACHE PATH "A folder of builds for newer processors, which scripts/wheel adds to the package")
+if(WINNOW_FURTHER_BUILDS)
+  install(DIRECTORY ${WINNOW_FURTHER_BUILDS}/ DESTINATION winnow/builds USE_SOURCE_PERMISSIONS COMPONENT python EXCLUDE_FROM_ALL)
+endif()

@@ -1,6 +1,6 @@
 #include "integration/python/keywords.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

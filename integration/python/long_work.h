@@ -23,14 +23,18 @@ class Mailbox {
   Notices notices() {
     return {.note = [this](const std::string& line) { post("note", line); },
             .damage = [this](const std::string& line) { post("damage", line); },
-            .progress = [this](const Notices::Counts& counts) { events_ = counts.events; }};
+            .progress =
+                [this](const Notices::Counts& counts) {
+                  events_ = counts.events;
+                  expected_ = counts.expected;
+                }};
   }
 
   /// Calls the methods of a `Listener` of the package, unless that is None.
   void deliver(nb::handle listener) {
     if (listener.is_none()) return;
     for (const auto& [method, line] : take_lines()) listener.attr(method)(to_bytes(line));
-    listener.attr("progress")(events_.load());
+    listener.attr("progress")(events_.load(), expected_.load());
   }
 
  private:
@@ -48,6 +52,7 @@ class Mailbox {
   std::mutex mutex_;
   Lines lines_;
   std::atomic<std::int64_t> events_ = 0;
+  std::atomic<std::int64_t> expected_ = 0;
 };
 
 /// Returns what `work` does, which must not touch Python. An exception of a signal handler or of the listener stops

@@ -1,6 +1,6 @@
 #include "integration/python/module.h"
 
-#include <cstring>
+#include <system_error>
 
 #include "host/system/usage_error.h"
 
@@ -9,12 +9,11 @@
 
 namespace {
 
-/// Messages quote paths and file contents, which need not be UTF-8.
-void raise(PyObject* kind, const std::exception& error) {
-  PyObject* const text =
-      PyUnicode_DecodeUTF8(error.what(), static_cast<Py_ssize_t>(std::strlen(error.what())), "replace");
-  PyErr_SetObject(kind, text);
-  Py_XDECREF(text);
+/// The package chooses the exception and its words. Messages quote paths and file contents, which need not be UTF-8.
+void raise(const char* maker, const std::exception& error, int system_code = 0) {
+  namespace nb = nanobind;
+  const nb::object exception = nb::module_::import_("winnow._errors").attr(maker)(nb::bytes(error.what()), system_code);
+  PyErr_SetObject(exception.type().ptr(), exception.ptr());
 }
 
 }  // namespace
@@ -26,9 +25,11 @@ WINNOW_DEFINE_MODULE(WINNOW_MODULE, module) {
     try {
       std::rethrow_exception(thrown);
     } catch (const winnow::UsageError& error) {
-      raise(PyExc_ValueError, error);
+      raise("usage_error", error);
+    } catch (const std::system_error& error) {
+      raise("failure", error, error.code().value());
     } catch (const std::runtime_error& error) {
-      raise(PyExc_RuntimeError, error);
+      raise("failure", error);
     }
   });
   bind_codec(module);

@@ -1,6 +1,6 @@
 #include "integration/training/examples.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "integration/training/model_tuning.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/geometry/read_ecal.h"
 #include "host/geometry/read_geometry.h"

@@ -1,6 +1,6 @@
 #include "integration/training/movable_cuts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "integration/training/sample_survey.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checker/survey/survey.h"
 #include "integration/training/study.h"

@@ -1,6 +1,6 @@
 #include "integration/training/threshold_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "integration/training/threshold_tuning.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

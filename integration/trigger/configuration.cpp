@@ -1,6 +1,6 @@
 #include "integration/trigger/configuration.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <filesystem>
@@ -244,10 +244,16 @@ Configuration::Configuration(const RunSettings& settings, const std::string& ear
   const PropertyValues own = values_of(current);
   Json shared = Json::object();
   std::vector<std::string> lost;
+  // Whoever asks for another sequence has chosen to do without the steps and lines that it lacks.
+  const auto is_left_out = [&](const std::string& property) {
+    const std::string owner = property.substr(0, property.find('.') + 1);
+    const auto next = own.lower_bound(owner);
+    return current.name != saved_name && (next == own.end() || !next->first.starts_with(owner));
+  };
   for (const auto& property : object_in(file, "properties").items()) {
     if (own.contains(property.key())) {
       shared[property.key()] = property.value();
-    } else {
+    } else if (!is_left_out(property.key())) {
       lost.push_back(property.key());
     }
   }
@@ -256,7 +262,7 @@ Configuration::Configuration(const RunSettings& settings, const std::string& ear
     if (parameters.texts().contains(saved.key()) ||
         std::ranges::count(current.networks, saved.key(), &NetworkUse::file_name) != 0)
       continue;
-    lost.push_back(saved.key());
+    if (current.name == saved_name) lost.push_back(saved.key());
     file["parameters"].erase(saved.key());
   }
   if (!lost.empty()) notes.push_back(fmt::format("{} has no use for the saved {}", current.name, some_of(lost)));

@@ -1,6 +1,6 @@
 #include "integration/trigger/geometry_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "integration/trigger/run_geometry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

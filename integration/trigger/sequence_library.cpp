@@ -1,6 +1,6 @@
 #include "integration/trigger/sequence_library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 

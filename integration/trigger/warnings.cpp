@@ -1,6 +1,6 @@
 #include "integration/trigger/warnings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

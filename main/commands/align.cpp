@@ -1,6 +1,6 @@
 #include "integration/alignment/align.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 
@@ -35,7 +35,8 @@ void print_summary(const AlignmentReport& report) {
 int align_command(const Arguments& arguments) {
   AlignmentSettings settings;
   RunSettings& run = settings.run;
-  Options options("winnow align --mdf FILES --output DIR [OPTION]...");
+  Options options("winnow align --mdf FILES --output DIR [OPTION]...",
+                  "winnow align --mdf events.mdf --output aligned");
   options.text("mdf", "A,B", run.input, "ordinary events of one period, or one text file that lists them");
   options.text("geometry,g", "DIR", run.geometry_folder, "the geometry to start from (default the built-in detector)");
   options.text("output", "DIR", settings.output_folder,
@@ -55,7 +56,7 @@ int align_command(const Arguments& arguments) {
     print_problem(line);
   };
   const auto show = [&](const Notices::Counts& counts) {
-    if (progress.is_terminal()) progress.show(counts.events, [] { return std::string("Aligning"); });
+    if (progress.is_terminal()) progress.show(counts, [] { return std::string("Aligning"); });
   };
   int passes = 0;
   const auto print_pass = [&](const AlignmentReport::Pass& pass) {

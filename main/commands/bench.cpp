@@ -5,8 +5,8 @@
 namespace winnow {
 
 int bench_command(const Arguments& arguments) {
-  const auto settings = parse_run_settings(Task::bench, arguments);
-  return settings ? run_and_print(*settings, Task::bench) : exit_status::done;
+  const auto command = parse_run_command(Task::bench, arguments);
+  return command ? run_and_print(*command) : exit_status::done;
 }
 
 }  // namespace winnow

@@ -5,8 +5,8 @@
 namespace winnow {
 
 int check_command(const Arguments& arguments) {
-  const auto settings = parse_run_settings(Task::check, arguments);
-  return settings ? run_and_print(*settings, Task::check, join_ranks()) : exit_status::done;
+  const auto command = parse_run_command(Task::check, arguments);
+  return command ? run_and_print(*command, join_ranks()) : exit_status::done;
 }
 
 }  // namespace winnow

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -108,7 +108,8 @@ int compare_command(const Arguments& arguments) {
   std::vector<std::string> paths;
   std::string page_file;
   std::string price_list;
-  Options options("winnow compare A.json B.json... [OPTION]...\n\nExits with 0 if all agree, and with 1 if not.");
+  Options options("winnow compare A.json B.json... [OPTION]...\n\nExits with 0 if all agree, and with 1 if not.",
+                  "winnow compare here.json there.json --html both.html");
   options.operands(paths, 2, max_reports);
   options.text("prices", "A,B", price_list, "the price of one device of each report, for the cost of a farm");
   options.text("html", "F.html", page_file, "write a page with plots of the throughputs and the algorithms' times");

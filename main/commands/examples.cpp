@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/system/usage_error.h"
 #include "integration/training/examples.h"
@@ -11,7 +11,8 @@ int examples_command(const Arguments& arguments) {
   RunSettings settings{.sequence = RunSettings::default_sequence};
   std::string folder;
   std::vector<std::string> only;
-  Options options("winnow examples --mdf FILES --output DIR [OPTION]...");
+  Options options("winnow examples --mdf FILES --output DIR [OPTION]...",
+                  "winnow examples --mdf events.mdf --output examples");
   options.text("mdf", "A,B", settings.input, "simulated events, one text file that lists them, or - for a pipe");
   options.text("output", "DIR", folder, "where to write a CSV file for each network");
   options.text("sequence", "NAME", settings.sequence, "the sequence whose networks to write for (default hlt1_pp)");

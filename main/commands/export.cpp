@@ -48,7 +48,8 @@ PythonCommand command_for(const ExportSettings& settings) {
 int export_command(const Arguments& arguments) {
   ExportSettings settings;
   RunSettings& run = settings.run;
-  Options options("winnow export --mdf FILES --output F [OPTION]...");
+  Options options("winnow export --mdf FILES --output F [OPTION]...",
+                  "winnow export --mdf events.mdf --accepted --output events.parquet");
   options.text("mdf", "A,B", run.input, "input files, one text file that lists them, or - for a pipe");
   options.text("objects", "F", settings.objects_file, "a file of --save-objects, in place of --mdf");
   options.text("output", "F", settings.output_file, "where to write; the name must end in .parquet or .root");

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "input/detector/geometry_record.h"
 #include "integration/trigger/geometry_folder.h"
@@ -11,7 +11,7 @@ int geometry_command(const Arguments& arguments) {
   std::string folder;
   DetectorChoice detector;
   ImperfectionSettings imperfections;
-  Options options("winnow geometry --output DIR [OPTION]...");
+  Options options("winnow geometry --output DIR [OPTION]...", "winnow geometry --polarity up --output geometry");
   options.text("output", "DIR", folder, "where to write the geometry dumps, for use with -g DIR");
   declare_detector_options(options, detector);
   declare_imperfection_options(options, imperfections);

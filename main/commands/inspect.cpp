@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -13,8 +13,10 @@
 #include "host/system/input_files.h"
 #include "host/system/text.h"
 #include "integration/job/report/input_account.h"
+#include "integration/job/simulated_process.h"
 #include "main/inspect_output.h"
 #include "main/options.h"
+#include "main/text_layout.h"
 
 namespace winnow {
 namespace {
@@ -32,6 +34,7 @@ class Contents {
     const EventId id = odin_of(event).id;
     Run& run = runs_[id.run];
     run = {run.events + 1, std::min(run.lowest_event, id.event), std::max(run.highest_event, id.event)};
+    if (const std::optional<SimulatedProcess> process = simulated_process(event)) ++processes_[*process];
     for (const Bank& bank : event) {
       Banks& kind = banks_[{bank.type, bank.version, unwrapped(bank).type}];
       kind = {kind.count + 1, kind.bytes + bank.body.size()};
@@ -42,6 +45,7 @@ class Contents {
     fmt::print("{} records, {} of them compressed; {} bytes\n", records_, compressed_records_, input.bytes_read);
     if (input.bytes_skipped > 0) fmt::print("{} of those bytes skipped\n", input.bytes_skipped);
     if (records_ == 0) return;
+    if (!processes_.empty()) print_processes();
 
     fmt::print("\n{:>10} {:>9} {:>14} {:>14}\n", "run", "events", "lowest event", "highest event");
     for (const auto& [number, run] : runs_) {
@@ -58,6 +62,18 @@ class Contents {
   }
 
  private:
+  void print_processes() const {
+    constexpr std::size_t max_listed = 5;
+    std::vector<std::pair<SimulatedProcess, std::uint64_t>> counted(processes_.begin(), processes_.end());
+    std::ranges::stable_sort(counted, std::greater{}, [](const auto& entry) { return entry.second; });
+    fmt::print("\n{:>10}  simulated process, with its charge conjugate\n", "events");
+    for (const auto& [process, events] : std::span{counted}.first(std::min(counted.size(), max_listed))) {
+      const bool has_both = !process.name.empty() && !process.decay.empty();
+      print_wrapped(fmt::format("{:>10}  ", events), process.name + (has_both ? ": " : "") + process.decay);
+    }
+    if (counted.size() > max_listed) fmt::print("{:>10}  and {} rarer decays\n", "", counted.size() - max_listed);
+  }
+
   struct Run {
     std::uint64_t events = 0;
     std::uint64_t lowest_event = std::numeric_limits<std::uint64_t>::max();
@@ -72,6 +88,7 @@ class Contents {
   std::uint64_t compressed_records_ = 0;
   std::uint64_t events_ = 0;
   std::map<std::uint32_t, Run> runs_;
+  std::map<SimulatedProcess, std::uint64_t> processes_;
   std::map<std::array<int, 3>, Banks> banks_;  // by type, version and the type of what they carry
 };
 
@@ -110,7 +127,7 @@ int inspect_command(const Arguments& arguments) {
   bool wants_decisions = false;
   bool wants_reports = false;
   std::string names_file;
-  Options options("winnow inspect FILE [OPTION]...");
+  Options options("winnow inspect FILE [OPTION]...", "winnow inspect accepted.mdf --decisions");
   options.operands(paths, 1, 1);
   options.flag("decisions", wants_decisions, "list the lines that fired in each event of a trigger output");
   options.flag("reports", wants_reports,

@@ -5,8 +5,8 @@
 namespace winnow {
 
 int run_command(const Arguments& arguments) {
-  const auto settings = parse_run_settings(Task::run, arguments);
-  return settings ? run_and_print(*settings, Task::run, join_ranks()) : exit_status::done;
+  const auto command = parse_run_command(Task::run, arguments);
+  return command ? run_and_print(*command, join_ranks()) : exit_status::done;
 }
 
 }  // namespace winnow

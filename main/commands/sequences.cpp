@@ -1,15 +1,38 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "integration/trigger/configuration.h"
 #include "integration/trigger/sequence_library.h"
 #include "main/commands.h"
 #include "main/options.h"
+#include "main/text_layout.h"
 #include "stream/memory_plan.h"
 #include "stream/objects/object_columns.h"
 #include "stream/sequence/properties.h"
 
 namespace winnow {
 namespace {
+
+void print_property(const Property& property) {
+  const std::string setting = fmt::format("{} = {} {}", property.name, value_as_text(property), property.unit);
+  fmt::print("       {:<58} {}\n", setting, property.help);
+}
+
+void print_line(const Sequence& sequence, int line) {
+  const LineInfo& info = sequence.line_info[line];
+  const std::string& name = sequence.lines[line];
+  fmt::print("{} in {}, in MeV, mm and ps\n", name, sequence.name);
+  const std::string candidates = info.candidates == none ? "the event" : sequence.buffers[info.candidates].name;
+  fmt::print("\nCandidates: {}\n", candidates);
+  if (info.at_least > 1) fmt::print("At least {} must pass.\n", info.at_least);
+  for (const int step : info.filters) fmt::print("The event must pass {}.\n", sequence.steps[step].name);
+  if (!info.cuts.empty()) fmt::print("\nCuts\n");
+  for (int number = 0; const std::string& cut : cuts_in_force(sequence, line))
+    print_wrapped(fmt::format("{:>3}  ", ++number), cut);
+  fmt::print("\nProperties, for --set\n");
+  for (const auto& [property, value] : values_of(sequence)) {
+    if (property.starts_with(name + '.')) fmt::print("  {}={}\n", property, value);
+  }
+}
 
 void print_steps(const Sequence& sequence) {
   fmt::print("\nAlgorithms\n");
@@ -18,10 +41,7 @@ void print_steps(const Sequence& sequence) {
     for (const int earlier : step.needs) needs += " " + sequence.steps[earlier].name;
     fmt::print("{:3}  {}: {}\n", step.number, step.name, step.help);
     if (!needs.empty()) fmt::print("       runs after:{}\n", needs);
-    for (const Property& property : step.properties) {
-      const std::string setting = fmt::format("{} = {} {}", property.name, value_as_text(property), property.unit);
-      fmt::print("       {:<58} {}\n", setting, property.help);
-    }
+    std::ranges::for_each(step.properties, print_property);
   }
 }
 
@@ -69,21 +89,32 @@ void print_memory_plan(const Sequence& sequence) {
 
 int sequences_command(const Arguments& arguments) {
   std::vector<std::string> names;
-  std::vector<std::string> settings;
-  Options options("winnow sequences [NAME]");
+  std::string line;
+  RunSettings run;
+  Options options("winnow sequences [NAME] [OPTION]...", "winnow sequences hlt1_pp --line Hlt1TwoTrackMVA");
   options.operands(names, 0, 1);
-  options.texts("set", "A.P=VALUE", settings, "show the sequence with this property changed");
+  options.text("line", "LINE", line, "show only this line, with its cuts and the thresholds in force");
+  options.texts("set", "A.P=VALUE", run.property_settings, "show the sequence with this property changed");
+  options.text("parameters", "DIR", run.parameter_folder, "show it with these parameter files");
+  options.text("configuration", "F.json", run.configuration_file, "show it as this configuration has it");
   if (!options.parse(arguments)) return exit_status::done;
 
-  if (names.empty()) {
+  if (arguments.empty()) {
     for (const CompiledSequence& sequence : all_sequences()) fmt::print("{:<17} {}\n", sequence.name, sequence.help);
     return exit_status::done;
   }
-  const Sequence sequence = Configuration({.sequence = names.front(), .property_settings = settings}).sequence;
+  if (!names.empty()) run.sequence = names.front();
+  const Configuration configuration(run);
+  const Sequence& sequence = configuration.sequence;
+  std::ranges::for_each(configuration.notes, print_problem);
+  if (!line.empty()) {
+    print_line(sequence, sequence.line_named(line, "--line"));
+    return exit_status::done;
+  }
   fmt::print("{}: {}\n", sequence.name, sequence.help);
   print_steps(sequence);
   fmt::print("\nLines\n");
-  for (const std::string& line : sequence.lines) fmt::print("  {}\n", line);
+  for (const std::string& name : sequence.lines) fmt::print("  {}\n", name);
   print_products(sequence);
   print_memory_plan(sequence);
   return exit_status::done;

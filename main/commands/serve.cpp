@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -19,7 +19,7 @@ int serve_command(const Arguments& arguments) {
   std::string readout;
   std::string key_folder;
   std::optional<double> deadline_ms;
-  Options options("winnow serve [OPTION]...");
+  Options options("winnow serve [OPTION]...", "winnow serve --listen ipc://winnow.socket");
   options.text("listen", "ADDRESS", server.address,
                "where to listen: tcp://HOST:PORT or ipc://PATH (default tcp://127.0.0.1:7460)");
   options.text("keys", "F.json", server.key_file, "the server's keys, without which it only listens on this machine");

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/system/stop.h"
 #include "integration/job/simulation.h"
@@ -12,11 +12,12 @@ int simulate_command(const Arguments& arguments) {
   SimulationSettings settings;
   std::optional<double> gas;
   const std::string processes = process_names() + " (default minbias)";
-  Options options("winnow simulate --output-file F [OPTION]...");
+  Options options("winnow simulate --output-file F [OPTION]...",
+                  "winnow simulate --process b2jpsik -n 500 --output-file signal.mdf");
   options.text("output-file", "F", settings.output_file, "where to write the events, as MDF; - for a pipe");
   options.text("process", "NAME", settings.generator.process, processes.c_str());
   options.text("decay", "TEXT", settings.generator.decay, "any signal, such as \"[B+ -> (D~0 -> K+ pi-) pi+]cc\"");
-  options.text("signal-hepmc", "FILE", settings.generator.signal_file, "take the signal from a HepMC3 text file");
+  options.text("signal-hepmc", "FILE", settings.generator.signal_file, "take the signal from a HepMC file");
   options.number("number-of-events,n", "N", settings.events, 1, SimulationSettings::max_events,
                  "events to make (default 1000)");
   options.number("seed", "S", settings.seed, 0, SimulationSettings::max_seed,
@@ -26,7 +27,7 @@ int simulate_command(const Arguments& arguments) {
   options.real("gas", "MEAN", gas, 0, SimulationSettings::max_collisions,
                "collisions per event in the SMOG2 gas cell (default 0)");
   options.text("gun", "LIST", settings.generator.gun, "default particle=mu+,p=5000:100000,eta=2:5,count=1");
-  options.text("hepmc", "FILE", settings.hepmc_file, "take the pile-up from a HepMC3 text file");
+  options.text("hepmc", "FILE", settings.hepmc_file, "take the pile-up from a HepMC file");
   declare_detector_options(options, settings.detector);
   declare_imperfection_options(options, settings.imperfections);
   options.flag("magnet-off", settings.is_magnet_off, "simulate without a field");
@@ -41,7 +42,7 @@ int simulate_command(const Arguments& arguments) {
   };
   const auto show = [&](std::int64_t done, bool is_last) {
     const auto describe = [&] { return fmt::format("Simulated {} of {} events", done, settings.events); };
-    progress.show(done, describe, is_last);
+    progress.show({.events = done, .expected = settings.events}, describe, is_last);
   };
   const auto show_counts = [&](const Notices::Counts& counts) { show(counts.events, /*is_last=*/false); };
   const SimulatedFile file =

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "integration/training/sample_survey.h"
 #include "main/commands.h"
@@ -9,7 +9,7 @@ namespace winnow {
 int survey_command(const Arguments& arguments) {
   std::string input;
   DetectorChoice detector;
-  Options options("winnow survey --mdf FILES [OPTION]...");
+  Options options("winnow survey --mdf FILES [OPTION]...", "winnow survey --mdf events.mdf");
   options.text("mdf", "A,B", input, "input files with truth, one text file that lists them, or - for a pipe");
   options.text("geometry,g", "DIR", detector.folder, "folder of geometry dumps (default the built-in detector)");
   options.text("field", "FILE", detector.field_file,

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "integration/training/threshold_tuning.h"
 #include "main/commands.h"
@@ -8,7 +8,8 @@ namespace winnow {
 
 int thresholds_command(const Arguments& arguments) {
   ThresholdSettings settings;
-  Options options("winnow thresholds --mdf FILES --signal FILE... --output DIR [OPTION]...");
+  Options options("winnow thresholds --mdf FILES --signal FILE... --output DIR [OPTION]...",
+                  "winnow thresholds --mdf minbias.mdf --signal signal.mdf --rate 1200 --output tuned");
   options.text("mdf", "A,B", settings.run.input, "minimum-bias events, one text file that lists them, or - for a pipe");
   options.texts("signal", "FILE", settings.signal_files, "simulated events of one signal; repeat it for each");
   options.texts("weight", "FILE=W", settings.weights, "what that signal counts for (default 1); may be repeated");

@@ -15,7 +15,8 @@ int train_command(const Arguments& arguments) {
   std::int64_t steps = 0;
   std::int64_t seed = 0;
   constexpr int largest = std::numeric_limits<int>::max();
-  Options options("winnow train --mdf FILES --output DIR [OPTION]...");
+  Options options("winnow train --mdf FILES --output DIR [OPTION]...",
+                  "winnow train --mdf minbias.mdf,signal.mdf --sequence mine.py --output trained");
   options.text("mdf", "A,B", input, "simulated minimum bias and signals, or one text file that lists them");
   options.text("output", "DIR", output,
                "where to write the networks, for --parameters DIR; files already there are used");

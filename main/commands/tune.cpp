@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 
@@ -35,7 +35,7 @@ int tune_command(const Arguments& arguments) {
   std::int64_t track_count = 20'000;
   std::int64_t event_count = 1000;
   std::int64_t seed = 1;
-  Options options("winnow tune --output DIR [OPTION]...");
+  Options options("winnow tune --output DIR [OPTION]...", "winnow tune -g geometry --output tuned");
   options.text("output", "DIR", folder, "where to write the parameter files, for --parameters DIR");
   declare_detector_options(options, detector);
   options.number("tracks", "N", track_count, fewest_tracks, max_tracks,

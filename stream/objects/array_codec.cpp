@@ -1,6 +1,6 @@
 #include "stream/objects/array_codec.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "stream/objects/object_columns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "stream/objects/object_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "stream/objects/replay.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

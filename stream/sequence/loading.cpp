@@ -1,6 +1,6 @@
 #include "stream/sequence/loading.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "stream/sequence/properties.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 
@@ -41,7 +41,8 @@ template <class Number>
 void parse_value(const Property& property, std::string_view text, Number& value) {
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc{} || stop != end) {
+  const bool has_own_unit = !property.unit.empty() && std::string_view(stop, end) == fmt::format(" {}", property.unit);
+  if (error != std::errc{} || (stop != end && !has_own_unit)) {
     const char* const kind = std::is_integral_v<Number> ? "a whole number" : "a number";
     const std::string unit = property.unit.empty() ? "" : fmt::format(" (in {})", property.unit);
     throw UsageError(fmt::format("{} must be {}{}, not '{}'", property.name, kind, unit, text));
@@ -84,6 +85,19 @@ PropertyValues values_of(const Sequence& sequence) {
 
 std::string value_as_text(const Property& property) {
   return std::visit([](const auto* value) { return fmt::format("{}", *value); }, property.value);
+}
+
+std::vector<std::string> cuts_in_force(const Sequence& sequence, int line) {
+  const PropertyValues values = values_of(sequence);
+  std::vector<std::string> cuts = sequence.line_info[line].cuts;
+  for (std::string& cut : cuts) {
+    for (std::size_t open = cut.find('{'); open != std::string::npos; open = cut.find('{', open + 1)) {
+      const std::size_t letters = cut.find('}', open) - open - 1;
+      const auto value = values.find(sequence.lines[line] + '.' + cut.substr(open + 1, letters));
+      if (value != values.end()) cut.replace(open, letters + 2, value->second);
+    }
+  }
+  return cuts;
 }
 
 }  // namespace winnow

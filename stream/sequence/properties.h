@@ -22,4 +22,7 @@ std::string value_as_text(const Property& property);
 using PropertyValues = std::map<std::string, std::string>;
 PropertyValues values_of(const Sequence& sequence);
 
+/// A line's cuts, with the values that its thresholds have now.
+std::vector<std::string> cuts_in_force(const Sequence& sequence, int line);
+
 }  // namespace winnow

@@ -1,6 +1,6 @@
 #include "stream/sequence/sequence.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/system/text.h"
 #include "host/system/usage_error.h"
@@ -31,7 +31,9 @@ void Step::launch(Queue& queue, const Pass& pass, const std::uint32_t* gate) con
 
 int Sequence::line_named(std::string_view line, std::string_view option) const {
   const auto found = std::ranges::find(lines, line);
-  if (found == lines.end() || found == lines.begin())
+  if (found == lines.begin())
+    throw UsageError(fmt::format("{}: {} keeps the flagged events, and has no cuts", option, line));
+  if (found == lines.end())
     throw UsageError(fmt::format("{}: {} has no line {}{}", option, name, line, suggestion(line, lines)));
   return static_cast<int>(found - lines.begin());
 }

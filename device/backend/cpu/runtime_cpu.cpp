@@ -1,5 +1,5 @@
 // On the CPU the device is the calling thread, and queued work happens at once.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "device/backend/emulated/access_checker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

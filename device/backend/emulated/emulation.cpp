@@ -1,6 +1,6 @@
 #include "device/backend/emulated/emulation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 #include "device/backend/emulated/fibers.h"
 
 #include <alloca.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

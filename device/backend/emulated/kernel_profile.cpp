@@ -1,6 +1,6 @@
 #include "device/backend/emulated/kernel_profile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>

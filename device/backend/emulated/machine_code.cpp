@@ -1,6 +1,6 @@
 #include "device/backend/emulated/machine_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <link.h>
 #include <unistd.h>
 

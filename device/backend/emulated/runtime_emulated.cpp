@@ -1,5 +1,5 @@
 // A device that is as strict as a GPU may be: nothing happens before `wait`, and every copy is checked.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "device/backend/emulated/tracer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,5 +1,5 @@
 // The runtime under CUDA and HIP, whose calls differ in little but their prefix.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,6 +1,7 @@
 #include "input/simulation/imperfections/specification.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <set>

@@ -1,6 +1,6 @@
 #include "integration/job/report/report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>

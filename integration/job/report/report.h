@@ -52,6 +52,8 @@ struct Report {
   const Checker* checker;
   /// The files of events that a stop has left under a partial name.
   std::vector<std::string> partial_paths;
+  /// Whether the first event was simulated for a signal. A share of such events is an efficiency, and no rate.
+  bool is_of_signal;
 
   /// What so many of the events read would be at the rate of bunch crossings.
   double rate_khz(double events) const;

@@ -1,6 +1,6 @@
 #include "integration/job/sinks/dump.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <filesystem>

@@ -1,9 +1,8 @@
 #include "integration/job/sinks/signal_flow.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <regex>
 
 #include "device/event_model/particles.h"
 #include "integration/job/job.h"
@@ -59,15 +58,6 @@ bool fires_on(const checker::FoundSignal& signal, const JobEvent& event, int lin
   return std::ranges::any_of(event.reconstructed().selected, [&](const SelectedCandidate& candidate) {
     return candidate.line == line && (candidate.empty() || signal.holds(candidate));
   });
-}
-
-/// The cut with the values that its thresholds have in this run.
-std::string with_values(std::string cut, const std::string& line, const Sequence& sequence) {
-  const PropertyValues values = values_of(sequence);
-  static const std::regex threshold(R"(\{(\w+)\})");
-  for (std::smatch match; std::regex_search(cut, match, threshold);)
-    cut.replace(match.position(), match.length(), values.at(line + '.' + match.str(1)));
-  return cut;
 }
 
 }  // namespace
@@ -137,8 +127,8 @@ std::vector<checker::FlowTally> SignalFlow::empty_tallies() const {
     for (const List& list : lists)
       stages.push_back("in " + sequence_.steps[sequence_.buffers[list.buffer].first_step].name);
     stages.emplace_back("candidate made");
-    for (int number = 0; const std::string& cut : sequence_.line_info[line].cuts)
-      stages.push_back(fmt::format("cut {}: {}", ++number, with_values(cut, name, sequence_)));
+    for (int number = 0; const std::string& cut : cuts_in_force(sequence_, line))
+      stages.push_back(fmt::format("cut {}: {}", ++number, cut));
     stages.emplace_back("prescale");
     tallies.emplace_back(name, std::move(stages));
   }

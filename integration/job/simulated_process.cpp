@@ -1,0 +1,51 @@
+#include "integration/job/simulated_process.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "host/truth/particle_tree.h"
+#include "input/generator/particle_data.h"
+#include "input/generator/signals.h"
+
+namespace winnow {
+namespace {
+
+/// No descriptor is longer, and damaged truth must not make the search through it slow.
+constexpr std::size_t max_described_particles = 1000;
+
+std::string descriptor_of(const TreeParticle& particle, std::span<const TreeParticle> signal, bool is_conjugate) {
+  const int pid = is_conjugate ? antiparticle_of(particle.pid) : particle.pid;
+  std::string text = pdg::name_of(pid).empty() ? "own" : std::string(pdg::name_of(pid));
+  const char* separator = " -> ";
+  for (const TreeParticle& daughter : signal) {
+    if (daughter.mother_key != particle.key || daughter.key <= particle.key) continue;
+    const std::string branch = descriptor_of(daughter, signal, is_conjugate);
+    text += std::exchange(separator, " ") + (branch.find(' ') == std::string::npos ? branch : '(' + branch + ')');
+  }
+  return text;
+}
+
+SimulatedProcess process_in(std::vector<TreeParticle> signal) {
+  std::erase_if(signal, [](const TreeParticle& particle) { return !particle.is_signal; });
+  if (signal.empty()) return {.name = "minbias"};
+  signal.resize(std::min(signal.size(), max_described_particles));
+  SimulatedProcess process{.decay = descriptor_of(signal.front(), signal, signal.front().pid < 0)};
+  for (const auto& [name, descriptor] : named_processes()) {
+    if (descriptor == process.decay || descriptor == '[' + process.decay + "]cc") process.name = name;
+  }
+  return process;
+}
+
+}  // namespace
+
+std::optional<SimulatedProcess> simulated_process(RawEvent event) {
+  try {
+    std::optional<ParticleTree> tree = read_particle_tree(event);
+    return tree ? std::optional(process_in(std::move(tree->particles))) : std::nullopt;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace winnow
