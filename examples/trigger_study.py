@@ -21,15 +21,9 @@ PT_THRESHOLDS_MEV = hist.axis.Regular(18, 500, 5000)
 LEAST_CHI2_IP = 16
 
 
-def with_momenta(tracks: ak.Array) -> ak.Array:
-    pz = 1 / abs(tracks.qop) / np.sqrt(1 + tracks.tx**2 + tracks.ty**2)
-    return ak.zip({"px": pz * tracks.tx, "py": pz * tracks.ty, "pz": pz, "charge": np.sign(tracks.qop)})
-
-
 def mass_peak(tracks: ak.Array, daughter_mev: float, axis: Any) -> Any:
     """Of all pairs of opposite charge, for each momentum scale."""
-    momenta = with_momenta(tracks)
-    pairs = ak.unzip(jagged.flatten(jagged.opposite_sign_pairs(momenta, momenta.charge)))
+    pairs = ak.unzip(jagged.flatten(jagged.opposite_sign_pairs(tracks, tracks.charge)))
     a, b = (np.stack([it.px.to_numpy(), it.py.to_numpy(), it.pz.to_numpy()]).astype(float) for it in pairs)
     scale = np.array(list(SCALES.values()))[:, np.newaxis]
     energy = sum(np.hypot(scale * np.linalg.norm(it, axis=0), daughter_mev) for it in (a, b))
@@ -39,9 +33,7 @@ def mass_peak(tracks: ak.Array, daughter_mev: float, axis: Any) -> Any:
 
 def share_above_thresholds(tracks: ak.Array, wanted: ak.Array) -> Any:
     """Of the events, with a row for each momentum scale: that with a wanted, displaced track above each threshold."""
-    momenta = with_momenta(tracks)
-    pt = np.hypot(momenta.px, momenta.py)
-    hardest = jagged.max(pt, wanted & (tracks.chi2_ip > LEAST_CHI2_IP), initial=0, mask_identity=False)
+    hardest = jagged.max(tracks.pt, wanted & (tracks.chi2_ip > LEAST_CHI2_IP), initial=0, mask_identity=False)
     scaled = np.outer(list(SCALES.values()), hardest.to_numpy())
     counts = jagged.histogram(PT_THRESHOLDS_MEV, scaled, variations=list(SCALES)).values(flow=True)
     return counts[:, :0:-1].cumsum(axis=1)[:, ::-1] / len(tracks)

@@ -109,13 +109,10 @@ def objects(arguments: argparse.Namespace) -> None:
 
 
 def pair_masses(tracks: ak.Array, daughters_mev: tuple[float, float]) -> Any:
-    tracks = ak.values_astype(tracks, float)
-    p = 1 / abs(tracks.qop)
-    pz = p / np.sqrt(1 + tracks.tx**2 + tracks.ty**2)
-    momenta = ak.zip({"x": pz * tracks.tx, "y": pz * tracks.ty, "z": pz, "p": p})
-    a, b = ak.unzip(ak.flatten(ak.cartesian([momenta[tracks.qop > 0], momenta[tracks.qop < 0]])))
-    energy = np.hypot(a.p, daughters_mev[0]) + np.hypot(b.p, daughters_mev[1])
-    return np.sqrt(energy**2 - sum((a[axis] + b[axis]) ** 2 for axis in "xyz")).to_numpy()
+    momenta = ak.values_astype(tracks.momentum, float)
+    pairs = ak.unzip(ak.flatten(ak.cartesian([momenta[tracks.charge > 0], momenta[tracks.charge < 0]])))
+    a, b = (it.to_Vector4D(mass=mass) for it, mass in zip(pairs, daughters_mev, strict=True))
+    return (a + b).mass.to_numpy()
 
 
 def peaks(arguments: argparse.Namespace) -> None:

@@ -16,9 +16,16 @@ def load_catalogue(path: Path) -> None:
     _catalogue.update((entry["name"], algorithm_of(entry)) for entry in json.loads(path.read_text(encoding="utf-8")))
 
 
+def __dir__() -> list[str]:
+    # The generator loads its build's catalogue. Any other Python finds the one that pip has put beside this file.
+    if not _catalogue and (installed := Path(__file__).with_name("catalogue.json")).exists():
+        load_catalogue(installed)
+    return list(_catalogue)
+
+
 def __getattr__(name: str) -> Algorithm:
     if name.startswith("_"):
         raise AttributeError(name)
-    if name not in _catalogue:
+    if name not in __dir__():
         raise ConfigurationError(f"there is no algorithm {name}; {suggestion(name, _catalogue)}")
     return _catalogue[name]

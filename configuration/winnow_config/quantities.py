@@ -141,6 +141,7 @@ _momentum = _call(
     **_ANY_PARTICLE,
 )
 p = _value("p", ENERGY, _by_kind(track=_on_tables("p", (_TRACKS,)), any=_of("quantity::p({})", _momentum)), 1)
+px, py, pz = (_value(f"p{axis}", ENERGY, _of(f"{{}}.{axis}", _momentum), fixed=True) for axis in "xyz")
 pt = _value("pt", ENERGY, _of("quantity::pt({})", _momentum), 1)
 eta = _value("eta", NUMBER, _of("quantity::eta({})", _momentum), fixed=True)
 phi = _value("phi", NUMBER, _of("quantity::phi({})", _momentum), fixed=True)
@@ -336,6 +337,11 @@ def displaced_track_curve(*, min_pt: Constant, min_chi2_ip: Constant, of: Value 
         )
 
     return Cut(bind)
+
+
+def __getattr__(name: str) -> Value:
+    known = [key for key, value in globals().items() if isinstance(value, Value | Cut) or callable(value)]
+    raise AttributeError(f"there is no quantity {name}; {suggestion(name, (it for it in known if it.islower()))}")
 
 
 def column(table: Table, name: str, unit: Measure | None = None) -> Value:

@@ -22,7 +22,7 @@ def _stub(algorithm: Algorithm) -> str:
 class _{algorithm.name}(Step):
 {outputs or "    ..."}
 def {algorithm.name}({arguments}) -> _{algorithm.name}:
-    {algorithm.help!r}
+    {algorithm.__doc__!r}
 """
 
 

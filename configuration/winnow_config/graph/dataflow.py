@@ -35,6 +35,27 @@ class Algorithm:
     columns_read: tuple[tuple[Table, str], ...] = ()  # those that its generated code reads by name
     weights_folder: str = ""  # where the weights of its networks lie, unless they are winnow's own
 
+    def __post_init__(self) -> None:
+        # help() shows an object's own docstring.
+        object.__setattr__(self, "__doc__", self._manual())
+
+    def _manual(self) -> str:
+        def listed(*roles: str) -> list[str]:
+            return [
+                f"{it.name}: {it.type.name}{', optional' * (it.role == 'optional_input')}"
+                for it in self.tables
+                if it.role in roles and not it.type.detector
+            ]
+
+        sections = {
+            "Inputs, in this order or by name": listed("input", "optional_input"),
+            "Outputs, as attributes of the step": listed("output"),
+            "Properties": [f"{it.name} = {it.default_text}: {it.help}" for it in self.properties],
+        }
+        return "\n\n".join(
+            [self.help, *("\n    ".join([f"{title}:", *rows]) for title, rows in sections.items() if rows)]
+        )
+
     def __call__(self, *tables: Table | None, name: str | None = None, **arguments: object) -> Step:
         """Takes the inputs, in their order or by name, and properties by name. Raw banks connect themselves."""
         if name is None:

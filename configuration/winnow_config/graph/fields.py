@@ -80,6 +80,10 @@ class PropertyField:
     low: float = -LARGEST_FLOAT
     high: float = LARGEST_FLOAT
 
+    @property
+    def default_text(self) -> str:
+        return f"{self.default:g} {self.unit}".rstrip() if self.type == "float" else str(self.default)
+
     def checked(self, value: object, owner: str) -> Scalar:
         """`value` as this property of `owner` holds it."""
         what = f"{owner}: {self.name}"

@@ -1,7 +1,10 @@
 """What a candidate takes with it when it fires a line: where its parts are, its masses, and what was cut on."""
 
+import contextlib
 from dataclasses import dataclass, field
 
+from .. import quantities
+from ..errors import ConfigurationError
 from ..expressions import Limit, Value
 from ..graph.dataflow import Table
 from .scope import Scope
@@ -41,6 +44,11 @@ class Record:
             self.place_of_threshold[limit.threshold] = self._add_quantity(scope, limit.value)
             for mass in limit.value.masses:
                 self._add_quantity(scope, mass)
+        for value in (quantities.px, quantities.py, quantities.pz, quantities.charge):
+            # Not every kind of candidate has them.
+            with contextlib.suppress(ConfigurationError):
+                if all(known.name != value.name for known in self.values):
+                    self._add(value.name, value.code(scope), value.dimension.unit, is_whole=value is quantities.charge)
 
     def _add_quantity(self, scope: Scope, value: Value) -> int:
         return self._add(value.name, value.code(scope), value.dimension.unit, is_extra=True)

@@ -4,13 +4,16 @@ import os
 import pkgutil
 import sys
 
+import winnow_command
+
 # Another build of the package, further along the path, adds its back end.
-__path__ = pkgutil.extend_path(__path__, __name__)
+__path__ = [str(winnow_command.best_build()), *pkgutil.extend_path(__path__, __name__)]
 
 from . import jagged
-from ._backends import backends
+from ._backends import backends, core
 from ._codec import compress, decompress
 from ._commands import align, bench, check, process, simulate, thresholds, train
+from ._conversions import histograms, to_dataframe
 from ._export import export
 from ._listener import DamageWarning, RunWarning
 from ._objects import read_objects, replay
@@ -18,6 +21,14 @@ from ._run import iterate, run
 
 # The compiled module reads a sequence file with this Python.
 os.environ.setdefault("WINNOW_PYTHON", sys.executable)
+
+
+def __getattr__(name: str) -> str:
+    # It comes from the compiled module, which is loaded only when it is needed.
+    if name == "__version__":
+        return core(backends()[0]).version
+    raise AttributeError(f"module 'winnow' has no attribute {name!r}")
+
 
 __all__ = [
     "DamageWarning",
@@ -29,6 +40,7 @@ __all__ = [
     "compress",
     "decompress",
     "export",
+    "histograms",
     "iterate",
     "jagged",
     "process",
@@ -37,5 +49,6 @@ __all__ = [
     "run",
     "simulate",
     "thresholds",
+    "to_dataframe",
     "train",
 ]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def _report(
     task: Callable[[dict[str, Any], Listener], str], progress: bool, mdf: Input, **options: Any
 ) -> dict[str, Any]:
-    with Listener(task.__name__, options.get("events"), progress) as listener:
+    with Listener(task.__name__, progress) as listener:
         return dict(json.loads(task(run_keywords(mdf=input_of(mdf), **options), listener)))
 
 
@@ -31,7 +31,12 @@ def process(
     progress: bool = True,
     **options: Unpack[ClientOptions],
 ) -> dict[str, Any]:
-    """`winnow run`: writes the files that `options` ask for and gives the report. It builds no arrays."""
+    """`winnow run`: writes the files that `options` ask for and gives the report. It builds no arrays.
+
+    The arguments are those of `run`, and `server`, `server_timeout` and `keys` for a server that does the work.
+    The report is a dictionary. Its "events" has the numbers that were "read", "accepted" and "flagged", and "lines" has
+    the "events", "rate_khz" and "rate_error_khz" of each. `winnow.histograms` takes its histograms out.
+    """
     return _report(core(backend).run, progress, mdf, geometry=geometry, sequence=sequence, **options)
 
 
@@ -44,7 +49,17 @@ def check(
     progress: bool = True,
     **options: Unpack[CheckOptions],
 ) -> dict[str, Any]:
-    """`winnow check`: gives the report, with the comparison to the truth under "physics"."""
+    """`winnow check`: gives the report of `process`, with the comparison to the truth under "physics".
+
+    The arguments are those of `run`, and these:
+        html: where to write a page of plots.
+        overlay: the report of another check, to show on that page.
+        flow: a line or a list of them, for a table of where each loses the signal.
+        candidates: a CSV file of offline candidates, for their TIS and TOS.
+
+    "physics" has figures such as "signal_efficiency", "long_efficiency" and "long_ghost_rate", each with its "value",
+    "numerator" and "denominator", and all "tables" and "curves".
+    """
     return _report(core(backend).check, progress, mdf, geometry=geometry, sequence=sequence, **options)
 
 
@@ -57,7 +72,11 @@ def bench(
     progress: bool = True,
     **options: Unpack[RunOptions],
 ) -> dict[str, Any]:
-    """`winnow bench`: gives the report, with "bench", "per_event" and "algorithm_microseconds"."""
+    """`winnow bench`: measures the speed, with the arguments of `run`.
+
+    It gives the report of `process`, with the "throughput_hz", its rounds under "bench", the host's time and the bytes
+    under "per_event", and the "algorithm_microseconds".
+    """
     return _report(core(backend).bench, progress, mdf, geometry=geometry, sequence=sequence, **options)
 
 
@@ -89,7 +108,17 @@ def simulate(
 ) -> None:
     """`winnow simulate`: writes events with their truth as an MDF file.
 
-    `decay` takes the place of `process`, as in decay="[B+ -> (D~0 -> K+ pi-) pi+]cc".
+    Arguments:
+        output_file, events, seed: where to write, how many events, and which. The run number is 1000000 + seed.
+        process: "minbias", "gun", or a named signal such as "b2jpsik".
+        decay: any other signal, such as "[B+ -> (D~0 -> K+ pi-) pi+]cc".
+        signal_hepmc, hepmc: files of another generator, to take the signal or the pile-up from.
+        pile_up, gas: the mean number of collisions of the beams (7.6), and with the gas in the SMOG2 cell (0).
+        gun: what the gun fires, such as "particle=mu+,p=5000:100000,eta=2:5,count=1".
+        geometry, polarity, readout, field: the detector, by default the built-in one with the magnet down.
+        move, dead, hot, beam, open_velo, detector_seed, magnet_off: its faults, as docs/simulation.md has them.
+        threads: all cores by default. The events do not depend on it.
+        progress: whether to show a bar.
     """
     keywords = {
         "output_file": output_file,
@@ -115,7 +144,7 @@ def simulate(
         "magnet_off": magnet_off,
         "threads": threads,
     }
-    with Listener("simulate", events, progress) as listener:
+    with Listener("simulate", progress) as listener:
         # The simulation runs on the host, so any back end will do.
         core(backends()[0]).simulate(keywords, listener)
 
@@ -147,7 +176,7 @@ def align(
         "parameters": parameters,
         "properties": run_keywords(properties=properties)["properties"],
     }
-    with Listener("align", None, progress) as listener:
+    with Listener("align", progress) as listener:
         return dict(json.loads(core(backend).align(keywords, listener)))
 
 
@@ -192,7 +221,7 @@ def thresholds(
         "sequence": sequence,
         "parameters": parameters,
     }
-    with Listener("thresholds", None, progress) as listener:
+    with Listener("thresholds", progress) as listener:
         result, path = core(backend).thresholds(keywords, listener)
     return dict(json.loads(result), path=os.fsdecode(path))
 
@@ -218,7 +247,7 @@ def train(
 
     def write_examples(folder: Path, names: list[str], parameters: Path | None) -> None:
         keywords = run_keywords(mdf=input_of(mdf), sequence=sequence, geometry=geometry, parameters=parameters)
-        with Listener("train", None, progress) as listener:
+        with Listener("train", progress) as listener:
             core(backend).examples(keywords, {"output": folder, "only": names}, listener)
 
     declared = json.loads(core(backend).networks({"sequence": sequence}))

@@ -6,6 +6,8 @@ import awkward as ak
 import numpy as np
 from numpy.typing import NDArray
 
+from ._momenta import RECORD_NAME, kinematics_of
+
 Columns = dict[str, NDArray[Any]]
 # For each line, the types of its candidates' values by their names.
 CandidateLayout = dict[str, dict[str, str]]
@@ -20,6 +22,13 @@ def _record(fields: dict[str, Any], length: int) -> Any:
     return ak.contents.RecordArray(contents, list(fields), length=length)
 
 
+def _objects(fields: dict[str, Any], length: int) -> Any:
+    """Those that have a momentum get its usual fields, unless they have their own of that name."""
+    kinematics = kinematics_of(fields)
+    rows = _record(fields | {name: values for name, values in kinematics.items() if name not in fields}, length)
+    return rows.with_parameter("__record__", RECORD_NAME) if kinematics else rows
+
+
 def _collection(columns: Columns, name: str) -> Any:
     fields = {key.partition(".")[2]: values for key, values in columns.items() if key.startswith(f"{name}.")}
     # A flag is viewed as the lowest byte of its word, so that it needs no copy either.
@@ -29,7 +38,9 @@ def _collection(columns: Columns, name: str) -> Any:
         if key.startswith("is_") and values.dtype == np.int32
     }
     offsets = np.concatenate([[0], np.cumsum(columns[name], dtype=np.int64)])
-    rows = _record(fields, int(offsets[-1]))
+    if name == "photons":
+        fields["mass"] = np.zeros(offsets[-1], np.float32)
+    rows = (_record if name.startswith("table_") else _objects)(fields, int(offsets[-1]))
     if name in _ONE_ROW:
         return ak.contents.IndexedOptionArray(ak.index.Index64(np.where(columns[name] > 0, offsets[:-1], -1)), rows)
     return ak.contents.ListOffsetArray(ak.index.Index64(offsets), rows)
@@ -51,7 +62,7 @@ def _candidates(columns: Columns, lines: list[str], layout: CandidateLayout) -> 
         if "candidates.is_signal" in columns:
             fields["is_signal"] = columns["candidates.is_signal"][rows] != 0
         offsets = np.searchsorted(event_of[rows], np.arange(count + 1))
-        lists[name] = ak.contents.ListOffsetArray(ak.index.Index64(offsets), _record(fields, len(rows)))
+        lists[name] = ak.contents.ListOffsetArray(ak.index.Index64(offsets), _objects(fields, len(rows)))
     return _record(lists, count)
 
 

@@ -26,10 +26,10 @@ def warn_of(message: bytes, category: type[Warning] = RunWarning) -> None:
 
 
 class Listener:
-    """The compiled module calls its methods on the calling thread. `total` is the number of events, if it is known."""
+    """The compiled module calls its methods on the calling thread."""
 
-    def __init__(self, label: str, total: int | None, shows_progress: bool) -> None:
-        self._label, self._total, self._shows_progress = label, total, shows_progress
+    def __init__(self, label: str, shows_progress: bool) -> None:
+        self._label, self._shows_progress = label, shows_progress
         self._start = time.monotonic()
         self._bar: Any = None
 
@@ -39,15 +39,17 @@ class Listener:
     def damage(self, message: bytes) -> None:
         warn_of(message, DamageWarning)
 
-    def progress(self, events: int) -> None:
+    def progress(self, events: int, expected: int) -> None:
+        """`expected` is 0 if the number of all events is not known."""
         if self._bar is not None:
+            self._bar.total = expected or None
             self._bar.update(events - self._bar.n)
-        elif self._shows_progress and time.monotonic() - self._start >= _SECONDS_BEFORE_A_BAR:
+        elif self._shows_progress and events > 0 and time.monotonic() - self._start >= _SECONDS_BEFORE_A_BAR:
             from tqdm.auto import tqdm
 
             # With disable=None it draws only on a terminal or in a notebook.
             self._bar = tqdm(
-                desc=self._label, total=self._total, initial=events, unit=" events", leave=False, disable=None
+                desc=self._label, total=expected or None, initial=events, unit=" events", leave=False, disable=None
             )
 
     def __enter__(self) -> "Listener":

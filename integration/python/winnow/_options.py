@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 import numpy as np
+from winnow_config.units import Measure
 
 Path = str | os.PathLike[str]
 Input = Path | Sequence[Path]
-Properties = Mapping[str, float | bool]
+Properties = Mapping[str, float | bool | Measure]
 
 
 class RunOptions(TypedDict, total=False):
@@ -60,13 +61,16 @@ def input_of(mdf: Input) -> bytes:
     return b",".join(paths)
 
 
+def _setting(value: object) -> str:
+    if isinstance(value, Measure):
+        return f"{value.value!r} {value.dimension.unit}".rstrip()
+    return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
+
+
 def run_keywords(**options: Any) -> dict[str, Any]:
     """As the compiled module takes them: a mapping becomes a list of NAME=VALUE."""
     for name, example in [("properties", {"Hlt1TrackMVA.prescale": 0.5}), ("bounds", {"pvs.z": 0.01})]:
         if not isinstance(options.get(name), Mapping | None):
             raise ValueError(f"{name} must map names to values, as in {example}")
-        options[name] = [
-            f"{key}={str(value).lower() if isinstance(value, bool | np.bool_) else value}"
-            for key, value in (options.get(name) or {}).items()
-        ]
+        options[name] = [f"{key}={_setting(value)}" for key, value in (options.get(name) or {}).items()]
     return options

@@ -84,7 +84,7 @@ def main() -> int:
     try:
         return (_export if sys.argv[1] == "export" else _train)(**_keywords(sys.argv[2:]))
     except (ImportError, OSError, RuntimeError, ValueError) as error:
-        print(f"winnow: {error}", file=sys.stderr)
+        print(f"winnow: {getattr(error, 'command_words', error)}", file=sys.stderr)
         return _WRONG_USAGE if isinstance(error, ValueError) else _FAILED
     except KeyboardInterrupt as stop:
         for note in getattr(stop, "__notes__", []):

@@ -1,13 +1,17 @@
 """Values that are sorted into bins. They may be flat, or in lists."""
 
+import functools
 import math
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import awkward as ak
 import numpy as np
 
-from ._lists import Buffer, Device, Lists
+from ._lists import Buffer, Device, Lists, only_where
+from ._missing import is_array, with_missing, without_missing
+from ._structure import broadcast
 
 _DIGIT_BITS = 32
 _MANTISSA_BITS = 53
@@ -19,16 +23,30 @@ def _is_jagged(values: Any) -> bool:
     return isinstance(values, ak.Array) and values.ndim > 1
 
 
+def _has_none(values: Any) -> bool:
+    if isinstance(values, ak.Array):
+        return any(ak.any(ak.is_none(values, axis=axis)) for axis in range(values.ndim))
+    return bool(np.ma.is_masked(values))
+
+
 def _unwrap(arrays: Sequence[Any], backend: str) -> tuple[Device, list[Buffer], Callable[[Buffer], Any]]:
-    """The device, the arrays as flat doubles of one length, and a function that gives a result their shape."""
+    """The device, the arrays as flat doubles of one length, and a function that gives a result their shape and None."""
+    arrays, exists = without_missing(list(arrays))
     if _is_jagged(arrays[0]):
-        lists = Lists(arrays[0], backend)
-        return lists, [lists.beside(it, backend).numbers(np.float64) for it in arrays], lists.like
+        first = Lists(arrays[0], backend)
+        every = [first.beside(it, backend) for it in arrays]
+        masks = [it.present for it in every if it.present is not None]
+
+        def as_lists(result: Buffer) -> Any:
+            content = only_where(functools.reduce(operator.and_, masks), result) if masks else result
+            return with_missing(first.like(content), exists)
+
+        return first, [it.numbers(np.float64, allows_missing=True) for it in every], as_lists
     device = Device(backend, arrays[0])
     buffers = [device.buffer(it, np.float64) for it in arrays]
     if any(it.shape != buffers[0].shape for it in buffers):
         raise ValueError("the arrays must have the same shape")
-    return device, [it.ravel() for it in buffers], lambda result: result.reshape(buffers[0].shape)
+    return device, [it.ravel() for it in buffers], lambda result: with_missing(result.reshape(buffers[0].shape), exists)
 
 
 def _search(device: Device, given_edges: Any, values: Buffer, counts_equal: bool) -> Buffer:
@@ -59,21 +77,57 @@ def lookup(table: Any, edges: Sequence[Any], values: Sequence[Any], *, backend: 
     return wrap(entries[tuple(bins)])
 
 
-def _bins(device: Device, axis: Any, values: Buffer) -> Buffer:
+def _bins_on_host(axis: Any, values: Any) -> tuple[Any, Buffer]:
     import hist
 
+    if values.dtype.kind == "f" and not axis.traits.continuous:
+        if not (np.isfinite(values) & (values == np.floor(values))).all():
+            raise ValueError(f"the values for the axis {axis!r} must be whole numbers")
+        values = values.astype(np.int64)
+    if axis.traits.growth:
+        axis = hist.Hist(axis).fill(values.ravel()).axes[0]
+    if isinstance(axis, hist.axis.IntCategory | hist.axis.StrCategory):
+        place_of = {category: place for place, category in enumerate(axis)}
+        distinct, which = np.unique(values, return_inverse=True)
+        places = np.array([place_of.get(it, axis.size) for it in distinct.tolist()], np.int64)[which]
+    else:
+        places = np.asarray(axis.index(values.ravel()), np.int64) + axis.traits.underflow
+    return axis, np.where(places < axis.extent, places, -1).reshape(values.shape)
+
+
+def _bins(device: Device, axis: Any, values: Any) -> tuple[Any, Buffer]:
+    """The axis, grown if it can, and each value's bin from the underflow on, or −1 if it has none."""
+    import hist
+
+    if not hasattr(axis, "traits"):
+        raise TypeError(f"axis must be one of hist.axis, not {axis!r}")
     traits = axis.traits
-    is_regular = isinstance(axis, hist.axis.Regular) and axis.transform is None
-    if (
-        not (is_regular or isinstance(axis, hist.axis.Variable))
-        or not (traits.underflow and traits.overflow)
-        or traits.growth
-        or traits.circular
-    ):
-        raise TypeError("the axis must be hist.axis.Regular or Variable, with both flow bins and no transform")
-    if not is_regular:
-        return _search(device, axis.edges, values, True)
-    return device.indices("regular_bins", axis.size, axis.edges[0], axis.edges[-1], values, length=values.shape)
+    if traits.underflow and traits.overflow and not (traits.growth or traits.circular):
+        if isinstance(axis, hist.axis.Variable):
+            return axis, _search(device, axis.edges, device.buffer(values, np.float64), True)
+        if isinstance(axis, hist.axis.Regular) and axis.transform is None:
+            doubles = device.buffer(values, np.float64)
+            edges = axis.edges[0], axis.edges[-1]
+            return axis, device.indices("regular_bins", axis.size, *edges, doubles, length=doubles.shape)
+    on_host = ak.to_numpy(values) if isinstance(values, ak.Array) or device.is_cupy else np.asarray(values)
+    axis, places = _bins_on_host(axis, np.atleast_1d(on_host))
+    return axis, device.buffer(places, np.int64)
+
+
+def _entries(values: Any, weights: Any, where: Any, backend: str) -> list[Any]:
+    """The three as flat arrays, without the entries that are None in any."""
+    if not _is_jagged(values):
+        return without_missing([values, weights, where])[0]
+    given = [ak.Array(it) if is_array(it) else it for it in (values, weights, where)]
+    is_of_lists = [is_array(it) and (_is_jagged(it) or len(it) == len(values)) for it in given]
+    present, _ = without_missing([it if flag else None for it, flag in zip(given, is_of_lists, strict=True)])
+    lists = Lists(present[0], backend)
+
+    def flat(column: Any) -> Any:
+        beside = column if _is_jagged(column) else broadcast(column, present[0], backend=backend)
+        return ak.Array(lists.beside(beside, backend).content)
+
+    return without_missing([it if own is None else flat(own) for it, own in zip(given, present, strict=True)])[0]
 
 
 def _exact_sums(
@@ -108,24 +162,28 @@ def histogram(
     variations: Sequence[str] | None = None,
     backend: str = "cpu",
 ) -> Any:
-    """A `hist.Hist` of weights and their squares. NaN goes to the overflow.
+    """A `hist.Hist` of weights and their squares, over any `axis` of hist. NaN goes to the overflow.
 
-    With the names of `variations`, it gets a first axis of them, and `values`, `weights` and `where` may each have a
-    row for each. All are filled in one pass. Without, the values may be in lists, and the weights then one for each.
+    The `values` may be flat or in lists, and None is left out. `weights` and the mask `where` have one entry for each
+    value, or one for each list.
+
+    With the names of `variations`, it gets a first axis of them. The arrays must then be flat, or have a row for each.
+    All are filled in one pass.
     """
     import hist
 
     if variations is not None and len(variations) == 0:
         raise ValueError("variations must name at least one, or be None")
-    if variations is None and _is_jagged(values):
-        lists = Lists(values, backend)
-        values = lists.numbers(np.float64)
-        weights = lists.beside(weights, backend).numbers(np.float64) if _is_jagged(weights) else weights
-        where = None if where is None else lists.beside(where, backend).flags()
+    if variations is None:
+        values, weights, where = _entries(values, weights, where, backend)
+    elif any(map(_has_none, (values, weights, where))):
+        raise ValueError("with variations the arrays must not hold None; fill it, and leave it out by `where`")
     device = Device(backend, values)
-    bins = _bins(device, axis, device.buffer(values, np.float64))
+    axis, bins = _bins(device, axis, values)
     rows, entries = 1 if variations is None else len(variations), bins.shape[-1]
     given = device.buffer(weights, np.float64) if np.ndim(weights) else device.xp.full(entries, weights, np.float64)
+    if isinstance(where, ak.Array) and len(where) > 0 and "bool" not in str(where.type):
+        raise TypeError(f"a mask must hold booleans, not {where.type.content}")
     keep = None if where is None else device.buffer(where, np.bool_)
     for array in (bins, given, keep):
         if array is not None and array.shape not in ((entries,), (rows, entries)):

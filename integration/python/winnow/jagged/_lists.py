@@ -59,7 +59,7 @@ def _list_layout(array: Any) -> Layout:
     if layout.is_indexed and not layout.is_option:
         layout = layout.project()
     if not layout.is_list or layout.parameter("__array__") is not None:
-        raise TypeError(f"the array must be of lists, none of them missing, not {ak.type(layout)}")
+        raise TypeError(f"the array must be of lists, not {ak.type(layout)}")
     if isinstance(layout, ak.contents.ListArray):
         starts, stops = layout.starts.data, layout.stops.data[: layout.length]
         if ((starts != stops) & ((starts < 0) | (starts > stops) | (stops > layout.content.length))).any():

@@ -7,21 +7,27 @@ import awkward as ak
 import numpy as np
 
 from ._lists import Buffer, Device, Lists
+from ._missing import takes_missing_lists
 from ._structure import combination_indices, compact
 
 _ACTIVATIONS = (None, "relu", "sigmoid", "tanh")
 
 
-def _fields(lists: Lists, *names: str) -> list[Buffer]:
-    if missing := [name for name in names if name not in lists.content.fields]:
+def _fields(lists: Lists, particles: Any, *names: str) -> list[Buffer]:
+    """They may be properties, as a vector's are."""
+    if lists.present is not None and not lists.present.all():
+        raise ValueError("a particle must not be None; take those out with ak.drop_none")
+    flat = ak.Array(lists.content, behavior=getattr(particles, "behavior", None))
+    if missing := [name for name in names if not hasattr(flat, name)]:
         raise ValueError(f"the particles need the fields {', '.join(names)}, and lack {missing[0]}")
-    fields = [lists.buffer(ak.Array(lists.content[name]), np.float64) for name in names]
+    fields = [lists.buffer(getattr(flat, name), np.float64) for name in names]
     for name, field in zip(names, fields, strict=True):
         if field.shape != (lists.elements,):
             raise ValueError(f"the field {name} must be one number for each particle")
     return fields
 
 
+@takes_missing_lists("particles", "others")
 def nearest_in_delta_r(particles: Any, others: Any, *, backend: str = "cpu") -> ak.Array:
     """For each particle, the `index` of the nearest of the event's `others`, or −1, and its `delta_r`, or infinity.
 
@@ -30,13 +36,19 @@ def nearest_in_delta_r(particles: Any, others: Any, *, backend: str = "cpu") -> 
     own, other = Lists(particles, backend), Lists(others, backend)
     if own.count != other.count:
         raise ValueError(f"there are {own.count} lists of particles, and {other.count} of others")
-    arguments = own.offsets, *_fields(own, "eta", "phi"), other.offsets, *_fields(other, "eta", "phi")
+    arguments = (
+        own.offsets,
+        *_fields(own, particles, "eta", "phi"),
+        other.offsets,
+        *_fields(other, others, "eta", "phi"),
+    )
     index, squares = own.call(
         "nearest_in_delta_r", *arguments, outputs=[(own.elements, np.int64), (own.elements, np.float64)]
     )
     return own.like(ak.zip({"index": index, "delta_r": own.xp.sqrt(squares)}, highlevel=False))
 
 
+@takes_missing_lists("particles", "charge")
 def opposite_sign_pairs(particles: Any, charge: Any, *, backend: str = "cpu") -> ak.Array:
     """Tuples of a positive particle and a negative one. `charge` has a number for each particle."""
     lists = Lists(particles, backend)
@@ -54,6 +66,7 @@ def opposite_sign_pairs(particles: Any, charge: Any, *, backend: str = "cpu") ->
     return chosen.like(ak.contents.RecordArray([lists.taken(row) for row in pairs], None))
 
 
+@takes_missing_lists("particles", "mask", "tagged")
 def closest_mass(
     particles: Any,
     members: int,
@@ -75,7 +88,7 @@ def closest_mass(
         lists.xp.empty(0, np.bool_) if it is None else lists.beside(it, backend).flags() for it in (mask, tagged)
     )
     cuts = wanted, tags, 0 if tagged is None else int(least_tagged)
-    momenta = _fields(lists, "px", "py", "pz", "energy")
+    momenta = _fields(lists, particles, "px", "py", "pz", "energy")
     masses, distances = lists.call(
         "mass_offsets", rows, *momenta, *cuts, float(mass), outputs=[(rows.shape[1], np.float64)] * 2
     )

@@ -6,6 +6,7 @@ import awkward as ak
 import numpy as np
 
 from ._lists import Buffer, Lists, only_where
+from ._missing import takes_missing_lists
 
 
 class _Reduction(Lists):
@@ -54,16 +55,19 @@ class _Reduction(Lists):
         return ak.Array(only_where(places >= 0, places))
 
 
+@takes_missing_lists("array", "mask")
 def sum(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
     """The sum of each list; 0 for an empty one. Integers are summed in 64 bits."""
     return _Reduction(array, mask, backend).plain("sum")
 
 
+@takes_missing_lists("array", "mask")
 def prod(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
     """The product of each list; 1 for an empty one."""
     return _Reduction(array, mask, backend).plain("prod")
 
 
+@takes_missing_lists("array", "mask")
 def min(
     array: Any, mask: Any = None, *, initial: float | None = None, mask_identity: bool = True, backend: str = "cpu"
 ) -> ak.Array:
@@ -71,6 +75,7 @@ def min(
     return _Reduction(array, mask, backend).extreme("min", initial, mask_identity)
 
 
+@takes_missing_lists("array", "mask")
 def max(
     array: Any, mask: Any = None, *, initial: float | None = None, mask_identity: bool = True, backend: str = "cpu"
 ) -> ak.Array:
@@ -78,31 +83,37 @@ def max(
     return _Reduction(array, mask, backend).extreme("max", initial, mask_identity)
 
 
+@takes_missing_lists("array", "mask")
 def argmin(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
     """The index of each list's minimum, or None. The first wins a tie, and nothing beats a NaN that comes first."""
     return _Reduction(array, mask, backend).place("argmin")
 
 
+@takes_missing_lists("array", "mask")
 def argmax(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
     """The index of each list's maximum, or None. The first wins a tie, and nothing beats a NaN that comes first."""
     return _Reduction(array, mask, backend).place("argmax")
 
 
+@takes_missing_lists("array", "mask")
 def count(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
     """The number of elements in each list. They may be of any type."""
     return ak.Array(_Reduction(array, mask, backend).counts())
 
 
+@takes_missing_lists("array", "mask")
 def count_nonzero(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
     """The number of elements in each list that are not zero. NaN counts as not zero."""
     return _Reduction(array, mask, backend).plain("count_nonzero", np.int64)
 
 
+@takes_missing_lists("array", "mask")
 def any(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
     """Whether any element of each list is true; False for an empty one."""
     return _Reduction(array, mask, backend).plain("any", np.bool_)
 
 
+@takes_missing_lists("array", "mask")
 def all(array: Any, mask: Any = None, *, backend: str = "cpu") -> ak.Array:
     """Whether all elements of each list are true; True for an empty one."""
     return _Reduction(array, mask, backend).plain("all", np.bool_)
