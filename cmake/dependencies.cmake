@@ -1,6 +1,10 @@
-find_package(Boost 1.74 REQUIRED COMPONENTS program_options context)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options context)
 find_package(cereal REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+# Asking for 3.4 would turn down Eigen 5.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "winnow needs Eigen 3.4 or later, and this is ${Eigen3_VERSION}")
+endif()
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)

@@ -2,7 +2,7 @@
 
 install(DIRECTORY input/parameters DESTINATION ${CMAKE_INSTALL_DATADIR}/winnow)
 install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
-install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "First-level software trigger for an LHCb-style detector")

@@ -42,9 +42,9 @@ function(winnow_join_sources target)
       get_property(value SOURCE ${first} TARGET_DIRECTORY ${target} PROPERTY ${property})
       set_property(SOURCE ${units} TARGET_DIRECTORY ${target} PROPERTY ${property} ${value})
     endforeach()
-    # Both warnings take a joined file for a header.
+    # These warnings take a joined file for a header. Within a function, GCC still finds shadowed names.
     set_property(SOURCE ${units} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
-      "$<$<COMPILE_LANGUAGE:CXX>:-Wno-shadow>" "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>"
+      "$<$<COMPILE_LANGUAGE:CXX>:-Wno-shadow>" "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wshadow=local;-Wno-subobject-linkage>"
       "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-subobject-linkage>")
     # Some are generated, and must be there first.
     set_property(SOURCE ${units} TARGET_DIRECTORY ${target} PROPERTY OBJECT_DEPENDS ${paths_${kind}})

@@ -35,7 +35,7 @@ CPP = """\
 namespace winnow::pdg {{
 
 struct Particle {{
-  int pid;  // positive
+  int pid;                             // positive
   std::string_view name;               // as in LHCb's decay descriptors
   std::string_view antiparticle_name;  // empty if it is its own antiparticle
   int charge;

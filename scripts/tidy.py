@@ -32,7 +32,8 @@ def flags_of_sources(preset: str) -> dict[Path, list[str]]:
     flags: dict[Path, list[str]] = {}
     for entry in commands_of_sources(database):
         words = shlex.split(entry["command"])
-        flags.setdefault(Path(entry["file"]), words[1 : words.index("-o")])
+        known_to_clang = [word for word in words[1 : words.index("-o")] if word != "-Wshadow=local"]
+        flags.setdefault(Path(entry["file"]), known_to_clang)
     return flags
 
 
