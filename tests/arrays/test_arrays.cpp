@@ -1,5 +1,5 @@
 // The reducers and the codec without Python, so that the bundle for a GPU can test and time them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <chrono>

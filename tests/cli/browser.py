@@ -1,16 +1,14 @@
 """Draws a page as a user's browser would."""
 
 import re
-import shutil
 import subprocess
 
-import pytest
+from conftest import need
 
 
 def drawn(page):
     """The page's elements after its script has run."""
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not installed")
+    need("chromium")
     command = ["chromium", "--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom", page.as_uri()]
     profile = f"--user-data-dir={page.parent / 'profile'}"
     text = subprocess.run([*command, profile], capture_output=True, text=True, check=True, timeout=120).stdout

@@ -1,4 +1,4 @@
-"""What the tests of the command line share: the programs, the real samples, and a way to run one on the other."""
+"""What the tests of the command line share: the programs, the samples, and a way to run one on the other."""
 
 import contextlib
 import importlib
@@ -11,12 +11,13 @@ import time
 from pathlib import Path
 
 import pytest
-from mdf_files import split_records, without
+from mdf_files import TEST_DETECTOR, VELO_RETINA, split_records, with_checksum, with_odin_words, without
 
 ROOT = Path(__file__).resolve().parents[2]
 PRESETS = os.environ.get("WINNOW_PRESETS", "cpu").split()
 GPU_PRESETS = ["cuda", "hip"]
 SECONDS_BEFORE_A_HANG = 300
+STAND_IN_SEED = 1
 
 os.environ.setdefault("WINNOW_EMULATED_CHECKS", "1")
 
@@ -71,6 +72,16 @@ def wait_until(condition):
     return value
 
 
+def lacking(what):
+    """Skips the test. In CI, where nothing may be missing, it fails."""
+    (pytest.fail if os.environ.get("WINNOW_REQUIRE_ALL") else pytest.skip)(what)
+
+
+def need(program):
+    if not shutil.which(program):
+        lacking(f"{program} is not installed")
+
+
 def built(preset):
     if preset not in PRESETS:
         pytest.skip(f"the preset {preset} is not among WINNOW_PRESETS")
@@ -84,7 +95,10 @@ def build():
 
 
 def pytest_generate_tests(metafunc):
-    """A test that is marked as threaded runs under ThreadSanitizer too."""
+    """A test that is marked as threaded runs under ThreadSanitizer too, and one marked as lhcb on LHCb's files."""
+    if "samples" in metafunc.fixturenames:
+        kind = "lhcb" if metafunc.definition.get_closest_marker("lhcb") else "stand_in"
+        metafunc.parametrize("samples", [kind], indirect=True, scope="session")
     if "winnow" in metafunc.fixturenames:
         wanted = ["cpu", "sanitize", *(["threads"] if metafunc.definition.get_closest_marker("threaded") else [])]
         metafunc.parametrize(
@@ -92,8 +106,21 @@ def pytest_generate_tests(metafunc):
         )
 
 
+def pytest_collection_modifyitems(config, items):
+    """The cases for a preset that was not asked for are not skipped tests, so they are left out."""
+    unwanted = {"one-lane", "emulated", "sanitize", *GPU_PRESETS} - set(PRESETS)
+
+    def is_unwanted(item):
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        return parameters.get("preset") in unwanted or parameters.get("backend") in unwanted
+
+    config.hook.pytest_deselected(items=list(filter(is_unwanted, items)))
+    items[:] = [item for item in items if not is_unwanted(item)]
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "threaded: also runs under ThreadSanitizer")
+    config.addinivalue_line("markers", "lhcb: needs LHCb's own files, or other samples that are not winnow's")
 
 
 @pytest.fixture(scope="session")
@@ -131,12 +158,26 @@ def signal_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def samples():
-    """The folder of real samples."""
+def stand_ins(tmp_path_factory):
+    """Simulated events in the place of two of LHCb's samples, with their numbers and without winnow's own banks."""
+    folder = tmp_path_factory.mktemp("samples")
+    built("cpu")("simulate", "-n", 10, "--seed", STAND_IN_SEED, "--output-file", folder / "simulated.mdf")
+    records = split_records((folder / "simulated.mdf").read_bytes())
+    for name, absent in [("minbias-2021", [TEST_DETECTOR, VELO_RETINA]), ("minbias-2023", [TEST_DETECTOR])]:
+        built("cpu")("geometry", "--output", folder / name / "geometry")
+        numbered = (with_odin_words(record, {0: 6718861, 4: 6001 + i}) for i, record in enumerate(records))
+        (folder / name / "events.mdf").write_bytes(b"".join(with_checksum(without(it, *absent)) for it in numbered))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def samples(request):
+    """The folder of real samples for a test that is marked as lhcb, and of stand-ins for any other."""
+    if request.param != "lhcb":
+        return request.getfixturevalue("stand_ins")
     folder = Path(os.environ.get("WINNOW_SAMPLES", ROOT.parent / "shared" / "data")).resolve()
     if not folder.is_dir():
-        complain = pytest.fail if os.environ.get("WINNOW_REQUIRE_SAMPLES") else pytest.skip
-        complain(f"no real samples at {folder}; set WINNOW_SAMPLES")
+        lacking(f"no real samples at {folder}; set WINNOW_SAMPLES")
     return folder
 
 
@@ -155,7 +196,7 @@ def sample(samples):
 
 @pytest.fixture(scope="session")
 def events(samples):
-    """Four small events of LHCb's, 6002, 6003, 6004 and 6006, without truth and without checksums."""
+    """Four events, 6002, 6003, 6004 and 6006, without truth and without checksums."""
     records = split_records((samples / "minbias-2023" / "events.mdf").read_bytes())
     return [without(records[index], 9, 22, 32, 33) for index in (1, 2, 3, 5)]
 

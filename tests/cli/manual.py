@@ -13,7 +13,9 @@ def examples_in(page):
     return fence.findall(text) + [block for block in indented if re.search(r"(^| )winnow +[a-z-]", block, re.MULTILINE)]
 
 
-EXAMPLES = {page.name: examples_in(page) for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# The reference quotes the commands' help, which test_commands.py checks.
+EXAMPLES = {page.name: examples_in(page) for page in PAGES if page.name != "reference.md"}
 
 
 def example(page, words):

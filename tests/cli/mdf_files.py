@@ -3,6 +3,7 @@
 import csv
 import itertools
 import struct
+import zlib
 from collections import defaultdict
 
 HEADER_BYTES = 48
@@ -92,6 +93,19 @@ def with_checksum(record):
         state ^= state >> 6
     state = state * 9 & mask
     return record[:12] + struct.pack("<I", (state ^ state >> 11) * 32769 & mask) + record[16:]
+
+
+def with_header(tail, content, compression=0):
+    """`tail` is the header from byte 17 on."""
+    size = 17 + len(tail) + len(content)
+    return struct.pack("<4IB", size, size, size, 0, compression) + tail + content
+
+
+def compressed(record, frame=b"ZL\x08", compress=zlib.compress):
+    """As one frame of the kind that ROOT writes, without a checksum."""
+    packed = compress(record[HEADER_BYTES:])
+    sizes = len(packed).to_bytes(3, "little") + (len(record) - HEADER_BYTES).to_bytes(3, "little")
+    return with_header(record[17:HEADER_BYTES], frame + sizes + packed, compression=1)
 
 
 def time_alignment_group(records):

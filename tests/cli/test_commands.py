@@ -54,7 +54,11 @@ def test_every_command_has_help(winnow):
     commands = [line.split()[0] for line in winnow("--help").stdout.splitlines() if line.startswith("  ")]
     assert {"run", "check", "bench", "compare", "inspect", "sequences", "tune"} <= set(commands)
     for command in commands:
-        assert winnow(command, "--help").stdout.startswith(f"usage: winnow {command}")
+        text = winnow(command, "--help").stdout
+        assert text.startswith(f"usage: winnow {command}")
+        options, example = text.split("\nexample:\n")
+        assert example.startswith(f"  winnow {command} ")
+        assert all(f"{word} " in options for word in example.split() if word.startswith("-"))
 
 
 def test_sequences_are_listed_and_shown(winnow):

@@ -104,6 +104,7 @@ def geometry(samples, tmp_path):
 
 
 @pytest.mark.parametrize("preset", ["cpu", "emulated"])
+@pytest.mark.lhcb
 def test_conditions_change_at_a_run_boundary_within_a_batch(
     trigger, build, events, samples, geometry, tmp_path, preset
 ):

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, need
 
 
 def run(*command, **keywords):
@@ -21,6 +21,9 @@ def prefix(request, build, tmp_path_factory):
     if request.param == "install":
         run("cmake", "--install", built, "--prefix", folder / "first")
         return (folder / "first").rename(folder / "moved")
+    if (ROOT / "build/conda").exists():
+        pytest.skip("a Debian package needs Debian's libraries")
+    need("dpkg-shlibdeps")
     run("cpack", "-B", folder, cwd=built)
     (package,) = folder.glob("winnow_*.deb")
     assert "libopenmpi" in run("dpkg-deb", "--field", package, "Depends")

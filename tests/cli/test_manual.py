@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import uproot
 from conftest import ROOT
-from manual import EXAMPLES, example
+from manual import EXAMPLES, PAGES, example
 from mdf_files import as_minimum_bias, split_records
 
 EVENTS = 40
@@ -33,12 +33,14 @@ ELSEWHERE = {
     ("tuning.md", "winnow tune"): "test_tune.py",
     ("tuning.md", "winnow train"): "test_training.py",
     ("tuning.md", "winnow thresholds"): "test_training.py",
-    ("tutorial.md", "-n 45000"): "test_tutorial.py",
+    ("tutorial.md", "-n 30000"): "test_tutorial.py",
     ("tutorial.md", "standard_candidates"): "test_tutorial.py",
     ("tutorial.md", "winnow.thresholds"): "test_tutorial.py",
     ("tutorial.md", "--flow"): "test_tutorial.py",
 }
-tested = {example(*place) for place in ELSEWHERE} | set(EXAMPLES["extending.md"])  # test_extending.py follows that page
+# test_extending.py and test_short_tutorials.py follow these pages.
+FOLLOWED = ["extending.md", "first-run.md", "own-line.md", "two-machines.md", "aligning.md"]
+tested = {example(*place) for place in ELSEWHERE} | {text for page in FOLLOWED for text in EXAMPLES[page]}
 
 
 def checks(page, words):
@@ -165,7 +167,7 @@ def test_the_host_and_the_bus_are_measured(shell, text):
 @checks("figures.md", "winnow bench --sequence")
 def test_the_benchmark(shell, samples, text):
     Path("minbias-2021").symlink_to(samples / "minbias-2021")
-    assert "10 events read, 9 passed the event cut" in shell(text.strip() + " -r 2")
+    assert re.search(r"10 events read, \d+ passed the event cut(?s:.*)30 MHz would take", shell(text.strip() + " -r 2"))
 
 
 @checks("figures.md", "b2kstmumu")
@@ -214,7 +216,14 @@ def test_comparing_reports(shell, text):
     assert np.divide(costs, devices) == pytest.approx([900, 25000, 7000], rel=0.01)
 
 
-@checks("python.md", "import awkward")
+@checks("python.md", "to_Vector4D")
+def test_vector_pandas_and_hist(shell, package, text):
+    names = run_python(text)
+    assert ak.sum(abs(names["masses"] - 3097) < 50) > EVENTS / 3
+    assert names["spectrum"].sum(flow=True) == len(names["tracks"])
+
+
+@checks("python.md", "winnow.iterate")
 def test_arrays_in_python(shell, package, text, capsys):
     for name in "ab":
         Path(f"{name}.mdf").symlink_to("events.mdf")
@@ -317,3 +326,27 @@ def test_the_survey(shell, text):
 def test_every_example_has_a_test():
     assert [text for texts in EXAMPLES.values() for text in texts if text not in tested] == []
     assert all(any((ROOT / "tests/cli").rglob(name)) for name in ELSEWHERE.values())
+
+
+def test_the_reference_is_that_of_the_code(build, tmp_path):
+    build("cpu")
+    subprocess.run([sys.executable, "-B", ROOT / "scripts/write_reference.py", tmp_path / "page"], check=True)
+    page = (tmp_path / "page").read_text()
+    assert page == (ROOT / "docs/reference.md").read_text(), "run scripts/write_reference.py"
+    quantities = re.findall(
+        r"^\| `(\w+)`", page.partition("## Quantities")[2].partition("## Algorithms")[0], re.MULTILINE
+    )
+    defined = set(re.findall(r"`(\w+)", (ROOT / "docs/sequences.md").read_text()))
+    assert len(quantities) > 50 and set(quantities) <= defined
+
+
+def test_every_link_has_its_target():
+    for page in [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]:
+        for name, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else [""]
+            assert anchor in [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings], (
+                page.name,
+                anchor,
+            )

@@ -12,8 +12,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from conftest import ROOT, wait_until
-from mdf_files import SCIFI, split_records, without
+from conftest import ROOT, need, wait_until
+from mdf_files import SCIFI, join_banks, source_of, split_banks, split_records, type_of, without
 
 without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -39,6 +39,7 @@ def test_histograms_are_those_of_the_dump(winnow, signal_file, tmp_path):
 
 
 def test_a_prometheus_server_scrapes_a_run_and_answers_the_dashboard(build, background, signal_file, tmp_path):
+    need("prometheus")
     records = split_records(signal_file.read_bytes())
     records[5] = without(records[5], SCIFI)
     options = ["--mdf", "-", "--events-per-slice", 1, "--monitor", 0, "--report", tmp_path / "r.json"]
@@ -84,6 +85,88 @@ def test_a_prometheus_server_scrapes_a_run_and_answers_the_dashboard(build, back
     events_by_vertices = report["histograms"]["primary_vertices"]["counts"]
     assert up_to_two == sum(events_by_vertices[:3])
     assert vertex_sum == sum(number * events for number, events in enumerate(events_by_vertices))
+
+
+def test_each_panel_shows_the_reports_figures(build, background, signal_file, tmp_path):
+    """Prometheus is given a farm that does one run's work in every minute."""
+    need("promtool")
+    records = split_records(signal_file.read_bytes())
+    records[5] = without(records[5], SCIFI)
+    records[6] = join_banks(
+        [bank for bank in split_banks(records[6]) if (type_of(bank), source_of(bank)) != (SCIFI, 0)]
+    )
+    options = [
+        "--mdf",
+        "-",
+        "--events-per-slice",
+        1,
+        "--monitor",
+        0,
+        "--report",
+        tmp_path / "r.json",
+        "--dump",
+        tmp_path,
+    ]
+    run = background(build("cpu").path, *options, stdin=subprocess.PIPE, text=False)
+    run.stdin.write(records[0] + b"junk" + b"".join(records[1:]) + records[0][:100])
+    run.stdin.flush()
+    address = re.search(r"http://\S+", run.stderr.readline().decode())[0]
+
+    def scrape():
+        with without_proxy.open(address) as reply:
+            text = reply.read().decode()
+        return "\nwinnow_events_total 120\n" in text and re.findall(r"^(winnow_.*) (\S+)$", text, re.MULTILINE)
+
+    series = [{"series": name, "values": f"0{float(value):+}x10"} for name, value in wait_until(scrape)]
+    run.communicate()
+    report = json.loads((tmp_path / "r.json").read_text())
+
+    def by(label, values):
+        return {f'{{{label}="{key}"}}': value for key, value in values.items()}
+
+    def mean(name):
+        """Each entry counts at the middle of its bin, which for whole numbers is half a unit lower."""
+        it = report["histograms"][name]
+        width, counts = (it["high"] - it["low"]) / len(it["counts"]), [it["underflow"], *it["counts"], it["overflow"]]
+        return {"{}": np.average(it["low"] + width * (np.arange(len(counts)) - 0.5) - 0.5, weights=counts)}
+
+    def cumulated(name):
+        it = report["histograms"][name]
+        bounds = [
+            found[1] for one in series if (found := re.match(rf'winnow_{name}_bucket{{le="(.*)"}}', one["series"]))
+        ]
+        sums = np.cumsum([it["underflow"], *it["counts"], it["overflow"]])
+        return by("le", dict(zip(bounds, 5 * sums[-len(bounds) :], strict=True)))
+
+    expected = [
+        {"{}": 120 / 60},
+        by("line", {name: line["rate_khz"] for name, line in report["lines"].items()}),
+        {"{}": 30_000 * report["events"]["accepted"] / 120},
+        by("cause", {cause: events / 60 for cause, events in report["flagged_by_cause"].items()}),
+        *map(mean, ["velo_hits", "ut_hits", "scifi_hits", "muon_hits", "ecal_clusters"]),
+        *map(mean, ["velo_tracks", "long_tracks", "downstream_tracks", "primary_vertices"]),
+        by("axis", {axis: report["beam"][axis] for axis in "xyz"}),
+        {"{}": 4 / 60},
+        by("cause", {cause: events / 60 for cause, events in report["incomplete_by_cause"].items()}) | {"{}": 0},
+        *map(cumulated, ["vertex_z_mm", "ks_mass_mev", "d0_mass_mev", "jpsi_mass_mev"]),
+    ]
+    dashboard = json.loads((ROOT / "examples/farm/dashboard.json").read_text())
+    expressions = [re.sub(r"\$__\w+", "5m", it["expr"]) for panel in dashboard["panels"] for it in panel["targets"]]
+    cases = [
+        {
+            "expr": f"round(1000 * ({expression}))",
+            "eval_time": "10m",
+            "exp_samples": [{"labels": labels, "value": round(1000 * value)} for labels, value in samples.items()],
+        }
+        for expression, samples in zip(expressions, expected, strict=True)
+    ]
+    (tmp_path / "t.yml").write_text(
+        json.dumps({"tests": [{"interval": "1m", "input_series": series, "promql_expr_test": cases}]})
+    )
+    process = subprocess.run(
+        ["promtool", "test", "rules", tmp_path / "t.yml"], capture_output=True, text=True, check=False
+    )
+    assert process.returncode == 0, process.stdout + process.stderr
 
 
 @pytest.mark.parametrize("address", ["port", "70000", "host:80", "127.0.0.1:", ":80", "80,81"])

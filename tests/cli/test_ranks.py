@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from conftest import SECONDS_BEFORE_A_HANG, Winnow, results, wait_until
+from conftest import SECONDS_BEFORE_A_HANG, Winnow, need, results, wait_until
 from mdf_files import split_records
 
 MPIRUN = "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo".split()  # noqa: SIM905
@@ -23,6 +23,8 @@ def cpu(build):
 
 @pytest.fixture
 def job(cpu, background, tmp_path):
+    need("mpirun")
+
     def start(ranks, *arguments):
         return background(*MPIRUN, "-n", ranks, cpu.path, *arguments, "-t", 1, "--report", tmp_path / "job.json")
 

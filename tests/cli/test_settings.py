@@ -97,6 +97,7 @@ def test_a_bound_that_turns_a_column_to_zero_is_refused(winnow, signal_file, tmp
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.lhcb
 def test_python_hears_a_warning_at_once_and_at_the_end(package, build, samples, signal_file, tmp_path):
     (tmp_path / "a.mdf").write_bytes(b"".join(without(it, MUON) for it in split_records(signal_file.read_bytes())[:4]))
     with pytest.warns(package.RunWarning, match="flagged for no muon banks") as caught:

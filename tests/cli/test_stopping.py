@@ -224,4 +224,4 @@ def test_a_terminal_shows_progress(start, events):
     os.close(theirs)
     feed_for_ever(process, events)
     with os.fdopen(ours, "rb", buffering=0) as terminal:
-        assert b"events read" in terminal.read(100)
+        assert b" events, " in terminal.read(100)

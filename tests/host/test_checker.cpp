@@ -303,8 +303,10 @@ TEST_CASE("Checkers merge into what one would have counted, and judge only what 
   const auto has = [](const std::string& text, const char* part) { return text.find(part) != std::string::npos; };
   CHECK(has(whole.json(), R"("long_efficiency":{"value":0.5,"numerator":3,"denominator":6})"));
   CHECK(has(whole.json(), R"("upstream_efficiency":{"value":null,"numerator":0,"denominator":0})"));
-  CHECK(has(whole.tables(), "3/6  50.00%"));
-  CHECK_FALSE(has(whole.tables(), "upstream"));
+  std::string tables;
+  for (const checker::FigureTable& table : whole.summary().tables) tables += table.text();
+  CHECK(has(tables, "3/6  50.00%"));
+  CHECK_FALSE(has(tables, "upstream"));
 }
 
 TEST_CASE("Dumps have the shortest floats that read back, and no momentum for a Velo track") {

@@ -9,6 +9,7 @@ from mdf_files import (
     HEADER_BYTES,
     ODIN,
     body_of,
+    compressed,
     join_banks,
     make_bank,
     padded,
@@ -17,21 +18,14 @@ from mdf_files import (
     split_records,
     time_alignment_group,
     type_of,
+    with_header,
 )
 
 VELO = ["--sequence", "velo"]
 
 
-def with_header(tail, content, compression=0):
-    """`tail` is the header from byte 17 on."""
-    size = 17 + len(tail) + len(content)
-    return struct.pack("<4IB", size, size, size, 0, compression) + tail + content
-
-
 def as_xz(record):
-    packed = lzma.compress(record[HEADER_BYTES:], preset=0)
-    sizes = len(packed).to_bytes(3, "little") + (len(record) - HEADER_BYTES).to_bytes(3, "little")
-    return with_header(record[17:HEADER_BYTES], b"XZ\0" + sizes + packed, compression=1)
+    return compressed(record, b"XZ\0", lambda payload: lzma.compress(payload, preset=0))
 
 
 def run3_packet(records, alignment_bits=2, aligns_first=False):
@@ -88,6 +82,7 @@ def test_a_container_changes_neither_results_nor_output(trigger, events, tmp_pat
     assert outputs[0].read_bytes() == outputs[1].read_bytes()
 
 
+@pytest.mark.lhcb
 def test_lhcbs_plain_compressed_and_packet_files_agree(winnow, samples, tmp_path):
     files = ["minbias-2021/events.mdf", "minbias-2018-compressed/events.mdf", "minbias-mep/superpixels.mep"]
     reports = [
@@ -96,6 +91,7 @@ def test_lhcbs_plain_compressed_and_packet_files_agree(winnow, samples, tmp_path
     assert [(report["digest"], report["events"]["read"]) for report in reports] == [(reports[0]["digest"], 10)] * 3
 
 
+@pytest.mark.lhcb
 def test_n_counts_the_events_of_a_packet(trigger, samples):
     packet = (samples / "minbias-mep" / "retina.mep").read_bytes()
     assert trigger([packet, packet], *VELO, "-n", 13)["events"]["read"] == 13

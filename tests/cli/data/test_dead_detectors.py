@@ -31,7 +31,7 @@ def with_only(record, kind, count, puts_errors):
 
 
 @pytest.mark.parametrize("puts_errors", [False, True])
-@pytest.mark.parametrize(("kind", "boards"), [(VELO_RETINA, 208), (UT, 180), (SCIFI, 240), (MUON, 10), (ECAL, 28)])
+@pytest.mark.parametrize(("kind", "boards"), [(VELO_RETINA, 208), (UT, 176), (SCIFI, 240), (MUON, 10), (ECAL, 27)])
 def test_an_event_is_flagged_if_most_boards_give_no_data(trigger, events, kind, boards, puts_errors):
     # The ECAL's packed banks differ in their numbers of cards, which are what counts.
     margin = 2 if kind == ECAL else 0

@@ -6,6 +6,8 @@ import gzip
 import numpy as np
 import pytest
 
+pytestmark = pytest.mark.lhcb
+
 TOLERANCE_MM = 0.001
 VELO = ["--sequence", "velo"]
 TRACKING = ["--sequence", "tracking"]

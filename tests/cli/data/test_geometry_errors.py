@@ -57,9 +57,9 @@ def cause(winnow, options, geometry):
 
 def test_a_folder_that_is_none(winnow, options, geometry):
     shutil.rmtree(geometry)
-    assert f"{geometry} does not exist" in winnow.problem(*options, "--sequence", "velo", status=1)
+    assert f"geometry folder {geometry}: No such file" in winnow.problem(*options, "--sequence", "velo", status=1)
     geometry.touch()
-    assert f"{geometry} is not a folder" in winnow.problem(*options, "--sequence", "velo", status=1)
+    assert f"geometry folder {geometry}: Not a directory" in winnow.problem(*options, "--sequence", "velo", status=1)
 
 
 @pytest.mark.parametrize("sequence", ["velo", "tracking"])

@@ -5,12 +5,13 @@ import itertools
 import random
 
 import pytest
-from mdf_files import HEADER_BYTES, split_records
+from mdf_files import HEADER_BYTES, compressed, split_records, with_checksum
 
 
-@pytest.fixture(scope="module", params=["minbias-2021", "minbias-2018-compressed"])
+@pytest.fixture(scope="module", params=["plain", "compressed"])
 def records(request, samples):
-    return split_records((samples / request.param / "events.mdf").read_bytes())[:3]
+    plain = split_records((samples / "minbias-2021" / "events.mdf").read_bytes())[:3]
+    return plain if request.param == "plain" else [with_checksum(compressed(it)) for it in plain]
 
 
 @pytest.fixture
@@ -37,6 +38,7 @@ def test_files_a_list_and_a_pipe_give_the_same(winnow, velo, records, tmp_path):
     assert len({report["digest"] for report in reports}) == 1
 
 
+@pytest.mark.lhcb
 def test_compression_changes_nothing(winnow, sample, tmp_path):
     plain, compressed = (
         winnow.report(tmp_path, "run", "--sequence", "velo", *sample(name))

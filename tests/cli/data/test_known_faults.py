@@ -203,6 +203,7 @@ def test_several_time_alignment_windows_in_one_batch(trigger, events):
     assert report["lines"]["Hlt1TAEPassthrough"]["events"] == 6
 
 
+@pytest.mark.lhcb
 def test_misaligned_records_and_bytes_above_127(trigger, samples):
     """Compressed records start anywhere, and their checksums take bytes as signed. UBSan sees a misaligned read."""
     records = split_records((samples / "minbias-2018-compressed" / "events.mdf").read_bytes())[1:4]

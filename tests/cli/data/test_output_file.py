@@ -75,9 +75,11 @@ def test_names_come_only_from_a_sound_table_with_the_right_key(winnow, flagged):
     assert "is not JSON" in winnow.problem("inspect", output, "--decisions", status=1)
 
 
-def test_the_output_of_the_trigger_has_the_decisions_of_its_dump(winnow, sample, tmp_path):
+def test_the_output_of_the_trigger_has_the_decisions_of_its_dump(winnow, signal_file, tmp_path):
     output = tmp_path / "out.mdf"
-    winnow("run", "--sequence", "hlt1_2020", *sample("minbias-2021"), "--output-file", output, "--dump", tmp_path)
+    winnow(
+        "run", "--sequence", "hlt1_2020", "--mdf", signal_file, "-n", 10, "--output-file", output, "--dump", tmp_path
+    )
     dumped = {}
     for row in csv.DictReader((tmp_path / "decisions.csv").read_text().splitlines()):
         dumped.setdefault(int(row["event"]), []).append(row["line"])
@@ -91,6 +93,7 @@ def test_an_output_that_cannot_be_written_is_an_error(winnow, sample, tmp_path):
     assert f"cannot create {output}" in line
 
 
+@pytest.mark.lhcb
 def test_inspect_reads_allens_decisions_as_ids(winnow, samples):
     folder = samples / "trigger-output"
     found = decisions(winnow, folder / "events.mdf")
@@ -104,6 +107,7 @@ def test_inspect_says_when_a_file_has_no_decisions(winnow, samples):
     assert "no HltDecReports" in winnow.problem("inspect", path, "--decisions", status=1)
 
 
+@pytest.mark.lhcb
 def test_inspect_lists_records_runs_and_banks(winnow, samples):
     data = b"".join(
         (samples / name / "events.mdf").read_bytes() for name in ("minbias-2018-compressed", "minbias-extra")
@@ -129,6 +133,7 @@ def reports(winnow, path, *options):
     return found
 
 
+@pytest.mark.lhcb
 def test_inspect_reads_all_of_allens_output(winnow, samples):
     folder = samples / "trigger-output"
     event = reports(winnow, folder / "events.mdf", "--line-names", folder / "line_names.txt")[6005]
@@ -180,6 +185,7 @@ def test_selection_reports_hold_the_dumped_tracks_each_once(winnow, tmp_path, pr
 
 
 @pytest.mark.parametrize("system_bits", [False, True])
+@pytest.mark.lhcb
 def test_the_luminosity_summary_agrees_with_allens(winnow, samples, tmp_path, system_bits):
     theirs, ours = samples / "trigger-output" / "events.mdf", tmp_path / "out.mdf"
     per_word = ["--set", "decode_scifi.merge_clusters=false"]
@@ -281,6 +287,7 @@ def test_a_genuine_test_bank_is_kept_and_not_taken_for_ours(build, signal_file, 
     assert all(name in listed for name in ("TestDet", "true decay trees", "geometry record"))
 
 
+@pytest.mark.lhcb
 def test_a_run_on_its_own_output_gives_the_same_file(winnow, trigger, events, samples, tmp_path):
     first, second = tmp_path / "first.mdf", tmp_path / "second.mdf"
     trigger(events, "--set", "Hlt1Passthrough.prescale=1", "--output-file", first, "--compress", "zlib")

@@ -61,6 +61,7 @@ def assert_same_hits(folder, expected):
 
 
 @pytest.mark.parametrize("version", [6, 7, 8])
+@pytest.mark.lhcb
 def test_the_reencoded_events(winnow, samples, independent_hits, tmp_path, version):
     path = samples / "minbias-2023-reencoded" / f"velo4_ut4_scifi{version}.mdf"
     geometry = (samples / "minbias-2023" if version == 6 else path.parent) / "geometry"
@@ -78,6 +79,7 @@ def simulated(build, tmp_path_factory):
     return folder
 
 
+@pytest.mark.lhcb
 def test_simulated_run3_banks_read_back(winnow, simulated, independent_hits, tmp_path):
     versions = {(type_of(bank), bank[5]) for bank in split_banks(split_records((simulated / "run3").read_bytes())[0])}
     assert versions >= {(VELO_SUPERPIXELS, 4), (VELO_RETINA, 4), (UT, 4), (SCIFI, 8), (MUON, 3), (16, 7), (84, 4)}
@@ -85,6 +87,7 @@ def test_simulated_run3_banks_read_back(winnow, simulated, independent_hits, tmp
     assert_same_hits(tmp_path, independent_hits(simulated / "run3", simulated / "geometry"))
 
 
+@pytest.mark.lhcb
 def test_simulated_scifi_links_rise_whatever_the_cabling(build, samples, tmp_path):
     folder = samples / "minbias-2023-reencoded" / "geometry"
     geometry = shutil.copytree(folder, tmp_path / "geometry", copy_function=shutil.copyfile)
@@ -113,6 +116,7 @@ def test_both_readouts_give_the_same_velo_and_find_the_same_particles(winnow, si
     assert new["incomplete_by_cause"] == {}
 
 
+@pytest.mark.lhcb
 def test_backward_ut_sectors_and_a_folders_own_cabling(winnow, samples, independent_hits, tmp_path):
     geometry = shutil.copytree(
         samples / "minbias-2023" / "geometry", tmp_path / "geometry", copy_function=shutil.copyfile
@@ -169,6 +173,7 @@ def test_error_banks_and_absent_boards_are_counted_and_not_flagged(trigger, even
     assert "ut_hits" not in {row[0] for row in rows_by_event(tmp_path / "no_ut")[6002]}
 
 
+@pytest.mark.lhcb
 def test_what_does_not_fit_is_named(trigger, winnow, events, samples):
     newer = join_banks(
         bank[:5] + b"\x09" + bank[6:] if type_of(bank) == UT else bank for bank in split_banks(events[0])
@@ -190,6 +195,7 @@ def test_what_does_not_fit_is_named(trigger, winnow, events, samples):
     assert "the geometry does not fit" in winnow.problem("check", *other_year, status=1)
 
 
+@pytest.mark.lhcb
 def test_a_geometry_with_other_cabling_is_noticed(trigger, events, samples, tmp_path):
     geometry = shutil.copytree(
         samples / "minbias-2023" / "geometry", tmp_path / "geometry", copy_function=shutil.copyfile
@@ -201,6 +207,7 @@ def test_a_geometry_with_other_cabling_is_noticed(trigger, events, samples, tmp_
     assert "does not seem to fit" in trigger(events * 2, geometry=geometry)["warnings"][0]
 
 
+@pytest.mark.lhcb
 def test_an_ecal_with_other_cabling_is_noticed(trigger, winnow, events, samples, tmp_path):
     geometry = shutil.copytree(samples / "minbias-2023" / "geometry", tmp_path / "mixed", copy_function=shutil.copyfile)
     winnow("geometry", "--output", tmp_path / "own")

@@ -131,9 +131,16 @@ def test_a_report_is_compared(winnow, release):
     assert "hlt1_pp" in winnow("compare", release / "report.json", release / "report.json").stdout
 
 
+def stored_part(found, stored):
+    """Without the fields that a later release derives from the stored ones."""
+    if isinstance(stored, dict):
+        return {name: stored_part(found[name], value) for name, value in stored.items()}
+    return [stored_part(*pair) for pair in zip(found, stored, strict=True)] if isinstance(stored, list) else found
+
+
 def test_saved_objects_keep_their_values_and_replay(package, release):
     expected = json.loads(gzip.decompress((release / "saved.json.gz").read_bytes()))
-    assert package.read_objects(release / "saved.wo").tolist() == expected
+    assert stored_part(package.read_objects(release / "saved.wo").tolist(), expected) == expected
     with warnings.catch_warnings(action="error"):
         replayed = package.replay(release / "saved.wo", control=True)
     assert replayed.decisions.tolist() == [event["decisions"] for event in expected]

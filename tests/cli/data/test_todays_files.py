@@ -81,6 +81,7 @@ def test_a_flipped_folder_has_the_reversed_field(winnow, geometry, tmp_path):
     assert np.fromfile(tmp_path / "up" / "ut_tables.bin", "<f4", offset=540)[1875] == pytest.approx(-2.085, abs=0.002)
 
 
+@pytest.mark.lhcb
 def test_a_field_map_has_the_unit_and_the_sign_that_its_values_show(build, samples, tmp_path):
     grid = samples / "field" / "field_down_fit.bin"
     tesla = np.fromfile(grid, "<i2", offset=48).reshape(146, 61, 81, 3) * 1e-4
@@ -139,6 +140,7 @@ def test_a_field_map_without_sense_is_refused(winnow, tmp_path, content, cause):
     assert "magfield.bin: " in line and cause in line
 
 
+@pytest.mark.lhcb
 def test_muon_tables_with_one_size_for_each_region(hits, geometry):
     old = (geometry / "muon_tables.bin").read_bytes()
     new, place = old[:4], 4
@@ -219,6 +221,7 @@ def test_a_ut_sector_on_two_lanes_is_simulated_once(simulated_ut_hits, geometry)
     np.testing.assert_array_equal(twice, once)
 
 
+@pytest.mark.lhcb
 def test_scifi_geometry_of_version_3(hits, samples, geometry):
     folder = samples / "minbias-2023-reencoded"
     records = split_records((folder / "velo4_ut4_scifi8.mdf").read_bytes())[:1]
@@ -231,6 +234,7 @@ def test_scifi_geometry_of_version_3(hits, samples, geometry):
     np.testing.assert_allclose(abs(shifted["x0"] - plain["x0"]), shifts[cells], atol=0.003)
 
 
+@pytest.mark.lhcb
 def test_a_ut_error_keeps_its_hits_and_an_overflow_costs_only_its_bank(trigger, samples):
     record = split_records((samples / "minbias-2023-reencoded" / "velo4_ut4_scifi6.mdf").read_bytes())[0]
     banks = split_banks(record)

@@ -1,9 +1,11 @@
 """winnow.compress and winnow.decompress."""
 
+import contextlib
 import hashlib
 import struct
 import zlib
 
+import awkward as ak
 import numpy as np
 import pytest
 
@@ -101,7 +103,65 @@ def test_wrong_arguments_are_refused(package):
     for bound in (-1, np.nan, np.inf):
         with pytest.raises(ValueError, match="finite and not negative"):
             package.compress(values, bound)
-    with pytest.raises(TypeError, match="float32"):
-        package.compress(values.astype(float), 1)
-    with pytest.raises(ValueError, match="one to three"):
-        package.compress(values.reshape(1, 1, 2, 2), 1)
+    with pytest.raises(TypeError, match="not complex64"):
+        package.compress(values.astype(np.complex64), 1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "bound"), [*BOUNDS, ("abs_error", 5e-324), ("abs_error", 1e308), ("rel_error", 1e-17)]
+)
+def test_the_bound_holds_for_doubles(package, kind, bound):
+    random = np.random.default_rng(7)
+    bits = random.integers(0, 2**64, 30_000, dtype=np.uint64)
+    bits[:8] = [0, 1 << 63, 1, 0x7FF << 52, 0xFFF << 52, 2**64 - 1, (0x7FF << 52) - 1, 2**52 - 1]
+    values = np.append(bits.view(float), random.normal(0, 1, 30_000) * 10.0 ** random.integers(-3, 18, 30_000))
+    decoded = package.decompress(package.compress(values, **{kind: bound}))
+    differs = values.view(np.uint64) != decoded.view(np.uint64)
+    before, after = values[differs], decoded[differs]
+    assert decoded.dtype == np.float64 and np.isfinite(before).all() and (bound > 0 or len(before) == 0)
+    with np.errstate(over="ignore"):
+        assert (abs(after - before) <= (bound * abs(before) if kind == "rel_error" else bound)).all()
+
+
+@pytest.mark.parametrize("bound", [{"abs_error": 0.05}, {"rel_error": 0.01}])
+def test_doubles_take_about_as_little_room_as_floats(package, bound):
+    values = smooth((60, 60, 60))
+    assert len(package.compress(values.astype(float), **bound)) < 1.4 * len(package.compress(values, **bound))
+
+
+@pytest.mark.parametrize("shape", [(), (4, 3, 5, 6), (2, 1, 3, 2, 5), (3, 0, 2, 2)])
+@pytest.mark.parametrize("dtype", ["f4", ">f8", "i1", "u8", "?"])
+def test_any_number_of_axes_and_any_type_come_back(package, backend, shape, dtype):
+    values = np.asarray(np.random.default_rng(8).integers(-100, 100, shape)).astype(dtype)
+    data = package.compress(values, 0.5, backend=backend)
+    decoded = package.decompress(data, backend=backend)
+    assert (decoded.shape, decoded.dtype.name, data) == (shape, values.dtype.name, package.compress(values, 0.5))
+    assert (decoded == values).all()
+
+
+def test_a_jagged_array_keeps_all_but_its_floats_exactly(package):
+    random = np.random.default_rng(9)
+    counts = random.poisson(3, 2000)
+    pt = ak.unflatten(random.exponential(20, counts.sum()), counts)
+    jets = ak.zip(
+        {"pt": pt, "eta": ak.mask(ak.values_astype(pt / 9, "f4"), pt > 3), "id": ak.local_index(pt)}, with_name="Jet"
+    )
+    events = ak.zip({"jets": jets.mask[counts != 4], "name": ["a", "bc"] * 1000}, depth_limit=1)[::-1]
+    decoded = package.decompress(package.compress(events, 0.01))
+    assert decoded.type == events.type
+    assert decoded.name.tolist() == events.name.tolist() and decoded.jets.id.tolist() == events.jets.id.tolist()
+    assert ak.is_none(decoded.jets.eta, axis=1).tolist() == ak.is_none(events.jets.eta, axis=1).tolist()
+    assert all(0 < ak.max(abs(decoded.jets[name] - events.jets[name])) <= 0.01 for name in ("pt", "eta"))
+    assert len(package.compress(pt, 0.01)) < pt.nbytes / 4
+    assert package.decompress(package.compress(np.ma.array([1.5, 2], mask=[0, 1]))).tolist() == [1.5, None]
+
+
+def test_damage_to_a_jagged_array_is_refused(package):
+    data = package.compress(ak.Array([[1.5, 2], [], [3]]), 0.01)
+    for place in range(len(data) - 4):
+        flipped = data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+        for damaged in (flipped, data[:place]):
+            with pytest.raises(ValueError, match="cannot decompress"):
+                package.decompress(damaged)
+        with contextlib.suppress(ValueError):
+            assert len(package.decompress(flipped[:-4] + struct.pack("<I", zlib.crc32(flipped[:-4])))) <= 3

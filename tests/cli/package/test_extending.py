@@ -19,7 +19,7 @@ def copy_source(to):
     for path in ROOT.iterdir():
         if path.is_dir() and path.name != "build" and not path.name.startswith("."):
             shutil.copytree(path, to / path.name)
-    for name in ("CHANGELOG.md", "CMakeLists.txt", "CMakePresets.json", "LICENSE", "README.md"):
+    for name in ("CHANGELOG.md", "CMakeLists.txt", "CMakePresets.json", "CONTRIBUTING.md", "LICENSE", "README.md"):
         shutil.copy2(ROOT / name, to)
 
 

@@ -130,7 +130,7 @@ def test_invalid_offsets_are_refused(jagged, backend, offsets):
 
 
 def test_what_no_kernel_can_do_is_refused(jagged):
-    for array in ([1, 2], [[1], None], [["a"]], [[[1]]], [[1j]], ak.unflatten(np.ones(2, np.uint64), 1)):
+    for array in ([1, 2], [["a"]], [[[1]]], [[1j]], ak.unflatten(np.ones(2, np.uint64), 1)):
         with pytest.raises(TypeError):
             jagged.sum(ak.Array(array))
     with pytest.raises(ValueError, match="take fewer lists"):

@@ -8,6 +8,8 @@ import pytest
 from awkward.contents import ListArray, ListOffsetArray, NumpyArray
 from awkward.index import Index64
 
+pytestmark = pytest.mark.lhcb
+
 
 @pytest.fixture(scope="module")
 def cases(samples):

@@ -198,6 +198,7 @@ def test_the_trigger_study_finds_its_peaks(package, jpsi, tmp_path):
     assert (tmp_path / "a.png").stat().st_size > 10_000
 
 
+@pytest.mark.lhcb
 def test_the_top_pair_histograms_are_awkwards(package, samples):
     setup, own, plain = map(importlib.import_module, ("top_pairs_setup", "top_pairs", "top_pairs_awkward"))
     events = setup.load(samples / "cms-opendata" / "nanoAOD_2015_CMS_Open_Data_ttbar.root", copies=50)

@@ -113,8 +113,8 @@ def test_thresholds_writes_the_commands_file(package, cpu, tmp_path):
 @pytest.mark.parametrize(
     ("call", "keywords", "cause"),
     [
-        ("process", {"compress": "zstd"}, "needs --output-file"),
-        ("process", {"tables": ["velo_hits"]}, "needs --dump"),
+        ("process", {"compress": "zstd"}, "`compress` needs `output_file`"),
+        ("process", {"tables": ["velo_hits"]}, "needs `dump` or"),
         ("process", {"html": "a.html"}, "only check"),
         ("process", {"pool_megabytes": 2**70}, "pool_megabytes must be a whole number from 1"),
         ("process", {"device": [0, 0]}, "device must be different numbers"),

@@ -45,6 +45,7 @@ def test_simulated_events_have_the_serial_topological_clusters(simulated):
     assert f"{SIMULATED_EVENTS} events compared" in compare_with_serial("cpu", simulated)
 
 
+@pytest.mark.lhcb
 def test_3x3_seeds_are_as_many_as_lhcbs_but_for_ties(winnow, sample, tmp_path):
     winnow("run", "--sequence", "calo_3x3", *sample("minbias-2023"), "--dump", tmp_path)
     clusters = list(csv.DictReader((tmp_path / "calo_clusters.csv").read_text().splitlines()))

@@ -17,6 +17,7 @@ PRODUCTS = {"velo": ("velo_", "pv_", "malformed_"), "tracking": ""}
     ("sequence", "name"),
     [("velo", name) for name in [*FULL_SAMPLES, "velo-minbias"]] + [("tracking", name) for name in FULL_SAMPLES],
 )
+@pytest.mark.lhcb
 def test_the_report_agrees_with_the_scorer(winnow, samples, sample, tmp_path, sequence, name):
     physics = winnow.report(tmp_path, "check", "--sequence", sequence, *sample(name), "--dump", tmp_path)["physics"]
     scorer, scores = samples.parent / "tools" / "score.py", tmp_path / "scores.json"
@@ -33,6 +34,7 @@ def test_the_report_agrees_with_the_scorer(winnow, samples, sample, tmp_path, se
 
 
 @pytest.mark.parametrize("name", ["minbias-2023", "minbias-2021"])
+@pytest.mark.lhcb
 def test_the_denominators_are_allens(winnow, sample, tmp_path, name):
     tables = winnow.report(tmp_path, "check", "--sequence", "tracking", *sample(name))["physics"]["tables"]
     for table, row, particles in [
@@ -57,13 +59,15 @@ def test_threads_and_batches_change_no_figure(winnow, sample, tmp_path):
 
 
 @pytest.mark.parametrize(("name", "has_vertices"), [("minbias-2023", True), ("velo-minbias", False)])
+@pytest.mark.lhcb
 def test_only_what_can_be_judged_is_printed(winnow, sample, name, has_vertices):
-    text = winnow("check", "--sequence", "velo", *sample(name), "-n", 3).stdout
+    text = winnow("check", "--sequence", "velo", *sample(name), "-n", 3, "--details").stdout
     assert "01_velo" in text
     assert "long tracks" not in text
     assert ("primary vertices" in text) == has_vertices
 
 
+@pytest.mark.lhcb
 def test_absent_or_cut_truth_is_an_error(winnow, samples, sample):
     check = ["check", "--sequence", "velo"]
     assert "no truth" in winnow.problem(*check, *sample("minbias-2018-compressed"), status=1)

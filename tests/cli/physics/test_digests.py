@@ -7,7 +7,7 @@ from mdf_files import split_records
 
 # Between them: both kinds of Velo bank, an event that fails the event cut, and lines that fire.
 CASES = [
-    ("velo", "velo-bsphiphi"),
+    ("velo", "minbias-2021"),
     ("hlt1_pp", "minbias-2023"),
     ("hlt1_2020", "minbias-2021"),
     ("calo_topological", "minbias-2023"),
@@ -51,6 +51,17 @@ def test_the_emulated_gpu_agrees(outcome, cpu, build, warp, team_size, seed):
     settings = {"WARP": warp, "TEAM_SIZE": team_size, "SEED": seed}
     env = {f"WINNOW_EMULATED_{name}": str(value) for name, value in settings.items()}
     assert outcome(build("emulated"), **env) == outcome(cpu)
+
+
+@pytest.mark.lhcb
+@pytest.mark.parametrize("preset", ["one-lane", "sanitize", "emulated"])
+@pytest.mark.parametrize(
+    ("sequence", "name"), [("velo", "velo-bsphiphi"), ("hlt1_pp", "minbias-2023"), ("hlt1_2020", "minbias-2021")]
+)
+def test_the_back_ends_agree_on_lhcbs_events(cpu, build, sample, tmp_path, preset, sequence, name):
+    command = ["run", "--sequence", sequence, *sample(name), "-n", EVENTS]
+    own, other = (program.report(tmp_path, *command) for program in (cpu, build(preset)))
+    assert (other["stage_digests"], other["lines"]) == (own["stage_digests"], own["lines"])
 
 
 def test_a_small_pool_splits_a_gpu_batch_and_changes_nothing(outcome, cpu, build):

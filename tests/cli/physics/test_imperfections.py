@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from mdf_files import MUON, SCIFI, UT, VELO_RETINA, VELO_SUPERPIXELS
+from mdf_files import MUON, SCIFI, UT, VELO_RETINA, VELO_SUPERPIXELS, split_banks, split_records, type_of
 
 TRACKERS = ("velo", "ut", "scifi")
 STRAIGHT_MUONS = "--process gun --gun p=7000000,count=100 -n 12 --magnet-off"
@@ -42,8 +42,8 @@ def geometry(build, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def simulate(build, lhcb, tmp_path_factory):
-    """Gives a sample's file, the banks of each event, and a function for each detector's hits as (event, ID)."""
+def simulate(build, tmp_path_factory):
+    """Gives a sample's file, and a function for each detector's hits as (event, ID)."""
 
     @functools.cache
     def sample(options):
@@ -58,15 +58,24 @@ def simulate(build, lhcb, tmp_path_factory):
             tables = {name: (folder / f"{name}_hits.csv").read_text().splitlines()[1:] for name in (*TRACKERS, "muon")}
             return {name: {(int(row[1]), int(row[2])) for row in csv.reader(rows)} for name, rows in tables.items()}
 
-        return SimpleNamespace(path=path, events=[record.banks for record in lhcb.read_records(path)], hits=hits)
+        return SimpleNamespace(path=path, hits=hits)
 
     return sample
+
+
+def events_of(lhcb, sample):
+    return [record.banks for record in lhcb.read_records(sample.path)]
+
+
+def bank_types_in(sample):
+    """Of its first event."""
+    return Counter(map(type_of, split_banks(split_records(sample.path.read_bytes())[0])))
 
 
 def residuals(lhcb, sample, folder):
     """For each tracker, rows of the true x and of the hit less the signal's straight path."""
     geometry, rows = lhcb.Geometry(folder), {name: [] for name in TRACKERS}
-    for banks in sample.events:
+    for banks in events_of(lhcb, sample):
         decoded = {
             "velo": lhcb.velo.decode_retina(banks, geometry.velo),
             "ut": lhcb.ut.decode(banks, geometry.ut),
@@ -89,6 +98,7 @@ def width(values):
     return np.percentile(np.abs(values), 68)
 
 
+@pytest.mark.lhcb
 def test_hits_lie_on_the_true_paths_however_the_parts_have_moved(lhcb, simulate, geometry):
     def shaken(kinds, shift, z, turn):
         amounts = f"x=~{shift},y=~{shift},z=~{z},rx=~{turn},ry=~{turn},rz=~{turn}"
@@ -110,6 +120,7 @@ def test_hits_lie_on_the_true_paths_however_the_parts_have_moved(lhcb, simulate,
         assert len(moved[name]) == pytest.approx(len(perfect[name]), rel=0.1 if name == "velo" else 0.015), name
 
 
+@pytest.mark.lhcb
 def test_hits_lie_on_the_true_paths_in_shifted_scifi_cells(lhcb, simulate, geometry, tmp_path):
     nominal = geometry("")[0]
     folder = shutil.copytree(nominal, tmp_path / "geometry")
@@ -122,6 +133,7 @@ def test_hits_lie_on_the_true_paths_in_shifted_scifi_cells(lhcb, simulate, geome
     assert width(residuals(lhcb, sample, nominal)["scifi"][:, 1]) > 0.25
 
 
+@pytest.mark.lhcb
 def test_the_conditions_do_not_know_of_a_move(lhcb, simulate, geometry):
     sample = simulate(f"{STRAIGHT_MUONS} --move velo_half:1:x=0.12 --move scifi_half:0:x=-2")
     found = residuals(lhcb, sample, geometry("")[0])
@@ -151,6 +163,7 @@ def scifi_sipm(lhcbid):
 
 
 @pytest.mark.parametrize("readout", ["simulation", "run3"])
+@pytest.mark.lhcb
 def test_dead_parts_lose_their_hits_their_banks_and_their_truth(lhcb, simulate, readout):
     dead = "velo_module:23,46-49 velo_sensor:100 velo_link:331 ut_layer:1 ut_board:0 scifi_module:0 scifi_link:515"
     perfect = simulate(f"{BUSY} --readout {readout}")
@@ -167,12 +180,12 @@ def test_dead_parts_lose_their_hits_their_banks_and_their_truth(lhcb, simulate, 
     assert lost["scifi"] == {hit for hit in perfect.hits()["scifi"] if scifi_sipm(hit[1]) in (*range(16), 515)}
     assert 0.2 < len(lost["ut"]) / len(perfect.hits()["ut"]) < 0.3
 
-    missing = Counter(bank.type for bank in perfect.events[0]) - Counter(bank.type for bank in sample.events[0])
+    missing = bank_types_in(perfect) - bank_types_in(sample)
     assert missing[VELO_RETINA] == missing[VELO_SUPERPIXELS] == (10 if readout == "run3" else 21)
     assert (missing[SCIFI], missing[MUON]) == (1, 0)
     assert 35 < missing[UT] < 55
 
-    for number, banks in enumerate(sample.events, 1):
+    for number, banks in enumerate(events_of(lhcb, sample), 1):
         for particle in lhcb.truth.particles(banks):
             assert all((number, hit) in sample.hits()[name] for name in TRACKERS for hit in getattr(particle, name))
             assert particle.has_velo == (len({hit >> 20 & 63 for hit in particle.velo}) >= 3)
@@ -194,10 +207,11 @@ def test_a_share_of_any_kind_can_die(simulate, part, detector, kind, loses_banks
     perfect, sample = simulate(f"{BUSY} --readout run3"), simulate(f"{BUSY} --readout run3 --dead {part}:15%")
     assert perfect.hits()[detector] - sample.hits()[detector]
     assert all(sample.hits()[other] == hits for other, hits in perfect.hits().items() if other != detector)
-    before, after = (sum(bank.type == kind for bank in it.events[0]) for it in (perfect, sample))
+    before, after = (bank_types_in(it)[kind] for it in (perfect, sample))
     assert (after < before) == loses_banks
 
 
+@pytest.mark.lhcb
 def test_hot_channels_fire_at_their_rate_and_belong_to_no_particle(lhcb, simulate, geometry):
     hot = "--hot velo_pixel:0.0001% --hot scifi_cell:0.02%:rate=0.5 --hot ut_strip:5,700 --hot muon_channel:0.1%"
     sample, done = simulate(f"--pile-up 0 -n 20 {hot}"), geometry(hot)[1]["hot"]
@@ -207,12 +221,13 @@ def test_hot_channels_fire_at_their_rate_and_belong_to_no_particle(lhcb, simulat
     assert np.mean([fired["scifi"][int(cell)] for cell in done["scifi_cell"]]) == pytest.approx(10, abs=1)
     assert list(fired["ut"].values()).count(20) == 2
     assert list(fired["muon"].values()).count(20) >= len(done["muon_channel"]) / 2 > 5
-    assert not any(lhcb.truth.particles(banks) for banks in sample.events)
+    assert not any(lhcb.truth.particles(banks) for banks in events_of(lhcb, sample))
 
 
+@pytest.mark.lhcb
 def test_the_beam_moves_and_tilts(lhcb, simulate, geometry):
     beam = "--beam x=1.1,y=-0.3,tx=0.002,ty=-0.001"
-    events = simulate(f"--process gun -n 150 {beam}").events
+    events = events_of(lhcb, simulate(f"--process gun -n 150 {beam}"))
     vertices = np.concatenate([lhcb.truth.vertices(banks) for banks in events])
     for axis, offset, slope in [("x", 1.1, 0.002), ("y", -0.3, -0.001)]:
         fitted_slope, fitted_offset = np.polyfit(vertices["z"], vertices[axis], 1)
@@ -222,15 +237,19 @@ def test_the_beam_moves_and_tilts(lhcb, simulate, geometry):
 
 
 @pytest.mark.parametrize("readout", ["simulation", "run3"])
+@pytest.mark.lhcb
 def test_odin_says_when_the_velo_is_open(lhcb, simulate, readout):
     for option, event_type in [("", 2), ("--open-velo 27", 3)]:
-        (banks,) = simulate(f"--process gun -n 1 --readout {readout} {option}").events
+        (banks,) = events_of(lhcb, simulate(f"--process gun -n 1 --readout {readout} {option}"))
         assert lhcb.odin(banks)["event_type"] == event_type
 
 
+@pytest.mark.lhcb
 def test_an_open_velo_sees_particles_only_far_from_the_beam(lhcb, simulate, geometry):
     sample, folder = simulate(f"{STRAIGHT_MUONS} --open-velo 27"), geometry("--open-velo 27")[0]
-    hits = np.concatenate([lhcb.velo.decode_retina(banks, lhcb.Geometry(folder).velo) for banks in sample.events])
+    hits = np.concatenate(
+        [lhcb.velo.decode_retina(banks, lhcb.Geometry(folder).velo) for banks in events_of(lhcb, sample)]
+    )
     # The inner edges run at 45°, and are 5.1 mm from the beam when closed.
     assert min(np.hypot(hits["x"], hits["y"])) == pytest.approx(5.1 + 27 / np.sqrt(2), abs=0.5)
     assert len(hits) > 1000

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.lhcb
+
 # As (lowest, highest).
 TRACKING = {
     "long_efficiency": (0.87, 1),

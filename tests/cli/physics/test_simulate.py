@@ -78,6 +78,7 @@ def minimum_bias(cpu, tmp_path_factory):
     return simulate(cpu, tmp_path_factory.mktemp("minbias") / "a.mdf", "-n", 300)
 
 
+@pytest.mark.lhcb
 def test_conversions_and_hard_particles_are_as_common_as_lhcbs(minimum_bias, samples, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.syspath_prepend(samples.parent / "tools")
@@ -102,6 +103,7 @@ def test_minimum_bias_resembles_lhcbs(cpu, minimum_bias):
         assert size < (8 if "points" in difference else 30 if "99%" in name or "strange" in name else 22), name
 
 
+@pytest.mark.lhcb
 def test_the_survey_of_real_events_gives_their_known_figures(winnow, sample):
     table = winnow("survey", *sample("minbias-2023")).stdout
     for row in ["muon hits | 252 ", "ADC > 10 | 720 ", "long particles | 63.4 ", "SciFi hits from noise | 11.2%"]:
@@ -126,6 +128,7 @@ def test_the_written_geometry_is_the_built_in_one(winnow, tmp_path):
     assert both == (up_alone + down_alone) % 2**64
 
 
+@pytest.mark.lhcb
 def test_another_geometry_is_refused(winnow, samples, tmp_path):
     real, geometry = samples / "minbias-2023" / "events.mdf", samples / "minbias-2023" / "geometry"
     assert "give -g DIR" in winnow.problem("--mdf", real, status=2)
@@ -155,6 +158,7 @@ def test_a_folder_may_have_another_alignment_but_the_built_in_detector_may_not(c
     assert "give the same -g" in cpu.problem("--mdf", moved, status=2)
 
 
+@pytest.mark.lhcb
 def test_an_independent_reader_finds_the_same_hits_and_scores(cpu, samples, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.syspath_prepend(samples.parent / "tools")
@@ -238,7 +242,7 @@ def test_collisions_come_from_a_hepmc_file(winnow, tmp_path):
 
     command = ["simulate", "--output-file", events, "--hepmc", source]
     assert "after 60 collisions, the file has run out" in winnow.problem(*command, "-n", 30, status=1)
-    for text, cause in [("", "not a HepMC3 text file"), (hepmc_text(3)[:300], "damaged")]:
+    for text, cause in [("", "not a text file of HepMC3"), (hepmc_text(3)[:300], "damaged")]:
         source.write_text(text)
         assert cause in winnow.problem(*command, status=1)
     assert "would be overwritten" in winnow.problem("simulate", "--output-file", source, "--hepmc", source, status=2)

@@ -1,5 +1,6 @@
 """Tracking on a detector with dead parts, or one that is not quite aligned."""
 
+import functools
 import struct
 
 import pytest
@@ -28,9 +29,10 @@ def cpu(build):
 
 @pytest.fixture(scope="module")
 def simulate(cpu, tmp_path_factory):
-    def records(*options):
+    @functools.cache
+    def records(*options, events=16):
         path = tmp_path_factory.mktemp("tolerance") / "events.mdf"
-        cpu("simulate", "--process", "b2jpsik", "-n", 16, "--output-file", path, *options)
+        cpu("simulate", "--process", "b2jpsik", "-n", events, "--output-file", path, *options)
         return split_records(path.read_bytes())
 
     return records
@@ -74,8 +76,10 @@ def with_empty_banks(records, kinds, boards):
 
 
 @pytest.mark.parametrize("modules", [DEAD_MODULES, range(34, 48, 2), range(41, 48), range(26, 52, 4)], ids=str)
-def test_dead_velo_modules_cost_few_tracks(simulate, perfect, check, modules):
-    dead = simulate("--dead", "velo_module:" + ",".join(map(str, modules)))
+def test_dead_velo_modules_cost_few_tracks(simulate, check, modules):
+    # The worst case costs 0.8 points, and so many events measure that to 0.1.
+    options = [[], ["--dead", "velo_module:" + ",".join(map(str, modules))]]
+    perfect, dead = (simulate(*it, events=150) for it in options)
     before, after = (check(records, "--sequence", "velo") for records in (perfect, dead))
     assert figure(after, "velo_efficiency_long") > figure(before, "velo_efficiency_long") - 0.01
 

@@ -49,7 +49,7 @@ def test_the_menus_recipe_is_followed(package, events, tmp_path, monkeypatch):
     recipe = tmp_path / "recipe.toml"
     recipe.write_text("""minimum_bias = { training = [1, 1], tuning = [1, 1] }
 networks = { two_track = "b.*" }
-budgets_khz = { Hlt1DownstreamKsToPiPi = 300 }
+budgets_khz = { Hlt1DownstreamKsToPiPi = 600 }
 signals = { b = ["B0 -> K+ pi-", 40, 1, 1] }""")
     monkeypatch.setattr(sys, "argv", ["tune_menu.py", str(tmp_path), "--recipe", str(recipe)])
     with warnings.catch_warnings(action="ignore"):
@@ -57,9 +57,9 @@ signals = { b = ["B0 -> K+ pi-", 40, 1, 1] }""")
     written = {path.name for path in (tmp_path / "parameters").iterdir()}
     assert written == {"network_two_track.json", "hlt1_pp_thresholds.json", "hlt1_pp_no_ut_thresholds.json"}
     assert (
-        150
+        300
         < package.process(events[0], parameters=tmp_path / "parameters")["lines"]["Hlt1DownstreamKsToPiPi"]["rate_khz"]
-        < 450
+        < 900
     )
 
 
@@ -146,7 +146,7 @@ def test_a_budget_moves_the_matched_lines_together_and_no_others(package, events
 
 def test_a_line_that_takes_most_of_the_rate_is_named(cpu, events):
     loose = ["--set", "Hlt1TrackMVA.min_curve_pt=0", "--set", "Hlt1TrackMVA.min_curve_chi2_ip=0.1"]
-    process = cpu("check", "--mdf", events[0], "-n", 100, *loose)
+    process = cpu("check", "--mdf", events[0], "--details", *loose)
     assert re.search(r"Hlt1TrackMVA alone takes \d+% of the rate", process.stderr)
     assert "Exclusive rates" in process.stdout and "Largest overlaps" in process.stdout
     assert "alone takes" not in cpu("check", "--mdf", events[1], *loose).stderr

@@ -15,6 +15,7 @@ def field(samples):
     return samples / "field" / "field_down_fit.bin"
 
 
+@pytest.mark.lhcb
 def test_the_shipped_model_is_what_tune_makes(build, field, tmp_path):
     build("cpu")("tune", "--field", field, "--output", tmp_path, "--events", 0)
     # Maths libraries differ in their last bits, and the toy tracks use them.
@@ -22,12 +23,14 @@ def test_the_shipped_model_is_what_tune_makes(build, field, tmp_path):
     assert json.loads((tmp_path / "magnet.json").read_text()) == shipped
 
 
+@pytest.mark.lhcb
 def test_the_built_in_dipole_bends_as_the_official_map_does(build, samples):
     text = gzip.decompress((samples / "field" / "official_map_transports.csv.gz").read_bytes())
     program = build("cpu").path.parents[1] / "tests" / "input" / "input_tests"
     subprocess.run([program, "[official]"], input=text.split(b"\n", 1)[1].replace(b",", b" "), check=True)
 
 
+@pytest.mark.lhcb
 def test_a_new_model_changes_the_long_tracks_and_still_finds_them(winnow, field, sample, tmp_path):
     winnow("tune", "--field", field, "--output", tmp_path, "--tracks", 2000, "--events", 3, "--seed", 2)
     check = ["check", "--sequence", "tracking", *sample("minbias-2023")]
@@ -46,6 +49,7 @@ def test_a_new_model_changes_the_long_tracks_and_still_finds_them(winnow, field,
         (lambda grid: grid[:48] + bytes(len(grid) - 48), "kick along the beam is 0 MeV"),
     ],
 )
+@pytest.mark.lhcb
 def test_a_bad_field_is_refused(winnow, field, tmp_path, spoil, cause):
     (tmp_path / "field.bin").write_bytes(spoil(field.read_bytes()))
     assert cause in winnow.problem("tune", "--field", tmp_path / "field.bin", "--output", tmp_path, status=1)

@@ -15,7 +15,7 @@ def test_a_decay_gets_its_line(build, package, tmp_path, monkeypatch):
     line, study = example("tutorial.md", "standard_candidates"), example("tutorial.md", "winnow.thresholds")
     assert len((line + study).splitlines()) <= 20
     cpu(
-        *shlex.split(example("tutorial.md", "-n 45000"))[1:-4],
+        *shlex.split(example("tutorial.md", "-n 30000"))[1:-4],
         "-n",
         FEWEST_EVENTS,
         "--pile-up",
