@@ -119,6 +119,8 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_configure(config):
+    # pytest-xdist's first process would import the class of any warning that is left over, and it has no winnow.
+    config.addinivalue_line("filterwarnings", "ignore::UserWarning")
     config.addinivalue_line("markers", "threaded: also runs under ThreadSanitizer")
     config.addinivalue_line("markers", "lhcb: needs LHCb's own files, or other samples that are not winnow's")
 
