@@ -95,18 +95,7 @@ def test_each_panel_shows_the_reports_figures(build, background, signal_file, tm
     records[6] = join_banks(
         [bank for bank in split_banks(records[6]) if (type_of(bank), source_of(bank)) != (SCIFI, 0)]
     )
-    options = [
-        "--mdf",
-        "-",
-        "--events-per-slice",
-        1,
-        "--monitor",
-        0,
-        "--report",
-        tmp_path / "r.json",
-        "--dump",
-        tmp_path,
-    ]
+    options = ["--mdf", "-", "--events-per-slice", 1, "--monitor", 0, "--report", tmp_path / "r.json"]
     run = background(build("cpu").path, *options, stdin=subprocess.PIPE, text=False)
     run.stdin.write(records[0] + b"junk" + b"".join(records[1:]) + records[0][:100])
     run.stdin.flush()
