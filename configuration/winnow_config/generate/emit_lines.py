@@ -22,7 +22,7 @@ _MAX_LINES = 64  # as in device/event_model/selections.h
 _MAX_TABLES = 12
 # Parts of about this many lines compile in a few seconds each.
 _LINES_IN_SMALL_PART = 5
-# Each part costs seconds for its headers, so those of a step with more lines than this are larger.
+# Each part is a launch, so those of a step with more lines than this are larger.
 _MANY_LINES = 100
 
 
@@ -45,7 +45,6 @@ class Part:
     def piece(self) -> Piece:
         return Piece(
             self.name,
-            f"the code of {self.lines[0]!r} and its neighbours",
             self._declaration(),
             self._definition(),
             tuple(table.producer.algorithm.header for table in self.tables),

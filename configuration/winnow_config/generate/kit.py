@@ -81,3 +81,10 @@ class Kit:
                 call([*command, *([str(source)] if text else []), "-o", str(built)], what)
                 built.replace(path)
         return path
+
+    def link(self, path: Path, target: Path) -> None:
+        """Makes one name in the cache stand for another."""
+        with tempfile.TemporaryDirectory(dir=self.cache) as folder:
+            made = Path(folder, path.name)
+            made.symlink_to(target.name)
+            made.replace(path)

@@ -13,7 +13,6 @@ _USUAL_HEADERS = ("device/event_model/selections.h", "device/kernel/algorithm.h"
 @dataclass(frozen=True)
 class Piece:
     name: str
-    purpose: str  # for the message if it does not compile
     declaration: str
     definition: str
     own_headers: tuple[str, ...]
@@ -25,8 +24,13 @@ class Piece:
         return [*_USUAL_HEADERS, *self.own_headers]
 
     @cached_property
+    def user_code(self) -> str:
+        """Stands for the texts of the user's headers that it reads."""
+        return headers_fingerprint(self.headers)
+
+    @cached_property
     def key(self) -> str:
-        return digest([headers_fingerprint(self.headers), self.declaration, self.definition])
+        return digest([self.user_code, self.declaration, self.definition])
 
 
 def piece_of(step: Step) -> Piece | None:
@@ -35,6 +39,4 @@ def piece_of(step: Step) -> Piece | None:
     if code is None:
         return None
     headers = (algorithm.header, *(table.producer.algorithm.header for _, table in step.inputs))
-    return Piece(
-        algorithm.name, f"the code of {step.name}", code.declaration, code.definition, headers, code.kernel_headers
-    )
+    return Piece(algorithm.name, code.declaration, code.definition, headers, code.kernel_headers)

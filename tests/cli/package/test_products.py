@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 PREAMBLE = """\
-from winnow_config import Candidates, Line, Sequence, events
+from winnow_config import Candidates, Line, Particles, Sequence, events
 from winnow_config import quantities as q
 from winnow_config.algorithms import ComputeImpactParameters, CountActivity, DecodeScifi, DecodeUt, FindForwardTracks
 from winnow_config.algorithms import FindPrimaryVertices, FindTwoTrackVertices, FindUpstreamTracks, RefitVeloTracks
@@ -205,14 +205,26 @@ sequence = Sequence(lines=[Line(f"L{i}", events(), cut(i)) for i in range(1000)]
 
 
 def test_a_changed_threshold_needs_no_compiler_and_a_changed_line_only_its_own_part(build, sequence_file, tmp_path):
-    def objects_after(cut):
+    def pieces_after(cut):
         line = f"Line('Mine', Candidates(tracks.long.fitted), {cut})"
         file = sequence_file(f"sequence = Sequence(lines=[*usual.lines, {line}], keep=usual.keep)")
         build("cpu")("sequences", file, env={"XDG_CACHE_HOME": str(tmp_path)})
-        return len(list(tmp_path.glob("winnow/*.o")))
+        return len(list(tmp_path.glob("winnow/*.piece")))
 
-    first = objects_after("q.pt > 3 * GeV")
-    assert objects_after("q.pt > 4 * GeV") == first
-    assert objects_after("q.p > 40 * GeV") == first + 1
+    first = pieces_after("q.pt > 3 * GeV")
+    assert pieces_after("q.pt > 4 * GeV") == first
+    assert pieces_after("q.p > 40 * GeV") == first + 1
     # A new step moves all the later ones.
-    assert objects_after("q.p > 40 * GeV).behind(GlobalEventCut(name='cut')") == first + 2
+    assert pieces_after("q.p > 40 * GeV).behind(GlobalEventCut(name='cut')") == first + 2
+
+
+def test_a_piece_that_is_in_two_cached_objects_runs(build, sequence_file, signal_file, tmp_path):
+    lists = ", ".join(f"Line('L{it}', Particles('{it}+', Candidates(tracks.long.fitted)))" for it in ("K", "p"))
+    file = sequence_file(f"sequence = Sequence(lines=[{lists}])")
+    options = ["--mdf", signal_file, "-n", 5, "--sequence", file]
+    env = {"XDG_CACHE_HOME": str(tmp_path)}
+    first = build("cpu").report(tmp_path, *options, env=env)
+    links = list(tmp_path.glob("winnow/*.piece"))
+    max(links, key=lambda link: [it.resolve() for it in links].count(link.resolve())).unlink()
+    assert build("cpu").report(tmp_path, *options, env=env)["digest"] == first["digest"]
+    assert len(list(tmp_path.glob("winnow/*.piece"))) == len(links) == 4
