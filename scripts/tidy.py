@@ -44,10 +44,11 @@ def makes_no_difference(flag: str) -> bool:
 
 def check(unit: Path, flags: list[str]) -> bool:
     # GCC finds shadowed names, and one file's may shadow another's here.
-    extra = ["-Wno-shadow", "-fno-caret-diagnostics", "-Qunused-arguments"]
+    # Clang also blames us for what libstdc++ 12 itself calls.
+    extra = ["-Wno-shadow", "-Wno-deprecated-declarations", "-fno-caret-diagnostics", "-Qunused-arguments"]
     if "hip" in flags:
         extra.append("--cuda-host-only")
-    command = ["clang-tidy-14", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit)]
+    command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit)]
     command += [f"--extra-arg={flag}" for flag in extra]
     process = subprocess.run([*command, "--", *flags], capture_output=True, check=False)
     sys.stdout.buffer.write(process.stdout + process.stderr)
