@@ -14,7 +14,8 @@ TextTable differing_settings(std::span<const ComparedRun> runs);
 /// `prices` has that of one device for each run, or is empty.
 TextTable speed_table(std::span<const ComparedRun> runs, std::span<const double> prices);
 
-/// Only the headings, if no run was a `bench`.
-TextTable algorithm_table(std::span<const ComparedRun> runs);
+/// The `rows` algorithms that take the largest share of some run's time, and then the others together. It has only the
+/// headings if no run was a `bench`.
+TextTable algorithm_table(std::span<const ComparedRun> runs, std::size_t rows);
 
 }  // namespace winnow

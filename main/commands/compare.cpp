@@ -21,6 +21,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int max_reports = 8;
+constexpr std::size_t listed_algorithms = 12;
 
 std::vector<double> parse_prices(const std::string& list, std::size_t report_count) {
   if (list.empty()) return {};
@@ -69,8 +70,8 @@ void print_runs(std::span<const ComparedRun> runs) {
 /// Each value of a setting comes once, after the numbers of the runs that have it.
 void print_settings(std::span<const ComparedRun> runs) {
   const TextTable settings = differing_settings(runs);
-  fmt::print("\n{}\n", settings.empty() ? "They differ in no setting that they record."
-                                        : "They differ in these settings, which may account for their speeds:");
+  fmt::print("\n{}\n",
+             settings.empty() ? "They differ in no setting that they record." : "They differ in these settings:");
   for (const std::vector<std::string>& row : settings) {
     print_wrapped("  ", row[0]);
     for (auto value = row.begin() + 1; value != row.end(); ++value) {
@@ -108,11 +109,13 @@ int compare_command(const Arguments& arguments) {
   std::vector<std::string> paths;
   std::string page_file;
   std::string price_list;
+  bool shows_details = false;
   Options options("winnow compare A.json B.json... [OPTION]...\n\nExits with 0 if all agree, and with 1 if not.",
                   "winnow compare here.json there.json --html both.html");
   options.operands(paths, 2, max_reports);
   options.text("prices", "A,B", price_list, "the price of one device of each report, for the cost of a farm");
   options.text("html", "F.html", page_file, "write a page with plots of the throughputs and the algorithms' times");
+  options.flag("details", shows_details, "print the time of every algorithm, and not just of the slowest");
   if (!options.parse(arguments)) return exit_status::done;
   const std::vector<double> prices = parse_prices(price_list, paths.size());
   refuse_clashes(paths, {page_file});
@@ -126,7 +129,8 @@ int compare_command(const Arguments& arguments) {
   print_runs(runs);
   print_settings(runs);
   print_table(speeds);
-  if (const TextTable algorithms = algorithm_table(runs); algorithms.size() > 1) print_table(algorithms);
+  const TextTable algorithms = algorithm_table(runs, shows_details ? SIZE_MAX : listed_algorithms);
+  if (algorithms.size() > 1) print_table(algorithms);
   return all_agree ? exit_status::done : exit_status::failed;
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "integration/trigger/configuration.h"
 #include "integration/trigger/sequence_library.h"
 #include "main/commands.h"
@@ -12,9 +14,19 @@
 namespace winnow {
 namespace {
 
-void print_property(const Property& property) {
-  const std::string setting = fmt::format("{} = {} {}", property.name, value_as_text(property), property.unit);
-  fmt::print("       {:<58} {}\n", setting, property.help);
+/// The lists of particles and the decays that a line's candidates come from, in the order in which they run.
+std::set<int> generated_steps_of(const Sequence& sequence, const LineInfo& line) {
+  std::set<int> steps;
+  for (const int table : line.tables) steps.insert(sequence.buffers[table].first_step);
+  for (int step = static_cast<int>(sequence.steps.size()) - 1; step >= 0; --step) {
+    if (steps.contains(step)) steps.insert(sequence.steps[step].needs.begin(), sequence.steps[step].needs.end());
+  }
+  std::erase_if(steps, [&](int step) { return !sequence.steps[step].is_generated; });
+  return steps;
+}
+
+void print_cuts(const std::vector<std::string>& cuts) {
+  for (int number = 0; const std::string& cut : cuts) print_wrapped(fmt::format("{:>3}  ", ++number), cut);
 }
 
 void print_line(const Sequence& sequence, int line) {
@@ -25,12 +37,24 @@ void print_line(const Sequence& sequence, int line) {
   fmt::print("\nCandidates: {}\n", candidates);
   if (info.at_least > 1) fmt::print("At least {} must pass.\n", info.at_least);
   for (const int step : info.filters) fmt::print("The event must pass {}.\n", sequence.steps[step].name);
-  if (!info.cuts.empty()) fmt::print("\nCuts\n");
-  for (int number = 0; const std::string& cut : cuts_in_force(sequence, line))
-    print_wrapped(fmt::format("{:>3}  ", ++number), cut);
+  std::vector<std::string> owners;
+  for (const int number : generated_steps_of(sequence, info)) {
+    const Step& step = sequence.steps[number];
+    fmt::print("\n{}: {}\n", step.name, step.help);
+    print_cuts(cuts_in_force(sequence, step.name, step.cuts));
+    owners.push_back(step.name);
+  }
+  if (!info.cuts.empty()) fmt::print("\nCuts of the line\n");
+  print_cuts(cuts_in_force(sequence, name, info.cuts));
+  owners.push_back(name);
+
   fmt::print("\nProperties, for --set\n");
-  for (const auto& [property, value] : values_of(sequence)) {
-    if (property.starts_with(name + '.')) fmt::print("  {}={}\n", property, value);
+  const PropertyValues values = values_of(sequence);
+  for (const std::string& owner : owners) {
+    for (const auto& [property, value] : values) {
+      if (property.starts_with(owner + '.') && !property.ends_with(".team_size"))
+        fmt::print("  {}={}\n", property, value);
+    }
   }
 }
 
@@ -41,7 +65,10 @@ void print_steps(const Sequence& sequence) {
     for (const int earlier : step.needs) needs += " " + sequence.steps[earlier].name;
     fmt::print("{:3}  {}: {}\n", step.number, step.name, step.help);
     if (!needs.empty()) fmt::print("       runs after:{}\n", needs);
-    std::ranges::for_each(step.properties, print_property);
+    for (const Property& property : step.properties) {
+      const std::string setting = fmt::format("{} = {} {}", property.name, value_as_text(property), property.unit);
+      fmt::print("       {:<58} {}\n", setting, property.help);
+    }
   }
 }
 

@@ -80,6 +80,7 @@ class Loader {
               .help = entry.at("help"),
               .has_usual_name = entry.at("has_usual_name"),
               .is_generated = entry.at("is_generated"),
+              .cuts = entry.at("cuts"),
               .needs = entry.at("needs"),
               .buffers = entry.at("buffers")};
     for (const json& part : parts) {

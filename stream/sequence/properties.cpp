@@ -40,7 +40,7 @@ void parse_value(const Property& property, std::string_view text, bool& value) {
 template <class Number>
 void parse_value(const Property& property, std::string_view text, Number& value) {
   const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   const bool has_own_unit = !property.unit.empty() && std::string_view(stop, end) == fmt::format(" {}", property.unit);
   if (error != std::errc{} || (stop != end && !has_own_unit)) {
     const char* const kind = std::is_integral_v<Number> ? "a whole number" : "a number";
@@ -87,13 +87,13 @@ std::string value_as_text(const Property& property) {
   return std::visit([](const auto* value) { return fmt::format("{}", *value); }, property.value);
 }
 
-std::vector<std::string> cuts_in_force(const Sequence& sequence, int line) {
+std::vector<std::string> cuts_in_force(const Sequence& sequence, const std::string& owner,
+                                       std::vector<std::string> cuts) {
   const PropertyValues values = values_of(sequence);
-  std::vector<std::string> cuts = sequence.line_info[line].cuts;
   for (std::string& cut : cuts) {
     for (std::size_t open = cut.find('{'); open != std::string::npos; open = cut.find('{', open + 1)) {
       const std::size_t letters = cut.find('}', open) - open - 1;
-      const auto value = values.find(sequence.lines[line] + '.' + cut.substr(open + 1, letters));
+      const auto value = values.find(owner + '.' + cut.substr(open + 1, letters));
       if (value != values.end()) cut.replace(open, letters + 2, value->second);
     }
   }

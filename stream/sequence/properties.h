@@ -22,7 +22,8 @@ std::string value_as_text(const Property& property);
 using PropertyValues = std::map<std::string, std::string>;
 PropertyValues values_of(const Sequence& sequence);
 
-/// A line's cuts, with the values that its thresholds have now.
-std::vector<std::string> cuts_in_force(const Sequence& sequence, int line);
+/// The cuts of the line or step `owner`, with the values that its thresholds have now.
+std::vector<std::string> cuts_in_force(const Sequence& sequence, const std::string& owner,
+                                       std::vector<std::string> cuts);
 
 }  // namespace winnow

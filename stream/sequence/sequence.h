@@ -48,6 +48,8 @@ struct Step {
   bool has_usual_name = true;
   /// Whether its kernel was written from a sequence's cuts. It then reads only the columns of quantities.
   bool is_generated = false;
+  /// Those cuts, with each threshold's name in braces.
+  std::vector<std::string> cuts;
   /// It runs in the events in which these steps are done, and which have the banks of these detectors.
   std::vector<int> needs;
   DetectorSet detectors;

@@ -139,6 +139,16 @@ def test_benchmarks_give_spread_energy_cost_and_each_algorithms_ratio(compare):
     ]
 
 
+def test_the_algorithms_with_the_largest_shares_are_listed(compare):
+    cpu = {f"step{i}": 100.0 + i for i in range(15)}
+    card = dict.fromkeys(cpu, 1.0) | {"step0": 50.0}
+    runs = [{"algorithm_microseconds": times} for times in (cpu, card)]
+    rows = rows_of(compare(*runs))
+    assert [row.split()[0] for row in rows[-13:-1]] == [f"step{i}" for i in [0, *range(14, 3, -1)]]
+    assert rows[-1] == "the other 3 306.000 3.000 102.00"
+    assert [row.split()[0] for row in rows_of(compare(*runs, options=["--details"]))[-15:]] == list(cpu)
+
+
 @pytest.mark.parametrize("prices", ["1", "1,2,3", "1,$2", "1,0", "1,nan", "1,", "1,1e999"])
 def test_wrong_prices_are_refused(winnow, pair, prices):
     assert "--prices" in winnow.problem("compare", *pair(json.dumps(REPORT)), "--prices", prices, status=2)

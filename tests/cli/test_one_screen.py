@@ -59,6 +59,13 @@ def test_one_line_is_shown_with_the_thresholds_in_force(cpu):
     assert "did you mean Hlt1TrackMVA" in cpu.problem("sequences", "hlt1_pp", "--line", "Hlt1TrakMVA", status=2)
 
 
+def test_a_line_is_shown_with_the_cuts_of_its_particles_and_decays(cpu):
+    text = cpu("sequences", "--line", "Hlt1ThreeTrackMVA", "--set", "select_displaced_tracks.min_pt=321").stdout
+    particles, decay = text.split("\nselect_displaced_tracks: ")[1].split("\ncombine_three_tracks: ")
+    assert "pt > 321" in particles and re.search(r"pt > [\d.]+, before the fit", decay)
+    assert "combine_three_tracks.max_doca=" in decay and "{" not in text and "combine_phi" not in text
+
+
 @pytest.mark.parametrize(
     ("options", "name"),
     [

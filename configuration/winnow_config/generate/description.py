@@ -67,6 +67,7 @@ class Description:
             "help": step.algorithm.help,
             "has_usual_name": step.has_usual_name,
             "is_generated": bool(step.algorithm.code) or step in self.parts,
+            "cuts": step.algorithm.cuts,
             "needs": sorted({self.place_of[it] for it in producers + self.plan.gates[step]}),
             "buffers": [buffer.index for buffer in self.buffers_of[step]],
         }

@@ -34,6 +34,7 @@ class Algorithm:
     code: GeneratedCode | None = None
     columns_read: tuple[tuple[Table, str], ...] = ()  # those that its generated code reads by name
     weights_folder: str = ""  # where the weights of its networks lie, unless they are winnow's own
+    cuts: tuple[str, ...] = ()  # those of its generated code, with each threshold's name in braces
 
     def __post_init__(self) -> None:
         # help() shows an object's own docstring.

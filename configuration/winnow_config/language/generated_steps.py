@@ -43,13 +43,16 @@ class StepWriter:
     help: str
     scope: Scope
     thresholds: Thresholds = field(default_factory=Thresholds)
+    cut_texts: list[str] = field(default_factory=list)
 
     @property
     def type_name(self) -> str:
         return "Step_" + self.name
 
-    def cuts(self, cut: Cut, scope: Scope) -> str:
-        return cut_arguments(term(self.thresholds).code(scope) for term in cut.terms)
+    def cuts(self, cut: Cut, scope: Scope, remark: str = "") -> str:
+        terms = [term(self.thresholds) for term in cut.terms]
+        self.cut_texts += [term.text + remark for term in terms]
+        return cut_arguments(term.code(scope) for term in terms)
 
     def step(
         self,
@@ -96,6 +99,7 @@ void {name}::launch(const Launch& where) const {{ launch_kernel<{name}Kernel>(*t
             code=GeneratedCode(declaration, definition, (*QUANTITY_HEADERS, *kernel_headers)),
             weights_folder=weights_folder,
             columns_read=tuple(self.scope.columns),
+            cuts=tuple(self.cut_texts),
         )
         values = tuple((it.name, it.default) for it in self.thresholds.fields)
         return first_equal(Step(algorithm, self.name, inputs, values))

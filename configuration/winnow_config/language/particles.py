@@ -239,7 +239,7 @@ class Combine(ParticleList):
         primaries = after.read_type("PrimaryVertices", "a vertex fit") if self.has_line else "{}"
         identity = f"{{{self.species.pid}, {self.species.conjugate().pid}, {len(self._lists)}, {len(self.leaves)}}}"
         body = f"""{listing}\
-    const int count = list_passing(team, {listed}.size(), lists.row{writer.cuts(before_fit, before)});
+    const int count = list_passing(team, {listed}.size(), lists.row{writer.cuts(before_fit, before, ", before the fit")});
     if (count == 0) return Outcome::done;
     if (!{fitted}.resize(count)) return Outcome::overflow;
     combiner::name_chosen(team, {identity}, {listed}, lists.row, {fitted});

@@ -60,7 +60,7 @@ def species_named(name: object) -> Species:
     if isinstance(name, str) and (own := re.fullmatch(r"([^{]+)\{(.*)\}", name)):
         return _own_species(*own.groups())
     if not isinstance(name, str) or name not in _BY_NAME:
-        starts = [known for known in _BY_NAME if known.startswith(f"{name}(")]
+        starts = [known for known in _BY_NAME if known.startswith((f"{name}(", f"{name}+", f"{name}0"))]
         hint = f"did you mean {starts[0]}?" if starts else suggestion(str(name), _BY_NAME)
         raise ConfigurationError(
             f"there is no particle {name!r}; {hint if hint.endswith('?') else 'names are like pi+, KS0 and D*(2010)+'}"

@@ -127,7 +127,7 @@ std::vector<checker::FlowTally> SignalFlow::empty_tallies() const {
     for (const List& list : lists)
       stages.push_back("in " + sequence_.steps[sequence_.buffers[list.buffer].first_step].name);
     stages.emplace_back("candidate made");
-    for (int number = 0; const std::string& cut : cuts_in_force(sequence_, line))
+    for (int number = 0; const std::string& cut : cuts_in_force(sequence_, name, sequence_.line_info[line].cuts))
       stages.push_back(fmt::format("cut {}: {}", ++number, cut));
     stages.emplace_back("prescale");
     tallies.emplace_back(name, std::move(stages));
