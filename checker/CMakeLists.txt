@@ -1,4 +1,6 @@
 winnow_embed(page_files checker/page/page.h page/files/*)
+# Its text is JavaScript, in which scripts/unity.py would find names.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 winnow_library(checker
   SOURCES

@@ -35,5 +35,5 @@ endif()
 # Marks source files that hold device code.
 function(winnow_compile_as_kernels)
   set_source_files_properties(${ARGN} PROPERTIES
-    LANGUAGE ${WINNOW_KERNEL_LANGUAGE} COMPILE_OPTIONS "${WINNOW_KERNEL_OPTIONS}" WINNOW_IS_KERNEL ON)
+    LANGUAGE ${WINNOW_KERNEL_LANGUAGE} COMPILE_OPTIONS "${WINNOW_KERNEL_OPTIONS}")
 endfunction()

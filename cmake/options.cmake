@@ -4,7 +4,7 @@ set(WINNOW_BACKEND cpu CACHE STRING "Where kernels run: cpu, emulated, cuda or h
 set(WINNOW_CPU_ARCHITECTURE native CACHE STRING "The -march of host code, which sets the width of the lanes")
 set(WINNOW_CUDA_ARCHITECTURES 90 CACHE STRING "The NVIDIA GPUs to compile for, such as 80;90")
 set(WINNOW_HIP_ARCHITECTURES gfx908 CACHE STRING "The AMD GPUs to compile for, such as gfx908;gfx1030")
-set(WINNOW_UNITY all CACHE STRING "Which sources to join, for a quicker first build: none, kernels or all")
+set(WINNOW_UNITY all CACHE STRING "Which sources to join, for a quicker first build: none or all")
 set(WINNOW_OMITTED_SEQUENCES "" CACHE STRING "Shipped sequences to leave out, such as hlt1_pp_no_ut;hlt1_pp_smog2")
 option(WINNOW_ONE_LANE "Use lanes of one value on the CPU, as a GPU does" OFF)
 option(WINNOW_TEAM_VARIANTS "Compile each GPU kernel for teams of 64 and 256 threads too" OFF)

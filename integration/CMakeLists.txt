@@ -16,7 +16,7 @@ winnow_library(integration
     trigger/trigger.cpp
     trigger/warnings.cpp
   USES ${CMAKE_DL_LIBS} winnow_checker winnow_input winnow_sequences)
-set_source_files_properties(trigger/configuration.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(winnow_integration PRIVATE WINNOW_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(trigger/sequence_file.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_KIT="${WINNOW_KIT}")
 
 # What the commands and Python do with a job. It calls the optional parts, so a program names those after it.

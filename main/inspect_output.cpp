@@ -22,7 +22,7 @@ Decisions decisions_of(RawEvent event) {
 }
 
 /// Files can be joined, so the table need not be for every record.
-std::string name_of(int line, const Decisions& decisions, const std::optional<LineTable>& table) {
+std::string line_name(int line, const Decisions& decisions, const std::optional<LineTable>& table) {
   const bool has_name = table && table->key.value_or(decisions.key) == decisions.key && table->names.contains(line);
   return has_name ? printable(table->names.at(line)) : std::to_string(line);
 }
@@ -69,7 +69,7 @@ void print_decisions(RawEvent event, const std::optional<LineTable>& table) {
   const Decisions decisions = decisions_of(event);
   const EventId id = odin_of(event).id;
   fmt::print("run {} event {}:", id.run, id.event);
-  for (const int line : decisions.fired_ids) fmt::print(" {}", name_of(line, decisions, table));
+  for (const int line : decisions.fired_ids) fmt::print(" {}", line_name(line, decisions, table));
   fmt::print("\n");
 }
 
@@ -79,7 +79,7 @@ void print_reports(RawEvent event, const std::optional<LineTable>& table) {
   const SelectionReport report = decode_selection_report(event);
   const auto with = [&](const SelectionReport::Extras& extras) { return text_of(extras, decisions, table); };
   for (const auto& [id, candidates, extras] : report.lines)
-    fmt::print("  line {}:{}{}\n", name_of(id, decisions, table), list_of(candidates), with(extras));
+    fmt::print("  line {}:{}{}\n", line_name(id, decisions, table), list_of(candidates), with(extras));
   for (int index = 0; const auto& [values, parts, extras] : report.vertices) {
     fmt::print("  vertex {}: x y z chi2 {}; of{}{}\n", index++, fmt::join(values, " "), list_of(parts), with(extras));
   }

@@ -33,8 +33,8 @@ class CountTable {
   std::string share_text(std::int64_t events) const {
     const std::int64_t all = report_.tally.events;
     if (report_.is_of_signal || all == 0) return checker::text_with_error(checker::Ratio{events, all}.figure());
-    if (events == 0) return fmt::format("< {:.1f}", crossing_rate_hz / 1e3 * checker::upper_limit(all));
-    if (events == all) return fmt::format("> {:.1f}", crossing_rate_hz / 1e3 * (1 - checker::upper_limit(all)));
+    if (events == 0) return fmt::format("< {:.1f}", crossing_rate_khz * checker::upper_limit(all));
+    if (events == all) return fmt::format("> {:.1f}", crossing_rate_khz * (1 - checker::upper_limit(all)));
     return fmt::format("{:.1f} ± {:.1f}", report_.rate_khz(static_cast<double>(events)),
                        report_.rate_error_khz(events));
   }

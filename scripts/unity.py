@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-MAX_FILES_IN_UNIT = 20  # so that all cores finish at about the same time
+MAX_FILES_IN_UNIT = 40  # so that no unit takes much longer than the lines of hlt1_pp
 HEADING = "// Written by scripts/unity.py.\n"
 
 Declaration = tuple[str, str]  # a name, and its line

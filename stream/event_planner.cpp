@@ -8,7 +8,7 @@
 namespace winnow {
 namespace {
 
-std::uint32_t block_at(std::size_t offset) { return static_cast<std::uint32_t>(offset / memory_alignment); }
+std::uint32_t block_number(std::size_t offset) { return static_cast<std::uint32_t>(offset / memory_alignment); }
 
 auto terms_of(const Capacity& it) {
   return std::tie(it.fixed, it.per_velo_byte, it.per_ut_byte, it.per_scifi_byte, it.per_muon_byte, it.power);
@@ -130,10 +130,10 @@ void EventPlanner::write(std::span<BufferPlan> plans, std::size_t pool_offset, s
                          std::size_t bank_offset) const {
   const MemoryPlan& tables = keeping_plan_ ? *keeping_plan_ : shared_plan_;
   for (int index = 0; index < std::ssize(plans); ++index)
-    plans[index] = {block_at(pool_offset + tables.offset(index)), rows_[index]};
+    plans[index] = {block_number(pool_offset + tables.offset(index)), rows_[index]};
   for (const auto [buffer, detector] : bank_buffers_) {
     const bool goes_up = state_.has(detector);
-    plans[buffer] = {block_at(bank_offset), goes_up ? banks_.count_of(detector) : 0};
+    plans[buffer] = {block_number(bank_offset), goes_up ? banks_.count_of(detector) : 0};
     if (!goes_up) continue;
     pack_banks(banks_, detector, bank_memory + bank_offset);
     bank_offset += packed_bytes(banks_, detector);

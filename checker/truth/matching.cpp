@@ -44,7 +44,7 @@ bool suits_its_type(const ReconstructedTrack& track, HitCounts hits) {
 }
 
 /// The track's hits in each tracker, or nothing if it is malformed.
-std::optional<HitCounts> count_hits(const ReconstructedTrack& track) {
+std::optional<HitCounts> hit_counts_of(const ReconstructedTrack& track) {
   HitCounts hits{};
   for (const std::uint32_t id : track.lhcb_ids) {
     const Tracker tracker = tracker_of(id);
@@ -146,7 +146,7 @@ Matching Matcher::match(std::span<const ReconstructedTrack> tracks, TrackType ty
   for (const ReconstructedTrack& track : tracks) {
     if (track.type != type) continue;
     const bool is_repeat = repeats_a_long_track(track, long_tracks);
-    const std::optional<HitCounts> hits = is_repeat ? std::nullopt : count_hits(track);
+    const std::optional<HitCounts> hits = is_repeat ? std::nullopt : hit_counts_of(track);
     matching.tracks.push_back({.track = &track, .is_malformed = !hits, .is_ghost = true});
     if (!hits) continue;
     for (const auto& [particle, shared] : matched_particles(track, *hits)) {

@@ -28,7 +28,8 @@ int cluster_holding(const std::vector<TreeEcalLink>& deposits, double total, con
   for (const TreeEcalLink& deposit : deposits) {
     const CellAccount& cell = cells[deposit.cell_index];
     for (const auto& [cluster, energy] : cell.clusters) {
-      if ((held[cluster] += deposit.energy * energy / cell.clustered) >= min_share * total) return cluster;
+      held[cluster] += deposit.energy * energy / cell.clustered;
+      if (held[cluster] >= min_share * total) return cluster;
     }
   }
   return none;

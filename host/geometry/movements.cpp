@@ -16,9 +16,9 @@ using Point = Eigen::Vector3d;
 using Transform = Eigen::Isometry3d;
 
 /// A dump's bytes as floats that can be changed in place, counted in words.
-class Words {
+class DumpWords {
  public:
-  explicit Words(std::string bytes) : bytes_(std::move(bytes)) {}
+  explicit DumpWords(std::string bytes) : bytes_(std::move(bytes)) {}
 
   double get(std::size_t word) const {
     float value = 0;
@@ -71,7 +71,7 @@ struct VeloSensors {
 
   static std::size_t z_word(int sensor) { return first_module_z + sensor / VeloGeometry::sensors_per_module; }
 
-  Words words;
+  DumpWords words;
 };
 
 /// ut_geometry.bin. Only version 1 has a slope for each sector, so that is what it becomes.
@@ -132,7 +132,7 @@ struct UtSectors {
 
   std::size_t at(Array array, std::size_t sector) const { return 1 + array * count + sector; }
 
-  Words words;
+  DumpWords words;
   std::size_t count = elements_of(ElementKind::ut_sector).size();
 };
 
@@ -174,7 +174,7 @@ struct ScifiMats {
   std::array<double, 2> z_and_slope(int mat) const { return {words.get(at(z, mat)), words.get(at(dxdy, mat))}; }
   std::size_t at(Array array, std::size_t mat) const { return first + std::size_t{ScifiGeometry::mats} * array + mat; }
 
-  Words words;
+  DumpWords words;
   std::size_t first;
 };
 
@@ -246,7 +246,7 @@ void set_beam(GeometryFiles& files, double x, double y, double tx, double ty) {
   constexpr double typical_length = 45 * mm;
   const GeometryFile file = files.open("beamline.bin");
   read_beamline(file);
-  Words words(file.size() > 2 * sizeof(float) ? file.bytes() : "");
+  DumpWords words(file.size() > 2 * sizeof(float) ? file.bytes() : "");
   words.bytes().resize(word_count * sizeof(float));
   words.bytes()[version] = 2;
   if (!(words.get(zz) > 0)) words.set(zz, typical_length * typical_length);

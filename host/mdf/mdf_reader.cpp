@@ -48,6 +48,16 @@ MdfRecord* MdfReader::peek(std::size_t ahead) {
   return ahead < read_ahead_.size() ? &read_ahead_[ahead] : nullptr;
 }
 
+const MdfRecord* MdfReader::peek_unpacked(std::size_t ahead) {
+  MdfRecord* const record = peek(ahead);
+  try {
+    if (record != nullptr) record->unpack();
+  } catch (const DamagedRecord&) {
+    return nullptr;
+  }
+  return record;
+}
+
 void MdfReader::note_damage(Damage damage) const {
   if (share_.holds(number_)) on_damage_(std::move(damage));
 }

@@ -42,6 +42,8 @@ class MdfReader {
 
   /// The record that `next` will give after `ahead` others, or null if the input ends before it.
   MdfRecord* peek(std::size_t ahead);
+  /// That record once it is unpacked, or null if it is damaged too. Whoever takes it will find the same, and report it.
+  const MdfRecord* peek_unpacked(std::size_t ahead);
 
   /// The number of the next record: the `begin` of a share that resumes from here. The end of the input counts as a
   /// record.

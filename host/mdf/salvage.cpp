@@ -17,7 +17,8 @@ Salvage salvage(const MdfRecord& suspect) {
   std::size_t bytes = 0;
   for (MdfRecord record; reader.next(record);) {
     try {
-      if ((bytes += record.memory_bytes()) > max_bytes) record.fail("too much lies inside a damaged record");
+      bytes += record.memory_bytes();
+      if (bytes > max_bytes) record.fail("too much lies inside a damaged record");
       record.unpack();
       found.records.push_back(std::exchange(record, MdfRecord{}));
     } catch (const DamagedRecord& error) {

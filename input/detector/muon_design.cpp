@@ -53,7 +53,7 @@ struct Segmentation {
 };
 
 /// The tiles in a quarter of a region, in the order of muon_tables.bin.
-std::vector<MuonTileAddress> tiles_of(const Grids& grids, int region, int quarter) {
+std::vector<MuonTileAddress> tile_addresses(const Grids& grids, int region, int quarter) {
   const MuonGrid grid = grids[region];
   std::vector<MuonTileAddress> tiles;
   tiles.reserve(grid.tiles());
@@ -108,7 +108,7 @@ void put_table(DumpWriter& dump, const Grids& grids, bool has_equal_lists) {
     rows.push_back(grid.y);
     first_centres.push_back(centres.size() / 3);
     for (int quarter = 0; quarter < muon_quarters; ++quarter) {
-      for (const MuonTileAddress& tile : tiles_of(grids, region, quarter)) {
+      for (const MuonTileAddress& tile : tile_addresses(grids, region, quarter)) {
         const Place where = place(tile);
         centres.insert(centres.end(), {where.x, where.y, where.z});
         if (tile.column % (grid.x / 2) != 0) continue;  // half a row of a block shares one size
@@ -132,11 +132,11 @@ void put_table(DumpWriter& dump, const Grids& grids, bool has_equal_lists) {
 }
 
 /// The tiles that are read out in a quarter of a region.
-std::vector<int> channels_of(const Segmentation& grids, int region, int quarter) {
+std::vector<int> channel_ids(const Segmentation& grids, int region, int quarter) {
   std::vector<int> ids;
-  for (const MuonTileAddress& tile : tiles_of(grids.vertical, region, quarter)) ids.push_back(tile.id());
+  for (const MuonTileAddress& tile : tile_addresses(grids.vertical, region, quarter)) ids.push_back(tile.id());
   if (grids.horizontal[region] == grids.vertical[region]) return ids;  // both grids are that of the pads
-  for (const MuonTileAddress& tile : tiles_of(grids.horizontal, region, quarter)) ids.push_back(tile.id());
+  for (const MuonTileAddress& tile : tile_addresses(grids.horizontal, region, quarter)) ids.push_back(tile.id());
   return ids;
 }
 
@@ -148,7 +148,7 @@ void put_board_lists(DumpWriter& dump, const Segmentation& grids) {
       if (quarter % quarters == 0) dump.put<std::uint64_t>(quarters * stations[station].addresses_per_quarter);
       std::vector<int> ids;
       for (int region = station * muon_regions; region < (station + 1) * muon_regions; ++region) {
-        std::ranges::copy(channels_of(grids, region, quarter), std::back_inserter(ids));
+        std::ranges::copy(channel_ids(grids, region, quarter), std::back_inserter(ids));
       }
       ids.resize(stations[station].addresses_per_quarter);
       dump.put_all<std::uint32_t>(ids);
@@ -169,7 +169,7 @@ void put_links(DumpWriter& dump, const Segmentation& grids) {
   for (int region = 0, link = 0; region < all_muon_regions; ++region) {
     if (region % muon_regions == 0) link = (link + links_per_pair - 1) / links_per_pair * links_per_pair;
     for (int quarter = 0; quarter < muon_quarters; ++quarter) {
-      const std::vector<int> ids = channels_of(grids, region, quarter);
+      const std::vector<int> ids = channel_ids(grids, region, quarter);
       std::ranges::copy(ids, &tiles[link * MuonGeometry::channels_per_link]);
       for (std::size_t first = 0; first < ids.size(); first += MuonGeometry::channels_per_link, ++link) {
         station_of_pair[link / links_per_pair] = region / muon_regions;

@@ -51,7 +51,8 @@ NestedMasses draw_nested_masses(double parent_mass, std::span<const double> mass
   while (true) {
     NestedMasses shares{};
     for (int k = 1; k < last; ++k) shares[k] = random.uniform();
-    std::sort(shares.begin(), shares.begin() + last);
+    // std::sort has a branch for long ranges, in which GCC 16 sees an overflow of this short array.
+    std::partial_sort(shares.begin(), shares.begin() + last, shares.begin() + last);
     for (int k = 1; k < last; ++k) nested[k] = lowest[k] + shares[k] * release;
     double weight = 1;
     for (int k = 1; k <= last; ++k) weight *= breakup_momentum(nested[k], nested[k - 1], masses[k]);

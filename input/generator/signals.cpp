@@ -96,6 +96,7 @@ bool grow(SimulatedParticles& particles, const DescribedParticle& described, Sim
   }
 
   std::vector<double> masses;
+  masses.reserve(described.daughters.size());
   for (const DescribedParticle& daughter : described.daughters) masses.push_back(daughter.shape.draw(random));
   if (std::reduce(masses.begin(), masses.end()) >= mass) return false;
   const std::vector<FourVector> momenta = share_energy(described, mass, masses, random);

@@ -28,7 +28,7 @@ double energy_from_mass(int pid) {
 }
 
 /// Decides each particle's fate, and tells the detectors.
-struct Flight {
+struct OuterFlight {
   Random& random;
   std::optional<EcalResponse> ecal;
   std::optional<MuonResponse> muon;
@@ -104,7 +104,7 @@ OuterDetectors::~OuterDetectors() = default;
 std::vector<float> OuterDetectors::ecal_energies(std::span<const LeavingParticle> particles, Random& random) const {
   const EcalGeometry& geometry = parts_->ecal.value();
   std::vector<EcalLink> links;
-  Flight flight{.random = random};
+  OuterFlight flight{.random = random};
   EcalResponse& ecal = flight.ecal.emplace(geometry, random, links);
   for (const LeavingParticle& particle : particles) flight.follow(particle);
   ecal.credit(none);
@@ -118,7 +118,7 @@ std::vector<float> OuterDetectors::ecal_energies(std::span<const LeavingParticle
 OuterLinks OuterDetectors::simulate(std::span<const LeavingParticle> particles, const ChannelFaults& muon_faults,
                                     Random& random, std::vector<OwnedBank>& banks) const {
   OuterLinks links;
-  Flight flight{.random = random};
+  OuterFlight flight{.random = random};
   if (parts_->ecal) flight.ecal.emplace(*parts_->ecal, random, links.ecal);
   if (parts_->pads) flight.muon.emplace(*parts_->pads, muon_faults, random, links.muon);
   for (const LeavingParticle& particle : particles) {

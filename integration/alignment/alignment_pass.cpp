@@ -17,7 +17,7 @@
 namespace winnow {
 namespace {
 
-constexpr int min_tracks_of_vertex = 10;
+constexpr int min_tracks_for_beam_line = 10;
 
 std::vector<std::string> rereadable_files(const std::string& input) {
   if (input.empty()) throw UsageError("no input: give --mdf FILES");
@@ -34,24 +34,24 @@ bool is_velo_open(const IndexedEvent& event) {
   return odin && (odin_of({&*odin, 1}).event_type & Odin::open_velo_event) != 0;
 }
 
-struct Share {
+struct PassSums {
   std::vector<NormalEquations::Event> events;
   std::vector<std::array<float, 3>> vertices;
   std::vector<int> hits;
 };
 
-class PassSink : public TableSink<Share> {
+class PassSink : public TableSink<PassSums> {
  public:
   PassSink(PassResult& result, ChannelCounts* channels) : result_(result), channels_(channels) {}
 
  private:
-  void add(Share& share, const JobEvent& event) const override {
+  void add(PassSums& share, const JobEvent& event) const override {
     const EventResult& result = event.result;
     if (result.state.faults != 0 || !result.passes_event_cut()) return;
     share.events.push_back(result_.sums.terms_of(result));
     const auto vertices = result.table<PrimaryVertices>();
     for (int vertex = 0; vertices && vertex < vertices->size(); ++vertex) {
-      if (vertices->track_count[vertex] >= min_tracks_of_vertex && vertices->z[vertex] > gas_boundary_z)
+      if (vertices->track_count[vertex] >= min_tracks_for_beam_line && vertices->z[vertex] > gas_boundary_z)
         share.vertices.push_back({vertices->x[vertex], vertices->y[vertex], vertices->z[vertex]});
     }
     const auto add_hits = [&](const auto& hits) {
@@ -63,7 +63,7 @@ class PassSink : public TableSink<Share> {
     add_hits(result.table<ScifiHits>());
   }
 
-  void take(Share share) override {
+  void take(PassSums share) override {
     for (const NormalEquations::Event& event : share.events) result_.sums.add(event);
     for (const int id : share.hits) channels_->add(id);
     result_.vertices.insert(result_.vertices.end(), share.vertices.begin(), share.vertices.end());
@@ -92,12 +92,10 @@ AlignmentSample::AlignmentSample(const RunSettings& settings, const Notices& not
 }
 
 int AlignmentSample::first_period() {
-  for (std::size_t ahead = 0; MdfRecord* const record = source_.reader().peek(ahead); ++ahead) {
-    try {
-      record->unpack();
-    } catch (const DamagedRecord&) {
-      continue;  // the first pass reports it
-    }
+  MdfReader& input = source_.reader();
+  for (std::size_t ahead = 0; input.peek(ahead) != nullptr; ++ahead) {
+    const MdfRecord* const record = input.peek_unpacked(ahead);
+    if (record == nullptr) continue;
     if (const int period = geometry_.period_of(record->events()[0]); period != none) return period;
   }
   return 0;

@@ -9,23 +9,23 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json json_of(Element element) {
+Json alignment_json_of(Element element) {
   return {{"kind", element_kind_names.at(static_cast<int>(element.kind))}, {"number", element.number}};
 }
 
-Json json_of(const std::array<double, 3>& by_tracker) {
+Json alignment_json_of(const std::array<double, 3>& by_tracker) {
   return {{"velo", by_tracker[0]}, {"ut", by_tracker[1]}, {"scifi", by_tracker[2]}};
 }
 
 Json fields_of(const AlignmentReport::Pass& pass) {
   return {{"events", pass.events},
           {"long_tracks", pass.long_tracks},
-          {"slack", json_of(pass.slack)},
-          {"step", json_of(pass.step)}};
+          {"slack", alignment_json_of(pass.slack)},
+          {"step", alignment_json_of(pass.step)}};
 }
 
 Json of_element(Element element, const Json& fields) {
-  Json json = json_of(element);
+  Json json = alignment_json_of(element);
   json.update(fields);
   return json;
 }
@@ -56,7 +56,7 @@ Json list_of(const std::vector<Item>& items) {
   return list;
 }
 
-Json beam_json(const AlignmentReport& report) {
+Json fitted_beam_json(const AlignmentReport& report) {
   constexpr std::array names{"x", "y", "tx", "ty"};
   const Beamline& old = report.beam_before;
   const std::array<double, 4> before{old.x, old.y, old.tx, old.ty};
@@ -67,12 +67,12 @@ Json beam_json(const AlignmentReport& report) {
   return json;
 }
 
-Json json_of(const AlignmentReport& report) {
+Json alignment_json_of(const AlignmentReport& report) {
   return {{"format_version", AlignmentReport::format_version},
           {"events", {{"used", report.events}, {"flagged", report.flagged_events}}},
           {"has_settled", report.has_settled},
           {"long_tracks", {{"before", report.long_tracks_before}, {"after", report.long_tracks}}},
-          {"beam", beam_json(report)},
+          {"beam", fitted_beam_json(report)},
           {"passes", list_of(report.passes)},
           {"movements", list_of(report.movements)},
           {"residuals", {{"before", list_of(report.residuals_before)}, {"after", list_of(report.residuals_after)}}},
@@ -82,8 +82,8 @@ Json json_of(const AlignmentReport& report) {
 
 }  // namespace
 
-std::string AlignmentReport::json() const { return json_of(*this).dump(1) + '\n'; }
+std::string AlignmentReport::json() const { return alignment_json_of(*this).dump(1) + '\n'; }
 
-std::string AlignmentReport::page() const { return page_text("winnow align", "align.js", json_of(*this)); }
+std::string AlignmentReport::page() const { return page_text("winnow align", "align.js", alignment_json_of(*this)); }
 
 }  // namespace winnow

@@ -10,7 +10,6 @@
 namespace winnow {
 namespace {
 
-constexpr int velo_sensor_shift = 18;
 /// Of all the trackers' channels, chance leaves one without a hit at this expectation about once in a thousand times.
 constexpr double min_expected_hits = 20;
 constexpr int neighbours_on_each_side = 8;
@@ -37,7 +36,7 @@ std::pair<double, double> neighbours_of(std::span<const std::uint16_t> counts, i
 
 ModuleMap::ModuleMap(const Conditions& conditions) {
   for (int sensor = 0; sensor < VeloGeometry::sensors; ++sensor) {
-    blocks_[lhcb_id::velo_tag | sensor << velo_sensor_shift] = {
+    blocks_[lhcb_id::velo_tag | sensor << lhcb_id::velo_sensor_shift] = {
         {ElementKind::velo_module, sensor / VeloGeometry::sensors_per_module},
         VeloGeometry::columns * VeloGeometry::rows};
   }

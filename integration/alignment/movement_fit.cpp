@@ -9,19 +9,19 @@
 namespace winnow {
 namespace {
 
-struct Survey {
+struct SurveyErrors {
   ElementKind kind;
   /// 0 for a movement that is not fitted. Strips do not measure y, and the geometry has no place for a module's tilt.
   Movement widths;
 };
 
 constexpr std::array surveys{
-    Survey{ElementKind::velo_half, {0.2 * mm, 0.2 * mm, 0.2 * mm, 0.2 * mrad, 0.2 * mrad, 0.5 * mrad}},
-    Survey{ElementKind::velo_module, {30 * um, 30 * um, 50 * um, 0, 0, 0.5 * mrad}},
-    Survey{ElementKind::ut_layer, {0.3 * mm, 0, 0.5 * mm, 0.3 * mrad, 0.3 * mrad, 0.3 * mrad}},
-    Survey{ElementKind::ut_stave, {0.2 * mm, 0, 0.3 * mm, 0, 0, 0.3 * mrad}},
-    Survey{ElementKind::scifi_layer, {0.5 * mm, 0, 0.5 * mm, 0.2 * mrad, 0.2 * mrad, 0.2 * mrad}},
-    Survey{ElementKind::scifi_module, {1 * mm, 0, 0.3 * mm, 0, 0, 0.2 * mrad}}};
+    SurveyErrors{ElementKind::velo_half, {0.2 * mm, 0.2 * mm, 0.2 * mm, 0.2 * mrad, 0.2 * mrad, 0.5 * mrad}},
+    SurveyErrors{ElementKind::velo_module, {30 * um, 30 * um, 50 * um, 0, 0, 0.5 * mrad}},
+    SurveyErrors{ElementKind::ut_layer, {0.3 * mm, 0, 0.5 * mm, 0.3 * mrad, 0.3 * mrad, 0.3 * mrad}},
+    SurveyErrors{ElementKind::ut_stave, {0.2 * mm, 0, 0.3 * mm, 0, 0, 0.3 * mrad}},
+    SurveyErrors{ElementKind::scifi_layer, {0.5 * mm, 0, 0.5 * mm, 0.2 * mrad, 0.2 * mrad, 0.2 * mrad}},
+    SurveyErrors{ElementKind::scifi_module, {1 * mm, 0, 0.3 * mm, 0, 0, 0.2 * mrad}}};
 
 /// The widths of the coefficients of the model's errors: in mm at 1 GeV, and for those in y in mm for a dy/dz of 1.
 constexpr std::array<double, model_errors> model_widths{0.3, 0.1, 3, 1, 0.3, 0.3, 10, 3, 3};

@@ -21,7 +21,7 @@ double per(double amount, std::int64_t events) {
 }
 double microseconds_per(double seconds, std::int64_t events) { return 1e6 * per(seconds, events); }
 
-double median(std::vector<double> values) {
+double middle_of(std::vector<double> values) {
   std::ranges::sort(values);
   return values[values.size() / 2];
 }
@@ -151,10 +151,10 @@ class Bench {
               : microseconds_per(passes.run(records, Checksums::verify).processor_seconds, pass.events));
       read.push_back(microseconds_per(bare_read_seconds(sample_, records), pass.events));
     }
-    result_.per_event.host_microseconds = median(host);
-    result_.per_event.checksum_microseconds = std::max(median(with_checksums) - median(host), 0.);
-    result_.per_event.serial_microseconds = median(serial);
-    result_.per_event.read_microseconds = median(read);
+    result_.per_event.host_microseconds = middle_of(host);
+    result_.per_event.checksum_microseconds = std::max(middle_of(with_checksums) - middle_of(host), 0.);
+    result_.per_event.serial_microseconds = middle_of(serial);
+    result_.per_event.read_microseconds = middle_of(read);
   }
 
   const Trigger& trigger_;

@@ -12,7 +12,6 @@ namespace winnow {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::json;
 
 constexpr int format_version = 1;
 constexpr double usual_interval_s = 10;
@@ -34,8 +33,8 @@ std::uint32_t key_of_files(const std::vector<std::string>& paths) {
   return crc32_of(std::as_bytes(std::span{text}));
 }
 
-void write_durably(const std::string& path, const Json& json, int indent) {
-  const std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+void write_durably(const std::string& path, const nlohmann::json& json, int indent) {
+  const std::string text = json.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
   File file = File::create(path);
   file.write(std::as_bytes(std::span{text}));
   file.sync();
@@ -90,8 +89,8 @@ std::vector<std::string> ResumePoint::paths(const std::string& job_output, int r
 void ResumePoint::read(const Sequence& sequence, RunCounts& counts) {
   const std::string path = progress_path(job_output_, ranks_.own);
   try {
-    const Json progress = read_json(path, max_progress_bytes);
-    if (const Json& version = progress.at("format_version"); version != format_version)
+    const nlohmann::json progress = read_json(path, max_progress_bytes);
+    if (const nlohmann::json& version = progress.at("format_version"); version != format_version)
       throw std::runtime_error(
           fmt::format("{} has format_version {}; winnow reads {}", path, version.dump(), format_version));
     for (const auto& [name, value] : setup_.items()) {
@@ -101,7 +100,7 @@ void ResumePoint::read(const Sequence& sequence, RunCounts& counts) {
     progress.at("next_record").get_to(next_record_);
     progress.at("output_bytes").get_to(output_bytes_);
     counts.merge(progress.at("counts"), sequence);
-  } catch (const Json::exception& error) {
+  } catch (const nlohmann::json::exception& error) {
     throw std::runtime_error(fmt::format("{} is not a rank's progress: {}", path, cause_of(error)));
   }
 }
@@ -145,20 +144,21 @@ void ResumePoint::finish(bool is_complete, MdfWriter& output, const RunCounts& c
   if (is_complete) output.close(File::IfStopped::replace);
 }
 
-Json ResumePoint::entry(const RunCounts& counts) const {
+nlohmann::json ResumePoint::entry(const RunCounts& counts) const {
   return {{"complete", is_complete_},
           {"events_read", counts.tally.events},
           {"events_written", counts.tally.accepted},
           {"bytes", output_bytes_}};
 }
 
-void ResumePoint::write_manifest(std::vector<Json> entries) const {
+void ResumePoint::write_manifest(std::vector<nlohmann::json> entries) const {
   entries.resize(ranks_.count, {{"complete", false}});
   for (int rank = 0; rank < ranks_.count; ++rank) {
     entries[rank]["file"] = fs::path(rank_path(job_output_, rank)).filename().string();
     entries[rank]["progress"] = fs::path(progress_path(job_output_, rank)).filename().string();
   }
-  const bool is_complete = std::ranges::all_of(entries, [](const Json& entry) { return entry.at("complete") == true; });
+  const bool is_complete =
+      std::ranges::all_of(entries, [](const nlohmann::json& entry) { return entry.at("complete") == true; });
   write_durably(manifest_path(job_output_),
                 {{"format_version", format_version}, {"complete", is_complete}, {"ranks", entries}}, /*indent=*/2);
 }

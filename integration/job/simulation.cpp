@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::int64_t events_per_chunk = 8;
 
-struct Chunk {
+struct SimulatedChunk {
   std::int64_t first_event;
   std::vector<std::vector<SimulatedParticles>> collisions;  // of each event
   std::vector<RecordedParticles> signals;
@@ -30,10 +30,10 @@ std::unique_ptr<HepMcReader> reader_of(const std::string& path) {
 /// Returns the number of events that it wrote.
 std::int64_t write_events(const Simulator& simulator, HepMcReader* hepmc, HepMcReader* signals, std::int64_t events,
                           int threads, File& output, const Notices& notices) {
-  std::vector<Chunk> chunks(Conveyor::jobs_in_flight(threads));
+  std::vector<SimulatedChunk> chunks(Conveyor::jobs_in_flight(threads));
   std::int64_t planned = 0;
   const auto plan = [&](int index) {
-    Chunk& chunk = chunks[index];
+    SimulatedChunk& chunk = chunks[index];
     chunk.first_event = planned + 1;
     chunk.collisions.assign(is_stop_requested() ? 0 : std::min(events_per_chunk, events - planned), {});
     chunk.signals.clear();
@@ -47,7 +47,7 @@ std::int64_t write_events(const Simulator& simulator, HepMcReader* hepmc, HepMcR
     return !chunk.collisions.empty();
   };
   const Conveyor::Work work = [&](int index) {
-    Chunk& chunk = chunks[index];
+    SimulatedChunk& chunk = chunks[index];
     chunk.records.clear();
     for (std::int64_t event = chunk.first_event; std::vector<SimulatedParticles> & collisions : chunk.collisions) {
       if (hepmc == nullptr) collisions = simulator.collisions_of(event);

@@ -31,13 +31,8 @@ std::vector<std::string> all_outputs(const RunSettings& settings) {
 }
 
 bool starts_with_signal(MdfReader& input) {
-  MdfRecord* const record = input.peek(0);
+  const MdfRecord* const record = input.peek_unpacked(0);
   if (record == nullptr) return false;
-  try {
-    record->unpack();
-  } catch (const DamagedRecord&) {
-    return false;  // whoever takes it from the reader will find the same, and report it
-  }
   const std::optional<SimulatedProcess> process = simulated_process(record->events()[0].banks());
   return process && !process->decay.empty();
 }

@@ -19,7 +19,8 @@ namespace {
 /// As the file system's bytes, since a path need not be UTF-8.
 std::string text_of(const char* name, nb::handle value) {
   PyObject* converted = nullptr;
-  if (PyUnicode_FSConverter(value.ptr(), &converted) == 0) refuse(name, "a string or a path", value);
+  if (PyUnicode_FSConverter(value.ptr(), static_cast<void*>(&converted)) == 0)
+    refuse(name, "a string or a path", value);
   const auto bytes = nb::steal<nb::bytes>(converted);
   return {bytes.c_str(), bytes.size()};
 }

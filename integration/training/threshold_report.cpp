@@ -12,28 +12,25 @@
 namespace winnow {
 namespace {
 
-using checker::Ratio;
 using Json = nlohmann::ordered_json;
 
-constexpr double crossing_rate_khz = crossing_rate_hz / 1e3;
-
-double share_of(const Ratio& ratio) { return ratio.figure().value.value_or(0); }
+double share_of(const checker::Ratio& ratio) { return ratio.figure().value.value_or(0); }
 
 /// Binomial, but never less than one event's worth.
-double error_of(const Ratio& ratio) {
+double error_of(const checker::Ratio& ratio) {
   const double all = std::max<double>(static_cast<double>(ratio.denominator), 1);
   return std::sqrt(std::max(all * share_of(ratio) * (1 - share_of(ratio)), 1.)) / all;
 }
 
-std::string rate_text(const Ratio& kept) {
+std::string rate_text(const checker::Ratio& kept) {
   return fmt::format("{:.1f} ± {:.1f} kHz", rate_khz(kept), crossing_rate_khz * error_of(kept));
 }
 
-std::string efficiency_text(const Ratio& kept) {
+std::string efficiency_text(const checker::Ratio& kept) {
   return fmt::format("{:.1f} ± {:.1f}% of {}", 100 * share_of(kept), 100 * error_of(kept), kept.denominator);
 }
 
-Json rate_json(const Ratio& kept) {
+Json rate_json(const checker::Ratio& kept) {
   return {{"rate_khz", rate_khz(kept)},
           {"rate_error_khz", crossing_rate_khz * error_of(kept)},
           {"events", kept.denominator}};
@@ -41,14 +38,14 @@ Json rate_json(const Ratio& kept) {
 
 Json yield_json(const Yield& yield) {
   Json json = rate_json(yield.background);
-  for (const Ratio& signal : yield.signals)
+  for (const checker::Ratio& signal : yield.signals)
     json["signals"].push_back({{"efficiency", share_of(signal)}, {"events", signal.denominator}});
   return json;
 }
 
 }  // namespace
 
-double rate_khz(const Ratio& kept) { return crossing_rate_khz * share_of(kept); }
+double rate_khz(const checker::Ratio& kept) { return crossing_rate_khz * share_of(kept); }
 
 std::string TunedThresholds::text() const {
   std::string text;
@@ -70,7 +67,7 @@ std::string TunedThresholds::text() const {
 std::string TunedThresholds::summary() const {
   std::string text =
       fmt::format("{:.0f} kHz on {} events", rate_khz(all_events.background), all_events.background.denominator);
-  for (auto name = signal_names.begin(); const Ratio& signal : all_events.signals)
+  for (auto name = signal_names.begin(); const checker::Ratio& signal : all_events.signals)
     text += fmt::format("; {:.1f}% of {} in {}", 100 * share_of(signal), signal.denominator, *name++);
   return text;
 }

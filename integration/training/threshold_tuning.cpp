@@ -19,9 +19,6 @@
 namespace winnow {
 namespace {
 
-using checker::ScannedSample;
-
-constexpr double crossing_rate_khz = crossing_rate_hz / 1e3;
 /// A result this far above the wanted rate is a failure, and one this far below is worth a note.
 constexpr double rate_tolerance = 0.1;
 /// With fewer, a line has nothing to be tuned on.
@@ -155,8 +152,8 @@ class Tuning {
   }
 
   /// The signals, and then the background.
-  std::vector<ScannedSample> scanned(const TuningSamples& samples, Share share) const {
-    std::vector<ScannedSample> all;
+  std::vector<checker::ScannedSample> scanned(const TuningSamples& samples, Share share) const {
+    std::vector<checker::ScannedSample> all;
     for (auto weight = weights_.begin(); const RecordedSample& signal : signals_)
       all.emplace_back(samples.scanned(signal, share, total_khz_.has_value())).weight = *weight++;
     all.push_back(samples.scanned(background_, share, total_khz_.has_value()));
@@ -170,16 +167,16 @@ class Tuning {
       if (budgets_khz_.contains(line)) own->max_share = budgets_khz_.at(line) / crossing_rate_khz;
       ++own;
     }
-    const std::vector<ScannedSample> tuned_on = scanned(samples, Share::tuned_on);
-    const std::vector<ScannedSample> held_out = scanned(samples, Share::held_out);
-    const std::vector<ScannedSample> all = scanned(samples, Share::all);
+    const std::vector<checker::ScannedSample> tuned_on = scanned(samples, Share::tuned_on);
+    const std::vector<checker::ScannedSample> held_out = scanned(samples, Share::held_out);
+    const std::vector<checker::ScannedSample> all = scanned(samples, Share::all);
     const auto settings =
         checker::choose_steps(menu, tuned_on.back(), std::span{tuned_on}.first(signals_.size()), scales);
     const std::vector<int>& steps = settings[std::ranges::find(scales, 1.) - scales.begin()];
 
-    const auto yield = [&](const std::vector<ScannedSample>& events, const std::vector<int>& at) {
+    const auto yield = [&](const std::vector<checker::ScannedSample>& events, const std::vector<int>& at) {
       Yield kept;
-      for (const ScannedSample& sample : events)
+      for (const checker::ScannedSample& sample : events)
         kept.signals.push_back({sample.kept_at(menu, at), std::ssize(sample.is_kept)});
       kept.background = kept.signals.back();
       kept.signals.pop_back();
@@ -203,7 +200,7 @@ class Tuning {
     };
     if (total_khz_) check("all lines together", yield(tuned_on, steps).background, *total_khz_);
     for (int place = 0; const int line : samples.lines()) {
-      const auto fired = [&](const ScannedSample& events) {
+      const auto fired = [&](const checker::ScannedSample& events) {
         return checker::Ratio{std::ssize(events.events_of(menu, place, steps)), std::ssize(events.is_kept)};
       };
       result_.lines.push_back({sequence_.lines[line], fired(all.back()), fired(held_out.back())});

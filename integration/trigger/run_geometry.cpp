@@ -37,15 +37,11 @@ RunGeometry::RunGeometry(std::string folder, MdfReader& input) : folder_(std::mo
   if (!folder_.empty()) read_folder();
   const MdfRecord* first = nullptr;
   for (std::size_t ahead = 0; ahead < records_to_try && input.peek(ahead) != nullptr; ++ahead) {
-    MdfRecord& record = *input.peek(ahead);
-    try {
-      record.unpack();
-    } catch (const DamagedRecord&) {
-      continue;  // whoever takes it from the reader will find the same, and report it
-    }
-    if (folder_.empty()) use_built_in(readout_of(record.events()[0]));
-    if (period_of(record.events()[0]) != none) return;
-    if (first == nullptr) first = &record;
+    const MdfRecord* const record = input.peek_unpacked(ahead);
+    if (record == nullptr) continue;
+    if (folder_.empty()) use_built_in(readout_of(record->events()[0]));
+    if (period_of(record->events()[0]) != none) return;
+    if (first == nullptr) first = record;
   }
   if (first != nullptr) refuse(first->events()[0], first->origin());
   if (folder_.empty()) use_built_in(Readout::simulation);

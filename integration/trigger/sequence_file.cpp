@@ -59,7 +59,7 @@ std::string answer_of(std::vector<std::string> command) {
   while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
 
   std::string text(fs::file_size(fmt::format("/proc/self/fd/{}", fileno(answer.get()))), '\0');
-  std::rewind(answer.get());
+  std::fseek(answer.get(), 0, SEEK_SET);
   text.resize(std::fread(text.data(), 1, text.size(), answer.get()));
   return text;
 }

@@ -97,6 +97,7 @@ ColumnList saved_columns(const Sequence& sequence) {
 
 std::vector<int> tables_named(const Sequence& sequence, const std::vector<std::string>& names) {
   std::vector<std::string> outputs;
+  outputs.reserve(sequence.buffers.size());
   for (const Buffer& buffer : sequence.buffers)
     outputs.push_back(buffer.kind == Buffer::Kind::output ? buffer.name : "");
   std::vector<int> buffers;

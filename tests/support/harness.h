@@ -67,6 +67,7 @@ class DeviceImage {
       return static_cast<std::uint32_t>(block);
     };
     std::vector<Slot> slots;
+    slots.reserve(declared.tables.size());
     for (const auto& table : declared.tables)
       slots.push_back({.block = take(table.type->detector ? bank_bytes : table.type->layout.bytes(capacity)),
                        .capacity = capacity});

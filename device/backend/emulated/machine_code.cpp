@@ -77,7 +77,7 @@ MachineCode::MachineCode(std::uintptr_t first, std::uintptr_t last) {
       fmt::format("objdump -d --no-show-raw-insn --start-address={} --stop-address={} /proc/{}/fd/{}",
                   std::max(first - program.base, longest_function_bytes) - longest_function_bytes,
                   last - program.base + longest_function_bytes, getpid(), fileno(file.get()));
-  const File listing(popen(command.c_str(), "r"), pclose);
+  const File listing(popen(command.c_str(), "r"), pclose);  // NOLINT(bugprone-command-processor)
   bool has_hooks = false;
   for (std::array<char, 4096> line; listing && std::fgets(line.data(), line.size(), listing.get()) != nullptr;) {
     char* rest = nullptr;

@@ -72,7 +72,7 @@ void add_benchmark(Json& report, const Benchmark& benchmark, const Sequence& seq
 }
 
 Json histogram_json(const Histograms::Histogram& histogram) {
-  const std::vector bins(histogram.bins().begin(), histogram.bins().end());
+  std::vector bins(histogram.bins().begin(), histogram.bins().end());
   if (histogram.is_counters) return bins;
   return {{"low", histogram.binning.low},
           {"high", histogram.binning.high},
@@ -137,7 +137,7 @@ void warn_of_greedy_lines(const Report& report, std::vector<std::string>& warnin
 }  // namespace
 
 double Report::rate_khz(double events) const {
-  return tally.events == 0 ? 0 : crossing_rate_hz / 1e3 * events / static_cast<double>(tally.events);
+  return tally.events == 0 ? 0 : crossing_rate_khz * events / static_cast<double>(tally.events);
 }
 
 double Report::rate_error_khz(std::int64_t events) const {

@@ -14,6 +14,7 @@ namespace winnow {
 
 /// The rate of bunch crossings, which a trigger has to keep up with.
 inline constexpr double crossing_rate_hz = 30e6;
+inline constexpr double crossing_rate_khz = crossing_rate_hz / 1e3;
 
 class Checker;
 
