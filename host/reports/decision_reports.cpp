@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <stdexcept>
 
@@ -80,12 +81,12 @@ LineIds::LineIds(std::span<const std::string> menu, Conventions conventions, std
 }
 
 std::vector<std::uint32_t> encode_decisions(const EventBits& event, const LineIds& ids, std::uint32_t tck) {
-  std::vector<std::uint32_t> words{ids.key, tck, hlt1_task};
-  const std::size_t leading_words = words.size();
-  words.resize(leading_words + ids.of_line.size());
+  const std::array<std::uint32_t, 3> header{ids.key, tck, hlt1_task};
+  std::vector<std::uint32_t> words(header.size() + ids.of_line.size());
+  std::ranges::copy(header, words.begin());
   for (int line = 0; line < std::ssize(ids.of_line); ++line) {
     const std::uint32_t id = ids.of_line[line];
-    words[leading_words + id - 1] = id << id_shift | first_stage | one_candidate | (event.fired(line) ? fired_bit : 0);
+    words[header.size() + id - 1] = id << id_shift | first_stage | one_candidate | (event.fired(line) ? fired_bit : 0);
   }
   return words;
 }

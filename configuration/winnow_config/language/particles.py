@@ -238,8 +238,9 @@ class Combine(ParticleList):
         shape = f"{{{len(legs)}, {sum(leg.has_line for leg, _ in legs)}, {in_field}}}"
         primaries = after.read_type("PrimaryVertices", "a vertex fit") if self.has_line else "{}"
         identity = f"{{{self.species.pid}, {self.species.conjugate().pid}, {len(self._lists)}, {len(self.leaves)}}}"
+        early_cuts = writer.cuts(before_fit, before, ", before the fit")
         body = f"""{listing}\
-    const int count = list_passing(team, {listed}.size(), lists.row{writer.cuts(before_fit, before, ", before the fit")});
+    const int count = list_passing(team, {listed}.size(), lists.row{early_cuts});
     if (count == 0) return Outcome::done;
     if (!{fitted}.resize(count)) return Outcome::overflow;
     combiner::name_chosen(team, {identity}, {listed}, lists.row, {fitted});
