@@ -18,24 +18,31 @@ def _write_parquet(batches: Iterator[ak.Array], path: Path) -> None:
             writer.write_table(table)
 
 
+def _trees_of(batch: ak.Array) -> dict[str, dict[str, ak.Array]]:
+    """Each line's candidates have a tree of their own, since uproot's time grows as the square of a tree's branches."""
+    # A tree has no missing values, so what may be absent becomes a list.
+    branches = {
+        name: ak.singletons(batch[name]) if batch[name].layout.is_option else batch[name]
+        for name in batch.fields
+        if name != "candidates"
+    }
+    lines = batch.candidates.fields if "candidates" in batch.fields else []
+    trees = {"Events": branches} if branches else {}
+    return trees | {f"candidates/{line}": {line: batch.candidates[line]} for line in lines}
+
+
 def _write_root(batches: Iterator[ak.Array], path: Path) -> None:
-    """A tree in the manner of NanoAOD: nlong_tracks, long_tracks_qop, decisions_Hlt1TrackMVA."""
+    """Trees in the manner of NanoAOD: nlong_tracks, long_tracks_qop, decisions_Hlt1TrackMVA."""
     import uproot
 
     with path.open("w+b") as stream, uproot.recreate(stream) as file:
+        trees = {}
         for batch in batches:
-            # A tree has no missing values, so what may be absent becomes a list.
-            branches = {
-                name: ak.singletons(batch[name]) if batch[name].layout.is_option else batch[name]
-                for name in batch.fields
-                if name != "candidates"
-            }
-            if "candidates" in batch.fields:
-                branches |= {f"candidates_{line}": batch.candidates[line] for line in batch.candidates.fields}
-            if "Events" not in file:
-                file.mktree("Events", {name: values.type.content for name, values in branches.items()})
-            if len(batch) > 0:
-                file["Events"].extend(branches)
+            for name, branches in _trees_of(batch).items():
+                if name not in trees:
+                    trees[name] = file.mktree(name, {key: values.type.content for key, values in branches.items()})
+                if len(batch) > 0:
+                    trees[name].extend(branches)
 
 
 def _batches_of(events: ak.Array | Iterable[ak.Array]) -> Iterator[ak.Array]:

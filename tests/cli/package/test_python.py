@@ -182,6 +182,16 @@ def test_exports_read_back(package, real, tmp_path):
     assert tree.event.tolist() == events.event.tolist()
 
 
+def test_each_lines_candidates_are_a_friend_tree(package, signal_file, tmp_path):
+    events = package.run(signal_file, events=20)
+    package.export([events[:7], events[7:]], tmp_path / "a.root")
+    with uproot.open(tmp_path / "a.root") as file:
+        counts = {line: file[f"candidates/{line}"][f"n{line}"].array().tolist() for line in events.candidates.fields}
+        pt = file["candidates/Hlt1TwoTrackMVA"]["Hlt1TwoTrackMVA_pt"].array()
+    assert counts == {line: ak.num(events.candidates[line]).tolist() for line in events.candidates.fields}
+    assert pt.tolist() == events.candidates.Hlt1TwoTrackMVA.pt.tolist() and ak.count(pt) > 0
+
+
 def test_the_trigger_study_finds_its_peaks(package, jpsi, tmp_path):
     example = importlib.import_module("trigger_study")
     events = package.run(jpsi, truth=True)
