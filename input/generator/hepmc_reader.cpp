@@ -178,8 +178,11 @@ RecordedParticles HepMcReader::read(bool keeps_all_decays) {
   } catch (const std::runtime_error& error) {
     fail(fmt::format("it is damaged: {}", error.what()));
   }
-  if (!is_read || event.particles().empty())
-    fail(has_ended || (is_read && text.eof()) ? "the file has run out" : "it is damaged");
+  if (!is_read || event.particles().empty()) {
+    // Since HepMC 3.3, the reader of LHEF fails at the end of a sound file.
+    const bool may_end_here = is_read || (dynamic_cast<HepMC3::ReaderLHEF*>(&reader) != nullptr && !text.bad());
+    fail(has_ended || (may_end_here && text.eof()) ? "the file has run out" : "it is damaged");
+  }
   event.set_units(HepMC3::Units::MEV, HepMC3::Units::MM);
 
   Converter converter{collision_in(event), keeps_all_decays};

@@ -158,7 +158,7 @@ def test_settings_are_named_with_the_runs_that_have_them(compare):
     renamed = {"run": RUN | {"command": ["bench", "--report=b.json"]}}
     assert "They differ in no setting that they record." in compare({"run": RUN}, renamed)
     text = compare({"run": RUN}, {"run": RUN | {"kernel_flags": "-O1"}}, renamed, {})
-    assert "speeds:\n  kernel_flags\n    1, 3: -O3\n    2: -O1\n    4: not recorded\n\n" in text
+    assert "settings:\n  kernel_flags\n    1, 3: -O3\n    2: -O1\n    4: not recorded\n\n" in text
     assert text.count("It does not record its command, input, threads") == 1
 
 

@@ -12,7 +12,8 @@ import pytest
 from conftest import SECONDS_BEFORE_A_HANG, Winnow, need, results, wait_until
 from mdf_files import split_records
 
-MPIRUN = "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo".split()  # noqa: SIM905
+# Open MPI 4 is kept to the loopback interface. Open MPI 5 cannot be, and would refuse this as an option.
+MPIRUN = "env OMPI_MCA_oob_tcp_if_include=lo mpirun --allow-run-as-root --oversubscribe --mca btl self,vader".split()  # noqa: SIM905
 REPEATS = 12
 
 
