@@ -61,7 +61,15 @@ find_program(CCACHE ccache)
 if(CCACHE)
   # With relative paths, the presets share the objects of code that does not depend on the back end, and checkouts share
   # all. Only the folder in the sanitizers' debugging information may then be another checkout's.
-  set(ccache_settings CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1)
+  set(relative_folders ${PROJECT_SOURCE_DIR})
+  cmake_path(IS_PREFIX PROJECT_SOURCE_DIR ${CMAKE_CXX_COMPILER} holds_compiler)
+  if(holds_compiler)
+    # Another checkout names build/conda by its full path, and so must this one. Its ccache takes a list.
+    file(GLOB relative_folders ${PROJECT_SOURCE_DIR}/*/CMakeLists.txt)
+    list(TRANSFORM relative_folders REPLACE /CMakeLists.txt "")
+    string(JOIN : relative_folders ${relative_folders} ${PROJECT_BINARY_DIR})
+  endif()
+  set(ccache_settings CCACHE_BASEDIR=${relative_folders} CCACHE_NOHASHDIR=1)
   foreach(language CXX CUDA HIP)
     set(CMAKE_${language}_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env ${ccache_settings} ${CCACHE})
   endforeach()

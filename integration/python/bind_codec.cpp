@@ -13,8 +13,8 @@ ArrayCodec& own_codec() {
   return *codec;
 }
 
-nb::bytes compress(const nb::ndarray<const float, nb::c_contig, nb::device::cpu>& array, double error, bool is_relative,
-                   int books) {
+nb::bytes compress_array(const nb::ndarray<const float, nb::c_contig, nb::device::cpu>& array, double error,
+                         bool is_relative, int books) {
   const codec::Quantiser quantiser = is_relative ? relative_bound(error) : absolute_bound(error);
   const std::vector<std::uint64_t> shape(array.shape_ptr(), array.shape_ptr() + array.ndim());
   const std::span bits(reinterpret_cast<const std::uint32_t*>(array.data()), array.size());
@@ -23,7 +23,7 @@ nb::bytes compress(const nb::ndarray<const float, nb::c_contig, nb::device::cpu>
   return nb::bytes(bytes.data(), bytes.size());
 }
 
-nb::tuple decompress(const nb::bytes& data) {
+nb::tuple decompress_array(const nb::bytes& data) {
   const std::span bytes(static_cast<const std::byte*>(data.data()), data.size());
   DecodedArray array = unlocked([&] { return own_codec().decompress(bytes); });
   return nb::make_tuple(to_numpy<float>(std::move(array.bits)), array.shape);
@@ -31,6 +31,6 @@ nb::tuple decompress(const nb::bytes& data) {
 
 }  // namespace
 
-void bind_codec(nb::module_& module) { module.def("compress", compress).def("decompress", decompress); }
+void bind_codec(nb::module_& module) { module.def("compress", compress_array).def("decompress", decompress_array); }
 
 }  // namespace winnow::python
