@@ -1,6 +1,7 @@
 winnow_library(test_support USES winnow_stream)
 if(TARGET Catch2::Catch2WithMain)
-  add_library(winnow_test_main ALIAS Catch2::Catch2WithMain)
+  add_library(winnow_test_main INTERFACE)
+  target_link_libraries(winnow_test_main INTERFACE Catch2::Catch2WithMain)
 else()
   add_library(winnow_test_main OBJECT catch_main.cpp)
   target_compile_options(winnow_test_main PRIVATE -O0 -fno-sanitize=all)
