@@ -59,7 +59,8 @@ winnow_library(input
   USES winnow_host Boost::headers)
 
 if(WINNOW_HEPMC AND HEPMC_LIBRARY AND HEPMC_HEADERS)
-  set_source_files_properties(generator/hepmc_reader.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_HEPMC)
+  target_sources(winnow_input PRIVATE generator/hepmc_file.cpp)
+  set_source_files_properties(generator/hepmc_file.cpp generator/hepmc_reader.cpp PROPERTIES COMPILE_DEFINITIONS WINNOW_HEPMC)
   target_include_directories(winnow_input SYSTEM PRIVATE ${HEPMC_HEADERS})
   find_package(Boost CONFIG REQUIRED COMPONENTS iostreams)
   target_link_libraries(winnow_input PRIVATE ${HEPMC_LIBRARY} Boost::iostreams)

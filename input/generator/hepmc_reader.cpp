@@ -8,33 +8,19 @@
 #include <HepMC3/GenEvent.h>
 #include <HepMC3/GenParticle.h>
 #include <HepMC3/GenVertex.h>
-#include <HepMC3/ReaderAscii.h>
-#include <HepMC3/ReaderAsciiHepMC2.h>
-#include <HepMC3/ReaderHEPEVT.h>
-#include <HepMC3/ReaderLHEF.h>
-#include <HepMC3/Setup.h>
 
 #include <algorithm>
-#include <boost/iostreams/filter/bzip2.hpp>
-#include <boost/iostreams/filter/gzip.hpp>
-#include <boost/iostreams/filter/lzma.hpp>
-#include <boost/iostreams/filter/zstd.hpp>
-#include <boost/iostreams/filtering_stream.hpp>
-#include <fstream>
 #include <functional>
 #include <set>
-#include <system_error>
 #include <utility>
 
 #include "input/generator/decays.h"
+#include "input/generator/hepmc_file.h"
 #include "input/generator/particle_data.h"
 
 namespace winnow {
 namespace {
 
-enum Status { undecayed = 1, decayed = 2, beam = 4 };
-
-/// Whether the entry is a real particle. A generator's own record of partons and strings has other statuses.
 bool is_physical(const HepMC3::ConstGenParticlePtr& particle) {
   return particle->status() == undecayed || particle->status() == decayed;
 }
@@ -112,77 +98,30 @@ HepMC3::FourVector collision_in(const HepMC3::GenEvent& event) {
   return event.vertices().empty() || is_lone_decay ? event.event_pos() : event.vertices().front()->position();
 }
 
-/// No text format starts with the first byte of a compressed file.
-void unpack_into(boost::iostreams::filtering_istream& text, std::istream& file) {
-  namespace io = boost::iostreams;
-  const int first = file.peek();
-  if (first == 0x1F) text.push(io::gzip_decompressor());
-  if (first == 'B') text.push(io::bzip2_decompressor());
-  if (first == 0xFD) text.push(io::lzma_decompressor());
-  if (first == 0x28) text.push(io::zstd_decompressor());
-  text.push(file);
-}
-
-/// Null for a text of no known format. HepMC3's `deduce_reader` would print to standard output, where events may go.
-std::unique_ptr<HepMC3::Reader> reader_of(std::istream& text) {
-  const int first = (text >> std::ws).peek();
-  if (first == '<') return std::make_unique<HepMC3::ReaderLHEF>(text);
-  if (first == 'E') return std::make_unique<HepMC3::ReaderHEPEVT>(text);
-  for (std::string line; (text >> std::ws).peek() == 'H' && std::getline(text, line);) {
-    if (line.starts_with("HepMC::Asciiv3")) return std::make_unique<HepMC3::ReaderAscii>(text);
-    if (line.starts_with("HepMC::IO_GenEvent")) return std::make_unique<HepMC3::ReaderAsciiHepMC2>(text);
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 struct HepMcReader::Source {
   explicit Source(std::string name) : path(std::move(name)) {}
 
   std::string path;
-  std::ifstream file{path, std::ios::binary};
-  boost::iostreams::filtering_istream text;
-  std::unique_ptr<HepMC3::Reader> reader;
+  HepMcFile file{path};
   int collisions = 0;
 };
 
-HepMcReader::HepMcReader(const std::string& path) {
-  HepMC3::Setup::set_print_errors(false);
-  HepMC3::Setup::set_print_warnings(false);
-  HepMC3::Setup::set_debug_level(0);
-  source_ = std::make_unique<Source>(path);
-  if (!source_->file) throw std::system_error(errno, std::generic_category(), "cannot open " + path);
-  unpack_into(source_->text, source_->file);
-  try {
-    source_->reader = reader_of(source_->text);
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("{} is damaged: {}", path, error.what()));
-  }
-  if (source_->text.bad()) throw std::runtime_error(path + " is damaged: it cannot be unpacked");
-  if (!source_->reader) throw std::runtime_error(path + " is not a text file of HepMC3, HepMC2, HEPEVT or LHEF");
-}
+HepMcReader::HepMcReader(const std::string& path) : source_(std::make_unique<Source>(path)) {}
 
 RecordedParticles HepMcReader::read(bool keeps_all_decays) {
   const auto fail = [&](std::string_view cause) {
     throw std::runtime_error(fmt::format("{}: after {} collisions, {}", source_->path, source_->collisions, cause));
   };
   HepMC3::GenEvent event;
-  std::istream& text = source_->text;
-  const bool has_ended = (text >> std::ws).eof() && !text.bad();
-  HepMC3::Reader& reader = *source_->reader;
-  bool is_read = false;
+  bool has_event = false;
   try {
-    // The reader of LHEF returns false after a success too.
-    is_read = !has_ended && (reader.read_event(event) || !reader.failed()) && !text.bad();
-  } catch (const std::runtime_error& error) {
+    has_event = source_->file.read(event);
+  } catch (const std::exception& error) {
     fail(fmt::format("it is damaged: {}", error.what()));
   }
-  if (!is_read || event.particles().empty()) {
-    // Since HepMC 3.3, the reader of LHEF fails at the end of a sound file.
-    const bool may_end_here = is_read || (dynamic_cast<HepMC3::ReaderLHEF*>(&reader) != nullptr && !text.bad());
-    fail(has_ended || (may_end_here && text.eof()) ? "the file has run out" : "it is damaged");
-  }
+  if (!has_event) fail("the file has run out");
   event.set_units(HepMC3::Units::MEV, HepMC3::Units::MM);
 
   Converter converter{collision_in(event), keeps_all_decays};

@@ -3,7 +3,9 @@
 import bz2
 import gzip
 import lzma
+import re
 
+import awkward as ak
 import pyarrow
 import pytest
 
@@ -41,10 +43,18 @@ LES_HOUCHES = "<event>\n4 1 1 91 0.007 0.1\n{}</event>\n".format(
     )
 )
 LHEF_START = '<LesHouchesEvents version="1.0">\n<init>\n2212 2212 6800 6800 0 0 0 0 3 1\n1 0 1 1\n</init>\n'
+
+
+def les_houches(event):
+    return f"{LHEF_START}{event * COLLISIONS}</LesHouchesEvents>\n".encode()
+
+
 FORMS = {
     "HepMC2": TWO.encode(),
     "HEPEVT": HEPEVT.encode() * COLLISIONS,
-    "LHEF": f"{LHEF_START}{LES_HOUCHES * COLLISIONS}</LesHouchesEvents>\n".encode(),
+    "LHEF": les_houches(LES_HOUCHES),
+    "LHEF with a prolog": b'<?xml version="1.0"?>\n<!-- a > b\n-->\n' + les_houches(LES_HOUCHES),
+    "byte-order mark": b"\xef\xbb\xbf" + THREE,
     "Windows": THREE.replace(b"\n", b"\r\n"),
     "gzip": gzip.compress(THREE),
     "bzip2": bz2.compress(THREE),
@@ -80,3 +90,41 @@ def test_a_cut_archive_is_damaged(winnow, command, form):
 
 def test_partons_are_refused(winnow, command):
     assert "hadronise" in winnow.problem(*command(THREE.replace(b" -211 ", b" 21 ")), status=1)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        re.sub("P 4 .*\n", "", TWO).encode(),
+        re.sub("V -1 .*\n(P .*\n)*", "", TWO).encode(),
+        TWO[: TWO.rindex("P 4")].encode(),
+        re.sub(b"P 4 .*\n", b"", THREE),
+        FORMS["LHEF"][:-60],
+        les_houches(LES_HOUCHES.replace(" 1 1 2 ", " 1 1 9 ")),
+        les_houches("<event>\n0 1 1 91 0.007 0.1\n</event>\n"),
+    ],
+    ids=range(7),
+)
+def test_an_event_that_lacks_something_is_refused(winnow, command, content):
+    process = winnow(*command(content, 30), status=1)
+    assert "it is damaged" in process.stderr and process.stdout == ""
+
+
+@pytest.mark.parametrize(
+    ("particles", "pids"),
+    [
+        (
+            ["443 -1 0 0 0 0 0 0 30 30.159 3.097", *(f"{it}3 1 1 1 0 0 {it}.545 0 15 15.08 0.1057" for it in (1, -1))],
+            [13, -13],
+        ),
+        (["13 1 0 0 0 0 1.545 0 15 15.08 0.1057"], [13]),
+    ],
+    ids=["decay", "one particle"],
+)
+def test_lhef_need_not_start_with_two_beams(package, tmp_path, particles, pids):
+    lines = "".join(f"{it} 0 9\n" for it in particles)
+    (tmp_path / "in").write_bytes(les_houches(f"<event>\n{len(particles)} 1 1 91 0.007 0.1\n{lines}</event>\n"))
+    package.simulate(tmp_path / "out", 3, hepmc=tmp_path / "in", pile_up=2)
+    truth = package.run(tmp_path / "out", truth=True).true_particles
+    found = ak.flatten(truth.pid[abs(truth.pid) == 13]).tolist()
+    assert len(found) >= 3 and found == pids * found.count(13)
