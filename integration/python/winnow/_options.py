@@ -63,7 +63,7 @@ def input_of(mdf: Input) -> bytes:
 
 def _setting(value: object) -> str:
     if isinstance(value, Measure):
-        return f"{value.value!r} {value.dimension.unit}".rstrip()
+        return f"{float(value.value)!r} {value.dimension.unit}".rstrip()
     return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
 

@@ -113,8 +113,10 @@ def test_every_axis_of_hist(jagged, axis, values):
 
 def test_arrays_pair_up_by_their_lengths_before_lists_are_dropped(jagged):
     axis, holed = hist.axis.Regular(3, 0, 3), ak.Array([[0.5, 1.5], None, []])
-    for weights, sums in [(np.array([10.0, 20]), [10, 20, 0]), ([5, 6, 7], [5, 5, 0]), (np.array(2.0), [2, 2, 0])]:
+    for weights, sums in [([[10.0, 20], [], []], [10, 20, 0]), ([5, 6, 7], [5, 5, 0]), (np.array(2.0), [2, 2, 0])]:
         assert jagged.histogram(axis, holed, weights).values().tolist() == sums
+    with pytest.raises(ValueError, match="for each of the 3 lists"):
+        jagged.histogram(axis, holed, np.array([10.0, 20]))
     assert jagged.histogram(axis, holed, where=[[False, True], [], []]).values().tolist() == [0, 1, 0]
     assert jagged.histogram(axis, np.ma.array([0.5, 1.5], mask=[0, 1])).values().tolist() == [1, 0, 0]
     for call in (lambda: jagged.sum(holed, ak.Array([[True, True], []])), lambda: jagged.broadcast([1, 2], holed)):

@@ -99,6 +99,7 @@ def test_a_property_takes_a_unit(package, signal_file):
         return package.process(signal_file, events=1, properties=settings)["configuration_key"]
 
     assert key_with(1.234567 * units.GeV) == key_with(1234.567) != key_with(1234.57)
+    assert key_with(units.GeV * np.float64(2)) == key_with(units.GeV * np.int64(2)) == key_with(2000)
     with pytest.raises(ValueError, match=r"\(in MeV\), not '2.0 mm'"):
         key_with(2 * units.mm)
 

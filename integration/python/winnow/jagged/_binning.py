@@ -119,8 +119,12 @@ def _entries(values: Any, weights: Any, where: Any, backend: str) -> list[Any]:
     if not _is_jagged(values):
         return without_missing([values, weights, where])[0]
     given = [ak.Array(it) if is_array(it) else it for it in (values, weights, where)]
-    is_of_lists = [is_array(it) and (_is_jagged(it) or len(it) == len(values)) for it in given]
-    present, _ = without_missing([it if flag else None for it, flag in zip(given, is_of_lists, strict=True)])
+    if any(is_array(it) and not _is_jagged(it) and len(it) != len(values) for it in given):
+        raise ValueError(
+            f"flat weights or masks need an entry for each of the {len(values)} lists; "
+            "to give one for each value, put them in lists like the values"
+        )
+    present, _ = without_missing([it if is_array(it) else None for it in given])
     lists = Lists(present[0], backend)
 
     def flat(column: Any) -> Any:
@@ -164,8 +168,8 @@ def histogram(
 ) -> Any:
     """A `hist.Hist` of weights and their squares, over any `axis` of hist. NaN goes to the overflow.
 
-    The `values` may be flat or in lists, and None is left out. `weights` and the mask `where` have one entry for each
-    value, or one for each list.
+    The `values` may be flat or in lists, and None is left out. `weights` and the mask `where` have the shape of the
+    values, or one entry for each list.
 
     With the names of `variations`, it gets a first axis of them. The arrays must then be flat, or have a row for each.
     All are filled in one pass.
