@@ -18,7 +18,7 @@ class CountTable {
   CountTable(const Report& report, std::string_view title, std::size_t width = name_columns,
              std::string_view last_heading = "")
       : report_(report), width_(width) {
-    print(fmt::format("\n{:<{}}", title, width + 2), "events", report.is_of_signal ? "of all" : "kHz", last_heading);
+    print(fmt::format("\n{:<{}}", title, width + 2), "events", report.has_rates() ? "kHz" : "of all", last_heading);
   }
 
   void add(std::string_view name, std::int64_t events, std::string_view last_cell = "") const {
@@ -32,7 +32,7 @@ class CountTable {
 
   std::string share_text(std::int64_t events) const {
     const std::int64_t all = report_.tally.events;
-    if (report_.is_of_signal || all == 0) return checker::text_with_error(checker::Ratio{events, all}.figure());
+    if (!report_.has_rates() || all == 0) return checker::text_with_error(checker::Ratio{events, all}.figure());
     if (events == 0) return fmt::format("< {:.1f}", crossing_rate_khz * checker::upper_limit(all));
     if (events == all) return fmt::format("> {:.1f}", crossing_rate_khz * (1 - checker::upper_limit(all)));
     return fmt::format("{:.1f} ± {:.1f}", report_.rate_khz(static_cast<double>(events)),
@@ -44,7 +44,8 @@ class CountTable {
 };
 
 std::string_view title_of(const Report& report) {
-  return report.is_of_signal ? "Efficiencies for this signal" : "Rates at 30 MHz";
+  if (report.sample_kind == SampleKind::mixed) return "Shares of this mixture";
+  return report.has_rates() ? "Rates at 30 MHz" : "Efficiencies for this signal";
 }
 
 /// For each line, and then for any line, how often it fired on the signal. It is empty unless that was checked.
@@ -106,7 +107,7 @@ void print_overlaps(const Report& report) {
   const Tally& tally = report.tally;
   if (tally.accepted == 0) return;
   const CountTable exclusive(report,
-                             report.is_of_signal ? "Kept by no other line" : "Exclusive rates, of no other line");
+                             report.has_rates() ? "Exclusive rates, of no other line" : "Kept by no other line");
   for (std::size_t line = 0; line < names.size(); ++line) {
     if (tally.line_events[line] > 0) exclusive.add(names[line], tally.exclusive_events[line]);
   }

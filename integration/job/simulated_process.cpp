@@ -1,6 +1,8 @@
 #include "integration/job/simulated_process.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -37,6 +39,14 @@ SimulatedProcess process_in(std::vector<TreeParticle> signal) {
   return process;
 }
 
+std::optional<SampleKind> kind_of_first_event(MdfReader& input) {
+  const MdfRecord* const record = input.peek_unpacked(0);
+  if (record == nullptr) return std::nullopt;
+  const std::optional<SimulatedProcess> process = simulated_process(record->events()[0].banks());
+  if (!process) return std::nullopt;
+  return process->decay.empty() ? SampleKind::minimum_bias : SampleKind::signal;
+}
+
 }  // namespace
 
 std::optional<SimulatedProcess> simulated_process(RawEvent event) {
@@ -46,6 +56,18 @@ std::optional<SimulatedProcess> simulated_process(RawEvent event) {
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }
+}
+
+SampleKind kind_of_sample(MdfReader& input, const std::vector<std::string>& paths) {
+  const std::optional<SampleKind> first = kind_of_first_event(input);
+  if (!first) return SampleKind::minimum_bias;
+  for (const std::string& path : std::set(paths.begin(), paths.end())) {
+    if (path == paths.front() || path == "-" || !std::filesystem::is_regular_file(path)) continue;
+    // The run will meet any damage again, and report it.
+    MdfReader file({path}, [](const Damage& /*damage*/) {});
+    if (kind_of_first_event(file).value_or(*first) != first) return SampleKind::mixed;
+  }
+  return *first;
 }
 
 }  // namespace winnow

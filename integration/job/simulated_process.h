@@ -3,8 +3,10 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/banks/bank.h"
+#include "host/mdf/mdf_reader.h"
 
 namespace winnow {
 
@@ -19,5 +21,11 @@ struct SimulatedProcess {
 
 /// Nothing for an event without winnow's own truth, or with one that cannot be read.
 std::optional<SimulatedProcess> simulated_process(RawEvent event);
+
+/// A share of signal events is an efficiency, one of any others a rate, and one of a mixture neither.
+enum class SampleKind { minimum_bias, signal, mixed };
+
+/// By the first event of `input`, and if that is simulated, by that of each further plain file among its `paths`.
+SampleKind kind_of_sample(MdfReader& input, const std::vector<std::string>& paths);
 
 }  // namespace winnow

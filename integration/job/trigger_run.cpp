@@ -10,7 +10,6 @@
 #include "host/system/usage_error.h"
 #include "integration/farm/rank_part.h"
 #include "integration/farm/rank_results.h"
-#include "integration/job/simulated_process.h"
 #include "integration/trigger/files_read.h"
 
 namespace winnow {
@@ -30,13 +29,6 @@ std::vector<std::string> all_outputs(const RunSettings& settings) {
   return paths;
 }
 
-bool starts_with_signal(MdfReader& input) {
-  const MdfRecord* const record = input.peek_unpacked(0);
-  if (record == nullptr) return false;
-  const std::optional<SimulatedProcess> process = simulated_process(record->events()[0].banks());
-  return process && !process->decay.empty();
-}
-
 }  // namespace
 
 TriggerRun::TriggerRun(const RunSettings& settings, Task task, Notices notices, std::optional<Ranks> ranks)
@@ -48,7 +40,7 @@ TriggerRun::TriggerRun(const RunSettings& settings, Task task, Notices notices, 
       source_(input_paths_, checksums(), [this](const Damage& damage) { counts_.input.add(damage, notices_.damage); }),
       geometry_(settings.geometry_folder, source_.reader()),
       trigger_(settings_, geometry_),
-      is_of_signal_(starts_with_signal(source_.reader())),
+      sample_kind_(kind_of_sample(source_.reader(), input_paths_)),
       counts_(trigger_.sequence) {
   std::vector<std::string> outputs = all_outputs(settings_);
   if (ranks && !settings.output_file.empty())
@@ -187,7 +179,7 @@ std::optional<Report> TriggerRun::finish() {
 
   Report report{settings_,     trigger_, counts_.tally, throughput_,
                 counts_.input, farm_,    checker,       std::move(partial_paths),
-                is_of_signal_};
+                sample_kind_};
   const std::string json = page_ || report_ ? report.json() : "";
   if (page_) page_->write(json);
   if (report_) {

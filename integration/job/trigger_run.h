@@ -55,7 +55,7 @@ class TriggerRun {
   MdfSource source_;
   RunGeometry geometry_;
   Trigger trigger_;
-  bool is_of_signal_;
+  SampleKind sample_kind_;
 
   RunCounts counts_;
   Throughput throughput_{};

@@ -33,8 +33,11 @@ int Sequence::line_named(std::string_view line, std::string_view option) const {
   const auto found = std::ranges::find(lines, line);
   if (found == lines.begin())
     throw UsageError(fmt::format("{}: {} keeps the flagged events, and has no cuts", option, line));
-  if (found == lines.end())
-    throw UsageError(fmt::format("{}: {} has no line {}{}", option, name, line, suggestion(line, lines)));
+  if (found == lines.end()) {
+    std::string hint = suggestion(line, lines);
+    if (hint.empty()) hint = suggestion(fmt::format("Hlt1{}", line), lines);
+    throw UsageError(fmt::format("{}: {} has no line {}{}", option, name, line, hint));
+  }
   return static_cast<int>(found - lines.begin());
 }
 

@@ -31,6 +31,13 @@ def test_the_results_fit_a_screen(cpu, signal_file, minbias_file, command):
         assert len(cpu(*command, "--mdf", path, "--details").stdout.splitlines()) > 100
 
 
+def test_a_mixture_gets_neither_rates_nor_efficiencies(cpu, signal_file, minbias_file):
+    for files in (f"{signal_file},{minbias_file}", f"{minbias_file},{minbias_file},{signal_file}"):
+        process = cpu("run", "--mdf", files)
+        assert "mix signal with minimum bias" in process.stderr
+        assert "Shares of this mixture" in process.stdout and "kHz" not in process.stdout
+
+
 def test_the_screen_has_the_reports_figures(cpu, signal_file, tmp_path):
     report = cpu.report(tmp_path, "check", "--mdf", signal_file)
     text = cpu("check", "--mdf", signal_file).stdout
@@ -57,6 +64,7 @@ def test_one_line_is_shown_with_the_thresholds_in_force(cpu):
     assert re.search(r"score >=? 0\.625", text) and "Hlt1TwoTrackMVA.prescale=1" in text
     assert "{" not in text and len(text.splitlines()) < 50
     assert "did you mean Hlt1TrackMVA" in cpu.problem("sequences", "hlt1_pp", "--line", "Hlt1TrakMVA", status=2)
+    assert "did you mean Hlt1D2KPi?" in cpu.problem("sequences", "hlt1_pp", "--line", "D2KPi", status=2)
 
 
 def test_a_line_is_shown_with_the_cuts_of_its_particles_and_decays(cpu):

@@ -94,14 +94,17 @@ function drawSummary() {
   table(["", ...data.runs.map(run => run.name)], cells);
 }
 
-function drawRates() {
+// A signal sample has no rates, so its lines get their share of its events.
+function drawLines() {
+  const hasRates = data.runs.every(({report}) => report.has_rates !== false);
+  const figure = (report, line) => (hasRates ? line.rate_khz : 100 * line.events / report.events.read);
   const names = distinct(data.runs.flatMap(({report}) => Object.keys(report.lines)));
   const rows = names
-    .map(name => ({name, values: data.runs.map(({report}) => report.lines[name]?.rate_khz)}))
-    .filter(row => row.values.some(rate => rate > 0));
+    .map(name => ({name, values: data.runs.map(({report}) => report.lines[name] && figure(report, report.lines[name]))}))
+    .filter(row => row.values.some(value => value > 0));
   if (rows.length === 0) return;
-  heading("Rates at 30 MHz, of the lines that fired");
-  bars(rows, data.runs.map(run => run.name), "kHz");
+  heading(`${hasRates ? "Rates at 30 MHz" : "Shares of the events"}, of the lines that fired`);
+  bars(rows, data.runs.map(run => run.name), hasRates ? "kHz" : "%");
 }
 
 // A track is straight between its hits, except across the magnet.
@@ -159,4 +162,4 @@ function drawClusters({event, clusters}) {
 drawSummary();
 if (data.display) [drawEvent, drawClusters].forEach(draw => draw(data.display));
 SECTIONS.forEach(drawSection);
-drawRates();
+drawLines();

@@ -151,6 +151,9 @@ std::vector<std::string> Report::warnings() const {
     std::ranges::copy(checker->warnings(), std::back_inserter(lines));
     warn_of_greedy_lines(*this, lines);
   }
+  if (sample_kind == SampleKind::mixed)
+    lines.emplace_back(
+        "the files mix signal with minimum bias, so the lines' shares are neither efficiencies nor rates");
   if (throughput.batches.split > 0) {
     lines.push_back(fmt::format("{} batches were split, which costs speed; raise -m, or lower --events-per-slice",
                                 throughput.batches.split));
@@ -179,6 +182,7 @@ std::string Report::json() const {
               {"backend", trigger.device.backend},
               {"hardware", trigger.device.hardware},
               {"sequence", sequence.name},
+              {"has_rates", has_rates()},
               {"run", run_json(*this)},
               {"events",
                {{"read", tally.events},

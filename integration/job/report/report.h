@@ -7,6 +7,7 @@
 
 #include "integration/benchmark/benchmark.h"
 #include "integration/job/report/input_account.h"
+#include "integration/job/simulated_process.h"
 #include "stream/batch.h"
 #include "stream/results/tally.h"
 
@@ -53,9 +54,10 @@ struct Report {
   const Checker* checker;
   /// The files of events that a stop has left under a partial name.
   std::vector<std::string> partial_paths;
-  /// Whether the first event was simulated for a signal. A share of such events is an efficiency, and no rate.
-  bool is_of_signal;
+  SampleKind sample_kind;
 
+  /// Whether a share of the events means a rate.
+  bool has_rates() const { return sample_kind == SampleKind::minimum_bias; }
   /// What so many of the events read would be at the rate of bunch crossings.
   double rate_khz(double events) const;
   /// The binomial error of that rate.

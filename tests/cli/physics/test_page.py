@@ -40,12 +40,20 @@ def test_the_page_has_every_plot_and_a_second_run(build, events, tmp_path):
 
     text = drawn(page)
     headings = " ".join(re.findall("<h2>(.*?)</h2>", text))
-    for word in ["Event", "efficiency", "Ghost", "Momentum", "Impact", "vertex", "Muon", "Mass", "Lines", "Rates"]:
+    for word in ["Event", "efficiency", "Ghost", "Momentum", "Impact", "vertex", "Muon", "Mass", "Lines", "Shares"]:
         assert word in headings
-    assert 'stroke-dasharray="3 3"' in text
+    assert "Rates" not in headings and 'stroke-dasharray="3 3"' in text
     assert "&lt;b&gt;other.json" in text
     assert "&lt;img src=x&gt;" in text
     assert not re.search("<img|<b>|NaN|undefined", text)
+
+
+def test_the_page_of_minimum_bias_has_rates(build, tmp_path):
+    build("cpu")("simulate", "--pile-up", 1, "-n", 4, "--output-file", tmp_path / "a.mdf")
+    options = ["--set", "Hlt1Passthrough.prescale=1", "--html", tmp_path / "page.html"]
+    build("cpu")("check", "--mdf", tmp_path / "a.mdf", *options)
+    text = drawn(tmp_path / "page.html")
+    assert "Rates at 30 MHz" in text and "30000.0 kHz" in text
 
 
 def test_the_page_does_not_depend_on_the_threads(winnow, events, tmp_path):
