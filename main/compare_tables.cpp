@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "host/system/median.h"
 #include "integration/job/report/report.h"
 
 namespace winnow {
@@ -19,12 +20,6 @@ std::string figure_cell(Measured figure, int decimals) {
 
 Measured quotient(Measured numerator, Measured denominator) {
   return numerator && denominator > 0 ? Measured(*numerator / *denominator) : std::nullopt;
-}
-
-Measured median_of(std::vector<double> rounds) {
-  if (rounds.empty()) return std::nullopt;
-  std::ranges::sort(rounds);
-  return (rounds[(rounds.size() - 1) / 2] + rounds[rounds.size() / 2]) / 2;
 }
 
 Measured spread_percent(const std::vector<double>& rounds) {
@@ -105,7 +100,9 @@ TextTable speed_table(std::span<const ComparedRun> runs, std::span<const double>
   add_row("  spread, %", 1, [](const ComparedRun& run) { return spread_percent(run.staged_hz); });
   add_ratio(hertz);
 
-  const auto end_to_end = [](const ComparedRun& run) { return median_of(run.end_to_end_hz); };
+  const auto end_to_end = [](const ComparedRun& run) {
+    return run.end_to_end_hz.empty() ? Measured() : median_of(run.end_to_end_hz);
+  };
   add_row("events/s, end to end", 0, end_to_end);
   add_row("  spread, %", 1, [](const ComparedRun& run) { return spread_percent(run.end_to_end_hz); });
   add_ratio(end_to_end);

@@ -19,7 +19,6 @@ namespace {
 constexpr std::size_t listed_causes = 3;
 constexpr std::size_t listed_lines = 12;
 constexpr std::size_t listed_lines_in_bench = 5;
-constexpr std::size_t listed_steps = 12;
 constexpr std::size_t all_rows = SIZE_MAX;
 
 void print_counts(const Report& report, std::size_t causes) {
@@ -83,7 +82,7 @@ void print_results(const Report& report, bool shows_details) {
   print_headlines(physics);
   if (throughput.benchmark) {
     print_benchmark(*throughput.benchmark, report.trigger.sequence, throughput.streams,
-                    shows_details ? all_rows : listed_steps);
+                    shows_details ? all_rows : listed_algorithms);
   } else {
     fmt::print("\nThroughput: {:.0f} events/s ({} events in {:.3f} s with -t {})\n", throughput.hertz(),
                throughput.events, throughput.seconds, throughput.streams);

@@ -8,6 +8,8 @@
 namespace winnow {
 
 inline constexpr std::size_t terminal_columns = 100;
+/// How many of the slowest algorithms a table of times lists, unless all are asked for.
+inline constexpr std::size_t listed_algorithms = 12;
 
 /// Rows of equal length. The first has the headings, and each starts with its name.
 using TextTable = std::vector<std::vector<std::string>>;

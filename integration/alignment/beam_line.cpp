@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/system/least_squares.h"
+#include "host/system/median.h"
 
 namespace winnow {
 namespace {
@@ -13,11 +14,6 @@ constexpr std::size_t min_vertices = 50;
 /// A vertex that is further from the line than so many median distances is left out. That is four standard deviations.
 constexpr double max_distance = 6;
 constexpr double min_sigmas_of_tilt = 3;
-
-double median_of(std::vector<double> values) {
-  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
-  return values[values.size() / 2];
-}
 
 /// Fits one projection, starting from the vertices' median.
 void fit_axis(std::span<const std::array<float, 3>> vertices, int axis, double known_slope, FittedBeam& beam) {

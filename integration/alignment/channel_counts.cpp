@@ -6,6 +6,7 @@
 #include <span>
 
 #include "device/conditions/tracker_modules.h"
+#include "host/system/median.h"
 
 namespace winnow {
 namespace {
@@ -21,11 +22,9 @@ std::int64_t sum_of(std::span<const std::uint16_t> counts) {
 /// The median of the channels on each side of a run of channels. A side beyond the block's end has the other's.
 std::pair<double, double> neighbours_of(std::span<const std::uint16_t> counts, int begin, int end) {
   const auto median = [&](int first, int last) {
-    std::vector<std::uint16_t> side(counts.begin() + std::max(first, 0),
-                                    counts.begin() + std::min<std::ptrdiff_t>(last, std::ssize(counts)));
-    if (side.empty()) return -1.;
-    std::ranges::nth_element(side, side.begin() + std::ssize(side) / 2);
-    return static_cast<double>(side[side.size() / 2]);
+    const std::vector<double> side(counts.begin() + std::max(first, 0),
+                                   counts.begin() + std::min<std::ptrdiff_t>(last, std::ssize(counts)));
+    return side.empty() ? -1. : median_of(side);
   };
   const double below = median(begin - neighbours_on_each_side, begin);
   const double above = median(end, end + neighbours_on_each_side);

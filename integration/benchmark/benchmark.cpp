@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "device/backend/power.h"
+#include "host/system/median.h"
 #include "host/system/stop.h"
 #include "integration/benchmark/file_rate.h"
 #include "integration/benchmark/staged_rate.h"
@@ -20,11 +21,6 @@ double per(double amount, std::int64_t events) {
   return amount / static_cast<double>(std::max<std::int64_t>(events, 1));
 }
 double microseconds_per(double seconds, std::int64_t events) { return 1e6 * per(seconds, events); }
-
-double middle_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
 
 std::optional<double> joules_of(const std::vector<int>& devices) {
   double sum = 0;
@@ -151,10 +147,10 @@ class Bench {
               : microseconds_per(passes.run(records, Checksums::verify).processor_seconds, pass.events));
       read.push_back(microseconds_per(bare_read_seconds(sample_, records), pass.events));
     }
-    result_.per_event.host_microseconds = middle_of(host);
-    result_.per_event.checksum_microseconds = std::max(middle_of(with_checksums) - middle_of(host), 0.);
-    result_.per_event.serial_microseconds = middle_of(serial);
-    result_.per_event.read_microseconds = middle_of(read);
+    result_.per_event.host_microseconds = median_of(host);
+    result_.per_event.checksum_microseconds = std::max(median_of(with_checksums) - median_of(host), 0.);
+    result_.per_event.serial_microseconds = median_of(serial);
+    result_.per_event.read_microseconds = median_of(read);
   }
 
   const Trigger& trigger_;

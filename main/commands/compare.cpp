@@ -14,6 +14,7 @@
 #include "main/commands.h"
 #include "main/compare_tables.h"
 #include "main/options.h"
+#include "main/text_layout.h"
 
 namespace winnow {
 namespace {
@@ -21,7 +22,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int max_reports = 8;
-constexpr std::size_t listed_algorithms = 12;
 
 std::vector<double> parse_prices(const std::string& list, std::size_t report_count) {
   if (list.empty()) return {};
