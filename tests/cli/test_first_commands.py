@@ -30,11 +30,11 @@ def machine(tmp_path):
     for preset in ("cpu", "cuda", "hip"):
         program(tmp_path / "build" / preset / "bin/winnow", 'echo "$0 $*" >>"$HOME/calls"')
 
-    def run(programs):
+    def run(programs, **variables):
         for name, text in programs.items():
             program(tmp_path / "bin" / name, text)
         (tmp_path / "calls").write_text("")
-        env = {"PATH": str(tmp_path / "bin"), "HOME": str(tmp_path)}
+        env = {"PATH": str(tmp_path / "bin"), "HOME": str(tmp_path)} | variables
         process = subprocess.run([tmp_path / "scripts/run"], env=env, capture_output=True, text=True, check=False)
         return process, (tmp_path / "calls").read_text()
 
@@ -59,6 +59,16 @@ def test_a_gpu_is_used_if_it_can_be(machine, programs, preset, reason, option):
     assert process.returncode == 0, process.stderr
     assert f"The {preset} back end ran" in process.stdout and reason in process.stdout
     assert f"build/{preset}/bin/winnow check" in calls and option in calls and "micromamba" not in calls
+
+
+def test_a_back_end_that_is_asked_for_is_built_for_the_card_or_not_at_all(machine):
+    programs = {"cmake": NOTED, "nvidia-smi": "echo 8.6"}
+    assert (
+        "--preset cuda --log-level=WARNING -DWINNOW_CUDA_ARCHITECTURES=86\n"
+        in machine(programs, WINNOW_PRESET="cuda")[1]
+    )
+    assert "ARCHITECTURES" not in machine(programs, WINNOW_PRESET="cpu")[1]
+    assert machine({"cmake": '[ "$2" != cuda ]'}, WINNOW_PRESET="cuda")[0].returncode == 1
 
 
 def test_a_machine_that_cannot_build_gets_one_environment(machine):
