@@ -87,4 +87,7 @@ foreach(file IN LISTS WINNOW_USER_SEQUENCES)
   list(APPEND sequences ${file})
 endforeach()
 winnow_sequence_library(winnow_sequences ${sequences})
+# It takes most of the time. Alone, it is not compiled again when another sequence comes or changes.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/generated/sequences/hlt1_pp.lines.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 winnow_fill_kit(${CMAKE_CURRENT_BINARY_DIR}/generated/compiled_parts.json)

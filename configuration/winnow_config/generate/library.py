@@ -50,7 +50,8 @@ def _units_of(pieces: list[Piece], cores: int) -> list[list[Piece]]:
 def _objects_of(kit: Kit, path: Path, algorithms: list[Algorithm], pieces: list[Piece]) -> list[Path]:
     """The cache has a link from each piece to the object that holds it."""
     command = [*kit.command("kernel"), "-c"]
-    links = {piece: kit.path_of(command, _source_of_piece(piece), ".piece") for piece in pieces}
+    sources = {piece: _source_of_piece(piece) for piece in pieces}
+    links = {piece: kit.path_of(command, source, ".piece") for piece, source in sources.items()}
     missing = [piece for piece, link in links.items() if not link.exists()]
     if missing or not all(kit.path_of(command, _source_of_algorithm(it), ".o").exists() for it in algorithms):
         print(f"winnow: compiling {path}", file=sys.stderr)
@@ -59,7 +60,7 @@ def _objects_of(kit: Kit, path: Path, algorithms: list[Algorithm], pieces: list[
         return kit.build(command, _source_of_algorithm(algorithm), ".o", Path(algorithm.source).name)
 
     def compile_unit(unit: list[Piece]) -> None:
-        built = kit.build(command, "".join(map(_source_of_piece, unit)), ".o", f"the generated code of {path.name}")
+        built = kit.build(command, "".join(sources[it] for it in unit), ".o", f"the generated code of {path.name}")
         for piece in unit:
             kit.link(links[piece], built)
 
