@@ -1,5 +1,6 @@
 """Writes docs/reference.md from the cpu build: options, fields, quantities and properties."""
 
+import argparse
 import contextlib
 import re
 import subprocess
@@ -98,4 +99,6 @@ def page() -> str:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "docs" / "reference.md").write_text(page(), encoding="utf-8")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("output", nargs="?", type=Path, default=ROOT / "docs" / "reference.md")
+    parser.parse_args().output.write_text(page(), encoding="utf-8")
