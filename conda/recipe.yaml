@@ -47,7 +47,7 @@ requirements:
   run:
     - archspec
     - awkward >=2.6
-    - hist
+    - hist-base  # without the plotting libraries, which pin an older libdeflate
     - numpy
     - pandas
     - pyarrow
