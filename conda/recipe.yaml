@@ -1,4 +1,4 @@
-# The conda package: rattler-build build --recipe conda --channel conda-forge --output-dir ../winnow-conda
+# The conda package: rattler-build build --recipe conda --channel conda-forge --output-dir ../winnow-conda --variant python=3.11
 context:
   version: "0.1.0"
 
